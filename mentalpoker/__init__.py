@@ -1,0 +1,1 @@
+"""Proved dealing, the table, the player and transcripts."""

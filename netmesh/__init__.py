@@ -1,0 +1,1 @@
+"""A signed, ordered, durable log among peers."""
