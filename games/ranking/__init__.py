@@ -1,0 +1,1 @@
+"""What a poker hand is worth, under every order that a game can ask for."""

@@ -1,0 +1,93 @@
+"""How one share of a pot is judged."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from games.cards import ACE
+
+HAND_SIZE = 5
+BADUGI_SIZE = 4
+
+
+class Order(StrEnum):
+    HIGH = "high"
+    SHORT_DECK = "short-deck"
+    ACE_TO_FIVE = "ace-to-five"
+    DEUCE_TO_SEVEN = "deuce-to-seven"
+    BADUGI = "badugi"
+    HIGH_CARD = "high-card"
+    LOW_CARD = "low-card"
+
+    @property
+    def is_low(self) -> bool:
+        return self not in (Order.HIGH, Order.SHORT_DECK, Order.HIGH_CARD)
+
+    @property
+    def is_single_card(self) -> bool:
+        return self in (Order.HIGH_CARD, Order.LOW_CARD)
+
+    @property
+    def size(self) -> int:
+        """The most cards that can play."""
+        if self.is_single_card:
+            return 1
+        return BADUGI_SIZE if self is Order.BADUGI else HAND_SIZE
+
+
+def usual_ranks(order: Order) -> tuple[int, ...]:
+    """The ranks from lowest to highest, where a game does not give its own."""
+    if order in (Order.ACE_TO_FIVE, Order.BADUGI, Order.LOW_CARD):
+        return (ACE, *range(ACE))
+    return tuple(range(4 if order is Order.SHORT_DECK else 0, ACE + 1))
+
+
+@dataclass(frozen=True, slots=True)
+class HandRule:
+    order: Order = Order.HIGH
+
+    ranks: tuple[int, ...] = ()
+    """Every rank in the deck, lowest first; empty means `usual_ranks(order)`.
+
+    A straight is five neighbours in this list. In the high orders an ace at the top of it also
+    plays below the bottom, which gives A-2-3-4-5 and the short deck's A-6-7-8-9.
+    """
+
+    qualifier: int | None = None
+    """A rank. Low orders: a full hand with no pair and no card above it. High orders: a pair of
+    it or better. Single cards: that rank or better."""
+
+    from_hole: tuple[int, int] = (0, HAND_SIZE)
+    """The least and the most of a player's own cards that play: (2, 2) in Omaha."""
+
+    from_board: tuple[int, int] = (0, HAND_SIZE)
+    """The same for the board: (3, 3) in Omaha, (0, 0) for a card that must be in the hole."""
+
+    suit: int | None = None
+    """The only suit that counts, in the single-card orders."""
+
+    def __post_init__(self) -> None:
+        if not self.ranks:
+            object.__setattr__(self, "ranks", usual_ranks(self.order))
+        if self.from_hole[0] + self.from_board[0] > self.order.size:
+            raise ValueError(f"more cards must play than the {self.order.size} that make a hand")
+        if self.qualifier is not None and self.qualifier not in self.ranks:
+            raise ValueError("the qualifier is a rank that the deck does not hold")
+
+    @property
+    def full_size(self) -> int:
+        """How many cards play once enough have been dealt."""
+        return min(self.order.size, self.from_hole[1] + self.from_board[1])
+
+    def splits(self, hole: int, board: int) -> list[tuple[int, int]]:
+        """Each allowed (own cards, board cards) count, for a player who has this many of each.
+
+        A player with too few cards plays those he has.
+        """
+        most_hole, most_board = min(hole, self.from_hole[1]), min(board, self.from_board[1])
+        least_hole, least_board = min(hole, self.from_hole[0]), min(board, self.from_board[0])
+        size = min(self.order.size, most_hole + most_board)
+        return [
+            (own, size - own)
+            for own in range(least_hole, most_hole + 1)
+            if least_board <= size - own <= most_board
+        ]
