@@ -1,0 +1,84 @@
+"""What a console may ask of its player. A refusal comes back as a `refused` notice."""
+
+from dataclasses import dataclass
+
+from games.actions import Action
+from mentalpoker.table.requests import Request
+
+
+@dataclass(frozen=True)
+class Sit:
+    """Ask for a seat, which accepts the rules on show. None uses the name given at the start."""
+
+    name: str | None = None
+    place: int | None = None
+
+
+@dataclass(frozen=True)
+class Decide:
+    """Answer `TableView.turn`. If that turn has passed, nothing is sent."""
+
+    turn: bytes
+    action: Action
+
+
+@dataclass(frozen=True)
+class Chat:
+    text: str
+
+
+@dataclass(frozen=True)
+class AddBot:
+    strategy: str = "smart"
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class AcceptTerms:
+    """Agree to `TableView.new_terms`. To decline, sit out."""
+
+
+@dataclass(frozen=True)
+class Prefer:
+    """Standing wishes from the next hand on, where the rules allow them."""
+
+    straddle: bool = False
+    run_twice: bool = False
+
+
+@dataclass(frozen=True)
+class ShowCards:
+    """Show one's hidden cards as soon as this hand is over, or now if it just ended."""
+
+
+@dataclass(frozen=True)
+class DealNow:
+    """Cut short one's own look at the last result."""
+
+
+@dataclass(frozen=True)
+class Recall:
+    """Put a finished hand in `TableView.recalled`. None clears it."""
+
+    hand: int | None
+
+
+@dataclass(frozen=True)
+class CloseHere:
+    """Record on this machine that a table which cannot go on is closed, and stop."""
+
+
+# `Leave` is among the requests: it ends the program once the table has it, or after a moment.
+Command = (
+    Request
+    | Sit
+    | Decide
+    | Chat
+    | AddBot
+    | AcceptTerms
+    | Prefer
+    | ShowCards
+    | DealNow
+    | Recall
+    | CloseHere
+)

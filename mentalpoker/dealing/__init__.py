@@ -1,0 +1,1 @@
+"""The public side of dealing: decks under locks, and who owes which key."""

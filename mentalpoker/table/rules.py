@@ -1,0 +1,103 @@
+"""The rules that a table's first entry fixes, and that everyone sees before sitting down."""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from games.loader import GameError, load_game
+from games.model import Game
+from mentalpoker.table.errors import Refused
+
+TABLE_VERSION = 1
+MAX_SEATS = 10
+MAX_CHIPS = 10**12
+MAX_MIX = 40
+
+Chips = Annotated[int, Meta(ge=1, le=MAX_CHIPS)]
+Count = Annotated[int, Meta(ge=0, le=10**9)]
+Seconds = Annotated[int, Meta(ge=0, le=86_400)]
+Name = Annotated[str, Meta(max_length=64)]
+
+
+class Order(IntEnum):
+    ROTATION = 0
+    DEALERS_CHOICE = 1
+
+
+class Mix(Struct, frozen=True, array_like=True):
+    """What is played: one game, several in rotation, or the dealer's choice."""
+
+    games: Annotated[tuple[bytes, ...], Meta(min_length=1, max_length=MAX_MIX)]  # XML files
+    order: Order = Order.ROTATION
+    hands_each: Count = 0  # 0: an orbit in a rotation, one hand for the dealer's choice
+    unit: Annotated[int, Meta(ge=0, le=MAX_CHIPS)] = 0  # 0: each game's own stakes
+
+
+class Tournament(Struct, frozen=True, array_like=True):
+    """The stakes double at whichever comes first. With neither, the game's change rules apply."""
+
+    level_hands: Count = 0
+    level_minutes: Count = 0
+
+
+class Result(Struct, frozen=True, array_like=True):
+    key: bytes
+    name: Name
+    net: int
+
+
+class Night(Struct, frozen=True, array_like=True):
+    """The signed ledger of an earlier table that this one continues."""
+
+    table_id: bytes
+    head: bytes
+    founded_at: Annotated[int, Meta(ge=0, le=2**35)]
+    results: Annotated[tuple[Result, ...], Meta(max_length=200)]
+
+
+class Rules(Struct, frozen=True, array_like=True):
+    version: int
+    mix: Mix
+    founded_at: Annotated[int, Meta(ge=0, le=2**35)] = 0  # for display only
+    chips: Chips = 1000
+    players: Annotated[int, Meta(ge=0, le=MAX_SEATS)] = 0  # deal when this many sit; 0: on a vote
+    hands: Count = 0  # close after this many; 0: never
+    clock: Seconds = 30  # 0: no clock
+    grace: Seconds = 60
+    time_bank: Seconds = 120
+    sealed: bool = False
+    rebuys: bool = True
+    tournament: Tournament | None = None
+    straddle: bool = False
+    run_twice: bool = False
+    bomb_pot_every: Count = 0
+    odds: bool = True
+    practice: bool = False
+    nights: Annotated[tuple[Night, ...], Meta(max_length=1000)] = ()
+
+
+@lru_cache(maxsize=2 * MAX_MIX)
+def game_of(source: bytes) -> Game:
+    """A game that came through the log, checked like a local file."""
+    try:
+        return load_game(source)
+    except GameError as error:
+        raise Refused(f"The game file is not valid: {error}") from error
+
+
+def fits(game: Game, players: int) -> bool:
+    return max(2, game.min_players) <= players <= game.max_players
+
+
+def most_seats(mix: Mix) -> int:
+    if mix.order is Order.DEALERS_CHOICE:
+        return MAX_SEATS
+    return max(game_of(source).max_players for source in mix.games)
+
+
+def mix_name(mix: Mix) -> str:
+    if mix.order is Order.DEALERS_CHOICE:
+        return "Dealer's choice"
+    return ", ".join(game_of(source).name for source in mix.games)

@@ -1,0 +1,1 @@
+"""Transcripts: their file format, their export and their verifier."""

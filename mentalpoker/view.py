@@ -1,0 +1,112 @@
+"""Immutable snapshots of what one player may see, for consoles."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from games.cards import Card
+from games.model import Game
+from games.view import HandView
+from mentalpoker.commands import Prefer
+from mentalpoker.table.rules import Mix, Rules
+
+
+class Phase(Enum):
+    CATCHING_UP = "catching up"
+    LOBBY = "lobby"
+    BETWEEN_HANDS = "between hands"
+    HAND = "hand"
+    CLOSED = "closed"
+
+
+@dataclass(frozen=True)
+class SeatView:
+    id: int
+    name: str
+    fingerprint: str
+    place: int | None  # clockwise from 0; None for someone who stood up or left
+    stack: int  # as of the last settled hand; the hand's own view has the running figure
+    bought: int
+    status: str  # playing, sitting out, broke, watching, away, left, removed, ejected, eliminated
+    owner: str | None = None  # whose bot this is
+    mine: bool = False  # this player, or a seat that he runs
+    route: str = ""  # how we reach him; empty for ourselves and for someone we cannot reach
+    round_trip: float | None = None
+    time_bank: int = 0
+    finish: int = 0  # place in a tournament, once known
+    hands: int = 0
+    voluntarily_in: int = 0
+    raised: int = 0
+    showdowns: int = 0
+    showdowns_won: int = 0
+
+
+@dataclass(frozen=True)
+class PlayedHand:
+    """A hand in play or finished. `seats` and `names` follow the engine's seat order."""
+
+    number: int
+    seats: tuple[int, ...]
+    names: tuple[str, ...]
+    view: HandView
+    started_at: int = 0  # seconds since 1970, for display
+    verdict: str = ""  # once it is over: "verified", or whose keys are outstanding
+    notes: tuple[str, ...] = ()  # such as a new deck in mid-hand
+    shown: Mapping[int, Card] = field(default_factory=dict)  # by slot: shown after the hand
+    # By slot: every card that the key reveal opened, folded ones too. Display only on request.
+    revealed: Mapping[int, Card] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Who the table is waiting for, why, and for how long. Times are `time.monotonic()`."""
+
+    names: tuple[str, ...]
+    reason: str  # completes "Waiting for ann ...", as in "to act" or "to reconnect"
+    since: float
+    deadline: float | None  # None: no clock is running
+    consequence: str = ""  # what the deadline brings, as in "forfeits the hand"
+
+
+@dataclass(frozen=True)
+class PollView:
+    id: int
+    question: str  # such as "Admit dave (3f2a 91c0 ...)?"
+    yes: int
+    no: int
+    needed: int
+    asks_me: bool
+
+
+@dataclass(frozen=True)
+class TableView:
+    phase: Phase
+    table: str = ""  # the short id that other commands take
+    rules: Rules | None = None  # None only until the first entry has arrived
+    rules_text: tuple[str, ...] = ()  # the table's rules in plain words, the game's apart
+    mix: Mix | None = None  # as it stands after votes
+    game: Game | None = None  # in play, or else the next one
+    stakes_text: str = ""
+    invite: str = ""
+    spoken_code: str = ""  # for `join HOST:PORT`
+    addresses: tuple[str, ...] = ()
+    sequencer: str = ""
+    places: int = 0  # how many there are around the table
+    seats: tuple[SeatView, ...] = ()  # everyone who has sat
+    me: int | None = None  # my seat's id; when I play several, the one to act
+    may_sit: bool = False  # I have no seat and have not asked for one
+    button: int | None = None  # a seat's id
+    hand: PlayedHand | None = None  # stays after it is over, until the next deal
+    turn: bytes | None = None  # set while `hand.view`'s turn is mine to answer
+    choosing: bool = False  # I am the next dealer and may send `Choose`
+    new_terms: str = ""  # a game or stakes that I must accept before I am dealt in
+    wait: Wait | None = None
+    shuffling: tuple[int, int] | None = None  # passes done and needed, when play waits for them
+    catching_up: int = 0  # entries applied so far
+    polls: tuple[PollView, ...] = ()
+    paused_by: str = ""
+    stalled: str = ""  # why the log cannot commit; `CloseHere` is allowed then
+    preferences: Prefer = field(default_factory=Prefer)
+    hands_played: int = 0
+    recalled: PlayedHand | None = None
+    ledger_text: tuple[str, ...] = ()  # buy-ins, stacks, net and who pays whom, as lines
