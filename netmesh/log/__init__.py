@@ -1,0 +1,1 @@
+"""The parts of the signed log. `netmesh.replica` joins them; docs/log.md is the protocol."""

@@ -1,0 +1,187 @@
+"""What the log is made of. Field order and tags are the wire format."""
+
+from hashlib import sha256
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from netmesh.wire import encode
+
+MAX_BODY_BYTES = 9_000_000
+MAX_TURN_BYTES = 64
+MAX_BATCH = 256
+MAX_MEMBERS = 64
+MAX_AUTHORS = 4096
+MAX_STUBS = 4096
+NO_PARENT = bytes(32)
+
+Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
+Digest = Key
+Signature = Annotated[bytes, Meta(min_length=64, max_length=64)]
+Count = Annotated[int, Meta(ge=0, le=2**62)]
+Body = Annotated[bytes, Meta(max_length=MAX_BODY_BYTES)]
+
+
+class Record(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """A value that is encoded as the array of its fields."""
+
+
+class Ballot(Record, frozen=True, order=True):
+    round: Count
+    sequencer: Key
+
+
+class Mark(Record, frozen=True):
+    """Names an entry. Signing an entry means signing its mark."""
+
+    ballot: Ballot
+    opened: Count
+    index: Count
+    digest: Digest
+
+    @property
+    def rank(self) -> tuple[Ballot, int]:
+        """What an honest peer signs only ever rises in this order."""
+        return self.ballot, self.index
+
+
+class Header(Record, frozen=True):
+    index: Count
+    parent: Digest
+    ballot: Ballot
+    opened: Count  # the index of the entry that opened this ballot's view
+    content: Digest  # of the payload
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.ballot, self.opened, self.index, digest_of(self))
+
+
+class Stub(Record, frozen=True):
+    """An entry without its payload: enough to show what it descends from and who proposed it."""
+
+    header: Header
+    signature: Signature
+
+
+class Seal(Record, frozen=True):
+    key: Key
+    signature: Signature
+
+
+class Certificate(Record, frozen=True):
+    """Every signer's signature on one entry, in key order. It commits the entry's ancestors too."""
+
+    mark: Mark
+    seals: Annotated[tuple[Seal, ...], Meta(max_length=MAX_MEMBERS)]
+
+    @property
+    def index(self) -> int:
+        return self.mark.index
+
+
+class Message(Record, frozen=True):
+    author: Key
+    counter: Count  # from 1, with no gaps
+    turn: Annotated[bytes, Meta(max_length=MAX_TURN_BYTES)]
+    body: Body
+    signature: Signature
+
+
+class Vote(Record, frozen=True):
+    voter: Key
+    ballot: Ballot
+    report: Mark | None  # the last entry that the voter signed
+    signature: Signature
+
+
+class Complaint(Record, frozen=True):
+    member: Key
+    ballot: Ballot
+    changed_at: Count  # the index of the last membership change that the member has committed
+    signature: Signature
+
+
+class Signed(Record, frozen=True):
+    key: Key
+    mark: Mark
+    signature: Signature
+
+
+class DoubleSigning(Record, frozen=True, tag=1):
+    """One key's signatures on rival entries."""
+
+    signed: Signed
+    rival: Signed
+
+
+class UnderReporting(Record, frozen=True, tag=2):
+    """A vote that reports less than its voter had signed under an earlier ballot."""
+
+    signed: Signed
+    vote: Vote
+
+
+Evidence = DoubleSigning | UnderReporting
+
+
+class Genesis(Record, frozen=True, tag=0):
+    version: Count
+    nonce: Digest
+    body: Body
+
+
+class Batch(Record, frozen=True, tag=1):
+    messages: Annotated[tuple[Message, ...], Meta(min_length=1, max_length=MAX_BATCH)]
+
+
+class View(Record, frozen=True, tag=2):
+    """Opens a ballot. Its voters become the signers; the rest lets anyone recheck the election."""
+
+    certificate: Certificate
+    votes: Annotated[tuple[Vote, ...], Meta(max_length=MAX_MEMBERS)]
+    stubs: Annotated[tuple[Stub, ...], Meta(max_length=MAX_STUBS)]
+    evidence: Evidence | None
+
+
+class Add(Record, frozen=True, tag=3):
+    key: Key
+
+
+class Remove(Record, frozen=True, tag=4):
+    key: Key
+
+
+class Eject(Record, frozen=True, tag=5):
+    evidence: Evidence
+
+
+Change = Add | Remove | Eject
+Payload = Genesis | Batch | View | Add | Remove | Eject
+
+
+class Entry(Record, frozen=True):
+    header: Header
+    payload: Payload
+    signature: Signature  # the sequencer's
+
+    @property
+    def index(self) -> int:
+        return self.header.index
+
+    @property
+    def digest(self) -> bytes:
+        return digest_of(self.header)
+
+    @property
+    def stub(self) -> Stub:
+        return Stub(self.header, self.signature)
+
+
+def digest_of(value: Header | Payload) -> bytes:
+    return sha256(encode(value)).digest()
+
+
+def message_size(message: Message) -> int:
+    """An upper bound on the encoded size, without encoding."""
+    return len(message.body) + 200

@@ -1,0 +1,52 @@
+"""What committed entries mean to the application, and how the log is doing."""
+
+from msgspec import Struct
+
+
+class Founded(Struct, frozen=True):
+    """The first entry. The founder is the only member; no `Joined` follows for him."""
+
+    founder: bytes
+    body: bytes
+
+
+class Said(Struct, frozen=True):
+    author: bytes
+    counter: int
+    turn: bytes
+    body: bytes
+    signed: bytes  # the whole signed message, which `chain.check_message` checks alone
+
+
+class Joined(Struct, frozen=True):
+    key: bytes
+
+
+class Left(Struct, frozen=True):
+    key: bytes
+
+
+class Convicted(Struct, frozen=True):
+    """The key signed a lie about the log and is never a member again. `Left` follows."""
+
+    key: bytes
+
+
+class Elected(Struct, frozen=True):
+    sequencer: bytes
+    signers: frozenset[bytes]
+
+
+Event = Founded | Said | Joined | Left | Convicted | Elected
+
+
+class LogStatus(Struct, frozen=True):
+    index: int  # of the last committed entry; -1 until the first has arrived
+    sequencer: bytes | None  # None between views
+    members: frozenset[bytes]
+    signers: frozenset[bytes]
+    heard: frozenset[bytes]  # keys heard from lately, members or not, our own included
+    convicted: frozenset[bytes]  # keys that we hold evidence against, ejected or not
+    caught_up: bool  # most members are heard, and have committed no more than we have
+    can_commit: bool  # the application's clocks stop while this is false
+    halted: str | None  # why the log has stopped for good

@@ -1,0 +1,221 @@
+"""The store as one SQLite file that only its owner can read.
+
+All writes between two syncs share one SQLite transaction, so a sync is one fsync of the WAL.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from filelock import FileLock, Timeout
+
+from netmesh.log.entries import Certificate, Entry
+from netmesh.store import StoreBusy, StoreError
+from netmesh.wire import WireError, decode, encode
+
+STORE_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"nmsh")
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE entries (position INTEGER PRIMARY KEY, digest BLOB NOT NULL, entry BLOB NOT NULL);
+CREATE TABLE certificates (position INTEGER PRIMARY KEY, certificate BLOB NOT NULL);
+CREATE TABLE named (name TEXT PRIMARY KEY, value BLOB NOT NULL);
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {STORE_VERSION};
+COMMIT;
+"""
+_LAST_CHARACTER = chr(0x10FFFF)
+_LAST_POSITION = 2**63 - 1
+
+T = TypeVar("T")
+
+
+class SqliteStore:
+    """A `Store` on disk. Use it from one thread at a time, and `close` it or use `with`.
+
+    A `read_only` store takes no lock, and sees the file as it was at the writer's last sync before
+    the opening, however long it stays open.
+    """
+
+    def __init__(self, path: Path, read_only: bool = False) -> None:
+        self.path = path
+        self._failure: StoreError | None = None
+        self._lock = FileLock(f"{path}.lock", mode=0o600, thread_local=False)
+        try:
+            self._db = self._connect(read_only)
+        except Timeout:
+            raise StoreBusy(f"Another running copy of the program is using {path}.") from None
+        except (OSError, sqlite3.Error) as error:
+            self._lock.release()
+            raise self._explain(error) from None
+        try:
+            self._prepare(read_only)
+        except StoreError:
+            self._db.close()
+            self._lock.release()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Sync, unless a write has failed, and let go of the file."""
+        try:
+            if self._failure is None:
+                self.sync()
+        finally:
+            self._failure = StoreError(f"{self.path} has been closed.")
+            self._db.close()
+            self._lock.release()
+
+    def get(self, name: str) -> bytes | None:
+        return self._blob("SELECT value FROM named WHERE name = ?", name)
+
+    def put(self, name: str, value: bytes) -> None:
+        self._write(
+            "INSERT INTO named VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
+            name,
+            value,
+        )
+
+    def delete(self, name: str) -> None:
+        self._write("DELETE FROM named WHERE name = ?", name)
+
+    def names(self, prefix: str) -> list[str]:
+        query = "SELECT name FROM named WHERE name >= ? AND name < ? ORDER BY name"
+        return [name for (name,) in self._run(query, prefix, prefix + _LAST_CHARACTER)]
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self._write("SAVEPOINT block")
+        try:
+            yield
+        except BaseException:
+            if self._failure is None:
+                self._run("ROLLBACK TO block")
+                self._run("RELEASE block")
+            raise
+        self._run("RELEASE block")
+
+    def sync(self) -> None:
+        if self._failure is not None or self._db.in_transaction:
+            self._run("COMMIT")
+
+    def append(self, entries: Sequence[Entry], certificate: Certificate) -> None:
+        # Entries without their certificate must never be synced, even by a `close` after Ctrl-C.
+        with self.transaction():
+            for entry in entries:
+                row = entry.index, entry.digest, encode(entry)
+                self._run("INSERT INTO entries VALUES (?, ?, ?)", *row)
+            sealed = certificate.index, encode(certificate)
+            self._run("INSERT INTO certificates VALUES (?, ?)", *sealed)
+
+    def committed(self, start: int, limit: int, max_bytes: int = 16_000_000) -> list[Entry]:
+        query = "SELECT entry FROM entries WHERE position >= ? ORDER BY position LIMIT ?"
+        entries: list[Entry] = []
+        self._require_health()
+        try:
+            with closing(self._db.execute(query, (start, limit))) as rows:
+                for (data,) in rows:
+                    max_bytes -= len(data)
+                    if entries and max_bytes < 0:
+                        break
+                    entries.append(self._decode(data, Entry))
+        except sqlite3.Error as error:
+            raise self._explain(error) from None
+        return entries
+
+    def digest(self, index: int) -> bytes | None:
+        return self._blob("SELECT digest FROM entries WHERE position = ?", index)
+
+    def certificate(self, at_most: int | None = None) -> Certificate | None:
+        data = self._blob(
+            "SELECT certificate FROM certificates WHERE position <= ?"
+            " ORDER BY position DESC LIMIT 1",
+            _LAST_POSITION if at_most is None else at_most,
+        )
+        return None if data is None else self._decode(data, Certificate)
+
+    def certificate_from(self, index: int) -> Certificate | None:
+        query = "SELECT certificate FROM certificates WHERE position >= ? ORDER BY position LIMIT 1"
+        data = self._blob(query, index)
+        return None if data is None else self._decode(data, Certificate)
+
+    def _connect(self, read_only: bool) -> sqlite3.Connection:
+        if read_only:
+            self.path.stat()  # names the cause, where SQLite says only "unable to open"
+        else:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._lock.acquire(blocking=False)
+            if not self.path.exists():
+                # SQLite gives its side files the mode of this one.
+                os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
+        address = f"{self.path.absolute().as_uri()}?mode={'ro' if read_only else 'rw'}"
+        return sqlite3.connect(address, uri=True, isolation_level=None, check_same_thread=False)
+
+    def _prepare(self, read_only: bool) -> None:
+        if read_only:
+            self._run("BEGIN")
+        is_new = not read_only and not self._run("SELECT name FROM sqlite_master")
+        if not is_new:
+            if self._run("PRAGMA application_id") != [(_APPLICATION_ID,)]:
+                raise StoreError(f"{self.path} is not the record of a table.")
+            [(version,)] = self._run("PRAGMA user_version")
+            if version != STORE_VERSION:
+                raise StoreError(
+                    f"{self.path} is in format {version}; this version reads {STORE_VERSION}."
+                )
+        if not read_only:
+            # macOS needs fullfsync for a sync to reach the platter; elsewhere it does nothing.
+            for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON"):
+                self._run(f"PRAGMA {setting}")
+            self._run("PRAGMA journal_size_limit = 8388608")
+        if is_new:
+            for statement in _SCHEMA.split(";"):
+                self._run(statement)
+
+    def _blob(self, query: str, argument: object) -> bytes | None:
+        rows = self._run(query, argument)
+        return rows[0][0] if rows else None
+
+    def _write(self, statement: str, *arguments: object) -> None:
+        self._require_health()
+        if not self._db.in_transaction:
+            self._run("BEGIN")
+        self._run(statement, *arguments)
+
+    def _run(self, statement: str, *arguments: object) -> list[Any]:
+        self._require_health()
+        try:
+            return self._db.execute(statement, arguments).fetchall()
+        except sqlite3.Error as error:
+            self._failure = self._explain(error)
+            raise self._failure from None
+
+    def _require_health(self) -> None:
+        if self._failure is not None:
+            raise self._failure
+
+    def _decode(self, data: bytes, kind: type[T]) -> T:
+        try:
+            return decode(data, kind)
+        except WireError as error:
+            raise StoreError(f"{self.path} is damaged: {error}.") from None
+
+    def _explain(self, error: OSError | sqlite3.Error) -> StoreError:
+        if isinstance(error, OSError):
+            return StoreError(f"Cannot open {self.path}: {error.strerror}.")
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_FULL:
+            return StoreError(
+                f"The disk that holds {self.path} is full; free some space and resume."
+            )
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return StoreError(f"{self.path} is damaged: {error}.")
+        return StoreError(f"Cannot use {self.path}: {error}.")

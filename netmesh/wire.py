@@ -1,0 +1,38 @@
+"""Canonical MessagePack: every value has one encoding, and no other is accepted."""
+
+from functools import cache
+from typing import Any, TypeVar, overload
+
+import msgspec
+
+PROTOCOL_VERSION = 1
+
+T = TypeVar("T")
+
+
+class WireError(ValueError):
+    """Bytes that are not the canonical encoding of the expected type."""
+
+
+def encode(value: object) -> bytes:
+    return msgspec.msgpack.encode(value)
+
+
+@overload
+def decode(data: bytes, kind: type[T]) -> T: ...
+@overload
+def decode(data: bytes, kind: object) -> Any: ...
+def decode(data: bytes, kind: Any) -> Any:
+    """Read `data` as `kind`: a struct, a union of tagged structs or a tuple type."""
+    try:
+        value = _decoder(kind).decode(data)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise WireError(f"malformed data ({error})") from None
+    if encode(value) != data:
+        raise WireError("the data is not in its canonical encoding")
+    return value
+
+
+@cache
+def _decoder(kind: Any) -> msgspec.msgpack.Decoder[Any]:
+    return msgspec.msgpack.Decoder(kind)
