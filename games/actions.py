@@ -1,0 +1,64 @@
+"""What a player can do. These go on the wire, so their tags and field order are fixed."""
+
+from msgspec import Struct
+
+
+class IllegalAction(Exception):
+    """An action that the rules refuse. The hand is unchanged, and the turn is kept."""
+
+
+class _Action(Struct, frozen=True, array_like=True, forbid_unknown_fields=True, gc=False):
+    pass
+
+
+class Fold(_Action, frozen=True, tag="fold"):
+    pass
+
+
+class Check(_Action, frozen=True, tag="check"):
+    pass
+
+
+class Call(_Action, frozen=True, tag="call"):
+    """Names the chips it adds, so that a bet which changed meanwhile is not called by mistake."""
+
+    amount: int
+
+
+class Raise(_Action, frozen=True, tag="raise"):
+    """A bet, a raise or a completion, to this total for the round."""
+
+    to: int
+
+
+class BringIn(_Action, frozen=True, tag="bring-in"):
+    pass
+
+
+class Discard(_Action, frozen=True, tag="discard"):
+    """With no slots, stands pat."""
+
+    slots: tuple[int, ...] = ()
+
+
+class Expose(_Action, frozen=True, tag="expose"):
+    slots: tuple[int, ...]
+
+
+class Accept(_Action, frozen=True, tag="accept"):
+    pass
+
+
+class Decline(_Action, frozen=True, tag="decline"):
+    pass
+
+
+class Show(_Action, frozen=True, tag="show"):
+    pass
+
+
+class Muck(_Action, frozen=True, tag="muck"):
+    pass
+
+
+Action = Fold | Check | Call | Raise | BringIn | Discard | Expose | Accept | Decline | Show | Muck

@@ -1,0 +1,91 @@
+"""What the steps of one hand share."""
+
+from collections.abc import Sequence
+
+from games.actions import Action
+from games.cards import Card
+from games.engine.chips import Chips
+from games.engine.layout import Layout
+from games.events import Event, WildsChanged
+from games.judging import followed_wilds, made_wild
+from games.model import BaseStep, Game, WildBy
+from games.options import HandOptions
+from games.pending import Pending
+from games.slots import Slot
+from games.stakes import Stakes
+
+
+class State:
+    def __init__(
+        self, game: Game, stacks: Sequence[int], stakes: Stakes, options: HandOptions
+    ) -> None:
+        self.game = game
+        self.stakes = stakes
+        self.options = options
+        self.players = len(stacks)
+        self.live = [seat for seat in range(self.players) if seat not in options.absent]
+        self.events: list[Event] = []
+        self.chips = Chips(stacks, self.live, self.events)
+        self.layout = Layout(self.players, len(game.deck), self.events)
+
+        self.opening = True  # until the first betting round
+        # Live forced bets since the last round, in full even where a seat could not pay them.
+        self.owed = [0] * self.players
+        self.last_blind: int | None = None
+        self.blind_bets = 0  # how many count towards a cap
+        self.straddle = 0
+        self.aggressor: int | None = None  # of the last round
+
+        self.wilds = game.wilds
+        self.wild_makers: list[tuple[Slot, WildBy]] = []
+        self.upcards: list[Card] = []  # kept only in games with face-up rules
+        self.extra_cards = 0
+
+    def seats_for(self, step: BaseStep) -> list[int]:
+        seat = step.seat(self.players)
+        if seat is None:
+            return self.live.copy()
+        return [seat] if seat in self.live else []
+
+    def live_from(self, first: int) -> list[int]:
+        """The live seats clockwise, starting at this seat or the next live one."""
+        live = self.live
+        for index, seat in enumerate(live):
+            if seat >= first:
+                return live[index:] + live[:index]
+        return live.copy()
+
+    def fold(self, seat: int) -> None:
+        self.live.remove(seat)
+        self.layout.muck(seat)
+
+    def update_wilds(self) -> None:
+        wilds = self.game.wilds.union(
+            followed_wilds(self.game, self.upcards),
+            *(made_wild(by, slot.face) for slot, by in self.wild_makers if slot.face is not None),
+        )
+        if wilds != self.wilds:
+            self.wilds = wilds
+            self.events.append(WildsChanged(wilds))
+
+
+class Phase:
+    """A step that has to wait for something."""
+
+    # Whether the step may yet take cards from the stub.
+    will_deal = False
+
+    def next(self) -> Pending | None:
+        """What the step waits for now, or None once it is done.
+
+        It is asked again after each answer, and also after a kill that left the question
+        unanswered, so it works that out from the state and never assumes an answer.
+        """
+        raise NotImplementedError
+
+    def act(self, seat: int, action: Action) -> None:
+        """Applies a legal answer to the turn that `next` gave."""
+        raise NotImplementedError
+
+    def proceed(self) -> None:
+        """The Return or Pause that `next` gave is done."""

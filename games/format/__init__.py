@@ -1,0 +1,1 @@
+"""Reading a game file. `games.loader.load_game` is the way in."""

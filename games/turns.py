@@ -1,0 +1,197 @@
+"""A player's turn with its legal choices, and the stock answers to one."""
+
+from random import Random
+
+from msgspec import Struct
+
+from games.actions import (
+    Accept,
+    Action,
+    BringIn,
+    Call,
+    Check,
+    Decline,
+    Discard,
+    Expose,
+    Fold,
+    IllegalAction,
+    Muck,
+    Raise,
+    Show,
+)
+from games.wording import counted, listed
+
+
+class BetTurn(Struct, frozen=True, gc=False):
+    """Fold, check or call, or raise. With `bring_in`: post that or raise, and nothing else."""
+
+    seat: int
+    to_call: int  # chips that a call adds; 0 means a check
+    min_to: int  # the least and most a Raise may name; both 0 when it may not raise
+    max_to: int
+    level: int  # the round's bet so far
+    bet: int  # what this seat has put in this round
+    stack: int
+    pot: int  # everything in the middle, this round's bets included
+    verb: str = "raise"  # what a Raise is called here: bet, raise or complete
+    bring_in: int = 0
+
+    @property
+    def can_raise(self) -> bool:
+        return self.max_to > 0
+
+    def raise_to(self, pot_fraction: float) -> int:
+        """The legal raise nearest to this share of the pot, counted after calling."""
+        wanted = self.level + round(pot_fraction * (self.pot + self.to_call))
+        return max(self.min_to, min(wanted, self.max_to))
+
+
+class DiscardTurn(Struct, frozen=True, gc=False):
+    """Discard between `least` and `most` of `slots`."""
+
+    seat: int
+    slots: tuple[int, ...]
+    least: int
+    most: int
+    redraw: bool
+
+
+class ExposeTurn(Struct, frozen=True, gc=False):
+    """Turn up exactly `count` of `slots`."""
+
+    seat: int
+    slots: tuple[int, ...]
+    count: int
+
+
+class OfferTurn(Struct, frozen=True, gc=False):
+    """A face-up card asks a price: for an extra card or, with `or_fold`, to stay in the hand."""
+
+    seat: int
+    price: int
+    or_fold: bool
+    slot: int
+
+
+class ShowTurn(Struct, frozen=True, gc=False):
+    """Show or muck."""
+
+    seat: int
+
+
+Turn = BetTurn | DiscardTurn | ExposeTurn | OfferTurn | ShowTurn
+
+
+def is_legal(turn: Turn, action: Action) -> bool:
+    if isinstance(turn, BetTurn):
+        if isinstance(action, Raise):
+            return turn.max_to > 0 and turn.min_to <= action.to <= turn.max_to
+        if turn.bring_in:
+            return isinstance(action, BringIn)
+        if isinstance(action, Call):
+            return action.amount == turn.to_call > 0
+        return isinstance(action, Fold) or (isinstance(action, Check) and not turn.to_call)
+    if isinstance(turn, DiscardTurn):
+        return isinstance(action, Discard) and _picks(action.slots, turn, turn.least, turn.most)
+    if isinstance(turn, ExposeTurn):
+        return isinstance(action, Expose) and _picks(action.slots, turn, turn.count, turn.count)
+    if isinstance(turn, OfferTurn):
+        return isinstance(action, Accept | Decline)
+    return isinstance(action, Show | Muck)
+
+
+def _picks(picked: tuple[int, ...], turn: DiscardTurn | ExposeTurn, least: int, most: int) -> bool:
+    return least <= len(picked) <= most and len(set(turn.slots).intersection(picked)) == len(picked)
+
+
+def check_action(turn: Turn, action: Action) -> None:
+    if not is_legal(turn, action):
+        raise IllegalAction(f"You cannot {_attempt(action)} now: you may {choices_text(turn)}.")
+
+
+def _attempt(action: Action) -> str:
+    match action:
+        case Call(amount):
+            return f"call {amount}"
+        case Raise(to):
+            return f"make it {to}"
+        case Discard(slots):
+            return "discard those cards" if slots else "stand pat"
+        case Expose():
+            return "turn up those cards"
+        case BringIn():
+            return "bring in"
+    return type(action).__name__.lower()
+
+
+def choices_text(turn: Turn) -> str:
+    """The legal choices, such as "fold, call 10 or raise to 20-1000"."""
+    match turn:
+        case BetTurn():
+            return listed(_bet_choices(turn), "or")
+        case DiscardTurn(least=0):
+            return f"stand pat or discard up to {counted(turn.most, 'card')}"
+        case DiscardTurn():
+            span = "" if turn.least == turn.most else f"{turn.least} to "
+            return f"discard {span}{counted(turn.most, 'card')}"
+        case ExposeTurn():
+            return f"turn up {counted(turn.count, 'card')}"
+        case OfferTurn(or_fold=True):
+            return f"accept (pay {turn.price} to stay in) or decline (fold)"
+        case OfferTurn():
+            return f"accept (pay {turn.price} for an extra card) or decline"
+    return "show or muck"
+
+
+def _bet_choices(turn: BetTurn) -> list[str]:
+    if turn.bring_in:
+        choices = [f"bring in for {turn.bring_in}"]
+    else:
+        choices = ["fold", f"call {turn.to_call}" if turn.to_call else "check"]
+    if turn.can_raise:
+        span = f"{turn.min_to}" if turn.min_to == turn.max_to else f"{turn.min_to}-{turn.max_to}"
+        choices.append(f"bet {span}" if turn.verb == "bet" else f"{turn.verb} to {span}")
+    return choices
+
+
+def default_action(turn: Turn) -> Action:
+    """What a clock that ran out does: it risks no chip that the rules do not force."""
+    if isinstance(turn, BetTurn) and turn.to_call and not turn.bring_in:
+        return Fold()
+    if isinstance(turn, OfferTurn):
+        return Decline()
+    return passive_action(turn)
+
+
+def passive_action(turn: Turn) -> Action:
+    """Stays in the hand as cheaply as it can."""
+    match turn:
+        case BetTurn():
+            if turn.bring_in:
+                return BringIn()
+            return Call(turn.to_call) if turn.to_call else Check()
+        case DiscardTurn():
+            return Discard(turn.slots[: turn.least])
+        case ExposeTurn():
+            return Expose(turn.slots[: turn.count])
+        case OfferTurn():
+            return Accept() if turn.or_fold else Decline()
+    return Show()
+
+
+def random_action(turn: Turn, rng: Random) -> Action:
+    """Any legal action, weighted so that hands often reach their later streets."""
+    roll = rng.random()
+    match turn:
+        case BetTurn():
+            if turn.can_raise and roll < 0.25:
+                most = turn.max_to if roll < 0.03 else turn.raise_to(1)
+                return Raise(most if roll < 0.01 else rng.randint(turn.min_to, most))
+            return default_action(turn) if roll > 0.8 else passive_action(turn)
+        case DiscardTurn():
+            return Discard(tuple(rng.sample(turn.slots, rng.randint(turn.least, turn.most))))
+        case ExposeTurn():
+            return Expose(tuple(rng.sample(turn.slots, turn.count)))
+        case OfferTurn():
+            return Accept() if roll < 0.7 else Decline()
+    return Show() if roll < 0.9 else Muck()

@@ -1,0 +1,1 @@
+"""The game format and the hand engine."""
