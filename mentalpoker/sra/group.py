@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from importlib.resources import files
 from random import Random
 from threading import Lock
 
@@ -21,7 +22,7 @@ SPARE_BYTES = 16
 class Group:
     """Elements are the members of the subgroup other than 1; scalars are numbers below q."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, first_codes: bytes = b"") -> None:
         self.p = recipe.p
         self.q = recipe.q
         self.element_bytes = recipe.element_bytes
@@ -30,7 +31,7 @@ class Group:
         self._seed = recipe.seed
         self.g = self._hash_to_element(b"generator", 0)
         self.powers = Powers(self.p, self.g, self.scalar_bytes)
-        self._codes: list[mpz] = []
+        self._codes = list(self.decode_elements(first_codes))
         self._codes_lock = Lock()
 
     def card_codes(self, count: int) -> tuple[mpz, ...]:
@@ -109,7 +110,9 @@ class Group:
 @cache
 def standard_group() -> Group:
     """The group of every table: a 256-bit order modulo a 2048-bit prime."""
-    return Group(STANDARD_RECIPE)
+    # Hashing one deck's codes into the group would add a tenth of a second to every start.
+    first_codes = files("mentalpoker.sra").joinpath("card_codes.txt").read_text("ascii")
+    return Group(STANDARD_RECIPE, bytes.fromhex(first_codes))
 
 
 def split(data: bytes, size: int) -> tuple[mpz, ...]:

@@ -5,8 +5,12 @@ a row's table holds the product of each subset of it. One pass down the bits of 
 then costs a squaring per bit and a multiplication per row. This beats Bos-Coster in Python, does
 the same steps whatever the exponents are, and lets a table serve twice: a deck is the output of
 one pass and the input of the next.
+
+Other threads get their turn during each long power, and between bursts of multiplications. A
+multiplication is too short to give up the GIL for.
 """
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
@@ -19,6 +23,7 @@ Term = tuple[Sequence[mpz], Sequence[mpz]]
 _ROW_BASES = 7
 _ROWS_AT_ONCE = 32  # Bounds memory however many decks are in play.
 _ROWS_KEPT = 96  # About 4 MB.
+_BURST_WORK = 1 << 31  # In squared bits of p: 512 multiplications, or under a millisecond.
 _ONE = mpz(1)
 
 
@@ -40,10 +45,11 @@ class Powers:
         self._p = p
         self._g = g
         self._scalar_bytes = scalar_bytes
+        self._burst = _BURST_WORK // p.bit_length() ** 2
         self._subset_products = lru_cache(_ROWS_KEPT)(self._build_subset_products)
 
     def of_generator(self, exponent: mpz) -> mpz:
-        """g^exponent, for a public exponent."""
+        """g^exponent, by table: not for a secret key."""
         p, result = self._p, _ONE
         digits = exponent.to_bytes(self._scalar_bytes, "little")
         for table, digit in zip(self._generator_tables, digits, strict=True):
@@ -52,7 +58,7 @@ class Powers:
 
     def product(self, *terms: Term, size: int | None = None) -> mpz:
         """The product of every base to its exponent, which has `size` bytes (default: a scalar)."""
-        p, result = self._p, _ONE
+        p, result, work = self._p, _ONE, 0
         bits = 8 * (size or self._scalar_bytes)
         rows = [row for term in terms for row in _rows(term)]
         for first in range(0, len(rows), _ROWS_AT_ONCE):
@@ -65,6 +71,10 @@ class Powers:
                 partial = partial * partial % p
                 for factor in column:
                     partial = partial * factor % p
+                work += 1 + len(column)
+                if work > self._burst:
+                    work = 0
+                    time.sleep(0)
             result = result * partial % p
         return result
 

@@ -60,8 +60,8 @@ def check_shuffle(
     out = group.read_squares(shuffle.deck)
     singles = group.read_squares(shuffle.commitment + shuffle.announcement)
 
-    challenges, x, z = _first_challenges(group, context, deck, shuffle.deck, shuffle.commitment)
-    e = _last_challenge(challenges, shuffle.announcement)
+    challenges, x, z = first_challenges(group, context, deck, shuffle.deck, shuffle.commitment)
+    e = last_challenge(challenges, shuffle.announcement)
     challenges.absorb(shuffle.answers)
 
     folded = group.powers.product((out, x), size=_x_bytes(group))
@@ -93,7 +93,7 @@ class ShuffleProver:
         self._deck = deck
         self._statement = group.encode_elements(out), group.encode_elements([commitment])
         self._commitment = commitment
-        self._challenges, self.x, self.z = _first_challenges(group, context, deck, *self._statement)
+        self._challenges, self.x, self.z = first_challenges(group, context, deck, *self._statement)
         self._masked: list[tuple[mpz, mpz]] = []  # Each secret, with the nonce that hides it.
 
     def announce(self, b: Sequence[mpz], key: mpz, rng: Random) -> list[mpz]:
@@ -115,20 +115,18 @@ class ShuffleProver:
         masks = [(w[i] - shift * b[i]) % q for i in range(n)]
         constant = [-u[i] * w[i] % q for i in range(n)]
         linear = [(u[i + 1] - running[i] * w[i] - u[i] * d[i]) % q for i in range(n)]
-        f, blind0, blind1 = secret_powers(
-            [(self._commitment, w_key), (group.g, s0), (group.g, s1)], group.p
-        )
+        powers = group.powers
         return [
-            group.powers.product((self._deck, masks)),
-            f,
-            group.powers.product((self._deck, constant)) * blind0 % group.p,
-            group.powers.product((self._deck, linear)) * blind1 % group.p,
+            powers.product((self._deck, masks)),
+            *secret_powers([(self._commitment, w_key)], group.p),
+            powers.product((self._deck, constant)) * powers.of_generator(s0) % group.p,
+            powers.product((self._deck, linear)) * powers.of_generator(s1) % group.p,
         ]
 
     def answer(self, announcement: Sequence[mpz]) -> Shuffle:
         group = self._group
         announced = group.encode_elements(announcement)
-        e = _last_challenge(self._challenges, announced)
+        e = last_challenge(self._challenges, announced)
         answers = [(e * secret + nonce) % group.q for secret, nonce in self._masked]
         self._masked = []
         return Shuffle(*self._statement, announced, group.encode_scalars(answers))
@@ -139,7 +137,7 @@ def _x_bytes(group: Group) -> int:
     return group.weight_bytes + 2
 
 
-def _first_challenges(
+def first_challenges(
     group: Group, context: Context, deck: Sequence[mpz], out: bytes, commitment: bytes
 ) -> tuple[Challenges, list[mpz], mpz]:
     challenges = Challenges(group, context, b"shuffle")
@@ -148,7 +146,7 @@ def _first_challenges(
     return challenges, x, challenges.scalar(b"z")
 
 
-def _last_challenge(challenges: Challenges, announcement: bytes) -> mpz:
+def last_challenge(challenges: Challenges, announcement: bytes) -> mpz:
     challenges.absorb(announcement)
     return challenges.scalar(b"e")
 
