@@ -78,6 +78,12 @@ class HandRule:
         """How many cards play once enough have been dealt."""
         return min(self.order.size, self.from_hole[1] + self.from_board[1])
 
+    @property
+    def plays_any(self) -> bool:
+        """Whether a player's own cards and the board are all one to this rule."""
+        (least_hole, most_hole), (least_board, most_board) = self.from_hole, self.from_board
+        return least_hole == least_board == 0 and min(most_hole, most_board) >= self.order.size
+
     def splits(self, hole: int, board: int) -> list[tuple[int, int]]:
         """Each allowed (own cards, board cards) count, for a player who has this many of each.
 

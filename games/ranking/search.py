@@ -55,9 +55,7 @@ def best_five(
 ) -> Found:
     strengths = _strengths_of(scale)
     splits = rule.splits(len(hole), len(board))
-    if rule.from_hole[0] == rule.from_board[0] == 0 and rule.full_size <= min(
-        rule.from_hole[1], rule.from_board[1]
-    ):
+    if rule.plays_any:
         choices = _choose(strengths, (*hole, *board), sum(splits[0]), wilds)
         code = max(choices, key=strengths.__getitem__)
         return strengths[code], choices[code]
@@ -128,7 +126,8 @@ def _unlike(scale: Scale, cards: Sequence[Card], most: int, wilds: frozenset[Car
 
 def best_card(rule: HandRule, scale: Scale, hole: Sequence[Card], board: Sequence[Card]) -> Found:
     """A wild card is only itself here, and a joker is nothing."""
-    cards = (*(hole if rule.from_hole[1] else ()), *(board if rule.from_board[1] else ()))
+    splits = rule.splits(len(hole), len(board))
+    cards = (*(hole if (1, 0) in splits else ()), *(board if (0, 1) in splits else ()))
     return max(
         (
             (scale.strength((scale.levels[card >> 2],)), (card,))

@@ -1,0 +1,1 @@
+"""Strategies that play a seat, and the arena that compares them."""

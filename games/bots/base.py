@@ -1,0 +1,30 @@
+"""The interface that every strategy implements."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from random import Random
+
+from games.actions import Action
+from games.events import Event
+from games.view import HandView
+
+
+class BotError(Exception):
+    """A strategy that cannot be found or started."""
+
+
+class Bot(ABC):
+    """Plays one seat. It is told what happens and asked for decisions, and sees only its view."""
+
+    rng: Random = Random()
+    """Replaced by the table's own before the first hand. Use it, and arena runs will repeat."""
+
+    def start_hand(self, names: Sequence[str]) -> None:  # noqa: B027
+        """A hand begins. `names[seat]` stays with a player while his seat number changes."""
+
+    def observe(self, event: Event, view: HandView) -> None:  # noqa: B027
+        """Something happened. The view may be ahead of it, by the events that came with it."""
+
+    @abstractmethod
+    def decide(self, view: HandView) -> Action:
+        """It is this seat's turn, and `view.turn` holds the legal choices."""

@@ -1,0 +1,1 @@
+"""Equity in any game, by playing many deals at once in NumPy."""

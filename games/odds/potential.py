@@ -1,0 +1,115 @@
+"""How promising an unfinished hand is, worked back from the ranking.
+
+A finished hand is worth its chance of beating a typical opponent's. An unfinished one is worth the
+average over the cards that could fill it. Before a draw, a hand is worth the best part of it to
+keep. That gives sensible draws in high, low, badugi and wild games alike.
+"""
+
+from collections import Counter
+from functools import lru_cache
+
+import numpy as np
+
+from games.cards import Card
+from games.odds.multisets import (
+    SYMBOLS,
+    WILD,
+    Floats,
+    Ints,
+    spread_best,
+    state_count,
+    symbol_counts,
+    transitions,
+)
+from games.odds.ranker import Ranker, ranker_of
+from games.odds.stub import Stub
+from games.odds.tables import MIXED, SUITED
+from games.ranking.rule import BADUGI_SIZE, HAND_SIZE, HandRule, Order
+from games.ranking.scale import NO_HAND
+
+CERTAIN = 1 << 24
+"""The worth of a hand that always wins."""
+MOST_DRAWS = 3
+"""Looking further ahead than this changes few decisions."""
+
+_POPULATION = 10_000
+
+
+class Potential:
+    """Rankers whose values are worths, for hands of `size` cards in a game with `draws` draws."""
+
+    def __init__(self, rule: HandRule, deck: tuple[Card, ...], size: int, draws: int) -> None:
+        self._size = size
+        self._badugi = rule.order is Order.BADUGI
+        copies = Counter(card >> 2 for card in deck)
+        unheld = [copies[symbol] for symbol in range(SYMBOLS)] - symbol_counts(HAND_SIZE)
+        unheld = unheld[: state_count(size - 1)].clip(0)
+        self._chances: Floats = unheld / unheld.sum(axis=1, keepdims=True).clip(1)
+        beaten = _share_beaten(rule, deck, size)
+        # Opponents draw too: raise the bar until the average hand is worth a half.
+        power = 1.0
+        for _ in range(3 if draws else 0):
+            keeping = self._before_draws(beaten**power, draws)[-1]
+            average = self._filled(self._held(keeping) / CERTAIN)[MIXED, 0] / CERTAIN
+            power = max(1.0, min(power * average / max(1 - average, 0.01), 200.0))
+        tables = self._before_draws(beaten**power, max(draws, 1))
+        self._keeping = [Ranker(rule, table) for table in tables]
+        self._holding = [self._keeping[0], *(Ranker(rule, self._held(table)) for table in tables)]
+
+    def keeping(self, draws: int) -> Ranker:
+        """Values the cards kept at a draw, when this many draws are left, that one included."""
+        return self._keeping[max(0, min(draws, len(self._keeping)) - 1)]
+
+    def holding(self, draws: int) -> Ranker:
+        """Values a hand that has this many draws ahead of it."""
+        return self._holding[min(draws, len(self._keeping))]
+
+    def _before_draws(self, worth: Floats, draws: int) -> list[Ints]:
+        tables = [self._filled(worth)]
+        while len(tables) < draws:
+            tables.append(self._filled(self._held(tables[-1]) / CERTAIN))
+        return tables
+
+    def _held(self, keeping: Ints) -> Ints:
+        held = keeping.copy()
+        for row in held:
+            spread_best(row, 0, self._size)
+        return held
+
+    def _filled(self, worth: Floats) -> Ints:
+        """Gives each smaller hand the average worth of what it becomes when filled."""
+        worth = worth.copy()
+        in_suit = np.where(np.arange(SYMBOLS) == WILD, 1, 0.25)
+        for size in range(self._size - 1, -1, -1):
+            # In badugi a card may not fit, so hands short by several cards get several tries.
+            part = slice(0 if self._badugi else state_count(size - 1), state_count(size))
+            following, chances = transitions(HAND_SIZE)[part, :SYMBOLS], self._chances[part]
+            mixed = worth[MIXED].take(following)
+            if self._badugi:
+                held = symbol_counts(HAND_SIZE)[part]
+                fits = (held == 0) * (1 - held[:, :WILD].sum(axis=1, keepdims=True) / BADUGI_SIZE)
+                fits[:, WILD] = 1
+                gain = chances * fits * (mixed - worth[MIXED, part, None])
+                worth[:, part] += gain.sum(axis=1)
+            else:
+                suited = in_suit * worth[SUITED].take(following) + (1 - in_suit) * mixed
+                worth[MIXED, part] = (chances * mixed).sum(axis=1)
+                worth[SUITED, part] = (chances * suited).sum(axis=1)
+        table: Ints = (worth * CERTAIN).astype(np.int32)
+        return table
+
+
+def _share_beaten(rule: HandRule, deck: tuple[Card, ...], size: int) -> Floats:
+    """For each state, the share of hands dealt at random that it beats."""
+    ranker = ranker_of(HandRule(rule.order, rule.ranks, suit=rule.suit))
+    stub = Stub(deck, len(deck), _POPULATION, np.random.default_rng(0))
+    dealt = np.sort(ranker.rank([[stub.deal() for _ in range(size)]], [])[0])
+    values = ranker_of(rule).values
+    distinct, places = np.unique(values, return_inverse=True)
+    beaten = (dealt.searchsorted(distinct) + dealt.searchsorted(distinct, "right")) / 2
+    # The second term keeps apart the hands that are too rare to have been dealt.
+    shares = 0.999 * beaten / _POPULATION + np.linspace(0, 0.001, len(distinct))
+    return np.where(values == NO_HAND, 0.0, shares[places.reshape(values.shape)])
+
+
+potential_of = lru_cache(maxsize=16)(Potential)

@@ -1,0 +1,195 @@
+"""The best hand under a rule, in thousands of trials at once."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from math import comb
+
+import numpy as np
+
+from games.cards import JOKER
+from games.odds.multisets import (
+    BLANK,
+    Column,
+    Ints,
+    members,
+    spread_best,
+    state_count,
+    transitions,
+    walk,
+)
+from games.odds.tables import MIXED, SUITED, strength_table
+from games.ranking.hands import best_hand
+from games.ranking.rule import HAND_SIZE, HandRule, Order
+from games.ranking.scale import NO_HAND, scale_of
+
+WALK_SIZE = 7
+"""Up to this many cards have a state of their own, and need no choosing."""
+MOST_CHOICES = 3000
+"""With more ways than this to choose a hand, it is quicker to rank each trial by itself."""
+
+EMPTY: Ints = np.zeros(1, np.int32)
+_CARDS = np.arange(BLANK + 1, dtype=np.uint8)
+_NATURAL = _CARDS < JOKER
+OWN_SUIT: Column = np.where(_NATURAL, 1 << (_CARDS & 3), 0).astype(np.uint8)
+POSSIBLE_SUITS: Column = np.where(_NATURAL, OWN_SUIT, 15).astype(np.uint8)
+# Four counters of four bits. They start at 3, so a fifth card of a suit sets the top bit.
+_TALLY = np.where(_NATURAL, 1 << 4 * (_CARDS & 3).astype(int), 0x1111 * (_CARDS == JOKER)).astype(
+    np.uint16
+)
+_TALLY_START = np.array([0x3333], np.uint16)
+_IN_SUIT: Column = np.array(
+    [np.where(POSSIBLE_SUITS >> suit & 1, _CARDS, BLANK) for suit in range(4)], np.uint8
+)
+
+Choice = tuple[Ints, Column]
+"""Some cards' state, and their suits: those all could share or, in badugi, those taken."""
+
+
+class Ranker:
+    """Looks up a table of values, the ranking's or any other laid out by state, under a rule."""
+
+    def __init__(self, rule: HandRule, values: Ints) -> None:
+        self.rule = rule
+        self.values = values
+        self._badugi = rule.order is Order.BADUGI
+        self._flushes = scale_of(rule.order, rule.ranks).has_flushes
+        self._joins: dict[tuple[int, int], Ints] = {}
+
+    def rank(self, holes: Sequence[Sequence[Column]], board: Sequence[Column]) -> list[Ints]:
+        """Each player's value with this board. Wild cards come as jokers."""
+        if self.rule.order.is_single_card:
+            counts = _NATURAL if self.rule.suit is None else 1 << self.rule.suit == OWN_SUIT
+            keep = np.where(counts, _CARDS, BLANK).astype(np.uint8)
+            holes = [[keep.take(column) for column in hole] for hole in holes]
+            board = [keep.take(column) for column in board]
+        if all(self._walks(len(hole) + len(board)) for hole in holes):
+            return self._walk(holes, board)
+        shared: dict[int, list[Choice]] = {}
+        return [self._choose(hole, board, shared) for hole in holes]
+
+    def cost(self, hole: int, board: int) -> int:
+        """Roughly how many look-ups one player's hand takes."""
+        if self._walks(hole + board):
+            return 4
+        splits = self.rule.splits(hole, board)
+        ways = sum(comb(hole, own) * comb(board, shared) for own, shared in splits)
+        return 4 + ways * (15 if self._badugi else 1)
+
+    def _walks(self, cards: int) -> bool:
+        # Where a flush is bad, the best five are not the best of the suited and the mixed.
+        avoids_flushes = self._flushes and self.rule.order.is_low
+        plain = self.rule.plays_any and self.rule.order.size == HAND_SIZE and not avoids_flushes
+        return plain and HAND_SIZE <= cards <= WALK_SIZE
+
+    @cached_property
+    def _long_values(self) -> Ints:
+        values = np.full((2, state_count(WALK_SIZE)), NO_HAND, np.int32)
+        values[:, : self.values.shape[1]] = self.values
+        for row in values:
+            spread_best(row, HAND_SIZE, WALK_SIZE)
+        return values
+
+    def _walk(self, holes: Sequence[Sequence[Column]], board: Sequence[Column]) -> list[Ints]:
+        table, values = transitions(WALK_SIZE), self._long_values
+        board_state = walk(table, EMPTY, board)
+        board_tally = sum((_TALLY.take(column) for column in board), _TALLY_START)
+        results = []
+        for hole in holes:
+            if all(len(column) == 1 for column in hole) and len(board_state) > 8000:
+                boards = np.arange(state_count(len(board)), dtype=np.int32)
+                best = values[MIXED].take(walk(table, boards, hole)).take(board_state)
+            else:
+                best = values[MIXED].take(walk(table, board_state, hole))
+            if self._flushes:
+                full = sum((_TALLY.take(column) for column in hole), board_tally) & 0x8888
+                self._add_flushes(best, full, (*hole, *board))
+            results.append(best)
+        return results
+
+    def _add_flushes(self, best: Ints, full: np.ndarray, cards: Sequence[Column]) -> None:
+        rows = np.flatnonzero(full != 0)
+        full = full.take(rows)
+        while len(rows):
+            # With wild cards, one trial can have a flush in several suits.
+            suit = (full > 0x8).astype(np.int32) + (full > 0x88) + (full > 0x888)
+            start = suit * len(_CARDS)
+            suited = (_IN_SUIT.take(start + (c if len(c) == 1 else c.take(rows))) for c in cards)
+            flush = self._long_values[SUITED].take(walk(transitions(WALK_SIZE), EMPTY, suited))
+            best[rows] = np.maximum(best.take(rows), flush)
+            full = full & (8 << 4 * suit) - 1
+            rows, full = rows[full != 0], full[full != 0]
+
+    def _choose(
+        self, hole: Sequence[Column], board: Sequence[Column], shared: dict[int, list[Choice]]
+    ) -> Ints:
+        trials = max((len(column) for column in (*hole, *board)), default=1)
+        if self.cost(len(hole), len(board)) > MOST_CHOICES:
+            return self._one_by_one(hole, board, trials)
+        best = np.full(trials, NO_HAND, np.int32)
+        for own_count, shared_count in self.rule.splits(len(hole), len(board)):
+            if shared_count not in shared:
+                shared[shared_count] = self._choices(board, shared_count)
+            table = self._join(own_count, shared_count)
+            suited_row = np.int32(table[MIXED].size)
+            for own, own_suits in self._choices(hole, own_count):
+                start = own * state_count(shared_count)
+                for state, suits in shared[shared_count]:
+                    index = start + state
+                    if self._flushes:
+                        index += (own_suits & suits != 0) * suited_row
+                    value = table.take(index)
+                    if self._badugi:
+                        clash = (own_suits & suits != 0) | (own_suits | suits > 15)
+                        value = np.where(clash, NO_HAND, value)
+                    np.maximum(best, value, out=best)
+        return best
+
+    def _choices(self, cards: Sequence[Column], count: int) -> list[Choice]:
+        """Each way to take `count` of the cards or, in badugi, at most that many."""
+        table = transitions(HAND_SIZE)
+        no_cards = EMPTY, np.array([0 if self._badugi else 15], np.uint8)
+        by_size: list[list[Choice]] = [[no_cards], *([] for _ in range(count))]
+        for seen, column in enumerate(cards):
+            mine = (OWN_SUIT if self._badugi else POSSIBLE_SUITS).take(column)
+            least = 0 if self._badugi else max(0, count - len(cards) + seen)
+            for size in range(min(seen, count - 1), least - 1, -1):
+                for state, suits in by_size[size]:
+                    # A suit taken twice is marked in the upper four bits.
+                    joint = suits | mine | (suits & mine) << 4 if self._badugi else suits & mine
+                    by_size[size + 1].append((walk(table, state, [column]), joint))
+        return [c for choices in by_size for c in choices] if self._badugi else by_size[count]
+
+    def _join(self, own: int, shared: int) -> Ints:
+        """Values by `[suited, own state, shared state]`."""
+        if (own, shared) not in self._joins:
+            few, many = sorted((own, shared))
+            symbols = np.array(
+                [
+                    [symbol * 4 for symbol in state] + [BLANK] * (few - size)
+                    for size in range(few + 1)
+                    for state in members(size)
+                ],
+                np.uint8,
+            )
+            states = np.tile(np.arange(state_count(many), dtype=np.int32), (len(symbols), 1))
+            states = walk(transitions(HAND_SIZE), states, symbols.T[:, :, None])
+            self._joins[own, shared] = self.values.take(states if own == few else states.T, axis=1)
+        return self._joins[own, shared]
+
+    def _one_by_one(self, hole: Sequence[Column], board: Sequence[Column], trials: int) -> Ints:
+        rows = np.array([np.broadcast_to(column, trials) for column in (*hole, *board)]).T.tolist()
+        played = np.full((HAND_SIZE, trials), BLANK, np.uint8)
+        for trial, row in enumerate(rows):
+            own = [card for card in row[: len(hole)] if card != BLANK]
+            shared = [card for card in row[len(hole) :] if card != BLANK]
+            if ranked := best_hand(self.rule, own, shared):
+                played[: len(ranked.played), trial] = ranked.played
+        suited = np.bitwise_and.reduce(POSSIBLE_SUITS.take(played)) != 0
+        values: Ints = self.values[suited.astype(int), walk(transitions(HAND_SIZE), EMPTY, played)]
+        return values
+
+
+@lru_cache(maxsize=16)
+def ranker_of(rule: HandRule) -> Ranker:
+    """Gives the strengths that `best_hand` gives, and NO_HAND where it gives None."""
+    return Ranker(rule, strength_table(rule))
