@@ -1,0 +1,25 @@
+"""What can go wrong on the network. The text of each error is the sentence for the user."""
+
+
+class NetError(Exception):
+    """A network problem that the user can act on."""
+
+
+class AddressError(NetError):
+    """Text that is not HOST:PORT."""
+
+
+class InviteError(NetError):
+    """An invite that is mistyped, cut short or from another version."""
+
+
+class ListenError(NetError):
+    """This machine cannot listen where it was asked to."""
+
+
+class JoinError(NetError):
+    """No route led to the table, or the table turned us away."""
+
+
+class SpokenCodeError(NetError):
+    """The spoken code is wrong, or its guesses have run out."""

@@ -1,0 +1,107 @@
+"""Everything derived from the table's secret: TLS contexts, knocks and relay tokens."""
+
+import datetime
+import hmac
+import secrets
+import ssl
+import tempfile
+from pathlib import Path
+
+from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+from netmesh.identity import Identity
+from netmesh.wire import PROTOCOL_VERSION
+
+KNOCK_BYTES = 24
+_KNOCK_NONCE_BYTES = 8
+
+
+def derive(secret: bytes, salt: bytes, purpose: bytes) -> bytes:
+    """A 32-byte key for one purpose under this protocol version."""
+    info = b"netmesh %d %b" % (PROTOCOL_VERSION, purpose)
+    return HKDF(hashes.SHA256(), 32, salt, info).derive(secret)
+
+
+class Credentials:
+    """Proves to other holders of the invite that we hold it too, and who we are."""
+
+    def __init__(self, identity: Identity, table_id: bytes, secret: bytes) -> None:
+        self._secret = secret
+        self._table_id = table_id
+        self._knock_key = derive(secret, table_id, b"knock")
+        authority = Ed25519PrivateKey.from_private_bytes(derive(secret, table_id, b"authority"))
+        self.client, self.server = _contexts(
+            authority, Ed25519PrivateKey.from_private_bytes(identity.seed)
+        )
+
+    def knock(self) -> bytes:
+        """Shown before TLS, so that a stranger costs no handshake and sees no certificate."""
+        return self._knock(secrets.token_bytes(_KNOCK_NONCE_BYTES))
+
+    def accepts(self, knock: bytes) -> bool:
+        return hmac.compare_digest(knock, self._knock(knock[:_KNOCK_NONCE_BYTES]))
+
+    def relay_token(self, *pair: bytes) -> bytes:
+        """The token of two peers, or with no keys the token for joining."""
+        return derive(self._secret, self._table_id, b"relay" + b"".join(sorted(pair)))
+
+    def _knock(self, nonce: bytes) -> bytes:
+        return (nonce + hmac.digest(self._knock_key, nonce, "sha256"))[:KNOCK_BYTES]
+
+
+def certified_key(certificate: bytes) -> bytes | None:
+    """The identity key in a certificate that TLS has accepted."""
+    try:
+        key = x509.load_der_x509_certificate(certificate).public_key()
+    except (ValueError, UnsupportedAlgorithm, x509.InvalidVersion):
+        return None
+    return key.public_bytes_raw() if isinstance(key, Ed25519PublicKey) else None
+
+
+def _contexts(
+    authority: Ed25519PrivateKey, own: Ed25519PrivateKey
+) -> tuple[ssl.SSLContext, ssl.SSLContext]:
+    client = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    client.check_hostname = False
+    server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    server.num_tickets = 0
+    root = _certificate(authority, authority).public_bytes(serialization.Encoding.DER)
+    # The ssl module loads keys only from files. The password never leaves memory, so even
+    # a file stranded by kill -9 gives nothing away.
+    password = secrets.token_hex(32).encode()
+    chain = _certificate(authority, own).public_bytes(serialization.Encoding.PEM)
+    chain += own.private_bytes(
+        serialization.Encoding.PEM,
+        serialization.PrivateFormat.PKCS8,
+        serialization.BestAvailableEncryption(password),
+    )
+    with tempfile.TemporaryDirectory(prefix="netmesh-") as folder:
+        path = Path(folder, "link.pem")
+        path.touch(0o600)
+        path.write_bytes(chain)
+        for context in (client, server):
+            context.minimum_version = ssl.TLSVersion.TLSv1_3
+            context.verify_mode = ssl.CERT_REQUIRED
+            context.load_verify_locations(cadata=root)
+            context.load_cert_chain(path, password=password)
+    return client, server
+
+
+def _certificate(authority: Ed25519PrivateKey, subject: Ed25519PrivateKey) -> x509.Certificate:
+    is_root = subject is authority
+    return (
+        x509.CertificateBuilder()
+        .issuer_name(x509.Name.from_rfc4514_string("CN=table"))
+        .subject_name(x509.Name.from_rfc4514_string("CN=table" if is_root else "CN=peer"))
+        .public_key(subject.public_key())
+        .serial_number(1 if is_root else x509.random_serial_number())
+        # A wrong wall clock must not keep a player out.
+        .not_valid_before(datetime.datetime(2000, 1, 1))
+        .not_valid_after(datetime.datetime(9999, 12, 31, 23, 59, 59))
+        .add_extension(x509.BasicConstraints(is_root, 0 if is_root else None), critical=True)
+        .sign(authority, None)
+    )

@@ -1,0 +1,242 @@
+"""Keeps trying for the best link to every known peer: direct first, else through a relay."""
+
+import random
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import trio
+
+from netmesh.address import Address
+from netmesh.links.handshake import Greeter, handshaking
+from netmesh.links.link import Link
+from netmesh.links.opening import Rejection
+from netmesh.links.pipe import LinkError, Pipe
+from netmesh.links.relay import Displaced, Side, await_partner, shake_hands
+from netmesh.links.topology import Topology
+from netmesh.links.waiting import Signal
+
+# Of two peers the lower key dials first, which usually saves a second handshake.
+_DEFER_SECONDS = 0.3
+_STAGGER_SECONDS = 0.2
+_RELAY_HEAD_START_SECONDS = 1.0
+_FIRST_PAUSE_SECONDS = 0.25
+_URGENT_PAUSE_SECONDS = 2.0
+_IDLE_PAUSE_SECONDS = 30.0
+_STEADY_LINK_SECONDS = 5.0
+# A NAT may silently forget an idle connection, so a wait at a relay is renewed.
+_RELAY_WAIT_SECONDS = 30.0
+_CALLING_SECONDS = 2.0
+
+
+class Dialer:
+    """`changed` must fire whenever the topology has changed."""
+
+    def __init__(
+        self,
+        topology: Topology,
+        greeter: Greeter,
+        relays: tuple[Address, ...],
+        adopt: Callable[[Link], None],
+        changed: Signal,
+    ) -> None:
+        self.contacts: dict[bytes, tuple[Address, ...]] = {}
+        # While `joining`, why each address and relay has failed so far.
+        self.failures: dict[Address, LinkError] = {}
+        self.joining = False
+        self._topology = topology
+        self._greeter = greeter
+        self.relays = relays
+        self._adopt = adopt
+        self._changed = changed
+        self._proven: dict[bytes, Address] = {}
+
+    def update_contacts(self, remembered: Mapping[bytes, tuple[Address, ...]]) -> None:
+        """An advert replaces remembered addresses, except one that has worked."""
+        contacts = dict.fromkeys(self._topology.roster, ()) | dict(remembered)
+        contacts |= {key: advert.addresses for key, advert in self._topology.book.adverts.items()}
+        for key in self._topology.barred | {self._topology.key}:
+            contacts.pop(key, None)
+        self._proven = {key: self._proven[key] for key in self._proven.keys() & contacts}
+        for key, address in self._proven.items():
+            contacts[key] = tuple(dict.fromkeys((address, *contacts[key])))
+        self.contacts = contacts
+
+    async def run(self) -> None:
+        tasks: dict[bytes, trio.CancelScope] = {}
+        async with trio.open_nursery() as nursery:
+            for relay in self.relays:
+                nursery.start_soon(self._attend, relay)
+            while True:
+                for key in tasks.keys() - self.contacts.keys():
+                    tasks.pop(key).cancel()
+                for key in self.contacts.keys() - tasks.keys():
+                    tasks[key] = trio.CancelScope()
+                    nursery.start_soon(self._pursue, key, tasks[key])
+                await self._changed.until(lambda: tasks.keys() != self.contacts.keys())
+
+    async def _pursue(self, key: bytes, scope: trio.CancelScope) -> None:
+        with scope:
+            async with trio.open_nursery() as nursery:
+                for rank, relay in enumerate(self.relays, 1):
+                    nursery.start_soon(self._keep_relayed, key, relay, rank)
+                await self._keep_direct(key)
+
+    async def _keep_direct(self, key: bytes) -> None:
+        pause = _FIRST_PAUSE_SECONDS
+        while True:
+            since = trio.current_time()
+            await self._changed.until(lambda: not self._is_direct(key) and self.contacts.get(key))
+            if trio.current_time() - since > _STEADY_LINK_SECONDS:
+                pause = _FIRST_PAUSE_SECONDS
+            if key < self._topology.key and self._topology.links:
+                await trio.sleep(_DEFER_SECONDS)
+            situation = self._situation(key)
+            await self._race(key)
+            await trio.sleep(_jitter(_FIRST_PAUSE_SECONDS))
+            with trio.move_on_after(_jitter(pause)):
+                await self._changed.until(partial(self._differs, key, situation))
+            urgent = self._is_urgent(key)
+            pause = min(2 * pause, _URGENT_PAUSE_SECONDS if urgent else _IDLE_PAUSE_SECONDS)
+
+    async def _race(self, key: bytes) -> None:
+        """Start on each address a little after the one before, or as soon as that has failed."""
+        async with trio.open_nursery() as nursery:
+            for address in self.contacts.get(key, ()):
+                if self._is_direct(key):
+                    break
+                finished = trio.Event()
+                nursery.start_soon(self._dial, key, address, finished)
+                with trio.move_on_after(_STAGGER_SECONDS):
+                    await finished.wait()
+
+    async def _dial(self, key: bytes, address: Address, finished: trio.Event) -> None:
+        try:
+            if address in self._topology.addresses:
+                # Two homes often use the same private address.
+                raise LinkError("is this machine's own address")
+            pipe = await Pipe.connect(address)
+            with handshaking(pipe):
+                link = await self._greeter.call(pipe, address, direct=True, key=key)
+        except LinkError as error:
+            self._failed(address, error)
+        else:
+            self._proven[key] = address
+            self._adopt(link)
+        finished.set()
+
+    async def _keep_relayed(self, key: bytes, relay: Address, rank: int) -> None:
+        topology = self._topology
+        token = self._greeter.credentials.relay_token(topology.key, key)
+        side = Side.CALLER if topology.key < key else Side.ANSWERER
+
+        def needed() -> bool:
+            # Someone who left the table comes back by the join token, so nobody waits for him.
+            expected = key in topology.roster or key in topology.reachable
+            return expected and key not in topology.links
+
+        while True:
+            await self._changed.until(needed)
+            await trio.sleep(_jitter(rank * _RELAY_HEAD_START_SECONDS))
+            if needed():
+                await self._meet(relay, token, side, key, _RELAY_WAIT_SECONDS, needed)
+
+    async def _attend(self, relay: Address) -> None:
+        """Wait at the join token for newcomers, or call there while we need the table ourselves."""
+        token = self._greeter.credentials.relay_token()
+        with trio.move_on_after(_RELAY_HEAD_START_SECONDS):
+            await self._changed.until(lambda: not self.joining or self.direct_routes_failed())
+        patience = _CALLING_SECONDS
+        while True:
+            if self.joining:
+                await self._meet(
+                    relay, token, Side.CALLER, None, _RELAY_WAIT_SECONDS, lambda: self.joining
+                )
+            elif self._is_stranded():
+                # The table may have gone on with people we never met. Others may be stranded
+                # too, so we take both sides by turns, at uneven times.
+                await self._meet(relay, token, Side.CALLER, None, _CALLING_SECONDS, lambda: True)
+                await self._meet(
+                    relay, token, Side.ANSWERER, None, _jitter(2 * patience), lambda: True
+                )
+                patience = min(2 * patience, _RELAY_WAIT_SECONDS)
+            else:
+                patience = _CALLING_SECONDS
+                await self._meet(
+                    relay,
+                    token,
+                    Side.ANSWERER,
+                    None,
+                    _RELAY_WAIT_SECONDS,
+                    lambda: not self._is_stranded(),
+                )
+
+    async def _meet(
+        self,
+        relay: Address,
+        token: bytes,
+        side: Side,
+        key: bytes | None,
+        seconds: float,
+        wanted: Callable[[], bool],
+    ) -> None:
+        """Wait once at a relay, for `seconds` at most and while `wanted`; then pause a little."""
+        pause = _FIRST_PAUSE_SECONDS
+        outcome: Pipe | LinkError | None = None
+
+        async def wait(scope: trio.CancelScope) -> None:
+            nonlocal outcome
+            try:
+                outcome = await await_partner(relay, token, side)
+            except LinkError as error:
+                outcome = error
+            scope.cancel()
+
+        async with trio.open_nursery() as nursery:
+            nursery.cancel_scope.relative_deadline = seconds
+            nursery.start_soon(wait, nursery.cancel_scope)
+            await self._changed.until(lambda: not wanted())
+            nursery.cancel_scope.cancel()
+        if isinstance(outcome, Pipe):
+            try:
+                self._adopt(await shake_hands(self._greeter, outcome, relay, side, key))
+            except LinkError as error:
+                outcome = error
+        if isinstance(outcome, LinkError) and not isinstance(outcome, Displaced):
+            self._failed(relay, outcome)
+            pause = _URGENT_PAUSE_SECONDS if side is Side.CALLER and key is None else 1.0
+        await trio.sleep(_jitter(pause))
+
+    def _failed(self, address: Address, error: LinkError) -> None:
+        if self.joining and not isinstance(self.failures.get(address), Rejection):
+            self.failures[address] = error
+            self._changed.fire()
+
+    def direct_routes_failed(self) -> bool:
+        return all(a in self.failures for addresses in self.contacts.values() for a in addresses)
+
+    def _is_direct(self, key: bytes) -> bool:
+        link = self._topology.links.get(key)
+        return link is not None and link.direct
+
+    def _is_urgent(self, key: bytes) -> bool:
+        missing = key not in self._topology.reachable
+        return missing and (key in self._topology.roster or self._is_stranded())
+
+    def _is_stranded(self) -> bool:
+        """Whether we know of others, but reach nobody or at most half of the roster."""
+        topology = self._topology
+        present = topology.roster & (topology.reachable | {topology.key})
+        too_few = not topology.links or 0 < len(topology.roster) >= 2 * len(present)
+        return bool(self.contacts) and too_few
+
+    def _situation(self, key: bytes) -> object:
+        """What, if it changes, makes another try worthwhile at once."""
+        addresses = frozenset(self.contacts.get(key, ()))
+        return addresses, self._topology.addresses, self._is_direct(key), self._is_urgent(key)
+
+    def _differs(self, key: bytes, situation: object) -> bool:
+        return self._situation(key) != situation
+
+
+def _jitter(seconds: float) -> float:
+    return seconds * random.uniform(0.5, 1.0)

@@ -1,0 +1,189 @@
+"""One TLS 1.3 connection to a peer, carrying length-prefixed frames."""
+
+import ssl
+from collections.abc import Callable
+from contextlib import suppress
+
+import trio
+
+from netmesh.address import Address
+from netmesh.links.limits import GUEST
+from netmesh.links.pipe import LinkError, Pipe
+from netmesh.links.waiting import Flag
+
+_LENGTH_BYTES = 4
+_RECORD_BYTES = 16 * 1024
+_FRAMES_PER_TURN = 64
+_LINGER_SECONDS = 1.0
+
+
+class Framer:
+    """Cuts a byte stream into frames, and refuses an oversized one on seeing its length."""
+
+    def __init__(self) -> None:
+        self._buffer = bytearray()
+
+    def feed(self, data: bytes) -> None:
+        self._buffer += data
+
+    def next(self, limit: int) -> bytes | None:
+        buffer = self._buffer
+        if len(buffer) < _LENGTH_BYTES:
+            return None
+        size = int.from_bytes(buffer[:_LENGTH_BYTES])
+        if size > limit:
+            raise LinkError("sent an oversized frame")
+        end = _LENGTH_BYTES + size
+        if len(buffer) < end:
+            return None
+        frame = bytes(memoryview(buffer)[_LENGTH_BYTES:end])
+        del buffer[:end]
+        return frame
+
+
+class Link:
+    """`send` and `flush` never wait: what a slow peer has not taken is kept, up to a bound."""
+
+    def __init__(self, pipe: Pipe, context: ssl.SSLContext, address: Address, direct: bool) -> None:
+        self.address = address
+        self.direct = direct
+        # The handshake fills in these three.
+        self.key = b""
+        self.run = b""
+        self.nonce = b""
+        self.allowance = GUEST
+        self.quiet_beats = 0
+        self._pipe = pipe
+        self._incoming = ssl.MemoryBIO()
+        self._outgoing = ssl.MemoryBIO()
+        self._tls = context.wrap_bio(
+            self._incoming, self._outgoing, server_side=context.protocol == ssl.PROTOCOL_TLS_SERVER
+        )
+        self._framer = Framer()
+        self._queued = bytearray()
+        self._backlog = bytearray()
+        self._backlogged = Flag()
+        self._life = trio.CancelScope()
+        self._resting = False
+
+    async def start_tls(self) -> bytes:
+        """Run the TLS handshake and return the peer's certificate."""
+        while True:
+            try:
+                self._tls.do_handshake()
+            except ssl.SSLWantReadError:
+                await self._pipe.send(self._outgoing.read())
+                self._incoming.write(await self._pipe.receive())
+            except ssl.SSLError:
+                raise LinkError("could not prove that it belongs to this table") from None
+            else:
+                return self._tls.getpeercert(binary_form=True) or b""
+
+    async def receive(self, limit: int) -> bytes:
+        """The next frame, for use before `serve`."""
+        self._decrypt()
+        while (frame := self._framer.next(limit)) is None:
+            await self._read()
+        return frame
+
+    def send(self, frame: bytes) -> None:
+        """Queue a frame until `flush`. Past the bound it is dropped, and the log sends it again."""
+        if len(self._queued) + len(self._backlog) < self.allowance.backlog_bytes:
+            self._queued += len(frame).to_bytes(_LENGTH_BYTES)
+            self._queued += frame
+
+    def flush(self) -> None:
+        if not self._queued:
+            return
+        rest, self._queued = memoryview(self._queued), bytearray()
+        was_idle = not self._backlog
+        try:
+            while rest:
+                rest = rest[self._tls.write(rest) :]
+            self._backlog += self._outgoing.read()
+            if was_idle:
+                self._send_backlog()
+        except (ssl.SSLError, LinkError):
+            # Stay open for now: the peer's last frames may still be waiting to be read.
+            self._backlog.clear()
+            self.retire()
+        if was_idle and self._backlog:
+            self._backlogged.set()
+
+    async def serve(self, handle: Callable[[bytes], float], done: Callable[[], None]) -> None:
+        """Until the link ends, pass each frame to `handle`, and call `done` after each batch.
+
+        `handle` returns the seconds to rest before reading on, which slows a flood at its source.
+        """
+        with self._life:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._write_backlog)
+                with suppress(LinkError):
+                    await self._read_frames(handle, done)
+                nursery.cancel_scope.cancel()
+
+    def beat(self) -> int:
+        """Count one more beat in which the peer could have been heard, and return the count."""
+        self.quiet_beats = 0 if self._resting else self.quiet_beats + 1
+        return self.quiet_beats
+
+    def retire(self) -> None:
+        """End soon, once the frames in flight have had time to arrive."""
+        self._life.deadline = min(self._life.deadline, trio.current_time() + _LINGER_SECONDS)
+
+    def abort(self) -> None:
+        self._life.cancel()
+
+    def close(self) -> None:
+        self._pipe.close()
+
+    async def _read_frames(
+        self, handle: Callable[[bytes], float], done: Callable[[], None]
+    ) -> None:
+        while True:
+            rest, count = 0.0, 0
+            while not rest and count < _FRAMES_PER_TURN:
+                frame = self._framer.next(self.allowance.frame_bytes)
+                if frame is None:
+                    break
+                rest, count = handle(frame), count + 1
+            done()
+            if rest or count == _FRAMES_PER_TURN:
+                self._resting = True
+                # Resting in longer spells saves a wake-up for every frame of a flood.
+                await trio.sleep(rest and max(rest, 0.02))
+                self._resting = False
+            else:
+                await self._read()
+
+    async def _read(self) -> None:
+        self._incoming.write(await self._pipe.receive())
+        self._decrypt()
+
+    def _decrypt(self) -> None:
+        self.quiet_beats = 0
+        try:
+            while self._incoming.pending or self._tls.pending():
+                data = self._tls.read(_RECORD_BYTES)
+                if not data:
+                    raise LinkError("closed the connection")
+                self._framer.feed(data)
+        except ssl.SSLWantReadError:
+            pass
+        except ssl.SSLError:
+            raise LinkError("broke the encrypted connection") from None
+        # TLS answers key updates by itself; a peer must not make those answers pile up.
+        if self._outgoing.pending > _RECORD_BYTES:
+            raise LinkError("broke the encrypted connection")
+
+    async def _write_backlog(self) -> None:
+        with suppress(LinkError):
+            while True:
+                await self._backlogged.wait()
+                while self._backlog:
+                    await self._pipe.writable()
+                    self._send_backlog()
+        self.retire()
+
+    def _send_backlog(self) -> None:
+        del self._backlog[: self._pipe.send_some(self._backlog)]

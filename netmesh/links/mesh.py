@@ -1,0 +1,152 @@
+"""The tasks that keep one node connected: the door, the dialer, gossip and the beat."""
+
+import socket
+import time
+from collections.abc import Callable
+
+import msgspec
+import trio
+
+from netmesh.address import Address
+from netmesh.identity import Identity
+from netmesh.invite import MAX_ADDRESSES, Invite
+from netmesh.links.credentials import Credentials
+from netmesh.links.dialer import Dialer
+from netmesh.links.door import Door
+from netmesh.links.frames import MAX_PEERS
+from netmesh.links.handshake import Greeter
+from netmesh.links.joining import await_first_link
+from netmesh.links.link import Link
+from netmesh.links.listening import machine_addresses
+from netmesh.links.router import Inbox, Router
+from netmesh.links.settings import Settings
+from netmesh.links.spoken import CodeDesk
+from netmesh.links.topology import Topology
+from netmesh.links.upnp import PortMapping
+from netmesh.links.waiting import Flag, Signal
+
+BEAT_SECONDS = 1.0
+# Changes that come close together go out as one advert, however fast a peer makes them.
+_SETTLE_SECONDS = 0.05
+_ADDRESS_CHECK_SECONDS = 5.0
+_MAPPING_WAIT_SECONDS = 4.0
+
+
+class Mesh:
+    """Calls `on_change` when routes, addresses or the settings worth saving may have changed."""
+
+    def __init__(
+        self,
+        identity: Identity,
+        settings: Settings,
+        listener: socket.socket,
+        nursery: trio.Nursery,
+        inbox: Inbox,
+        on_change: Callable[[], None],
+    ) -> None:
+        self._listener = listener
+        self._bound = Address(*listener.getsockname()[:2])
+        self._settings = msgspec.structs.replace(settings, port=self._bound.port)
+        self._nursery = nursery
+        self._on_change = on_change
+        self._remembered = dict(settings.contacts)
+        self._unsettled = Flag()
+        self._settled = Signal()
+        # The clock only spares a round of gossip: a serial that proves too low is raised.
+        first_serial = max(0, time.time_ns() // 1_000_000)
+        self.topology = Topology(identity, settings.table_id, first_serial, self._unsettled.set)
+        self.topology.set_roster(frozenset(), frozenset(settings.barred))
+        self.router = Router(self.topology, inbox)
+        self.desk = CodeDesk(self.invite, on_change)
+        self.mapping = PortMapping(self._bound)
+        credentials = Credentials(identity, settings.table_id, settings.secret)
+        self._greeter = Greeter(credentials, self.topology.refusal)
+        self._dialer = Dialer(
+            self.topology, self._greeter, settings.relays, self._adopt, self._settled
+        )
+
+    async def start(self, invite: Invite | None) -> None:
+        """Return when our invite is complete or, given an invite, when we have a link."""
+        if invite is not None:
+            self._remembered[invite.inviter] = invite.addresses
+            self._dialer.joining = True
+        self._find_addresses()
+        self._settle()
+        door = Door(self._greeter, self.desk, self._adopt)
+        self._nursery.start_soon(door.serve, self._listener)
+        self._nursery.start_soon(self._dialer.run)
+        self._nursery.start_soon(self._keep_settled)
+        self._nursery.start_soon(self._keep_beating)
+        if self._bound.is_wildcard:
+            self._nursery.start_soon(self._watch_addresses)
+        maps_port = self._settings.internet and not self._bound.is_loopback
+        if maps_port:
+            self._nursery.start_soon(self.mapping.keep, self._find_addresses)
+        if invite is not None:
+            await await_first_link(invite, self.topology, self._dialer, self._settled)
+        elif maps_port:
+            with trio.move_on_after(_MAPPING_WAIT_SECONDS):
+                await self.mapping.tried.wait()
+
+    def invite(self) -> Invite:
+        settings, topology = self._settings, self.topology
+        return Invite(
+            settings.secret, settings.table_id, topology.key, topology.addresses, settings.relays
+        )
+
+    def settings(self) -> Settings:
+        """All that the next run needs to find the table again."""
+        topology, contacts = self.topology, self._dialer.contacts
+        keys = sorted(contacts, key=lambda key: (key not in topology.roster, key))[:MAX_PEERS]
+        return msgspec.structs.replace(
+            self._settings,
+            contacts=tuple((key, contacts[key][:MAX_ADDRESSES]) for key in keys),
+            barred=tuple(sorted(topology.barred)),
+        )
+
+    def _adopt(self, link: Link) -> None:
+        self.topology.add(link)
+        self._nursery.start_soon(self._serve, link)
+
+    async def _serve(self, link: Link) -> None:
+        def handle(frame: bytes) -> float:
+            return self.router.receive(link, frame, trio.current_time())
+
+        try:
+            await link.serve(handle, self.router.flush)
+        finally:
+            link.close()
+            self.topology.remove(link)
+
+    async def _keep_settled(self) -> None:
+        while True:
+            await self._unsettled.wait()
+            self._settle()
+            self._on_change()
+            await trio.sleep(_SETTLE_SECONDS)
+
+    def _settle(self) -> None:
+        self.router.settle(trio.current_time())
+        self.router.flush()
+        self._dialer.update_contacts(self._remembered)
+        self._settled.fire()
+
+    async def _keep_beating(self) -> None:
+        while True:
+            await trio.sleep(BEAT_SECONDS)
+            self.router.beat(trio.current_time())
+            self.router.flush()
+
+    async def _watch_addresses(self) -> None:
+        while True:
+            await trio.sleep(_ADDRESS_CHECK_SECONDS)
+            self._find_addresses()
+
+    def _find_addresses(self) -> None:
+        settings, port = self._settings, self._bound.port
+        if self._bound.is_wildcard:
+            own = machine_addresses(port, ipv6=self._listener.family == socket.AF_INET6)
+        else:
+            own = () if settings.advertise else (Address(settings.listen.host, port),)
+        outside = filter(None, (settings.advertise, self.mapping.address))
+        self.topology.set_addresses(tuple(dict.fromkeys((*own, *outside))))

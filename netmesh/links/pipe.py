@@ -1,0 +1,91 @@
+"""A plain TCP connection that can be written to without a task switch.
+
+trio's streams take several scheduler turns for each send. A table sends many small frames from
+synchronous code, so a pipe tries the socket at once and waits only when the socket is full.
+"""
+
+import errno
+import socket
+from typing import Self
+
+import trio
+
+from netmesh.address import Address
+
+CONNECT_SECONDS = 5.0
+_READ_BYTES = 64 * 1024
+_NO_ROUTE = {errno.ENETUNREACH, errno.EHOSTUNREACH, errno.EADDRNOTAVAIL, errno.EAFNOSUPPORT}
+
+
+class LinkError(Exception):
+    """A connection failed. The text completes "ADDRESS ..." in a report of what was tried."""
+
+
+class Pipe:
+    def __init__(self, connected: socket.socket) -> None:
+        connected.setblocking(False)
+        self._socket = connected
+
+    @classmethod
+    async def connect(cls, address: Address) -> Self:
+        try:
+            with trio.fail_after(CONNECT_SECONDS):
+                stream = await trio.open_tcp_stream(address.host, address.port)
+        except trio.TooSlowError:
+            raise LinkError("did not answer") from None
+        except OSError as error:
+            raise LinkError(_why_not_connected(error)) from None
+        return cls(socket.socket(fileno=stream.socket.detach()))
+
+    async def receive(self, limit: int = _READ_BYTES) -> bytes:
+        while True:
+            await trio.lowlevel.wait_readable(self._socket)
+            try:
+                data = self._socket.recv(limit)
+            except BlockingIOError:
+                continue
+            except OSError:
+                data = b""
+            if not data:
+                raise LinkError("closed the connection")
+            return data
+
+    async def receive_exactly(self, count: int) -> bytes:
+        data = b""
+        while len(data) < count:
+            data += await self.receive(count - len(data))
+        return data
+
+    def send_some(self, data: bytes | bytearray) -> int:
+        """Send what the socket takes now, and return how much that was."""
+        try:
+            return self._socket.send(data)
+        except BlockingIOError:
+            return 0
+        except OSError:
+            raise LinkError("closed the connection") from None
+
+    async def send(self, data: bytes) -> None:
+        while data := data[self.send_some(data) :]:
+            await self.writable()
+
+    async def writable(self) -> None:
+        await trio.lowlevel.wait_writable(self._socket)
+
+    def close(self) -> None:
+        """Call only once no task is waiting on the pipe."""
+        if self._socket.fileno() != -1:
+            trio.lowlevel.notify_closing(self._socket)
+            self._socket.close()
+
+
+def _why_not_connected(error: OSError) -> str:
+    if isinstance(error, socket.gaierror):
+        return "is a name that could not be looked up"
+    # trio reports the failure of each of a name's addresses in a group.
+    causes = error.__cause__.exceptions if isinstance(error.__cause__, ExceptionGroup) else (error,)
+    if any(isinstance(cause, ConnectionRefusedError) for cause in causes):
+        return "refused the connection"
+    if any(isinstance(cause, OSError) and cause.errno in _NO_ROUTE for cause in causes):
+        return "cannot be reached from this network"
+    return "did not answer"

@@ -1,0 +1,57 @@
+"""Meeting a peer at a magic-wormhole transit relay.
+
+The relay joins two connections that name the same token and different sides, says `ok` to both,
+and drops everyone else who waits on that token. It hangs up on a client that speaks before `ok`.
+"""
+
+from enum import Enum
+
+from netmesh.address import Address
+from netmesh.links.handshake import Greeter, handshaking
+from netmesh.links.link import Link
+from netmesh.links.opening import read_request
+from netmesh.links.pipe import LinkError, Pipe
+
+PUBLIC_RELAYS = (
+    Address("transit.magic-wormhole.io", 4001),
+    Address("relay.mw.leastauthority.com", 4001),
+)
+_READY = b"ok\n"
+
+
+class Side(Enum):
+    """Fixed sides, so that nobody is paired with a stale connection of his own."""
+
+    CALLER = "0" * 16
+    ANSWERER = "1" * 16
+
+
+class Displaced(LinkError):
+    """The relay hung up while we waited, which it does whenever it pairs another waiter."""
+
+
+async def await_partner(relay: Address, token: bytes, side: Side) -> Pipe:
+    pipe = await Pipe.connect(relay)
+    try:
+        try:
+            await pipe.send(f"please relay {token.hex()} for side {side.value}\n".encode())
+            answer = await pipe.receive_exactly(len(_READY))
+        except LinkError:
+            raise Displaced("closed the connection") from None
+        if answer != _READY:
+            raise LinkError("is not a transit relay")
+    except BaseException:
+        pipe.close()
+        raise
+    return pipe
+
+
+async def shake_hands(
+    greeter: Greeter, pipe: Pipe, relay: Address, side: Side, key: bytes | None
+) -> Link:
+    with handshaking(pipe):
+        if side is Side.CALLER:
+            return await greeter.call(pipe, relay, direct=False, key=key)
+        await read_request(pipe)
+        await greeter.check_knock(pipe)
+        return await greeter.answer(pipe, relay, direct=False, key=key)

@@ -1,0 +1,226 @@
+"""Gets messages to any peer in reach, by a link or through others, and tells who really sent each.
+
+Nothing here waits. Sends are queued on the links and leave together at `flush`.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from netmesh.address import Address
+from netmesh.links.frames import Data, Forward, Frame, Gossip, Message, Note, Ping, Pong
+from netmesh.links.limits import NOTES, Bucket, frame_cost
+from netmesh.links.link import Link
+from netmesh.links.paths import Detour, Path
+from netmesh.links.pipe import LinkError
+from netmesh.links.topology import Topology
+from netmesh.links.tunnels import Tunnel
+from netmesh.wire import WireError, decode, encode
+
+_BEATS_PER_PING = 2
+_LONGEST_ROUND_TRIP = 60.0
+# A frame's author pays for it. The peer who carries it pays only a little, or one flooder
+# could use up the allowance of everyone behind the same forwarder.
+_CARRIER_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Route:
+    """How we reach a peer.
+
+    `address` is the peer's for "direct" and the relay's for "relay". For "forwarded" it is None,
+    and `via` holds the keys of those who forward. `round_trip` is in seconds, once measured.
+    """
+
+    kind: Literal["direct", "relay", "forwarded"]
+    address: Address | None
+    round_trip: float | None
+    via: tuple[bytes, ...] = ()
+
+
+class Inbox(Protocol):
+    """Where authenticated messages go."""
+
+    def frame(self, sender: bytes, frame: bytes, now: float) -> None: ...
+
+    def note(self, sender: bytes, data: bytes) -> None: ...
+
+    def committed(self) -> int: ...
+
+    def measured(self) -> None:
+        """A round trip has changed by enough to show."""
+
+
+@dataclass
+class _Peer:
+    frames: Bucket = field(default_factory=Bucket)
+    notes: Bucket = field(default_factory=Bucket)
+    detour: Detour = field(default_factory=Detour)
+    round_trip: float | None = None
+    announced_round_trip: float = 0.0
+    committed: int = -1
+
+
+class Router:
+    def __init__(self, topology: Topology, inbox: Inbox) -> None:
+        self._topology = topology
+        self._links = topology.links
+        self._inbox = inbox
+        self._peers: dict[bytes, _Peer] = {}
+        self._paths: dict[bytes, Path] = {}
+        self._beats = 0
+
+    def send(self, recipient: bytes | None, message: Data | Note) -> None:
+        """Queue a message for one peer, or with None for all. One out of reach misses it."""
+        data = encode(message)
+        for key in self._links.keys() | self._paths if recipient is None else (recipient,):
+            if link := self._links.get(key):
+                link.send(data)
+            elif tunnel := self._forward(self._paths.get(key, ()), data):
+                tunnel.sent += 1
+
+    def flush(self) -> None:
+        for link in self._links.values():
+            link.flush()
+
+    def receive(self, link: Link, data: bytes, now: float) -> float:
+        """Handle one frame, and return the seconds for which its link must rest."""
+        if link.key in self._topology.barred:
+            raise LinkError("is barred")
+        try:
+            frame: Frame = decode(data, Frame)
+        except WireError:
+            raise LinkError("sent junk") from None
+        cost = frame_cost(len(data))
+        if isinstance(frame, Gossip):
+            self._topology.learn(link.key, frame)
+        elif isinstance(frame, Forward):
+            if self._carry(link.key, frame, now) and frame.path[0] != link.key:
+                cost *= _CARRIER_SHARE
+        elif answer := self._deliver(link.key, frame, 0, now):
+            link.send(encode(answer))
+        return self._peer(link.key).frames.charge(link.allowance.rate, cost, now)
+
+    def settle(self, now: float) -> None:
+        """Take in a change of the topology."""
+        before, self._paths = self._paths, self._topology.settle()
+        for key in self._paths:
+            if key not in self._links:
+                self._choose_detour(key, now)
+            if self._paths[key] != before.get(key):
+                self._peer(key).round_trip = None
+                self.ping(key, now)
+        for key in self._peers.keys() - self._topology.book.adverts.keys() - self._paths.keys():
+            del self._peers[key]
+
+    def beat(self, now: float) -> None:
+        self._topology.beat()
+        self._beats += 1
+        for key in self._paths:
+            if key not in self._links and self._peer(key).detour.beat():
+                self._choose_detour(key, now)
+            if key not in self._links or self._beats % _BEATS_PER_PING == 0:
+                self.ping(key, now)
+
+    def ping(self, key: bytes, now: float) -> None:
+        if link := self._links.get(key):
+            link.send(encode(Ping(_stamp(now), 0)))
+        elif tunnel := self._tunnel(key):
+            self._forward(self._paths.get(key, ()), encode(Ping(_stamp(now), tunnel.sent)))
+
+    def behind(self, index: int) -> list[bytes]:
+        """The peers in reach whose last answer to a ping showed a log shorter than `index`."""
+        return [key for key in self._paths if self._peer(key).committed < index]
+
+    def routes(self) -> dict[bytes, Route]:
+        routes = {
+            key: Route("forwarded", None, self._peer(key).round_trip, path[1:-1])
+            for key, path in self._paths.items()
+            if len(path) > 2
+        }
+        for key, link in self._links.items():
+            round_trip = self._peer(key).round_trip
+            routes[key] = Route("direct" if link.direct else "relay", link.address, round_trip)
+        return routes
+
+    def _peer(self, key: bytes) -> _Peer:
+        return self._peers.get(key) or self._peers.setdefault(key, _Peer())
+
+    def _tunnel(self, key: bytes) -> Tunnel | None:
+        advert = self._topology.book.adverts.get(key)
+        return advert and self._topology.tunnels.to(advert)
+
+    def _choose_detour(self, key: bytes, now: float) -> None:
+        detour = self._peer(key).detour
+        if detour.strikes:
+            self._paths[key] = self._topology.paths(detour.strikes).get(key, self._paths[key])
+        detour.follow(self._paths[key], _stamp(now))
+
+    def _forward(self, path: Path, message: bytes) -> Tunnel | None:
+        """Seal and queue a message; returns the tunnel used, or None if there is no way."""
+        link = self._links.get(path[1]) if path else None
+        tunnel = self._tunnel(path[-1]) if link else None
+        if link and tunnel:
+            link.send(encode(tunnel.seal(path, message)))
+        return tunnel
+
+    def _carry(self, carrier: bytes, frame: Forward, now: float) -> bool:
+        """Pass a forwarded frame on, or open it if it is for us. False if it is bogus."""
+        path, own = frame.path, self._topology.key
+        keys = set(path)
+        if len(keys) < len(path) or own not in path[1:] or keys & self._topology.barred:
+            return False
+        position = path.index(own)
+        if path[position - 1] != carrier:
+            return False
+        if position == len(path) - 1:
+            return self._open(frame, now)
+        if onward := self._links.get(path[position + 1]):
+            onward.send(encode(frame))
+        return True
+
+    def _open(self, frame: Forward, now: float) -> bool:
+        author = frame.path[0]
+        tunnel = self._tunnel(author)
+        data = tunnel and tunnel.open(frame)
+        if tunnel is None or data is None:
+            return False
+        rate = self._topology.allowance(author).rate
+        within_rate = self._peer(author).frames.take(rate, min(frame_cost(len(data)), 100), now)
+        try:
+            message: Message = decode(data, Message)
+        except WireError:
+            # The author's fault, which his carrier could not have seen.
+            return True
+        tunnel.received += isinstance(message, Data | Note)
+        if within_rate and (answer := self._deliver(author, message, tunnel.received, now)):
+            # Back the way it came, so that the answer tests the author's own choice of path.
+            self._forward(frame.path[::-1], encode(answer))
+        return True
+
+    def _deliver(self, sender: bytes, message: Message, received: int, now: float) -> Pong | None:
+        if isinstance(message, Data):
+            self._inbox.frame(sender, message.frame, now)
+        elif isinstance(message, Note):
+            if self._peer(sender).notes.take(NOTES, 1, now):
+                self._inbox.note(sender, message.data)
+        elif isinstance(message, Ping):
+            return Pong(message.stamp, max(0, message.sent - received), self._inbox.committed())
+        else:
+            self._measure(self._peer(sender), message, now)
+        return None
+
+    def _measure(self, peer: _Peer, pong: Pong, now: float) -> None:
+        peer.committed = pong.index
+        peer.detour.answered(pong.stamp, pong.missing)
+        sample = now - pong.stamp / 1e6
+        if not 0 <= sample <= _LONGEST_ROUND_TRIP:
+            return
+        before = peer.round_trip
+        peer.round_trip = after = sample if before is None else (before + sample) / 2
+        if before is None or abs(after - peer.announced_round_trip) > max(0.003, after / 10):
+            peer.announced_round_trip = after
+            self._inbox.measured()
+
+
+def _stamp(now: float) -> int:
+    return int(now * 1e6)

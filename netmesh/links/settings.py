@@ -1,0 +1,103 @@
+"""What the user chose about the network, and what a node remembers of it between runs."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from netmesh.address import Address
+from netmesh.errors import NetError
+from netmesh.invite import MAX_RELAYS, Invite
+from netmesh.links.listening import DEFAULT_PORT, EVERYWHERE
+from netmesh.links.relay import PUBLIC_RELAYS
+from netmesh.store import Store
+from netmesh.wire import WireError, decode, encode
+
+_NAME = "netmesh/links"
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class NetOptions:
+    """Whatever is left out stays as it was when this table was last open.
+
+    listen: the one address to listen at and give out; by default, every interface.
+    relays: transit relays to use, and to name in invites.
+    internet: ask the router for a port, and use the public relays unless others are known.
+    advertise: an address that leads here from outside, such as a port forwarded by hand.
+    """
+
+    listen: Address | None = None
+    relays: tuple[Address, ...] = ()
+    internet: bool = False
+    advertise: Address | None = None
+
+
+class Settings(msgspec.Struct, frozen=True, array_like=True):
+    """`listen` is as it was asked for, and `port` is the one that we got or would like."""
+
+    version: int
+    table_id: bytes
+    secret: bytes
+    listen: Address
+    port: int
+    relays: tuple[Address, ...] = ()
+    internet: bool = False
+    advertise: Address | None = None
+    contacts: tuple[tuple[bytes, tuple[Address, ...]], ...] = ()
+    barred: tuple[bytes, ...] = ()
+
+
+def load_settings(store: Store) -> Settings | None:
+    data = store.get(_NAME)
+    if data is None:
+        return None
+    try:
+        settings = decode(data, Settings)
+    except WireError:
+        settings = None
+    if settings is None or settings.version != _VERSION:
+        raise NetError("This table's network settings are damaged or from another version.")
+    return settings
+
+
+def save_settings(store: Store, settings: Settings) -> None:
+    store.put(_NAME, encode(settings))
+
+
+def choose_settings(
+    stored: Settings | None,
+    options: NetOptions,
+    table_id: bytes,
+    secret: bytes,
+    invite: Invite | None,
+) -> Settings:
+    if len(options.relays) > MAX_RELAYS:
+        raise NetError(f"A table can use at most {MAX_RELAYS} relays.")
+    for address in (*options.relays, options.advertise):
+        if address is not None and (address.port == 0 or address.is_wildcard):
+            raise NetError(f"Nobody can connect to {address}: give a real host and port.")
+    old = stored or _first_settings(table_id, secret, options, invite)
+    internet = options.internet or old.internet
+    named = invite.relays if invite else ()
+    relays = tuple(dict.fromkeys(options.relays + named + old.relays))[:MAX_RELAYS]
+    return msgspec.structs.replace(
+        old,
+        table_id=table_id,
+        secret=secret,
+        # The stored port is only preferred: if it is taken, the peers learn the new one.
+        listen=options.listen or Address(old.listen.host, 0),
+        relays=relays or (PUBLIC_RELAYS if internet else ()),
+        internet=internet,
+        advertise=options.advertise or old.advertise,
+    )
+
+
+def _first_settings(
+    table_id: bytes, secret: bytes, options: NetOptions, invite: Invite | None
+) -> Settings:
+    places = invite.addresses + invite.relays + options.relays if invite else ()
+    # A table that lives on this machine alone gives no reason to open a port to the world.
+    if places and all(address.is_loopback for address in places) and not options.internet:
+        return Settings(_VERSION, table_id, secret, Address("127.0.0.1", 0), 0)
+    port = 0 if options.listen else DEFAULT_PORT
+    return Settings(_VERSION, table_id, secret, Address(EVERYWHERE, 0), port)

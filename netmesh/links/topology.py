@@ -1,0 +1,145 @@
+"""Who is linked to whom: our own links, the gossip about everyone else's, and who may take part."""
+
+from collections.abc import Callable, Mapping
+
+from netmesh.address import Address
+from netmesh.identity import Identity
+from netmesh.links.book import Book
+from netmesh.links.frames import MAX_PEERS, Gossip, Reason
+from netmesh.links.limits import GUEST, MAX_GUEST_LINKS, MEMBER, Allowance
+from netmesh.links.link import Link
+from netmesh.links.paths import Path, cheapest_paths
+from netmesh.links.tunnels import Tunnels
+from netmesh.wire import encode
+
+_STALE_BEATS = 3
+_DEAD_BEATS = 7
+_BEATS_PER_ADVERT = 60
+
+
+class Topology:
+    """Calls `on_change` whenever `settle` has work to do."""
+
+    def __init__(
+        self, identity: Identity, table_id: bytes, first_serial: int, on_change: Callable[[], None]
+    ) -> None:
+        self.key = identity.key
+        self.links: dict[bytes, Link] = {}
+        self.book = Book(identity, table_id, first_serial)
+        self.tunnels = Tunnels(identity.key, table_id)
+        self.addresses: tuple[Address, ...] = ()
+        self.roster: frozenset[bytes] = frozenset()
+        self.barred: frozenset[bytes] = frozenset()
+        self.reachable: frozenset[bytes] = frozenset()
+        self._on_change = on_change
+        # Adverts to pass on, and the link that each came by.
+        self._news: dict[bytes, bytes] = {}
+        self._beats = 0
+
+    def allowance(self, key: bytes) -> Allowance:
+        # A newcomer has no roster yet, and needs the whole log from people he cannot place.
+        return MEMBER if key in self.roster or not self.roster else GUEST
+
+    def refusal(self, key: bytes) -> Reason | None:
+        if key == self.key:
+            return "self"
+        if key in self.barred:
+            return "barred"
+        guests = self.links.keys() - self.roster - {key}
+        return "full" if key not in self.roster and len(guests) >= MAX_GUEST_LINKS else None
+
+    def set_roster(self, roster: frozenset[bytes], barred: frozenset[bytes]) -> None:
+        barred -= {self.key}
+        if (roster, barred) == (self.roster, self.barred):
+            return
+        self.roster, self.barred = roster, barred
+        for key in barred:
+            self.book.forget(key)
+            if link := self.links.pop(key, None):
+                link.retire()
+        for key, link in self.links.items():
+            link.allowance = self.allowance(key)
+        self._on_change()
+
+    def set_addresses(self, addresses: tuple[Address, ...]) -> None:
+        if addresses != self.addresses:
+            self.addresses = addresses
+            self._on_change()
+
+    def add(self, link: Link) -> None:
+        """Take up a new link. Of two links to one peer, both ends keep the same one."""
+        link.allowance = self.allowance(link.key)
+        old = self.links.get(link.key)
+        if self.refusal(link.key) or (old is not None and _outranks(old, link)):
+            link.retire()
+            return
+        if old is not None:
+            old.retire()
+        self.links[link.key] = link
+        for gossip in self.book.signed.values():
+            link.send(encode(gossip))
+        self._on_change()
+
+    def remove(self, link: Link) -> None:
+        if self.links.get(link.key) is link:
+            del self.links[link.key]
+            self._on_change()
+
+    def learn(self, source: bytes, gossip: Gossip) -> None:
+        if advert := self.book.learn(gossip, self._admit):
+            self._news[advert.key] = source
+            self._on_change()
+
+    def beat(self) -> None:
+        """Beats are counted, not timed, so our own sleep or stall condemns nobody."""
+        for link in self.links.values():
+            if link.beat() >= _DEAD_BEATS:
+                link.abort()
+        self._beats += 1
+        if self._beats % _BEATS_PER_ADVERT == 0:
+            # Repairs gossip that was lost to a full queue or a full book.
+            self.book.expire_own()
+            self._on_change()
+
+    def settle(self) -> dict[bytes, Path]:
+        """Spread what has changed, and return the shortest path to every key in reach."""
+        neighbours = tuple(sorted(self.links))[:MAX_PEERS]
+        if self.book.issue(self.tunnels.exchange_key, self.addresses, neighbours):
+            self._news[self.key] = self.key
+        for author in self._news.keys() & self.book.signed.keys():
+            told = {author, self._news[author]}
+            if author != self.key:
+                told.update(self.book.adverts[author].neighbours)
+            frame = encode(self.book.signed[author])
+            for key in self.links.keys() - told:
+                self.links[key].send(frame)
+        self._news.clear()
+        paths = self.paths({})
+        self.reachable = frozenset(paths)
+        return paths
+
+    def paths(self, strikes: Mapping[bytes, int]) -> dict[bytes, Path]:
+        graph = {key: set(advert.neighbours) for key, advert in self.book.adverts.items()}
+        graph[self.key] = set(self.links)
+        return cheapest_paths(graph, self.key, strikes)
+
+    def _admit(self, key: bytes) -> bool:
+        """Whether the book takes a new key. Made-up keys never crowd out the roster."""
+        if key in self.barred:
+            return False
+        if len(self.book.adverts) < MAX_PEERS:
+            return True
+        needed = self.roster | self.links.keys() | {self.key}
+        spare = [other for other in self.book.adverts if other not in needed]
+        candidates = [other for other in spare if other not in self.reachable]
+        if key in needed:
+            candidates += spare
+        if candidates:
+            self.book.forget(candidates[0])
+        return bool(candidates)
+
+
+def _outranks(old: Link, new: Link) -> bool:
+    if old.run != new.run or old.quiet_beats >= _STALE_BEATS:
+        return False
+    return (old.direct, old.nonce) > (new.direct, new.nonce)

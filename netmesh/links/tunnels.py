@@ -1,0 +1,85 @@
+"""End-to-end sealing of forwarded frames, so that a forwarder can drop them but nothing else.
+
+Each run of a node signs a fresh X25519 key into its advert. Two such keys give one cipher for
+each direction, and a counter stops replays. A restart changes the key, so no counter is stored.
+"""
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
+from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
+
+from netmesh.links.credentials import derive
+from netmesh.links.frames import Advert, Forward
+
+_WINDOW = 1024
+_MAX_TUNNELS = 1024
+
+
+class Tunnel:
+    def __init__(self, sending_key: bytes, receiving_key: bytes) -> None:
+        # The log's frames and notes, counted so that a forwarder who drops some is noticed.
+        self.sent = 0
+        self.received = 0
+        self._sealer = ChaCha20Poly1305(sending_key)
+        self._opener = ChaCha20Poly1305(receiving_key)
+        self._counter = 0
+        self._highest = 0
+        # Bit i is set if counter `highest - i` was seen. Paths differ, so order can too.
+        self._seen = 1
+
+    def seal(self, path: tuple[bytes, ...], message: bytes) -> Forward:
+        self._counter += 1
+        box = self._sealer.encrypt(self._counter.to_bytes(12), message, b"".join(path))
+        return Forward(path, self._counter, box)
+
+    def open(self, frame: Forward) -> bytes | None:
+        """The message, or None if it is forged, altered or a replay."""
+        age = self._highest - frame.counter
+        if age >= _WINDOW or (age >= 0 and self._seen >> age & 1):
+            return None
+        try:
+            message = self._opener.decrypt(
+                frame.counter.to_bytes(12), frame.box, b"".join(frame.path)
+            )
+        except InvalidTag:
+            return None
+        if age < 0:
+            self._seen = (self._seen << min(-age, _WINDOW)) % (1 << _WINDOW)
+            self._highest = frame.counter
+        self._seen |= 1 << max(age, 0)
+        return message
+
+
+class Tunnels:
+    """Our tunnels to every peer's every run."""
+
+    def __init__(self, key: bytes, table_id: bytes) -> None:
+        self._key = key
+        self._table_id = table_id
+        self._renew()
+
+    def to(self, peer: Advert) -> Tunnel | None:
+        """The tunnel, or None if the peer advertises a worthless key."""
+        name = peer.key + peer.exchange_key
+        if name not in self._tunnels:
+            # Forgetting a tunnel would restart its counters, so our key goes with them.
+            if len(self._tunnels) >= _MAX_TUNNELS:
+                self._renew()
+            self._tunnels[name] = self._agree(peer)
+        return self._tunnels[name]
+
+    def _renew(self) -> None:
+        self._private = X25519PrivateKey.generate()
+        self.exchange_key = self._private.public_key().public_bytes_raw()
+        self._tunnels: dict[bytes, Tunnel | None] = {}
+
+    def _agree(self, peer: Advert) -> Tunnel | None:
+        try:
+            shared = self._private.exchange(X25519PublicKey.from_public_bytes(peer.exchange_key))
+        except ValueError:
+            return None
+        ours, theirs = self._key + self.exchange_key, peer.key + peer.exchange_key
+        return Tunnel(
+            derive(shared, self._table_id, b"tunnel" + ours + theirs),
+            derive(shared, self._table_id, b"tunnel" + theirs + ours),
+        )

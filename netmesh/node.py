@@ -1,0 +1,162 @@
+"""One peer of one table on the network: a replica, its store and the mesh, running on trio."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+import trio
+
+from netmesh.address import Address
+from netmesh.errors import NetError
+from netmesh.identity import Identity
+from netmesh.invite import MAX_ADDRESSES, Invite
+from netmesh.links import spoken
+from netmesh.links.driver import Driver
+from netmesh.links.frames import MAX_NOTE_BYTES, Note
+from netmesh.links.listening import listen
+from netmesh.links.mesh import Mesh
+from netmesh.links.router import Route
+from netmesh.links.settings import NetOptions, choose_settings, load_settings
+from netmesh.links.waiting import Flag
+from netmesh.replica import LogStatus, Replica
+from netmesh.store import Store
+
+__all__ = ["NetOptions", "Node", "Route", "fetch_invite", "open_node", "stored_access"]
+
+_DRAIN_SECONDS = 3.0
+_DRAIN_POLL_SECONDS = 0.05
+
+
+class Node:
+    """Made by `open_node`, and used only from the trio thread that opened it."""
+
+    def __init__(self, replica: Replica, driver: Driver, mesh: Mesh, changed: Flag) -> None:
+        self.replica = replica
+        # (author, bytes) of each note from another peer. Notes that nobody reads are dropped.
+        self.notes: trio.MemoryReceiveChannel[tuple[bytes, bytes]] = driver.notes
+        self._driver = driver
+        self._mesh = mesh
+        self._changed = changed
+
+    def submit(self, body: bytes, turn: bytes) -> None:
+        """Put a message on its way to the log. Nothing leaves before the caller next awaits."""
+        self.replica.submit(body, turn, trio.current_time())
+        self._driver.wake()
+
+    def applied(self, index: int, wanted: frozenset[bytes], barred: frozenset[bytes]) -> None:
+        """The application has applied the log through `index`. Barred keys lose their links."""
+        self.replica.applied(index, wanted, barred)
+        self._driver.wanted, self._driver.barred = wanted, barred
+        self._driver.wake()
+
+    async def changed(self) -> None:
+        """Wait until commits, status or routes have changed since this last returned."""
+        await self._changed.wait()
+
+    def status(self) -> LogStatus:
+        return self.replica.status(trio.current_time())
+
+    def invite(self) -> Invite:
+        return self._mesh.invite()
+
+    def spoken_code(self) -> str | None:
+        """The words that fetch our invite, or None once their guesses have run out.
+
+        No code works until the first call.
+        """
+        return self._mesh.desk.code()
+
+    def renew_spoken_code(self) -> str:
+        """Replace the spoken code. Call this only at the user's request, or guesses never end."""
+        return self._mesh.desk.renew()
+
+    def tell(self, data: bytes, to: bytes | None = None) -> None:
+        """Send a note outside the log, to one peer or to all the others now in reach."""
+        if len(data) > MAX_NOTE_BYTES:
+            raise NetError(f"That is too long to send: the limit is {MAX_NOTE_BYTES} bytes.")
+        self._mesh.router.send(to, Note(data))
+        self._mesh.router.flush()
+
+    def routes(self) -> dict[bytes, Route]:
+        return self._mesh.router.routes()
+
+    @property
+    def addresses(self) -> tuple[Address, ...]:
+        """Where others are told to find us."""
+        return self._mesh.topology.addresses
+
+    @property
+    def mapping_problem(self) -> str | None:
+        """Why the router gave us no port, if we asked: a phrase such as "no router answered"."""
+        return self._mesh.mapping.problem
+
+    async def drain(self) -> None:
+        """Before leaving, wait a little for every peer in reach to commit all that we have."""
+        router = self._mesh.router
+        self._driver.step(self._mesh)
+        index = self._driver.committed()
+        with trio.move_on_after(_DRAIN_SECONDS):
+            while behind := router.behind(index):
+                for key in behind:
+                    router.ping(key, trio.current_time())
+                router.flush()
+                await trio.sleep(_DRAIN_POLL_SECONDS)
+
+
+@asynccontextmanager
+async def open_node(
+    identity: Identity,
+    store: Store,
+    options: NetOptions,
+    table_id: bytes,
+    secret: bytes,
+    invite: Invite | None = None,
+) -> AsyncIterator[Node]:
+    """Found, resume or (given an invite) join a table. A join waits for its first link.
+
+    Raises NetError if we cannot listen or join. A lone error from the block or from the node's
+    own tasks, such as StoreError, comes out as itself and not in a group.
+    """
+    settings = choose_settings(load_settings(store), options, table_id, secret, invite)
+    changed = Flag()
+    replica = Replica(identity, store, table_id, trio.current_time())
+    driver = Driver(replica, store, changed.set)
+    driver.barred = frozenset(settings.barred)
+    with await listen(settings.listen, settings.port) as listener:
+        try:
+            async with trio.open_nursery() as nursery:
+                mesh = Mesh(identity, settings, listener, nursery, driver, driver.mesh_changed)
+                await mesh.start(invite)
+                driver.step(mesh)
+                nursery.start_soon(driver.run, mesh)
+                yield Node(replica, driver, mesh, changed)
+                nursery.cancel_scope.cancel()
+        except BaseExceptionGroup as group:
+            error = _lone(group)
+        else:
+            return
+    raise error
+
+
+def stored_access(store: Store) -> tuple[bytes, bytes] | None:
+    """The table's id and secret, or None if no node ever got this store onto the network."""
+    settings = load_settings(store)
+    return None if settings is None else (settings.table_id, settings.secret)
+
+
+async def fetch_invite(address: Address | str, words: str) -> Invite:
+    """Trade a spoken code for the invite of the player at `address`."""
+    if isinstance(address, str):
+        address = Address.parse(address)
+    invite = await spoken.fetch(address, words)
+    # This address is known to work, and the inviter may not know it as his own.
+    addresses = tuple(dict.fromkeys((address, *invite.addresses)))[:MAX_ADDRESSES]
+    return replace(invite, addresses=addresses)
+
+
+def _lone(error: BaseException) -> BaseException:
+    """The error itself, if a group holds just one or only copies of one."""
+    if not isinstance(error, BaseExceptionGroup):
+        return error
+    inner = [_lone(each) for each in error.exceptions]
+    return inner[0] if len({repr(each) for each in inner}) == 1 else error

@@ -1,0 +1,1 @@
+"""Tests of invites, links and the mesh, all on loopback."""
