@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from gmpy2 import mpz
+from gmpy2 import invert, mpz
 
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import Group
@@ -39,7 +39,7 @@ def check_keys(
 
 def unlock(group: Group, element: mpz, keys: Iterable[mpz]) -> mpz:
     """Take these locks off a checked element. The keys may be secret."""
-    return secret_powers([(element, _undoing(group, keys))], group.p)[0]
+    return secret_powers([(element, group.inverse(_combined(group, keys)))], group.p)[0]
 
 
 def check_unlocked(
@@ -48,11 +48,11 @@ def check_unlocked(
     keys_per_element: Sequence[Sequence[mpz]],
     card_count: int,
 ) -> list[int]:
-    """The index of each element's card code, given all its keys, which are public by now."""
+    """The index of each element's card code, given all its keys: checked, and public by now."""
     index_of = {code: index for index, code in enumerate(group.card_codes(card_count))}
     indices = []
     for element, keys in zip(elements, keys_per_element, strict=True):
-        code = public_power(element, _undoing(group, keys), group.p)
+        code = public_power(element, invert(_combined(group, keys), group.q), group.p)
         if code not in index_of:
             raise ProofError("a position unlocks to something that is not a card")
         indices.append(index_of[code])
@@ -61,8 +61,8 @@ def check_unlocked(
     return indices
 
 
-def _undoing(group: Group, keys: Iterable[mpz]) -> mpz:
+def _combined(group: Group, keys: Iterable[mpz]) -> mpz:
     combined = mpz(1)
     for key in keys:
         combined = combined * key % group.q
-    return group.inverse(combined)
+    return combined

@@ -23,7 +23,7 @@ Term = tuple[Sequence[mpz], Sequence[mpz]]
 _ROW_BASES = 7
 _ROWS_AT_ONCE = 32  # Bounds memory however many decks are in play.
 _ROWS_KEPT = 96  # About 4 MB.
-_BURST_WORK = 1 << 31  # In squared bits of p: 512 multiplications, or under a millisecond.
+_BURST_WORK = 1 << 32  # In squared bits of p: 1,024 multiplications, a millisecond or two.
 _ONE = mpz(1)
 
 

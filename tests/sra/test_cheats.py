@@ -5,7 +5,14 @@ from msgspec.structs import asdict, replace
 
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.powers import Powers
-from tests.sra.cheats import RELOCK_CHEATS, SHUFFLE_CHEATS, forge_shuffle, has_alias, locked
+from tests.sra.cheats import (
+    RELOCK_CHEATS,
+    SHUFFLE_CHEATS,
+    forge_shuffle,
+    has_alias,
+    locked,
+    outsider,
+)
 from tests.sra.passes import CONTEXT, RelockPass, ShufflePass
 from tests.sra.small import small_group
 
@@ -125,7 +132,7 @@ def with_each_element(group, proof, change):
 @both_passes
 def test_every_element_of_a_pass_is_tested(group, make):
     player = make(group, 2)
-    proof, stranger = player.prove(), pow(2, 2 * group.q, group.p)
+    proof, stranger = player.prove(), outsider(group)
     for _, forged in with_each_element(group, proof, lambda element: element * 0):
         refused(player, forged, "outside the range")
     for _, forged in with_each_element(group, proof, lambda element: group.p - element):
@@ -151,3 +158,12 @@ def test_wrong_sizes_are_refused_before_any_arithmetic(group, make, monkeypatch)
     for name, data in asdict(proof).items():
         for wrong in (b"", data[:-1], data + b"\0", data * 2, bytes(1 << 20)):
             refused(player, replace(proof, **{name: wrong}), "bytes instead of")
+
+
+def test_outsiders_that_cancel_in_a_plain_product(group):
+    player, stranger = ShufflePass(group), outsider(group)
+    proof = player.prove()
+    first, second, *rest = group.decode_elements(proof.announcement)
+    pair = first * stranger % group.p, second * pow(stranger, -1, group.p) % group.p
+    forged = replace(proof, announcement=group.encode_elements([*pair, *rest]))
+    refused(player, forged, "its order is not q")

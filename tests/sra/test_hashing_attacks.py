@@ -9,7 +9,9 @@ from gmpy2 import mpz
 from msgspec.structs import replace
 
 from mentalpoker.sra import relock, shuffle
+from mentalpoker.sra.challenges import PROOF_VERSION, Challenges
 from mentalpoker.sra.errors import ProofError
+from mentalpoker.sra.group import standard_group
 from tests.sra.cheats import (
     SHUFFLE_CHEATS,
     foreign_element,
@@ -19,6 +21,7 @@ from tests.sra.cheats import (
     steps_between,
 )
 from tests.sra.passes import CONTEXT, RelockPass, ShufflePass
+from tests.sra.small import small_group
 
 
 def refused(player, proof):
@@ -156,3 +159,14 @@ def test_relock_announcement_chosen_after_its_challenge(group):
 def test_relock_errors_that_cancel_between_positions(group, shifts):
     player = RelockPass(group)
     refused(player, forge_shifted_relock(player, *shifts))
+
+
+def test_what_is_hashed_besides_the_context(monkeypatch):
+    def challenge(group, proof_name):
+        return Challenges(group, CONTEXT, proof_name).weights(b"x", 1, 16)
+
+    usual = challenge(small_group(), b"shuffle")
+    assert challenge(small_group(), b"relock") != usual
+    assert challenge(standard_group(), b"shuffle") != usual
+    monkeypatch.setattr("mentalpoker.sra.challenges.PROOF_VERSION", PROOF_VERSION + 1)
+    assert challenge(small_group(), b"shuffle") != usual
