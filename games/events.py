@@ -84,6 +84,7 @@ class Revealed(_Event, frozen=True):
     seat: int | None
     slots: tuple[int, ...]
     faces: tuple[Card, ...]
+    showing: bool = False  # at the showdown, where Shown follows at once
 
 
 class WildsChanged(_Event, frozen=True):

@@ -4,6 +4,8 @@ import operator
 import re
 from collections.abc import Callable
 
+from games.format.problems import printable
+
 MAX_CHIPS = 2**53
 MAX_TOKENS = 64
 VARIABLES = ("value", "deals", "minutes")
@@ -21,7 +23,7 @@ _NUMBER = re.compile(r"-?[0-9]{1,16}")
 
 
 class ExpressionError(ValueError):
-    """Says what is wrong, as a phrase that follows "the expression"."""
+    """Says what is wrong, as a phrase that has the expression as its subject."""
 
 
 def parse_expression(text: str) -> Expression:
@@ -37,7 +39,7 @@ def parse_expression(text: str) -> Expression:
             stack.append(None)
         elif token not in _OPERATORS:
             raise ExpressionError(
-                f'has "{token[:20]}", which is not value, deals, minutes, + - * / or a whole number'
+                f'has "{printable(token, 20)}" in place of a whole number, value, deals or minutes'
             )
         elif len(stack) < 2:
             raise ExpressionError(f'has a "{token}" without two values before it')

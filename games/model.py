@@ -225,5 +225,9 @@ class Game:
     @property
     def boards(self) -> tuple[str, ...]:
         """The names of the boards, in the order first dealt; empty for one plain board."""
-        deals = (step for step in self.steps if isinstance(step, DealStep))
-        return tuple(dict.fromkeys(name for step in deals for name in step.boards))
+        return board_names(self.steps)
+
+
+def board_names(steps: tuple[Step, ...]) -> tuple[str, ...]:
+    deals = (step for step in steps if isinstance(step, DealStep))
+    return tuple(dict.fromkeys(name for step in deals for name in step.boards))

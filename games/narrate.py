@@ -22,7 +22,7 @@ from games.events import (
     WildsChanged,
 )
 from games.slots import Kind, Visibility
-from games.wording import SEEN_BY, counted, faces_text, listed
+from games.wording import PLAYS, SEEN_BY, counted, faces_text, listed
 
 _VERBS = {
     "fold": "folds",
@@ -45,11 +45,6 @@ _POSTS = {
     Post.STRADDLE: "straddles for {}",
     Post.PAYMENT: "pays {} into the pot",
 }
-_BECOMES = {
-    Kind.PLAYER: "in a player's hand",
-    Kind.COMMUNITY: "on the board",
-    Kind.NONE: "out of play",
-}
 
 
 def narrate(event: Event, names: Sequence[str]) -> str | None:
@@ -70,7 +65,7 @@ def narrate(event: Event, names: Sequence[str]) -> str | None:
             return _changed(event, names)
         case Revealed(seat=None):
             return f"The dealer turns up {cards_text(event.faces)}."
-        case Revealed(seat=int(seat)):
+        case Revealed(seat=int(seat), showing=False):
             return f"{names[seat]} turns up {cards_text(event.faces)}."
         case WildsChanged():
             return f"Wild now: {faces_text(event.wilds) or 'nothing'}."
@@ -117,7 +112,7 @@ def _dealt(event: Dealt, names: Sequence[str]) -> str | None:
 
 def _changed(event: Changed, names: Sequence[str]) -> str:
     whose = "the board's" if event.seat is None else f"{names[event.seat]}'s"
-    states = [_BECOMES[event.kind]] if event.kind else []
+    states = [PLAYS[event.kind]] if event.kind else []
     states += [SEEN_BY[event.visibility]] if event.visibility else []
     verb = "is" if len(event.slots) == 1 else "are"
     return f"Now {len(event.slots)} of {whose} cards {verb} {listed(states)}."

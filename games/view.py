@@ -78,8 +78,8 @@ class HandView(Struct, frozen=True, gc=False):
             return ()
         return hand_names(self.best(share, seat) for share in self.game.shares)
 
-    def is_beaten(self) -> bool:
-        """Whether hands already shown beat this seat for every share, so that it may as well muck."""
+    def beaten(self) -> bool:
+        """Whether hands already shown beat this seat for every share of every pot it is in."""
         seat = self.seat
         if seat is None or not self._knows(seat):
             return False

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 
 from games.cards import JOKER, RANKS, SUIT_NAMES, Card, card_text, make_card, rank_plural
-from games.slots import Visibility
+from games.slots import Kind, Visibility
 
 SEEN_BY = {
     Visibility.NONE: "seen by nobody",
@@ -11,6 +11,7 @@ SEEN_BY = {
     Visibility.OPPONENTS: "seen by everyone but the holder",
     Visibility.ALL: "face up",
 }
+PLAYS = {Kind.PLAYER: "in play", Kind.COMMUNITY: "on the board", Kind.NONE: "out of play"}
 
 
 def counted(count: int, noun: str) -> str:

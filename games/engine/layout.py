@@ -19,6 +19,7 @@ class Layout:
         self.stub = deck_size
         self.run = 0
         self.hands_open = False  # once set, players' cards are dealt for all to see
+        self.at_showdown = False
         # Each batch becomes one event on delivery: (seat, slots, whether they are new).
         self.batches: list[tuple[int | None, list[Slot], bool]] = []
         self._before: dict[int, Audience] = {}  # of older slots whose audience is about to grow
@@ -86,7 +87,8 @@ class Layout:
                     Dealt(seat, ids, shown, top.kind, top.visibility, top.boards, top.run)
                 )
             elif turned := {s.id: s.face for s in batch if s.face is not None}:
-                self._events.append(Revealed(seat, tuple(turned), tuple(turned.values())))
+                showing = self.at_showdown and seat is not None
+                self._events.append(Revealed(seat, tuple(turned), tuple(turned.values()), showing))
         self.batches = []
         self._before.clear()
 

@@ -24,6 +24,7 @@ class Showdown(Phase):
         self._runs = (1, 2) if state.layout.run else (0,)
         self._hands: dict[int, Hands] = {}
         state.chips.gather(state.chips.bets)
+        state.layout.at_showdown = True
         state.layout.widen(None, state.layout.board, Visibility.ALL)
         if not all(state.chips.stacks[seat] for seat in state.live):
             for seat in self._queue:

@@ -1,0 +1,56 @@
+"""`mentalpoker games`: the games that can be played by name."""
+
+import json
+from pathlib import Path
+
+import click
+
+from cli.errors import BadInput
+from cli.options import home_option, json_option
+
+
+@click.command("games")
+@home_option
+@json_option
+def command(home: Path, as_json: bool) -> None:
+    """List the bundled games, and your own.
+
+    Your own are the files in the games folder of your home. `check` explains any of them.
+
+    \b
+    Example:
+      mentalpoker games
+      mentalpoker check razz
+    """
+    from games.explain import summary
+    from games.format.problems import printable
+    from games.library import bundled_game, bundled_names, own_games, read_game
+    from games.loader import GameError
+
+    rows = [{"name": n, "bundled": True, **summary(bundled_game(n))} for n in bundled_names()]
+    try:
+        own = own_games(home / "games")
+    except GameError as error:
+        raise BadInput(str(error)) from None
+    for name, path in own.items():
+        row = {"name": printable(name, 255), "bundled": False, "file": str(path)}
+        try:
+            rows.append({**row, **summary(read_game(path))})
+        except GameError as error:
+            rows.append({**row, "error": str(error)})
+    if as_json:
+        for each in rows:
+            click.echo(json.dumps(each))
+        return
+    width = max(len(str(each["name"])) for each in rows)
+    click.echo(f"{'NAME':{width}}  PLAYERS  GAME")
+    for each in rows:
+        click.echo(f"{each['name']:{width}}  {_described(each)}")
+
+
+def _described(row: dict[str, object]) -> str:
+    if "error" in row:
+        return f"{'':7}  (yours; `check` will tell you its errors)"
+    least, most = row["min_players"], row["max_players"]
+    players = f"{least}" if least == most else f"{least}-{most}"
+    return f"{players:7}  {row['title']}{'' if row['bundled'] else ' (yours)'}"

@@ -1,0 +1,27 @@
+<PokerGame name="Omaha hi/lo">
+  <Description>
+    Limit Omaha in which a low of eight or better takes half the pot.
+  </Description>
+  <MinPlayers>2</MinPlayers>
+  <MaxPlayers>10</MaxPlayers>
+  <SmallBlind>5</SmallBlind>
+  <BigBlind>10</BigBlind>
+  <MinBet>10</MinBet>
+  <BigBet>20</BigBet>
+  <Betting limit="fixed" betcap="4"/>
+  <Sequences>
+    <Sequence type="blinds"/>
+    <Sequence type="dealcard" street="Preflop" cardtype="player" cardvisibility="player" count="4"/>
+    <Sequence type="bet"/>
+    <Sequence type="dealcard" street="Flop" cardtype="community" cardvisibility="all" count="3"/>
+    <Sequence type="bet"/>
+    <Sequence type="dealcard" street="Turn" cardtype="community" cardvisibility="all"/>
+    <Sequence type="bet" minbet="BigBet"/>
+    <Sequence type="dealcard" street="River" cardtype="community" cardvisibility="all"/>
+    <Sequence type="bet" minbet="BigBet"/>
+  </Sequences>
+  <Showdown>
+    <Hand ranking="high" holecards="2" boardcards="3"/>
+    <Hand ranking="ace-to-five" qualifier="8" holecards="2" boardcards="3"/>
+  </Showdown>
+</PokerGame>

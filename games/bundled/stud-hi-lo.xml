@@ -1,0 +1,32 @@
+<PokerGame name="Stud hi/lo">
+  <Description>
+    Seven-card stud in which a low of eight or better takes half the pot.
+  </Description>
+  <MinPlayers>2</MinPlayers>
+  <MaxPlayers>8</MaxPlayers>
+  <Ante>1</Ante>
+  <BringIn>3</BringIn>
+  <MinBet>10</MinBet>
+  <BigBet>20</BigBet>
+  <Betting limit="fixed" betcap="4"/>
+  <Sequences>
+    <Sequence type="ante" call="no"/>
+    <Sequence type="dealcard" street="Third street" cardtype="player" cardvisibility="player"
+              count="2"/>
+    <Sequence type="dealcard" cardtype="player" cardvisibility="all"/>
+    <Sequence type="bet" opener="worstshowing" bringin="yes"/>
+    <Sequence type="dealcard" street="Fourth street" cardtype="player" cardvisibility="all"/>
+    <Sequence type="bet" opener="bestshowing"/>
+    <Sequence type="dealcard" street="Fifth street" cardtype="player" cardvisibility="all"/>
+    <Sequence type="bet" opener="bestshowing" minbet="BigBet"/>
+    <Sequence type="dealcard" street="Sixth street" cardtype="player" cardvisibility="all"/>
+    <Sequence type="bet" opener="bestshowing" minbet="BigBet"/>
+    <Sequence type="dealcard" street="Seventh street" cardtype="player" cardvisibility="player"
+              ifshort="community"/>
+    <Sequence type="bet" opener="bestshowing" minbet="BigBet"/>
+  </Sequences>
+  <Showdown>
+    <Hand ranking="high"/>
+    <Hand ranking="ace-to-five" qualifier="8"/>
+  </Showdown>
+</PokerGame>

@@ -1,0 +1,171 @@
+"""Reading elements and attributes as people type them: in any case, with stray spaces.
+
+A getter that meets a bad value reports it and returns None, so that reading can go on. A node
+remembers which names it was asked for, and `finish` deals with all the others.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from typing import TypeVar
+
+from lxml import etree
+
+from games.expression import MAX_CHIPS
+from games.format.problems import Report, printable, refusal
+from games.format.spelling import nearest
+from games.model import Amount, Stake
+from games.wording import listed
+
+MAX_ATTRIBUTES = 32
+
+_T = TypeVar("_T")
+_Named = TypeVar("_Named", bound=StrEnum)
+_NUMBER = re.compile(r"\+?[0-9]{1,20}")
+_SCHEMA_HINT = "{http://www.w3.org/2001/XMLSchema-instance}"
+_JOINER = "\u200d"  # a part of many emoji
+
+
+class Value:
+    """An attribute's value or an element's text; `text` is None if it is not there."""
+
+    def __init__(self, report: Report, line: int, label: str, text: str | None) -> None:
+        self._report, self.line, self._label = report, line, label
+        self.text = text if text is None else " ".join(text.split())
+
+    def __bool__(self) -> bool:
+        return self.text is not None
+
+    def refuse(self, cause: str, suggestion: str) -> None:
+        said = f'{self._label} is "{printable(self.text or "")}"'
+        self._report.error(self.line, f"{said}, which {cause}.", suggestion)
+
+    def number(self, least: int, most: int) -> int | None:
+        if self.text is None:
+            return None
+        advice = f"Use a whole number from {least} to {most}, in digits alone."
+        if not _NUMBER.fullmatch(self.text.removeprefix("-")):
+            self.refuse("is not a whole number", advice)
+        elif not least <= int(self.text.replace("+", "")) <= most:
+            self.refuse("is out of range", advice)
+        else:
+            return int(self.text.replace("+", ""))
+        return None
+
+    def choice(self, choices: Mapping[str, _T], other: str = "") -> _T | None:
+        if self.text is None:
+            return None
+        for name, value in choices.items():
+            if _plain(name) == _plain(self.text):
+                return value
+        meant = nearest(self.text, choices)
+        options = listed([*choices, other] if other else list(choices), "or")
+        self.refuse("is not known", f'Did you mean "{meant}"?' if meant else f"Use {options}.")
+        return None
+
+    def member(self, names: Iterable[_Named]) -> _Named | None:
+        return self.choice({name.value: name for name in names}) if self else None
+
+    def flag(self, default: bool = False) -> bool:
+        answer = self.choice({"yes": True, "no": False, "true": True, "false": False})
+        return default if answer is None else answer
+
+    def amount(self) -> Amount | None:
+        if self.text and self.text[0] in "+-0123456789":
+            return self.number(1, MAX_CHIPS)
+        return self.choice({stake.value: stake for stake in Stake}, "a number of chips")
+
+    def words(self, longest: int) -> str:
+        """Text that players will be shown."""
+        text = self.text or ""
+        if len(text) > longest:
+            self.refuse(f"is longer than {longest} characters", "Shorten it.")
+        elif any(unicodedata.category(c) in ("Cc", "Cf", "Co") for c in text if c != _JOINER):
+            self.refuse("holds a control character", "Retype it with visible characters only.")
+        else:
+            return text
+        return ""
+
+
+class Node:
+    def __init__(self, element: etree._Element, report: Report) -> None:
+        self.name = _local(element.tag)
+        self.line: int = element.sourceline or 0  # type: ignore[assignment]
+        self.report = report
+        self._element = element
+        self._attributes: dict[str, tuple[str, str]] = {}
+        self._asked_attributes: list[str] = []
+        self._asked_children: list[str] = []
+        self._text_read = False
+        if len(element.attrib) > MAX_ATTRIBUTES:
+            cause = f"<{printable(self.name)}> has more than {MAX_ATTRIBUTES} attributes."
+            raise refusal(cause, "Remove those that mean nothing.", self.line)
+        for key, text in element.items():
+            name = _local(key)
+            if name.lower() in self._attributes:
+                self.error(f"The attribute {printable(name)} is given twice.", "Keep one.")
+            if not str(key).startswith(_SCHEMA_HINT):
+                self._attributes[name.lower()] = name, str(text)
+
+    def error(self, cause: str, suggestion: str) -> None:
+        self.report.error(self.line, cause, suggestion)
+
+    def __getitem__(self, attribute: str) -> Value:
+        self._asked_attributes.append(attribute)
+        found = self._attributes.pop(attribute, None)
+        return Value(self.report, self.line, attribute, found and found[1])
+
+    def text(self) -> Value:
+        self._text_read = True
+        return Value(self.report, self.line, f"<{self.name}>", self._loose_text())
+
+    def children(self, name: str) -> list["Node"]:
+        self._asked_children.append(name)
+        found = (child for child in self._element if _local(child.tag).lower() == name.lower())
+        return [Node(child, self.report) for child in found]
+
+    def child(self, name: str) -> "Node | None":
+        found = self.children(name)
+        for repeat in found[1:]:
+            repeat.error(f"<{name}> was already given on line {found[0].line}.", "Keep one.")
+        return found[0] if found else None
+
+    def child_text(self, name: str) -> Value:
+        child = self.child(name)
+        if child is None:
+            return Value(self.report, self.line, f"<{name}>", None)
+        value = child.text()
+        child.finish()
+        return value
+
+    def finish(self) -> None:
+        """Refuses what looks like a slip of the finger, and warns of whatever else is unknown."""
+        for name, _ in self._attributes.values():
+            self._unknown(self.line, name, "{}", self._asked_attributes)
+        known = {name.lower() for name in self._asked_children}
+        for child in self._element:
+            if _local(child.tag).lower() not in known:
+                line: int = child.sourceline or 0  # type: ignore[assignment]
+                self._unknown(line, _local(child.tag), "<{}>", self._asked_children)
+        if not self._text_read and (stray := " ".join(self._loose_text().split())):
+            cause = f'The text "{printable(stray)}" in <{self.name}> is ignored.'
+            self.report.warn(self.line, cause, "Put remarks between <!-- and -->.")
+
+    def _unknown(self, line: int, name: str, form: str, known: list[str]) -> None:
+        cause = f"{form.format(printable(name))} is not known in this <{self.name}>"
+        if meant := nearest(name, known):
+            self.report.error(line, f"{cause}.", f"Did you mean {form.format(meant)}?")
+        else:
+            self.report.warn(line, f"{cause}, and is ignored.", "It changes nothing in the game.")
+
+    def _loose_text(self) -> str:
+        return (self._element.text or "") + "".join(child.tail or "" for child in self._element)
+
+
+def _local(name: object) -> str:
+    return str(name).rpartition("}")[2]
+
+
+def _plain(text: str) -> str:
+    return text.lower().replace("-", "").replace(" ", "")

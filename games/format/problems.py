@@ -1,0 +1,58 @@
+"""What can be wrong with a game file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+MAX_PROBLEMS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    line: int  # 0 when it concerns the whole file
+    cause: str
+    suggestion: str
+
+    def __str__(self) -> str:
+        return f"{f'Line {self.line}: ' if self.line else ''}{self.cause} {self.suggestion}"
+
+
+class GameError(Exception):
+    """A game that cannot be used. Its text has one line for each problem."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(sorted(problems, key=lambda problem: problem.line))
+        super().__init__("\n".join(map(str, self.problems)))
+
+
+def refusal(cause: str, suggestion: str, line: int = 0) -> GameError:
+    return GameError([Problem(line, cause, suggestion)])
+
+
+class Report:
+    """Gathers problems, so that one reading finds them all."""
+
+    def __init__(self) -> None:
+        self._errors: list[Problem] = []
+        self.warnings: list[Problem] = []
+
+    def error(self, line: int, cause: str, suggestion: str) -> None:
+        self._errors.append(Problem(line, cause, suggestion))
+        if len(self._errors) >= MAX_PROBLEMS:
+            self.raise_errors()
+
+    def warn(self, line: int, cause: str, suggestion: str) -> None:
+        self.warnings.append(Problem(line, cause, suggestion))
+        if len(self.warnings) > MAX_PROBLEMS:
+            cause = f"The file has more than {MAX_PROBLEMS} parts that do nothing."
+            self.error(line, cause, f"Remove them. The first: {self.warnings[0]}")
+            self.raise_errors()
+
+    def raise_errors(self) -> None:
+        if self._errors:
+            raise GameError(self._errors)
+
+
+def printable(text: str, most: int = 40) -> str:
+    """Text from a file, made safe and short enough to quote."""
+    shown = "".join(char if char.isprintable() else "?" for char in text[:most])
+    return shown + "..." if len(text) > most else shown
