@@ -18,7 +18,8 @@ from netmesh.links.mesh import Mesh
 from netmesh.links.router import Route
 from netmesh.links.settings import NetOptions, choose_settings, load_settings
 from netmesh.links.waiting import Flag
-from netmesh.replica import LogStatus, Replica
+from netmesh.log.events import LogStatus
+from netmesh.replica import Replica
 from netmesh.store import Store
 
 __all__ = ["NetOptions", "Node", "Route", "fetch_invite", "open_node", "stored_access"]

@@ -42,7 +42,7 @@ class Driver:
             self._note_sender.send_nowait((sender, data))
 
     def committed(self) -> int:
-        return self._status.committed
+        return self._status.index
 
     def measured(self) -> None:
         self._on_change()
@@ -71,7 +71,7 @@ class Driver:
             mesh.router.send(recipient, Data(frame))
         mesh.router.flush()
         status = replica.status(now)
-        mesh.topology.set_roster(self.wanted.union(status.members), self.barred)
+        mesh.topology.set_roster(self.wanted.union(status.members), self.barred, status.caught_up)
         if status != self._status:
             self._status = status
             self._on_change()
@@ -83,5 +83,6 @@ class Driver:
         settings = mesh.settings()
         if settings != self._saved:
             save_settings(self._store, settings)
+            self._store.sync()
             self._saved = settings
         self._on_change()

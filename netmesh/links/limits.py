@@ -23,9 +23,11 @@ class Allowance:
     backlog_bytes: int
 
 
-MEMBER = Allowance(Rate(2000, 4000), MAX_FRAME_BYTES, MAX_FRAME_BYTES + 4 * _MEBIBYTE)
+MEMBER = Allowance(Rate(2000, 4000), MAX_FRAME_BYTES, 2 * MAX_FRAME_BYTES + _MEBIBYTE)
 # Anyone with the invite can make up keys, so a key outside the roster gets much less.
-GUEST = Allowance(Rate(200, 400), _MEBIBYTE, 2 * _MEBIBYTE)
+GUEST = Allowance(Rate(200, 400), 2 * _MEBIBYTE, 2 * _MEBIBYTE)
+# While our log is behind, a guest may be a member whom we have not read about yet.
+POSSIBLE_MEMBER = Allowance(GUEST.rate, MAX_FRAME_BYTES, GUEST.backlog_bytes)
 NOTES = Rate(5, 30)
 
 

@@ -8,6 +8,7 @@ import msgspec
 import trio
 
 from netmesh.address import Address
+from netmesh.errors import JoinError
 from netmesh.identity import Identity
 from netmesh.invite import MAX_ADDRESSES, Invite
 from netmesh.links.credentials import Credentials
@@ -68,6 +69,10 @@ class Mesh:
     async def start(self, invite: Invite | None) -> None:
         """Return when our invite is complete or, given an invite, when we have a link."""
         if invite is not None:
+            if invite.inviter == self.topology.key and not self._remembered:
+                raise JoinError(
+                    "This invite is your own: a second player on one machine needs another --home."
+                )
             self._remembered[invite.inviter] = invite.addresses
             self._dialer.joining = True
         self._find_addresses()

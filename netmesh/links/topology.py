@@ -6,7 +6,7 @@ from netmesh.address import Address
 from netmesh.identity import Identity
 from netmesh.links.book import Book
 from netmesh.links.frames import MAX_PEERS, Gossip, Reason
-from netmesh.links.limits import GUEST, MAX_GUEST_LINKS, MEMBER, Allowance
+from netmesh.links.limits import GUEST, MAX_GUEST_LINKS, MEMBER, POSSIBLE_MEMBER, Allowance
 from netmesh.links.link import Link
 from netmesh.links.paths import Path, cheapest_paths
 from netmesh.links.tunnels import Tunnels
@@ -31,14 +31,16 @@ class Topology:
         self.roster: frozenset[bytes] = frozenset()
         self.barred: frozenset[bytes] = frozenset()
         self.reachable: frozenset[bytes] = frozenset()
+        self._roster_is_current = True
         self._on_change = on_change
         # Adverts to pass on, and the link that each came by.
         self._news: dict[bytes, bytes] = {}
         self._beats = 0
 
     def allowance(self, key: bytes) -> Allowance:
-        # A newcomer has no roster yet, and needs the whole log from people he cannot place.
-        return MEMBER if key in self.roster or not self.roster else GUEST
+        if key in self.roster or not self.roster:
+            return MEMBER
+        return GUEST if self._roster_is_current else POSSIBLE_MEMBER
 
     def refusal(self, key: bytes) -> Reason | None:
         if key == self.key:
@@ -48,11 +50,13 @@ class Topology:
         guests = self.links.keys() - self.roster - {key}
         return "full" if key not in self.roster and len(guests) >= MAX_GUEST_LINKS else None
 
-    def set_roster(self, roster: frozenset[bytes], barred: frozenset[bytes]) -> None:
+    def set_roster(
+        self, roster: frozenset[bytes], barred: frozenset[bytes], is_current: bool = True
+    ) -> None:
         barred -= {self.key}
-        if (roster, barred) == (self.roster, self.barred):
+        if (roster, barred, is_current) == (self.roster, self.barred, self._roster_is_current):
             return
-        self.roster, self.barred = roster, barred
+        self.roster, self.barred, self._roster_is_current = roster, barred, is_current
         for key in barred:
             self.book.forget(key)
             if link := self.links.pop(key, None):
