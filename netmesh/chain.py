@@ -124,6 +124,9 @@ class Chain(Struct):
         if not self._is_complete(certificate):
             raise ChainError(f"the certificate of entry {self.index} lacks a signer's signature")
 
+    def is_certified_by(self, certificate: Certificate) -> bool:
+        return certificate.mark == self.mark and self._is_complete(certificate)
+
     def electorates(self, certified: int) -> list[frozenset[bytes]]:
         """Every membership from the entry at index `certified` to the head."""
         return [self.members] if certified >= self.changed_at else [self.former, self.members]

@@ -78,11 +78,8 @@ class SqliteStore:
         return self._blob("SELECT value FROM named WHERE name = ?", name)
 
     def put(self, name: str, value: bytes) -> None:
-        self._write(
-            "INSERT INTO named VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
-            name,
-            value,
-        )
+        replace = "ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+        self._write(f"INSERT INTO named VALUES (?, ?) {replace}", name, value)
 
     def delete(self, name: str) -> None:
         self._write("DELETE FROM named WHERE name = ?", name)

@@ -185,3 +185,9 @@ def digest_of(value: Header | Payload) -> bytes:
 def message_size(message: Message) -> int:
     """An upper bound on the encoded size, without encoding."""
     return len(message.body) + 200
+
+
+def entry_size(entry: Entry) -> int:
+    """The bytes of messages in the entry. Other entries are small, and count as nothing."""
+    payload = entry.payload
+    return sum(map(message_size, payload.messages)) if isinstance(payload, Batch) else 0

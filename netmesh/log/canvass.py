@@ -1,0 +1,99 @@
+"""A new sequencer turns the votes that it has received into a view."""
+
+from collections.abc import Sequence
+
+from netmesh.chain import Chain
+from netmesh.log.clock import VOTES_S
+from netmesh.log.entries import Certificate, Stub, View, Vote
+from netmesh.log.evidence import proposal_of
+from netmesh.log.frames import Voting
+from netmesh.log.state import State
+from netmesh.log.statements import signed_holds, vote_holds
+from netmesh.log.tally import BrokenTrail, is_majority, tally
+
+# Entries off our history are vouched for by one signature only, so a liar could make up any number.
+_LONGEST_DEAD_TRAIL = 48
+
+
+def receive_vote(state: State, sender: bytes, voting: Voting) -> None:
+    """Keep it, even if we have yet to reach its ballot."""
+    vote, peer = voting.vote, state.peers.rows[sender]
+    if vote.voter != sender or vote.ballot.sequencer != state.me or vote.ballot < state.ballot:
+        return
+    if vote.report is not None and vote.report.ballot >= vote.ballot:
+        return
+    may_vote = sender in state.chain.members or state.is_joining(sender)
+    if may_vote and vote_holds(state.table_id, vote):
+        peer.voting = voting
+
+
+def build_view(state: State, barred: Sequence[bytes]) -> tuple[Chain, View] | None:
+    """The view and the state that it follows, once there are votes enough and we have waited."""
+    rows = [state.own, *state.peers.rows.values()]
+    votings = [row.voting for row in rows if row.voting and row.voting.ballot == state.ballot]
+    for voting in votings:
+        if voting.vote.voter not in state.court.evidence:
+            state.accept(voting.entries)
+    state.check_votes([voting.vote for voting in votings])
+    certificate = state.history.certificate
+    if certificate is None or state.view() is not None:
+        return None
+    stubs: dict[bytes, Stub] = {}
+    votes = [each.vote for each in votings if _is_usable(state, certificate, each, stubs)]
+    votes.sort(key=lambda vote: vote.voter)
+
+    missing = state.chain.members.difference(barred, state.court.evidence, (v.voter for v in votes))
+    is_awaited = not all(state.peers.is_silent(key) for key in missing)
+    if is_awaited and not state.clock.overdue(state.ballot_since, VOTES_S):
+        return None
+    best = _count(state, certificate, votes, stubs)
+    for key in barred:
+        rest = [vote for vote in votes if vote.voter != key]
+        if (without := _count(state, certificate, rest, stubs)) is not None:
+            best, votes = without, rest
+    return best
+
+
+def _is_usable(
+    state: State, certificate: Certificate, voting: Voting, stubs: dict[bytes, Stub]
+) -> bool:
+    """Whether every honest signer could accept what the vote reports. If so, note its stubs."""
+    if voting.vote.voter in state.court.evidence:
+        return False
+    shown = {entry.digest: entry.stub for entry in voting.entries}
+    try:
+        alone = tally(certificate.mark, [voting.vote], shown)
+    except BrokenTrail:
+        return False
+    if alone.kept != certificate.mark:
+        node = state.branches.nodes.get(alone.kept.digest)
+        if node is None or not state.approves(state.branches.branch(node)):
+            return False
+    elif len(alone.stubs) > _LONGEST_DEAD_TRAIL:
+        return False
+    if alone.needs_evidence and not state.court.evidence:
+        return False
+    if not all(signed_holds(state.table_id, proposal_of(stub)) for stub in alone.stubs):
+        return False
+    stubs.update((stub.header.mark.digest, stub) for stub in alone.stubs)
+    return True
+
+
+def _count(
+    state: State, certificate: Certificate, votes: list[Vote], stubs: dict[bytes, Stub]
+) -> tuple[Chain, View] | None:
+    """The view of these votes, less those that may not be counted, if they are a majority."""
+    while True:
+        result = tally(certificate.mark, votes, stubs)
+        node = state.branches.nodes.get(result.kept.digest)
+        kept = state.chain if node is None else node.chain
+        electorates = kept.electorates(certificate.index)
+        allowed = frozenset[bytes]().union(*electorates) - kept.convicted - result.forkers
+        if all(vote.voter in allowed for vote in votes):
+            break
+        votes = [vote for vote in votes if vote.voter in allowed]
+    voters = [vote.voter for vote in votes]
+    if state.me not in voters or not all(is_majority(voters, each) for each in electorates):
+        return None
+    evidence = state.court.evidence[min(state.court.evidence)] if result.needs_evidence else None
+    return kept, View(certificate, tuple(votes), result.stubs, evidence)

@@ -1,0 +1,160 @@
+"""Fetching committed entries from whoever is ahead, and what to do if his history is not ours."""
+
+from collections.abc import Sequence
+
+from netmesh.chain import Chain, ChainError
+from netmesh.identity import fingerprint
+from netmesh.log.clock import RESEND_S
+from netmesh.log.court import Halt
+from netmesh.log.entries import Certificate, Entry, entry_size
+from netmesh.log.evidence import find_lies_in
+from netmesh.log.frames import Excerpt, Fetch, Heartbeat
+from netmesh.log.peers import Peer
+from netmesh.log.state import State
+
+_SERVED_BYTES_PER_S = 20_000_000
+_SERVED_ENTRY_S = 0.00005
+_SERVED_FETCH_S = 0.005
+_LONGEST_WAIT_S = 8.0
+_PROBE_STEP = 32
+
+
+class CatchUp:
+    """Asks one peer at a time. Peers take turns, and those who have let us down come last."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._source: Peer | None = None
+        self.has_leads = False  # someone may be worth asking
+
+    def note(self, peer: Peer, beat: Heartbeat) -> None:
+        state, certificate = self._state, beat.certificate
+        if certificate is None or certificate.mark == state.chain.mark:
+            peer.probe = None
+        elif certificate.index > state.chain.index:
+            self.has_leads = True
+        elif state.store.digest(certificate.index) == certificate.mark.digest:
+            peer.probe = None
+        elif peer.probe is None:
+            peer.probe, self.has_leads = max(1, certificate.index - _PROBE_STEP), True
+
+    def ask(self) -> None:
+        state, clock = self._state, self._state.clock
+        heard = state.peers.heard()
+        leads = [(key, peer) for key, peer in state.peers.rows.items() if self._is_lead(key, peer)]
+        self.has_leads = bool(leads)
+        if (source := self._source) is not None and clock.passed(_deadline(source)):
+            source.failures += 1
+            self._source = source = None
+        ready = [
+            (peer.failures, key not in state.chain.members, peer.asked_at, key)
+            for key, peer in leads
+            if key in heard and (not peer.failures or clock.passed(peer.asked_at + RESEND_S))
+        ]
+        if not ready:
+            return
+        failures, _, _, key = min(ready)
+        if source is None or failures < source.failures:
+            self._source = peer = state.peers.rows[key]
+            peer.asked_at = clock.now
+            clock.passed(_deadline(peer))
+            state.send(Fetch(state.chain.index + 1 if peer.probe is None else peer.probe), key)
+
+    def serve(self, key: bytes, peer: Peer, fetch: Fetch) -> None:
+        state, now = self._state, self._state.clock.now
+        if now < peer.served.ready_at:
+            return
+        excerpt = state.history.excerpt(fetch.start)
+        peer.served.charge(now, _SERVED_FETCH_S)
+        if excerpt is not None:
+            size, count = sum(map(entry_size, excerpt.entries)), len(excerpt.entries)
+            peer.served.charge(now, size / _SERVED_BYTES_PER_S + count * _SERVED_ENTRY_S)
+            state.send(excerpt, key)
+
+    def receive(self, key: bytes, peer: Peer, excerpt: Excerpt) -> None:
+        """An answer, however late; or a halted member's proof that we should halt too."""
+        state = self._state
+        was_asked = state.clock.now < peer.asked_at + 8 * _LONGEST_WAIT_S
+        if not (was_asked or key in state.chain.members):
+            return
+        before = state.chain.index
+        self._read(peer, excerpt)
+        if state.chain.index > before:
+            peer.failures, peer.probe = 0, None
+            state.has_news = True
+        elif peer is self._source:
+            peer.failures += 1
+        if peer is self._source:
+            self._source = None
+
+    def _is_lead(self, key: bytes, peer: Peer) -> bool:
+        if peer.probe is not None:
+            return key not in self._state.court.evidence
+        return peer.beat is not None and peer.beat.index > self._state.chain.index
+
+    def _read(self, peer: Peer, excerpt: Excerpt) -> None:
+        state, ours = self._state, self._state.chain
+        known = 0
+        for entry in excerpt.entries:
+            if entry.index > ours.index or state.store.digest(entry.index) != entry.digest:
+                break
+            known += 1
+        entries, certificate = excerpt.entries[known:], excerpt.certificate
+        if not entries:
+            if peer.probe is not None:
+                peer.probe = excerpt.entries[-1].index + 1
+            return
+        start, parent = entries[0].index, entries[0].header.parent
+        if start == ours.index + 1 and parent == ours.head:
+            if (chain := _extend(ours.copy(), entries, certificate)) is not None:
+                state.commit(entries, chain, certificate)
+        elif not 0 < start <= ours.index + 1:
+            return
+        elif parent != state.store.digest(start - 1):
+            peer.probe = max(1, start - _PROBE_STEP - 4 * (ours.index + 1 - start))
+            self.has_leads = True
+        elif state.clock.now >= peer.examine_at:
+            peer.examine_at = state.clock.now + RESEND_S / 2
+            if _extend(state.history.chain_at(start - 1), entries, certificate) is not None:
+                self._judge(Excerpt(entries, certificate))
+
+    def _judge(self, rival: Excerpt) -> None:
+        """Two histories have certificates: convict who made them, and stop if others were fooled.
+
+        The founder was once the only signer, so he can always make up another past. One that only
+        liars and strangers have signed must not stop the table, or he could stop it at will.
+        """
+        state, start = self._state, rival.entries[0].index
+        ours = state.history.excerpt(start)
+        if ours is None or state.history.certificate is None:
+            return
+        certificates = [ours.certificate, rival.certificate, state.store.certificate_from(start)]
+        lies = list(find_lies_in([*ours.entries, *rival.entries], filter(None, certificates)))
+        state.convict(lies)
+        innocent = state.chain.veterans.difference(state.court.evidence)
+        if _signers(rival.certificate).isdisjoint(innocent) and not _signers(
+            state.history.certificate
+        ).isdisjoint(innocent):
+            return
+        liars = sorted({lie.signed.key for lie in lies}.intersection(state.court.evidence))
+        who = " and ".join(map(fingerprint, liars)) or "someone"
+        reason = f"Two histories were committed from entry {start} on, because {who} signed a lie."
+        state.court.stop(Halt(reason, rival))
+        state.has_news = True
+
+
+def _deadline(source: Peer) -> float:
+    return source.asked_at + min(RESEND_S * (1 + source.failures), _LONGEST_WAIT_S)
+
+
+def _extend(chain: Chain, entries: Sequence[Entry], certificate: Certificate) -> Chain | None:
+    try:
+        for entry in entries:
+            chain.append(entry)
+    except ChainError:
+        return None
+    return chain if chain.is_certified_by(certificate) else None
+
+
+def _signers(certificate: Certificate) -> set[bytes]:
+    return {seal.key for seal in certificate.seals}

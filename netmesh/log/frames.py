@@ -1,0 +1,85 @@
+"""What replicas send each other. A frame is one of these, and any of them may be lost."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from netmesh.log.entries import (
+    MAX_AUTHORS,
+    MAX_MEMBERS,
+    MAX_STUBS,
+    Ballot,
+    Certificate,
+    Complaint,
+    Count,
+    Digest,
+    Entry,
+    Evidence,
+    Key,
+    Mark,
+    Message,
+    Record,
+    Signature,
+    Vote,
+)
+
+Entries = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=MAX_STUBS)]
+
+
+class Post(Record, frozen=True, tag=1):
+    message: Message
+
+
+class Proposal(Record, frozen=True, tag=2):
+    """Uncommitted entries, each following the one before."""
+
+    entries: Entries
+
+
+class Countersignature(Record, frozen=True, tag=3):
+    digest: Digest
+    signature: Signature
+
+
+class Heartbeat(Record, frozen=True, tag=4):
+    """Where the sender stands. Peers that agree send the same bytes."""
+
+    certificate: Certificate | None
+    tip: Mark | None  # the highest uncommitted entry that it holds
+    complaints: Annotated[tuple[Complaint, ...], Meta(max_length=MAX_MEMBERS)]
+    convicted: Annotated[tuple[Key, ...], Meta(max_length=MAX_AUTHORS)]
+    joining: bool  # its own application wants it as a member, and it is none yet
+    halted: bool
+
+    @property
+    def index(self) -> int:
+        return -1 if self.certificate is None else self.certificate.index
+
+
+class Voting(Record, frozen=True, tag=5):
+    """A vote, with the uncommitted entries that lead to the one it reports."""
+
+    vote: Vote
+    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_STUBS)]
+
+    @property
+    def ballot(self) -> Ballot:
+        return self.vote.ballot
+
+
+class Fetch(Record, frozen=True, tag=6):
+    start: Count
+
+
+class Excerpt(Record, frozen=True, tag=7):
+    """Committed entries, with the certificate of the last."""
+
+    entries: Entries
+    certificate: Certificate
+
+
+class Accusation(Record, frozen=True, tag=8):
+    evidence: Evidence
+
+
+Frame = Post | Proposal | Countersignature | Heartbeat | Voting | Fetch | Excerpt | Accusation

@@ -1,0 +1,90 @@
+"""Heartbeats, and sending again whatever they or the clock show to have been lost."""
+
+from netmesh.log.clock import FORWARD_S, RESEND_S, transfer_s
+from netmesh.log.election import Election
+from netmesh.log.entries import entry_size, message_size
+from netmesh.log.frames import Accusation, Countersignature, Heartbeat, Post, Proposal
+from netmesh.log.peers import Peer
+from netmesh.log.state import State
+from netmesh.log.statements import sign_mark
+
+
+class Gossip:
+    def __init__(self, state: State, election: Election) -> None:
+        self._state = state
+        self._election = election
+        self._posted_at = state.clock.now
+
+    def heartbeat(self) -> Heartbeat:
+        state = self._state
+        tip = state.branches.tip()
+        return Heartbeat(
+            state.history.certificate,
+            None if tip is None else tip.mark,
+            self._election.complaints(),
+            tuple(sorted(state.court.evidence)),
+            state.is_joining(state.me),
+            state.court.halt is not None,
+        )
+
+    def post(self) -> None:
+        """Send our messages that have not gone out yet."""
+        state, outbox = self._state, self._state.outbox
+        for position, message in enumerate(outbox.window(state.is_member)):
+            if message.counter > outbox.sent:
+                outbox.sent = message.counter
+                state.offer(message)
+                state.send(Post(message))
+                if position == 0:
+                    self._posted_at = state.clock.now
+
+    def resend(self) -> None:
+        """Repeat our countersignature, and messages that the sequencer seems not to have."""
+        state, clock = self._state, self._state.clock
+        last = state.pledges.signed
+        node = state.branches.nodes.get(last.digest) if last else None
+        if node and clock.now >= node.since + RESEND_S / 2 and node.chain.sequencer != state.me:
+            signature = sign_mark(state.identity, state.table_id, node.mark)
+            state.send(Countersignature(node.mark.digest, signature))
+        view = state.view() or state.chain
+        window = state.outbox.window(state.is_member)
+        if window and window[-1].counter > (ordered := view.counters.get(state.me, 0)):
+            delay = RESEND_S + transfer_s(sum(map(message_size, window)))
+            if clock.passed(self._posted_at + delay):
+                self._posted_at = clock.now
+                state.outbox.sent = ordered
+        if state.is_member and state.view() is not None:
+            self._forward(view.counters)
+
+    def repair(self, key: bytes, peer: Peer, beat: Heartbeat) -> None:
+        """Send what his heartbeat shows that he lacks. Committed entries he fetches himself."""
+        state, now = self._state, self._state.clock.now
+        if now < peer.repair_at or beat.certificate is None:
+            return
+        sent_before, size = len(state.output), 0
+        for liar, evidence in state.court.evidence.items():
+            if liar not in beat.convicted:
+                state.send(Accusation(evidence), key)
+        tip = state.branches.tip()
+        if (halt := state.court.halt) is not None:
+            if not beat.halted:
+                state.send(halt.rival, key)
+                size = sum(map(entry_size, halt.rival.entries))
+        elif tip and state.is_member and beat.index == state.chain.index and beat.tip != tip.mark:
+            branch = state.branches.branch(tip)
+            size = sum(node.size for node in branch)
+            is_late = now >= branch[0].since + RESEND_S / 2 + transfer_s(size)
+            if is_late and (beat.tip is None or beat.tip.rank <= tip.mark.rank):
+                state.send(Proposal(tuple(node.entry for node in branch)), key)
+        if len(state.output) > sent_before:
+            peer.repair_at = now + RESEND_S / 2 + transfer_s(size)
+
+    def _forward(self, ordered: dict[bytes, int]) -> None:
+        """To everyone, so that if the sequencer sits on a message, all of us complain."""
+        state = self._state
+        for since, lane, message in state.pool.due(state.chain):
+            if message.author != state.me and message.counter > ordered.get(message.author, 0):
+                delay = FORWARD_S + transfer_s(message_size(message))
+                if state.clock.passed(max(since, lane.forwarded_at) + delay):
+                    lane.forwarded_at = state.clock.now
+                    state.send(Post(message))

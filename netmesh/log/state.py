@@ -1,0 +1,220 @@
+"""One replica's state, and the changes that every role needs: accept, sign, commit, convict."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from netmesh.chain import Chain
+from netmesh.identity import Identity
+from netmesh.log.branches import Branches, Node
+from netmesh.log.clock import Clock
+from netmesh.log.court import Court
+from netmesh.log.entries import (
+    Add,
+    Ballot,
+    Batch,
+    Certificate,
+    Change,
+    Eject,
+    Entry,
+    Evidence,
+    Message,
+    Seal,
+    Signed,
+    View,
+    Vote,
+)
+from netmesh.log.evidence import are_rivals, find_lies, find_lies_in, proposal_of, signatures_in
+from netmesh.log.frames import Accusation, Frame
+from netmesh.log.history import History
+from netmesh.log.outbox import Outbox
+from netmesh.log.peers import Peer, Peers
+from netmesh.log.pledges import Pledges
+from netmesh.log.pool import Pool
+from netmesh.log.statements import mark_holds, sign_mark
+from netmesh.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    """What the application wanted after applying the entry at `index`."""
+
+    index: int
+    members: frozenset[bytes]
+    barred: frozenset[bytes]
+
+
+class State:
+    def __init__(self, identity: Identity, store: Store, table_id: bytes, now: float) -> None:
+        self.identity = identity
+        self.me = identity.key
+        self.table_id = table_id
+        self.store = store
+        self.clock = Clock(now)
+        self.history = History(store, table_id)
+        self.chain = self.history.chain  # the committed state
+        self.pledges = Pledges(store, self.chain.mark)
+        self.court = Court(store)
+        self.outbox = Outbox(identity, store, self.chain)
+        self.branches = Branches()
+        self.peers = Peers(self.me, self.clock)
+        self.pool = Pool(self.clock)
+        self.own = Peer()  # our seals, and our vote in our own ballot
+        self.wishes: Wishes | None = None
+        self.ballot_since = now
+        self.committed_at = now
+        self.output: list[tuple[bytes | None, Frame]] = []
+        self.has_news = True  # peers should get a heartbeat at once
+        self.needs_review = True  # something happened that may call for a complaint
+        self.accept(list(self.pledges.branch.values()))
+        if (last := self.pledges.signed) is not None:
+            self.own.hold_seal(last.digest, sign_mark(identity, table_id, last))
+
+    @property
+    def ballot(self) -> Ballot:
+        return self.pledges.ballot
+
+    @property
+    def is_member(self) -> bool:
+        return self.me in self.chain.members
+
+    def is_joining(self, key: bytes) -> bool:
+        wanted = self.wishes is not None and key in self.wishes.members
+        return wanted and key not in self.chain.members and key not in self.court.evidence
+
+    def view(self) -> Chain | None:
+        """The state after the last entry of our ballot, once its view has been proposed."""
+        if (tip := self.branches.tip(self.ballot)) is not None:
+            return tip.chain
+        return self.chain if self.chain.members and self.chain.mark.ballot == self.ballot else None
+
+    def row(self, key: bytes) -> Peer | None:
+        return self.own if key == self.me else self.peers.rows.get(key)
+
+    def send(self, frame: Frame, to: bytes | None = None) -> None:
+        self.output.append((to, frame))
+
+    def offer(self, message: Message) -> None:
+        is_barred = self.wishes is not None and message.author in self.wishes.barred
+        if message.author in self.chain.members or not is_barred:
+            self.pool.offer(message, self.chain)
+
+    def move(self, ballot: Ballot) -> None:
+        self.pledges.move(ballot)
+        self.ballot_since = self.clock.now
+        self.needs_review = True
+
+    def accept(self, entries: Sequence[Entry]) -> None:
+        """Add entries to the tree, and see what they say of their signers."""
+        for entry in entries:
+            node = self.branches.add(entry, self.chain, self.clock.now)
+            if node is None:
+                continue
+            self._look_for_rivals(node)
+            if isinstance(view := entry.payload, View):
+                self.adopt(view.certificate)
+                self.check_votes(view.votes)
+                self.convict([view.evidence] if view.evidence else [])
+                self.needs_review = True
+
+    def approves(self, branch: Sequence[Node]) -> bool:
+        """Whether any membership change in the branch is one that our application asked for.
+
+        To sign an entry is to sign its ancestors. The application sees committed entries only, so
+        a change can be judged only if it directly follows the committed log.
+        """
+        for node in branch:
+            change, wishes = node.entry.payload, self.wishes
+            if not isinstance(change, Change):
+                continue
+            if node.mark.index != self.chain.index + 1:
+                return False
+            if not isinstance(change, Eject) and not (
+                wishes is not None
+                and wishes.index == self.chain.index
+                and (change.key in wishes.members) == isinstance(change, Add)
+            ):
+                return False
+        return True
+
+    def seal_of(self, key: bytes, node: Node) -> bytes | None:
+        if key == node.mark.ballot.sequencer:
+            return node.entry.signature
+        row = self.row(key)
+        return row.seals.get(node.mark.digest) if row else None
+
+    def certify(self) -> None:
+        """Commit the highest entry that all its signers have signed, if there is one."""
+        for node in reversed(self.branches.nodes.values()):
+            seals = []
+            for key in node.chain.signers:
+                if (signature := self.seal_of(key, node)) is None:
+                    break
+                seals.append(Seal(key, signature))
+            else:
+                # Checked only now, since a certificate spares us the checks for its ancestors.
+                forged = [
+                    s for s in seals if not mark_holds(self.table_id, s.key, node.mark, s.signature)
+                ]
+                for seal in forged:
+                    del self.peers.rows[seal.key].seals[node.mark.digest]
+                if not forged:
+                    seals.sort(key=lambda seal: seal.key)
+                    self._commit_branch(node, Certificate(node.mark, tuple(seals)))
+                    return
+
+    def adopt(self, certificate: Certificate) -> None:
+        """Commit by someone else's certificate, if we hold its entry."""
+        node = self.branches.nodes.get(certificate.mark.digest)
+        if node is not None and node.chain.is_certified_by(certificate):
+            self._commit_branch(node, certificate)
+
+    def commit(self, entries: Sequence[Entry], chain: Chain, certificate: Certificate) -> None:
+        """Commit checked entries. `chain` is the state after them."""
+        before, mark = self.chain, certificate.mark
+        messages = [m for e in entries if isinstance(e.payload, Batch) for m in e.payload.messages]
+        with self.store.transaction():
+            self.history.commit(entries, chain, certificate)
+            self.chain, self.committed_at = chain, self.clock.now
+            self.outbox.settle(messages)
+            self._recall_signature(certificate)
+            self.pledges.forget_through(mark.index)
+        self.pool.settle(messages, chain)
+        if mark.ballot > self.ballot:
+            self.move(mark.ballot)
+        if chain.changed_at != before.changed_at or mark.ballot != before.mark.ballot:
+            self.needs_review = self.has_news = True
+            self.convict(e.payload.evidence for e in entries if isinstance(e.payload, Eject))
+        uprooted = self.branches.uproot(chain.head)
+        committed = {entry.header for entry in entries}
+        if dead := [node.entry for node in uprooted if node.entry.header not in committed]:
+            self.convict(find_lies_in([*entries, *dead], [certificate]))
+
+    def convict(self, claims: Iterable[Evidence]) -> None:
+        for evidence in self.court.hear(claims, self.chain):
+            self.send(Accusation(evidence))
+            self.needs_review = True
+
+    def check_votes(self, votes: Sequence[Vote]) -> None:
+        """Compare votes with every signature of their voters that we have at hand."""
+        signatures = signatures_in(self.history.certificate) if self.history.certificate else []
+        for node in self.branches.nodes.values():
+            for vote in votes:
+                if (signature := self.seal_of(vote.voter, node)) is not None:
+                    signatures.append(Signed(vote.voter, node.mark, signature))
+        self.convict(find_lies(signatures, votes))
+
+    def _commit_branch(self, node: Node, certificate: Certificate) -> None:
+        self.commit([each.entry for each in self.branches.branch(node)], node.chain, certificate)
+
+    def _look_for_rivals(self, node: Node) -> None:
+        ballot = node.mark.ballot
+        same = [each for each in self.branches.nodes.values() if each.mark.ballot == ballot]
+        if any(are_rivals(each.mark, node.mark) for each in same):
+            self.convict(find_lies([proposal_of(each.entry) for each in same], []))
+
+    def _recall_signature(self, certificate: Certificate) -> None:
+        """After the loss of a store, learn from the log what we signed, so as not to deny it."""
+        last, mark = self.pledges.signed, certificate.mark
+        is_later = last is None or last.rank < mark.rank
+        if is_later and any(seal.key == self.me for seal in certificate.seals):
+            self.pledges.sign(mark, [])
