@@ -1,0 +1,1 @@
+"""A deterministic simulator: production code on a virtual clock, network and disk."""

@@ -1,0 +1,74 @@
+"""What must be true of the log in any world, whatever application runs on it."""
+
+from itertools import combinations
+
+from netmesh.chain import Chain
+from netmesh.log.court import Court
+from netmesh.log.entries import Signed
+from netmesh.log.evidence import find_lies, proposal_of
+from netmesh.log.frames import Countersignature, Frame, Proposal, Voting
+from netmesh.wire import WireError, decode
+
+
+def split_pairs(world):
+    """Pairs of honest peers that have committed different entries at one index."""
+    pairs = []
+    for one, other in combinations(world.honest, 2):
+        index = min(len(one.store.entries), len(other.store.entries)) - 1
+        if one.store.digest(index) != other.store.digest(index):
+            pairs.append((one, other))
+    return pairs
+
+
+def is_halted(world):
+    return any(Court(peer.store).halt for peer in world.honest)
+
+
+def check_log(world):
+    """One history or evidence, and no honest key convicted. Call it once the world has healed."""
+    honest = {peer.key for peer in world.honest}
+    courts = {peer: Court(peer.store) for peer in world.honest}
+    for peer, court in courts.items():
+        assert honest.isdisjoint(court.evidence), f"{peer} convicted an honest peer"
+        assert court.evidence or not court.halt, f"{peer} halted with nobody to blame"
+    for pair in split_pairs(world):
+        assert all(courts[peer].evidence for peer in pair), f"{pair} split with no evidence"
+        assert any(courts[peer].halt for peer in pair), f"{pair} split and play on"
+
+
+def check_store(peer):
+    """Recheck a peer's whole stored history as a stranger would."""
+    chain = Chain(peer.world.table_id)
+    for entry in peer.store.entries:
+        chain.append(entry)
+    if peer.store.entries:
+        chain.check_certificate(peer.store.certificate())
+
+
+class Eavesdropper:
+    """Hears every frame, so it finds an honest peer's lie even if no other peer could."""
+
+    def __init__(self, world):
+        self._world = world
+        self._frames = {}
+        world.taps.append(lambda peer, _, frame: self._frames.setdefault((peer, frame)))
+
+    def check(self):
+        marks, countersigned, signatures, votes = {}, [], [], []
+        for peer, data in self._frames:
+            try:
+                frame = decode(data, Frame)
+            except WireError:
+                continue
+            if isinstance(frame, Proposal | Voting):
+                proposals = [proposal_of(entry) for entry in frame.entries]
+                marks |= {each.mark.digest: each.mark for each in proposals}
+                signatures += proposals
+            if isinstance(frame, Voting):
+                votes.append(frame.vote)
+            if isinstance(frame, Countersignature) and peer.is_honest:
+                countersigned.append((peer.key, frame))
+        signatures += [Signed(key, marks[c.digest], c.signature) for key, c in countersigned]
+        liars = {lie.signed.key for lie in find_lies(signatures, votes)}
+        for peer in self._world.honest:
+            assert peer.key not in liars, f"{peer} is honest and signed a lie"
