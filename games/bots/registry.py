@@ -7,7 +7,10 @@ from random import Random
 
 from games.bots.base import Bot, BotError
 from games.bots.guard import describe_failure
+from games.bots.levels import HARD, LEVELS
 from games.bots.simple import AllInBot, CallBot, RandomBot
+from games.bots.smart import SmartBot
+from games.wording import listed
 
 _SIMPLE: dict[str, type[Bot]] = {"call": CallBot, "random": RandomBot, "allin": AllInBot}
 
@@ -27,6 +30,16 @@ def is_own_bot(spec: str) -> bool:
 def _built_in(spec: str) -> Bot:
     if spec in _SIMPLE:
         return _SIMPLE[spec]()
+    name, _, level = spec.partition(":")
+    if name == "smart":
+        if level and level not in LEVELS:
+            raise BotError(f"smart has no level {level!r}: use {listed(list(LEVELS), 'or')}.")
+        return SmartBot(LEVELS.get(level, HARD))
+    if spec == "strength":
+        # The one strategy that cannot start without NumPy.
+        from games.bots.strength import StrengthBot
+
+        return StrengthBot()
     raise BotError(
         f"There is no strategy called {spec!r}: use smart, smart:easy, smart:medium, strength, "
         "call, random, allin, or path.py:Class for your own."

@@ -103,12 +103,12 @@ class Tally:
     trials = 1
 
     def __init__(self, cards: Sequence[Card]) -> None:
-        self._any = np.array(cards[:1], np.uint8)
+        self.any = np.array(cards[:1], np.uint8)
         self.piles: Counter[object] = Counter()
 
     def deal(self, pile: object = None) -> Column:
         self.piles[pile] += 1
-        return self._any
+        return self.any
 
 
 class Listed:

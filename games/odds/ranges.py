@@ -25,7 +25,8 @@ def parse_range(text: str) -> tuple[Combo, ...]:
 
 
 def _terms(text: str) -> list[str]:
-    terms = ("".join(term.split()).upper().replace("10", "T") for term in text.split(","))
+    text = re.sub(r"(?<![-\s])\s+(?=[2-9TJQKA]{2})", ",", text.upper().replace("10", "T"))
+    terms = ("".join(term.split()) for term in text.split(","))
     return [term for term in terms if term]
 
 

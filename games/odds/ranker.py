@@ -156,7 +156,9 @@ class Ranker:
                 for state, suits in by_size[size]:
                     # A suit taken twice is marked in the upper four bits.
                     joint = suits | mine | (suits & mine) << 4 if self._badugi else suits & mine
-                    by_size[size + 1].append((walk(table, state, [column]), joint))
+                    by_size[size + 1].append(
+                        (walk(table, state, [column]), joint.astype(np.uint8, copy=False))
+                    )
         return [c for choices in by_size for c in choices] if self._badugi else by_size[count]
 
     def _join(self, own: int, shared: int) -> Ints:

@@ -1,0 +1,108 @@
+"""`mentalpoker arena`: which strategy is better, and by how much."""
+
+import json
+import sys
+from collections import Counter
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+from random import Random
+
+import click
+
+from cli.errors import BadInput
+from cli.options import home_option, json_option
+
+_MOST_REPORTS = 3
+
+
+@click.command("arena")
+@click.argument("strategies", nargs=-1, required=True, metavar="STRATEGY...")
+@click.option("--game", "game_name", default="holdem", metavar="G", help="A game's name or file.")
+@click.option(
+    "--players",
+    type=click.IntRange(2, 10),
+    metavar="N",
+    help="The first strategy takes one seat; the others fill the rest in turn.",
+)
+@click.option("--hands", type=click.IntRange(1), default=2000, show_default=True, metavar="N")
+@click.option(
+    "--stack",
+    type=click.IntRange(1, 10**6),
+    default=100,
+    show_default=True,
+    metavar="N",
+    help="Big blinds in each stack as each hand starts.",
+)
+@click.option("--seed", type=click.IntRange(0), metavar="N", help="Make the run repeatable.")
+@home_option
+@json_option
+def command(
+    strategies: tuple[str, ...],
+    game_name: str,
+    players: int | None,
+    hands: int,
+    stack: int,
+    seed: int | None,
+    home: Path,
+    as_json: bool,
+) -> None:
+    """Play strategies against each other on duplicate deals, and report big blinds per 100 hands.
+
+    A STRATEGY is smart, smart:easy, smart:medium, strength, call, random, allin or path.py:Class.
+
+    \b
+    Examples:
+      mentalpoker arena smart call
+      mentalpoker arena mybot.py:MyBot smart --game omaha --players 6
+    """
+    from games.bots.arena import play_decks, result_of
+    from games.bots.base import BotError
+    from games.bots.guard import GuardedBot
+    from games.bots.registry import is_own_bot, make_bot
+    from games.library import find_game
+    from games.loader import GameError
+
+    seats = _seats(strategies, players)
+    rng = Random(seed)
+    faults: Counter[str] = Counter()
+    try:
+        game = find_game(game_name, home / "games")
+        bots = [make_bot(spec, Random(rng.getrandbits(64))) for spec in seats]
+    except (BotError, GameError) as error:
+        raise BadInput(str(error)) from error
+    if not game.min_players <= len(seats) <= game.max_players:
+        span = f"{game.min_players} to {game.max_players}"
+        raise BadInput(f"{game.name} is for {span} players, not {len(seats)}: use --players.")
+    bots = [
+        GuardedBot(bot, partial(_report, faults, spec)) if is_own_bot(spec) else bot
+        for spec, bot in zip(seats, bots, strict=True)
+    ]
+    count = max(2, -(-hands // len(seats)))
+    stderr = sys.stderr
+    playing = play_decks(game, bots, count, stack, rng)
+    with click.progressbar(playing, count, file=stderr, hidden=not stderr.isatty()) as progress:
+        decks = list(progress)
+    played, width = count * len(seats), max(map(len, seats))
+    if not as_json:
+        click.echo(f"{game.name}, {len(seats)} players, {played:,} hands; ± is the 95% interval.")
+    for spec in dict.fromkeys(seats):
+        result = result_of(decks, [seat for seat, name in enumerate(seats) if name == spec])
+        figures = {"bb_per_100": result.per_100, "margin": result.margin, "faults": faults[spec]}
+        line = f"{spec:<{width}}  {result.per_100:+8.1f} ± {result.margin:.1f} bb/100"
+        line += f"  ({faults[spec]} faults)" if faults[spec] else ""
+        click.echo(json.dumps({"strategy": spec, "hands": played, **figures}) if as_json else line)
+
+
+def _seats(strategies: tuple[str, ...], players: int | None) -> list[str]:
+    if len(strategies) < 2:
+        raise BadInput("Name at least two strategies, as in: arena smart call.")
+    if players and players < len(strategies):
+        raise BadInput(f"{len(strategies)} strategies do not fit in {players} seats.")
+    return [strategies[0], *islice(cycle(strategies[1:]), (players or len(strategies)) - 1)]
+
+
+def _report(faults: Counter[str], spec: str, message: str) -> None:
+    faults[spec] += 1
+    if faults[spec] <= _MOST_REPORTS:
+        click.echo(message, err=True)

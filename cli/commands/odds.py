@@ -1,0 +1,91 @@
+"""`mentalpoker odds`: the equity of hands against each other, in any game."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cli.errors import BadInput
+from cli.options import home_option, json_option
+
+if TYPE_CHECKING:
+    from games.odds.equity import Odds
+
+
+@click.command("odds")
+@click.argument("hands", nargs=-1, required=True, metavar="HAND...")
+@click.option("--game", "game_name", default="holdem", metavar="G", help="A game's name or file.")
+@click.option("--board", default="", metavar="CARDS", help="The community cards, as dealt.")
+@click.option("--dead", default="", metavar="CARDS", help="Cards known to be out of the deck.")
+@click.option(
+    "--opponents",
+    type=click.IntRange(0, 9),
+    metavar="N",
+    help="Add opponents with random cards.  [default: 1 if there is one hand]",
+)
+@click.option(
+    "--draws",
+    type=click.IntRange(0),
+    metavar="N",
+    help="How many draws are left in a draw game.  [default: all]",
+)
+@click.option("--trials", type=click.IntRange(100, 10**9), metavar="N", help="Sample N deals.")
+@click.option("--exact", is_flag=True, help="List every deal, even if that takes a while.")
+@click.option("--seed", type=click.IntRange(0), metavar="N", help="Make the sample repeatable.")
+@home_option
+@json_option
+def command(
+    hands: tuple[str, ...],
+    game_name: str,
+    board: str,
+    dead: str,
+    opponents: int | None,
+    draws: int | None,
+    trials: int | None,
+    exact: bool,
+    seed: int | None,
+    home: Path,
+    as_json: bool,
+) -> None:
+    """Show how often each hand wins and ties, and its equity.
+
+    A HAND is cards (AhKh), a range (QQ+,AKs) or `random`.
+
+    \b
+    Examples:
+      mentalpoker odds AhKh QsQd
+      mentalpoker odds AhKh QQ+,AKs --board Qh7h2c
+      mentalpoker odds As2s3dKd --game omaha-hi-lo --opponents 3
+    """
+    import numpy as np
+
+    from games.cards import CardError
+    from games.library import find_game
+    from games.loader import GameError
+    from games.odds.equity import OddsError, odds_of
+    from games.odds.question import pose
+
+    if exact and trials:
+        raise BadInput("Give --exact or --trials, not both.")
+    hands += ("random",) * (len(hands) == 1 if opponents is None else opponents)
+    try:
+        situation = pose(find_game(game_name, home / "games"), hands, board, dead, draws)
+        odds = odds_of(situation, np.random.default_rng(seed), trials, exact)
+    except (CardError, GameError, OddsError) as error:
+        raise BadInput(str(error)) from error
+    click.echo(json.dumps(vars(odds)) if as_json else _table(hands, odds))
+
+
+def _table(hands: tuple[str, ...], odds: "Odds") -> str:
+    width = max(4, *map(len, hands))
+    digits = 4 if odds.exact else 2
+    lines = [f"{'hand':<{width}}  {'win':>9}  {'tie':>9}  {'equity':>9}"]
+    for hand, error, *figures in zip(
+        hands, odds.error, odds.win, odds.tie, odds.equity, strict=True
+    ):
+        cells = "  ".join(f"{figure:>9.{digits}%}" for figure in figures)
+        lines.append(f"{hand:<{width}}  {cells}" + ("" if odds.exact else f" ± {error:.2%}"))
+    if odds.exact:
+        return "\n".join([*lines, f"Exact, over {odds.deals:,} deal{'s' * (odds.deals > 1)}."])
+    return "\n".join([*lines, f"Sampled from {odds.deals:,} deals; ± is the 95% interval."])

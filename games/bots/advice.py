@@ -1,0 +1,219 @@
+"""What to do now, why, and what each option is worth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.random import Generator
+
+from games.actions import Accept, Action, Decline, Discard, Expose, Fold, Muck, Raise, Show
+from games.bots.levels import HARD, Level
+from games.bots.notes import Profile
+from games.bots.preflop import preflop_rule
+from games.bots.reading import Endings, simulate
+from games.bots.simple import own_turn
+from games.bots.valuing import Prospect, Valuer
+from games.cards import JOKER, card_text, rank_of
+from games.odds.drawing import ranked_discards
+from games.odds.payout import pot_parts
+from games.odds.situation import Placed, Situation, situation_of
+from games.odds.worth import draws_from
+from games.slots import Audience, CardView, Kind, Visibility
+from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, passive_action
+from games.view import HandView
+
+_POT_FRACTIONS = (0.6, 1.0)
+_SHOVE_POTS = 2.0
+"""All-in is weighed as well once it is no more than this many pots."""
+_DISCARD_OPTIONS = 3
+_LEAST_SUPPORT = 150
+"""If the weights leave fewer endings than this that count, more are simulated."""
+
+
+@dataclass(frozen=True)
+class Option:
+    action: Action
+    label: str  # such as "raise to 60"
+    value: float  # expected chips gained over giving up the hand now
+    bluff: bool = False  # a raise that is behind when it is called
+
+
+@dataclass(frozen=True)
+class Advice:
+    action: Action
+    label: str
+    reason: str  # one sentence
+    options: tuple[Option, ...]  # empty where there is nothing to weigh
+
+
+def advise(
+    view: HandView,
+    profiles: Sequence[Profile] = (),
+    level: Level = HARD,
+    rng: Generator | None = None,
+) -> Advice:
+    """Advice for the viewer, whose turn it must be. Safe to call from any thread.
+
+    `profiles` holds each seat's statistics. With no `rng`, one view always gets one answer.
+    """
+    turn = own_turn(view)
+    adviser = _Adviser(view, profiles, level, rng or np.random.default_rng(0))
+    if isinstance(turn, BetTurn):
+        return adviser.bet(turn)
+    if isinstance(turn, DiscardTurn):
+        return adviser.discard(turn)
+    if isinstance(turn, OfferTurn):
+        return adviser.offer(turn)
+    if isinstance(turn, ExposeTurn):
+        return _expose(view, turn)
+    if view.beaten():
+        return Advice(Muck(), "muck", "A hand already shown beats yours.", ())
+    return Advice(Show(), "show", "Your hand may win.", ())
+
+
+class _Adviser:
+    def __init__(
+        self, view: HandView, profiles: Sequence[Profile], level: Level, rng: Generator
+    ) -> None:
+        self._view, self._level, self._rng = view, level, rng
+        self._profiles = profiles or [Profile() for _ in view.seats]
+        self._situation = situation_of(view)
+
+    def bet(self, turn: BetTurn) -> Advice:
+        valuer = Valuer(self._view, turn, self._endings(self._situation), self._profiles)
+        stay = passive_action(turn)
+        prospects = {stay: valuer.prospect(turn.bet + (turn.bring_in or turn.to_call))}
+        prospects |= {Raise(to): valuer.prospect(to) for to in _sizes(turn)}
+        rule = preflop_rule(self._view, turn, self._profiles)
+        if rule and isinstance(rule[0], Raise):
+            prospects[rule[0]] = valuer.prospect(rule[0].to)
+        fair = 1 / len(self._situation.live)
+        options = [Option(Fold(), "fold", 0.0)] if turn.to_call and not turn.bring_in else []
+        options += [
+            Option(action, _label(action, turn), each.value, action != stay and each.equity < fair)
+            for action, each in prospects.items()
+        ]
+        best = max(options, key=lambda option: option.value)
+        action, reason = rule or (best.action, _reason(best, turn, prospects, stay))
+        return Advice(action, _label(action, turn), reason, tuple(options))
+
+    def discard(self, turn: DiscardTurn) -> Advice:
+        view, situation = self._view, self._situation
+        ways = ranked_discards(situation, turn.seat, view.step, self._rng)[:_DISCARD_OPTIONS]
+        if not turn.redraw:
+            # The board is still to come, so a simulation knows better than the draw tables.
+            ways = [(slots, self._equity(_after(situation, turn, slots))) for slots, _ in ways]
+        options = [
+            Option(Discard(slots), _discard_label(view, turn, slots), share * view.pot)
+            for slots, share in ways
+        ]
+        best = max(options, key=lambda option: option.value)
+        share = max(share for _, share in ways)
+        rival = "a typical opponent" if turn.redraw else "these opponents"
+        reason = f"What you keep ends up beating {rival} about {share:.0%} of the time."
+        return Advice(best.action, best.label, reason, tuple(options))
+
+    def offer(self, turn: OfferTurn) -> Advice:
+        situation, pot = self._situation, self._view.pot
+        without = with_it = self._equity(situation)
+        if not turn.or_fold:
+            slot = max(placed.card.slot for placed in situation.cards) + 1
+            extra = CardView(slot, None, Kind.PLAYER, Visibility.PLAYER, Audience.OWNER)
+            cards = (*situation.cards, Placed(turn.seat, extra))
+            with_it = self._equity(replace(situation, cards=cards))
+        options = (
+            Option(Decline(), "decline", 0.0 if turn.or_fold else without * pot),
+            Option(Accept(), f"pay {turn.price}", with_it * (pot + turn.price) - turn.price),
+        )
+        best = max(options, key=lambda option: option.value)
+        change = "" if turn.or_fold else f" with the card, and {without:.0%} without"
+        return Advice(best.action, best.label, f"Your equity is {with_it:.0%}{change}.", options)
+
+    def _endings(self, situation: Situation) -> Endings:
+        view, trials = self._view, self._level.trials
+        profiles = self._profiles if self._level.reads_play else None
+        # Each draw of each player costs about as much as ranking several hands.
+        trials //= 1 + len(situation.live) * draws_from(view.game, 0) // 6
+        endings = simulate(view, situation, profiles, trials, self._rng)
+        if profiles and 1 / (endings.weights**2).sum() < _LEAST_SUPPORT:
+            return simulate(view, situation, profiles, 3 * trials, self._rng)
+        return endings
+
+    def _equity(self, situation: Situation) -> float:
+        endings = self._endings(situation)
+        parts = pot_parts(situation.game.shares, endings.strengths)
+        return float(parts[endings.seats.index(own_turn(self._view).seat)] @ endings.weights)
+
+
+def _sizes(turn: BetTurn) -> list[int]:
+    if not turn.can_raise:
+        return []
+    sizes = {turn.raise_to(fraction) for fraction in _POT_FRACTIONS}
+    if turn.raise_to(_SHOVE_POTS) == turn.max_to:
+        sizes.add(turn.max_to)
+    return sorted(sizes)
+
+
+def _label(action: Action, turn: BetTurn) -> str:
+    if isinstance(action, Raise):
+        return f"bet {action.to}" if turn.verb == "bet" else f"{turn.verb} to {action.to}"
+    if isinstance(action, Fold):
+        return "fold"
+    if turn.bring_in:
+        return f"bring in for {turn.bring_in}"
+    return f"call {turn.to_call}" if turn.to_call else "check"
+
+
+def _reason(best: Option, turn: BetTurn, prospects: dict[Action, Prospect], stay: Action) -> str:
+    if isinstance(best.action, Raise):
+        prospect = prospects[best.action]
+        called = f"you have {prospect.equity:.0%} equity when called"
+        folds = f"everyone folds about {prospect.folds:.0%} of the time"
+        return f"As a bluff: {folds}, and {called}." if best.bluff else f"For value: {called}."
+    equity = f"You have {prospects[stay].equity:.0%} equity against their likely hands"
+    if not turn.to_call or turn.bring_in:
+        return f"{equity}, and a bet gains nothing."
+    needed = turn.to_call / (turn.pot + turn.to_call)
+    reason = f"{equity}, and the pot odds ask for {needed:.0%}"
+    if isinstance(best.action, Fold) and prospects[stay].equity > needed:
+        return f"{reason}, but later bets would cost more than the difference."
+    return f"{reason}."
+
+
+def _after(situation: Situation, turn: DiscardTurn, slots: tuple[int, ...]) -> Situation:
+    thrown = [placed.card.face for placed in situation.cards if placed.card.slot in slots]
+    return replace(
+        situation,
+        cards=tuple(placed for placed in situation.cards if placed.card.slot not in slots),
+        dead=(*situation.dead, *(face for face in thrown if face is not None)),
+        drawn=situation.drawn | {turn.seat},
+    )
+
+
+def _faces(view: HandView, seat: int, slots: Sequence[int]) -> str:
+    cards = (card for card in view.seats[seat].cards if card.slot in slots)
+    return " ".join("??" if card.face is None else card_text(card.face) for card in cards)
+
+
+def _discard_label(view: HandView, turn: DiscardTurn, slots: tuple[int, ...]) -> str:
+    return f"discard {_faces(view, turn.seat, slots)}" if slots else "stand pat"
+
+
+def _expose(view: HandView, turn: ExposeTurn) -> Advice:
+    faces = {card.slot: card.face for card in view.seats[turn.seat].cards}
+    ranks = [rank_of(face) for face in faces.values() if face is not None]
+    low = view.game.shares[0].rule.order.is_low
+
+    def telling(slot: int) -> tuple[int, int]:
+        face = faces[slot]
+        if face is None:
+            return 0, 0
+        wild = face == JOKER or face in view.wilds
+        return (len(ranks) + 1 if wild else ranks.count(rank_of(face))), (
+            face if not low else -face
+        )
+
+    slots = tuple(sorted(turn.slots, key=telling)[: turn.count])
+    label = f"turn up {_faces(view, turn.seat, slots)}"
+    return Advice(Expose(slots), label, "That keeps your best cards hidden.", ())

@@ -1,0 +1,81 @@
+"""Strategies against each other on the bare engine, with duplicate deals.
+
+Each shuffled deck is played once from every seat, so that everyone gets the same cards, and most
+of the luck cancels. The deck is the unit of the statistics.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from statistics import fmean, stdev
+
+from games.bots.base import Bot
+from games.cards import Card
+from games.dealer import Dealer
+from games.hand import Hand
+from games.model import Game
+from games.stakes import Stakes, first_levels
+
+
+@dataclass(frozen=True)
+class Result:
+    per_100: float  # big blinds (the game's unit) for each 100 hands, for each seat
+    margin: float  # half the 95% interval
+
+
+def play_decks(
+    game: Game, bots: Sequence[Bot], decks: int, stack: int, rng: Random
+) -> Iterator[list[float]]:
+    """For each deck, each bot's average winnings a hand. They and `stack` are in big blinds."""
+    stakes = first_levels(game).stakes
+    count = len(bots)
+    for _ in range(decks):
+        deck = rng.sample(game.deck, len(game.deck))
+        reshuffles = rng.getrandbits(64)
+        won = [0.0] * count
+        for shift in range(count):
+            order = [(seat + shift) % count for seat in range(count)]
+            hand = _play(
+                game, stakes, stack, deck, Random(reshuffles), [(i, bots[i]) for i in order]
+            )
+            for index, chips in zip(order, hand.stacks, strict=True):
+                won[index] += (chips / stakes.unit - stack) / count
+        yield won
+
+
+def _play(
+    game: Game,
+    stakes: Stakes,
+    stack: int,
+    deck: Sequence[Card],
+    rng: Random,
+    seated: Sequence[tuple[int, Bot]],
+) -> Hand:
+    hand = Hand(game, [stack * stakes.unit] * len(seated), stakes)
+    dealer = Dealer(hand, rng, deck)
+    names = [f"player {index + 1}" for index, _ in seated]
+    bots = [bot for _, bot in seated]
+    # Views cost more than the rest of the hand, so they are made only for bots that listen.
+    listening = [seat for seat, bot in enumerate(bots) if type(bot).observe is not Bot.observe]
+    for bot in bots:
+        bot.start_hand(names)
+    told = 0
+    while True:
+        turn = dealer.next_turn()
+        for seat in listening:
+            view = dealer.view(seat)
+            for event in hand.events[told:]:
+                bots[seat].observe(event, view)
+        told = len(hand.events)
+        if turn is None:
+            return hand
+        hand.act(turn.seat, bots[turn.seat].decide(dealer.view(turn.seat)))
+
+
+def result_of(decks: Sequence[Sequence[float]], players: Sequence[int]) -> Result:
+    """The joint result of these players, over two decks or more."""
+    samples = [100 * fmean(deck[player] for player in players) for deck in decks]
+    # Student's t at 95%, by its expansion in the degrees of freedom.
+    freedom = len(samples) - 1
+    spread = 1.96 + 2.37 / freedom + 2.82 / freedom**2 + 5.56 / freedom**4
+    return Result(fmean(samples), spread * stdev(samples) / len(samples) ** 0.5)

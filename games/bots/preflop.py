@@ -1,0 +1,118 @@
+"""Hold'em before the flop: rules by hand, position and how tough the table is."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations
+
+from games.actions import Action, Fold, Raise
+from games.bots.notes import Choice, Facing, Move, Profile, moves_in
+from games.cards import ACE, RANKS, STANDARD_DECK, Card, rank_of, suit_of
+from games.model import BlindsStep, DealStep, DiscardStep, Share
+from games.ranking.rule import HandRule
+from games.slots import Kind, Visibility
+from games.turns import BetTurn, passive_action
+from games.view import HandView
+from games.wording import counted
+
+# The share of all hands with which to open, by the number of players still to act.
+_OPENS = (0.2, 0.5, 0.42, 0.28, 0.21, 0.17, 0.15, 0.13, 0.12, 0.11)
+_OPENS_HEADS_UP = 0.8
+_SHORT_STACK = 15  # big blinds
+_BIG_CALL = 0.15  # of the stack
+
+
+def preflop_rule(
+    view: HandView, turn: BetTurn, profiles: Sequence[Profile]
+) -> tuple[Action, str] | None:
+    """The action and its reason. None in other games and rounds, and when stacks are at stake."""
+    cards = [card.face for card in view.seats[turn.seat].cards if card.face is not None]
+    short = turn.stack < _SHORT_STACK * view.stakes.unit or turn.to_call > _BIG_CALL * turn.stack
+    if short or view.board or len(cards) != 2 or not _is_holdem(view):
+        return None
+    top = _top_share(*cards)
+    moves = list(moves_in(view.events))
+    raisers = [move for move in moves if move.choice is Choice.RAISE]
+    rivals = [seat for seat, held in enumerate(view.seats) if held.live and seat != turn.seat]
+    table, factor = _toughness([profiles[seat] for seat in rivals])
+    if raisers:
+        width = _raiser_range(raisers[-1].seat, moves, profiles)
+        price = turn.to_call / (turn.pot + turn.to_call)
+        raises, stays = max(0.2 * width, 0.013), width * min(2.5, (0.33 / price) ** 2.5) * 1.2
+        spot = f"against a raiser who holds about the top {width:.0%}"
+    else:
+        behind = len(set(rivals) - {move.seat for move in moves})
+        limpers = len(rivals) - behind
+        stays = factor * (_OPENS_HEADS_UP if len(view.seats) == 2 and behind else _OPENS[behind])
+        raises = stays * (0.6 if limpers and behind else 1)
+        spot = f"with {counted(behind, 'player')} to act at {table}"
+    hand = f"{_name(*cards)} is in the top {max(top, 0.01):.0%} of hands; {spot}"
+    if top <= raises and turn.can_raise:
+        size = 1.0 if moves and any(m.choice is not Choice.FOLD for m in moves) else 0.7
+        return Raise(turn.raise_to(size)), f"{hand}, raise the top {max(raises, 0.01):.0%}."
+    if not turn.to_call:
+        return passive_action(turn), f"{hand}, see the flop for nothing."
+    stays = min(max(stays, raises, 0.025), 1)
+    action = passive_action(turn) if top <= stays else Fold()
+    return action, f"{hand}, play {'' if top <= stays else 'only '}the top {stays:.0%}."
+
+
+def _is_holdem(view: HandView) -> bool:
+    game = view.game
+    deals = [
+        (step.kind, step.visibility)
+        for step in game.steps
+        if isinstance(step, DealStep) and step.kind is not Kind.NONE
+        for _ in range(step.count)
+    ]
+    return (
+        deals == [(Kind.PLAYER, Visibility.PLAYER)] * 2 + [(Kind.COMMUNITY, Visibility.ALL)] * 5
+        and game.shares == (Share(HandRule()),)
+        and sorted(game.deck) == list(STANDARD_DECK)
+        and not (game.wilds or any(isinstance(s, DealStep) and s.wild for s in game.steps))
+        and not any(isinstance(step, DiscardStep) for step in game.steps)
+        and any(isinstance(step, BlindsStep) for step in game.steps)
+    )
+
+
+def _toughness(profiles: Sequence[Profile]) -> tuple[str, float]:
+    """A table that often raises back calls for better hands, and a timid one for more."""
+    habits = [profile.habit(True, Facing.RAISE) for profile in profiles]
+    raises = sum(habit.rate(Choice.RAISE) for habit in habits) / len(habits)
+    if raises > 0.16:
+        return "a tough table", 0.75
+    return ("a soft table", 1.25) if raises < 0.06 else ("an ordinary table", 1.0)
+
+
+def _raiser_range(seat: int, moves: Sequence[Move], profiles: Sequence[Profile]) -> float:
+    width = 1.0
+    for move in moves:
+        if move.seat == seat and move.choice is Choice.RAISE:
+            width *= profiles[seat].habit(True, move.facing).rate(Choice.RAISE)
+    return max(width, 0.03)
+
+
+def _score(first: Card, second: Card) -> float:
+    """High cards count most; pairs, suits and closeness add to them."""
+    low, high = sorted((rank_of(first), rank_of(second)))
+    if low == high:
+        return 26 + 2.1 * high
+    gap = min(high - low - 1, 4)
+    suited = 4.5 * (suit_of(first) == suit_of(second))
+    return 1.7 * high + 1.1 * low - 0.9 * gap + suited + 4 * (high == ACE) + 2.5 * (low >= 8)
+
+
+@cache
+def _scores() -> list[float]:
+    return sorted(_score(*hand) for hand in combinations(STANDARD_DECK, 2))
+
+
+def _top_share(first: Card, second: Card) -> float:
+    """The share of starting hands that are at least this good."""
+    return 1 - bisect_left(_scores(), _score(first, second)) / len(_scores())
+
+
+def _name(first: Card, second: Card) -> str:
+    low, high = sorted((rank_of(first), rank_of(second)))
+    suits = "" if low == high else "s" if suit_of(first) == suit_of(second) else "o"
+    return RANKS[high] + RANKS[low] + suits

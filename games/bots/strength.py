@@ -1,0 +1,34 @@
+"""A yardstick for other strategies: it bets on how its hand stands now, and on nothing else."""
+
+from numpy.random import default_rng
+
+from games.actions import Action, Raise
+from games.bots.advice import advise
+from games.bots.base import Bot
+from games.bots.levels import LEVELS
+from games.bots.simple import own_turn
+from games.odds.payout import pot_parts
+from games.odds.runout import Runout
+from games.odds.situation import situation_of
+from games.odds.stub import Stub
+from games.turns import BetTurn, default_action, passive_action
+from games.view import HandView
+
+_TRIALS = 300
+_BETS, _RAISES, _CALLS = 0.7, 0.85, 0.5
+
+
+class StrengthBot(Bot):
+    """Its strength is how often it beats one opponent if no more cards come. It draws well."""
+
+    def decide(self, view: HandView) -> Action:
+        turn, rng = own_turn(view), default_rng(self.rng.getrandbits(64))
+        if not isinstance(turn, BetTurn):
+            return advise(view, level=LEVELS["easy"], rng=rng).action
+        situation = situation_of(view)
+        runout = Runout(situation, Stub(situation.unseen(), len(view.game.deck), _TRIALS, rng))
+        parts = pot_parts(view.game.shares, runout.strengths())
+        strength = parts[situation.live.index(turn.seat)].mean() ** (1 / (len(parts) - 1))
+        if turn.can_raise and strength >= (_RAISES if turn.to_call else _BETS):
+            return Raise(turn.raise_to(0.75))
+        return passive_action(turn) if strength >= _CALLS else default_action(turn)

@@ -1,0 +1,33 @@
+"""The best discards for a seat that can see its cards."""
+
+from numpy.random import Generator
+
+from games.model import DiscardStep
+from games.odds.potential import CERTAIN
+from games.odds.runout import Runout
+from games.odds.situation import Situation
+from games.odds.stub import Stub
+from games.odds.worth import draws_from
+
+_TRIALS = 64
+"""They matter only where some of the seat's own cards, or the board's, are unknown."""
+
+
+def ranked_discards(
+    situation: Situation, seat: int, index: int, rng: Generator
+) -> list[tuple[tuple[int, ...], float]]:
+    """The ways to discard at the game's step `index`, best first: the slots, and the worth 0..1."""
+    game = situation.game
+    step = game.steps[index]
+    if not isinstance(step, DiscardStep):
+        return []
+    runout = Runout(situation, Stub(situation.unseen(), len(game.deck), _TRIALS, rng))
+    slots = [held.slot for held in runout.hands[seat] if step.matches(held.kind, held.visibility)]
+    if not slots:
+        return []
+    ways, worths = runout.options(seat, step, draws_from(game, index))
+    options = [
+        (tuple(slot for slot, kept in zip(slots, way, strict=True) if not kept), float(worth))
+        for way, worth in zip(ways, worths.mean(axis=1) / CERTAIN, strict=True)
+    ]
+    return sorted(options, key=lambda option: -option[1])

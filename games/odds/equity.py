@@ -1,0 +1,214 @@
+"""Win, tie and equity: exact where that is quick, and sampled otherwise."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+from numpy.random import Generator
+
+from games.cards import JOKER, Card
+from games.model import Game
+from games.odds.enumeration import Listed, Rows, Tally, board_classes, deal_count, every_deal
+from games.odds.multisets import Column, Floats
+from games.odds.payout import Parts, pot_parts
+from games.odds.ranker import ranker_of
+from games.odds.runout import Runout, needs_sampling
+from games.odds.situation import Situation
+from games.odds.stub import Stub
+from games.ranking.rule import Order
+from games.slots import Kind
+
+QUICK_WORK = 50_000_000
+"""Deals are listed if that takes no more look-ups than this: a few tenths of a second."""
+MOST_LISTED = 20_000_000
+"""More deals than this are not listed even on request, for the memory they would take."""
+LEAST_TRIALS = 10_000
+"""Enough for ±1% at 95% confidence, whatever the equity."""
+
+_SAMPLE_WORK = 6_000_000
+_MOST_TRIALS = 200_000
+_BATCH = 16_384
+_BATCH_CARDS = 1 << 23
+_BOARD_CLASSES = 150_000
+_RANGE_TRIES = 200
+
+
+class OddsError(ValueError):
+    """A question about odds that has no answer."""
+
+
+@dataclass(frozen=True)
+class Odds:
+    """Fractions, one for each live seat in order. `win` is the whole pot, `tie` any part of it."""
+
+    equity: tuple[float, ...]
+    win: tuple[float, ...]
+    tie: tuple[float, ...]
+    error: tuple[float, ...]  # half the 95% interval of the equity; 0 when exact
+    exact: bool
+    deals: int
+
+
+def odds_of(
+    situation: Situation, rng: Generator, trials: int | None = None, exact: bool = False
+) -> Odds:
+    """With `trials` it always samples, and with `exact` it never does."""
+    sizing = _Sizing(situation)
+    if exact and not 0 < sizing.deals <= MOST_LISTED:
+        cause = "draws and extra cards" if needs_sampling(situation) else "this many deals"
+        raise OddsError(f"Odds with {cause} can only be sampled.")
+    quick = trials is None and sizing.deals * sizing.work <= QUICK_WORK
+    listed = sizing.deals > 0 and (exact or quick)
+    if listed:
+        batches = _every(situation, sizing)
+    else:
+        usual = max(LEAST_TRIALS, min(_SAMPLE_WORK // sizing.work, _MOST_TRIALS))
+        batches = _sampled(situation, trials or usual, rng)
+    sums, deals = np.zeros((4, len(situation.live))), 0.0
+    for runout, weights in batches:
+        runout.finish()
+        parts = pot_parts(situation.game.shares, runout.strengths())
+        sums += _sums(parts, weights)
+        deals += parts.shape[1] if weights is None else weights.sum()
+    equity, square, win, part = sums / deals
+    error = (not listed) * 1.96 * np.sqrt((square - equity**2).clip(0) / deals)
+    tie = (part - win).clip(0)
+    equity, win, tie, error = (tuple(row.tolist()) for row in (equity, win, tie, error))
+    return Odds(equity, win, tie, error, listed, round(deals))
+
+
+def _sums(parts: Parts, weights: Floats | None) -> Floats:
+    rows = parts, parts * parts, parts > 0.9999, parts > 0
+    if weights is not None:
+        return np.array([(row * weights).sum(axis=1) for row in rows])
+    counts = [list(map(np.count_nonzero, row)) for row in rows[2:]]
+    return np.array([parts.sum(axis=1, dtype=float), rows[1].sum(axis=1), *counts])
+
+
+class _Sizing:
+    """How many deals there are to list (0 if they cannot be), and the work in each."""
+
+    def __init__(self, situation: Situation) -> None:
+        game, self.unseen = situation.game, situation.unseen()
+        self.ranges = _range_places(situation, self.unseen)
+        self.piles: Counter[object] = Counter()
+        self.deals = 0
+        self.by_class = False
+        if needs_sampling(situation) or len(self.unseen) > np.iinfo(np.uint8).max:
+            self.work = _SAMPLE_WORK // LEAST_TRIALS
+            return
+        tally = Tally(game.deck)
+        given = {seat: [tally.any, tally.any] for seat in self.ranges}
+        runout = Runout(situation, tally, given)
+        runout.finish()
+        self.piles = tally.piles
+        self.work = self.piles.total() + _ranking_work(game, runout)
+        hands = prod(places.shape[1] for places in self.ranges.values())
+        left = len(self.unseen) - 2 * len(self.ranges)
+        self.deals = hands * deal_count(left, list(self.piles.values()))
+        whole_board = len(runout.board) == 5 and list(self.piles.values()) == [5]
+        if whole_board and not self.ranges and _boards_fall_in_classes(situation, runout):
+            self.by_class, self.deals = True, min(self.deals, _BOARD_CLASSES)
+
+
+def _ranking_work(game: Game, runout: Runout) -> int:
+    return sum(
+        ranker_of(share.rule).cost(
+            len(hand), sum(not held.boards or name in held.boards for held in runout.board)
+        )
+        for share in game.shares
+        for name in share.boards
+        for hand in runout.hands.values()
+    )
+
+
+def _boards_fall_in_classes(situation: Situation, runout: Runout) -> bool:
+    game = situation.game
+    most_held = max(map(len, runout.hands.values()))
+    return (
+        not situation.wilds
+        and JOKER not in game.deck
+        and len(set(game.deck)) == len(game.deck)
+        and all(held.kind is Kind.COMMUNITY for held in runout.board)
+        and all(placed.owner is not None for placed in situation.cards)
+        and all(
+            min(most_held, share.rule.from_hole[1]) <= 2
+            and share.rule.order in (Order.HIGH, Order.SHORT_DECK, Order.ACE_TO_FIVE)
+            for share in game.shares
+        )
+    )
+
+
+def _range_places(situation: Situation, unseen: Sequence[Card]) -> dict[int, Rows]:
+    """For each seat with a range, the places in `unseen` of each hand that it can still hold."""
+    place = {card: index for index, card in enumerate(unseen)}
+    ranges = {}
+    for seat, combos in situation.ranges.items():
+        hands = [(place[a], place[b]) for a, b in combos if a in place and b in place]
+        if not hands:
+            raise OddsError(f"No hand in player {seat + 1}'s range is left in the deck.")
+        ranges[seat] = np.array(hands, np.uint8).T
+    return ranges
+
+
+def _without_clashes(places: Rows) -> Rows:
+    taken = np.bitwise_or.reduce(np.uint64(1) << places, axis=0)
+    kept: Rows = places[:, np.bitwise_count(taken) == len(places)]
+    return kept
+
+
+def _by_seat(seats: Sequence[int], cards: Rows) -> dict[int, list[Column]]:
+    return {seat: list(cards[2 * index : 2 * index + 2]) for index, seat in enumerate(seats)}
+
+
+def _every(situation: Situation, sizing: _Sizing) -> Iterator[tuple[Runout, Floats | None]]:
+    taken: Rows = np.empty((0, 1), np.uint8)
+    for places in sizing.ranges.values():
+        both = np.repeat(taken, places.shape[1], axis=1), np.tile(places, taken.shape[1])
+        taken = _without_clashes(np.concatenate(both))
+    if not taken.shape[1]:
+        raise OddsError("These ranges cannot all be dealt at once.")
+    weights = None
+    if sizing.by_class:
+        rows, weights = board_classes(sizing.unseen)
+    else:
+        rows = every_deal(sizing.unseen, list(sizing.piles.values()), taken)
+    for start in range(0, rows.shape[1], _BATCH):
+        batch = np.ascontiguousarray(rows[:, start : start + _BATCH])
+        source = Listed(sizing.piles, batch[len(taken) :])
+        runout = Runout(situation, source, _by_seat(list(sizing.ranges), batch))
+        yield runout, None if weights is None else weights[start : start + _BATCH]
+
+
+def _sampled(situation: Situation, trials: int, rng: Generator) -> Iterator[tuple[Runout, None]]:
+    unseen = situation.unseen()
+    ranges = _range_places(situation, unseen)
+    batch = min(_BATCH, _BATCH_CARDS // len(situation.game.deck))
+    for start in range(0, trials, batch):
+        size = min(batch, trials - start)
+        places = _deal_ranges(list(ranges.values()), size, rng)
+        stub = Stub(unseen, len(situation.game.deck), places.shape[1], rng)
+        stub.take(places.astype(np.intp))
+        given = _by_seat(list(ranges), np.array(unseen, np.uint8)[places])
+        yield Runout(situation, stub, given), None
+        if places.shape[1] < size:
+            return
+
+
+def _deal_ranges(ranges: Sequence[Rows], trials: int, rng: Generator) -> Rows:
+    """Deals each range by itself and drops the trials that clash, which favours no seat.
+
+    Where nearly all of them clash, it returns fewer trials than were asked for.
+    """
+    if not ranges:
+        return np.empty((0, trials), np.uint8)
+    found: list[Rows] = []
+    while sum(part.shape[1] for part in found) < trials and len(found) < _RANGE_TRIES:
+        picks = [places.take(rng.integers(places.shape[1], size=_BATCH), 1) for places in ranges]
+        found.append(_without_clashes(np.concatenate(picks)))
+    places = np.concatenate(found, axis=1)[:, :trials]
+    if places.shape[1] < min(trials, 100):
+        raise OddsError("These ranges share too many cards to be dealt at once.")
+    return places

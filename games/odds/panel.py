@@ -1,0 +1,105 @@
+"""Equity, outs and pot odds from one seat's knowledge alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from games.cards import Card
+from games.judging import judge
+from games.model import DealStep, Share
+from games.odds.drawing import ranked_discards
+from games.odds.equity import LEAST_TRIALS, odds_of
+from games.odds.situation import Situation, situation_of
+from games.odds.worth import is_draw
+from games.ranking.hands import Ranked
+from games.ranking.rule import HandRule
+from games.ranking.scale import Category
+from games.slots import Audience, CardView, Kind, Visibility
+from games.turns import BetTurn
+from games.view import HandView
+
+
+@dataclass(frozen=True)
+class SeatOdds:
+    equity: float  # against random cards wherever an opponent's are hidden
+    error: float  # half its 95% interval
+    outs: tuple[Card, ...]  # unseen cards that would lift the hand a class; () if none is due
+    to_call: int
+    pot_odds: float | None  # the equity at which a call breaks even; None with nothing to call
+
+
+def seat_odds(view: HandView) -> SeatOdds | None:
+    """None for a spectator, a folded seat or a finished hand. Safe to call from any thread."""
+    seat = view.seat
+    if seat is None or view.over or not view.seats[seat].live or not view.seats[seat].cards:
+        return None
+    situation = situation_of(view)
+    odds = odds_of(situation, np.random.default_rng(0), LEAST_TRIALS)
+    row, mine = situation.live.index(seat), view.seats[seat]
+    to_call = min(max(other.bet for other in view.seats) - mine.bet, mine.stack)
+    if not isinstance(view.turn, BetTurn):
+        to_call = 0
+    beyond_reach = sum(max(0, other.bet - mine.bet - to_call) for other in view.seats)
+    pot_odds = to_call / (view.pot - beyond_reach + to_call) if to_call else None
+    outs = _outs(view, situation, seat)
+    return SeatOdds(odds.equity[row], odds.error[row], outs, to_call, pot_odds)
+
+
+def _outs(view: HandView, situation: Situation, seat: int) -> tuple[Card, ...]:
+    """Counted when the seat's next cards come one at a time."""
+    held, board = list(view.seats[seat].cards), list(view.board)
+    kept, coming = held, None
+    for index in range(situation.step, len(view.game.steps)):
+        step = view.game.steps[index]
+        if step.seat(len(view.seats)) not in (None, seat):
+            continue
+        if is_draw(step):
+            best = ranked_discards(situation, seat, index, np.random.default_rng(0))[:1]
+            if (
+                best
+                and len(best[0][0]) == 1
+                and not (index == view.step and seat in situation.drawn)
+            ):
+                kept = [card for card in held if card.slot not in best[0][0]]
+                coming = CardView(-1, None, Kind.PLAYER, Visibility.PLAYER, Audience.OWNER)
+            break
+        if isinstance(step, DealStep) and step.kind is not Kind.NONE:
+            if step.count == 1:
+                coming = CardView(-1, None, step.kind, step.visibility, Audience.ALL, step.boards)
+            break
+    if coming is None:
+        return ()
+    outs = []
+    for face in sorted(situation.unseen(), reverse=True):
+        card = [replace(coming, face=face)]
+        after = (kept, board + card) if coming.kind is Kind.COMMUNITY else (kept + card, board)
+        if any(_lifts(view, share, (held, board), after) for share in view.game.shares):
+            outs.append(face)
+    return tuple(outs)
+
+
+_Cards = tuple[list[CardView], list[CardView]]
+
+
+def _lifts(view: HandView, share: Share, before: _Cards, after: _Cards) -> bool:
+    old, new = (judge(share, *cards, view.wilds, 1) for cards in (before, after))
+    if new is None or old is None:
+        return new is not None
+    if share.rule.order.is_single_card:
+        return new.strength > old.strength
+    if share.rule.order.is_low:
+        return _low_class(new) > _low_class(old) and new.category is Category.HIGH_CARD
+    if new.category is old.category or new.strength < old.strength:
+        return False
+    # A card that pairs the board helps everyone alike.
+    anyone = Share(HandRule(share.rule.order, share.rule.ranks), share.boards)
+    was, now = (judge(anyone, (), board, view.wilds, 1) for _, board in (before, after))
+    if was is None or now is None or was.category is now.category:
+        return True
+    return new.category >= Category.STRAIGHT and new.category is not now.category
+
+
+def _low_class(hand: Ranked) -> int:
+    """The strength down to its top card: all eight-lows are one class."""
+    return hand.strength >> 16

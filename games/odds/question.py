@@ -1,0 +1,148 @@
+"""Turns hands as people type them into a situation, by dealing them out with the real engine."""
+
+from collections import Counter, deque
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from games.actions import Accept, Action, Discard
+from games.cards import Card, CardError, card_text, parse_cards
+from games.hand import Hand
+from games.model import DealStep, Game
+from games.odds.equity import OddsError
+from games.odds.ranges import Combo, is_range, parse_range
+from games.odds.situation import Placed, Situation, shared_deals, situation_of
+from games.odds.worth import draws_from
+from games.pending import Deliver, Pause, Return
+from games.slots import Audience, Kind
+from games.stakes import first_levels
+from games.turns import DiscardTurn, OfferTurn, Turn, passive_action
+from games.wording import counted
+
+RANDOM_HANDS = ("random", "any", "?", "??", "xx")
+
+_DEEP_STACK = 1 << 52
+
+
+def pose(
+    game: Game, hands: Sequence[str], board: str = "", dead: str = "", draws: int | None = None
+) -> Situation:
+    """The first moment at which all these cards are out, and at most `draws` draws are left.
+
+    Each hand is its cards in the order dealt, a range, or "random". Cards not given are unknown.
+    """
+    if not game.min_players <= len(hands) <= game.max_players:
+        span = f"{game.min_players} to {game.max_players}"
+        raise OddsError(f"{game.name} is for {span} players, not {len(hands)}.")
+    ranges: dict[int, tuple[Combo, ...]] = {}
+    given: dict[int | None, tuple[Card, ...]] = {None: parse_cards(board)}
+    for seat, text in enumerate(hands):
+        given[seat] = ()
+        if is_range(text):
+            ranges[seat] = parse_range(text)
+        elif text.strip().lower() not in RANDOM_HANDS:
+            given[seat] = parse_cards(text)
+    gone = parse_cards(dead)
+    check_in_deck(game, [*(card for cards in given.values() for card in cards), *gone])
+    situation = _Dealing(game, given).deal(len(game.steps) if draws is None else draws)
+    situation = replace(situation, dead=gone, ranges=ranges)
+    _check_room(situation)
+    return situation
+
+
+def check_in_deck(game: Game, cards: Sequence[Card]) -> None:
+    """Refuses, by name, a card that the deck lacks or does not hold that often."""
+    copies = Counter(game.deck)
+    for card, count in Counter(cards).items():
+        if not copies[card]:
+            raise CardError(f"{card_text(card)} is not in the deck of {game.name}.")
+        if count > copies[card]:
+            times = "twice" if count == 2 else f"{count} times"
+            raise CardError(
+                f"{card_text(card)} is given {times}, but the deck holds {copies[card]}."
+            )
+
+
+def _check_room(situation: Situation) -> None:
+    game = situation.game
+    for seat in situation.ranges:
+        if sum(placed.owner == seat for placed in situation.cards) != 2:
+            raise OddsError(f"A range is for hands of two cards; in {game.name}, give the cards.")
+        if len(set(game.deck)) < len(game.deck):
+            raise OddsError(f"A range is for one deck; in {game.name}, give the cards.")
+    unknown = sum(placed.card.face is None for placed in situation.cards) + sum(
+        step.count * (situation.seats if step.to_players and step.seats_left is None else 1)
+        for step in game.steps[situation.step :]
+        if isinstance(step, DealStep) and step.kind is not Kind.NONE and not step.if_short
+    )
+    if situation.dead and unknown > len(situation.unseen()):
+        raise OddsError(f"With {counted(len(situation.dead), 'card')} dead, the deck runs out.")
+
+
+class _Dealing:
+    def __init__(self, game: Game, given: dict[int | None, tuple[Card, ...]]) -> None:
+        self._game, self._given = game, given
+        self._waiting = {owner: deque(cards) for owner, cards in given.items()}
+        self._hand = Hand(game, [_DEEP_STACK] * (len(given) - 1), first_levels(game).stakes)
+        self._known: dict[int, Card] = {}
+        self._read = 0
+        # The engine needs a face for every upcard. Unknown ones get one that sets nothing off.
+        plain = (card for card in game.deck if not any(card in t.faces for t in game.triggers))
+        self._stand_in = next(plain, game.deck[0])
+
+    def deal(self, draws: int) -> Situation:
+        hand, game = self._hand, self._game
+        while (pending := hand.pending) is not None:
+            if isinstance(pending, Deliver):
+                self._deliver(pending)
+            elif isinstance(pending, Return | Pause):
+                hand.proceed()
+            else:
+                step = hand.view(None, {}).step
+                ready = not any(self._waiting.values()) and draws_from(game, step) <= draws
+                if step == len(game.steps) or (ready and not isinstance(pending, OfferTurn)):
+                    break
+                hand.act(pending.seat, self._answer(pending))
+        for owner, left in self._waiting.items():
+            if left:
+                self._refuse(owner, len(self._given[owner]) - len(left))
+        return self._situation()
+
+    def _deliver(self, pending: Deliver) -> None:
+        for slot in self._hand.slots[self._read :]:
+            burned = slot.owner is None and slot.kind is Kind.NONE
+            if self._waiting[slot.owner] and not (burned and slot.audience is not Audience.ALL):
+                self._known[slot.id] = self._waiting[slot.owner].popleft()
+        self._read = len(self._hand.slots)
+        self._hand.delivered({s: self._known.get(s, self._stand_in) for s in pending.slots})
+
+    def _answer(self, turn: Turn) -> Action:
+        if isinstance(turn, DiscardTurn) and turn.least:
+            unknown = [slot for slot in turn.slots if slot not in self._known]
+            if len(unknown) < turn.least:
+                self._refuse(turn.seat, len(turn.slots) - turn.least)
+            return Discard(tuple(unknown[: turn.least]))
+        return Accept() if isinstance(turn, OfferTurn) else passive_action(turn)
+
+    def _refuse(self, owner: int | None, room: int) -> None:
+        who = "The board" if owner is None else f"Player {owner + 1}"
+        given = counted(len(self._given[owner]), "card")
+        raise OddsError(f"{who} is given {given}, but has only {room} then in {self._game.name}.")
+
+    def _situation(self) -> Situation:
+        seen = situation_of(self._hand.view(None, self._known))
+        cards = [
+            replace(placed, card=replace(placed.card, face=self._known.get(placed.card.slot)))
+            for placed in seen.cards
+        ]
+        # Face-up cards that play in no hand, with the stand-ins made unknown again.
+        cards += [
+            Placed(None, replace(slot.view(), face=self._known.get(slot.id)), wild=step.wild)
+            for slot, step in zip(
+                (s for s in self._hand.slots if s.owner is None and s.kind is Kind.NONE),
+                shared_deals(self._game, Kind.NONE),
+                strict=False,
+            )
+            if step.wild or slot.id in self._known
+        ]
+        return replace(seen, cards=tuple(cards), wilds=self._game.wilds)

@@ -1,0 +1,282 @@
+"""Plays the rest of a game's cards in many trials at once, with no betting."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from games.model import (
+    ChangeStep,
+    DealStep,
+    DiscardStep,
+    Effect,
+    ExposeStep,
+    IfShort,
+    Share,
+    WildBy,
+)
+from games.odds.multisets import BLANK, Column, Flags, Ints, column_of
+from games.odds.potential import Potential
+from games.odds.ranker import Ranker, ranker_of
+from games.odds.situation import Situation
+from games.odds.stub import Stub
+from games.odds.wilds import Wilds, among, bits
+from games.odds.worth import draws_from, is_draw, keeps, potentials
+from games.slots import Kind, Visibility
+
+UNDEALT = 1 << 30
+"""The slot of a card that is still to come."""
+
+
+class CardSource(Protocol):
+    trials: int
+
+    def deal(self, pile: object = None) -> Column:
+        """An unknown card. Within one `pile`, the order of the cards does not matter."""
+
+
+@dataclass(slots=True)
+class Held:
+    column: Column
+    kind: Kind
+    visibility: Visibility
+    boards: tuple[str, ...] = ()
+    slot: int = UNDEALT
+
+
+def needs_sampling(situation: Situation) -> bool:
+    """Whether the cards to come depend on those before them, so that deals cannot be listed."""
+    game = situation.game
+    ahead = game.steps[situation.step :]
+    upcards = any(isinstance(step, DealStep) and step.deals_upcards for step in ahead) or any(
+        placed.upcard and placed.card.face is None for placed in situation.cards
+    )
+    extras = any(trigger.effect is Effect.EXTRA_CARD for trigger in game.triggers)
+    return (upcards and extras) or any(isinstance(step, DiscardStep) for step in ahead)
+
+
+class Runout:
+    """Starts with the situation's unknown cards filled in; `finish` deals the rest.
+
+    `given` holds the first unknown cards of some seats. Players draw to their best prospects, and
+    take every extra card on offer.
+    """
+
+    def __init__(
+        self,
+        situation: Situation,
+        source: CardSource,
+        given: Mapping[int, Sequence[Column]] | None = None,
+    ) -> None:
+        self._situation, self._source = situation, source
+        self._game = game = situation.game
+        self._stub = situation.stub
+        self._wilds = Wilds(game, situation.wilds)
+        self._given = {seat: list(columns) for seat, columns in (given or {}).items()}
+        self._dealt = 0
+        self._in_order = bool(self._wilds.leaders) or any(
+            isinstance(step, ChangeStep | ExposeStep) for step in game.steps[situation.step :]
+        )
+        self._face_down = any(share.face_down for share in game.shares)
+        self.hands: dict[int, list[Held]] = {seat: [] for seat in situation.live}
+        self.board: list[Held] = []
+        for placed in situation.cards:
+            card = placed.card
+            held = Held(column_of(BLANK), card.kind, card.visibility, card.boards, card.slot)
+            if card.face is not None:
+                held.column = column_of(card.face)
+            if placed.owner is None or placed.owner in self.hands:
+                self._place(placed.owner, held, card.face is None, placed.wild, placed.upcard)
+            elif placed.upcard:
+                self._wilds.follow(held.column)
+
+    def finish(self) -> None:
+        for index, step in enumerate(self._game.steps):
+            if index < self._situation.step:
+                continue
+            only = step.seat(self._situation.seats)
+            seats = [seat for seat in self.hands if only in (None, seat)]
+            if isinstance(step, DealStep) and seats:
+                self._deal(step, seats)
+            elif isinstance(step, ChangeStep | ExposeStep) and seats:
+                self._change(step, seats)
+            elif isinstance(step, DiscardStep):
+                done = self._situation.drawn if index == self._situation.step else ()
+                for seat in seats:
+                    if seat not in done:
+                        self.draw(seat, step, draws_from(self._game, index))
+                if step.returns and step.shuffles:
+                    self._deck().reshuffle(np.ones(self._source.trials, np.bool_))
+
+    def strengths(self) -> list[Ints]:
+        """For each share of the pot, `[player, trial]`."""
+        hands = list(self.hands.values())
+        shape = (self._source.trials,)
+        return [
+            np.array([np.broadcast_to(row, shape) for row in rows])
+            for share in self._game.shares
+            for rows in [self._rank(share, ranker_of(share.rule), hands, self.board)]
+        ]
+
+    def worth(self, seat: int, draws: int, before: int = UNDEALT) -> Ints:
+        """How promising a hand is with `draws` to come, by the cards in slots below `before`."""
+        hand = [held for held in self.hands[seat] if held.slot < before]
+        board = [held for held in self.board if held.slot < before]
+        return self._total(lambda potential: potential.holding(draws), hand, board)
+
+    def options(self, seat: int, step: DiscardStep, draws: int) -> tuple[Flags, Ints]:
+        """The ways to discard, as `[way, card]` kept, and their worths, as `[way, trial]`."""
+        hand, trials = self.hands[seat], self._source.trials
+        free = [held for held in hand if step.matches(held.kind, held.visibility)]
+        fixed = [held for held in hand if not step.matches(held.kind, held.visibility)]
+        most = len(free) if step.most is None else min(step.most, len(free))
+        least = min(step.least, most)
+        cards = self._stack(held.column for held in free)
+        plays = np.array([held.kind is Kind.PLAYER for held in free], np.bool_)
+        cards = np.where(plays[:, None], cards, BLANK)
+        ways, worths = [], []
+        for thrown in range(most if is_draw(step) else least, least - 1, -1):
+            kept = keeps(len(free), len(free) - thrown)
+            places = np.nonzero(kept)[1].reshape(len(kept), -1).T
+            # All the ways of one size are ranked together, side by side.
+            own = [Held(cards[row], Kind.PLAYER, Visibility.PLAYER) for row in places]
+            worth = self._total(lambda p: p.keeping(draws), own + fixed, self.board, len(kept))
+            ways.append(kept)
+            worths.append(worth.reshape(len(kept), trials))
+        return np.concatenate(ways), np.concatenate(worths)
+
+    def draw(self, seat: int, step: DiscardStep, draws: int, count: int | None = None) -> Flags:
+        """Makes the best draw, of `count` cards if given. Says where that was the best of all."""
+        hand, deck = self.hands[seat], self._deck()
+        free = [held for held in hand if step.matches(held.kind, held.visibility)]
+        if not free:
+            return np.ones(deck.trials, np.bool_)
+        ways, worths = self.options(seat, step, draws)
+        allowed = np.flatnonzero((~ways).sum(axis=1) == count)
+        best = allowed[worths[allowed].argmax(axis=0)] if len(allowed) else worths.argmax(axis=0)
+        thrown = ~ways[best].T
+        old = [np.broadcast_to(held.column, deck.trials) for held in free]
+        for held, throw, column in zip(free, thrown, old, strict=True):
+            new = deck.deal_where(throw & (column != BLANK)) if step.redeal_kind else BLANK
+            held.column = np.where(throw, new if step.redeal_kind is held.kind else BLANK, column)
+            if step.redeal_kind not in (None, held.kind):
+                pile = self.board if step.redeal_kind is Kind.COMMUNITY else hand
+                pile.append(Held(np.asarray(new), step.redeal_kind or held.kind, held.visibility))
+        for throw, column in zip(thrown, old, strict=True):
+            deck.discard(column, throw)
+        if step.redeal_kind is None:
+            self._close_gaps(seat, free)
+        natural: Flags = worths[best, np.arange(deck.trials)] == worths.max(axis=0)
+        return natural
+
+    def _deck(self) -> Stub:
+        if not isinstance(self._source, Stub):
+            raise TypeError("these deals cannot be listed")
+        return self._source
+
+    def _stack(self, columns: Iterable[Column]) -> Column:
+        return np.array([np.broadcast_to(column, self._source.trials) for column in columns])
+
+    def _close_gaps(self, seat: int, group: list[Held]) -> None:
+        """Moves the group's gaps to its end, and drops the columns that are all gap."""
+        for held, column in zip(
+            group, np.sort(self._stack(h.column for h in group), 0), strict=True
+        ):
+            held.column = column
+        self.hands[seat] = [held for held in self.hands[seat] if (held.column != BLANK).any()]
+
+    def _place(
+        self, owner: int | None, held: Held, unknown: bool, wild: WildBy | None, upcard: bool
+    ) -> None:
+        if unknown and owner is not None and self._given.get(owner):
+            held.column = self._given[owner].pop(0)
+        elif unknown:
+            self._dealt += 1
+            pile = owner, held.kind, held.boards, self._face_down and held.visibility
+            held.column = self._source.deal(self._dealt if self._in_order or wild else pile)
+        (self.board if owner is None else self.hands[owner]).append(held)
+        if wild:
+            self._wilds.turn(held.column, wild)
+        if upcard:
+            self._wilds.follow(held.column)
+        if upcard and unknown and owner is not None:
+            self._deal_extras(owner, held.column)
+
+    def _deal_extras(self, seat: int, upcard: Column) -> None:
+        for trigger in self._game.triggers:
+            if trigger.effect is Effect.EXTRA_CARD:
+                column = self._deck().deal_where(among(upcard, bits(trigger.faces)))
+                hand = self.hands[seat]
+                hand.append(Held(column, Kind.PLAYER, trigger.visibility, slot=UNDEALT + 1))
+                self._close_gaps(seat, [held for held in hand if held.slot > UNDEALT])
+
+    def _deal(self, step: DealStep, seats: list[int]) -> None:
+        owners: Sequence[int | None] = seats if step.to_players else [None]
+        if step.if_short is IfShort.COMMUNITY and self._stub < step.count * len(owners):
+            step, owners = replace(step, kind=Kind.COMMUNITY, visibility=Visibility.ALL), [None]
+        self._stub -= step.count * len(owners)
+        for owner in owners:
+            # An unseen burn changes no chances.
+            if owner is not None or step.kind is Kind.COMMUNITY or step.wild:
+                for _ in range(step.count):
+                    held = Held(column_of(BLANK), step.kind, step.visibility, step.boards)
+                    self._place(owner, held, True, step.wild, step.deals_upcards)
+
+    def _change(self, step: ChangeStep | ExposeStep, seats: list[int]) -> None:
+        on_board = step.kind is Kind.COMMUNITY
+        for pile in [self.board] if on_board else [self.hands[seat] for seat in seats]:
+            matching = [held for held in pile if step.matches(held.kind, held.visibility)]
+            if isinstance(step, ExposeStep):
+                hidden = [held for held in matching if held.visibility is not Visibility.ALL]
+                for held in hidden[: step.most or 1]:
+                    held.visibility = Visibility.ALL
+                continue
+            for held in matching[: step.most]:
+                held.kind = step.new_kind or held.kind
+                held.visibility = step.new_visibility or held.visibility
+                if held.kind is (Kind.PLAYER if on_board else Kind.COMMUNITY):
+                    pile[:] = [other for other in pile if other is not held]
+                    (self.hands[seats[0]] if on_board else self.board).append(held)
+
+    def _total(
+        self,
+        pick: Callable[[Potential], Ranker],
+        hand: list[Held],
+        board: list[Held],
+        ways: int = 1,
+    ) -> Ints:
+        """The sum of a hand's worths over the shares. A column may be `[way, trial]`."""
+        total = np.zeros(ways * self._source.trials, np.int32)
+        for share, potential in potentials(self._game):
+            total += self._rank(share, pick(potential), [hand], board, ways)[0].clip(0)
+        return total // len(potentials(self._game))
+
+    def _rank(
+        self,
+        share: Share,
+        ranker: Ranker,
+        hands: list[list[Held]],
+        board: list[Held],
+        ways: int = 1,
+    ) -> list[Ints]:
+        def played(cards: Iterable[Held]) -> list[Column]:
+            columns = [held.column for held in cards]
+            if not share.rule.order.is_single_card:
+                columns = self._wilds.as_jokers(columns)
+            shape = (ways, self._source.trials)
+            return [c if c.shape == (1,) else np.broadcast_to(c, shape).ravel() for c in columns]
+
+        hidden = Visibility.ALL if share.face_down else None
+        holes = [
+            played(h for h in hand if h.kind is Kind.PLAYER and h.visibility is not hidden)
+            for hand in hands
+        ]
+        shared = [held for held in board if held.kind is Kind.COMMUNITY]
+        first, *others = (
+            ranker.rank(holes, played(h for h in shared if not h.boards or name in h.boards))
+            for name in share.boards
+        )
+        for other in others:
+            first = list(map(np.maximum, first, other))
+        return first

@@ -1,0 +1,118 @@
+"""A hand in progress, as far as somebody knows it."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.actions import Discard
+from games.cards import Card
+from games.events import Acted, Dealt
+from games.judging import followed_wilds
+from games.model import DealStep, DiscardStep, Game, WildBy
+from games.odds.ranges import Combo
+from games.slots import CardView, Kind, Visibility
+from games.turns import DiscardTurn
+from games.view import HandView
+
+
+class Placed(Struct, frozen=True):
+    """A card that a seat holds or, with no owner, that lies on the board."""
+
+    owner: int | None
+    card: CardView
+    upcard: bool = False  # dealt face up to a player, so that it may set off a rule
+    wild: WildBy | None = None  # what it makes wild
+
+
+class Situation(Struct, frozen=True):
+    game: Game
+    seats: int
+    live: tuple[int, ...]
+    cards: tuple[Placed, ...]  # in the order dealt, those of folded seats included
+    dead: tuple[Card, ...]  # other faces that are out of the deck
+    step: int  # the first of the game's steps still to come
+    stub: int
+    wilds: frozenset[Card]  # those that stay wild whatever is dealt
+    drawn: frozenset[int] = frozenset()  # seats that are done with that step, if it is a draw
+    ranges: Mapping[int, tuple[Combo, ...]] = {}  # what a seat's first two cards may be
+
+    def unseen(self) -> list[Card]:
+        """The cards that any unknown one may be."""
+        cards = list(self.game.deck)
+        for face in (*self.dead, *(placed.card.face for placed in self.cards)):
+            # After a new deck in mid-hand, a face that was seen and folded can come again.
+            if face is not None and face in cards:
+                cards.remove(face)
+        return cards
+
+
+def situation_of(view: HandView) -> Situation:
+    """What the viewer knows, and nothing else."""
+    deals = [event for event in view.events if isinstance(event, Dealt)]
+    upcards = {
+        slot: face
+        for deal in deals
+        if deal.seat is not None and deal.kind is Kind.PLAYER and deal.visibility is Visibility.ALL
+        for slot, face in zip(deal.slots, deal.faces, strict=True)
+    }
+    cards = [
+        Placed(seat, card, card.slot in upcards)
+        for seat, held in enumerate(view.seats)
+        for card in held.cards
+    ]
+    run = max((card.run for card in view.board), default=0)
+    makers = (step.wild for step in shared_deals(view.game, Kind.COMMUNITY))
+    cards += [
+        Placed(None, card, wild=next(makers, None)) for card in view.board if card.run in (0, run)
+    ]
+    gone = [card.face for seat in view.seats for card in seat.discards]
+    gone += [card.face for card in view.board if card.run not in (0, run)]
+    gone += [
+        f for deal in deals if deal.seat is None and deal.kind is Kind.NONE for f in deal.faces
+    ]
+    cards.sort(key=lambda placed: placed.card.slot)
+    drawing = isinstance(view.turn, DiscardTurn)
+    drawn, redraws = _draw_so_far(view) if drawing else (frozenset[int](), [])
+    followed = followed_wilds(view.game, [face for face in upcards.values() if face is not None])
+    return Situation(
+        game=view.game,
+        seats=len(view.seats),
+        live=tuple(seat for seat, held in enumerate(view.seats) if held.live),
+        cards=(*cards, *redraws),
+        dead=tuple(face for face in gone if face is not None),
+        step=view.step + (not drawing),
+        stub=view.stub,
+        wilds=view.game.wilds | (view.wilds - followed),
+        drawn=drawn,
+    )
+
+
+def shared_deals(game: Game, kind: Kind) -> Iterator[DealStep]:
+    """The step that deals each card of this kind that goes to no player, in order."""
+    for step in game.steps:
+        if isinstance(step, DealStep) and step.kind is kind and not step.to_players:
+            yield from [step] * step.count
+
+
+def _draw_so_far(view: HandView) -> tuple[frozenset[int], list[Placed]]:
+    """The seats that have discarded in this draw, and the unknown cards that they are owed."""
+    step, turn = view.game.steps[view.step], view.turn
+    owed: list[Placed] = []
+    if not isinstance(step, DiscardStep) or turn is None:
+        return frozenset(), owed
+    for seat, held in enumerate(view.seats[: turn.seat]):
+        counts = discard_counts(view, seat)
+        if held.live and counts and step.redeal_kind is Kind.PLAYER and step.seats_left is None:
+            thrown = held.discards[::-1][: counts[-1]]
+            owed += [Placed(seat, replace(card, face=None)) for card in thrown]
+    return frozenset(range(turn.seat)), owed
+
+
+def discard_counts(view: HandView, seat: int) -> list[int]:
+    """How many cards the seat threw at each of its draws."""
+    return [
+        len(event.action.slots)
+        for event in view.events
+        if isinstance(event, Acted) and event.seat == seat and isinstance(event.action, Discard)
+    ]
