@@ -1,0 +1,102 @@
+"""The bottom of the screen: who is awaited, the buttons, and what Enter will do."""
+
+from cli.console import facts, language, prompts
+from cli.console.canvas import Box, Canvas, Line, clipped, width_of, wrapped
+from cli.console.intents import Mistake, NotACommand
+from cli.console.prompts import Button
+from cli.console.session import Session
+from games.actions import Raise
+from games.turns import BetTurn
+from mentalpoker.commands import Decide
+from mentalpoker.view import Phase
+
+_BAR_WIDTH = 10
+
+
+def status_lines(session: Session, width: int, now: float) -> tuple[str, list[Line]]:
+    """The bar's style and its lines: two when one cannot hold who, why and for how long."""
+    view = session.view
+    if session.asking is not None:
+        return "turn", [[("", f"{session.asking.question}  Type y or n, then Enter.")]]
+    style = "turn" if view.turn is not None or view.choosing else "bar"
+    text = prompts.status_text(session)
+    clock = "" if view.phase is Phase.CLOSED else prompts.clock_text(view.wait, now)
+    gauge = ""
+    if view.shuffling:
+        done, needed = view.shuffling
+        gauge, clock = _gauge(done / max(1, needed)), f"shuffle {done} of {needed}"
+    elif view.wait and view.wait.deadline is not None and clock:
+        gauge = _gauge((view.wait.deadline - now) / max(1, view.wait.deadline - view.wait.since))
+    for left in (text, "Your turn.") if view.turn is not None else (text,):
+        for right in (f"{clock} {gauge}".strip(), clock):
+            gap = width - width_of([("", left + right)])
+            if gap >= 2:
+                return style, [[("", left + " " * gap + right)]]
+    return style, wrapped([("", f"{text} {clock}".strip())], width)[:3]
+
+
+def _gauge(share: float) -> str:
+    full = max(0, min(_BAR_WIDTH, round(share * _BAR_WIDTH)))
+    return "━" * full + "·" * (_BAR_WIDTH - full)
+
+
+def draw_buttons(canvas: Canvas, y: int, row: list[Button], solid: bool) -> None:
+    row = list(row)
+    while sum(width_of(_face(button, solid)) + 1 for button in row) > canvas.width:
+        spare = [button for button in row if button.spare]
+        row.remove((spare or row)[-1])
+    x = 1
+    for button in row:
+        after = canvas.put(x, y, _face(button, solid), "button" if solid else "")
+        canvas.targets.append((Box(x, y, after - x, 1), button.key))
+        x = after + 1
+
+
+def _face(button: Button, solid: bool) -> Line:
+    key = button.key.strip() or "Enter"
+    label = f" {button.label}" if button.label else ""
+    if solid:
+        return [("key", f" {key}"), ("", f"{label} ")]
+    return [("key", f"[{key}]"), ("", f"{label} ")]
+
+
+def preview(session: Session, line: str, room: int) -> Line:
+    """What follows the typed text on the prompt's row."""
+    style, text = _preview(session, line)
+    text = f"   {text}" if line else f" {text}"
+    return [(style, clipped(text, room - width_of([("", line)])))]
+
+
+def _preview(session: Session, line: str) -> tuple[str, str]:
+    if session.reply is not None:
+        return "alarm" if session.reply.kind == "refused" else "strong", session.reply.text
+    if session.asking is not None and line.strip().lower() in ("", "y", "ye", "yes", "n", "no"):
+        return "dim", ""
+    if not line.strip():
+        return "dim", _invitation(session)
+    try:
+        intent = session.meaning(line)
+    except NotACommand:
+        names = [name for name, _ in language.completions(session.view, session.home, line)]
+        if names:
+            return "dim", f"Tab: {', '.join(names[:8])}"
+        return "dim", "Not a command. To chat, start with t and a space."
+    except Mistake as error:
+        return "dim", str(error)
+    if intent is None:
+        return "dim", ""
+    turn, effect = facts.my_turn(session.view), intent.effect
+    raising = isinstance(effect, Decide) and isinstance(effect.action, Raise)
+    if raising and isinstance(turn, BetTurn) and turn.min_to < turn.max_to:
+        return "good", f"Enter: {intent.label}   (↑↓ or any amount, {turn.min_to}-{turn.max_to})"
+    return "good", f"Enter: {intent.label}"
+
+
+def _invitation(session: Session) -> str:
+    view = session.view
+    if view.phase is Phase.CLOSED and session.page is None:
+        return "Press Enter to exit."
+    if view.turn is not None:
+        what = "the cards' numbers" if facts.pickable(view) else "one of the keys above"
+        return f"Type {what}, then press Enter."
+    return "" if view.may_sit else "Type a key or a command, then Enter. ? lists them all."

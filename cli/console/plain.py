@@ -1,0 +1,180 @@
+"""The console as plain lines, for screen readers and for scripts."""
+
+import os
+import queue
+import sys
+import threading
+import time
+from pathlib import Path
+
+from msgspec import structs
+
+from cli.console import facts, language, pages, prompts
+from cli.console.canvas import text_of
+from cli.console.printer import WAKE_SECONDS, print_ledger, print_line, print_notice
+from cli.console.session import Session
+from games.cards import card_text
+from games.turns import Turn, choices_text
+from mentalpoker.commands import Sit
+from mentalpoker.notice import Notice
+from mentalpoker.port import Port
+from mentalpoker.table.requests import Leave
+from mentalpoker.view import Phase
+
+_LONGEST_LINE = 65_536
+_LONG_WAIT_SECONDS = 5
+
+
+def run_plain(port: Port, home: Path, *, as_json: bool) -> None:
+    _Plain(Session(port, home, scripted=not sys.stdin.isatty()), as_json).run()
+
+
+class _Plain:
+    def __init__(self, session: Session, as_json: bool) -> None:
+        self.session, self.as_json = session, as_json
+        self.woken = threading.Event()
+        self.lines: queue.Queue[str | None] = queue.Queue(maxsize=64)  # None ends the input
+        self.next: list[str | None] = []  # the line that waits for its moment
+        self.said: dict[str, object] = {}
+        self.asked_to_sit = False
+        session.port.wake_console = self.woken.set
+
+    def run(self) -> None:
+        threading.Thread(target=self._read, daemon=True).start()
+        while True:
+            try:
+                self.woken.clear()
+                finished = self.session.port.finished
+                self._report()
+                if finished:
+                    break
+                if not self._obey():
+                    self.woken.wait(WAKE_SECONDS)
+            except KeyboardInterrupt:
+                if self.session.leaving:
+                    raise
+                self._quit()
+        if not self.as_json:
+            print_ledger(self.session.view)
+
+    def _read(self) -> None:
+        # A reader of its own: Python cannot shut down while a thread holds sys.stdin's lock.
+        with open(
+            os.dup(sys.stdin.fileno()), encoding=sys.stdin.encoding, errors="replace"
+        ) as stream:
+            while line := stream.readline(_LONGEST_LINE):
+                self.lines.put(line.strip().lstrip("\ufeff"))
+                self.woken.set()
+        self.lines.put(None)
+        self.woken.set()
+
+    def _quit(self) -> None:
+        self.session.leaving = True
+        self.session.port.send(Leave(for_good=False))
+
+    def _obey(self) -> bool:
+        """Carries out one line, if there is one and its moment has come."""
+        session = self.session
+        if not self.next and not self.lines.empty():
+            self.next.append(self.lines.get())
+        if not self.next or session.leaving or (session.scripted and not self._due(self.next[0])):
+            return False
+        line = self.next.pop()
+        if line is None:
+            self._quit()
+        elif line or not session.scripted:
+            self.asked_to_sit |= session.view.may_sit and line.lower().startswith("sit")
+            session.enter(line)
+        return True
+
+    def _due(self, line: str | None) -> bool:
+        """A script runs ahead of the table, so each of its lines waits for what it answers."""
+        session, view = self.session, self.session.view
+        if view.phase is Phase.CATCHING_UP or session.page or session.adviser.owes_hint:
+            return False
+        refused = session.reply is not None and session.reply.kind == "refused"
+        if self.asked_to_sit and view.me is None and not refused:
+            return False
+        if line is None:
+            return not facts.answer_under_way(view)
+        command, _ = language.split(line)
+        name = command.names[0] if command else ""
+        if language.is_move(line) or name == "hint":
+            if view.may_sit and not self.asked_to_sit:
+                self.asked_to_sit = True
+                session.port.send(Sit())
+            return view.turn is not None
+        if name == "start" and view.phase is Phase.LOBBY:
+            return len(facts.seated(view)) > 1
+        return facts.open_poll(view) is not None if name in ("yes", "no") else True
+
+    def _report(self) -> None:
+        session = self.session
+        for notice in session.refresh():
+            print_notice(notice, self.as_json)
+        view = session.view
+        if view.rules and (view.may_sit or view.phase is Phase.LOBBY) and self._new("rules", True):
+            self._say_lines("rules", [text_of(line) for line in pages.rules(session)])
+        if self._new("may sit", view.may_sit):
+            self._say("prompt", "Type sit to accept these rules and sit down; help lists the rest.")
+        if session.page and (lines := pages.lines_of(session, session.page)) is not None:
+            self._say_lines(session.page.name, [text_of(line) for line in lines])
+            session.close_page()
+        if session.to_copy:
+            self._say("invite", session.to_copy, code=session.to_copy)
+            session.to_copy = ""
+        if self._new("banners", banners := prompts.banners(session)):
+            for banner in banners:
+                self._say("prompt", banner)
+        if self._new("question", session.asking) and session.asking:
+            self._say("prompt", f"{session.asking.question} Type y or n.")
+        if self._new("choosing", view.choosing):
+            self._say("prompt", "Your deal: type game and a name, or same. games lists them.")
+        if self._new("turn", view.turn) and (turn := facts.my_turn(view)):
+            self._say_turn(turn)
+        self._say_wait()
+
+    def _say_wait(self) -> None:
+        view, now = self.session.view, time.monotonic()
+        long = view.wait and view.turn is None and now - view.wait.since >= _LONG_WAIT_SECONDS
+        held_up = long or view.stalled or view.paused_by or view.phase is Phase.LOBBY
+        status = prompts.status_text(self.session) if held_up and not view.may_sit else ""
+        if self._new("status", status):
+            clock = prompts.clock_text(view.wait, now)
+            self._say("waiting", f"{status} ({clock})" if clock else status)
+
+    def _say_turn(self, turn: Turn) -> None:
+        view = self.session.view
+        numbered = {str(n): face for n, face in enumerate(facts.pickable(view).values(), 1)}
+        picks = {n: "??" if face is None else card_text(face) for n, face in numbered.items()}
+        text = f"{facts.summary(view)} Your turn: {choices_text(turn)}."
+        if picks:
+            text += " Pick by number: " + ", ".join(f"{n} {card}" for n, card in picks.items())
+        fields = {
+            k: v for k, v in structs.asdict(turn).items() if k not in ("seat", "slot", "slots")
+        }
+        self._say(
+            "turn",
+            text,
+            hand=view.hand.number if view.hand else 0,
+            kind=type(turn).__name__.removesuffix("Turn").lower(),
+            choices=facts.choice_names(turn),
+            **({"pick": list(picks.values())} if picks else {}),
+            **fields,
+        )
+        if self.session.settings["bell"] and sys.stdout.isatty() and not self.as_json:
+            print("\a", end="", flush=True)
+
+    def _new(self, topic: str, value: object) -> bool:
+        """Whether there is something to say on this topic that was not the last thing said."""
+        previous, self.said[topic] = self.said.get(topic), value
+        return bool(value) and value != previous
+
+    def _say(self, event: str, text: str, /, **data: object) -> None:
+        print_notice(Notice(event, text, data), self.as_json)
+
+    def _say_lines(self, name: str, lines: list[str]) -> None:
+        if self.as_json:
+            self._say("page", name, lines=lines)
+        else:
+            print_line("\n".join(lines))

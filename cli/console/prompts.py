@@ -1,0 +1,193 @@
+"""What the console says about this moment: who is awaited, what is asked, and what one can do."""
+
+import math
+from dataclasses import dataclass
+
+from cli.console import facts
+from cli.console.session import Session
+from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, Turn, choices_text
+from games.wording import counted, listed
+from mentalpoker.view import Phase, TableView, Wait
+
+
+@dataclass(frozen=True)
+class Button:
+    key: str  # what to type; empty for Enter alone
+    label: str
+    spare: bool = False  # left out when the row is full
+
+
+def duration(seconds: float) -> str:
+    whole = max(0, math.ceil(seconds))
+    return f"{whole}s" if whole < 100 else f"{whole // 60}m{whole % 60:02}s"
+
+
+def clock_text(wait: Wait | None, now: float) -> str:
+    if wait is None:
+        return ""
+    if wait.deadline is None:
+        return f"{duration(now - wait.since)} so far" if now - wait.since >= 3 else ""
+    left = f"{duration(wait.deadline - now)} left"
+    return f"{left}, then {wait.consequence}" if wait.consequence else left
+
+
+def status_text(session: Session) -> str:
+    """The first thing that stands between the table and its next step."""
+    view = session.view
+    if view.phase is Phase.CLOSED:
+        return "The table is closed."
+    if session.leaving:
+        return "Leaving the table…"
+    if view.phase is Phase.CATCHING_UP:
+        return f"Catching up with the table: {counted(view.catching_up, 'record')} read."
+    if view.stalled:
+        return view.stalled
+    if view.paused_by:
+        return f"Paused by {view.paused_by}."
+    if turn := facts.my_turn(view):
+        return f"Your turn: {choices_text(turn)}."
+    if view.choosing:
+        return "Your deal: choose the next game."
+    if view.wait is not None:
+        return _waiting(view.wait)
+    if view.shuffling:
+        return "Shuffling together."
+    if view.phase is Phase.LOBBY:
+        return _lobby_status(view)
+    return "Dealing." if view.phase is Phase.HAND else "The next hand is coming."
+
+
+def _waiting(wait: Wait) -> str:
+    names = wait.names if len(wait.names) <= 3 else (*wait.names[:2], f"{len(wait.names) - 2} more")
+    return " ".join(filter(None, ("Waiting for", listed(names), wait.reason))) + "."
+
+
+def _lobby_status(view: TableView) -> str:
+    here = len(facts.seated(view))
+    if view.may_sit:
+        return "Read the rules, then press Enter to sit down."
+    if view.me is None:
+        return "Waiting for the table to seat you."
+    if view.rules and view.rules.players > here:
+        return f"Waiting for {counted(view.rules.players - here, 'more player')}."
+    return "Waiting for friends to join." if here < 2 else "Start when everyone is here."
+
+
+def banners(session: Session) -> list[str]:
+    """Questions and standing conditions that the player should not miss."""
+    view, me = session.view, facts.my_seat(session.view)
+    if view.phase is Phase.CLOSED:
+        return []
+    lines = []
+    asked = facts.open_poll(view)
+    for poll in sorted(view.polls, key=lambda poll: poll is not asked)[:2]:
+        how = "Type y or n." if poll is asked else "Waiting for votes."
+        lines.append(f"Vote: {poll.question} {poll.yes} of {poll.needed} needed say yes. {how}")
+    if view.new_terms:
+        lines.append(f"New terms: {view.new_terms.rstrip('.')}. Type ok to play, or sit out.")
+    if me is not None and me.status in _CONDITIONS and not facts.in_hand(view):
+        lines.append(_CONDITIONS[me.status])
+    return lines
+
+
+_CONDITIONS = {
+    "sitting out": "You are sitting out. Type back to be dealt in.",
+    "watching": "You are watching. Type sit to take a seat again.",
+    "broke": "You are out of chips.",
+    "eliminated": "You are out of the tournament, and may watch to the end.",
+    "removed": "The table has voted you out.",
+}
+
+
+def buttons(session: Session) -> list[Button]:
+    view = session.view
+    if session.asking is not None:
+        return [Button("y", f"Yes, {session.asking.label}"), Button("n", "No")]
+    if view.phase is Phase.CLOSED or session.leaving:
+        return []
+    if view.stalled:
+        return [Button("quit", "Come back later"), Button("close", "Give up on this table")]
+    if turn := facts.my_turn(view):
+        hint = [Button("hint", "", spare=True)] if view.rules and view.rules.odds else []
+        time = [Button("time", "", spare=True)] if facts.has_time_bank(view) else []
+        return [*_turn_buttons(turn), *hint, *time]
+    if view.choosing:
+        return [Button("game ", "Pick a game"), Button("same", "Same again"), Button("games", "")]
+    if view.may_sit:
+        return [Button("", "Sit down"), Button("sit ", "Pick a seat"), Button("quit", "")]
+    always = [Button("t ", "Chat"), Button("?", "Help")]
+    return [*_asked_buttons(view), *_idle_buttons(session), *always]
+
+
+def _turn_buttons(turn: Turn) -> list[Button]:
+    match turn:
+        case BetTurn():
+            return _bet_buttons(turn)
+        case DiscardTurn():
+            pick = Button(f"1-{len(turn.slots)}", "Pick cards to discard")
+            return [pick] if turn.least else [pick, Button("k", "Keep all")]
+        case ExposeTurn():
+            return [Button(f"1-{len(turn.slots)}", f"Pick {counted(turn.count, 'card')} to show")]
+        case OfferTurn():
+            refusal = "Fold" if turn.or_fold else "No card"
+            return [Button("pay", f"{turn.price:,}"), Button("decline", refusal)]
+    return [Button("s", "Show"), Button("m", "Muck")]
+
+
+def _bet_buttons(turn: BetTurn) -> list[Button]:
+    if turn.bring_in:
+        row = [Button("c", f"Bring in {turn.bring_in:,}")]
+    elif turn.to_call:
+        row = [Button("f", "Fold"), Button("c", f"Call {turn.to_call:,}")]
+    else:
+        row = [Button("f", "Fold", spare=True), Button("k", "Check")]
+    if not turn.can_raise:
+        return row
+    everything = turn.bet + turn.stack
+    if turn.min_to < everything:
+        key, verb = ("b", "Bet") if turn.verb == "bet" else ("r", f"{turn.verb.capitalize()} to")
+        row.append(Button(key, f"{verb} {turn.min_to:,}{'+' * (turn.min_to < turn.max_to)}"))
+    half, pot = turn.raise_to(0.5), turn.raise_to(1)
+    if turn.min_to < half < turn.max_to:
+        row.append(Button("half", f"{half:,}", spare=True))
+    if turn.min_to < pot < everything and pot == turn.level + turn.pot + turn.to_call:
+        row.append(Button("p", f"Pot {pot:,}", spare=True))
+    return [*row, Button("a", "All-in")] if turn.max_to == everything else row
+
+
+def _asked_buttons(view: TableView) -> list[Button]:
+    me = facts.my_seat(view)
+    row = [Button("y", "Yes"), Button("n", "No")] if facts.open_poll(view) else []
+    if view.paused_by:
+        row.append(Button("resume", ""))
+    if view.new_terms:
+        row.append(Button("ok", "Accept"))
+    if me and me.status == "broke" and view.rules and view.rules.rebuys:
+        row.append(Button("rebuy", "Buy more chips"))
+    if me and me.status in ("sitting out", "watching"):
+        row.append(Button("back", "Deal me in"))
+    return row
+
+
+def _idle_buttons(session: Session) -> list[Button]:
+    view = session.view
+    if view.phase is Phase.LOBBY:
+        voted = any(not poll.asks_me for poll in view.polls)
+        ready = len(facts.seated(view)) > 1 and not voted
+        start = [Button("start", "the game")] if ready else []
+        copy = [Button("copy", "the invite", spare=True)] if view.invite else []
+        return [*start, *copy, Button("bot", "Add one", spare=True), Button("rules", "", True)]
+    if session.advance is not None:
+        return [Button("cancel", f"I will {session.advance.label}")]
+    if facts.may_act_in_advance(view):
+        if price := facts.price(view):
+            return [Button("f", "Fold in turn"), Button("c", f"Call {price:,} in turn")]
+        return [Button("f", "Check/fold in turn"), Button("k", "Check in turn")]
+    row = []
+    if view.phase is Phase.BETWEEN_HANDS and view.hand is not None:
+        row.append(Button("", "Next hand"))
+        if facts.may_show(view):
+            row.append(Button("s", "Show cards", spare=True))
+    if facts.last_finished(view):
+        row.append(Button("last", "hand", spare=True))
+    return [*row, Button("ledger", "", spare=True)]

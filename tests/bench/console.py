@@ -1,0 +1,61 @@
+"""How long a key press takes to reach the screen, through a real pseudo-terminal (POSIX)."""
+
+import os
+import select
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from cli.console.run import run_console
+from games.turns import BetTurn
+from tests.console.rig import Rig
+from tests.console.terminal import Terminal
+
+CASES = (("holdem", 10, 80, 24), ("seven-card-stud", 8, 80, 24), ("holdem", 10, 200, 60))
+PRESSES = 150
+
+
+def serve(game, players):
+    """The console at a full table, late in a hand, with the odds on and the player to act."""
+    with tempfile.TemporaryDirectory() as home:
+        rig = Rig(Path(home), game, players, me=1, odds=True)
+        rig.session = None
+        for _ in range(2 * players):
+            rig.act()
+        rig.play_until(BetTurn)
+        run_console(rig.port, Path(home), plain=False, ascii_only=False, as_json=False)
+
+
+def delay(terminal, key):
+    """Seconds until the frame that shows the key has been written."""
+    start, written = time.perf_counter(), b""
+    terminal.press(key)
+    while key.encode() not in written:
+        select.select([terminal.fd], [], [])
+        written += os.read(terminal.fd, 65536)
+    return time.perf_counter() - start
+
+
+def main():
+    print("Key press to screen, in ms (median, 95th percentile, worst):")
+    for game, players, width, height in CASES:
+        command = ("-m", "tests.bench.console")
+        with Terminal(game, players, width=width, height=height, python=command) as terminal:
+            terminal.expect("Your turn")
+            delays = []
+            for _ in range(PRESSES):
+                delays.append(1000 * delay(terminal, "é"))
+                terminal.press("\x7f")
+                time.sleep(0.04)
+                terminal.read()
+        figures = statistics.median(delays), statistics.quantiles(delays, n=20)[-1], max(delays)
+        print(f"  {game}, {players} players, {width}x{height}:", *(f"{ms:.1f}" for ms in figures))
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        serve(sys.argv[1], int(sys.argv[2]))
+    else:
+        main()

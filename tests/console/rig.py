@@ -1,0 +1,111 @@
+"""A table behind a port, dealt by the plain dealer, that moves only when a test tells it to."""
+
+import time
+from dataclasses import replace
+from random import Random
+
+from cli.console import screen
+from cli.console.session import Session
+from games.cards import parse_cards
+from games.dealer import Dealer
+from games.hand import Hand
+from games.library import bundled_game
+from games.narrate import narrate
+from games.options import HandOptions
+from games.stakes import first_levels, stakes_text
+from games.turns import passive_action
+from mentalpoker.commands import Decide
+from mentalpoker.notice import Notice
+from mentalpoker.port import Port
+from mentalpoker.table.rules import TABLE_VERSION, Mix, Rules
+from mentalpoker.view import Phase, PlayedHand, SeatView, TableView, Wait
+
+NAMES = ("ann", "bob", "cleo", "dev", "eve", "fay", "gus", "hal", "ida", "joe")
+
+
+class Rig:
+    """Seats are in the engine's order, so the last one deals. `top` stacks the deck."""
+
+    def __init__(
+        self, home, game="holdem", players=3, me=0, names=NAMES, stacks=None, top="", **more
+    ):
+        self.game = bundled_game(game) if isinstance(game, str) else game
+        self.names, self.me = tuple(names[:players]), me
+        self.stacks = stacks or [1000] * players
+        rng = Random(more.pop("seed", 1))
+        first = parse_cards(top)
+        rest = [card for card in self.game.deck if card not in first]
+        rng.shuffle(rest)
+        stakes = first_levels(self.game, 10).stakes
+        self.hand = Hand(self.game, self.stacks, stakes, more.pop("options", HandOptions()))
+        self.dealer = Dealer(self.hand, rng, [*first, *rest])
+        self.rules = Rules(TABLE_VERSION, Mix((self.game.source,)), **{"odds": False, **more})
+        self.port = Port()
+        self.session = Session(self.port, home)
+        self.changes = {}
+        self.told = 0
+        self.publish()
+
+    def publish(self, *notices, **changes):
+        """`changes` to the view stay until they are changed again."""
+        self.changes |= changes
+        self.dealer.next_turn()
+        texts = (narrate(event, self.names) for event in self.hand.events[self.told :])
+        self.told = len(self.hand.events)
+        told = [Notice("play", text) for text in texts if text]
+        self.port.publish(replace(self._view(), **self.changes), [*told, *notices])
+        if self.session is not None:
+            self.session.refresh()
+
+    def _view(self):
+        turn, now = self.hand.turn, time.monotonic()
+        stacks = self.stacks if turn else self.hand.stacks
+        seats = tuple(
+            SeatView(n, name, f"{n}f2a 91c0", n, stacks[n], 1000, "playing", mine=n == self.me)
+            for n, name in enumerate(self.names)
+        )
+        ids = tuple(range(len(seats)))
+        revealed = {} if turn else dict(self.dealer.faces)
+        return TableView(
+            Phase.HAND if turn else Phase.BETWEEN_HANDS,
+            table="3fa9c2",
+            rules=self.rules,
+            mix=self.rules.mix,
+            game=self.game,
+            stakes_text=stakes_text(self.game, self.hand.stakes),
+            places=10,
+            seats=seats,
+            me=self.me,
+            button=ids[-1],
+            hand=PlayedHand(1, ids, self.names, self.dealer.view(self.me), revealed=revealed),
+            turn=str(len(self.hand.events)).encode() if turn and turn.seat == self.me else None,
+            wait=Wait((self.names[turn.seat],), "to act", now, now + 30) if turn else None,
+        )
+
+    def act(self, action=None):
+        """The seat to act does this, or stays in as cheaply as it can."""
+        self.hand.act(self.hand.turn.seat, action or passive_action(self.hand.turn))
+        self.publish()
+
+    def play_until(self, kind, seat=None):
+        seat = self.me if seat is None else seat
+        while not (isinstance(self.hand.turn, kind) and self.hand.turn.seat == seat):
+            self.act()
+
+    def sent(self):
+        """The commands sent since the last call, with each Decide as its action."""
+        commands = iter(self.port.next_command, None)
+        return [each.action if isinstance(each, Decide) else each for each in commands]
+
+    def enter(self, *lines):
+        for line in lines:
+            self.session.enter(line, self.session.view)
+        return self.sent()
+
+    def canvas(self, width=80, height=24, line="", solid=True):
+        """Without the prompt's row."""
+        look = screen.Look(solid)
+        return screen.draw(self.session, look, line, width, height - 1, time.monotonic())
+
+    def screen(self, **how):
+        return "\n".join(self.canvas(**how).lines())
