@@ -28,7 +28,7 @@ def status_lines(session: Session, width: int, now: float) -> tuple[str, list[Li
     elif view.wait and view.wait.deadline is not None and clock:
         gauge = _gauge((view.wait.deadline - now) / max(1, view.wait.deadline - view.wait.since))
     for left in (text, "Your turn.") if view.turn is not None else (text,):
-        for right in (f"{clock} {gauge}".strip(), clock):
+        for right in (f"{clock} {gauge}" if gauge else clock, clock):
             gap = width - width_of([("", left + right)])
             if gap >= 2:
                 return style, [[("", left + " " * gap + right)]]
@@ -37,7 +37,7 @@ def status_lines(session: Session, width: int, now: float) -> tuple[str, list[Li
 
 def _gauge(share: float) -> str:
     full = max(0, min(_BAR_WIDTH, round(share * _BAR_WIDTH)))
-    return "━" * full + "·" * (_BAR_WIDTH - full)
+    return "━" * full + " " * (_BAR_WIDTH - full)
 
 
 def draw_buttons(canvas: Canvas, y: int, row: list[Button], solid: bool) -> None:

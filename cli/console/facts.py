@@ -139,7 +139,9 @@ def faces_of(cards: Iterable[CardView]) -> str:
 
 def holding_text(view: TableView) -> str:
     names = view.hand.view.hand_names() if view.hand else ()
-    return f"You have {'; '.join(names)}" if names else ""
+    singular = ("straight", "flush", "full house", "royal flush")
+    named = (f"a {name}" if name.startswith(singular) else name for name in names)
+    return f"You have {'; '.join(named)}" if names else ""
 
 
 def summary(view: TableView) -> str:

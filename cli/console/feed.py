@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Reversible
 from functools import lru_cache
 
-from cli.console.canvas import Line, Span, wrapped
+from cli.console.canvas import Line, Span, width_of, wrapped
 from cli.console.cards import label, suit_style
 from games.cards import parse_card
 from mentalpoker.notice import Notice
@@ -32,6 +32,7 @@ _FLOWING = ("action", "play", "cards", "shown", "hand_settled", "hand_verified")
 _CARD = re.compile(r"(?<= )([2-9TJQKA][cdhs])(?=[ .,:]|$)")
 # No line of the table's own starts with this, and every line of a chat message does.
 CHAT_MARK: Span = ("chat", "» ")
+_BETWEEN: Span = ("edge", " · ")  # No name holds this, so none can pass for two sentences.
 _CHAT_STAYS_FOR = 60  # notices
 
 
@@ -48,7 +49,7 @@ def _paragraphs(log: Reversible[Notice]) -> Iterator[tuple[tuple[str, str, str],
     """Newest first; each is a run of (kind, speaker, text)."""
     run: list[tuple[str, str, str]] = []
     for notice in reversed(log):
-        if notice.kind in _UNLISTED or (notice.kind == "play" and is_routine(notice.text)):
+        if notice.kind in _UNLISTED or (notice.kind == "play" and _is_routine(notice.text)):
             continue
         speaker = str(notice.data.get("name", "")) if notice.kind == "chat" else ""
         if run and notice.kind not in _FLOWING:
@@ -62,7 +63,7 @@ def _paragraphs(log: Reversible[Notice]) -> Iterator[tuple[tuple[str, str, str],
         yield tuple(reversed(run))
 
 
-def is_routine(text: str) -> bool:
+def _is_routine(text: str) -> bool:
     """Face-down deals, which the table itself shows."""
     return re.search(r" is dealt \d+ cards?\.$", text) is not None
 
@@ -77,11 +78,15 @@ def _lines(paragraph: tuple[tuple[str, str, str], ...], width: int) -> list[Line
     if kind == "chat":
         said = [CHAT_MARK, ("chat strong", f"{speaker}:"), ("chat", f" {text}")]
         return wrapped(said, width, ("chat", "»   "))
-    line: Line = []
+    rows: list[Line] = []
     for kind, _, text in paragraph:
         style = "chips" if kind == "play" and " wins " in text else _STYLES.get(kind, "")
-        line += with_cards(f" {text}" if line else text, style)
-    return wrapped(line, width)
+        sentence = with_cards(text.removesuffix(".") if kind in _FLOWING else text, style)
+        if rows and width_of([*rows[-1], _BETWEEN, *sentence]) <= width:
+            rows[-1] = [*rows[-1], _BETWEEN, *sentence]
+        else:
+            rows += wrapped([("", "  "), *sentence] if rows else sentence, width)
+    return rows
 
 
 def last_lines(log: Reversible[Notice], width: int, count: int) -> list[Line]:

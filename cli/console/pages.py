@@ -12,18 +12,19 @@ from games.cards import card_text
 from games.explain import explain
 from games.narrate import narrate
 from games.slots import CardView
+from mentalpoker.notice import Notice
 from mentalpoker.view import PlayedHand, SeatView, TableView
 
-_UNWRAPPED = 10**6
 
-
-def lines_of(session: Session, page: Page) -> list[Line] | None:
+def lines_of(session: Session, page: Page, width: int) -> list[Line] | None:
     """None while the table is still fetching it."""
+    if page.name == "log":
+        return feed.last_lines(session.log, width, LOG_LINES)
     if page.name != "hand":
         return _PAGES[page.name](session)
     for hand in (session.view.hand, session.view.recalled):
         if hand is not None and hand.number == page.hand:
-            return _hand(session.view, hand, page.peek)
+            return _hand(hand, page.peek, width)
     return None
 
 
@@ -41,6 +42,7 @@ def _help(session: Session) -> list[Line]:
     lines = _text(
         "Type a command and press Enter. Nothing happens before Enter, and the prompt",
         "says what it will do. Tab completes, Esc clears, and the arrows size a bet.",
+        "To chat: t and your words. To stop: quit.",
     )
     for title, commands in language.GROUPS.items():
         lines += _text("", title, style="title")
@@ -127,10 +129,6 @@ def invite(session: Session) -> list[Line]:
     return lines
 
 
-def _log(session: Session) -> list[Line]:
-    return feed.last_lines(session.log, _UNWRAPPED, LOG_LINES)
-
-
 def _games(session: Session) -> list[Line]:
     verb = "Deal one" if session.view.choosing else "Call a vote on one"
     lines = _text(f"{verb} with: game NAME", style="title")
@@ -141,7 +139,7 @@ def _games(session: Session) -> list[Line]:
     return lines + _text("", f"A file's path works too. Your own are in {session.home / 'games'}")
 
 
-def _hand(view: TableView, hand: PlayedHand, peek: bool) -> list[Line]:
+def _hand(hand: PlayedHand, peek: bool, width: int) -> list[Line]:
     known = {**hand.shown, **(hand.revealed if peek else {})}
 
     def faces(cards: Sequence[CardView]) -> str:
@@ -151,19 +149,19 @@ def _hand(view: TableView, hand: PlayedHand, peek: bool) -> list[Line]:
     when = time.strftime(" at %H:%M", time.localtime(hand.started_at)) if hand.started_at else ""
     verdict = f" ({hand.verdict})" if hand.verdict else ""
     lines = _text(f"Hand {hand.number}{when}: {hand.view.game.name}{verdict}", style="title")
-    width = max(len(cells_of(name)) for name in hand.names)
+    longest = max(len(cells_of(name)) for name in hand.names)
     for name, seat in zip(hand.names, hand.view.seats, strict=True):
         discards = f", discarded {faces(seat.discards)}" if seat.discards else ""
         out = "" if seat.live else " (folded)"
         held = feed.with_cards(f"  {faces(seat.cards)}{discards}{out}")
-        lines.append([("strong", padded(name, width)), *held])
+        lines.append([("strong", padded(name, longest)), *held])
     if not peek and hand.revealed:
         offer = f"At this open table anyone can read the folded cards: peek {hand.number}"
         lines += _text(offer, style="dim")
     elif peek and not hand.revealed:
         lines += _text("Not everyone's keys for this hand are in yet.", style="dim")
-    story = (narrate(event, hand.names) for event in hand.view.events)
-    told = [feed.with_cards(line) for line in story if line and not feed.is_routine(line)]
+    story = [Notice("play", narrate(event, hand.names) or "") for event in hand.view.events]
+    told = feed.last_lines([notice for notice in story if notice.text], width, LOG_LINES)
     return lines + _text(*hand.notes, style="active") + _text("") + told
 
 
@@ -174,6 +172,5 @@ _PAGES: dict[str, Callable[[Session], list[Line]]] = {
     "stats": _stats,
     "players": _players,
     "invite": invite,
-    "log": _log,
     "games": _games,
 }

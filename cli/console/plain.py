@@ -117,7 +117,7 @@ class _Plain:
             self._say_lines("rules", [text_of(line) for line in pages.rules(session)])
         if self._new("may sit", view.may_sit):
             self._say("prompt", "Type sit to accept these rules and sit down; help lists the rest.")
-        if session.page and (lines := pages.lines_of(session, session.page)) is not None:
+        if session.page and (lines := pages.lines_of(session, session.page, 78)) is not None:
             self._say_lines(session.page.name, [text_of(line) for line in lines])
             session.close_page()
         if session.to_copy:

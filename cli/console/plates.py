@@ -1,6 +1,6 @@
 """Each seat as a small plate: name and stack, cards, and what the player last did."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cli.console import facts
@@ -49,14 +49,16 @@ def chips_text(chips: int) -> str:
 _MAGNITUDES = ((10**12, "T"), (10**9, "B"), (10**6, "M"))
 
 
-def faces_for(hand: PlayedHand, cards: Iterable[CardView], seat: int | None) -> tuple[Face, ...]:
+def faces_for(hand: PlayedHand, cards: Sequence[CardView], seat: int | None) -> tuple[Face, ...]:
     """Never looks at `hand.revealed`: folded cards are displayed only on request."""
     awards = [event for event in hand.view.events if isinstance(event, Awarded)]
     winning = {card for award in awards if seat in (None, award.seat) for card in award.cards}
+    # Only one's own seat can hold both cards that the others see and cards that they do not.
+    mixed = any(card.face is not None and card.audience is Audience.OWNER for card in cards)
     faces = []
     for card in cards:
         face = hand.shown.get(card.slot, card.face)
-        up = seat is not None and card.audience is Audience.ALL and not hand.view.over
+        up = mixed and card.audience is Audience.ALL
         mark = "★" if face in hand.view.wilds else "↑" if up else ""
         faces.append(Face(face, "lit" if face in winning else "", mark))
     return tuple(faces)

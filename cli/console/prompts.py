@@ -48,6 +48,8 @@ def status_text(session: Session) -> str:
         return f"Your turn: {choices_text(turn)}."
     if view.choosing:
         return "Your deal: choose the next game."
+    if facts.answer_under_way(view):
+        return "Waiting for the table to record your move."
     if view.wait is not None:
         return _waiting(view.wait)
     if view.shuffling:
@@ -185,7 +187,7 @@ def _idle_buttons(session: Session) -> list[Button]:
         return [Button("f", "Check/fold in turn"), Button("k", "Check in turn")]
     row = []
     if view.phase is Phase.BETWEEN_HANDS and view.hand is not None:
-        row.append(Button("", "Next hand"))
+        row.append(Button("" if session.page is None else "next", "Next hand"))
         if facts.may_show(view):
             row.append(Button("s", "Show cards", spare=True))
     if facts.last_finished(view):

@@ -66,7 +66,7 @@ def _draw_header(canvas: Canvas, view: TableView) -> None:
     room = canvas.width - width_of(right) - 1
     stakes = f" · {view.stakes_text}" if view.stakes_text else ""
     name = clipped(game.name, max(room - len(stakes) - 3, room // 2)) if game else "mentalpoker"
-    canvas.put(0, 0, [("", " ♠ "), ("strong", name), ("", stakes)], "bar", room)
+    canvas.put(0, 0, [("", " "), ("strong", name), ("", stakes)], "bar", room)
     canvas.put(canvas.width - width_of(right), 0, right, "bar")
 
 
@@ -85,7 +85,11 @@ def _draw_play(
         canvas.centre(table, table.bottom, [("strong", holding)])
         log = Box(table.right + 2, body.y, side - 1, body.height)
         if view.rules and view.rules.odds and session.settings["odds"]:
-            _draw_lines(canvas, log, [[("title", "Odds")], *([("", part)] for part in odds)])
+            _draw_lines(
+                canvas,
+                log,
+                [[("title", "Your odds against random hands")], *([("", part)] for part in odds)],
+            )
             canvas.put(log.x, log.y + 4, [("edge", "─" * log.width)])
             log = Box(log.x, log.y + 5, log.width, log.height - 5)
     else:
@@ -147,7 +151,7 @@ def _draw_scrolling(
 
 def _draw_page(canvas: Canvas, body: Box, session: Session, look: Look) -> None:
     if (page := session.page) is not None:
-        lines = pages.lines_of(session, page) or [[("dim", "Fetching…")]]
+        lines = pages.lines_of(session, page, body.width - 2) or [[("dim", "Fetching…")]]
         hint = "← → other hands · Esc closes" if page.name == "hand" else "Esc closes"
         _draw_scrolling(canvas, body, lines, look, hint, from_end=page.name == "log")
 

@@ -52,12 +52,15 @@ class Session:
     def refresh(self) -> list[Notice]:
         """Takes the table's newest view. Returns the notices since the last call."""
         view, notices = self.port.take()
+        before = self.view.turn
         for notice in notices:
             self._note(notice)
             if notice.kind == "refused":
                 self.reply, self._answered = notice, None
         # Until the table has our answer, the turn that it answers is no longer ours.
         self.view = replace(view, turn=None) if view.turn == self._answered else view
+        if self.view.turn != before and self.reply and self.reply.kind != "refused":
+            self.reply = None
         asked = self.asking and self.asking.effect
         if isinstance(asked, Decide) and asked.turn != self.view.turn:
             self.asking = None
@@ -162,6 +165,7 @@ class Session:
             self.advance = None
         elif name == "hint":
             self.adviser.ask_hint(self.view)
+            self.reply = Notice("note", "Thinking…")
         elif name == "copy" and self.view.invite:
             self.to_copy = self.view.invite
         elif name == "keep" and self.view.game:

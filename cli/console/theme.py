@@ -59,7 +59,7 @@ _MONOCHROME = {
 }
 
 # One column for one, so the layout is the same in both.
-TO_ASCII = str.maketrans("♣♦♥♠★╭╮╰╯─│╔╗╚╝═║░●…·━✓↑↓←→»", "cdhs*..''-|####=##*~.=+^v<>>")
+TO_ASCII = str.maketrans("♣♦♥♠★╭╮╰╯─│╔╗╚╝═║░●…·━✓↑↓←→»", "cdhs*..''-|####=##*~|=+^v<>>")
 
 
 def style_for(colour: bool) -> Style:
