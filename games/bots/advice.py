@@ -88,10 +88,9 @@ class _Adviser:
         rule = preflop_rule(self._view, turn, self._profiles)
         if rule and isinstance(rule[0], Raise):
             prospects[rule[0]] = valuer.prospect(rule[0].to)
-        fair = 1 / len(self._situation.live)
         options = [Option(Fold(), "fold", 0.0)] if turn.to_call and not turn.bring_in else []
         options += [
-            Option(action, _label(action, turn), each.value, action != stay and each.equity < fair)
+            Option(action, _label(action, turn), each.value, action != stay and each.is_behind)
             for action, each in prospects.items()
         ]
         best = max(options, key=lambda option: option.value)

@@ -12,6 +12,7 @@ class Facing(IntEnum):
     NO_BET = 0
     BET = 1  # in the first round, the forced bets alone
     RAISE = 2
+    LAST_RAISER = 3  # no bet, and the last round's raiser is still to act
 
 
 class Choice(IntEnum):
@@ -39,6 +40,7 @@ def moves_in(events: Sequence[Event]) -> Iterator[Move]:
     draws: dict[int, int] = {}
     pot = slots = raises = number = 0
     begun = False
+    raiser: int | None = None  # the last one, until he acts again
     for event in events:
         if isinstance(event, Dealt):
             slots = max(slots, event.slots[-1] + 1)
@@ -59,6 +61,10 @@ def moves_in(events: Sequence[Event]) -> Iterator[Move]:
             after = max(pot + owed, 1)
             choice = {Fold: Choice.FOLD, Raise: Choice.RAISE}.get(type(action), Choice.STAY)
             facing = facing_of(owed, raises, number == 0)
+            if not owed and raiser not in (None, seat):
+                facing = Facing.LAST_RAISER
+            if choice is Choice.RAISE or raiser == seat:
+                raiser = seat if choice is Choice.RAISE else None
             size = (event.paid - owed) / after
             drawn = draws.get(seat, 0)
             yield Move(seat, number == 0, facing, choice, owed / after, size, slots, drawn, number)
@@ -76,8 +82,8 @@ def facing_of(owed: int, raises: int, first_round: bool) -> Facing:
 
 # What is assumed of a stranger: how often he folds, stays and raises, by round and by Facing.
 _USUAL = {
-    True: ((0.0, 0.75, 0.25), (0.45, 0.33, 0.22), (0.45, 0.45, 0.10)),
-    False: ((0.0, 0.68, 0.32), (0.38, 0.52, 0.10), (0.25, 0.63, 0.12)),
+    True: ((0.0, 0.75, 0.25), (0.45, 0.33, 0.22), (0.45, 0.45, 0.10), (0.0, 0.9, 0.1)),
+    False: ((0.0, 0.68, 0.32), (0.42, 0.48, 0.10), (0.25, 0.63, 0.12), (0.0, 0.88, 0.12)),
 }
 _USUAL_PRICE = 0.3
 _USUAL_PAT = 0.2

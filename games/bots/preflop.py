@@ -46,7 +46,8 @@ def preflop_rule(
         stays = factor * (_OPENS_HEADS_UP if len(view.seats) == 2 and behind else _OPENS[behind])
         raises = stays * (0.6 if limpers and behind else 1)
         spot = f"with {counted(behind, 'player')} to act at {table}"
-    hand = f"{_name(*cards)} is in the top {max(top, 0.01):.0%} of hands; {spot}"
+    place = f"top {max(top, 0.01):.0%}" if top < 0.9 else "worst tenth"
+    hand = f"{_name(*cards)} is in the {place} of hands; {spot}"
     if top <= raises and turn.can_raise:
         size = 1.0 if moves and any(m.choice is not Choice.FOLD for m in moves) else 0.7
         return Raise(turn.raise_to(size)), f"{hand}, raise the top {max(raises, 0.01):.0%}."

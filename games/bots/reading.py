@@ -11,7 +11,7 @@ from math import log2
 import numpy as np
 from numpy.random import Generator
 
-from games.bots.notes import Choice, Facing, Move, Profile, moves_in
+from games.bots.notes import Choice, Move, Profile, moves_in
 from games.model import DiscardStep
 from games.odds.multisets import Floats, Ints
 from games.odds.runout import UNDEALT, Runout
@@ -23,7 +23,7 @@ from games.view import HandView
 _BLUR = 0.07
 """How unsure we are of where a player draws the line between two actions."""
 _BLUFFS = 0.07
-_TRAPS = 0.3
+_TRAPS = 0.35
 _ODD_DRAWS = 0.04
 
 
@@ -107,7 +107,8 @@ class _Reader:
 
 
 def _above(standing: Floats, line: float) -> Floats:
-    return 1 / (1 + np.exp((line - standing) / _BLUR))
+    chance: Floats = 1 / (1 + np.exp((line - standing) / _BLUR))
+    return chance
 
 
 def _likelihood(move: Move, standing: Floats, profile: Profile) -> Floats:
@@ -117,7 +118,7 @@ def _likelihood(move: Move, standing: Floats, profile: Profile) -> Floats:
         # A bet of more than the pot is rarer, and stronger.
         raises **= 1 + 0.25 * log2(max(move.size, 1))
         return _BLUFFS + _above(standing, 1 - raises)
-    not_raising = 1 - (1 - _TRAPS) * _above(standing, 1 - raises) * min(1, raises / _BLUR)
-    if move.facing is Facing.NO_BET:
+    not_raising: Floats = 1 - (1 - _TRAPS) * _above(standing, 1 - raises) * min(1, raises / _BLUR)
+    if not move.price:
         return not_raising
-    return not_raising * (_BLUFFS + _above(standing, habit.folds_at(move.price) - _BLUR))
+    return not_raising * (_BLUFFS + _above(standing, habit.folds_at(move.price)))

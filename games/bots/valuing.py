@@ -14,6 +14,8 @@ from games.odds.payout import pot_parts
 from games.turns import BetTurn
 from games.view import HandView
 
+_BEHIND = 0.85
+"""A hand with less than this much of an even share is behind."""
 _LATER_BETTING = 0.22
 """How much each later round (two at most) adds to a sure winner's pot, and takes from a loser's."""
 
@@ -23,6 +25,11 @@ class Prospect:
     value: float  # chips gained, on average, over folding now
     equity: float  # the share of the pot, in the endings where someone stays
     folds: float  # how often everyone else folds
+    rivals: float  # how many stay, on average, when any do
+
+    @property
+    def is_behind(self) -> bool:
+        return self.equity < _BEHIND / (1 + self.rivals)
 
 
 class Valuer:
@@ -50,14 +57,14 @@ class Valuer:
         won, parts = self._winnings(to, playing)
         contested = weights * (playing.sum(axis=0) > 1)
         equity = float(parts @ contested / max(contested.sum(), 1e-9))
+        rivals = max(1, float((playing.sum(axis=0) - 1) @ contested / max(contested.sum(), 1e-9)))
         if cost < turn.stack and self._rounds_left and self._others_have_chips(to):
-            rivals = (playing.sum(axis=0) - 1) @ contested / max(contested.sum(), 1e-9)
-            edge = 2 * equity ** (1 / max(rivals, 1)) - 1.15
+            edge = 2 * equity ** (1 / rivals) - 1.15
             won *= 1 + (contested > 0) * _LATER_BETTING * min(self._rounds_left, 2) * edge
         value = float(won @ weights) - cost
         if raising and cost < turn.stack:
             value += self._cost_of_a_reraise(to, weights * raised, won, parts)
-        return Prospect(value, equity, 1 - float(contested.sum()))
+        return Prospect(value, equity, 1 - float(contested.sum()), rivals)
 
     def _others_have_chips(self, to: int) -> bool:
         return any(

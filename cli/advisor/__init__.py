@@ -1,0 +1,1 @@
+"""The advisor for a game played with real cards."""
