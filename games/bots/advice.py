@@ -100,8 +100,11 @@ class _Adviser:
     def discard(self, turn: DiscardTurn) -> Advice:
         view, situation = self._view, self._situation
         ways = ranked_discards(situation, turn.seat, view.step, self._rng)[:_DISCARD_OPTIONS]
-        if not turn.redraw:
-            # The board is still to come, so a simulation knows better than the draw tables.
+        if turn.redraw:
+            # The tables order the draws with no sampling error; one simulation gives their scale.
+            scale = self._equity(situation) / max(ways[0][1], 1e-9)
+            ways = [(slots, worth * scale) for slots, worth in ways]
+        else:
             ways = [(slots, self._equity(_after(situation, turn, slots))) for slots, _ in ways]
         options = [
             Option(Discard(slots), _discard_label(view, turn, slots), share * view.pot)
@@ -109,8 +112,7 @@ class _Adviser:
         ]
         best = max(options, key=lambda option: option.value)
         share = max(share for _, share in ways)
-        rival = "a typical opponent" if turn.redraw else "these opponents"
-        reason = f"What you keep ends up beating {rival} about {share:.0%} of the time."
+        reason = f"What you keep has the best prospects: {share:.0%} against their likely hands."
         return Advice(best.action, best.label, reason, tuple(options))
 
     def offer(self, turn: OfferTurn) -> Advice:

@@ -6,7 +6,8 @@ from functools import cache
 from itertools import combinations
 
 from games.actions import Action, Fold, Raise
-from games.bots.notes import Choice, Facing, Move, Profile, moves_in
+from games.bots.moves import Choice, Facing, History, Move, Stage
+from games.bots.notes import Profile
 from games.cards import ACE, RANKS, STANDARD_DECK, Card, rank_of, suit_of
 from games.model import BlindsStep, DealStep, DiscardStep, Share
 from games.ranking.rule import HandRule
@@ -31,10 +32,11 @@ def preflop_rule(
     if short or view.board or len(cards) != 2 or not _is_holdem(view):
         return None
     top = _top_share(*cards)
-    moves = list(moves_in(view.events))
+    history = History(view.events)
+    moves = history.moves
     raisers = [move for move in moves if move.choice is Choice.RAISE]
     rivals = [seat for seat, held in enumerate(view.seats) if held.live and seat != turn.seat]
-    table, factor = _toughness([profiles[seat] for seat in rivals])
+    table, factor = _toughness([profiles[seat] for seat in rivals], history.stage)
     if raisers:
         width = _raiser_range(raisers[-1].seat, moves, profiles)
         price = turn.to_call / (turn.pot + turn.to_call)
@@ -76,20 +78,21 @@ def _is_holdem(view: HandView) -> bool:
     )
 
 
-def _toughness(profiles: Sequence[Profile]) -> tuple[str, float]:
+def _toughness(profiles: Sequence[Profile], stage: Stage) -> tuple[str, float]:
     """A table that often raises back calls for better hands, and a timid one for more."""
-    habits = [profile.habit(True, Facing.RAISE) for profile in profiles]
+    habits = [profile.habit(stage, Facing.RAISE) for profile in profiles]
     raises = sum(habit.rate(Choice.RAISE) for habit in habits) / len(habits)
-    if raises > 0.16:
+    usual = Profile().habit(stage, Facing.RAISE).rate(Choice.RAISE)
+    if raises > 1.6 * usual:
         return "a tough table", 0.75
-    return ("a soft table", 1.25) if raises < 0.06 else ("an ordinary table", 1.0)
+    return ("a soft table", 1.25) if raises < 0.5 * usual else ("an ordinary table", 1.0)
 
 
 def _raiser_range(seat: int, moves: Sequence[Move], profiles: Sequence[Profile]) -> float:
     width = 1.0
     for move in moves:
         if move.seat == seat and move.choice is Choice.RAISE:
-            width *= profiles[seat].habit(True, move.facing).rate(Choice.RAISE)
+            width *= profiles[seat].habit(move.stage, move.facing).rate(Choice.RAISE)
     return max(width, 0.03)
 
 

@@ -11,7 +11,8 @@ from math import log2
 import numpy as np
 from numpy.random import Generator
 
-from games.bots.notes import Choice, Move, Profile, moves_in
+from games.bots.moves import Choice, History, Move
+from games.bots.notes import Profile
 from games.model import DiscardStep
 from games.odds.multisets import Floats, Ints
 from games.odds.runout import UNDEALT, Runout
@@ -44,7 +45,7 @@ def simulate(
 ) -> Endings:
     """With no profiles, opponents are as likely to hold one hand as another."""
     runout = Runout(situation, Stub(situation.unseen(), len(view.game.deck), trials, rng))
-    moves = list(moves_in(view.events))
+    moves = History(view.events).moves
     weights, standing = np.ones(trials), {}
     for seat in situation.live:
         if seat != view.seat:
@@ -112,7 +113,7 @@ def _above(standing: Floats, line: float) -> Floats:
 
 
 def _likelihood(move: Move, standing: Floats, profile: Profile) -> Floats:
-    habit = profile.habit(move.first_round, move.facing)
+    habit = profile.habit(move.stage, move.facing)
     raises = habit.rate(Choice.RAISE)
     if move.choice is Choice.RAISE:
         # A bet of more than the pot is rarer, and stronger.

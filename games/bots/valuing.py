@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from games.bots.notes import Choice, Profile, facing_of, moves_in
+from games.bots.moves import Choice, History
+from games.bots.notes import Profile
 from games.bots.reading import Endings
 from games.events import Posted
 from games.model import BetStep
@@ -43,11 +44,8 @@ class Valuer:
             if isinstance(event, Posted) and not event.live:
                 self._dead[event.seat] += event.amount
         steps = view.game.steps
-        self._first_round = not any(isinstance(step, BetStep) for step in steps[: view.step])
         self._rounds_left = sum(isinstance(step, BetStep) for step in steps[view.step + 1 :])
-        moves = list(moves_in(view.events))
-        latest = [m for m in moves if m.round == moves[-1].round and turn.level]
-        self._raises = sum(move.choice is Choice.RAISE for move in latest)
+        self._history = History(view.events)
 
     def prospect(self, to: int) -> Prospect:
         """Bringing this seat's bet for the round to `to`."""
@@ -78,13 +76,13 @@ class Valuer:
         endings = self._endings
         playing = np.ones((len(endings.seats), len(endings.weights)), np.bool_)
         raised = ~playing[0]
-        facing = facing_of(1, self._raises + raising, self._first_round)
         for row, number in enumerate(endings.seats):
             seat = self._view.seats[number]
             owed = min(level - seat.bet, seat.stack)
             if row == self._me or owed <= 0:
                 continue
-            habit = self._profiles[number].habit(self._first_round, facing)
+            facing = self._history.facing(number, raising)
+            habit = self._profiles[number].habit(self._history.stage, facing)
             folds = habit.folds_at(owed / (self._turn.pot + cost + owed))
             playing[row] = endings.standing[number] >= folds
             if owed < seat.stack:

@@ -46,12 +46,13 @@ class Potential:
         unheld = unheld[: state_count(size - 1)].clip(0)
         self._chances: Floats = unheld / unheld.sum(axis=1, keepdims=True).clip(1)
         beaten = _share_beaten(rule, deck, size)
-        # Opponents draw too: raise the bar until the average hand is worth a half.
+        # Opponents draw too, and those who stay in hold more than average: raise the bar until a
+        # hand dealt at random wins as often as it would against two of them.
         power = 1.0
         for _ in range(3 if draws else 0):
             keeping = self._before_draws(beaten**power, draws)[-1]
             average = self._filled(self._held(keeping) / CERTAIN)[MIXED, 0] / CERTAIN
-            power = max(1.0, min(power * average / max(1 - average, 0.01), 200.0))
+            power = max(1.0, min(2 * power * average / max(1 - average, 0.01), 300.0))
         tables = self._before_draws(beaten**power, max(draws, 1))
         self._keeping = [Ranker(rule, table) for table in tables]
         self._holding = [self._keeping[0], *(Ranker(rule, self._held(table)) for table in tables)]
