@@ -91,6 +91,11 @@ class Node:
         """Why the router gave us no port, if we asked: a phrase such as "no router answered"."""
         return self._mesh.mapping.problem
 
+    @property
+    def rejection(self) -> str | None:
+        """While we have no link, who last turned us away and why: a ban, or another version."""
+        return self._mesh.rejection()
+
     async def drain(self) -> None:
         """Before leaving, wait a little for every peer in reach to commit all that we have."""
         router = self._mesh.router

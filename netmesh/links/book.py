@@ -34,7 +34,7 @@ class Book:
         self._serial += 1
 
     def learn(self, gossip: Gossip, admit: Callable[[bytes], bool]) -> Advert | None:
-        """Return the advert if it is news, keeping it if `admit` has room for its key."""
+        """Return the advert if it is news, and `admit` accepts its author."""
         try:
             advert = decode(gossip.advert, Advert)
         except WireError:
@@ -48,7 +48,7 @@ class Book:
             # From an earlier run whose clock was ahead: outbid it.
             self._serial = max(self._serial, advert.serial)
             return advert
-        if known is None and not admit(advert.key):
+        if not admit(advert.key):
             return None
         self.adverts[advert.key], self.signed[advert.key] = advert, gossip
         return advert

@@ -8,6 +8,7 @@ import trio
 
 from netmesh.address import Address
 from netmesh.links.handshake import Greeter, handshaking
+from netmesh.links.limits import GUEST_DIALS, Bucket
 from netmesh.links.link import Link
 from netmesh.links.opening import Rejection
 from netmesh.links.pipe import LinkError, Pipe
@@ -43,11 +44,13 @@ class Dialer:
         # While `joining`, why each address and relay has failed so far.
         self.failures: dict[Address, LinkError] = {}
         self.joining = False
+        self.last_rejection: str | None = None
         self._topology = topology
         self._greeter = greeter
         self.relays = relays
         self._adopt = adopt
         self._changed = changed
+        self._guest_dials = Bucket()
         self._proven: dict[bytes, Address] = {}
 
     def update_contacts(self, remembered: Mapping[bytes, tuple[Address, ...]]) -> None:
@@ -93,16 +96,18 @@ class Dialer:
             situation = self._situation(key)
             await self._race(key)
             await trio.sleep(_jitter(_FIRST_PAUSE_SECONDS))
+            pause = min(
+                pause, _URGENT_PAUSE_SECONDS if self._is_urgent(key) else _IDLE_PAUSE_SECONDS
+            )
             with trio.move_on_after(_jitter(pause)):
                 await self._changed.until(partial(self._differs, key, situation))
-            urgent = self._is_urgent(key)
-            pause = min(2 * pause, _URGENT_PAUSE_SECONDS if urgent else _IDLE_PAUSE_SECONDS)
+            pause *= 2
 
     async def _race(self, key: bytes) -> None:
         """Start on each address a little after the one before, or as soon as that has failed."""
         async with trio.open_nursery() as nursery:
             for address in self.contacts.get(key, ()):
-                if self._is_direct(key):
+                if self._is_direct(key) or not self._may_dial(key):
                     break
                 finished = trio.Event()
                 nursery.start_soon(self._dial, key, address, finished)
@@ -207,12 +212,20 @@ class Dialer:
         await trio.sleep(_jitter(pause))
 
     def _failed(self, address: Address, error: LinkError) -> None:
+        if isinstance(error, Rejection):
+            who = f"the player behind relay {address}" if address in self.relays else address
+            self.last_rejection = f"{who} {error}"
         if self.joining and not isinstance(self.failures.get(address), Rejection):
             self.failures[address] = error
             self._changed.fire()
 
     def direct_routes_failed(self) -> bool:
         return all(a in self.failures for addresses in self.contacts.values() for a in addresses)
+
+    def _may_dial(self, key: bytes) -> bool:
+        """Made-up keys with made-up addresses must not turn us into a port scanner."""
+        roster = self._topology.roster
+        return key in roster or self._guest_dials.take(GUEST_DIALS, 1, trio.current_time())
 
     def _is_direct(self, key: bytes) -> bool:
         link = self._topology.links.get(key)

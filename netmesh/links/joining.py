@@ -27,6 +27,8 @@ async def await_first_link(
     with trio.move_on_after(JOIN_SECONDS):
         await changed.until(lambda: topology.links or hopeless())
     if not topology.links:
+        if dialer.last_rejection:
+            raise JoinError(f"Could not join: {dialer.last_rejection}.")
         raise JoinError(_report(invite.addresses, dialer.relays, dialer.failures))
     dialer.joining = False
     changed.fire()
@@ -37,10 +39,6 @@ def _report(
     relays: tuple[Address, ...],
     failures: Mapping[Address, LinkError],
 ) -> str:
-    for address, error in failures.items():
-        if isinstance(error, Rejection):
-            who = f"the player behind relay {address}" if address in relays else address
-            return f"Could not join: {who} {error}."
     tried = [f"{address} {failures.get(address, 'did not answer')}" for address in addresses]
     tried += [f"relay {r} {failures.get(r, 'has nobody from this table waiting')}" for r in relays]
     if not relays:

@@ -29,6 +29,10 @@ GUEST = Allowance(Rate(200, 400), 2 * _MEBIBYTE, 2 * _MEBIBYTE)
 # While our log is behind, a guest may be a member whom we have not read about yet.
 POSSIBLE_MEMBER = Allowance(GUEST.rate, MAX_FRAME_BYTES, GUEST.backlog_bytes)
 NOTES = Rate(5, 30)
+# Each of these makes us send something, so they would let one peer spend our allowance with others.
+PINGS = Rate(50, 100)
+GUEST_ADVERTS = Rate(10, 100)
+GUEST_DIALS = Rate(5, 100)
 
 
 def frame_cost(size: int) -> float:
@@ -49,9 +53,9 @@ class Bucket:
         return max(0.0, self._used - rate.burst) / rate.per_second
 
     def take(self, rate: Rate, cost: float, now: float) -> bool:
-        """Spend only if the tokens are there."""
+        """Spend only if a token is left; a large cost may still run into debt."""
         self._refill(rate, now)
-        if self._used + cost > rate.burst:
+        if self._used + 1 > rate.burst:
             return False
         self._used += cost
         return True

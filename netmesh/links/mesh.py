@@ -99,6 +99,9 @@ class Mesh:
             settings.secret, settings.table_id, topology.key, topology.addresses, settings.relays
         )
 
+    def rejection(self) -> str | None:
+        return None if self.topology.links else self._dialer.last_rejection
+
     def settings(self) -> Settings:
         """All that the next run needs to find the table again."""
         topology, contacts = self.topology, self._dialer.contacts
@@ -110,6 +113,7 @@ class Mesh:
         )
 
     def _adopt(self, link: Link) -> None:
+        self._dialer.last_rejection = None
         self.topology.add(link)
         self._nursery.start_soon(self._serve, link)
 

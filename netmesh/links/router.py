@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 
 from netmesh.address import Address
 from netmesh.links.frames import Data, Forward, Frame, Gossip, Message, Note, Ping, Pong
-from netmesh.links.limits import NOTES, Bucket, frame_cost
+from netmesh.links.limits import GUEST_ADVERTS, NOTES, PINGS, Bucket, frame_cost
 from netmesh.links.link import Link
 from netmesh.links.paths import Detour, Path
 from netmesh.links.pipe import LinkError
@@ -18,8 +18,8 @@ from netmesh.wire import WireError, decode, encode
 
 _BEATS_PER_PING = 2
 _LONGEST_ROUND_TRIP = 60.0
-# A frame's author pays for it. The peer who carries it pays only a little, or one flooder
-# could use up the allowance of everyone behind the same forwarder.
+# A forwarded frame costs its link little, or a flooder could slow the link between two others.
+# Such frames are limited by dropping: per link on the way, and per author on arrival.
 _CARRIER_SHARE = 0.1
 
 
@@ -53,6 +53,9 @@ class Inbox(Protocol):
 @dataclass
 class _Peer:
     frames: Bucket = field(default_factory=Bucket)
+    transit: Bucket = field(default_factory=Bucket)
+    adverts: Bucket = field(default_factory=Bucket)
+    pings: Bucket = field(default_factory=Bucket)
     notes: Bucket = field(default_factory=Bucket)
     detour: Detour = field(default_factory=Detour)
     round_trip: float | None = None
@@ -90,15 +93,15 @@ class Router:
             frame: Frame = decode(data, Frame)
         except WireError:
             raise LinkError("sent junk") from None
-        cost = frame_cost(len(data))
+        peer, cost = self._peer(link.key), frame_cost(len(data))
         if isinstance(frame, Gossip):
-            self._topology.learn(link.key, frame)
+            self._topology.learn(link.key, frame, lambda: peer.adverts.take(GUEST_ADVERTS, 1, now))
         elif isinstance(frame, Forward):
-            if self._carry(link.key, frame, now) and frame.path[0] != link.key:
+            if self._carry(link.key, frame, now):
                 cost *= _CARRIER_SHARE
         elif answer := self._deliver(link.key, frame, 0, now):
             link.send(encode(answer))
-        return self._peer(link.key).frames.charge(link.allowance.rate, cost, now)
+        return peer.frames.charge(link.allowance.rate, cost, now)
 
     def settle(self, now: float) -> None:
         """Take in a change of the topology."""
@@ -164,7 +167,7 @@ class Router:
         return tunnel
 
     def _carry(self, carrier: bytes, frame: Forward, now: float) -> bool:
-        """Pass a forwarded frame on, or open it if it is for us. False if it is bogus."""
+        """Pass a forwarded frame on, or open it if it is for us. False if its path is bogus."""
         path, own = frame.path, self._topology.key
         keys = set(path)
         if len(keys) < len(path) or own not in path[1:] or keys & self._topology.barred:
@@ -173,29 +176,29 @@ class Router:
         if path[position - 1] != carrier:
             return False
         if position == len(path) - 1:
-            return self._open(frame, now)
-        if onward := self._links.get(path[position + 1]):
-            onward.send(encode(frame))
+            self._open(frame, now)
+        elif onward := self._links.get(path[position + 1]):
+            rate = self._topology.allowance(carrier).rate
+            if self._peer(carrier).transit.take(rate, frame_cost(len(frame.box)), now):
+                onward.send(encode(frame))
         return True
 
-    def _open(self, frame: Forward, now: float) -> bool:
+    def _open(self, frame: Forward, now: float) -> None:
         author = frame.path[0]
         tunnel = self._tunnel(author)
         data = tunnel and tunnel.open(frame)
         if tunnel is None or data is None:
-            return False
+            return
         rate = self._topology.allowance(author).rate
-        within_rate = self._peer(author).frames.take(rate, min(frame_cost(len(data)), 100), now)
+        within_rate = self._peer(author).frames.take(rate, frame_cost(len(data)), now)
         try:
             message: Message = decode(data, Message)
         except WireError:
-            # The author's fault, which his carrier could not have seen.
-            return True
+            return
         tunnel.received += isinstance(message, Data | Note)
         if within_rate and (answer := self._deliver(author, message, tunnel.received, now)):
             # Back the way it came, so that the answer tests the author's own choice of path.
             self._forward(frame.path[::-1], encode(answer))
-        return True
 
     def _deliver(self, sender: bytes, message: Message, received: int, now: float) -> Pong | None:
         if isinstance(message, Data):
@@ -203,6 +206,8 @@ class Router:
         elif isinstance(message, Note):
             if self._peer(sender).notes.take(NOTES, 1, now):
                 self._inbox.note(sender, message.data)
+        elif not self._peer(sender).pings.take(PINGS, 1, now):
+            pass
         elif isinstance(message, Ping):
             return Pong(message.stamp, max(0, message.sent - received), self._inbox.committed())
         else:

@@ -89,8 +89,13 @@ class Topology:
             del self.links[link.key]
             self._on_change()
 
-    def learn(self, source: bytes, gossip: Gossip) -> None:
-        if advert := self.book.learn(gossip, self._admit):
+    def learn(self, source: bytes, gossip: Gossip, may_be_guest: Callable[[], bool]) -> None:
+        """`may_be_guest` is asked before taking news from an author outside the roster."""
+
+        def admit(author: bytes) -> bool:
+            return (author in self.roster or may_be_guest()) and self._make_room(author)
+
+        if advert := self.book.learn(gossip, admit):
             self._news[advert.key] = source
             self._on_change()
 
@@ -127,11 +132,11 @@ class Topology:
         graph[self.key] = set(self.links)
         return cheapest_paths(graph, self.key, strikes)
 
-    def _admit(self, key: bytes) -> bool:
-        """Whether the book takes a new key. Made-up keys never crowd out the roster."""
+    def _make_room(self, key: bytes) -> bool:
+        """Whether the book can hold this key. Made-up keys never crowd out the roster."""
         if key in self.barred:
             return False
-        if len(self.book.adverts) < MAX_PEERS:
+        if key in self.book.adverts or len(self.book.adverts) < MAX_PEERS:
             return True
         needed = self.roster | self.links.keys() | {self.key}
         spare = [other for other in self.book.adverts if other not in needed]

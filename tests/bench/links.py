@@ -70,8 +70,10 @@ async def ten_nodes(folder):
             print(f"ten nodes {what}: {seconds[0]:.2f} s ({seconds[1]:.2f} s of CPU)")
 
         clubs = [await table.nursery.start(Club(folder).run)]
-        for _ in range(9):
-            clubs.append(await table.nursery.start(Club(folder, clubs[0].node.invite()).run))
+        clubs += [Club(folder, clubs[0].node.invite()) for _ in range(9)]
+        async with trio.open_nursery() as joiners:
+            for club in clubs[1:]:
+                joiners.start_soon(table.nursery.start, club.run)
         await until(lambda: all(len(club.node.routes()) == 9 for club in clubs))
         report("all in reach")
         await until(lambda: all_sign(*clubs))

@@ -12,9 +12,9 @@ from netmesh.links import handshake, topology
 from netmesh.links.book import Book
 from netmesh.links.credentials import Credentials
 from netmesh.links.door import MAX_STRANGERS
-from netmesh.links.frames import MAX_FRAME_BYTES, MAX_PEERS, Data, Note
+from netmesh.links.frames import MAX_FRAME_BYTES, MAX_PEERS, Data, Forward, Note
 from netmesh.links.handshake import Greeter
-from netmesh.links.limits import GUEST, MEMBER, NOTES
+from netmesh.links.limits import GUEST, GUEST_ADVERTS, MEMBER, NOTES
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.wire import encode
 from tests.links.meshes import (
@@ -37,6 +37,11 @@ async def raw_link(peer, identity):
     link.allowance = MEMBER
     await until(lambda: identity.key in peer.mesh.topology.links)
     return closing(link)
+
+
+async def push(link):
+    link.flush()
+    await link._pipe.send(bytes(link._backlog))
 
 
 async def read_to_end(pipe):
@@ -94,7 +99,7 @@ async def test_a_bad_frame_ends_its_own_link_and_no_other(member, sent, monkeypa
         ann.mesh.topology.set_roster(roster, frozenset())
         with await raw_link(ann, eve) as link:
             link._queued += sent
-            link.flush()
+            await push(link)
             await until(lambda: eve.key not in ann.mesh.topology.links)
         await exchange(ann, bob)
 
@@ -151,15 +156,56 @@ async def test_made_up_keys_do_not_crowd_out_the_roster(monkeypatch):
         ann, bob = await table.add(), Identity.generate()
         ann.mesh.topology.set_roster(frozenset([ann.key, bob.key]), frozenset())
         with await raw_link(ann, Identity.generate()) as link:
-            for _ in range(3 * MAX_PEERS):
+            for _ in range(MAX_PEERS + 20):
                 fake = Identity.generate()
                 book = Book(fake, TABLE_ID, 0)
                 book.issue(bytes(32), (), ())
                 link.send(encode(book.signed[fake.key]))
-            link.flush()
+            await push(link)
             await until(lambda: fake.key in ann.mesh.topology.book.adverts)
             with pytest.raises(JoinError, match="too many visitors"):
                 await table.add(ann)
             await table.add(ann, identity=bob)
             await until(lambda: bob.key in ann.mesh.topology.book.adverts)
             assert len(ann.mesh.topology.book.adverts) == MAX_PEERS
+
+
+@in_trio
+async def test_a_flood_of_made_up_adverts_is_not_passed_on():
+    async with open_table() as table:
+        ann = await table.add()
+        bob, eve = await table.add(ann), Identity.generate()
+        ann.mesh.topology.set_roster(frozenset([ann.key, bob.key, eve.key]), frozenset())
+        start = trio.current_time()
+        with await raw_link(ann, eve) as link:
+            fake = Identity.generate()
+            book = Book(fake, TABLE_ID, 0)
+            for _ in range(1000):
+                book.expire_own()
+                book.issue(bytes(32), (), ())
+                link.send(encode(book.signed[fake.key]))
+            link.send(encode(Data(b"end")))
+            await push(link)
+            await until(lambda: ann.frames)
+        allowed = GUEST_ADVERTS.burst + GUEST_ADVERTS.per_second * (trio.current_time() - start)
+        assert ann.mesh.topology.book.adverts[fake.key].serial <= 2 * allowed
+
+
+@in_trio
+async def test_junk_sent_through_a_peer_does_not_use_up_his_allowance():
+    async with open_table() as table:
+        ann = await table.add()
+        bob, eve = await table.add(ann), Identity.generate()
+        for peer in (ann, bob):
+            peer.mesh.topology.set_roster(frozenset([ann.key, bob.key, eve.key]), frozenset())
+        receive, rests = bob.mesh.router.receive, []
+        bob.mesh.router.receive = lambda *frame: rests.append(receive(*frame)) or rests[-1]
+        with await raw_link(ann, eve) as link:
+            for counter in range(20_000):
+                link.send(encode(Forward((bytes(32), eve.key, ann.key, bob.key), counter, b"")))
+            link.send(encode(Data(b"end")))
+            await push(link)
+            await until(lambda: ann.frames)
+        await exchange(ann, bob)
+        assert len(rests) >= MEMBER.rate.burst
+        assert not any(rests)

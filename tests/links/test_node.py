@@ -77,6 +77,7 @@ async def test_a_barred_member_is_cut_off(tmp_path):
         ann.node.submit(b"ban" + eve.key, b"")
         await until(lambda: all_sign(ann, bob) and not eve.node.routes())
         await agree(ann, bob)
+        await until(lambda: "you were removed" in str(eve.node.rejection))
         assert eve.said == []
 
 

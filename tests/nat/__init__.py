@@ -1,0 +1,1 @@
+"""Players behind NATs, in network namespaces that the tests make and remove."""
