@@ -2,10 +2,12 @@
 
 import importlib
 import pkgutil
+from pathlib import Path
 
 import click
 
 from cli import commands
+from cli.options import home_option
 
 
 class _Commands(click.Group):
@@ -21,12 +23,26 @@ class _Commands(click.Group):
         return command
 
 
-@click.group("mentalpoker", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    "mentalpoker",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="p2p-poker", prog_name="mentalpoker")
-def main() -> None:
-    """Poker among friends, with no server and no trusted host.
+@home_option
+@click.pass_context
+def main(context: click.Context, home: Path) -> None:
+    """Poker among friends, with no server and no trusted host. With no command, opens a menu.
 
     \b
     Example:
       mentalpoker practice
     """
+    if context.invoked_subcommand is not None:
+        context.default_map = {context.invoked_subcommand: {"home": home}}
+        return
+    from cli.menu import run_menu
+
+    if arguments := run_menu(home):
+        main(arguments, prog_name="mentalpoker")

@@ -23,6 +23,7 @@ class Admit(Tagged, frozen=True):
     key: bytes
     name: str
     sealing_key: bytes
+    bot: bool
 
 
 class Remove(Tagged, frozen=True):

@@ -14,6 +14,7 @@ TABLE_VERSION = 1
 MAX_SEATS = 10
 MAX_CHIPS = 10**12
 MAX_MIX = 40
+MAX_MIX_BYTES = 2_000_000
 
 Chips = Annotated[int, Meta(ge=1, le=MAX_CHIPS)]
 Count = Annotated[int, Meta(ge=0, le=10**9)]
@@ -87,6 +88,18 @@ def game_of(source: bytes) -> Game:
         raise Refused(f"The game file is not valid: {error}") from error
 
 
+def check_mix(mix: Mix) -> None:
+    if sum(map(len, mix.games)) > MAX_MIX_BYTES:
+        raise Refused("Those game files come to more than 2 MB together.")
+    for source in mix.games:
+        if (game := game_of(source)).max_players < 2:
+            raise Refused(f"{game.name} is for one player, and a table needs two.")
+
+
+def fewest_players(mix: Mix) -> int:
+    return max(2, min(game_of(source).min_players for source in mix.games))
+
+
 def fits(game: Game, players: int) -> bool:
     return max(2, game.min_players) <= players <= game.max_players
 
@@ -101,3 +114,8 @@ def mix_name(mix: Mix) -> str:
     if mix.order is Order.DEALERS_CHOICE:
         return "Dealer's choice"
     return ", ".join(game_of(source).name for source in mix.games)
+
+
+def short_id(table_id: bytes) -> str:
+    """What people and file names call a table."""
+    return table_id[:6].hex()

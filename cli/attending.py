@@ -1,0 +1,103 @@
+"""Sits at a table: the network on a second thread, and the console or a printer on this one."""
+
+import getpass
+import threading
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+import trio
+
+from cli.console.run import print_notices, run_console
+from cli.errors import BadInput
+from games.bots.registry import make_bot
+from mentalpoker.home import Home
+from mentalpoker.player.player import FAREWELL_SECONDS
+from mentalpoker.player.profile import Habits
+from mentalpoker.port import Port
+from mentalpoker.sitting import Visit
+from mentalpoker.table.requests import Leave
+from mentalpoker.text import MAX_NAME, name_problem
+from netmesh.address import Address
+from netmesh.node import NetOptions
+
+BOT_THINK_SECONDS = 0.7
+_RESULT_SECONDS = 5.0
+_WAKE_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
+
+
+def make_visit(
+    options: dict[str, Any], *, sits_at_once: bool = False, wants_seat: bool = False
+) -> Visit:
+    """From the seat and network options."""
+    home, strategy = Home(options["home"]), options["bot"]
+    if strategy:
+        make_bot(strategy, Random())
+    for_people = strategy is None and not options["as_json"]
+    seat = Habits(
+        _name(home, options["name"]),
+        strategy,
+        think_seconds=BOT_THINK_SECONDS * for_people,
+        result_seconds=_RESULT_SECONDS * for_people,
+        honours_waits=strategy is None,
+        sits_at_once=sits_at_once or strategy is not None,
+        wants_seat=wants_seat,
+    )
+    return Visit(home, home.identity(), _network(options), seat, Port())
+
+
+def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[None]]) -> None:
+    port, failures = visit.port, list[BaseException]()
+
+    def network() -> None:
+        try:
+            trio.run(run)
+        except BaseException as error:
+            failures.append(error)
+        finally:
+            port.finish()
+
+    woken = threading.Event()
+    port.wake_console = woken.set
+    thread = threading.Thread(target=network, name="table", daemon=True)
+    thread.start()
+    try:
+        # A table that cannot be opened gets its sentence before any screen is drawn.
+        while not woken.wait(_WAKE_SECONDS):
+            pass
+        if visit.habits.strategy:
+            print_notices(port, options["as_json"])
+        elif not failures:
+            looks = {name: options[name] for name in ("plain", "ascii_only", "as_json")}
+            run_console(port, visit.home.folder, **looks)
+    except KeyboardInterrupt:
+        pass
+    finally:
+        port.send(Leave(for_good=False))
+        thread.join(FAREWELL_SECONDS * woken.is_set())
+    if failures:
+        raise failures[0]
+
+
+def _name(home: Home, given: str | None) -> str:
+    if given is not None:
+        name = " ".join(given.split())
+        if problem := name_problem(name):
+            raise BadInput(problem)
+        home.keep_name(name)
+        return name
+    candidates = [home.name()]
+    with suppress(OSError, KeyError):
+        candidates.append(getpass.getuser()[:MAX_NAME])
+    return next((name for name in candidates if not name_problem(name)), "player")
+
+
+def _network(options: dict[str, Any]) -> NetOptions:
+    listen, advertise = options.get("listen"), options.get("advertise")
+    return NetOptions(
+        Address.parse(listen) if listen else None,
+        tuple(map(Address.parse, options.get("relays", ()))),
+        bool(options.get("internet")),
+        Address.parse(advertise) if advertise else None,
+    )

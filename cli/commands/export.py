@@ -1,0 +1,59 @@
+from decimal import Decimal
+from pathlib import Path
+
+import click
+
+from cli.options import home_option, value_option
+
+
+@click.command("export")
+@click.argument("table", required=False)
+@click.option("--hand", type=click.IntRange(1), metavar="N", help="Only this hand.")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["transcript", "phh", "text", "csv"], case_sensitive=False),
+    default="transcript",
+    show_default=True,
+    help="A transcript for `verify`, hand histories, or the ledger.",
+)
+@click.option("--folded", is_flag=True, help="In text, add the folded cards of an open table.")
+@value_option
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    required=True,
+    metavar="FILE",
+    help="Where to write it; - is standard output.",
+)
+@home_option
+def command(
+    table: str | None,
+    hand: int | None,
+    kind: str,
+    folded: bool,
+    value: Decimal | None,
+    output: str,
+    home: Path,
+) -> None:
+    """Write a table's transcript, hand histories or ledger to a file.
+
+    \b
+    Example:
+      mentalpoker export --hand 12 -o hand-12.mpt
+    """
+    from cli.advice import plain_errors
+    from cli.exporting import replacing, write_histories, write_ledger
+    from mentalpoker.home import Home, reading
+    from mentalpoker.transcript.writer import write_transcript
+
+    with plain_errors():
+        stored = Home(home).find(table)
+        with reading(stored.path) as archive, replacing(output, home) as file:
+            if kind == "transcript":
+                write_transcript(archive, file, hand)
+            elif kind == "csv":
+                write_ledger(archive, file, value)
+            else:
+                write_histories(archive, file, hand, as_phh=kind == "phh", folded=folded)

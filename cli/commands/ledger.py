@@ -1,0 +1,42 @@
+from decimal import Decimal
+from pathlib import Path
+
+import click
+
+from cli.options import home_option, json_option, value_option
+
+
+@click.command("ledger")
+@click.argument("table", required=False)
+@value_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print it as CSV.")
+@home_option
+@json_option
+def command(
+    table: str | None, value: Decimal | None, as_csv: bool, home: Path, as_json: bool
+) -> None:
+    """Show buy-ins, stacks and net, and the fewest payments that settle up.
+
+    \b
+    Example:
+      mentalpoker ledger --value 0.05
+    """
+    import json
+
+    from cli.advice import plain_errors
+    from mentalpoker.home import Home, current_table, reading
+    from mentalpoker.ledger_text import ledger_csv, ledger_lines, ledger_rows
+
+    with plain_errors(), reading(Home(home).find(table).path) as archive:
+        state = current_table(archive).state
+        closure = archive.closure(state.index)
+    missing = closure.missing if closure else ()
+    if as_json:
+        header, *rows = ledger_rows(state, value, missing)
+        for row in rows:
+            pairs = zip(header, row, strict=True)
+            click.echo(json.dumps({name: cell for name, cell in pairs if cell != ""}))
+    elif as_csv:
+        click.echo(ledger_csv(state, value, missing).encode(), nl=False)
+    else:
+        click.echo("\n".join(ledger_lines(state, value, missing)))

@@ -1,0 +1,34 @@
+from typing import Any
+
+import click
+
+from cli.table_options import network_options, seat_options
+
+
+@click.command("resume")
+@click.argument("table", required=False)
+@network_options
+@seat_options
+def command(table: str | None, **options: Any) -> None:
+    """Return to a table, by default the latest, with your seat, stack and cards.
+
+    \b
+    Example:
+      mentalpoker resume
+    """
+    from functools import partial
+
+    from cli.advice import plain_errors
+    from cli.attending import attend, make_visit
+    from cli.errors import BadInput
+    from mentalpoker.home import Home
+    from mentalpoker.sitting import resume
+
+    with plain_errors():
+        stored = Home(options["home"]).find(table)
+        if stored.rules.practice:
+            raise BadInput(
+                "A practice table ends with its bots: `mentalpoker practice` starts one."
+            )
+        visit = make_visit(options)
+        attend(visit, options, partial(resume, visit, stored.path))

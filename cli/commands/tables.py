@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import click
+
+from cli.options import home_option, json_option
+
+
+@click.command("tables")
+@home_option
+@json_option
+def command(home: Path, as_json: bool) -> None:
+    """List your stored tables, the latest first.
+
+    \b
+    Example:
+      mentalpoker tables
+    """
+    import json
+    import time
+
+    from cli.advice import plain_errors
+    from mentalpoker.home import Home
+    from mentalpoker.table.rules import mix_name
+    from mentalpoker.text import columns
+
+    with plain_errors():
+        tables, problems = Home(home).survey()
+    rows = [("Table", "Founded", "Game", "Hands", "State", "Players")]
+    for table in tables:
+        lobby = table.lobby
+        state = "closed" if lobby.closed else "closed here" if table.closed_here else "open"
+        state = "practice" if table.rules.practice else state
+        founded = time.strftime("%Y-%m-%d %H:%M", time.localtime(table.rules.founded_at))
+        game, names = mix_name(lobby.mix), [seat.name for seat in lobby.seats]
+        if as_json:
+            fields = {"table": table.id, "founded": table.rules.founded_at, "game": game}
+            click.echo(
+                json.dumps(fields | {"hands": lobby.hands, "state": state, "players": names})
+            )
+        short = game if len(game) <= 24 else f"{game[:21]}..."
+        rows.append((table.id, founded, short, str(lobby.hands), state, ", ".join(names)))
+    if not as_json:
+        click.echo("\n".join(columns(rows, right=[3])) if tables else "You have no tables yet.")
+    for problem in problems:
+        click.echo(problem, err=True)

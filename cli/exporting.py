@@ -1,0 +1,81 @@
+"""Writing a stored table's histories and ledger."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+from mentalpoker.histories import hand_phh, hand_text, phhs_section
+
+from cli.errors import BadInput
+from games.wording import listed
+from mentalpoker.home import current_table
+from mentalpoker.ledger_text import ledger_csv
+from mentalpoker.player.archive import Archive
+from mentalpoker.table.errors import TableError
+from mentalpoker.table.record import HandRecord
+from mentalpoker.table.rules import game_of
+
+
+@contextmanager
+def replacing(output: str, home: Path) -> Iterator[BinaryIO]:
+    """A failed export leaves the file as it was."""
+    path = Path(output)
+    if output == "-":
+        yield sys.stdout.buffer
+    elif path.exists() and not path.is_file():
+        with path.open("wb") as device:
+            yield device
+    else:
+        path = path.resolve()
+        if path.parent == (home / "tables").resolve() or path == (home / "identity").resolve():
+            raise BadInput(f"{output} is part of your stored data: choose another file.")
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            with draft.open("wb") as file:
+                yield file
+            draft.replace(path)
+        except OSError as error:
+            raise BadInput(f"{output} cannot be written: {error.strerror}.") from None
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_ledger(archive: Archive, file: BinaryIO, value: Decimal | None) -> None:
+    state = current_table(archive).state
+    closure = archive.closure(state.index)
+    file.write(ledger_csv(state, value, closure.missing if closure else ()).encode())
+
+
+def write_histories(
+    archive: Archive, file: BinaryIO, hand: int | None, *, as_phh: bool, folded: bool
+) -> None:
+    def records() -> Iterator[HandRecord]:
+        return archive.records() if hand is None else filter(None, [archive.record(hand)])
+
+    as_text: dict[str, None] = {}
+    written = 0
+    # A file of hands that PHH cannot hold at all is plain text; among PHH hands they are comments.
+    as_phh_file = as_phh and any(map(hand_phh, records()))
+    for record in records():
+        phh = hand_phh(record) if as_phh_file else None
+        if phh is None:
+            as_text[game_of(record.deal.game).name] = None
+            file.write(_text(record, folded, "# " if as_phh_file else "").encode())
+        else:
+            file.write((phh if hand else phhs_section(record.deal.number, phh)).encode())
+        written += 1
+    if not written:
+        raise TableError(f"it has no finished hand{f' {hand}' if hand else ''}")
+    if as_phh and as_text:
+        where = ", in comments" if as_phh_file else ""
+        games = listed(list(as_text))
+        click.echo(f"PHH has no code for hands of {games}: they went as text{where}.", err=True)
+
+
+def _text(record: HandRecord, folded: bool, prefix: str) -> str:
+    return "".join(f"{prefix}{line}\n" for line in hand_text(record, folded)) + "\n"

@@ -1,0 +1,151 @@
+"""What `verify` prints."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import click
+from mentalpoker.histories import hand_text
+
+from cli.console.printer import print_line
+from cli.errors import CheckFailed
+from games.wording import counted, listed
+from mentalpoker.home import Home
+from mentalpoker.ledger_text import ledger_lines
+from mentalpoker.recognising import (
+    agrees_with_own_copy,
+    disputed_nights,
+    known_keys,
+    name_conflicts,
+)
+from mentalpoker.table.lobby import Seat
+from mentalpoker.table.record import HandRecord
+from mentalpoker.table.rules import game_of, mix_name, short_id
+from mentalpoker.table.table import Table
+from mentalpoker.text import columns, skeleton
+from mentalpoker.transcript.verifier import Finding, Verification
+from netmesh.identity import fingerprint
+
+_REDRAW_SECONDS = 0.1
+_BAR_WIDTH = 30
+_OWN_COPY = {
+    None: ["You hold no copy of it to compare: ask a player for the keys and the head."],
+    True: ["It agrees with your own copy of this table."],
+    False: [],
+}
+
+
+class Report:
+    def __init__(self, home: Home, *, as_json: bool, brief: bool, folded: bool) -> None:
+        self._home = home
+        self._as_json, self._brief, self._folded = as_json, brief, folded
+        self._size = 1
+        self._drawn_at = time.monotonic()
+        self._bar_is_up = False
+        self._outstanding = 0
+
+    def run(self, path: Path) -> None:
+        self._size = max(1, path.stat().st_size)
+        verification = Verification(path, self._show_progress)
+        try:
+            for finding in verification.findings():
+                self._print(finding)
+        finally:
+            self._clear_bar()
+        if verification.table:
+            self._conclude(verification, verification.table)
+
+    def _print(self, finding: Finding) -> None:
+        if not isinstance(finding, HandRecord):
+            self._emit([finding.text], {"event": finding.kind, **finding.data})
+            return
+        self._outstanding += "outstanding" in finding.verdict
+        if self._brief:
+            return
+        deal = finding.deal
+        if self._as_json:
+            stacks = dict(zip(deal.names, finding.replay().stacks, strict=True))
+            fields = {"event": "hand", "hand": deal.number, "game": game_of(deal.game).name}
+            self._emit([], fields | {"stacks": stacks, "verdict": finding.verdict or "unfinished"})
+        else:
+            self._emit([*hand_text(finding, self._folded), ""], {})
+
+    def _conclude(self, verification: Verification, table: Table) -> None:
+        state, hand, counts = table.state, verification.only_hand, verification.counts
+        seats = [seat for seat in state.lobby.seats if not hand or seat.id in hand.deal.seats]
+        known = known_keys(self._home.tables())
+        agrees = agrees_with_own_copy(self._home, verification.path, state.table_id)
+        fork = ["Its history differs from your own copy of this table."] * (agrees is False)
+        conflicts = [
+            *fork,
+            *name_conflicts(known, seats),
+            *disputed_nights(self._home, state.rules),
+        ]
+        founded = time.strftime("%Y-%m-%d %H:%M", time.localtime(state.rules.founded_at))
+        scope = f"Hand {hand.deal.number} of table" if hand else "Table"
+        lines = [
+            f"{scope} {short_id(state.table_id)}: {mix_name(state.lobby.mix)}, founded {founded}",
+            *columns([self._player_row(table, seat, known) for seat in seats]),
+            "",
+            *([] if hand else [*ledger_lines(state), ""]),
+            *self._what_was_checked(verification, table),
+            f"Head: entry {table.chain.index}, {table.chain.head.hex()}",
+            *_OWN_COPY[agrees],
+        ]
+        fields: dict[str, object] = {
+            "event": "conflict" if conflicts else "verified",
+            "table": short_id(state.table_id),
+            "head": table.chain.head.hex(),
+            "players": {seat.name: fingerprint(seat.key) for seat in seats},
+            "checked": dict(counts),
+            "conflicts": conflicts,
+        }
+        self._emit(lines + ["The transcript is valid."] * (not conflicts), fields)
+        if conflicts:
+            raise CheckFailed(f"It is well formed, but not what you played. {' '.join(conflicts)}")
+
+    def _player_row(self, table: Table, seat: Seat, known: dict[str, set[bytes]]) -> list[str]:
+        if seat.owner is not None:
+            note = f"{table.state.seat(seat.owner).name}'s bot"
+        elif seat.key in known.get(skeleton(seat.name), ()):
+            note = "the key that you know by this name"
+        else:
+            note = "not a key that you know by this name"
+        return ["", seat.name, fingerprint(seat.key), note]
+
+    def _what_was_checked(self, verification: Verification, table: Table) -> list[str]:
+        counts, hand = verification.counts, verification.only_hand
+        checks = [
+            f"the signatures on {counts['entries']} entries and {counts['messages']} messages, "
+            "their hash chain and the final certificate",
+            f"{counted(counts['shuffles'], 'shuffle proof')}, "
+            f"{counted(counts['locks'], 'lock proof')} and {counted(counts['keys'], 'opened key')}",
+            f"every action and payout of {counted(counts['hands'], 'hand')}, "
+            "and that the ledger sums to zero",
+        ]
+        if table.state.rules.sealed:
+            checks.append("no deck was unlocked, since the table is sealed: the proofs stand alone")
+        else:
+            late = f" ({self._outstanding} more lack someone's keys)" if self._outstanding else ""
+            checks.append(f"the whole deck of {counted(counts['decks_unlocked'], 'hand')}{late}")
+        if hand:
+            signers = listed([hand.name(seat) for seat in sorted(hand.signers)])
+            checks.append(f"that {signers} signed the stacks which the hand began with")
+        return ["Checked:", *(f"  - {check}" for check in checks)]
+
+    def _emit(self, lines: list[str], fields: dict[str, object]) -> None:
+        self._clear_bar()
+        print_line(json.dumps(fields) if self._as_json else "\n".join(lines))
+
+    def _show_progress(self, offset: int) -> None:
+        if time.monotonic() - self._drawn_at > _REDRAW_SECONDS and sys.stderr.isatty():
+            self._drawn_at, self._bar_is_up = time.monotonic(), True
+            done = offset / self._size
+            bar = ("#" * round(done * _BAR_WIDTH)).ljust(_BAR_WIDTH, "-")
+            click.echo(f"\rVerifying [{bar}] {done:4.0%}", err=True, nl=False)
+
+    def _clear_bar(self) -> None:
+        if self._bar_is_up:
+            self._bar_is_up = False
+            click.echo("\r" + " " * (_BAR_WIDTH + 18) + "\r", err=True, nl=False)

@@ -1,0 +1,159 @@
+"""A player's folder: his identity, his name, his tables and his own games."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from mentalpoker.dealing.checker import Checker
+from mentalpoker.player.archive import Archive
+from mentalpoker.player.follower import Follower
+from mentalpoker.sra.group import standard_group
+from mentalpoker.table.errors import TableError
+from mentalpoker.table.lobby import Lobby
+from mentalpoker.table.rules import Rules, short_id
+from mentalpoker.table.table import Table, read_rules
+from mentalpoker.text import one_line
+from netmesh.identity import KEY_BYTES, Identity
+from netmesh.sqlite_store import SqliteStore
+from netmesh.store import StoreError
+
+_IDENTITY_HEADER = "mentalpoker identity 1"
+_SUFFIX = ".sqlite"
+
+
+class HomeError(Exception):
+    """The text is one sentence for the user."""
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    path: Path
+    rules: Rules
+    lobby: Lobby  # as last seen
+    used_at: float
+    closed_here: bool
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
+
+
+class Home:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.games = folder / "games"
+        self._tables = folder / "tables"
+
+    def identity(self) -> Identity:
+        """Made on first use. A damaged one is never replaced: seats and ledgers hang on it."""
+        path = self.folder / "identity"
+        self._make_folders()
+        with FileLock(self.folder / "identity.lock"):
+            if not path.exists():
+                _write_private(path, f"{_IDENTITY_HEADER}\n{Identity.generate().seed.hex()}\n")
+        with suppress(ValueError):
+            header, seed = path.read_text("ascii").strip().splitlines()
+            if header == _IDENTITY_HEADER and len(seed) == 2 * KEY_BYTES:
+                return Identity.from_seed(bytes.fromhex(seed))
+        raise HomeError(f"{path} is damaged or from a later release: restore it from a backup.")
+
+    def name(self) -> str:
+        """The one last given with --name."""
+        path = self.folder / "name"
+        return path.read_text("utf-8", "replace").strip() if path.exists() else ""
+
+    def keep_name(self, name: str) -> None:
+        self._make_folders()
+        _write_private(self.folder / "name", name + "\n")
+
+    def table_path(self, table_id: bytes) -> Path:
+        self._make_folders()
+        return self._tables / f"{short_id(table_id)}{_SUFFIX}"
+
+    def survey(self) -> tuple[list[StoredTable], list[str]]:
+        """The tables, the latest first, and a sentence for each that cannot be read."""
+        found, problems = [], []
+        for path in self._paths():
+            try:
+                found.append(self._describe(path))
+            except HomeError as error:
+                problems.append(str(error))
+        return sorted(found, key=lambda table: table.used_at, reverse=True), problems
+
+    def tables(self) -> list[StoredTable]:
+        return self.survey()[0]
+
+    def find(self, name: str | None) -> StoredTable:
+        """By the start of its id or, with None, the latest that is not for practice."""
+        if name is None:
+            tables, problems = self.survey()
+            if not tables:
+                raise HomeError(problems[0] if problems else f"{self.folder} holds no tables.")
+            return min(tables, key=lambda table: table.rules.practice)
+        paths = [path for path in self._paths() if path.stem.startswith(name.strip().lower())]
+        if len(paths) != 1:
+            problem = "Several tables start with" if paths else "No stored table is called"
+            raise HomeError(f'{problem} "{one_line(name, 40)}": `mentalpoker tables` lists them.')
+        return self._describe(paths[0])
+
+    def discard(self, path: Path) -> None:
+        for each in path.parent.glob(f"{path.name}*"):
+            each.unlink(missing_ok=True)
+
+    def _paths(self) -> list[Path]:
+        return sorted(self._tables.glob(f"*{_SUFFIX}"))
+
+    def _describe(self, path: Path) -> StoredTable:
+        with reading(path) as archive:
+            genesis, certificate = archive.genesis(), archive.store.certificate()
+            if genesis is None or certificate is None:
+                raise TableError("it was never joined")
+            rules = read_rules(genesis)
+            lobby = archive.lobby() or Lobby(rules.mix)
+            used_at = archive.load("used_at", int) or 0
+            closed_here = archive.closure(certificate.index) is not None
+            return StoredTable(path, rules, lobby, used_at / 1e9, closed_here)
+
+    def _make_folders(self) -> None:
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._tables.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise HomeError(f"{self.folder} cannot be used: {error.strerror}.") from None
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Archive]:
+    """A stored table as it stands, even while it is being played."""
+    try:
+        with SqliteStore(path, read_only=True) as store:
+            yield Archive(store)
+    except TableError as error:
+        raise HomeError(f"Table {path.stem} cannot be used: {error}.") from None
+    except StoreError as error:
+        raise HomeError(str(error)) from None
+
+
+def current_table(archive: Archive) -> Table:
+    """The table as of its last committed entry."""
+    follower = Follower(archive, Checker(standard_group()), b"")
+    while entries := follower.next_entries():
+        for entry in entries:
+            follower.apply(entry)
+    if follower.table is None:
+        raise TableError("it was never joined")
+    return follower.table
+
+
+def _write_private(path: Path, text: str) -> None:
+    """All of it or none, whenever the power goes."""
+    draft = path.with_suffix(f".{os.getpid()}.new")
+    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+        file.write(text.encode())
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

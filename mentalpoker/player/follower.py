@@ -1,0 +1,118 @@
+"""Keeps a table level with a stored log, without ever replaying more than the latest hand.
+
+A peer who is far behind skims: he takes old proofs as good, and trusts the result only up to the
+last checkpoint that most of that hand's players signed. From there he checks everything. His own
+cards never rest on a skimmed proof, and `verify` checks them all.
+"""
+
+from msgspec.structs import replace
+
+from mentalpoker.dealing.checker import Checker, Skimmer
+from mentalpoker.notice import Notice
+from mentalpoker.player.archive import Archive
+from mentalpoker.sra.errors import ProofError
+from mentalpoker.table.errors import TableError
+from mentalpoker.table.play import Play
+from mentalpoker.table.record import Faces
+from mentalpoker.table.table import Start, Table
+from netmesh.log.entries import Entry
+
+SKIM_FROM_ENTRIES = 400  # about five hands
+SKIMMED = "played before you arrived; `verify` checks it"
+_BATCH = 64
+_LOBBY_CHANGES = frozenset(("seat", "chips", "hand_settled", "closed", "ejected", "poll"))
+
+
+class Follower:
+    def __init__(self, archive: Archive, checker: Checker, key: bytes) -> None:
+        self.archive = archive
+        self.table: Table | None = None
+        self._checker = checker
+        self._key = key
+        self._saved: Start | None = None
+        self._skimming = False
+        self._confirmed = 0  # while skimming: the last hand whose checkpoint is signed for
+        self._check_until = 0  # no skimming before this hand
+
+    def next_entries(self) -> list[Entry]:
+        """Feed each to `apply`, then call `keep`. Empty once the table is level with the log."""
+        if self.table is None and not self._open(self.archive.load("latest", int)):
+            return []
+        entries = self._read()
+        if self._skimming and not entries:
+            self._stop_skimming()
+            entries = self._read()
+        return entries
+
+    def apply(self, entry: Entry) -> list[Notice]:
+        """Touches no store, so it may run in a worker thread."""
+        table = self.table
+        if table is None or entry.index != table.chain.index + 1:
+            return []  # read before a skim ended
+        try:
+            return table.apply(entry)
+        except (ProofError, ValueError, LookupError):
+            if not self._skimming:
+                raise
+            self.table = None  # a bad proof was taken as good
+            return []
+
+    def keep(self, notices: list[Notice], own: Faces, head: int) -> None:
+        """Stores what the last entry changed. `own` are the faces we read in the table's hand."""
+        table, archive = self.table, self.archive
+        if table is None:
+            self._stop_skimming()
+            return
+        state = table.state
+        for play in state.changed_hands:
+            self._keep_record(play, own if play is state.play else ())
+        if any(notice.kind in _LOBBY_CHANGES for notice in notices):
+            archive.save("lobby", state.lobby)
+        if self._skimming and state.play and state.play.is_signed_for:
+            self._confirmed = state.play.deal.number
+        if table.start and table.start is not self._saved and state.play:
+            self._saved, hand = table.start, state.lobby.hands
+            archive.save_start(hand, table.start)
+            if not self._skimming:
+                archive.save("latest", hand)
+            far_behind = head - table.chain.index > SKIM_FROM_ENTRIES
+            dealt_in = any(state.is_dealt_in(seat) for seat in state.seats_of(self._key))
+            if far_behind and not dealt_in and not self._skimming and hand >= self._check_until:
+                self._skimming, self._confirmed = True, hand
+                self._open(hand)
+
+    @property
+    def is_skimming(self) -> bool:
+        return self._skimming
+
+    def _read(self) -> list[Entry]:
+        return (
+            self.archive.store.committed(self.table.chain.index + 1, _BATCH) if self.table else []
+        )
+
+    def _open(self, hand: int | None) -> bool:
+        genesis = self.archive.genesis()
+        if genesis is None:
+            return False
+        checker = Skimmer(self._checker.group) if self._skimming else self._checker
+        if hand is None:
+            self.table = Table(genesis, checker)
+            return True
+        self._saved = self.archive.start(hand)
+        if self._saved is None:
+            raise TableError(f"the start of hand {hand} is missing from its store")
+        self.table = Table.restore(genesis, checker, self._saved)
+        return True
+
+    def _stop_skimming(self) -> None:
+        self._skimming, self._check_until = False, self._confirmed + 2
+        self._open(self._confirmed)
+        self.archive.save("latest", self._confirmed)
+
+    def _keep_record(self, play: Play, own: Faces) -> None:
+        name = f"hand/{play.deal.number}"
+        earlier = self.archive.record(play.deal.number)
+        record = replace(play.record(), own=own or (earlier.own if earlier else ()))
+        if self._skimming:
+            record = replace(record, verdict=SKIMMED)
+        self.archive.save(name, record)

@@ -1,0 +1,55 @@
+"""A player's secret dealing keys: one fresh seed per job and seat, kept until nothing needs it."""
+
+from collections.abc import Iterable
+from random import Random
+
+from gmpy2 import mpz
+
+from mentalpoker.dealing.job import RelockTask, ShuffleTask
+from mentalpoker.dealing.position import KeyName
+from mentalpoker.sra.group import SPARE_BYTES, Group
+from mentalpoker.sra.hashing import hash_to_number
+from netmesh.store import Store
+
+_PREFIX = "seed/"
+_SEED_BYTES = 32
+
+
+class LostKey(Exception):
+    """This store never held the key: its owner played that deck from another copy."""
+
+
+class Keyring:
+    def __init__(self, group: Group, store: Store, rng: Random) -> None:
+        self._group = group
+        self._store = store
+        self._rng = rng
+
+    def key(self, seat: int, name: KeyName) -> mpz:
+        seed = self._store.get(_path(name.job, seat))
+        if seed is None:
+            raise LostKey
+        size = self._group.scalar_bytes + SPARE_BYTES
+        number = name.number.to_bytes(8, signed=True)
+        return hash_to_number(size, b"mentalpoker key", seed, number) % (self._group.q - 1) + 1
+
+    def sow(self, seat: int, task: ShuffleTask | RelockTask) -> None:
+        """Makes the seed of a job's new keys. It is synced no later than the pass that uses it."""
+        path = _path(task.context.deck, seat)
+        if self._store.get(path) is None:
+            if isinstance(task, RelockTask) and any(
+                k.job == task.context.deck for k in task.old_keys
+            ):
+                raise LostKey
+            self._store.put(path, self._rng.randbytes(_SEED_BYTES))
+
+    def forget_all_but(self, jobs: Iterable[bytes]) -> None:
+        """At a sealed table this is what keeps folded cards secret for good."""
+        kept = {job.hex() for job in jobs}
+        for path in self._store.names(_PREFIX):
+            if path.split("/")[1] not in kept:
+                self._store.delete(path)
+
+
+def _path(job: bytes, seat: int) -> str:
+    return f"{_PREFIX}{job.hex()}/{seat}"

@@ -1,0 +1,191 @@
+"""Sends what the committed state says that our seats owe, and nothing before it does."""
+
+from contextlib import suppress
+from functools import partial
+
+from games.actions import Action, Decline, Fold, Muck
+from games.bots.simple import CallBot, RandomBot
+from games.library import bundled_game, bundled_names
+from games.turns import OfferTurn, default_action
+from mentalpoker.dealing.job import Job, ShuffleTask
+from mentalpoker.dealing.owed import owed_by, owed_on_folding, own_hidden_cards
+from mentalpoker.player.keyring import LostKey
+from mentalpoker.player.peer import Peer, Work
+from mentalpoker.player.sight import Sight
+from mentalpoker.sra.relock import Relock, prove_relock
+from mentalpoker.sra.shuffle import Shuffle, prove_shuffle
+from mentalpoker.table import messages as m
+from mentalpoker.table import schedule
+from mentalpoker.table.ledger import ledger_digest
+from mentalpoker.table.lobby import Seat
+from mentalpoker.table.messages import Task
+from mentalpoker.table.requests import Choose, Leave, SitOut
+from mentalpoker.table.rules import fits
+from mentalpoker.table.state import Duty
+
+# No honest duty takes this many messages; it keeps a fault of ours from flooding the log.
+_MOST_ATTEMPTS = 20
+_ANSWERS: dict[Task, tuple[type, ...]] = {
+    Task.DECIDE: (m.Act,),
+    Task.KEYS: (m.Open, m.Seal, m.Answer),
+    Task.HAND_PASS: (m.Shuffled, m.Relocked),
+    Task.DECK_PASS: (m.Shuffled, m.Relocked),
+    Task.READY: (m.Ready,),
+}
+_LOST = "This copy of the table lacks keys that you dealt with: resume it where you last played."
+
+
+def pay(peer: Peer) -> None:
+    for seat in peer.seats:
+        try:
+            _reveal(peer, seat)
+            _show(peer, seat)
+            for task in Task:
+                duty = peer.state.duties.get((seat.id, task))
+                if duty and task is not Task.PRESENCE and is_unanswered(peer, duty):
+                    _pay(peer, seat, duty)
+        except LostKey:
+            peer.warn_once(_LOST)
+
+
+def is_unanswered(peer: Peer, duty: Duty) -> bool:
+    if duty in peer.working or peer.attempts.get(duty, 0) >= _MOST_ATTEMPTS:
+        return False
+    if duty.task in _ANSWERS:
+        return not peer.post.has(_ANSWERS[duty.task], duty.seat, duty.turn)
+    return not peer.post.has((Choose, m.SignLedger))
+
+
+def act(peer: Peer, duty: Duty, action: Action, timed_out: bool = False) -> None:
+    sight = peer.sights[duty.seat]
+    turn = sight.play.hand.turn
+    declines_to_stay = isinstance(turn, OfferTurn) and turn.or_fold and action == Decline()
+    keys = _fold_keys(sight) if declines_to_stay or isinstance(action, Fold | Muck) else ()
+    _answer(peer, duty, m.Act(duty.seat, sight.play.tag, action, keys, timed_out))
+
+
+def leave(peer: Peer, request: Leave) -> None:
+    """Folds first, so that the others need no new deck."""
+    for seat, sight in peer.sights.items():
+        if sight.play.is_live(seat):
+            peer.send(m.Act(seat, sight.play.tag, Fold(), _fold_keys(sight)))
+    peer.send(request)
+
+
+def _pay(peer: Peer, seat: Seat, duty: Duty) -> None:
+    state = peer.state
+    if duty.task is Task.DECIDE:
+        _decide(peer, seat, duty)
+    elif duty.task is Task.KEYS:
+        sight = peer.sights[seat.id]
+        pause = sight.play.pause if peer.habits.honours_waits else 0
+        if peer.is_time(peer.first_seen[duty] + pause):
+            _answer(peer, duty, sight.payment(owed_by(sight.play.cards, seat.id), state))
+    elif duty.task is Task.HAND_PASS and state.play and state.play.cards.job:
+        _prove(peer, duty, state.play.cards.job)
+    elif duty.task is Task.DECK_PASS and state.upcoming:
+        _prove(peer, duty, state.upcoming.deck)
+    elif duty.task is Task.READY:
+        _get_ready(peer, seat, duty)
+    elif duty.task is Task.CHOOSE:
+        _choose(peer, seat, duty)
+    elif duty.task is Task.SIGN:
+        _answer(peer, duty, m.SignLedger(ledger_digest(state.lobby)))
+
+
+def _answer(peer: Peer, duty: Duty, message: m.Message) -> None:
+    peer.attempts[duty] = peer.attempts.get(duty, 0) + 1
+    peer.send(message, duty.turn)
+
+
+def _fold_keys(sight: Sight) -> tuple[m.Key, ...]:
+    with suppress(LostKey):
+        return sight.keys(owed_on_folding(sight.play.cards, sight.seat))
+    return ()
+
+
+def _decide(peer: Peer, seat: Seat, duty: Duty) -> None:
+    sight, bot = peer.sights[seat.id], peer.bots.get(seat.id)
+    turn = sight.play.hand.turn
+    if turn is None:
+        return
+    if bot is None:
+        if peer.has_run_out(peer.clocks.left_to_answer(peer.state, duty)):
+            act(peer, duty, default_action(turn), timed_out=True)
+    elif peer.is_time(peer.first_seen[duty] + peer.habits.think_seconds):
+        view = sight.play.hand.view(sight.index, sight.known())
+        if type(bot) in (CallBot, RandomBot):  # too quick to be worth a thread
+            act(peer, duty, bot.decide(view))
+        else:
+            peer.start(Work(duty, partial(bot.decide, view), partial(act, peer, duty)))
+
+
+def _prove(peer: Peer, duty: Duty, job: Job) -> None:
+    task, checker, rng = job.task(), peer.state.checker, peer.rng
+    group, key = checker.group, partial(peer.keyring.key, duty.seat)
+    peer.keyring.sow(duty.seat, task)
+    if isinstance(task, ShuffleTask):
+        secret = key(task.key)
+
+        def prove() -> Shuffle | Relock:
+            return prove_shuffle(group, task.context, task.deck(group), secret, rng)
+    else:
+        keys = {name: key(name) for name in {*task.old_keys, *task.new_keys}}
+        old, new = [keys[name] for name in task.old_keys], [keys[name] for name in task.new_keys]
+
+        def prove() -> Shuffle | Relock:
+            return prove_relock(group, task.context, task.elements, task.commitments, old, new, rng)
+
+    def send(proof: Shuffle | Relock) -> None:
+        checker.vouch_for(task.context, proof)
+        if isinstance(proof, Shuffle):
+            _answer(peer, duty, m.Shuffled(duty.seat, job.name, proof))
+        else:
+            _answer(peer, duty, m.Relocked(duty.seat, job.name, proof))
+
+    peer.start(Work(duty, prove, send))
+
+
+def _get_ready(peer: Peer, seat: Seat, duty: Duty) -> None:
+    state, profile, terms = peer.state, peer.profile, duty.detail
+    if not isinstance(terms, m.Terms) or (seat.debt and not peer.post.has(m.Reveal, seat.id)):
+        return
+    is_person = seat.owner is None and peer.strategy(seat) is None
+    if is_person and not profile.accepts(terms, state.rules):
+        late = peer.has_run_out(peer.clocks.left_to_answer(state, duty))
+        if late and not peer.post.has(SitOut):
+            _answer(peer, duty, SitOut())
+    elif peer.is_time(peer.look_until):
+        played = min(round(peer.clocks.played), 86_400) if state.lobby.hands else 0
+        wall_time = int(peer.habits.wall_clock())
+        wishes = (profile.straddle and is_person, profile.run_twice or not is_person)
+        _answer(peer, duty, m.Ready(seat.id, terms, played, wall_time, *wishes))
+
+
+def _choose(peer: Peer, seat: Seat, duty: Duty) -> None:
+    if peer.strategy(seat) is not None:
+        players = schedule.players_next(peer.state)
+        games = [game for game in map(bundled_game, bundled_names()) if fits(game, players)]
+        _answer(peer, duty, Choose(peer.rng.choice(games).source))
+    elif peer.has_run_out(peer.clocks.left_to_answer(peer.state, duty)):
+        _answer(peer, duty, Choose(None))
+
+
+def _reveal(peer: Peer, seat: Seat) -> None:
+    if seat.debt and not seat.is_barred and not peer.post.has(m.Reveal, seat.id):
+        keys = [peer.keyring.key(seat.id, name) for name in seat.debt.key_names()]
+        peer.send(m.Reveal(seat.id, seat.debt.tag, peer.state.checker.group.encode_scalars(keys)))
+
+
+def _show(peer: Peer, seat: Seat) -> None:
+    sight = peer.sights.get(seat.id)
+    if (
+        sight
+        and seat.owner is None
+        and sight.play.over
+        and sight.play.deal.number == peer.shows_hand
+    ):
+        peer.shows_hand = 0
+        hidden = own_hidden_cards(sight.play.cards, seat.id).values()
+        if keys := sight.keys((position, seat.id) for position in hidden):
+            peer.send(m.Flaunt(seat.id, sight.play.tag, keys))

@@ -1,0 +1,120 @@
+"""What the parts of a player share. Each module beside this one acts on it for one purpose."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from games.bots.base import Bot
+from games.cards import Card
+from mentalpoker.notice import Notice
+from mentalpoker.player.archive import Archive
+from mentalpoker.player.clocks import Clocks
+from mentalpoker.player.keyring import Keyring
+from mentalpoker.player.post import Post
+from mentalpoker.player.profile import MANUAL, Habits, Profile
+from mentalpoker.player.sight import Sight
+from mentalpoker.table.lobby import Seat
+from mentalpoker.table.messages import Message, Terms
+from mentalpoker.table.state import Duty, State
+from mentalpoker.table.table import Table
+from netmesh.log.events import LogStatus
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    """Slow work that touches nothing shared. The caller runs it, and hands back its result."""
+
+    duty: Duty
+    run: Callable[[], Any]
+    finish: Callable[[Any], None]
+
+
+@dataclass
+class Peer:
+    key: bytes
+    habits: Habits
+    profile: Profile
+    archive: Archive
+    keyring: Keyring
+    post: Post
+    rng: Random
+    make_bot: Callable[[str], Bot]
+    table: Table
+    status: LogStatus
+    now: float = 0
+    wake_at: float = math.inf
+    clocks: Clocks = field(default_factory=Clocks)
+    sights: dict[int, Sight] = field(default_factory=dict)  # by seat, in the table's hand
+    bots: dict[int, Bot] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
+    work: list[Work] = field(default_factory=list)  # not yet handed out
+    working: set[Duty] = field(default_factory=set)
+    first_seen: dict[Duty, float] = field(default_factory=dict)
+    attempts: dict[Duty, int] = field(default_factory=dict)
+    stated: set[Duty] = field(default_factory=set)  # those that we have called overdue
+    warnings: set[str] = field(default_factory=set)
+    asked_for_seat: bool = False
+    terms_shown: Terms | None = None  # those that the console was last asked to accept
+    shows_hand: int = 0  # the hand whose cards he wants to show
+    look_until: float = 0  # at the last result
+    leaving_since: float | None = None
+
+    @property
+    def state(self) -> State:
+        return self.table.state
+
+    @property
+    def seats(self) -> list[Seat]:
+        return self.state.seats_of(self.key)
+
+    @property
+    def seat(self) -> Seat | None:
+        """His own, while he has it."""
+        seats = self.seats
+        return seats[0] if seats and not seats[0].is_gone else None
+
+    def strategy(self, seat: Seat) -> str | None:
+        """None for a seat that the person plays."""
+        if seat.owner is None:
+            return self.habits.strategy
+        strategy = dict(self.profile.bots).get(seat.name, "smart")
+        return None if strategy == MANUAL else strategy
+
+    def known(self) -> dict[int, Card]:
+        """The hidden cards that the person may look at: never those of his bots."""
+        known: dict[int, Card] = {}
+        for seat in self.seats:
+            if seat.id in self.sights and (seat.owner is None or self.strategy(seat) is None):
+                known |= self.sights[seat.id].known()
+        return known
+
+    def send(self, message: Message, turn: bytes | None = None) -> None:
+        self.post.send(message, turn or self.table.chain.head)
+
+    def save_profile(self) -> None:
+        self.archive.save("profile", self.profile)
+
+    def tell(self, kind: str, text: str, **data: object) -> None:
+        self.notices.append(Notice(kind, text, data))
+
+    def warn_once(self, text: str) -> None:
+        if text not in self.warnings:
+            self.warnings.add(text)
+            self.tell("warning", text)
+
+    def start(self, work: Work) -> None:
+        self.working.add(work.duty)
+        self.work.append(work)
+
+    def is_time(self, moment: float) -> bool:
+        """Whether the moment has come. If not, we are woken for it."""
+        if moment > self.now + 1e-6:
+            self.wake_at = min(self.wake_at, moment)
+            return False
+        return True
+
+    def has_run_out(self, seconds_left: float) -> bool:
+        """The same for a countdown, which stands still when the clocks do."""
+        return self.clocks.running and self.is_time(self.now + seconds_left)

@@ -1,0 +1,173 @@
+"""Builds the console's snapshot of the table from what this player may see."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from games.stakes import stakes_text
+from mentalpoker.commands import Prefer
+from mentalpoker.ledger_text import ledger_lines
+from mentalpoker.player.obeying import own_turn
+from mentalpoker.player.peer import Peer
+from mentalpoker.player.player import is_asking
+from mentalpoker.player.waiting import current_wait, missing_seats, stalled_text
+from mentalpoker.rules_text import rules_text
+from mentalpoker.table import polls, schedule, seating
+from mentalpoker.table.lobby import Poll, Seat, Standing
+from mentalpoker.table.messages import Task
+from mentalpoker.table.record import HandRecord
+from mentalpoker.table.requests import Choose, Vote
+from mentalpoker.table.rules import game_of, short_id
+from mentalpoker.view import Phase, PlayedHand, PollView, SeatView, TableView
+from netmesh.identity import fingerprint
+
+
+@dataclass
+class Surroundings:
+    """What the network knows and the table does not."""
+
+    invite: str = ""
+    spoken_code: str = ""
+    addresses: tuple[str, ...] = ()
+    routes: Mapping[bytes, tuple[str, float | None]] = field(default_factory=dict)
+    steady_since: float = 0  # when the log last started or stopped committing
+    recalled: PlayedHand | None = None
+
+
+def table_view(peer: Peer, around: Surroundings) -> TableView:
+    state, lobby, play = peer.state, peer.state.lobby, peer.state.play
+    upcoming = None if state.running else state.upcoming
+    game = game_of(upcoming.plan.game if upcoming else lobby.game or lobby.mix.games[0])
+    stakes = play.deal.stakes if play and state.running else schedule.levels_for(state, game).stakes
+    turn, chooser = own_turn(peer), schedule.chooser(state)
+    seats = peer.seats
+    me = turn.seat if turn else seats[0].id if seats else None
+    sequencers = state.seats_of(peer.status.sequencer or b"")
+    job = state.running.cards.job if state.running else upcoming and upcoming.deck
+    is_my_choice = chooser is not None and chooser.key == peer.key and not peer.strategy(chooser)
+    return TableView(
+        phase=_phase(peer),
+        table=short_id(state.table_id),
+        rules=state.rules,
+        rules_text=rules_text(state.rules, lobby.mix),
+        mix=lobby.mix,
+        game=game,
+        stakes_text=stakes_text(game, stakes),
+        invite=around.invite,
+        spoken_code=around.spoken_code,
+        addresses=around.addresses,
+        sequencer=sequencers[0].name if sequencers else "",
+        places=seating.places(state),
+        seats=tuple(_seat_view(peer, seat, around) for seat in lobby.seats),
+        me=me,
+        may_sit=peer.seat is None and not is_asking(peer) and not lobby.closing,
+        button=play.deal.seats[-1] if play else None,
+        hand=_hand(peer, me),
+        turn=turn.turn if turn else None,
+        choosing=is_my_choice and not peer.post.has(Choose),
+        new_terms=_new_terms(peer),
+        wait=current_wait(peer, around.steady_since),
+        shuffling=(job.step, job.steps) if job and job.due is not None else None,
+        polls=tuple(_poll_view(peer, poll) for poll in lobby.polls),
+        paused_by="" if lobby.paused_by is None else state.seat(lobby.paused_by).name,
+        stalled=stalled_text(peer),
+        preferences=Prefer(peer.profile.straddle, peer.profile.run_twice),
+        hands_played=lobby.hands - bool(state.running),
+        recalled=around.recalled,
+        ledger_text=tuple(ledger_lines(state, missing=missing_seats(peer))),
+    )
+
+
+def recalled_hand(record: HandRecord, me: int | None) -> PlayedHand:
+    deal = record.deal
+    index = deal.seats.index(me) if me in deal.seats else None
+    view = record.replay().view(index, dict(record.own + record.shown))
+    shown, revealed = dict(record.shown), dict(record.revealed)
+    return PlayedHand(
+        deal.number, deal.seats, deal.names, view, deal.wall_time, record.verdict, record.notes,
+        shown, revealed,
+    )  # fmt: skip
+
+
+def _phase(peer: Peer) -> Phase:
+    lobby = peer.state.lobby
+    if lobby.closed:
+        return Phase.CLOSED
+    if peer.state.running:
+        return Phase.HAND
+    return Phase.BETWEEN_HANDS if lobby.started else Phase.LOBBY
+
+
+def _hand(peer: Peer, me: int | None) -> PlayedHand | None:
+    play = peer.state.play
+    if play is None:
+        return None
+    deal = play.deal
+    index = deal.seats.index(me) if me in deal.seats else None
+    view = play.hand.view(index, peer.known() | play.shown)
+    return PlayedHand(
+        deal.number, deal.seats, deal.names, view, deal.wall_time, play.verdict, tuple(play.notes),
+        dict(play.shown), play.revealed,
+    )  # fmt: skip
+
+
+def _new_terms(peer: Peer) -> str:
+    state, seat = peer.state, peer.seat
+    if seat is None or state.upcoming is None or (seat.id, Task.READY) not in state.duties:
+        return ""
+    terms = schedule.terms_for(state, state.upcoming.plan)
+    if peer.profile.accepts(terms, state.rules):
+        return ""
+    peer.terms_shown = terms
+    game = game_of(state.upcoming.plan.game)
+    bomb_pot = f", as a bomb pot of {terms.bomb_pot} each" if terms.bomb_pot else ""
+    return f"{game.name}, {stakes_text(game, terms.stakes)}{bomb_pot}"
+
+
+def _status(seat: Seat) -> str:
+    if seat.is_gone:
+        return "removed" if seat.standing is Standing.BANNED else seat.standing.name.lower()
+    if seat.finish > 1 and not seat.stack:
+        return "eliminated"
+    if seat.away:
+        return "away"
+    if seat.standing is Standing.PLAYING and not seat.stack:
+        return "broke"
+    return seat.standing.name.lower().replace("_", " ")
+
+
+def _seat_view(peer: Peer, seat: Seat, around: Surroundings) -> SeatView:
+    route, round_trip = around.routes.get(seat.key, ("", None))
+    counts = seat.statistics
+    return SeatView(
+        seat.id,
+        seat.name,
+        fingerprint(seat.key),
+        seat.place,
+        seat.stack,
+        seat.bought,
+        _status(seat),
+        owner=None if seat.owner is None else peer.state.seat(seat.owner).name,
+        mine=seat.key == peer.key,
+        route=route,
+        round_trip=round_trip,
+        time_bank=seat.time_bank,
+        finish=seat.finish,
+        hands=counts.hands,
+        voluntarily_in=counts.voluntarily_in,
+        raised=counts.raised,
+        showdowns=counts.showdowns,
+        showdowns_won=counts.showdowns_won,
+    )
+
+
+def _poll_view(peer: Peer, poll: Poll) -> PollView:
+    voters, seat = polls.voters(peer.state), peer.seat
+    may_vote = seat is not None and seat.id in voters and seat.id not in poll.yes + poll.no
+    return PollView(
+        poll.id,
+        polls.question(peer.state, poll.motion),
+        len(voters.intersection(poll.yes)),
+        len(voters.intersection(poll.no)),
+        len(voters) // 2 + 1,
+        may_vote and not peer.post.has(Vote),
+    )

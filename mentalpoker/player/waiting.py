@@ -1,0 +1,67 @@
+"""Who the table is waiting for, why, and for how long."""
+
+import math
+
+from games.wording import listed
+from mentalpoker.player.peer import Peer
+from mentalpoker.table import schedule
+from mentalpoker.table.duties import REASONS
+from mentalpoker.table.messages import IN_HAND, Task
+from mentalpoker.table.state import Duty
+from mentalpoker.view import Wait
+
+_BETWEEN_HANDS = (Task.CHOOSE, Task.READY, Task.DECK_PASS, Task.SIGN)
+
+
+def missing_seats(peer: Peer) -> list[int]:
+    """Those for want of whom the table cannot go on."""
+    state, status = peer.state, peer.status
+    if not status.can_commit:
+        gone = state.members - status.heard
+        return [seat.id for seat in state.lobby.seats if seat.key in gone and not seat.is_gone]
+    # With two members, one statement is no majority.
+    return sorted({duty.seat for duty in peer.stated if len(state.members) <= 2})
+
+
+def stalled_text(peer: Peer) -> str:
+    if peer.status.halted:
+        return peer.status.halted
+    names = listed([peer.state.seat(seat).name for seat in missing_seats(peer)])
+    if not names or peer.state.lobby.closed:
+        return ""
+    return f"Play needs more than half of the members, and waits for {names}. Nothing is lost."
+
+
+def current_wait(peer: Peer, stalled_since: float) -> Wait | None:
+    state = peer.state
+    if not peer.status.can_commit and not state.lobby.closed:
+        names = tuple(state.seat(seat).name for seat in missing_seats(peer))
+        if names:
+            return Wait(names, "to reconnect", stalled_since, None)
+        return Wait(("the table",), "to elect a sequencer", stalled_since, None)
+    for task in IN_HAND if state.running else _BETWEEN_HANDS:
+        if duties := [duty for duty in state.duties.values() if duty.task is task]:
+            return _wait_for(peer, duties)
+    if state.lobby.started and not state.lobby.closed and not schedule.roster(state):
+        return Wait(("more players",), "to sit in", stalled_since, None)
+    return None
+
+
+def _wait_for(peer: Peer, duties: list[Duty]) -> Wait:
+    state, clocks = peer.state, peer.clocks
+    silent = [duty for duty in duties if clocks.is_silent(state.seat(duty.seat).key)]
+    duty, *_ = duties = silent or duties
+    left = clocks.left_to_answer(state, duty)
+    if duty.task is Task.DECIDE and not silent and left > 0:
+        consequence = "a check or a fold"
+    else:
+        left = clocks.left_to_overdue(state, duty)
+        consequence = "the hand is forfeit" if duty.task in IN_HAND else "the deal goes ahead"
+    has_deadline = clocks.running and 0 < left < math.inf
+    return Wait(
+        tuple(state.seat(each.seat).name for each in duties),
+        "to reconnect" if silent else REASONS[duty.task],
+        peer.first_seen.get(duty, peer.now),
+        peer.now + left if has_deadline else None,
+        consequence if has_deadline else "",
+    )

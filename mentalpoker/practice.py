@@ -1,0 +1,46 @@
+"""A table on this machine alone. The opponents are real peers, in the same process."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import trio
+
+from mentalpoker.dealing.checker import SharedChecker
+from mentalpoker.home import Home
+from mentalpoker.player.profile import Habits
+from mentalpoker.port import Port
+from mentalpoker.sitting import Visit, host, join
+from mentalpoker.sra.group import standard_group
+from mentalpoker.table.rules import Rules
+from netmesh.address import Address
+from netmesh.identity import Identity
+from netmesh.invite import Invite
+from netmesh.node import NetOptions, Node
+
+LOOPBACK = NetOptions(Address("127.0.0.1", 0))
+BOT_NAMES = ("Ada", "Bo", "Cy", "Dot", "Eve", "Fitz", "Gus", "Hal", "Ivy")
+
+
+class _Unwatched(Port):
+    def publish(self, *_: object) -> None:
+        pass
+
+
+async def practise(visit: Visit, rules: Rules, opponents: Sequence[Habits]) -> None:
+    visit = replace(visit, network=LOOPBACK, checker=SharedChecker(standard_group()))
+    with tempfile.TemporaryDirectory(prefix="mentalpoker-", ignore_cleanup_errors=True) as folder:
+        async with trio.open_nursery() as nursery:
+
+            async def seat_opponents(invite: Invite) -> None:
+                for number, habits in enumerate(opponents):
+                    home = Home(Path(folder, str(number)))
+                    guest = Visit(home, Identity.generate(), LOOPBACK, habits, _Unwatched())
+                    nursery.start_soon(join, replace(guest, checker=visit.checker), invite)
+
+            def on_open(node: Node) -> None:
+                nursery.start_soon(seat_opponents, node.invite())
+
+            await host(visit, rules, on_open)
+            nursery.cancel_scope.cancel()

@@ -1,0 +1,222 @@
+"""Runs a player on trio, between a network node and a console's port."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from random import SystemRandom
+
+import trio
+
+from games.bots.base import Bot
+from games.bots.guard import GuardedBot
+from games.bots.registry import make_bot
+from games.bots.simple import CallBot, RandomBot
+from mentalpoker.commands import Chat, Command, Recall
+from mentalpoker.dealing.checker import Checker
+from mentalpoker.notice import Notice
+from mentalpoker.player.peer import Work
+from mentalpoker.player.player import Player
+from mentalpoker.player.profile import Habits
+from mentalpoker.player.viewing import Surroundings, recalled_hand, table_view
+from mentalpoker.port import Port
+from mentalpoker.table.errors import Refused
+from mentalpoker.table.rules import Rules
+from mentalpoker.text import one_line
+from mentalpoker.view import Phase, TableView
+from netmesh.identity import fingerprint
+from netmesh.links.waiting import Flag
+from netmesh.log.entries import Batch, Entry
+from netmesh.node import Node, Route
+from netmesh.store import Store
+
+# A message this long holds a proof or a key reveal, whose check would hold up the heartbeats.
+_HEAVY_BYTES = 300
+_PROGRESS_SECONDS = 0.1
+
+
+class _NodeLog:
+    def __init__(self, node: Node) -> None:
+        self.submit, self.applied = node.submit, node.applied
+        self.unconfirmed = node.replica.unconfirmed
+
+
+class Session:
+    """One task owns the player. The others only queue things for it and wake it."""
+
+    def __init__(
+        self,
+        key: bytes,
+        node: Node,
+        store: Store,
+        checker: Checker,
+        habits: Habits,
+        port: Port,
+        doubts: Callable[[Rules], list[str]],
+    ) -> None:
+        """`doubts` gives warnings about a table's rules, from what else this player knows."""
+        self._doubts = doubts
+        self._key = key
+        self._node = node
+        self._port = port
+        self._has_console = habits.strategy is None
+        self._rng = SystemRandom()
+        self.player = Player(key, _NodeLog(node), store, checker, habits, self._rng, self._make_bot)
+        self._wake = Flag()
+        self._done: deque[tuple[Work, object]] = deque()
+        self._notices: deque[Notice] = deque()  # bots append from their own threads
+        self._around = Surroundings()
+        self._view = TableView(Phase.CATCHING_UP)
+        self._has_arrived = False
+        self._could_commit = False
+        self._shown_at = 0.0
+        # Consoles count on time.monotonic(), and trio's clock is offset from it on purpose.
+        self._offset = time.monotonic() - trio.current_time()
+
+    @property
+    def took_part(self) -> bool:
+        """Whether the store holds anything of his: a seat, or a table that he was let watch."""
+        peer = self.player.peer
+        return peer is not None and (bool(peer.seats) or not self.player.failure)
+
+    async def run(self) -> None:
+        """Until the table closes or the player leaves. Raises Refused if he can have no seat."""
+        token = trio.lowlevel.current_trio_token()
+        self._port.wake_table = lambda: token.run_sync_soon(self._wake.set)
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._watch_node)
+                nursery.start_soon(self._hear_chat)
+                await self._play(nursery)
+                nursery.cancel_scope.cancel()
+        finally:
+            self._port.wake_table = lambda: None
+        await self._node.drain()
+        if self.player.failure:
+            raise Refused(self.player.failure)
+
+    async def _play(self, nursery: trio.Nursery) -> None:
+        player = self.player
+        while True:
+            await self._catch_up()
+            status, now = self._node.status(), self._now()
+            while self._done:
+                player.finish(*self._done.popleft())
+            for work in player.step(status, now):
+                nursery.start_soon(self._do, work)
+            if command := self._port.next_command():
+                self._obey(command)
+                continue
+            self._publish()
+            if player.finished:
+                return
+            with trio.move_on_at(player.wake_at - self._offset):
+                await self._wake.wait()
+
+    async def _catch_up(self) -> None:
+        player, follower = self.player, self.player.follower
+        while entries := follower.next_entries():
+            for entry in entries:
+                if _is_heavy(entry) and not follower.is_skimming:
+                    notices = await trio.to_thread.run_sync(follower.apply, entry)
+                else:
+                    notices = follower.apply(entry)
+                player.absorb(notices, self._node.status(), self._now())
+            if self._now() - self._shown_at > _PROGRESS_SECONDS and len(entries) > 8:
+                self._show(replace(self._view, phase=Phase.CATCHING_UP, catching_up=entry.index))
+                await trio.lowlevel.checkpoint()
+
+    async def _do(self, work: Work) -> None:
+        result = await trio.to_thread.run_sync(work.run, abandon_on_cancel=True)
+        self._done.append((work, result))
+        self._wake.set()
+
+    async def _watch_node(self) -> None:
+        while True:
+            await self._node.changed()
+            self._wake.set()
+
+    async def _hear_chat(self) -> None:
+        async for author, data in self._node.notes:
+            self._tell_chat(author, data.decode(errors="replace"))
+            self._wake.set()
+
+    def _tell_chat(self, author: bytes, words: str) -> None:
+        if text := one_line(words):
+            self._notices.append(Notice("chat", text, {"name": self._name(author)}))
+
+    def _name(self, key: bytes) -> str:
+        """No player's name can hold a bracket, so a watcher cannot pass for one."""
+        seats = self.player.peer.state.seats_of(key) if self.player.peer else []
+        return seats[0].name if seats else f"(watcher {fingerprint(key)[:9]})"
+
+    def _obey(self, command: Command) -> None:
+        peer = self.player.peer
+        if isinstance(command, Chat):
+            self._node.tell(one_line(command.text).encode())
+            self._tell_chat(self._key, command.text)
+        elif isinstance(command, Recall):
+            record = peer.archive.record(command.hand) if peer and command.hand else None
+            me = peer.seats[0].id if peer and peer.seats else None
+            self._around.recalled = recalled_hand(record, me) if record else None
+        else:
+            self.player.command(command, self._node.status(), self._now())
+
+    def _publish(self) -> None:
+        peer, around, view = self.player.peer, self._around, self._view
+        if peer and (self.player.is_level or peer.seats):
+            rules = peer.state.rules
+            if not self._has_arrived and not self.player.failure:
+                self._has_arrived = True
+                self._notices.extend(Notice("warning", doubt) for doubt in self._doubts(rules))
+                self._announce(rules)
+            if self._has_arrived and (self._has_console or self.player.finished):
+                self._look_around(peer.status.can_commit, rules.practice)
+                view = table_view(peer, around)
+        self._show(view)
+
+    def _announce(self, rules: Rules) -> None:
+        if not rules.practice:
+            node = self._node
+            code, words = node.invite().code, node.spoken_code()
+            data = {"code": code, "addresses": list(map(str, node.addresses)), "words": words}
+            self._notices.appendleft(Notice("invite", f"Invite: {code}", data))
+
+    def _show(self, view: TableView) -> None:
+        notices = [self._notices.popleft() for _ in range(len(self._notices))]
+        notices += self.player.take_notices()
+        if notices or view is not self._view:
+            self._view, self._shown_at = view, self._now()
+            self._port.publish(view, notices)
+
+    def _look_around(self, can_commit: bool, is_practice: bool) -> None:
+        node, around = self._node, self._around
+        if can_commit != self._could_commit or not around.steady_since:
+            self._could_commit, around.steady_since = can_commit, self._now()
+        around.routes = {
+            key: (self._route_text(route), route.round_trip) for key, route in node.routes().items()
+        }
+        if not is_practice:
+            around.invite = node.invite().code
+            around.spoken_code = node.spoken_code() or ""
+            problem = [f"no router mapping: {node.mapping_problem}"] if node.mapping_problem else []
+            around.addresses = (*map(str, node.addresses), *problem)
+
+    def _route_text(self, route: Route) -> str:
+        if route.kind == "forwarded":
+            return f"through {', '.join(map(self._name, route.via))}"
+        return f"{route.kind} {route.address or ''}".strip()
+
+    def _make_bot(self, strategy: str) -> Bot:
+        bot = make_bot(strategy, self._rng)
+        if type(bot) in (CallBot, RandomBot):
+            return bot
+        return GuardedBot(bot, lambda text: self._notices.append(Notice("warning", one_line(text))))
+
+    def _now(self) -> float:
+        return trio.current_time() + self._offset
+
+
+def _is_heavy(entry: Entry) -> bool:
+    batch = entry.payload
+    return isinstance(batch, Batch) and any(len(m.body) > _HEAVY_BYTES for m in batch.messages)

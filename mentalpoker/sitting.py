@@ -1,0 +1,95 @@
+"""The ways to come to a table: founding it, joining it and resuming it."""
+
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from random import SystemRandom
+
+from mentalpoker.dealing.checker import Checker
+from mentalpoker.home import Home, HomeError
+from mentalpoker.player.archive import Archive
+from mentalpoker.player.profile import Habits
+from mentalpoker.port import Port
+from mentalpoker.recognising import disputed_nights
+from mentalpoker.session import Session
+from mentalpoker.sra.group import standard_group
+from mentalpoker.table.rules import Rules
+from netmesh.identity import Identity
+from netmesh.invite import SECRET_BYTES, Invite
+from netmesh.node import NetOptions, Node, open_node, stored_access
+from netmesh.replica import found
+from netmesh.sqlite_store import SqliteStore
+from netmesh.wire import encode
+
+
+@dataclass(frozen=True)
+class Visit:
+    """Who comes, and how."""
+
+    home: Home
+    identity: Identity
+    network: NetOptions
+    habits: Habits
+    port: Port
+    checker: Checker | None = None
+
+
+async def host(visit: Visit, rules: Rules, on_open: Callable[[Node], None] | None = None) -> None:
+    # The file is named after the table's id, which founding it decides.
+    draft = visit.home.table_path(secrets.token_bytes(8)).with_suffix(".new")
+    try:
+        with SqliteStore(draft) as store:
+            table_id = found(visit.identity, store, encode(rules), SystemRandom())
+        path = draft.rename(visit.home.table_path(table_id))
+    finally:
+        visit.home.discard(draft)
+    await _attend(visit, path, (table_id, secrets.token_bytes(SECRET_BYTES)), None, on_open)
+
+
+async def join(visit: Visit, invite: Invite) -> None:
+    path = visit.home.table_path(invite.table_id)
+    await _attend(visit, path, (invite.table_id, invite.secret), invite)
+
+
+async def resume(visit: Visit, path: Path) -> None:
+    await _attend(visit, path, None, None)
+
+
+async def _attend(
+    visit: Visit,
+    path: Path,
+    access: tuple[bytes, bytes] | None,
+    invite: Invite | None,
+    on_open: Callable[[Node], None] | None = None,
+) -> None:
+    home, identity = visit.home, visit.identity
+    is_worth_keeping = True
+    try:
+        with SqliteStore(path) as store:
+            is_worth_keeping = stored_access(store) is not None
+            access = access or stored_access(store)
+            if access is None:
+                raise HomeError(f"Table {path.stem} was never joined: join it with its invite.")
+            async with open_node(identity, store, visit.network, *access, invite) as node:
+                Archive(store).save("used_at", time.time_ns())
+                session = Session(
+                    identity.key,
+                    node,
+                    store,
+                    visit.checker or Checker(standard_group()),
+                    visit.habits,
+                    visit.port,
+                    lambda rules: disputed_nights(home, rules),
+                )
+                if on_open:
+                    on_open(node)
+                try:
+                    await session.run()
+                finally:
+                    is_worth_keeping |= session.took_part
+    finally:
+        # A table that we never got into would only hide the latest real one.
+        if not is_worth_keeping:
+            home.discard(path)

@@ -1,0 +1,103 @@
+"""What the table waits for from each seat, and what follows when most members say it is overdue."""
+
+from collections.abc import Iterator
+
+from mentalpoker.dealing.owed import owed_by
+from mentalpoker.table import schedule, seating, starting
+from mentalpoker.table.errors import Late, Refused
+from mentalpoker.table.messages import IN_HAND, Overdue, Task
+from mentalpoker.table.play import Play
+from mentalpoker.table.state import Duty, State
+
+_Wanted = tuple[int, Task, object]
+
+REASONS = {
+    Task.DECIDE: "to act",
+    Task.KEYS: "to unlock cards",
+    Task.HAND_PASS: "to shuffle a new deck",
+    Task.DECK_PASS: "to shuffle",
+    Task.CHOOSE: "to choose a game",
+    Task.READY: "to be ready",
+    Task.SIGN: "to sign the ledger",
+    Task.PRESENCE: "to reconnect",
+}
+
+
+def refresh(state: State, head: bytes) -> None:
+    """A duty that is unchanged keeps its turn; a new one is opened by the entry `head`."""
+    duties = {}
+    for seat, task, detail in _wanted(state):
+        old = state.duties.get((seat, task))
+        duties[seat, task] = old if old and old.detail == detail else Duty(seat, task, detail, head)
+    state.duties = duties
+
+
+def is_open(state: State, seat: int, task: Task, turn: bytes) -> bool:
+    duty = state.duties.get((seat, task))
+    return duty is not None and duty.turn == turn
+
+
+def take_statement(state: State, author: bytes, turn: bytes, statement: Overdue) -> None:
+    if author not in state.members:
+        raise Refused("Only members keep the clock.")
+    if statement.task is Task.SIGN or not is_open(state, statement.seat, statement.task, turn):
+        raise Late("The table no longer waits for that.")
+    duty = state.duties[statement.seat, statement.task]
+    duty.overdue.add(author)
+    # The duties are those of the last entry, and this one may already have paid them.
+    still_owed = (duty.seat, duty.task, duty.detail) in _wanted(state)
+    if still_owed and 2 * len(duty.overdue & state.members) > len(state.members):
+        del state.duties[duty.seat, duty.task]
+        _enforce(state, duty)
+
+
+def _enforce(state: State, duty: Duty) -> None:
+    seat = state.seat(duty.seat)
+    waited = f"after the table waited for him {REASONS[duty.task]}"
+    if duty.task is Task.PRESENCE:
+        seating.mark_away(state, seat, "is away, and keeps seat and chips")
+    elif duty.task in IN_HAND and state.play:
+        text = f"{seat.name} forfeits the hand, {waited}."
+        state.tell("forfeit", text, hand=state.play.deal.number, name=seat.name)
+        state.play.notes.append(text)
+        seating.bench(state, seat)
+        seating.mark_away(state, seat, "is away, and keeps seat and chips")
+    else:
+        seat.stalled = True
+        seating.bench(state, seat)
+        text = f"{seat.name} sits the next hand out, {waited}."
+        state.tell("seat", text, name=seat.name, status="skipped")
+
+
+def _wanted(state: State) -> Iterator[_Wanted]:
+    lobby, play, upcoming = state.lobby, state.running, state.upcoming
+    people = [s for s in lobby.seats if s.owner is None and not s.is_gone and not s.away]
+    if lobby.closed:
+        yield from ((seat.id, Task.SIGN, None) for seat in people if not seat.signed)
+        return
+    if play:
+        yield from _in_hand(play)
+    elif lobby.paused_by is None:
+        if dealer := schedule.chooser(state):
+            yield dealer.id, Task.CHOOSE, lobby.hands
+        terms = upcoming and schedule.terms_for(state, upcoming.plan)
+        yield from ((seat, Task.READY, terms) for seat in starting.unready(state))
+    if upcoming and upcoming.deck.due is not None:
+        yield upcoming.deck.due, Task.DECK_PASS, (upcoming.deck.name, upcoming.deck.step)
+    playing = {lobby.seats[seat].key for seat in play.cards.live} if play else set()
+    yield from ((seat.id, Task.PRESENCE, None) for seat in people if seat.key not in playing)
+
+
+def _in_hand(play: Play) -> Iterator[_Wanted]:
+    job = play.cards.job
+    if play.over:
+        return
+    if play.actor is not None:
+        yield play.actor, Task.DECIDE, play.steps
+    elif job is not None and job.due is not None:
+        yield job.due, Task.HAND_PASS, (job.name, job.step)
+    else:
+        for seat in play.cards.live:
+            if owed := owed_by(play.cards, seat):
+                stage = len(play.cards.jobs), bool(owed.open), bool(owed.seal), bool(owed.answer)
+                yield seat, Task.KEYS, (play.steps, stage)

@@ -1,0 +1,105 @@
+"""Who brought what, who has what, and the fewest payments that settle up."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from mentalpoker.table.lobby import Lobby
+from mentalpoker.table.play import Play
+from mentalpoker.table.rules import Result
+from mentalpoker.text import distinct_name
+from netmesh.wire import encode
+
+# The search for the very fewest payments doubles with each player; past this it pairs greedily.
+MAX_EXACT = 16
+
+
+class Payment(NamedTuple):
+    payer: str
+    payee: str
+    chips: int
+
+
+def ledger_digest(lobby: Lobby) -> bytes:
+    lines = [(seat.key, seat.name, seat.bought, seat.stack) for seat in lobby.seats]
+    return hashlib.sha256(encode(lines)).digest()
+
+
+def results(lobby: Lobby) -> tuple[Result, ...]:
+    """One per person, with his bots' chips counted as his, as of the last settled hand."""
+    return tuple(
+        Result(
+            seat.key,
+            seat.name,
+            sum(each.stack - each.bought for each in lobby.seats if each.key == seat.key),
+        )
+        for seat in lobby.seats
+        if seat.owner is None
+    )
+
+
+def totals(nights: Iterable[Iterable[Result]]) -> list[Result]:
+    """By key, under each person's latest name: a name alone proves nothing."""
+    nets: dict[bytes, int] = {}
+    names: dict[bytes, str] = {}
+    for night in nights:
+        for result in night:
+            nets[result.key] = nets.get(result.key, 0) + result.net
+            names[result.key] = result.name
+    merged: list[Result] = []
+    for key in reversed(nets):
+        name = distinct_name(names[key], (result.name for result in merged))
+        merged.append(Result(key, name, nets[key]))
+    return merged[::-1]
+
+
+def if_forfeited(play: Play, losers: Collection[int]) -> dict[int, int] | None:
+    """Each seat's gain in an unfinished hand if these forfeit, and the rest then share the pot."""
+    hand, seats = play.record().replay(), play.deal.seats
+    if all(seats[index] in losers for index in hand.live):
+        return None
+    for index in list(hand.live):
+        if seats[index] in losers:
+            hand.kill(index)
+    gains = [after - before for after, before in zip(hand.stacks, play.deal.stacks, strict=True)]
+    share, odd = divmod(-sum(gains), len(hand.live))
+    for order, index in enumerate(hand.live):
+        gains[index] += share + (order < odd)
+    return dict(zip(seats, gains, strict=True))
+
+
+def payments(nets: Mapping[str, int]) -> list[Payment]:
+    """A group that sums to zero settles in one payment fewer than its size, so find the most."""
+    owing = [(name, net) for name, net in nets.items() if net]
+    groups = _most_groups(owing) if len(owing) <= MAX_EXACT else [owing]
+    return [payment for group in groups for payment in _settle(group)]
+
+
+def _most_groups(owing: Sequence[tuple[str, int]]) -> list[list[tuple[str, int]]]:
+    sums, best = [0], [0]
+    people = range(len(owing))
+    for subset in range(1, 1 << len(owing)):
+        lowest = (subset & -subset).bit_length() - 1
+        sums.append(sums[subset & (subset - 1)] + owing[lowest][1])
+        inner = max(best[subset ^ (1 << person)] for person in people if subset >> person & 1)
+        best.append(inner + (sums[subset] == 0))
+    groups: list[list[tuple[str, int]]] = []
+    subset = len(sums) - 1
+    while subset:
+        if sums[subset] == 0 or not groups:
+            groups.append([])
+        members = [person for person in people if subset >> person & 1]
+        person = max(members, key=lambda person: best[subset ^ (1 << person)])
+        groups[-1].append(owing[person])
+        subset ^= 1 << person
+    return groups
+
+
+def _settle(group: Iterable[tuple[str, int]]) -> Iterable[Payment]:
+    nets = dict(group)
+    while nets and min(nets.values()) < 0 < max(nets.values()):
+        payer, payee = min(nets, key=nets.__getitem__), max(nets, key=nets.__getitem__)
+        chips = min(-nets[payer], nets[payee])
+        nets[payer] += chips
+        nets[payee] -= chips
+        yield Payment(payer, payee, chips)

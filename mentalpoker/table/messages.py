@@ -1,0 +1,147 @@
+"""Messages that a player's program sends because the table waits for them."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from games.actions import Action
+from games.stakes import Stakes
+from mentalpoker.sra.relock import Relock
+from mentalpoker.sra.shuffle import Shuffle
+from mentalpoker.table.requests import Place, Request, Tagged
+from mentalpoker.table.rules import MAX_SEATS, Name, Seconds
+
+Digest = Annotated[bytes, Meta(min_length=32, max_length=32)]
+Number = Annotated[int, Meta(ge=0, lt=2**31)]
+HAND_TAG_BYTES = 16
+
+
+class Task(IntEnum):
+    """What the table can be waiting for from a seat."""
+
+    DECIDE = 0
+    KEYS = 1
+    HAND_PASS = 2  # for a new deck in mid-hand
+    DECK_PASS = 3  # for the next hand's deck
+    CHOOSE = 4
+    READY = 5
+    SIGN = 6
+    PRESENCE = 7  # owed by everyone who is not in a hand, and paid by being heard
+
+
+IN_HAND = (Task.DECIDE, Task.KEYS, Task.HAND_PASS)
+
+
+class Terms(Struct, frozen=True, array_like=True):
+    """What a player signs for before he is dealt in."""
+
+    hand: int
+    game: bytes  # the digest of its file
+    unit: int  # the table's --stakes, before any growth; 0 for the game's own
+    stakes: Stakes
+    bomb_pot: int
+
+
+class Key(Struct, frozen=True, array_like=True):
+    position: Number
+    seat: Number  # whose lock it opens
+    value: bytes
+
+
+class AskSeat(Tagged, frozen=True):
+    name: Name
+    sealing_key: Digest
+    place: Place | None
+    bot: bool  # a further seat under the author's membership
+
+
+class Back(Tagged, frozen=True):
+    """I am here again, after being counted absent or missing a pass."""
+
+
+class Ready(Tagged, frozen=True):
+    seat: Number
+    terms: Terms
+    played: Seconds  # since the last hand began, on the author's own clock
+    wall_time: Annotated[int, Meta(ge=0, le=2**35)]  # for display only
+    straddle: bool
+    run_twice: bool
+
+
+class Shuffled(Tagged, frozen=True):
+    seat: Number
+    job: Digest
+    proof: Shuffle
+
+
+class Relocked(Tagged, frozen=True):
+    seat: Number
+    job: Digest
+    proof: Relock
+
+
+class InHand(Tagged, frozen=True):
+    """`hand` is the digest of the hand's checkpoint, so whoever plays also signs that."""
+
+    seat: Number
+    hand: bytes
+
+
+class Act(InHand, frozen=True):
+    action: Action
+    keys: tuple[Key, ...] = ()  # with a fold
+    timed_out: bool = False
+
+
+class Open(InHand, frozen=True):
+    keys: tuple[Key, ...]
+
+
+class Seal(InHand, frozen=True):
+    positions: tuple[Number, ...]
+    boxes: Annotated[tuple[tuple[Number, bytes], ...], Meta(max_length=MAX_SEATS)]  # by reader
+
+
+class Answer(InHand, frozen=True):
+    positions: tuple[Number, ...]
+    rejected: tuple[tuple[Number, Number], ...]  # a position, and who sealed a bad key for it
+
+
+class Flaunt(InHand, frozen=True):
+    """Shows one's own hidden cards after the hand."""
+
+    keys: tuple[Key, ...]
+
+
+class Reveal(InHand, frozen=True):
+    keys: bytes
+
+
+class Overdue(Tagged, frozen=True):
+    """The author's statement that this seat's time ran out, on the turn that the message names."""
+
+    seat: Number
+    task: Task
+
+
+class SignLedger(Tagged, frozen=True):
+    ledger: Digest
+
+
+Message = (
+    Request
+    | AskSeat
+    | Back
+    | Ready
+    | Shuffled
+    | Relocked
+    | Act
+    | Open
+    | Seal
+    | Answer
+    | Flaunt
+    | Reveal
+    | Overdue
+    | SignLedger
+)

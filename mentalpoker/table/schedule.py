@@ -1,0 +1,159 @@
+"""Who plays the next hand, at which game, and for what."""
+
+from collections.abc import Sequence
+
+from games.model import Game
+from games.stakes import Levels, first_levels, next_levels
+from games.wording import counted
+from mentalpoker.table.errors import Refused
+from mentalpoker.table.lobby import Progress, Seat, Standing
+from mentalpoker.table.messages import Terms
+from mentalpoker.table.rules import MAX_MIX, Order, fewest_players, fits, game_of
+from mentalpoker.table.state import Plan, State
+
+BOMB_POT_UNITS = 2
+MAX_LEVEL = 40
+
+
+def roster(state: State) -> list[Seat]:
+    """Those who can be dealt cards next hand. Nobody, if they are too few."""
+    lobby = state.lobby
+    last = state.running and lobby.hands == state.rules.hands
+    if not lobby.started or lobby.closing or last:
+        return []
+    willing = [seat for seat in lobby.seats if is_willing(state, seat)]
+    for seats in ([seat for seat in willing if seat.benched_until <= lobby.hands + 1], willing):
+        if is_playable(state, seats):
+            return seats
+    return []
+
+
+def is_willing(state: State, seat: Seat) -> bool:
+    here = seat.key in state.members and not seat.away and not seat.stalled
+    return here and seat.standing is Standing.PLAYING and seat.stack > 0
+
+
+def is_playable(state: State, present: Sequence[Seat]) -> bool:
+    dealt = _dealt(state, present)
+    # A tournament's last player collects the blinds of those who sit out, but waits for the away.
+    opposed = sum(not seat.away and not seat.stalled for seat in dealt) > 1
+    return bool(present) and opposed and len(dealt) >= fewest_players(state.lobby.mix)
+
+
+def plan_for(state: State, present: Sequence[Seat]) -> Plan | None:
+    """None while the dealer has yet to choose."""
+    dealt = _dealt(state, present)
+    source = _next_game(state, len(dealt))[0] if present else b""
+    if not source:
+        return None
+    most = game_of(source).max_players
+    if len(dealt) > most:
+        # After a change to a smaller game, the players furthest from the button wait a hand.
+        chosen = {seat.id for seat in sorted(dealt, key=lambda seat: seat not in present)[:most]}
+        dealt = [seat for seat in dealt if seat.id in chosen]
+    players = tuple(seat.id for seat in present if seat in dealt)
+    return Plan(state.lobby.hands + 1, source, players, _from_dealers_left(dealt))
+
+
+def chooser(state: State) -> Seat | None:
+    """The next dealer, if it is for him to name the game."""
+    if state.lobby.mix.order is not Order.DEALERS_CHOICE:
+        return None
+    present = roster(state)
+    dealt = _dealt(state, present)
+    if not present or _next_game(state, len(dealt))[0]:
+        return None
+    return next(seat for seat in dealt if seat in present)
+
+
+def players_next(state: State) -> int:
+    return len(_dealt(state, roster(state)))
+
+
+def choose(state: State, key: bytes, source: bytes | None) -> None:
+    lobby, seat = state.lobby, chooser(state)
+    if seat is None or seat.key != key:
+        raise Refused("It is not your choice of game.")
+    players = players_next(state)
+    candidates = [source] if source else filter(None, [lobby.game, *lobby.mix.games])
+    choice = next((each for each in candidates if fits(game_of(each), players)), None)
+    if choice is None:
+        raise Refused(f"That game cannot be played by {counted(players, 'player')}.")
+    lobby.choice = choice
+    name = game_of(choice).name
+    state.tell("choice", f"{seat.name} chooses {name}.", name=seat.name, game=name)
+
+
+def terms_for(state: State, plan: Plan) -> Terms:
+    game, every = game_of(plan.game), state.rules.bomb_pot_every
+    stakes = levels_for(state, game).stakes
+    is_bomb_pot = state.lobby.bomb_pot or (every and plan.hand % every == 0)
+    bomb_pot = BOMB_POT_UNITS * stakes.unit if is_bomb_pot else 0
+    return Terms(plan.hand, game.digest, state.lobby.mix.unit, stakes, bomb_pot)
+
+
+def levels_for(state: State, game: Game) -> Levels:
+    lobby, tournament = state.lobby, state.rules.tournament
+    if tournament and (tournament.level_hands or tournament.level_minutes):
+        return first_levels(game, first_levels(game, lobby.mix.unit).unit << lobby.level)
+    for progress in lobby.progress:
+        if progress.game == game.digest:
+            return progress.levels
+    return first_levels(game, lobby.mix.unit)
+
+
+def move_on(state: State, plan: Plan, played: int) -> None:
+    """Counts a hand as dealt. `played` is the seconds since the one before it began."""
+    lobby, game = state.lobby, game_of(plan.game)
+    _, index, fresh = _next_game(state, len(plan.dealt))
+    lobby.game_index, lobby.game_hands = index, 1 if fresh else lobby.game_hands + 1
+    if lobby.progress:
+        lobby.progress[-1].seconds += played
+    others = [each for each in lobby.progress if each.game != game.digest]
+    current = next((each for each in lobby.progress if each.game == game.digest), None)
+    current = current or Progress(game.digest, first_levels(game, lobby.mix.unit))
+    current.deals += 1
+    current.levels = next_levels(game, current.levels, current.deals, current.seconds // 60)
+    lobby.progress = [*others[-MAX_MIX:], current]
+    _raise_level(state, played)
+    lobby.hands, lobby.game, lobby.choice, lobby.bomb_pot = plan.hand, plan.game, b"", False
+    lobby.button = lobby.seats[plan.dealt[-1]].place or 0
+
+
+def _raise_level(state: State, played: int) -> None:
+    lobby, tournament = state.lobby, state.rules.tournament
+    if tournament is None:
+        return
+    lobby.level_hands += 1
+    lobby.level_seconds += played
+    by_hands = 0 < tournament.level_hands <= lobby.level_hands
+    if by_hands or 0 < 60 * tournament.level_minutes <= lobby.level_seconds:
+        lobby.level = min(lobby.level + 1, MAX_LEVEL)
+        lobby.level_hands = lobby.level_seconds = 0
+
+
+def _dealt(state: State, present: Sequence[Seat]) -> list[Seat]:
+    """The next dealer first, then clockwise."""
+    if state.rules.tournament:
+        present = [seat for seat in state.lobby.seats if seat.stack and seat.place is not None]
+    button = state.lobby.button
+    return sorted(present, key=lambda seat: ((seat.place or 0) <= button, seat.place))
+
+
+def _from_dealers_left(dealt: Sequence[Seat]) -> tuple[int, ...]:
+    return tuple(seat.id for seat in [*dealt[1:], dealt[0]])
+
+
+def _next_game(state: State, players: int) -> tuple[bytes, int, bool]:
+    """Its file (empty if the dealer must choose), its index, and whether its turn begins."""
+    lobby, mix = state.lobby, state.lobby.mix
+    if mix.order is Order.DEALERS_CHOICE:
+        lasts = 0 < lobby.game_hands < mix.hands_each
+        source = lobby.choice or (lobby.game if lasts else b"")
+        usable = source and fits(game_of(source), players)
+        return source if usable else b"", 0, bool(lobby.choice)
+    due = lobby.game_hands >= (mix.hands_each or players)
+    indices = [(lobby.game_index + due + step) % len(mix.games) for step in range(len(mix.games))]
+    possible = [index for index in indices if game_of(mix.games[index]).min_players <= players]
+    index = next((i for i in possible if fits(game_of(mix.games[i]), players)), possible[0])
+    return mix.games[index], index, due or index != lobby.game_index

@@ -1,0 +1,93 @@
+"""What the table's rules work on. Each module beside this one changes it for one purpose."""
+
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from mentalpoker.dealing.checker import Checker
+from mentalpoker.dealing.job import Job
+from mentalpoker.notice import Notice
+from mentalpoker.table.errors import Refused
+from mentalpoker.table.lobby import Lobby, Seat
+from mentalpoker.table.messages import Ready, Task
+from mentalpoker.table.play import Play
+from mentalpoker.table.rules import Rules
+
+
+class Plan(Struct, frozen=True, array_like=True):
+    """What a deck is made for. It serves this and nothing else."""
+
+    hand: int
+    game: bytes  # the file
+    players: tuple[int, ...]  # who shuffles and gets cards
+    dealt: tuple[int, ...]  # from the dealer's left; in a tournament, with those who only post
+
+
+@dataclass
+class Upcoming:
+    plan: Plan
+    deck: Job
+    restarts: int  # for newcomers, since the last hand ended
+    passes: dict[int, bytes] = field(default_factory=dict)  # the signed messages, by entry
+
+
+@dataclass(eq=False)
+class Duty:
+    """Something that the table waits for from one seat."""
+
+    seat: int
+    task: Task
+    detail: object  # when this changes, it is a new duty
+    turn: bytes  # the hash of the entry that opened it
+    overdue: set[bytes] = field(default_factory=set)  # the members who have said so
+
+
+@dataclass
+class State:
+    table_id: bytes
+    checker: Checker
+    rules: Rules
+    lobby: Lobby
+    members: frozenset[bytes]
+    index: int = 0  # of the entry being applied
+    play: Play | None = None  # stays after it is over, until the next deal
+    upcoming: Upcoming | None = None
+    readies: dict[int, Ready] = field(default_factory=dict)
+    duties: dict[tuple[int, Task], Duty] = field(default_factory=dict)
+    unaudited: dict[int, Play] = field(default_factory=dict)  # by hand; never decides a verdict
+    notices: list[Notice] = field(default_factory=list)
+    changed_hands: list[Play] = field(default_factory=list)  # finished ones, by this entry
+
+    @property
+    def running(self) -> Play | None:
+        """The hand in play."""
+        return self.play if self.play and not self.play.settled else None
+
+    def is_live(self, seat: Seat) -> bool:
+        return self.play is not None and self.play.is_live(seat.id)
+
+    def is_dealt_in(self, seat: Seat) -> bool:
+        return self.running is not None and seat.id in self.running.deal.seats
+
+    def seats_of(self, key: bytes) -> list[Seat]:
+        """A member's own seat, then his bots'."""
+        return [seat for seat in self.lobby.seats if seat.key == key]
+
+    def own_seat(self, key: bytes) -> Seat:
+        seats = self.seats_of(key)
+        if not seats or seats[0].is_gone:
+            raise Refused("You have no seat at this table.")
+        return seats[0]
+
+    def seat(self, seat_id: int) -> Seat:
+        if not 0 <= seat_id < len(self.lobby.seats):
+            raise Refused("There is no such player.")
+        return self.lobby.seats[seat_id]
+
+    def tell(self, kind: str, text: str, **data: object) -> None:
+        self.notices.append(Notice(kind, text, data))
+
+    def note_change(self, play: Play) -> None:
+        play.last_entry = self.index
+        if play not in self.changed_hands:
+            self.changed_hands.append(play)

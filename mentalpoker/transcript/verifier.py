@@ -1,0 +1,168 @@
+"""`verify` is the live table, fed from a file and with every signature checked."""
+
+import os
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+from mentalpoker.dealing.checker import Checker
+from mentalpoker.notice import Notice
+from mentalpoker.sra.errors import ProofError
+from mentalpoker.sra.group import standard_group
+from mentalpoker.table.errors import TableError
+from mentalpoker.table.play import Play
+from mentalpoker.table.record import HandRecord
+from mentalpoker.table.table import Start, Table
+from mentalpoker.transcript.format import (
+    End,
+    Logged,
+    Pass,
+    Record,
+    Skip,
+    TranscriptError,
+    read_records,
+)
+from mentalpoker.transcript.pool import PoolChecker, ProofFailed
+from netmesh.chain import ChainError
+from netmesh.log.entries import Entry
+
+# Starting worker processes takes about as long as checking this much.
+POOL_FROM_BYTES = 1_500_000
+_MOST_PASSES = 20
+_WORTH_TELLING = frozenset(("ejected", "finish"))
+
+Finding = HandRecord | Notice
+
+
+class Verification:
+    """Iterate over `findings()`. The transcript holds only if that ends with no TranscriptError."""
+
+    def __init__(self, path: Path, on_progress: Callable[[int], None] = lambda offset: None):
+        self.path = path
+        self.table: Table | None = None
+        self.only_hand: Play | None = None  # of a one-hand transcript
+        self.counts: Counter[str] = Counter()
+        self._on_progress = on_progress
+        self._held: deque[Play] = deque()
+
+    def findings(self, checker: Checker | None = None) -> Iterator[Finding]:
+        """Each hand in order, and the ejections, as soon as the proofs before them are checked."""
+        told = 0
+        cores = os.cpu_count() or 1
+        if checker is None and cores > 1 and self.path.stat().st_size > POOL_FROM_BYTES:
+            try:
+                with closing(PoolChecker(cores)) as pool:
+                    for finding in self._run_ahead(pool):
+                        told += 1
+                        yield finding
+                return
+            except ProofFailed:
+                pass
+        yield from islice(self._run(checker or Checker(standard_group())), told, None)
+
+    def _run_ahead(self, pool: PoolChecker) -> Iterator[Finding]:
+        unsure: deque[tuple[int, Finding]] = deque()
+        try:
+            for finding in self._run(pool):
+                unsure.append((pool.begun, finding))
+                while unsure and unsure[0][0] <= pool.passed:
+                    yield unsure.popleft()[1]
+        except (TranscriptError, ProofError, ValueError, LookupError):
+            pool.wait()  # a bad proof taken as good explains anything
+            raise
+        pool.wait()
+        yield from (finding for _, finding in unsure)
+
+    def _run(self, checker: Checker) -> Iterator[Finding]:
+        self.table, self.only_hand, self.counts, self._held = None, None, Counter(), deque()
+        with self.path.open("rb") as file:
+            records = read_records(file)
+            offset = 0
+            try:
+                offset, record = next(records)
+                genesis = _entry_of(record)
+                table = self.table = Table(genesis, checker)
+                offset, record = next(records)
+                if isinstance(record, Skip):
+                    checkpoint, passes = record.checkpoint, list[bytes]()
+                    while len(passes) <= _MOST_PASSES and isinstance(
+                        record := next(records)[1], Pass
+                    ):
+                        passes.append(record.signed)
+                    table = self.table = Table.restore(
+                        genesis, checker, Start(checkpoint, tuple(passes))
+                    )
+                    self.only_hand = table.state.play
+                while not isinstance(record, End):
+                    yield from self._apply(table, _entry_of(record))
+                    offset, record = next(records)
+                    self._on_progress(offset)
+                table.chain.check_certificate(record.certificate)
+                self._check_end(table)
+            except (ChainError, TableError) as error:
+                raise TranscriptError(f"At byte {offset}, {error}.") from None
+            next(records, None)
+        unfinished = table.state.running if self.only_hand is None else None
+        for play in filter(None, [self.only_hand] if self.only_hand else [*self._held, unfinished]):
+            yield self._record(play)
+
+    def _apply(self, table: Table, entry: Entry) -> Iterator[Finding]:
+        members, wanted = table.chain.members, table.wanted_members()
+        notices = table.apply(entry, trusted=False)
+        self.counts.update(entries=1, messages=len(table.said))
+        joined, left = table.chain.members - members, members - table.chain.members
+        if joined - wanted or (left & wanted) - table.chain.convicted:
+            text = f"Entry {entry.index} changes the members without the table's leave."
+            yield Notice("warning", text)
+        for notice in notices:
+            if notice.kind == "hand_failed":
+                raise TableError(f"entry {entry.index} shows that {notice.text.rstrip('.')}")
+            if notice.kind in _WORTH_TELLING:
+                yield notice
+        if self.only_hand is None:
+            yield from self._finished_hands(table)
+
+    def _finished_hands(self, table: Table) -> Iterator[HandRecord]:
+        """A hand waits for late keys as long as the table would still unlock its deck."""
+        state, held = table.state, self._held
+        held.extend(play for play in state.changed_hands if play not in held and self._is_new(play))
+        while held and held[0] is not state.play and held[0].deal.number not in state.unaudited:
+            yield self._record(held.popleft())
+
+    def _is_new(self, play: Play) -> bool:
+        return play.deal.number > self.counts["hands"]
+
+    def _record(self, play: Play) -> HandRecord:
+        jobs = play.cards.jobs
+        self.counts.update(
+            hands=1,
+            shuffles=sum(len(job.shuffle_locks) for job in jobs),
+            locks=sum(job.steps - len(job.shuffle_locks) for job in jobs),
+            keys=sum(len(position.opened) for position in play.cards.positions),
+            decks_unlocked=bool(play.revealed),
+        )
+        return play.record()
+
+    def _check_end(self, table: Table) -> None:
+        if sum(seat.stack - seat.bought for seat in table.state.lobby.seats):
+            raise TableError("the ledger does not sum to zero")
+        hand = self.only_hand
+        if hand and not hand.is_signed_for:
+            raise TableError(
+                "too few of the hand's players signed its starting point for it to stand alone"
+            )
+        if hand and not hand.settled:
+            raise TableError("the hand is not over")
+
+
+def read_hands(path: Path) -> Iterator[HandRecord]:
+    """The hands of a transcript, checked as `verify` checks them."""
+    return (found for found in Verification(path).findings() if isinstance(found, HandRecord))
+
+
+def _entry_of(record: Record) -> Entry:
+    if not isinstance(record, Logged):
+        raise TableError("a record is out of place")
+    return record.entry
