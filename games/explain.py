@@ -23,7 +23,7 @@ _STAKE_NAMES = {
 }
 _ORDERS = {
     Order.HIGH: "the best poker hand",
-    Order.SHORT_DECK: "the best short-deck hand (a flush beats a full house; the ace also plays low)",
+    Order.SHORT_DECK: "the best hand (a flush beats a full house; the ace also plays low)",
     Order.ACE_TO_FIVE: "the lowest hand (aces are low; straights and flushes do not count)",
     Order.DEUCE_TO_SEVEN: "the lowest hand (aces are high; straights and flushes count against it)",
     Order.BADUGI: "the best badugi (the most cards of different ranks and suits, then the lowest)",
@@ -105,7 +105,7 @@ def _trigger(game: Game, stakes: Stakes, trigger: Trigger) -> str:
         Effect.EXTRA_CARD: f"may pay {price} for {extra}" if price else f"gets {extra}",
         Effect.PAY: f"pays {price} into the pot",
         Effect.PAY_OR_FOLD: f"pays {price} or folds",
-        Effect.NEXT_IS_WILD: "makes the next upcard's rank wild, in place of any made wild so before",
+        Effect.NEXT_IS_WILD: "makes the rank of the next upcard wild, until another is dealt",
     }
     faces = faces_text(trigger.faces)
     return f"{faces[0].upper()}{faces[1:]} dealt face up: the player {effects[trigger.effect]}."

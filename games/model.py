@@ -51,6 +51,10 @@ class Opener(StrEnum):
     BEST_SHOWING = "bestshowing"
     WORST_SHOWING = "worstshowing"
 
+    @property
+    def is_by_upcards(self) -> bool:
+        return self in (Opener.BEST_SHOWING, Opener.WORST_SHOWING)
+
 
 class IfShort(StrEnum):
     """What a step does when the stub has too few cards for it."""

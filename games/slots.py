@@ -66,7 +66,7 @@ class Slot(Struct, gc=False):
         """Whether this seat, or with None a spectator, is entitled to the face."""
         if self.audience is Audience.ALL:
             return True
-        if seat is None:
+        if seat is None or self.owner is None:
             return False
         return self.audience is (Audience.OWNER if seat == self.owner else Audience.OPPONENTS)
 

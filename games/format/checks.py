@@ -3,7 +3,6 @@
 from math import comb
 
 from games.capacity import Shortage, Survey, most_players, survey
-from games.cards import JOKER
 from games.format.problems import Report
 from games.model import (
     AnteStep,
@@ -14,11 +13,11 @@ from games.model import (
     DiscardStep,
     Game,
     IfShort,
-    Opener,
     Stake,
     Step,
     WaitStep,
 )
+from games.ranking.rule import HAND_SIZE
 from games.slots import Kind, Visibility
 from games.wording import counted
 
@@ -130,11 +129,11 @@ def _check_upcards(game: Game, report: Report) -> None:
     if game.triggers and not any(isinstance(s, DealStep) and s.deals_upcards for s in game.steps):
         cause = "<WhenFaceUp> never applies, as no player is dealt a card face up."
         report.warn(0, cause, 'Deal one with cardtype="player" cardvisibility="all".')
-    if game.wilds and game.wilds.isdisjoint((*game.deck, JOKER)):
-        report.warn(0, "None of the wild cards is in the deck.", "Check <DeckCards>.")
+    if game.wilds and game.wilds.isdisjoint(game.deck):
+        report.warn(0, "None of the wild cards is in the deck.", "Check <DeckCards> and <Jokers>.")
     for step in game.steps:
         if isinstance(step, BetStep):
-            if step.opener in (Opener.BEST_SHOWING, Opener.WORST_SHOWING):
+            if step.opener.is_by_upcards:
                 cause = "No card is showing yet, so the dealer's left opens."
                 report.warn(step.line, cause, "Deal a card face up first.")
         elif not isinstance(step, AnteStep | BlindsStep | WaitStep) and _may_turn_up(step):
@@ -160,18 +159,27 @@ def check_cards(game: Game, report: Report) -> None:
         if any(index in plan.forgetful for plan in plans):
             cause = "This step hides a card from someone who has seen it, and nobody can forget."
             report.warn(step.line, cause, "Whoever saw the card will go on seeing it.")
+    _check_size(game, plans, report)
+
+
+def _check_size(game: Game, plans: list[Survey], report: Report) -> None:
     held, board = max(p.most_held for p in plans), max(p.most_on_board for p in plans)
     boards = sum(len(share.boards) for share in game.shares)
+    openings = sum(isinstance(step, BetStep) and step.opener.is_by_upcards for step in game.steps)
     if max(held, board) > MAX_PILE:
         cause = f"A player or the board can get {max(held, board)} cards; the limit is {MAX_PILE}."
         report.error(0, cause, "Deal fewer cards.")
     elif plans[-1].cards_from(0, game.max_players) + plans[-1].extra_cards > MAX_CARDS_DEALT:
         report.error(0, f"A hand can deal over {MAX_CARDS_DEALT:,} cards.", "Deal fewer cards.")
-    elif boards * min(comb(held + board, 5), _COSTLIEST_HAND) > MAX_COMBINATIONS:
-        cause = "The showdown has too many combinations of cards to judge quickly."
+    elif boards * _combinations(held + board) + openings * _combinations(held) > MAX_COMBINATIONS:
+        cause = "The hands have too many combinations of cards to judge quickly."
         report.error(0, cause, "Use fewer cards, boards or hands.")
     elif not held + board:
         report.warn(0, "No card plays, so every showdown ties.", 'Deal with cardtype="player".')
+
+
+def _combinations(cards: int) -> int:
+    return min(comb(cards, HAND_SIZE), _COSTLIEST_HAND)
 
 
 def _report_shortage(game: Game, players: int, shortage: Shortage, report: Report) -> None:

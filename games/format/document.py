@@ -37,7 +37,7 @@ def parse_document(data: bytes) -> etree._Element:
         raise refusal("The file is larger than 1 MB.", "A game needs only a few kilobytes.")
     if not data.strip():
         raise refusal("The file is empty.", _ADVICE["ERR_DOCUMENT_EMPTY"])
-    guard = etree.XMLParser(target=_NoDoctype(), resolve_entities=False)  # type: ignore[arg-type]
+    guard = etree.XMLParser(target=_NoDoctype(), resolve_entities=False)
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
     for each in (guard, parser):
         try:

@@ -22,7 +22,7 @@ MAX_ATTRIBUTES = 32
 
 _T = TypeVar("_T")
 _Named = TypeVar("_Named", bound=StrEnum)
-_NUMBER = re.compile(r"\+?[0-9]{1,20}")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,20}")
 _SCHEMA_HINT = "{http://www.w3.org/2001/XMLSchema-instance}"
 _JOINER = "\u200d"  # a part of many emoji
 
@@ -45,12 +45,12 @@ class Value:
         if self.text is None:
             return None
         advice = f"Use a whole number from {least} to {most}, in digits alone."
-        if not _NUMBER.fullmatch(self.text.removeprefix("-")):
+        if not _NUMBER.fullmatch(self.text):
             self.refuse("is not a whole number", advice)
-        elif not least <= int(self.text.replace("+", "")) <= most:
+        elif not least <= int(self.text) <= most:
             self.refuse("is out of range", advice)
         else:
-            return int(self.text.replace("+", ""))
+            return int(self.text)
         return None
 
     def choice(self, choices: Mapping[str, _T], other: str = "") -> _T | None:

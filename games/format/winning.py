@@ -33,7 +33,9 @@ def _read_share(node: Node, ranks: set[int], boards: tuple[str, ...]) -> Share:
     named = node["board"]
     chosen = read_boards(named)
     if not set(chosen) <= set(boards):
-        advice = f"The game deals to: {', '.join(boards)}." if boards else "Name it on a deal too."
+        advice = (
+            f"The game deals to: {', '.join(boards[:8])}." if boards else "Name it on a deal too."
+        )
         named.refuse("names a board that no card is dealt to", advice)
     face_down = node["facedown"].flag()
     share = Share(_read_rule(node, ranks), tuple(sorted(chosen or boards)) or ("",), face_down)
