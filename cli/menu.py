@@ -14,6 +14,7 @@ from prompt_toolkit.styles import Style
 from prompt_toolkit.validation import ValidationError, Validator
 
 from cli.console.table_commands import MIXES, game_names
+from mentalpoker.text import name_problem
 
 _STYLE = Style.from_dict({"question": "bold", "selected-option": "bold ansigreen"})
 
@@ -32,7 +33,7 @@ _GAMES = (
     ("", "Another game", "stud, draw, wild cards, or a file of your own"),
 )
 _NETWORKS = (
-    ("", "Same network", "one home or office; nothing else is contacted"),
+    ("--same-network", "Same network", "one home or office; nothing else is contacted"),
     ("--internet", "Over the internet", "asks your router and public relays for a way in"),
 )
 _FORMATS = (
@@ -50,9 +51,28 @@ def run_menu(home: Path) -> list[str] | None:
     click.secho(" Choose with the arrow keys or a number, then press Enter.\n", dim=True)
     try:
         action = _pick("What would you like to do?", _ACTIONS)
-        return None if action == "quit" else [action, *_details(action, home), "--home", str(home)]
+        if action == "quit":
+            return None
+        name = [] if action == "resume" else _name(home)
+        return [action, *name, *_details(action, home), "--home", str(home)]
     except (KeyboardInterrupt, EOFError):
         return None
+
+
+def ask_internet() -> bool:
+    question = "Are your friends on the same network, or over the internet?"
+    return _pick(question, _NETWORKS) == "--internet"
+
+
+def _name(home: Path) -> list[str]:
+    """Asked once: the table's commands remember it."""
+    from mentalpoker.home import Home
+
+    if Home(home).name():
+        return []
+    name = _ask("What should the table call you?", name_problem)
+    click.echo()
+    return ["--name", name]
 
 
 def _details(action: str, home: Path) -> list[str]:
@@ -62,7 +82,7 @@ def _details(action: str, home: Path) -> list[str]:
         bots = _ask("How many bots?", _between(1, most), default=str(min(3, most)))
         return ["--game", game, "--bots", bots]
     if action == "host":
-        network = _pick("Are your friends on the same network, or over the internet?", _NETWORKS)
+        network = "--internet" if ask_internet() else "--same-network"
         game, _ = _game(home)
         kind = _pick("What kind of night?", _FORMATS)
         return ["--game", game, *filter(None, (network, kind))]
@@ -71,9 +91,8 @@ def _details(action: str, home: Path) -> list[str]:
 
 def _game(home: Path) -> tuple[str, int]:
     """The game's name, and how many it seats."""
-    from mentalpoker.mixes import find_mix
-
     from games.loader import GameError
+    from mentalpoker.mixes import find_mix
     from mentalpoker.table.rules import most_seats
 
     def problem(spec: str) -> str | None:

@@ -77,8 +77,9 @@ def _block(face: Face, width: int) -> list[str]:
     if face.card is None:
         return ["░" * width] * 3
     rank, suit = ("Jk", "★") if face.card == JOKER else _parts(face.card, short=False)
-    corner = face.mark or (rank if width > 3 else "")
-    return [rank.ljust(width), suit.center(width), corner.rjust(width)]
+    index = label(face.card)
+    middle, corner = (suit, face.mark or rank) if width > 4 else ("", face.mark or suit)
+    return [index.ljust(width), middle.center(width), corner.rjust(width)]
 
 
 def _outline(face: Face, inner: int) -> list[str]:

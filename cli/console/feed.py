@@ -22,6 +22,9 @@ _STYLES = {
     "poll": "active",
     "pause": "active",
     "closed": "active",
+    "choice": "active",
+    "finish": "active",
+    "hand_failed": "alarm",
     "hint": "title",
     "note": "strong",
 }

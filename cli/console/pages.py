@@ -13,6 +13,7 @@ from games.explain import explain
 from games.narrate import narrate
 from games.slots import CardView
 from mentalpoker.notice import Notice
+from mentalpoker.text import columns
 from mentalpoker.view import PlayedHand, SeatView, TableView
 
 
@@ -33,8 +34,7 @@ def _text(*lines: str, style: str = "") -> list[Line]:
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> list[Line]:
-    widths = [max(len(cells_of(cell)) for cell in column) for column in zip(*rows, strict=True)]
-    texts = ["  ".join(map(padded, row, widths)).rstrip() for row in rows]
+    texts = columns(rows)
     return _text(texts[0], style="title") + _text(*texts[1:])
 
 
@@ -98,7 +98,7 @@ def roster(view: TableView, seats: Sequence[SeatView]) -> list[Line]:
         place = "-" if seat.place is None else str(seat.place + 1)
         status = "" if seat.status == "playing" else f" ({seat.status})"
         link = _connection(view, seat) + status
-        rows.append((place, seat.name, f"{seat.stack:,}", seat.fingerprint[:19], link))
+        rows.append((place, seat.name, f"{seat.stack:,}", seat.fingerprint, link))
     return _columns(rows)
 
 
@@ -122,8 +122,8 @@ def invite(session: Session) -> list[Line]:
     lines = _text("Send this invite to your friends. They run: mentalpoker join", style="title")
     lines += _text(view.invite, style="verbatim strong")
     if view.spoken_code and view.addresses:
-        how = f"Or by voice: mentalpoker join {view.addresses[0]}, and the words "
-        lines.append([("dim", how), ("strong", view.spoken_code)])
+        how = f"Or by voice: mentalpoker join {view.addresses[0]}, then"
+        lines.append([("dim", f"{how} "), ("strong", view.spoken_code)])
     if view.addresses[bool(view.spoken_code) :]:
         lines += _text(f"Addresses: {', '.join(view.addresses)}", style="dim")
     return lines

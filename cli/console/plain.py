@@ -9,16 +9,15 @@ from pathlib import Path
 
 from msgspec import structs
 
-from cli.console import facts, language, pages, prompts
+from cli.console import facts, pages, prompts
 from cli.console.canvas import text_of
 from cli.console.printer import WAKE_SECONDS, print_ledger, print_line, print_notice
+from cli.console.script import Script
 from cli.console.session import Session
 from games.cards import card_text
 from games.turns import Turn, choices_text
-from mentalpoker.commands import Sit
 from mentalpoker.notice import Notice
 from mentalpoker.port import Port
-from mentalpoker.table.requests import Leave
 from mentalpoker.view import Phase
 
 _LONGEST_LINE = 65_536
@@ -36,7 +35,7 @@ class _Plain:
         self.lines: queue.Queue[str | None] = queue.Queue(maxsize=64)  # None ends the input
         self.next: list[str | None] = []  # the line that waits for its moment
         self.said: dict[str, object] = {}
-        self.asked_to_sit = False
+        self.script = Script(session)
         session.port.wake_console = self.woken.set
 
     def run(self) -> None:
@@ -53,7 +52,7 @@ class _Plain:
             except KeyboardInterrupt:
                 if self.session.leaving:
                     raise
-                self._quit()
+                self.session.quit()
         if not self.as_json:
             print_ledger(self.session.view)
 
@@ -68,45 +67,23 @@ class _Plain:
         self.lines.put(None)
         self.woken.set()
 
-    def _quit(self) -> None:
-        self.session.leaving = True
-        self.session.port.send(Leave(for_good=False))
-
     def _obey(self) -> bool:
         """Carries out one line, if there is one and its moment has come."""
         session = self.session
         if not self.next and not self.lines.empty():
             self.next.append(self.lines.get())
-        if not self.next or session.leaving or (session.scripted and not self._due(self.next[0])):
+        if not self.next or session.leaving:
             return False
-        line = self.next.pop()
-        if line is None:
-            self._quit()
-        elif line or not session.scripted:
-            self.asked_to_sit |= session.view.may_sit and line.lower().startswith("sit")
+        line = self.next[0]
+        if session.scripted:
+            if not self.script.offer(line):
+                return False
+        elif line is None:
+            session.quit()
+        else:
             session.enter(line)
+        self.next.clear()
         return True
-
-    def _due(self, line: str | None) -> bool:
-        """A script runs ahead of the table, so each of its lines waits for what it answers."""
-        session, view = self.session, self.session.view
-        if view.phase is Phase.CATCHING_UP or session.page or session.adviser.owes_hint:
-            return False
-        refused = session.reply is not None and session.reply.kind == "refused"
-        if self.asked_to_sit and view.me is None and not refused:
-            return False
-        if line is None:
-            return not facts.answer_under_way(view)
-        command, _ = language.split(line)
-        name = command.names[0] if command else ""
-        if language.is_move(line) or name == "hint":
-            if view.may_sit and not self.asked_to_sit:
-                self.asked_to_sit = True
-                session.port.send(Sit())
-            return view.turn is not None
-        if name == "start" and view.phase is Phase.LOBBY:
-            return len(facts.seated(view)) > 1
-        return facts.open_poll(view) is not None if name in ("yes", "no") else True
 
     def _report(self) -> None:
         session = self.session

@@ -78,11 +78,11 @@ def plate_for(view: TableView, seat: SeatView, now: float) -> Plate:
         plate = replace(plate, out=not waits)
     wait = view.wait
     if wait is not None and wait.names == (seat.name,) and not view.paused_by:
-        clock = "…" if wait.deadline is None else duration(wait.deadline - now)
+        clock = "" if wait.deadline is None else f" {duration(wait.deadline - now)}"
         acts = hand is not None and hand.view.turn is not None
         if acts or now - wait.since > 1:
             what = "to act" if acts and seat.status != "away" else "awaited"
-            plate = replace(plate, edge="active", state=("active", f"{what} {clock}"))
+            plate = replace(plate, edge="active", state=("active", f"{what}{clock}"))
     return plate
 
 

@@ -23,6 +23,7 @@ from games.library import find_game, save_game
 from games.loader import GameError
 from games.turns import BetTurn, ShowTurn, is_legal
 from mentalpoker.commands import Command, DealNow, Decide, Recall, Sit
+from mentalpoker.mixes import find_mix
 from mentalpoker.notice import Notice
 from mentalpoker.port import Port
 from mentalpoker.table.requests import ChangeGame, Choose, Leave, Propose, Vote
@@ -107,6 +108,9 @@ class Session:
             self.tell(str(error), "refused")
         return ""
 
+    def quit(self) -> None:
+        self._send(Leave(for_good=False))
+
     def close_page(self) -> None:
         if self.page is not None and self.page.name == "hand":
             self.port.send(Recall(None))
@@ -152,8 +156,6 @@ class Session:
         self.tell(f"{said}.")
 
     def _game_request(self, spec: str) -> Command:
-        from mentalpoker.mixes import find_mix
-
         folder = self.home / "games"
         if self.view.choosing:
             return Choose(find_game(spec, folder).source)
@@ -180,6 +182,8 @@ class Session:
             self.view = replace(self.view, turn=None)
         if isinstance(command, Decide | Choose | Propose | Sit):
             self.close_page()
+        if isinstance(command, Choose):
+            self.view = replace(self.view, choosing=False)
         self.leaving |= isinstance(command, Leave)
         self.port.send(command)
 

@@ -1,0 +1,85 @@
+"""Piped lines run ahead of the table, so each one waits for the moment that it answers."""
+
+from cli.console import facts, language
+from cli.console.session import Session
+from mentalpoker.commands import Sit
+from mentalpoker.view import Phase, TableView
+
+_NEVER_DEALT = ("broke", "eliminated", "removed", "ejected")
+
+
+class Script:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._asked_to_sit = False
+        self._just_asked = False  # The last line was a request, which may not have taken effect.
+
+    def offer(self, line: str | None) -> bool:
+        """Carries out the line if its moment has come. None is the end of the input."""
+        session, view = self.session, self.session.view
+        if self._is_busy():
+            return False
+        command, _ = language.split(line or "")
+        name = command.names[0] if command else ""
+        if line is None:
+            if view.turn is None and _deals_unasked(view):
+                return False
+            session.quit()
+        elif language.is_move(line) or name == "hint":
+            return self._offer_move(line)
+        elif not _is_due(name, view):
+            return False
+        elif line:
+            self._asked_to_sit |= view.may_sit and name.startswith("sit")
+            self._just_asked = True
+            session.enter(line)
+        return True
+
+    def _is_busy(self) -> bool:
+        session, view = self.session, self.session.view
+        refused = session.reply is not None and session.reply.kind == "refused"
+        sitting_down = self._asked_to_sit and view.me is None and not refused
+        answering = session.page is not None or session.adviser.owes_hint
+        return view.phase is Phase.CATCHING_UP or sitting_down or answering
+
+    def _offer_move(self, line: str) -> bool:
+        session, view = self.session, self.session.view
+        me = facts.my_seat(view)
+        if view.turn is not None:
+            self._just_asked = False
+            session.enter(line)
+            return True
+        if view.may_sit and not self._asked_to_sit:
+            self._asked_to_sit = True
+            session.port.send(Sit())
+        elif view.choosing:
+            session.enter("same")
+        elif not self._just_asked and (
+            view.new_terms or view.may_sit or (me and me.status in _NEVER_DEALT)
+        ):
+            session.tell("You are not being dealt in, so the input ends here.")
+            session.quit()
+            return True
+        return False
+
+
+def _is_due(name: str, view: TableView) -> bool:
+    if name in ("yes", "no"):
+        return facts.open_poll(view) is not None
+    if name == "start" and view.phase is Phase.LOBBY:
+        return len(facts.seated(view)) > 1
+    return view.choosing if name == "same" else bool(view.new_terms) or name != "ok"
+
+
+def _deals_unasked(view: TableView) -> bool:
+    """Whether a turn will come to this seat with nothing more typed."""
+    me = facts.my_seat(view)
+    if view.rules and view.rules.practice and view.phase is Phase.LOBBY:
+        return True
+    if me is None or me.status != "playing":
+        return False
+    if view.choosing or view.new_terms or view.stalled or view.paused_by:
+        return False
+    if view.phase is Phase.LOBBY:
+        return bool(view.polls or (view.rules and view.rules.players))
+    return facts.in_hand(view) or sum(seat.status == "playing" for seat in view.seats) > 1
