@@ -96,8 +96,12 @@ class Hand:
             self._phase.act(seat, action)
         self._advance()
 
-    def delivered(self, faces: Mapping[int, Card]) -> None:
-        """Answers a Deliver. `faces` holds at least each of its slots whose audience is ALL."""
+    def delivered(self, faces: Mapping[int, Card | None]) -> None:
+        """Answers a Deliver. `faces` holds at least each of its slots whose audience is ALL.
+
+        None is for a recorded hand that does not say what a face-up card was. Such a card
+        counts for nothing, in who opens and at the showdown.
+        """
         if not isinstance(self.pending, Deliver):
             raise ValueError("No cards are waiting to be delivered.")
         self._state.layout.delivered(faces)

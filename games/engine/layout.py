@@ -72,7 +72,7 @@ class Layout:
     def delivery(self) -> Deliver:
         return Deliver(tuple([slot.id for _, batch, _ in self.batches for slot in batch]))
 
-    def delivered(self, faces: Mapping[int, Card]) -> None:
+    def delivered(self, faces: Mapping[int, Card | None]) -> None:
         public = [s for _, batch, _ in self.batches for s in batch if s.audience is _ALL]
         for slot in public:
             if slot.id not in faces:

@@ -10,7 +10,7 @@ from games.model import DealStep
 from games.pending import Pending
 from games.pots import Pot, build_pots, divide
 from games.ranking.hands import Ranked, card_height
-from games.slots import Visibility
+from games.slots import Audience, Visibility
 from games.turns import ShowTurn
 
 # A seat's hands, by the run and the index of the share.
@@ -37,7 +37,7 @@ class Showdown(Phase):
         while self._queue:
             seat = self._queue[0]
             if seat in state.live:
-                if any(slot.face is None for slot in layout.playing(seat)):
+                if any(slot.audience is not Audience.ALL for slot in layout.playing(seat)):
                     return ShowTurn(seat)
                 self._rank(seat)
             del self._queue[0]

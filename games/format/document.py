@@ -37,7 +37,7 @@ def parse_document(data: bytes) -> etree._Element:
         raise refusal("The file is larger than 1 MB.", "A game needs only a few kilobytes.")
     if not data.strip():
         raise refusal("The file is empty.", _ADVICE["ERR_DOCUMENT_EMPTY"])
-    guard = etree.XMLParser(target=_NoDoctype(), resolve_entities=False)
+    guard = etree.XMLParser(target=_NoDoctype(), resolve_entities=False)  # type: ignore[arg-type]
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
     for each in (guard, parser):
         try:
@@ -52,7 +52,7 @@ def parse_document(data: bytes) -> etree._Element:
 
 def _malformed(error: etree.XMLSyntaxError, parser: etree.XMLParser) -> GameError:
     """Only the first error is told, since the parser's later ones mostly follow from it."""
-    first = next(iter(parser.error_log.filter_from_errors()), None)  # type: ignore[attr-defined]
+    first = next(iter(parser.error_log.filter_from_errors()), None)
     message, line = (first.message, first.line) if first else (error.msg, error.lineno or 0)
     if mismatch := _MISMATCH.search(message):
         opened, at, closed = map(printable, mismatch.groups())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.actions import Accept, Decline, Discard, Expose, Fold, Raise
+from games.actions import Accept, Check, Decline, Discard, Expose, Fold, Raise
 from games.capacity import cards_needed
 from games.cards import cards_text, parse_cards
 from games.events import Recycled, Shown, Uncalled
@@ -218,3 +218,11 @@ def test_a_player_who_will_not_show_his_all_in_hand_loses():
     table.hand.kill(1)  # too late: he has won
     assert table.hand.stacks == [0, 100]
     assert all(slot.audience is Audience.OWNER for slot in table.hand.slots)
+
+
+def test_a_recorded_upcard_that_nobody_noted_counts_for_nothing():
+    hand = Table(game_of(ANTE, UP, 'bet opener="worstshowing"'), [50] * 3).hand
+    hand.delivered({0: None, 1: 20, 2: 8})
+    for seat in (2, 0, 1):
+        hand.act(seat, Check())
+    assert hand.pending is None and hand.stacks == [40, 70, 40]
