@@ -118,6 +118,10 @@ class Hand:
         self._phase.proceed()
         self._advance()
 
+    def open_with(self, seat: int) -> None:
+        """Has this seat open the next round to begin, for a record that lacks some upcards."""
+        self._state.next_opener = seat
+
     def kill(self, seat: int) -> None:
         """Kills a hand, whatever is pending. None of the seat's chips come back.
 

@@ -33,6 +33,7 @@ class BettingRound(Phase):
         else:
             seats = state.live_from(alone)
             self._queue = [s for s in seats if s == alone or self._bets[s] < self._level]
+        state.next_opener = None
 
     def next(self) -> BetTurn | None:
         state, queue = self._state, self._queue

@@ -9,6 +9,8 @@ from games.slots import Visibility
 
 def first_to_act(state: State, opener: Opener) -> int:
     """The seat from which the search for a player who can act begins."""
+    if state.next_opener is not None:
+        return state.next_opener
     if opener is Opener.AFTER_BLINDS:
         return _after_blinds(state)
     if opener is Opener.LEFT_OF_DEALER:

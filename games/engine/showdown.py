@@ -10,7 +10,7 @@ from games.model import DealStep
 from games.pending import Pending
 from games.pots import Pot, build_pots, divide
 from games.ranking.hands import Ranked, card_height
-from games.slots import Audience, Visibility
+from games.slots import Visibility
 from games.turns import ShowTurn
 
 # A seat's hands, by the run and the index of the share.
@@ -23,6 +23,7 @@ class Showdown(Phase):
         self._queue = showing_order(state)
         self._runs = (1, 2) if state.layout.run else (0,)
         self._hands: dict[int, Hands] = {}
+        self._showing: int | None = None
         state.chips.gather(state.chips.bets)
         state.layout.at_showdown = True
         state.layout.widen(None, state.layout.board, Visibility.ALL)
@@ -37,7 +38,8 @@ class Showdown(Phase):
         while self._queue:
             seat = self._queue[0]
             if seat in state.live:
-                if any(slot.audience is not Audience.ALL for slot in layout.playing(seat)):
+                hidden = any(slot.face is None for slot in layout.playing(seat))
+                if hidden and seat != self._showing:
                     return ShowTurn(seat)
                 self._rank(seat)
             del self._queue[0]
@@ -50,6 +52,7 @@ class Showdown(Phase):
 
     def act(self, seat: int, action: Action) -> None:
         if isinstance(action, Show):
+            self._showing = seat
             self._state.layout.open_hand(seat)
         else:
             self._state.events.append(Acted(seat, action, "muck"))

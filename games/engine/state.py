@@ -34,6 +34,7 @@ class State:
         self.last_blind: int | None = None
         self.blind_bets = 0  # how many count towards a cap
         self.straddle = 0
+        self.next_opener: int | None = None  # given by a record, in place of the game's rule
         self.aggressor: int | None = None  # of the last round
 
         self.wilds = game.wilds

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.actions import Accept, Check, Decline, Discard, Expose, Fold, Raise
+from games.actions import Accept, Check, Decline, Discard, Expose, Fold, Raise, Show
 from games.capacity import cards_needed
 from games.cards import cards_text, parse_cards
 from games.events import Recycled, Shown, Uncalled
@@ -225,4 +225,11 @@ def test_a_recorded_upcard_that_nobody_noted_counts_for_nothing():
     hand.delivered({0: None, 1: 20, 2: 8})
     for seat in (2, 0, 1):
         hand.act(seat, Check())
+    hand.act(0, Show())
     assert hand.pending is None and hand.stacks == [40, 70, 40]
+
+
+def test_a_record_can_name_the_opener_of_one_round():
+    table = Table(game_of(UP, "bet", "bet"), [50] * 3)
+    table.hand.open_with(1)
+    assert table.play(1, 2, 0).turn.seat == 0
