@@ -115,10 +115,11 @@ class Replica:
         """The keys that the mesh has a route to now."""
         state = self._state
         state.clock.advance(now)
-        if state.peers.reach(keys):
+        for key in sorted(state.peers.reach(keys)):
             state.has_news = True
-            if state.chain.sequencer not in state.peers.heard():
-                state.outbox.sent = 0
+            self._catch_up.ask_again(key)
+            if state.court.halt is None:
+                self._gossip.greet(key)
         self._has_work = state.needs_review = True
 
     def submit(self, body: bytes, turn: bytes, now: float) -> None:

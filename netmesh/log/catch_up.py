@@ -60,6 +60,13 @@ class CatchUp:
             clock.passed(_deadline(peer))
             state.send(Fetch(state.chain.index + 1 if peer.probe is None else peer.probe), key)
 
+    def ask_again(self, key: bytes) -> None:
+        """The mesh has just found a route to him, so it may have dropped our question."""
+        if self._source is not None and self._source is self._state.peers.rows.get(key):
+            self._source.failures += 1
+            self._source.asked_at -= RESEND_S
+            self._source = None
+
     def serve(self, key: bytes, peer: Peer, fetch: Fetch) -> None:
         state, now = self._state, self._state.clock.now
         if now < peer.served.ready_at:

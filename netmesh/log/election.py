@@ -49,7 +49,8 @@ class Election:
             state.move(ballot)
             state.has_news = True
             return
-        has_cause = state.is_member and self._watch.has_grievance()
+        has_say = state.is_member and state.me not in state.court.evidence
+        has_cause = has_say and self._watch.has_grievance()
         if has_cause and (pledges.complaint is None or pledges.complaint.ballot < state.ballot):
             changed_at = state.chain.changed_at
             complaint = sign_complaint(state.identity, state.table_id, state.ballot, changed_at)
@@ -77,6 +78,9 @@ class Election:
         else:
             state.send(voting, ballot.sequencer)
         self._voted = ballot, state.clock.now + RESEND_S + transfer_s(sum(map(entry_size, entries)))
+
+    def vote_again(self) -> None:
+        self._voted = None
 
     def _ballot_called_for(self) -> Ballot:
         chain = self._state.chain

@@ -8,6 +8,8 @@ from netmesh.log.peers import Peer
 from netmesh.log.state import State
 from netmesh.log.statements import sign_mark
 
+_SMALL_BYTES = 200_000
+
 
 class Gossip:
     def __init__(self, state: State, election: Election) -> None:
@@ -38,14 +40,26 @@ class Gossip:
                 if position == 0:
                     self._posted_at = state.clock.now
 
+    def greet(self, key: bytes) -> None:
+        """The mesh dropped whatever we sent before it had a route to him. Resend what is small."""
+        state = self._state
+        window = state.outbox.window(state.is_member)
+        branch = tuple(state.pledges.branch.values())
+        if sum(map(message_size, window)) + sum(map(entry_size, branch)) > _SMALL_BYTES:
+            return
+        for message in window:
+            if message.counter <= state.outbox.sent:
+                state.send(Post(message), key)
+        if branch:
+            state.send(Proposal(branch), key)
+            self._countersign_again(key, after_s=0.0)
+        if key == state.ballot.sequencer:
+            self._election.vote_again()
+
     def resend(self) -> None:
         """Repeat our countersignature, and messages that the sequencer seems not to have."""
         state, clock = self._state, self._state.clock
-        last = state.pledges.signed
-        node = state.branches.nodes.get(last.digest) if last else None
-        if node and clock.now >= node.since + RESEND_S / 2 and node.chain.sequencer != state.me:
-            signature = sign_mark(state.identity, state.table_id, node.mark)
-            state.send(Countersignature(node.mark.digest, signature))
+        self._countersign_again(None, after_s=RESEND_S / 2)
         view = state.view() or state.chain
         window = state.outbox.window(state.is_member)
         if window and window[-1].counter > (ordered := view.counters.get(state.me, 0)):
@@ -78,6 +92,13 @@ class Gossip:
                 state.send(Proposal(tuple(node.entry for node in branch)), key)
         if len(state.output) > sent_before:
             peer.repair_at = now + RESEND_S / 2 + transfer_s(size)
+
+    def _countersign_again(self, to: bytes | None, after_s: float) -> None:
+        state, last = self._state, self._state.pledges.signed
+        node = state.branches.nodes.get(last.digest) if last else None
+        if node and state.clock.now >= node.since + after_s and node.chain.sequencer != state.me:
+            signature = sign_mark(state.identity, state.table_id, node.mark)
+            state.send(Countersignature(node.mark.digest, signature), to)
 
     def _forward(self, ordered: dict[bytes, int]) -> None:
         """To everyone, so that if the sequencer sits on a message, all of us complain."""

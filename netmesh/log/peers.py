@@ -56,12 +56,12 @@ class Peers:
         peer.heard_at, peer.lost_at = self._clock.now, None
         return peer
 
-    def reach(self, keys: Iterable[bytes]) -> bool:
-        """Note who the mesh has a route to, and say whether anyone is new."""
+    def reach(self, keys: Iterable[bytes]) -> frozenset[bytes]:
+        """Note who the mesh has a route to, and return those who are new."""
         before, self._reachable = self._reachable, frozenset(keys)
         for key in (before ^ self._reachable) & self.rows.keys():
             self.rows[key].lost_at = self._clock.now if key in before else None
-        return not self._reachable <= before
+        return self._reachable - before
 
     def is_silent(self, key: bytes, patience: float = PATIENCE_S) -> bool:
         """Whether we have listened for him in vain. Time spent asleep does not count."""

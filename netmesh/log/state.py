@@ -61,6 +61,7 @@ class State:
         self.own = Peer()  # our seals, and our vote in our own ballot
         self.wishes: Wishes | None = None
         self.ballot_since = now
+        self.view_since = now  # when the committed log last changed its view or members
         self.committed_at = now
         self.output: list[tuple[bytes | None, Frame]] = []
         self.has_news = True  # peers should get a heartbeat at once
@@ -182,6 +183,7 @@ class State:
         if mark.ballot > self.ballot:
             self.move(mark.ballot)
         if chain.changed_at != before.changed_at or mark.ballot != before.mark.ballot:
+            self.view_since = self.clock.now
             self.needs_review = self.has_news = True
             self.convict(e.payload.evidence for e in entries if isinstance(e.payload, Eject))
         uprooted = self.branches.uproot(chain.head)

@@ -30,13 +30,12 @@ class Watch:
         culprits = self.bar_culprits(patience)
         if sequencer in state.court.evidence or state.peers.is_silent(sequencer, patience):
             return True
+        if sequencer not in state.chain.members or (view and self._is_outdated(view)):
+            return True
         if view is None or state.me not in view.signers:
-            return sequencer not in state.chain.members or state.clock.overdue(
-                state.ballot_since, patience
-            )
+            return state.clock.overdue(state.ballot_since, patience)
         return (
             (bool(culprits) and self._is_worth_retrying(culprits))
-            or self._is_outdated(view)
             or self._leaves_someone_out(view)
             or self._change_is_overdue(patience)
         )
@@ -85,10 +84,11 @@ class Watch:
                 lacking = {k for k in view.signers if not any(state.seal_of(k, n) for n in wanted)}
                 if lacking:
                     return lacking
-        if nodes and clock.overdue(nodes[0].since, patience / 2):
-            return set()  # he is held up himself; by whom, we shall see
+        is_held_up = nodes and clock.overdue(nodes[0].since, patience / 2)
+        if is_held_up or state.chain.mark.ballot != ballot or not state.chain.view_is_open:
+            return set()
         for since, _, _ in state.pool.due(state.chain):
-            if clock.overdue(max(since, state.ballot_since), patience):
+            if clock.overdue(max(since, state.view_since), patience):
                 return {ballot.sequencer}
         return set()
 
@@ -118,9 +118,9 @@ class Watch:
 
     def _change_is_overdue(self, patience: float) -> bool:
         state = self._state
-        if next_change(state) is None:
+        if state.chain.mark.ballot != state.ballot or next_change(state) is None:
             self._change_due_since = None
             return False
         if self._change_due_since is None:
             self._change_due_since = state.clock.now
-        return state.clock.overdue(max(self._change_due_since, state.ballot_since), patience)
+        return state.clock.overdue(max(self._change_due_since, state.view_since), patience)
