@@ -1,0 +1,99 @@
+"""One entry of a history's `actions`, such as `p3 cbr 40` or `d db 2c7s9h # the flop`."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+from msgspec import Struct
+
+from games.cards import JOKER, STANDARD_DECK, Card, CardError, card_text, parse_card
+from games.format.problems import printable
+from games.phh.amounts import Number, is_amount
+from games.phh.errors import PhhError
+
+Faces = tuple[Card | None, ...]  # None is a card that nobody saw
+
+DEAL_HOLE, DEAL_BOARD = "dh", "db"
+BRING_IN, FOLD, CHECK_OR_CALL, RAISE = "pb", "f", "cc", "cbr"
+DISCARD, SHOW_OR_MUCK = "sd", "sm"
+NOTHING = ""
+
+_FACES: dict[str, Card | None] = {card_text(card): card for card in STANDARD_DECK} | {"??": None}
+_CARD = re.compile(r"(?:10|.).?")
+_AMOUNT = re.compile(r"[0-9]{0,40}\.?[0-9]{1,40}(e[-+]?[0-9]{1,2})?", re.IGNORECASE)
+_SEATS = {f"{letter}{seat + 1}": seat for letter in "pP" for seat in range(99)}
+_FORMS = "d dh pN CARDS, d db CARDS, pN pb, pN f, pN cc, pN cbr AMOUNT, pN sd [CARDS] or pN sm"
+
+
+class Entry(Struct, gc=False):
+    verb: str
+    seat: int = -1
+    cards: Faces = ()
+    amount: Number = 0
+    as_dealt: bool = False  # `sm -`, which shows the cards without naming them again
+
+    @property
+    def mucks(self) -> bool:
+        return not self.cards and not self.as_dealt
+
+
+def parse_entry(text: str, players: int) -> Entry:
+    words = (text.partition("#")[0] if "#" in text else text).split()
+    if not words:
+        return Entry(NOTHING)
+    verb = words[1].lower() if len(words) > 1 else ""
+    if words[0] in ("d", "D"):
+        if verb == DEAL_HOLE and len(words) > 3:
+            return Entry(verb, _seat(words[2], players), _faces("".join(words[3:])))
+        if verb == DEAL_BOARD and len(words) > 2:
+            return Entry(verb, cards=_faces("".join(words[2:])))
+    elif len(words) == 2 and verb in (FOLD, CHECK_OR_CALL, BRING_IN):
+        return Entry(verb, _seat(words[0], players))
+    elif len(words) == 3 and verb == RAISE:
+        return Entry(verb, _seat(words[0], players), amount=_amount(words[2]))
+    elif verb == SHOW_OR_MUCK and words[2:] == ["-"]:
+        return Entry(verb, _seat(words[0], players), as_dealt=True)
+    elif verb in (DISCARD, SHOW_OR_MUCK):
+        return Entry(verb, _seat(words[0], players), _faces("".join(words[2:])))
+    raise PhhError(f"PHH has no such action. It has {_FORMS} [CARDS].")
+
+
+def faces_notation(faces: Iterable[Card | None]) -> str:
+    return "".join("??" if face is None else card_text(face) for face in faces)
+
+
+def action_place(index: int, text: str) -> str:
+    """Names an entry for a message, counting from one."""
+    return f"Action {index + 1} ('{printable(text.strip())}')"
+
+
+def _seat(word: str, players: int) -> int:
+    seat = _SEATS.get(word, players)
+    if seat >= players:
+        raise PhhError(f"{printable(word)} is not a player: they are p1 to p{players}.")
+    return seat
+
+
+def _amount(word: str) -> Number:
+    if _AMOUNT.fullmatch(word):
+        amount = int(word) if word.isdigit() else Decimal(word)
+        if is_amount(amount):
+            return amount
+    raise PhhError(f"{printable(word)} is not an amount. Write it as 1500 or 2.50.")
+
+
+def _faces(word: str) -> Faces:
+    return tuple([_FACES[text] if text in _FACES else _typed(text) for text in _CARD.findall(word)])
+
+
+def _typed(text: str) -> Card | None:
+    """A card as people type it. One that is half known counts as unknown."""
+    if len(text) == 2 and "?" in text:
+        return None
+    try:
+        card = parse_card(text)
+    except CardError as error:
+        raise PhhError(str(error)) from None
+    if card == JOKER:
+        raise PhhError("No PHH variant has a joker.")
+    return card

@@ -1,0 +1,274 @@
+"""Plays a recorded hand through the engine, which judges every action.
+
+A record lists shows in any order, before or after an all-in board, while the engine turns hands up
+at set moments. So at those moments the replay reads ahead to each player's last word, and it checks
+each show when it reaches it.
+"""
+
+from contextlib import suppress
+
+from msgspec import Struct, structs
+
+from games.actions import (
+    Action,
+    BringIn,
+    Call,
+    Check,
+    Discard,
+    Fold,
+    IllegalAction,
+    Muck,
+    Raise,
+    Show,
+)
+from games.cards import Card
+from games.hand import Hand
+from games.pending import Deliver
+from games.phh import notation
+from games.phh.amounts import Number
+from games.phh.errors import RuleBroken
+from games.phh.faces import UNLISTED_CARDS, KnownFaces
+from games.phh.notation import Entry, action_place
+from games.phh.reader import History
+from games.phh.variants import replay_game
+from games.slots import Audience, Slot, Visibility
+from games.turns import BetTurn, DiscardTurn, ShowTurn, choices_text
+from games.wording import counted
+
+_BETTING = (notation.FOLD, notation.CHECK_OR_CALL, notation.RAISE, notation.BRING_IN)
+
+
+class Replayed(Struct, frozen=True):
+    history: History
+    hand: Hand
+    faces: dict[int, Card]  # by slot: every face that the record gives
+    awaited: str  # what would have come next; empty when the hand is over
+
+    @property
+    def stacks(self) -> list[Number]:
+        """In the record's own units. In an unfinished hand, without what has been bet."""
+        return [self.history.scale.amount(chips) for chips in self.hand.stacks]
+
+
+def replay(history: History) -> Replayed:
+    """Raises RuleBroken, with the place and the cause, at the first illegal action."""
+    return _Replay(history).run()
+
+
+class _Replay:
+    def __init__(self, history: History) -> None:
+        self._history, self._entries = history, history.entries
+        variant = history.variant
+        common_card = variant.stud and any(e.verb == notation.DEAL_BOARD for e in self._entries)
+        game = replay_game(variant.code, common_card)
+        self._hand = Hand(game, history.stacks, history.stakes)
+        self._deck = variant.model.deck
+        self._faces = KnownFaces(self._hand, self._deck)
+        self._next = 0  # the first entry not yet begun
+        self._undealt: list[Slot] = []  # the engine has made them, but the record has not
+        self._slots_seen = 0
+        self._first_deal = len(self._hand.slots)
+        self._gone: dict[int, str] = {}  # how each seat left the hand, by the record so far
+        self._acted: set[int] = set()  # since the last card was dealt
+        self._opener = history.opener
+
+    def run(self) -> Replayed:
+        self._advance()
+        for index, entry in enumerate(self._entries):
+            self._next = index + 1
+            try:
+                self._apply(entry)
+            except RuleBroken as error:
+                place = action_place(index, self._history.texts[index])
+                raise RuleBroken(f"{place} is illegal: {error}") from None
+            if not self._undealt and not isinstance(self._hand.pending, BetTurn):
+                self._advance()
+        awaited = "" if self._hand.pending is None else self._awaited()
+        return Replayed(self._history, self._hand, self._faces.by_slot, awaited)
+
+    def _apply(self, entry: Entry) -> None:
+        verb = entry.verb
+        if entry.seat in self._gone:
+            raise RuleBroken(f"p{entry.seat + 1} has {self._gone[entry.seat]}.")
+        if verb in _BETTING:
+            self._bet(entry)
+        elif verb in (notation.DEAL_HOLE, notation.DEAL_BOARD):
+            self._deal(entry)
+        elif verb == notation.DISCARD:
+            self._discard(entry)
+        elif verb == notation.SHOW_OR_MUCK:
+            self._show_or_muck(entry)
+
+    def _bet(self, entry: Entry) -> None:
+        turn, seat, verb = self._hand.pending, entry.seat, entry.verb
+        if not isinstance(turn, BetTurn) or turn.seat != seat:
+            if verb != notation.CHECK_OR_CALL or not self._may_check_idly(seat):
+                raise self._refusal()
+        else:
+            action: Action
+            if verb == notation.FOLD:
+                action = Fold()
+                self._gone[seat] = "folded"
+            elif verb == notation.CHECK_OR_CALL:
+                action = Call(turn.to_call) if turn.to_call else Check()
+            elif verb == notation.RAISE:
+                action = Raise(self._history.scale.chips(entry.amount))
+            else:
+                action = BringIn()
+            try:
+                self._hand.act(seat, action)
+            except IllegalAction:
+                raise self._refusal() from None
+        self._acted.add(seat)
+
+    def _may_check_idly(self, seat: int) -> bool:
+        """Others record the check of a player with nobody left to bet against. We never ask."""
+        hand = self._hand
+        alone = [each for each in hand.live if hand.stacks[each]] == [seat] and len(hand.live) > 1
+        unasked = bool(self._acted) and seat not in self._acted
+        return alone and unasked and not isinstance(hand.pending, BetTurn)
+
+    def _deal(self, entry: Entry) -> None:
+        owner = entry.seat if entry.verb == notation.DEAL_HOLE else None
+        due = [slot for slot in self._undealt if slot.owner == owner]
+        if len(entry.cards) > len(due):
+            raise self._refusal()
+        if self._history.variant.stud:
+            self._check_stud_deck(owner)
+        for slot, face in zip(due, entry.cards, strict=False):
+            self._faces.learn(slot, face)
+            self._undealt.remove(slot)
+        self._acted.clear()
+
+    def _check_stud_deck(self, owner: int | None) -> None:
+        hand, size = self._hand, len(self._deck)
+        if owner is None and size - (len(hand.slots) - 1) - UNLISTED_CARDS >= len(hand.live):
+            raise RuleBroken("The deck still has a card for every player.")
+        if sum(slot.owner in hand.live for slot in hand.slots) > size:
+            raise RuleBroken("The deck is too short for that, so one common card is dealt.")
+
+    def _discard(self, entry: Entry) -> None:
+        turn, seat = self._hand.pending, entry.seat
+        if not isinstance(turn, DiscardTurn) or turn.seat != seat:
+            raise self._refusal()
+        slots = self._faces.match(seat, self._faces.held(seat), entry.cards, exact=True)
+        self._hand.act(seat, Discard(tuple(slot.id for slot in slots)))
+        self._acted.clear()
+
+    def _show_or_muck(self, entry: Entry) -> None:
+        hand, seat = self._hand, entry.seat
+        if not isinstance(hand.pending, ShowTurn | None):
+            betting_is_over = sum(hand.stacks[each] > 0 for each in hand.live) < 2
+            dealt_in = not self._undealt or self._undealt[-1].id >= self._first_deal
+            if isinstance(hand.pending, BetTurn) or not (betting_is_over and dealt_in):
+                raise self._refusal()
+        if entry.mucks:
+            self._gone[seat] = "mucked"
+            hand.kill(seat)
+            over = hand.pending is None
+            self._undealt = [] if over else [s for s in self._undealt if s.owner != seat]
+        else:
+            held = [slot for slot in self._faces.held(seat) if slot not in self._undealt]
+            self._faces.match(seat, held, entry.cards, exact=False)
+
+    def _advance(self) -> None:
+        """Answers whatever the engine asks that needs no further entry."""
+        hand = self._hand
+        while True:
+            pending = hand.pending
+            if isinstance(pending, Deliver):
+                self._undealt = hand.slots[self._slots_seen :]
+                self._slots_seen = len(hand.slots)
+                if self._undealt:
+                    return
+                self._deliver(pending)
+            elif isinstance(pending, ShowTurn) and (answer := self._answer(pending.seat)):
+                hand.act(pending.seat, answer)
+            else:
+                return
+
+    def _deliver(self, pending: Deliver) -> None:
+        hand, known = self._hand, self._faces.by_slot
+        public = [
+            s for s in map(hand.slots.__getitem__, pending.slots) if s.audience is Audience.ALL
+        ]
+        owners = {slot.owner for slot in public if slot.owner is not None}
+        last_words = {seat: self._read_ahead(seat) for seat in owners}
+        hiding = {seat for seat, word in last_words.items() if word and word.mucks}
+        faces = {
+            slot.id: known.get(slot.id)
+            if slot.owner not in hiding or slot.visibility is Visibility.ALL
+            else None
+            for slot in public
+        }
+        opener, self._opener = self._opener, None
+        if self._history.variant.stud:
+            opener = self._unknown_opener()
+        if opener is not None:
+            hand.open_with(opener)
+        hand.delivered(faces)
+
+    def _unknown_opener(self) -> int | None:
+        """With an upcard unknown, only the record can say who acts first."""
+        hand, known = self._hand, self._faces.by_slot
+        upcards = (s for s in hand.slots if s.visibility is Visibility.ALL and s.owner in hand.live)
+        unknown = {slot.owner for slot in upcards if slot.id not in known}
+        coming = (entry for entry in self._entries[self._next :] if entry.verb)
+        entry = next(coming, None) if unknown else None
+        return entry.seat if entry and entry.verb in _BETTING and entry.seat in unknown else None
+
+    def _read_ahead(self, seat: int) -> Entry | None:
+        """The seat's last show or muck, if it is yet to come. Learns the faces that it names."""
+        coming = [entry for entry in self._entries[self._next :] if entry.seat == seat]
+        words = [entry for entry in coming if entry.verb == notation.SHOW_OR_MUCK]
+        held = self._faces.held(seat)
+        if any(slot.id not in self._faces.by_slot for slot in held):
+            later = {f for entry in coming if entry.verb == notation.DEAL_HOLE for f in entry.cards}
+            for word in words:
+                named = tuple(face for face in word.cards if face is not None and face not in later)
+                # A wrong show is refused in its place.
+                with suppress(RuleBroken):
+                    self._faces.match(seat, held, named[: len(held)], exact=False)
+        return words[-1] if words else None
+
+    def _last_word(self, seat: int) -> Entry | None:
+        said = (entry for entry in self._entries if entry.verb == notation.SHOW_OR_MUCK)
+        return next((word for word in reversed(list(said)) if word.seat == seat), None)
+
+    def _shows_all(self, seat: int) -> bool:
+        self._read_ahead(seat)
+        held, word = self._faces.held(seat), self._last_word(seat)
+        hidden = [slot for slot in held if slot.face is None]
+        if not hidden or word is None:
+            return not hidden
+        can_turn = all(
+            s.id in self._faces.by_slot and s.audience is not Audience.ALL for s in hidden
+        )
+        return can_turn and not word.mucks and None not in word.cards
+
+    def _answer(self, seat: int) -> Action | None:
+        """A hand that is not shown whole loses to one that is. If none is, nobody can tell."""
+        if self._shows_all(seat):
+            return Show()
+        if self._last_word(seat) and any(map(self._shows_all, self._hand.live)):
+            return Muck()
+        return None
+
+    def _refusal(self) -> RuleBroken:
+        over = self._hand.pending is None
+        return RuleBroken("The hand is over." if over else self._awaited())
+
+    def _awaited(self) -> str:
+        turn = self._hand.turn
+        if turn is None:
+            owner = self._undealt[0].owner
+            count = counted(sum(slot.owner == owner for slot in self._undealt), "card")
+            to = "the board" if owner is None else f"p{owner + 1}"
+            return f"The dealer is to deal {count} to {to}."
+        if isinstance(turn, ShowTurn) and self._last_word(turn.seat):
+            return "No hand is shown whole, so the record does not say who wins."
+        if isinstance(turn, BetTurn):
+            sizes = ("to_call", "min_to", "max_to", "bring_in")
+            amount = self._history.scale.amount
+            turn = structs.replace(turn, **{name: amount(getattr(turn, name)) for name in sizes})
+        return f"It is for p{turn.seat + 1} to {choices_text(turn)}."
