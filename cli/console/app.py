@@ -52,8 +52,12 @@ def run_full_screen(port: Port, home: Path, *, ascii_only: bool) -> None:
     session.refresh()
     view, me = session.view, facts.my_seat(session.view)
     print_ledger(view)
-    practice = view.rules is not None and view.rules.practice
-    if view.phase is not Phase.CLOSED and me and me.status != "left" and not practice:
+    if (
+        view.phase is not Phase.CLOSED
+        and me
+        and me.status != "left"
+        and not facts.is_practice(view)
+    ):
         print_line(f"\nYour seat is kept. To come back: mentalpoker resume {view.table}")
 
 
@@ -100,7 +104,8 @@ class Console:
         session, output = self.session, self.app.output
         session.refresh()
         view = session.view
-        call = view.turn or (view.choosing and ("choosing", view.hands_played)) or None
+        asked = (view.new_terms, view.hands_played)
+        call = view.turn or (asked if facts.must_choose(view) or view.new_terms else None)
         if call is not None and call != self.announced and session.settings["bell"]:
             output.bell()
         self.announced = call or self.announced

@@ -8,9 +8,12 @@ from cli.console.session import Session
 from games.actions import Raise
 from games.turns import BetTurn
 from mentalpoker.commands import Decide
+from mentalpoker.table.duties import REASONS
+from mentalpoker.table.messages import Task
 from mentalpoker.view import Phase
 
 _BAR_WIDTH = 10
+_SLOW_PASS_SECONDS = 3
 
 
 def status_lines(session: Session, width: int, now: float) -> tuple[str, list[Line]]:
@@ -18,17 +21,21 @@ def status_lines(session: Session, width: int, now: float) -> tuple[str, list[Li
     view = session.view
     if session.asking is not None:
         return "turn", [[("", f"{session.asking.question}  Type y or n, then Enter.")]]
-    style = "turn" if view.turn is not None or view.choosing else "bar"
-    text = prompts.status_text(session)
-    clock = "" if view.phase is Phase.CLOSED else prompts.clock_text(view.wait, now)
-    gauge = ""
-    if view.shuffling:
+    style = "turn" if view.turn is not None or facts.must_choose(view) else "bar"
+    text = prompts.status_text(session, now)
+    wait = prompts.shown_wait(view, now)
+    clock, gauge = prompts.clock_text(wait, now), ""
+    # Progress gives way to the clock when one player holds the shuffle up.
+    if view.shuffling and (wait is None or now - wait.since < _SLOW_PASS_SECONDS):
         done, needed = view.shuffling
         gauge, clock = _gauge(done / max(1, needed)), f"shuffle {done} of {needed}"
-    elif view.wait and view.wait.deadline is not None and clock:
-        gauge = _gauge((view.wait.deadline - now) / max(1, view.wait.deadline - view.wait.since))
+    elif wait and wait.deadline is not None:
+        gauge = _gauge((wait.deadline - now) / max(1, wait.deadline - wait.since))
+    # What a turn's clock leads to goes without saying when the row is full.
+    brief = clock.partition(",")[0] if wait and wait.reason == REASONS[Task.DECIDE] else clock
+    rights = [f"{each} {gauge}" for each in (clock, brief) if gauge] + [clock, brief]
     for left in (text, "Your turn.") if view.turn is not None else (text,):
-        for right in (f"{clock} {gauge}" if gauge else clock, clock):
+        for right in rights:
             gap = width - width_of([("", left + right)])
             if gap >= 2:
                 return style, [[("", left + " " * gap + right)]]
@@ -76,12 +83,11 @@ def _preview(session: Session, line: str) -> tuple[str, str]:
         return "dim", _invitation(session)
     try:
         intent = session.meaning(line)
-    except NotACommand:
-        names = [name for name, _ in language.completions(session.view, session.home, line)]
-        if names:
-            return "dim", f"Tab: {', '.join(names[:8])}"
-        return "dim", "Not a command. To chat, start with t and a space."
     except Mistake as error:
+        command, _ = language.split(line)
+        names = [name for name, _ in language.completions(session.view, session.home, line)]
+        if names and (command is None or isinstance(error, NotACommand)):
+            return "dim", f"Tab: {', '.join(names[:8])}"
         return "dim", str(error)
     if intent is None:
         return "dim", ""
@@ -96,6 +102,8 @@ def _invitation(session: Session) -> str:
     view = session.view
     if view.phase is Phase.CLOSED and session.page is None:
         return "Press Enter to exit."
+    if facts.must_choose(view):
+        return "Such as omaha or razz. Tab completes."
     if view.turn is not None:
         what = "the cards' numbers" if facts.pickable(view) else "one of the keys above"
         return f"Type {what}, then press Enter."

@@ -1,15 +1,17 @@
 """Small questions about a view, asked by several parts of the console."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from games.cards import Card, card_text
 from games.events import Dealt, Street
-from games.model import Game
+from games.model import ChangeStep, DealStep, ExposeStep, Game
 from games.slots import Audience, CardView
 from games.stakes import Stakes, first_levels
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, Turn
+from games.view import HandView, Status
 from games.view import SeatView as HandSeat
-from games.view import Status
+from mentalpoker.table.duties import REASONS
+from mentalpoker.table.messages import Task
 from mentalpoker.view import Phase, PollView, SeatView, TableView
 
 
@@ -26,6 +28,35 @@ def my_index(view: TableView) -> int | None:
 def my_holding(view: TableView) -> HandSeat | None:
     index = my_index(view)
     return None if view.hand is None or index is None else view.hand.view.seats[index]
+
+
+def in_order(hand: HandView, cards: Sequence[CardView]) -> Sequence[CardView]:
+    """High to low, as players hold them, unless the game turns some of a player's cards up."""
+    if len(cards) < 3 or any(card.face is None for card in cards) or _has_upcards(hand.game):
+        return cards
+    return sorted(cards, key=lambda card: -(card.face or 0))
+
+
+def _has_upcards(game: Game) -> bool:
+    return any(
+        isinstance(step, ChangeStep | ExposeStep)
+        or (isinstance(step, DealStep) and step.deals_upcards)
+        for step in game.steps
+    )
+
+
+def must_choose(view: TableView) -> bool:
+    """The next dealer may pick his game during a hand, but nobody waits for him until it ends."""
+    return view.choosing and view.phase is not Phase.HAND
+
+
+def is_practice(view: TableView) -> bool:
+    return view.rules is not None and view.rules.practice
+
+
+def awaits(view: TableView, seat: SeatView, task: Task) -> bool:
+    wait = view.wait
+    return wait is not None and wait.reason == REASONS[task] and seat.name in wait.names
 
 
 def my_turn(view: TableView) -> Turn | None:
@@ -77,9 +108,10 @@ def round_of(view: TableView) -> tuple[int, int]:
 def pickable(view: TableView) -> dict[int, Card | None]:
     """The slots that this turn picks from, in their order on the screen."""
     turn, holding = my_turn(view), my_holding(view)
-    if holding is None or not isinstance(turn, DiscardTurn | ExposeTurn):
+    if view.hand is None or holding is None or not isinstance(turn, DiscardTurn | ExposeTurn):
         return {}
-    return {card.slot: card.face for card in holding.cards if card.slot in turn.slots}
+    cards = in_order(view.hand.view, holding.cards)
+    return {card.slot: card.face for card in cards if card.slot in turn.slots}
 
 
 def may_show(view: TableView) -> bool:
@@ -150,7 +182,7 @@ def summary(view: TableView) -> str:
     if view.hand is None or holding is None:
         return ""
     hand = view.hand.view
-    parts = [f"Your cards: {faces_of(holding.cards)}"] if holding.cards else []
+    parts = [f"Your cards: {faces_of(in_order(hand, holding.cards))}"] if holding.cards else []
     for name, cards in hand.boards.items():
         if cards:
             parts.append(f"{f'Board {name}'.strip()}: {faces_of(cards)}")

@@ -12,7 +12,6 @@ from mentalpoker.notice import Notice
 _STYLES = {
     "hand_started": "title",
     "cards": "strong",
-    "hand_settled": "dim",
     "hand_verified": "good",
     "refused": "alarm",
     "warning": "alarm",
@@ -28,10 +27,10 @@ _STYLES = {
     "hint": "title",
     "note": "strong",
 }
-# The lobby and the players page say these better.
-_UNLISTED = ("invite", "sequencer")
+# The lobby, the players page and the seats say these better.
+_UNLISTED = ("invite", "sequencer", "hand_settled")
 # These run on as one paragraph, so that a few rows hold a whole betting round.
-_FLOWING = ("action", "play", "cards", "shown", "hand_settled", "hand_verified")
+_FLOWING = ("action", "play", "cards", "shown", "hand_verified")
 _CARD = re.compile(r"(?<= )([2-9TJQKA][cdhs])(?=[ .,:]|$)")
 # No line of the table's own starts with this, and every line of a chat message does.
 CHAT_MARK: Span = ("chat", "» ")
@@ -52,7 +51,7 @@ def _paragraphs(log: Reversible[Notice]) -> Iterator[tuple[tuple[str, str, str],
     """Newest first; each is a run of (kind, speaker, text)."""
     run: list[tuple[str, str, str]] = []
     for notice in reversed(log):
-        if notice.kind in _UNLISTED or (notice.kind == "play" and _is_routine(notice.text)):
+        if notice.kind in _UNLISTED or is_routine(notice):
             continue
         speaker = str(notice.data.get("name", "")) if notice.kind == "chat" else ""
         if run and notice.kind not in _FLOWING:
@@ -66,9 +65,9 @@ def _paragraphs(log: Reversible[Notice]) -> Iterator[tuple[tuple[str, str, str],
         yield tuple(reversed(run))
 
 
-def _is_routine(text: str) -> bool:
-    """Face-down deals, which the table itself shows."""
-    return re.search(r" is dealt \d+ cards?\.$", text) is not None
+def is_routine(notice: Notice) -> bool:
+    """Face-down deals, which tell a player nothing."""
+    return notice.kind == "play" and bool(re.search(r" is dealt \d+ cards?\.$", notice.text))
 
 
 def _starts_a_street(text: str) -> bool:

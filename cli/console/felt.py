@@ -7,7 +7,7 @@ from cli.console import facts
 from cli.console.canvas import Box, Canvas, Line, clipped, padded, width_of
 from cli.console.cards import draw_card, pitch_for, small_cards
 from cli.console.plates import Plate, chips_text, draw_picks, draw_plate, faces_for, plate_for
-from games.events import Awarded
+from games.events import Awarded, Shown
 from games.model import DealStep
 from games.wording import faces_text, listed
 from mentalpoker.view import PlayedHand, SeatView, TableView
@@ -200,6 +200,9 @@ def _notes(hand: PlayedHand, width: int) -> list[Line]:
             else:
                 notes.append(side)
     hands = {event.hand for event in view.events if isinstance(event, Awarded) and event.hand}
+    winners = {event.seat for event in view.events if isinstance(event, Awarded)}
+    shown = (event for event in view.events if isinstance(event, Shown) and event.seat in winners)
+    hands = hands or {name for event in shown for name in event.hands}
     if len(hands) == 1:
         notes += hands
     if view.wilds:

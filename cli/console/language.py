@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 
 from cli.console import facts, moves, settings, table_commands
@@ -128,15 +129,22 @@ def is_move(line: str) -> bool:
 
 def interpret(view: TableView, line: str) -> Intent:
     command, rest = split(line)
+    if facts.must_choose(view) and command in (None, _NUMBERS) and len(line.split()) == 1:
+        command, rest = _BY_NAME["game"], line.strip()
+    if command is None and len(line.split()) == 1:
+        usual = [each.names[0] for each in _COMMANDS]
+        for name in get_close_matches(line.strip().lower()[:20], usual, n=1, cutoff=0.75):
+            raise Mistake(f"Did you mean {name}? To chat, start with t and a space.")
     if command is None or (rest and not command.usage):
-        raise NotACommand("That is not a command: ? lists them, and say starts a chat message.")
+        raise NotACommand("Not a command: ? lists them. To chat, start with t and a space.")
     return command.read(view, rest)
 
 
 def completions(view: TableView, home: Path, line: str) -> list[tuple[str, str]]:
     """Whole lines that start with this one, each with its help."""
     start = line.lstrip().removeprefix("/").lower()
-    found = []
+    games = table_commands.playable(view, home) if facts.must_choose(view) else ()
+    found = [(name, "") for name in games if name.lower().startswith(start)]
     for command in _COMMANDS:
         if names := [name for name in command.names if name.startswith(start)]:
             found.append((names[0], command.help))

@@ -7,7 +7,7 @@ from cli.console import facts, feed, language
 from cli.console.canvas import Line, cells_of, padded
 from cli.console.intents import Page
 from cli.console.session import LOG_LINES, Session
-from cli.console.table_commands import MIXES, game_names
+from cli.console.table_commands import MIXES, playable
 from games.cards import card_text
 from games.explain import explain
 from games.narrate import narrate
@@ -130,9 +130,11 @@ def invite(session: Session) -> list[Line]:
 
 
 def _games(session: Session) -> list[Line]:
-    verb = "Deal one" if session.view.choosing else "Call a vote on one"
-    lines = _text(f"{verb} with: game NAME", style="title")
-    lines += _text(", ".join(game_names(session.home)))
+    how = "Type one to deal it" if session.view.choosing else "Call a vote on one with: game NAME"
+    names = playable(session.view, session.home)
+    rows = -(-len(names) // 3)
+    names += [""] * (3 * rows - len(names))
+    lines = _text(how, style="title") + _text(*columns([names[row::rows] for row in range(rows)]))
     if not session.view.choosing:
         lines += _text("", "Mixes", style="title")
         lines += _text(f"{', '.join(MIXES)}, or a list such as holdem,omaha")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from cli.console import facts, pages, prompts
+from cli.console import facts, feed, pages, prompts
 from cli.console.canvas import text_of
 from cli.console.printer import WAKE_SECONDS, print_ledger, print_line, print_notice
 from cli.console.script import Script
@@ -88,9 +88,11 @@ class _Plain:
     def _report(self) -> None:
         session = self.session
         for notice in session.refresh():
-            print_notice(notice, self.as_json)
+            if self.as_json or not feed.is_routine(notice):
+                print_notice(notice, self.as_json)
         view = session.view
-        if view.rules and (view.may_sit or view.phase is Phase.LOBBY) and self._new("rules", True):
+        arriving = view.may_sit or view.phase is Phase.LOBBY
+        if arriving and not facts.is_practice(view) and self._new("rules", True):
             self._say_lines("rules", [text_of(line) for line in pages.rules(session)])
         if self._new("may sit", view.may_sit):
             self._say("prompt", "Type sit to accept these rules and sit down; help lists the rest.")
@@ -105,19 +107,22 @@ class _Plain:
                 self._say("prompt", banner)
         if self._new("question", session.asking) and session.asking:
             self._say("prompt", f"{session.asking.question} Type y or n.")
-        if self._new("choosing", view.choosing):
-            self._say("prompt", "Your deal: type game and a name, or same. games lists them.")
+        if self._new("choosing", facts.must_choose(view)):
+            self._say("prompt", "Your deal: type a game's name, or same. games lists them.")
         if self._new("turn", view.turn) and (turn := facts.my_turn(view)):
             self._say_turn(turn)
         self._say_wait()
 
     def _say_wait(self) -> None:
         view, now = self.session.view, time.monotonic()
-        long = view.wait and view.turn is None and now - view.wait.since >= _LONG_WAIT_SECONDS
-        held_up = long or view.stalled or view.paused_by or view.phase is Phase.LOBBY
-        status = prompts.status_text(self.session) if held_up and not view.may_sit else ""
+        wait = prompts.shown_wait(view, now)
+        long = wait and now - wait.since >= _LONG_WAIT_SECONDS
+        gathering = view.phase is Phase.LOBBY and not facts.is_practice(view)
+        held_up = long or view.stalled or view.paused_by or gathering
+        asked = view.may_sit or facts.must_choose(view) or view.turn is not None
+        status = prompts.status_text(self.session, now) if held_up and not asked else ""
         if self._new("status", status):
-            clock = prompts.clock_text(view.wait, now)
+            clock = "" if gathering else prompts.clock_text(wait, now)
             self._say("waiting", f"{status} ({clock})" if clock else status)
 
     def _say_turn(self, turn: Turn) -> None:

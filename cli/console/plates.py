@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from cli.console import facts
 from cli.console.canvas import Box, Canvas, Line, Span, clipped, width_of
 from cli.console.cards import Face, draw_card, pitch_for, small_cards
-from cli.console.prompts import duration
+from cli.console.prompts import duration, shown_wait
 from games.actions import Discard
 from games.events import Acted, Awarded, Dealt, Posted, Shown, Street
 from games.slots import Audience, CardView
 from games.view import HandView, Status
+from mentalpoker.table.messages import Task
 from mentalpoker.view import PlayedHand, SeatView, TableView
 
 _DONE = {
@@ -76,20 +77,21 @@ def plate_for(view: TableView, seat: SeatView, now: float) -> Plate:
         note = ("in from next hand" if hand else "") if waits else seat.status
         plate = replace(plate, note=f"finished #{seat.finish}" if seat.finish else note)
         plate = replace(plate, out=not waits)
-    wait = view.wait
-    if wait is not None and wait.names == (seat.name,) and not view.paused_by:
-        clock = "" if wait.deadline is None else f" {duration(wait.deadline - now)}"
-        acts = hand is not None and hand.view.turn is not None
-        if acts or now - wait.since > 1:
-            what = "to act" if acts and seat.status != "away" else "awaited"
-            plate = replace(plate, edge="active", state=("active", f"{what}{clock}"))
+    wait = shown_wait(view, now)
+    if wait is None or seat.name not in wait.names:
+        return plate
+    clock = "" if wait.deadline is None else f" {duration(wait.deadline - now)}"
+    if facts.awaits(view, seat, Task.PRESENCE):
+        return replace(plate, edge="alarm", state=("alarm", f"offline{clock}"))
+    if facts.awaits(view, seat, Task.DECIDE):
+        return replace(plate, edge="active", state=("active", f"to act{clock}"))
     return plate
 
 
 def _dealt_in(plate: Plate, hand: PlayedHand, index: int, mine: bool) -> Plate:
     seat = hand.view.seats[index]
     visible = seat.live or mine or any(card.slot in hand.shown for card in seat.cards)
-    cards = seat.cards if visible else ()
+    cards = facts.in_order(hand.view, seat.cards) if visible else ()
     faces = faces_for(hand, cards, index)
     state = _state(hand.view, index)
     return replace(

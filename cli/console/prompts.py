@@ -4,10 +4,16 @@ import math
 from dataclasses import dataclass
 
 from cli.console import facts
+from cli.console.canvas import clipped
 from cli.console.session import Session
-from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, Turn, choices_text
+from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, ShowTurn, Turn, choices_text
 from games.wording import counted, listed
+from mentalpoker.table.duties import REASONS
+from mentalpoker.table.messages import Task
 from mentalpoker.view import Phase, TableView, Wait
+
+# Being ready includes everyone's look at the last result.
+_USUAL_SECONDS = {REASONS[Task.KEYS]: 1, REASONS[Task.DECK_PASS]: 1, REASONS[Task.READY]: 7}
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,16 @@ def clock_text(wait: Wait | None, now: float) -> str:
     return f"{left}, then {wait.consequence}" if wait.consequence else left
 
 
-def status_text(session: Session) -> str:
+def shown_wait(view: TableView, now: float) -> Wait | None:
+    """Leaves out the waits of every deal while they are short: they would only flicker."""
+    wait = view.wait
+    if wait is None or view.phase is Phase.CLOSED or view.paused_by:
+        return None
+    usual = 0 if view.new_terms else _USUAL_SECONDS.get(wait.reason, 0)
+    return wait if now - wait.since >= usual or view.stalled else None
+
+
+def status_text(session: Session, now: float) -> str:
     """The first thing that stands between the table and its next step."""
     view = session.view
     if view.phase is Phase.CLOSED:
@@ -46,33 +61,52 @@ def status_text(session: Session) -> str:
         return f"Paused by {view.paused_by}."
     if turn := facts.my_turn(view):
         return f"Your turn: {choices_text(turn)}."
-    if view.choosing:
-        return "Your deal: choose the next game."
+    if facts.must_choose(view):
+        return "Your deal: type the name of the next game."
     if facts.answer_under_way(view):
         return "Waiting for the table to record your move."
-    if view.wait is not None:
-        return _waiting(view.wait)
-    if view.shuffling:
-        return "Shuffling together."
-    if view.phase is Phase.LOBBY:
+    if view.phase is Phase.LOBBY or view.may_sit:
         return _lobby_status(view)
-    return "Dealing." if view.phase is Phase.HAND else "The next hand is coming."
+    if wait := shown_wait(view, now):
+        return _waiting(view, wait)
+    if view.phase is Phase.HAND:
+        return "Dealing."
+    return "Shuffling together." if view.shuffling else "The next hand is coming."
 
 
-def _waiting(wait: Wait) -> str:
-    names = wait.names if len(wait.names) <= 3 else (*wait.names[:2], f"{len(wait.names) - 2} more")
-    return " ".join(filter(None, ("Waiting for", listed(names), wait.reason))) + "."
+def _waiting(view: TableView, wait: Wait) -> str:
+    me = facts.my_seat(view)
+    names = ["you" if me and name == me.name else name for name in wait.names]
+    if len(names) > 3:
+        names[2:] = [f"{len(names) - 2} others"]
+    reason = wait.reason
+    if view.hand is not None and reason == REASONS[Task.DECIDE]:
+        reason = _ACTS.get(type(view.hand.view.turn), reason)
+    return f"Waiting for {listed(names)} {reason}."
+
+
+_ACTS: dict[type, str] = {
+    DiscardTurn: "to discard",
+    ExposeTurn: "to turn up a card",
+    OfferTurn: "to pay or decline",
+    ShowTurn: "to show or muck",
+}
 
 
 def _lobby_status(view: TableView) -> str:
-    here = len(facts.seated(view))
+    here, wanted = len(facts.seated(view)), view.rules.players if view.rules else 0
     if view.may_sit:
         return "Read the rules, then press Enter to sit down."
+    if facts.is_practice(view):
+        return "Seating the bots."
     if view.me is None:
         return "Waiting for the table to seat you."
-    if view.rules and view.rules.players > here:
-        return f"Waiting for {counted(view.rules.players - here, 'more player')}."
-    return "Waiting for friends to join." if here < 2 else "Start when everyone is here."
+    if view.polls:
+        return "Waiting for the vote."
+    if wanted:
+        missing = counted(wanted - here, "more player")
+        return f"Waiting for {missing}." if wanted > here else "Everyone is here."
+    return "Waiting for friends to join." if here < 2 else "When everyone is here, type start."
 
 
 def banners(session: Session) -> list[str]:
@@ -83,10 +117,14 @@ def banners(session: Session) -> list[str]:
     lines = []
     asked = facts.open_poll(view)
     for poll in sorted(view.polls, key=lambda poll: poll is not asked)[:2]:
-        how = "Type y or n." if poll is asked else "Waiting for votes."
-        lines.append(f"Vote: {poll.question} {poll.yes} of {poll.needed} needed say yes. {how}")
+        count = f"{poll.yes} yes, {poll.needed} needed"
+        lines.append(f"{poll.question} {'Type y or n' if poll is asked else 'Voting'} ({count}).")
+    if me is None and not view.may_sit and view.phase in (Phase.HAND, Phase.BETWEEN_HANDS):
+        lines.append("You can watch while the players vote on your seat.")
+    if view.choosing and not facts.must_choose(view):
+        lines.append("You deal next. To choose now, type game and a name; games lists them.")
     if view.new_terms:
-        lines.append(f"New terms: {view.new_terms.rstrip('.')}. Type ok to play, or sit out.")
+        lines.append(f"Next: {view.new_terms}. Type ok to play, or sit out.")
     if me is not None and me.status in _CONDITIONS and not facts.in_hand(view):
         lines.append(_CONDITIONS[me.status])
     return lines
@@ -113,12 +151,17 @@ def buttons(session: Session) -> list[Button]:
         hint = [Button("hint", "", spare=True)] if view.rules and view.rules.odds else []
         time = [Button("time", "", spare=True)] if facts.has_time_bank(view) else []
         return [*_turn_buttons(turn), *hint, *time]
-    if view.choosing:
-        return [Button("game ", "Pick a game"), Button("same", "Same again"), Button("games", "")]
+    if facts.must_choose(view):
+        listing = [] if session.page else [Button("", "See the games")]
+        return [*listing, Button("same", _same_game(view)), *_asked_buttons(view)]
     if view.may_sit:
         return [Button("", "Sit down"), Button("sit ", "Pick a seat"), Button("quit", "")]
     always = [Button("t ", "Chat"), Button("?", "Help")]
     return [*_asked_buttons(view), *_idle_buttons(session), *always]
+
+
+def _same_game(view: TableView) -> str:
+    return clipped(view.game.name, 30) if view.game else ""
 
 
 def _turn_buttons(turn: Turn) -> list[Button]:
@@ -163,7 +206,7 @@ def _asked_buttons(view: TableView) -> list[Button]:
     if view.paused_by:
         row.append(Button("resume", ""))
     if view.new_terms:
-        row.append(Button("ok", "Accept"))
+        row += [Button("ok", "Deal me in"), Button("rules", ""), Button("sit out", "")]
     if me and me.status == "broke" and view.rules and view.rules.rebuys:
         row.append(Button("rebuy", "Buy more chips"))
     if me and me.status in ("sitting out", "watching"):
@@ -173,9 +216,11 @@ def _asked_buttons(view: TableView) -> list[Button]:
 
 def _idle_buttons(session: Session) -> list[Button]:
     view = session.view
+    me = facts.my_seat(view)
+    if view.new_terms or (view.phase is Phase.LOBBY and facts.is_practice(view)):
+        return []
     if view.phase is Phase.LOBBY:
-        voted = any(not poll.asks_me for poll in view.polls)
-        ready = len(facts.seated(view)) > 1 and not voted
+        ready = len(facts.seated(view)) > 1 and not view.polls
         start = [Button("start", "the game")] if ready else []
         copy = [Button("copy", "the invite", spare=True)] if view.invite else []
         return [*start, *copy, Button("bot", "Add one", spare=True), Button("rules", "", True)]
@@ -187,7 +232,8 @@ def _idle_buttons(session: Session) -> list[Button]:
         return [Button("f", "Check/fold in turn"), Button("k", "Check in turn")]
     row = []
     if view.phase is Phase.BETWEEN_HANDS and view.hand is not None:
-        row.append(Button("" if session.page is None else "next", "Next hand"))
+        if me and facts.awaits(view, me, Task.READY):
+            row.append(Button("" if session.page is None else "next", "Next hand"))
         if facts.may_show(view):
             row.append(Button("s", "Show cards", spare=True))
     if facts.last_finished(view):

@@ -8,6 +8,9 @@ from cli.console.controls import draw_buttons, status_lines
 from cli.console.felt import LEAST_HEIGHT, draw_table
 from cli.console.intents import Mistake
 from cli.console.session import Session
+from games.stakes import stakes_text
+from games.wording import listed
+from mentalpoker.table.rules import Order, mix_name
 from mentalpoker.view import Phase, TableView
 
 _SIDEBAR_FROM = 124  # columns
@@ -29,9 +32,10 @@ def draw(session: Session, look: Look, line: str, width: int, height: int, now: 
     rows = [("banner", row) for banner in notices for row in banner][-3:]
     rows += [(style, row) for row in status]
     body = Box(0, 1, width, max(0, height - 2 - len(rows)))
+    gathering = view.phase is Phase.LOBBY and not facts.is_practice(view)
     if session.page is not None:
         _draw_page(canvas, body, session, look)
-    elif view.phase in (Phase.LOBBY, Phase.CATCHING_UP) or view.may_sit:
+    elif view.phase is Phase.CATCHING_UP or view.may_sit or gathering:
         _draw_lobby(canvas, body, session, look)
     elif view.phase is Phase.CLOSED:
         _draw_closed(canvas, body, session, look)
@@ -62,10 +66,14 @@ def _draw_header(canvas: Canvas, view: TableView) -> None:
             right.append(("good", "✓ verified "))
         elif hand.view.street and not hand.view.over:
             right.append(("", f"· {clipped(hand.view.street, 16)} "))
-    game = hand.view.game if hand else view.game
+    title, stakes = view.game.name if view.game else "mentalpoker", view.stakes_text
+    if hand is not None:
+        title, stakes = hand.view.game.name, stakes_text(hand.view.game, hand.view.stakes)
+    elif view.mix and (len(view.mix.games) > 1 or view.mix.order is Order.DEALERS_CHOICE):
+        title, stakes = mix_name(view.mix), ""
     room = canvas.width - width_of(right) - 1
-    stakes = f" · {view.stakes_text}" if view.stakes_text else ""
-    name = clipped(game.name, max(room - len(stakes) - 3, room // 2)) if game else "mentalpoker"
+    stakes = f" · {stakes}" if stakes else ""
+    name = clipped(title, max(room - len(stakes) - 1, room // 2))
     canvas.put(0, 0, [("", " "), ("strong", name), ("", stakes)], "bar", room)
     canvas.put(canvas.width - width_of(right), 0, right, "bar")
 
@@ -164,7 +172,9 @@ def _draw_lobby(canvas: Canvas, body: Box, session: Session, look: Look) -> None
     blank: list[Line] = [[]]
     here = pages.roster(view, facts.seated(view))
     if view.may_sit:
-        lines = pages.rules(session) + blank + here
+        names = listed([seat.name for seat in facts.seated(view)]) or "nobody yet"
+        welcome: list[Line] = [[("title", "At this table: "), ("strong", names)]]
+        lines = welcome + blank + pages.rules(session) + blank + here
     else:
         invite = pages.invite(session) + blank if view.invite else []
         lines = invite + here + blank + pages.rules(session)

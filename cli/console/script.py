@@ -52,7 +52,7 @@ class Script:
         if view.may_sit and not self._asked_to_sit:
             self._asked_to_sit = True
             session.port.send(Sit())
-        elif view.choosing:
+        elif facts.must_choose(view):
             session.enter("same")
         elif not self._just_asked and (
             view.new_terms or view.may_sit or (me and me.status in _NEVER_DEALT)
@@ -74,11 +74,11 @@ def _is_due(name: str, view: TableView) -> bool:
 def _deals_unasked(view: TableView) -> bool:
     """Whether a turn will come to this seat with nothing more typed."""
     me = facts.my_seat(view)
-    if view.rules and view.rules.practice and view.phase is Phase.LOBBY:
+    if facts.is_practice(view) and view.phase is Phase.LOBBY:
         return True
     if me is None or me.status != "playing":
         return False
-    if view.choosing or view.new_terms or view.stalled or view.paused_by:
+    if facts.must_choose(view) or view.new_terms or view.stalled or view.paused_by:
         return False
     if view.phase is Phase.LOBBY:
         return bool(view.polls or (view.rules and view.rules.players))

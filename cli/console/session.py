@@ -79,6 +79,8 @@ class Session:
             return None
         if self.view.may_sit:
             return Intent("accept the rules and sit down", Sit())
+        if facts.must_choose(self.view):
+            return Intent("see the games", Page("games"))
         if self.view.phase is Phase.BETWEEN_HANDS and self.view.hand is not None:
             return Intent("deal the next hand now", DealNow())
         return None
@@ -103,6 +105,8 @@ class Session:
                 self._do(intent.effect)
         except (Mistake, GameError) as error:
             if isinstance(error, NotACommand) and seen is not None:
+                if language.split(line)[0] is not None:
+                    self.tell(str(error), "refused")
                 self.reply = Notice("note", "Not a command. Enter sends it as chat, Esc drops it.")
                 return f"say {line.strip()}"
             self.tell(str(error), "refused")

@@ -17,12 +17,12 @@ from cli.console.intents import (
     number,
     on_or_off,
 )
-from games.library import bundled_names, own_games
+from games.library import bundled_game, bundled_names, own_games
 from games.loader import GameError
 from mentalpoker.commands import AcceptTerms, AddBot, CloseHere, DealNow, Sit
 from mentalpoker.table import requests
 from mentalpoker.table.requests import Propose
-from mentalpoker.table.rules import MAX_CHIPS
+from mentalpoker.table.rules import MAX_CHIPS, fits
 from mentalpoker.view import Phase, SeatView, TableView
 
 MIXES = ("horse", "eight-game", "dealers-choice")
@@ -156,8 +156,8 @@ def _deal(view: TableView, rest: str) -> Intent:
 
 
 def _quit(view: TableView, rest: str) -> Intent:
-    question = "Quitting folds this hand. Quit?" if facts.in_hand(view) else ""
-    return Intent("quit, and keep my seat and chips", requests.Leave(for_good=False), question)
+    question = "Quit, and fold this hand? Your seat is kept." if facts.in_hand(view) else ""
+    return Intent("quit", requests.Leave(for_good=False), question)
 
 
 def _close(view: TableView, rest: str) -> Intent:
@@ -176,6 +176,17 @@ def game_names(home: Path) -> list[str]:
     except GameError:  # The bundled games are still there to offer.
         own = []
     return list(dict.fromkeys([*own, *bundled_names()]))
+
+
+def playable(view: TableView, home: Path) -> list[str]:
+    """One's own games, which are checked when chosen, and the bundled ones that seat us all."""
+    players = max(2, sum(seat.status == "playing" for seat in view.seats))
+    bundled = bundled_names()
+    return [
+        name
+        for name in game_names(home)
+        if name not in bundled or fits(bundled_game(name), players)
+    ]
 
 
 def _on_off(view: TableView, home: Path) -> Iterable[str]:
@@ -245,7 +256,7 @@ TABLE = (
         "GAME",
         "Vote for another game or mix; as the dealer, choose one",
         _game,
-        lambda view, home: [*game_names(home), *(() if view.choosing else MIXES)],
+        lambda view, home: [*playable(view, home), *(() if view.choosing else MIXES)],
     ),
     Typed(("same",), "", "As the dealer, keep the last game", _same),
     Typed(("stakes",), "N", "Vote for another big blind", _stakes),

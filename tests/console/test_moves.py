@@ -97,6 +97,12 @@ def test_words_that_start_like_a_command_are_offered_as_chat(rig, words):
     assert rig.sent() == []
 
 
+@pytest.mark.parametrize(("line", "meant"), [("cal", "call"), ("fodl", "fold"), ("chek", "check")])
+def test_a_slip_of_the_finger_is_neither_an_action_nor_chat(rig, line, meant):
+    assert rig.session.enter(line, rig.session.view) == ""
+    assert rig.sent() == [] and f"Did you mean {meant}?" in rig.session.reply.text
+
+
 @pytest.mark.parametrize("line", ["c", "call", "k", "check"])
 def test_a_check_does_not_become_a_call_when_the_bet_changes_while_typing(blind, line):
     seen = blind.session.view
@@ -174,7 +180,8 @@ def test_discards_are_picked_by_number(tmp_path, line, picks):
     rig = Rig(tmp_path, "five-card-draw")
     rig.play_until(DiscardTurn)
     assert rig.enter("6", "d") == []
-    assert rig.enter(line) == [Discard(tuple(rig.hand.turn.slots[n] for n in picks))]
+    high_to_low = sorted(rig.hand.turn.slots, key=rig.dealer.faces.get, reverse=True)
+    assert rig.enter(line) == [Discard(tuple(high_to_low[n] for n in picks))]
 
 
 def test_discards_are_picked_by_name(tmp_path):

@@ -85,7 +85,13 @@ def test_games_are_proposed_or_chosen(rig):
     assert proposal.motion.mix.games == (omaha,)
     assert (stakes.motion.mix.games, stakes.motion.mix.unit) == ((rig.game.source,), 50)
     rig.publish(choosing=True)
-    assert rig.enter("game omaha", "same") == [asks.Choose(omaha), asks.Choose(None)]
+    assert "You deal next" in rig.screen() and "Waiting for cleo to act" in rig.screen()
+    assert rig.enter("omaha", "game omaha") == [asks.Choose(omaha)]
+    rig.publish(phase=Phase.BETWEEN_HANDS)
+    assert rig.enter("") == [] and "omaha" in rig.screen() and "kuhn" not in rig.screen()
+    for line, game in (("omaha", omaha), ("game omaha", omaha), ("same", None)):
+        rig.publish()
+        assert rig.enter(line) == [asks.Choose(game)]
 
 
 def test_the_tables_game_is_kept_in_the_home(rig, tmp_path):
