@@ -14,7 +14,7 @@ from netmesh.log.canvass import receive_vote
 from netmesh.log.catch_up import CatchUp
 from netmesh.log.clock import HEARTBEAT_S
 from netmesh.log.election import Election
-from netmesh.log.entries import Ballot, Certificate, Genesis, Seal
+from netmesh.log.entries import Ballot, Certificate, Genesis, Seal, is_branch
 from netmesh.log.events import LogStatus
 from netmesh.log.frames import (
     Accusation,
@@ -87,6 +87,11 @@ class Replica:
         try:
             content = decode(frame, Frame)
         except WireError:
+            return
+        if isinstance(content, Countersignature):
+            peer.hold_seal(content.digest, content.signature)
+            node = state.branches.nodes.get(content.digest)
+            self._has_work |= node is not None and state.is_signed_by_all(node)
             return
         self._has_work = True
         if isinstance(content, Heartbeat):
@@ -205,13 +210,14 @@ class Replica:
 
     def _take_part(self, sender: bytes, peer: Peer, frame: Frame) -> None:
         state = self._state
-        if isinstance(frame, Countersignature):
-            peer.hold_seal(frame.digest, frame.signature)
-        elif isinstance(frame, Post):
+        if isinstance(frame, Post):
             if sender == frame.message.author or sender in state.chain.members:
                 state.offer(frame.message)
         elif isinstance(frame, Proposal):
-            if frame.entries[-1].header.ballot.sequencer not in state.court.evidence:
+            # Until we are a member, we may not know who is.
+            is_known = sender in state.chain.veterans or state.is_joining(sender)
+            is_ignored = frame.entries[-1].header.ballot.sequencer in state.court.evidence
+            if (is_known or not state.is_member) and not is_ignored and is_branch(frame.entries):
                 state.branches.trim(state.pledges.branch)
                 state.accept(frame.entries)
         elif isinstance(frame, Voting):

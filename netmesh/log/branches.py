@@ -29,7 +29,8 @@ class Node:
 class Branches:
     def __init__(self) -> None:
         self.nodes: dict[bytes, Node] = {}  # by hash, parents before children
-        self._early: dict[bytes, Entry] = {}  # by parent's hash; never more than a shortcut
+        # Entries and their sizes, by parent's hash. To lose one costs only a resend.
+        self._early: dict[bytes, tuple[Entry, int]] = {}
 
     def add(self, entry: Entry, committed: Chain, now: float) -> Node | None:
         """The node made for the entry, if it is new, valid and follows something that we hold."""
@@ -40,7 +41,7 @@ class Branches:
         size = entry_size(entry)
         fits = not size or _has_room(self.branch(parent), size)
         if not fits or (parent is None and header.parent != committed.head):
-            self._keep_early(entry)
+            self._keep_early(entry, size)
             return None
         chain = (committed if parent is None else parent.chain).copy()
         try:
@@ -53,7 +54,7 @@ class Branches:
     def take_early(self, committed: Chain) -> list[Entry]:
         """Entries that overtook their parents, which have since arrived."""
         ready = [p for p in self._early if p == committed.head or p in self.nodes]
-        return [self._early.pop(parent) for parent in ready]
+        return [self._early.pop(parent)[0] for parent in ready]
 
     def branch(self, node: Node | None) -> list[Node]:
         """The node and its uncommitted ancestors, oldest first."""
@@ -88,11 +89,11 @@ class Branches:
         if len(self.nodes) > len(signed) + _TREE_SPARE_NODES or self.size() > _TREE_BYTES:
             self.nodes = {digest: node for digest, node in self.nodes.items() if digest in signed}
 
-    def _keep_early(self, entry: Entry) -> None:
-        if not isinstance(entry.payload, Genesis):
-            self._early[entry.header.parent] = entry
+    def _keep_early(self, entry: Entry, size: int) -> None:
         early = self._early
-        while len(early) > _EARLY_ENTRIES or sum(map(entry_size, early.values())) > BRANCH_BYTES:
+        if not isinstance(entry.payload, Genesis):
+            early[entry.header.parent] = entry, size
+        while len(early) > _EARLY_ENTRIES or sum(s for _, s in early.values()) > BRANCH_BYTES:
             del early[next(iter(early))]
 
 

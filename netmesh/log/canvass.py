@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from netmesh.chain import Chain
 from netmesh.log.clock import VOTES_S
-from netmesh.log.entries import Certificate, Stub, View, Vote
+from netmesh.log.entries import Certificate, Stub, View, Vote, is_branch
 from netmesh.log.evidence import proposal_of
 from netmesh.log.frames import Voting
 from netmesh.log.state import State
@@ -23,7 +23,7 @@ def receive_vote(state: State, sender: bytes, voting: Voting) -> None:
     if vote.report is not None and vote.report.ballot >= vote.ballot:
         return
     may_vote = sender in state.chain.members or state.is_joining(sender)
-    if may_vote and vote_holds(state.table_id, vote):
+    if may_vote and is_branch(voting.entries) and vote_holds(state.table_id, vote):
         peer.voting = voting
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from netmesh.chain import Chain, ChainError
 from netmesh.identity import fingerprint
-from netmesh.log.clock import RESEND_S
+from netmesh.log.clock import RESEND_S, Allowance
 from netmesh.log.court import Halt
-from netmesh.log.entries import Certificate, Entry, entry_size
+from netmesh.log.entries import Batch, Certificate, Entry, entry_size
 from netmesh.log.evidence import find_lies_in
 from netmesh.log.frames import Excerpt, Fetch, Heartbeat
 from netmesh.log.peers import Peer
@@ -15,6 +15,7 @@ from netmesh.log.state import State
 _SERVED_BYTES_PER_S = 20_000_000
 _SERVED_ENTRY_S = 0.00005
 _SERVED_FETCH_S = 0.005
+_STRANGERS_AT_ONCE = 3  # keys cost nothing, so strangers also share a limit
 _LONGEST_WAIT_S = 8.0
 _PROBE_STEP = 32
 
@@ -25,6 +26,7 @@ class CatchUp:
     def __init__(self, state: State) -> None:
         self._state = state
         self._source: Peer | None = None
+        self._strangers = Allowance(burst_s=1.0)
         self.has_leads = False  # someone may be worth asking
 
     def note(self, peer: Peer, beat: Heartbeat) -> None:
@@ -69,20 +71,23 @@ class CatchUp:
 
     def serve(self, key: bytes, peer: Peer, fetch: Fetch) -> None:
         state, now = self._state, self._state.clock.now
-        if now < peer.served.ready_at:
+        is_stranger = key not in state.chain.veterans
+        if now < peer.served.ready_at or (is_stranger and now < self._strangers.ready_at):
             return
-        excerpt = state.history.excerpt(fetch.start)
-        peer.served.charge(now, _SERVED_FETCH_S)
-        if excerpt is not None:
+        cost_s = _SERVED_FETCH_S
+        if (excerpt := state.history.excerpt(fetch.start)) is not None:
             size, count = sum(map(entry_size, excerpt.entries)), len(excerpt.entries)
-            peer.served.charge(now, size / _SERVED_BYTES_PER_S + count * _SERVED_ENTRY_S)
+            cost_s += size / _SERVED_BYTES_PER_S + count * _SERVED_ENTRY_S
             state.send(excerpt, key)
+        peer.served.charge(now, cost_s)
+        if is_stranger:
+            self._strangers.charge(now, cost_s / _STRANGERS_AT_ONCE)
 
     def receive(self, key: bytes, peer: Peer, excerpt: Excerpt) -> None:
         """An answer, however late; or a halted member's proof that we should halt too."""
         state = self._state
         was_asked = state.clock.now < peer.asked_at + 8 * _LONGEST_WAIT_S
-        if not (was_asked or key in state.chain.members):
+        if not (was_asked or (key in state.chain.members and key not in state.court.evidence)):
             return
         before = state.chain.index
         self._read(peer, excerpt)
@@ -113,7 +118,7 @@ class CatchUp:
             return
         start, parent = entries[0].index, entries[0].header.parent
         if start == ours.index + 1 and parent == ours.head:
-            if (chain := _extend(ours.copy(), entries, certificate)) is not None:
+            if _is_certified(ours, entries, certificate) and (chain := _extend(ours, entries)):
                 state.commit(entries, chain, certificate)
         elif not 0 < start <= ours.index + 1:
             return
@@ -122,10 +127,11 @@ class CatchUp:
             self.has_leads = True
         elif state.clock.now >= peer.examine_at:
             peer.examine_at = state.clock.now + RESEND_S / 2
-            if _extend(state.history.chain_at(start - 1), entries, certificate) is not None:
-                self._judge(Excerpt(entries, certificate))
+            fork = state.history.chain_at(start - 1)
+            if _is_certified(fork, entries, certificate):
+                self._judge(fork, Excerpt(entries, certificate))
 
-    def _judge(self, rival: Excerpt) -> None:
+    def _judge(self, fork: Chain, rival: Excerpt) -> None:
         """Two histories have certificates: convict who made them, and stop if others were fooled.
 
         The founder was once the only signer, so he can always make up another past. One that only
@@ -139,9 +145,9 @@ class CatchUp:
         lies = list(find_lies_in([*ours.entries, *rival.entries], filter(None, certificates)))
         state.convict(lies)
         innocent = state.chain.veterans.difference(state.court.evidence)
-        if _signers(rival.certificate).isdisjoint(innocent) and not _signers(
-            state.history.certificate
-        ).isdisjoint(innocent):
+        fooled_others = _signers(rival.certificate) & innocent
+        fooled_us = not _signers(state.history.certificate) & innocent
+        if not (fooled_others or fooled_us) or _extend(fork, rival.entries) is None:
             return
         liars = sorted({lie.signed.key for lie in lies}.intersection(state.court.evidence))
         who = " and ".join(map(fingerprint, liars)) or "someone"
@@ -154,13 +160,20 @@ def _deadline(source: Peer) -> float:
     return source.asked_at + min(RESEND_S * (1 + source.failures), _LONGEST_WAIT_S)
 
 
-def _extend(chain: Chain, entries: Sequence[Entry], certificate: Certificate) -> Chain | None:
+def _is_certified(parent: Chain, entries: Sequence[Entry], certificate: Certificate) -> bool:
+    """Skips batches, so that nobody can make us check their many signatures for nothing."""
+    chain = _extend(parent, entries, skim=True)
+    return chain is not None and chain.is_certified_by(certificate)
+
+
+def _extend(parent: Chain, entries: Sequence[Entry], skim: bool = False) -> Chain | None:
+    chain = parent.copy()
     try:
         for entry in entries:
-            chain.append(entry)
+            chain.append(entry, trusted=skim and isinstance(entry.payload, Batch))
     except ChainError:
         return None
-    return chain if chain.is_certified_by(certificate) else None
+    return chain
 
 
 def _signers(certificate: Certificate) -> set[bytes]:

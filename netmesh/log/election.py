@@ -33,11 +33,9 @@ class Election:
         for complaint in complaints:
             held = self._complaints.get(complaint.member)
             is_news = held is None or held.ballot < complaint.ballot
-            if (
-                is_news
-                and complaint.member in state.chain.members
-                and complaint_holds(state.table_id, complaint)
-            ):
+            if is_news and complaint.member in state.chain.members:
+                if not complaint_holds(state.table_id, complaint):
+                    return
                 self._complaints[complaint.member] = complaint
                 state.needs_review = True
 

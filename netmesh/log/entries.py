@@ -1,6 +1,8 @@
 """What the log is made of. Field order and tags are the wire format."""
 
+from collections.abc import Sequence
 from hashlib import sha256
+from itertools import pairwise
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -180,6 +182,10 @@ class Entry(Record, frozen=True):
 
 def digest_of(value: Header | Payload) -> bytes:
     return sha256(encode(value)).digest()
+
+
+def is_branch(entries: Sequence[Entry]) -> bool:
+    return all(child.header.parent == parent.digest for parent, child in pairwise(entries))
 
 
 def message_size(message: Message) -> int:

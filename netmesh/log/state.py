@@ -143,25 +143,25 @@ class State:
         row = self.row(key)
         return row.seals.get(node.mark.digest) if row else None
 
+    def is_signed_by_all(self, node: Node) -> bool:
+        return all(self.seal_of(key, node) for key in node.chain.signers)
+
     def certify(self) -> None:
         """Commit the highest entry that all its signers have signed, if there is one."""
         for node in reversed(self.branches.nodes.values()):
+            if not self.is_signed_by_all(node):
+                continue
             seals = []
-            for key in node.chain.signers:
-                if (signature := self.seal_of(key, node)) is None:
-                    break
-                seals.append(Seal(key, signature))
-            else:
-                # Checked only now, since a certificate spares us the checks for its ancestors.
-                forged = [
-                    s for s in seals if not mark_holds(self.table_id, s.key, node.mark, s.signature)
-                ]
-                for seal in forged:
-                    del self.peers.rows[seal.key].seals[node.mark.digest]
-                if not forged:
-                    seals.sort(key=lambda seal: seal.key)
-                    self._commit_branch(node, Certificate(node.mark, tuple(seals)))
-                    return
+            # Checked only now, since a certificate spares us the checks for its ancestors.
+            for key in sorted(node.chain.signers):
+                signature = self.seal_of(key, node)
+                if signature and mark_holds(self.table_id, key, node.mark, signature):
+                    seals.append(Seal(key, signature))
+                else:
+                    del self.peers.rows[key].seals[node.mark.digest]
+            if len(seals) == len(node.chain.signers):
+                self._commit_branch(node, Certificate(node.mark, tuple(seals)))
+                return
 
     def adopt(self, certificate: Certificate) -> None:
         """Commit by someone else's certificate, if we hold its entry."""
@@ -211,7 +211,8 @@ class State:
     def _look_for_rivals(self, node: Node) -> None:
         ballot = node.mark.ballot
         same = [each for each in self.branches.nodes.values() if each.mark.ballot == ballot]
-        if any(are_rivals(each.mark, node.mark) for each in same):
+        is_news = ballot.sequencer not in self.court.evidence
+        if is_news and any(are_rivals(each.mark, node.mark) for each in same):
             self.convict(find_lies([proposal_of(each.entry) for each in same], []))
 
     def _recall_signature(self, certificate: Certificate) -> None:

@@ -2,7 +2,7 @@
 
 from netmesh.chain import Chain
 from netmesh.log.clock import BARRED_S, OUTSIDER_S, PATIENCE_S, transfer_s
-from netmesh.log.entries import MAX_BODY_BYTES, Ballot, View
+from netmesh.log.entries import MAX_BODY_BYTES, Ballot, View, message_size
 from netmesh.log.membership import next_change
 from netmesh.log.state import State
 from netmesh.log.tally import is_majority
@@ -70,7 +70,7 @@ class Watch:
 
     def _patience(self) -> float:
         state = self._state
-        waiting = sum(lane.size() for lane in state.pool.lanes.values())
+        waiting = sum(message_size(message) for _, _, message in state.pool.due(state.chain))
         return PATIENCE_S + transfer_s(min(max(waiting, state.branches.size()), MAX_BODY_BYTES))
 
     def _slow(self, view: Chain, patience: float) -> set[bytes]:

@@ -21,7 +21,6 @@ from netmesh.store import StoreError
 from tests.sim.disk import MemoryStore, PowerCut
 from tests.sim.network import Network
 
-GRAIN_S = 0.004  # frames that reach a peer within one grain share a flush
 _EPSILON_S = 1e-7
 
 
@@ -132,10 +131,10 @@ class Peer:
             self._expect(sender, frame, self.world.network.delay)
 
     def _expect(self, sender, frame, latency):
-        grain = int((self.world.now + latency) / GRAIN_S) + 1
+        grain = int((self.world.now + latency) / self.world.grain) + 1
         if grain not in self._arrivals:
             self._arrivals[grain] = []
-            self.world.at(grain * GRAIN_S, self._arrive, grain)
+            self.world.at(grain * self.world.grain, self._arrive, grain)
         self._arrivals[grain].append((sender.key, frame))
 
     def _arrive(self, grain):
@@ -163,7 +162,7 @@ class Peer:
             if self._stepped != replica.index or now >= self._app_alarm:
                 self._stepped = replica.index
                 alarm = self.app.step(now)
-                self._app_alarm = math.inf if alarm is None else max(alarm, now + GRAIN_S)
+                self._app_alarm = math.inf if alarm is None else max(alarm, now + self.world.grain)
             frames = replica.flush()
             assert not (frames and self.store.is_dirty), f"{self} sent before it synced"
             for recipient, frame in frames if self.cheat is None else self.cheat.rewrite(frames):
@@ -177,8 +176,9 @@ class Peer:
 
 
 class World:
-    def __init__(self, seed, make_app, delay=0.02, jitter=0.01):
+    def __init__(self, seed, make_app, delay=0.02, jitter=0.01, grain=0.004):
         self.seed = seed
+        self.grain = grain  # frames that reach a peer within one grain share a flush
         self.rng = Random(seed)
         self.now = 0.0
         self.network = Network(Random(self.rng.getrandbits(64)), delay, jitter)
