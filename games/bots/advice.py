@@ -18,7 +18,7 @@ from games.cards import JOKER, card_text, rank_of
 from games.odds.drawing import ranked_discards
 from games.odds.payout import pot_parts
 from games.odds.situation import Placed, Situation, situation_of
-from games.odds.worth import draws_from
+from games.odds.work import work_of
 from games.slots import Audience, CardView, Kind, Visibility
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, passive_action
 from games.view import HandView
@@ -27,6 +27,8 @@ _POT_FRACTIONS = (0.6, 1.0)
 _SHOVE_POTS = 2.0
 """All-in is weighed as well once it is no more than this many pots."""
 _DISCARD_OPTIONS = 3
+_FEWEST_TRIALS = 50
+_MOST_WORK = 1_500_000
 _LEAST_SUPPORT = 150
 """If the weights leave fewer endings than this that count, more are simulated."""
 
@@ -134,8 +136,7 @@ class _Adviser:
     def _endings(self, situation: Situation) -> Endings:
         view, trials = self._view, self._level.trials
         profiles = self._profiles if self._level.reads_play else None
-        # Each draw of each player costs about as much as ranking several hands.
-        trials //= 1 + len(situation.live) * draws_from(view.game, 0) // 6
+        trials = min(trials, max(_FEWEST_TRIALS, _MOST_WORK // work_of(situation)))
         endings = simulate(view, situation, profiles, trials, self._rng)
         if profiles and 1 / (endings.weights**2).sum() < _LEAST_SUPPORT:
             return simulate(view, situation, profiles, 3 * trials, self._rng)

@@ -9,14 +9,13 @@ import numpy as np
 from numpy.random import Generator
 
 from games.cards import JOKER, Card
-from games.model import Game
 from games.odds.enumeration import Listed, Rows, Tally, board_classes, deal_count, every_deal
 from games.odds.multisets import Column, Floats
 from games.odds.payout import Parts, pot_parts
-from games.odds.ranker import ranker_of
 from games.odds.runout import Runout, needs_sampling
 from games.odds.situation import Situation
 from games.odds.stub import Stub
+from games.odds.work import work_of
 from games.ranking.rule import Order
 from games.slots import Kind
 
@@ -24,12 +23,13 @@ QUICK_WORK = 50_000_000
 """Deals are listed if that takes no more look-ups than this: a few tenths of a second."""
 MOST_LISTED = 20_000_000
 """More deals than this are not listed even on request, for the memory they would take."""
-LEAST_TRIALS = 10_000
-"""Enough for ±1% at 95% confidence, whatever the equity."""
 
+_ONE_PERCENT_TRIALS = 10_000
+_FEWEST_TRIALS = 200
+_MOST_WORK = 100_000_000
 _SAMPLE_WORK = 6_000_000
 _MOST_TRIALS = 200_000
-_BATCH = 16_384
+_BATCH = 32_768
 _BATCH_CARDS = 1 << 23
 _BOARD_CLASSES = 150_000
 _RANGE_TRIES = 200
@@ -55,16 +55,16 @@ def odds_of(
     situation: Situation, rng: Generator, trials: int | None = None, exact: bool = False
 ) -> Odds:
     """With `trials` it always samples, and with `exact` it never does."""
-    sizing = _Sizing(situation)
+    sizing, work = _Sizing(situation), work_of(situation)
     if exact and not 0 < sizing.deals <= MOST_LISTED:
         cause = "draws and extra cards" if needs_sampling(situation) else "this many deals"
         raise OddsError(f"Odds with {cause} can only be sampled.")
-    quick = trials is None and sizing.deals * sizing.work <= QUICK_WORK
+    quick = trials is None and sizing.deals * work <= QUICK_WORK
     listed = sizing.deals > 0 and (exact or quick)
     if listed:
         batches = _every(situation, sizing)
     else:
-        usual = max(LEAST_TRIALS, min(_SAMPLE_WORK // sizing.work, _MOST_TRIALS))
+        usual = max(enough_trials(situation), min(_SAMPLE_WORK // work, _MOST_TRIALS))
         batches = _sampled(situation, trials or usual, rng)
     sums, deals = np.zeros((4, len(situation.live))), 0.0
     for runout, weights in batches:
@@ -79,6 +79,11 @@ def odds_of(
     return Odds(equity, win, tie, error, listed, round(deals))
 
 
+def enough_trials(situation: Situation) -> int:
+    """Enough for ±1%, unless the game has so many cards that this would take seconds."""
+    return max(_FEWEST_TRIALS, min(_ONE_PERCENT_TRIALS, _MOST_WORK // work_of(situation)))
+
+
 def _sums(parts: Parts, weights: Floats | None) -> Floats:
     rows = parts, parts * parts, parts > 0.9999, parts > 0
     if weights is not None:
@@ -88,7 +93,7 @@ def _sums(parts: Parts, weights: Floats | None) -> Floats:
 
 
 class _Sizing:
-    """How many deals there are to list (0 if they cannot be), and the work in each."""
+    """How many deals there are to list (0 if they cannot be), and how."""
 
     def __init__(self, situation: Situation) -> None:
         game, self.unseen = situation.game, situation.unseen()
@@ -97,31 +102,18 @@ class _Sizing:
         self.deals = 0
         self.by_class = False
         if needs_sampling(situation) or len(self.unseen) > np.iinfo(np.uint8).max:
-            self.work = _SAMPLE_WORK // LEAST_TRIALS
             return
         tally = Tally(game.deck)
         given = {seat: [tally.any, tally.any] for seat in self.ranges}
         runout = Runout(situation, tally, given)
         runout.finish()
         self.piles = tally.piles
-        self.work = self.piles.total() + _ranking_work(game, runout)
         hands = prod(places.shape[1] for places in self.ranges.values())
         left = len(self.unseen) - 2 * len(self.ranges)
         self.deals = hands * deal_count(left, list(self.piles.values()))
         whole_board = len(runout.board) == 5 and list(self.piles.values()) == [5]
         if whole_board and not self.ranges and _boards_fall_in_classes(situation, runout):
             self.by_class, self.deals = True, min(self.deals, _BOARD_CLASSES)
-
-
-def _ranking_work(game: Game, runout: Runout) -> int:
-    return sum(
-        ranker_of(share.rule).cost(
-            len(hand), sum(not held.boards or name in held.boards for held in runout.board)
-        )
-        for share in game.shares
-        for name in share.boards
-        for hand in runout.hands.values()
-    )
 
 
 def _boards_fall_in_classes(situation: Situation, runout: Runout) -> bool:
@@ -190,7 +182,7 @@ def _sampled(situation: Situation, trials: int, rng: Generator) -> Iterator[tupl
         size = min(batch, trials - start)
         places = _deal_ranges(list(ranges.values()), size, rng)
         stub = Stub(unseen, len(situation.game.deck), places.shape[1], rng)
-        stub.take(places.astype(np.intp))
+        stub.take(places)
         given = _by_seat(list(ranges), np.array(unseen, np.uint8)[places])
         yield Runout(situation, stub, given), None
         if places.shape[1] < size:

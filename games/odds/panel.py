@@ -9,7 +9,7 @@ from games.cards import Card
 from games.judging import judge
 from games.model import DealStep, Share
 from games.odds.drawing import ranked_discards
-from games.odds.equity import LEAST_TRIALS, odds_of
+from games.odds.equity import enough_trials, odds_of
 from games.odds.situation import Situation, situation_of
 from games.odds.worth import is_draw
 from games.ranking.hands import Ranked
@@ -35,7 +35,7 @@ def seat_odds(view: HandView) -> SeatOdds | None:
     if seat is None or view.over or not view.seats[seat].live or not view.seats[seat].cards:
         return None
     situation = situation_of(view)
-    odds = odds_of(situation, np.random.default_rng(0), LEAST_TRIALS)
+    odds = odds_of(situation, np.random.default_rng(0), enough_trials(situation))
     row, mine = situation.live.index(seat), view.seats[seat]
     to_call = min(max(other.bet for other in view.seats) - mine.bet, mine.stack)
     if not isinstance(view.turn, BetTurn):

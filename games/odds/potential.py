@@ -33,6 +33,7 @@ MOST_DRAWS = 3
 """Looking further ahead than this changes few decisions."""
 
 _POPULATION = 10_000
+_BIG_POTS = 0.35
 
 
 class Potential:
@@ -53,7 +54,9 @@ class Potential:
             keeping = self._before_draws(beaten**power, draws)[-1]
             average = self._filled(self._held(keeping) / CERTAIN)[MIXED, 0] / CERTAIN
             power = max(1.0, min(2 * power * average / max(1 - average, 0.01), 300.0))
-        tables = self._before_draws(beaten**power, max(draws, 1))
+        # The very best hands also win the bigger pots, which is why players draw to straights.
+        worth = (1 - _BIG_POTS) * beaten**power + _BIG_POTS * beaten ** (4 * power)
+        tables = self._before_draws(worth, max(draws, 1))
         self._keeping = [Ranker(rule, table) for table in tables]
         self._holding = [self._keeping[0], *(Ranker(rule, self._held(table)) for table in tables)]
 

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
 from games.cards import JOKER
 from games.odds.multisets import (
@@ -25,7 +26,8 @@ from games.ranking.scale import NO_HAND, scale_of
 WALK_SIZE = 7
 """Up to this many cards have a state of their own, and need no choosing."""
 MOST_CHOICES = 3000
-"""With more ways than this to choose a hand, it is quicker to rank each trial by itself."""
+"""With more ways than this to choose a hand, each trial is ranked by itself, to save memory."""
+_ONE_BY_ONE_COST = 100_000
 
 EMPTY: Ints = np.zeros(1, np.int32)
 _CARDS = np.arange(BLANK + 1, dtype=np.uint8)
@@ -71,9 +73,16 @@ class Ranker:
         """Roughly how many look-ups one player's hand takes."""
         if self._walks(hole + board):
             return 4
-        splits = self.rule.splits(hole, board)
-        ways = sum(comb(hole, own) * comb(board, shared) for own, shared in splits)
-        return 4 + ways * (15 if self._badugi else 1)
+        if self._badugi and self.rule.plays_any:
+            hole, board = hole + board, 0
+        ways = sum(
+            self._ways(hole, own) * self._ways(board, shared)
+            for own, shared in self.rule.splits(hole, board)
+        )
+        return 4 + ways if ways < MOST_CHOICES else _ONE_BY_ONE_COST
+
+    def _ways(self, cards: int, count: int) -> int:
+        return sum(comb(cards, size) for size in range(0 if self._badugi else count, count + 1))
 
     def _walks(self, cards: int) -> bool:
         # Where a flush is bad, the best five are not the best of the suited and the mixed.
@@ -106,14 +115,14 @@ class Ranker:
             results.append(best)
         return results
 
-    def _add_flushes(self, best: Ints, full: np.ndarray, cards: Sequence[Column]) -> None:
+    def _add_flushes(self, best: Ints, full: NDArray[np.integer], cards: Sequence[Column]) -> None:
         rows = np.flatnonzero(full != 0)
         full = full.take(rows)
         while len(rows):
             # With wild cards, one trial can have a flush in several suits.
             suit = (full > 0x8).astype(np.int32) + (full > 0x88) + (full > 0x888)
             start = suit * len(_CARDS)
-            suited = (_IN_SUIT.take(start + (c if len(c) == 1 else c.take(rows))) for c in cards)
+            suited = (_IN_SUIT.take(start + column) for column in _only(cards, rows))
             flush = self._long_values[SUITED].take(walk(transitions(WALK_SIZE), EMPTY, suited))
             best[rows] = np.maximum(best.take(rows), flush)
             full = full & (8 << 4 * suit) - 1
@@ -123,8 +132,14 @@ class Ranker:
         self, hole: Sequence[Column], board: Sequence[Column], shared: dict[int, list[Choice]]
     ) -> Ints:
         trials = max((len(column) for column in (*hole, *board)), default=1)
-        if self.cost(len(hole), len(board)) > MOST_CHOICES:
+        if len(hole) > WALK_SIZE:
+            for place, column in enumerate(hole):
+                if (column == BLANK).any():
+                    return self._around_gaps(hole, board, place, trials)
+        if self.cost(len(hole), len(board)) == _ONE_BY_ONE_COST:
             return self._one_by_one(hole, board, trials)
+        if self._badugi and self.rule.plays_any:
+            hole, board = (*hole, *board), ()
         best = np.full(trials, NO_HAND, np.int32)
         for own_count, shared_count in self.rule.splits(len(hole), len(board)):
             if shared_count not in shared:
@@ -142,6 +157,17 @@ class Ranker:
                         clash = (own_suits & suits != 0) | (own_suits | suits > 15)
                         value = np.where(clash, NO_HAND, value)
                     np.maximum(best, value, out=best)
+        return best
+
+    def _around_gaps(
+        self, hole: Sequence[Column], board: Sequence[Column], place: int, trials: int
+    ) -> Ints:
+        """Few trials have an extra card, so those without are ranked apart, and far faster."""
+        best = np.empty(trials, np.int32)
+        gaps = np.broadcast_to(hole[place] == BLANK, trials)
+        for where, own in (gaps, [*hole[:place], *hole[place + 1 :]]), (~gaps, hole):
+            if len(rows := np.flatnonzero(where)):
+                [best[rows]] = self.rank([_only(own, rows)], _only(board, rows))
         return best
 
     def _choices(self, cards: Sequence[Column], count: int) -> list[Choice]:
@@ -189,6 +215,10 @@ class Ranker:
         suited = np.bitwise_and.reduce(POSSIBLE_SUITS.take(played)) != 0
         values: Ints = self.values[suited.astype(int), walk(transitions(HAND_SIZE), EMPTY, played)]
         return values
+
+
+def _only(columns: Sequence[Column], rows: NDArray[np.intp]) -> list[Column]:
+    return [column if len(column) == 1 else column.take(rows) for column in columns]
 
 
 @lru_cache(maxsize=16)

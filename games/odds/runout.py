@@ -107,7 +107,7 @@ class Runout:
                     if seat not in done:
                         self.draw(seat, step, draws_from(self._game, index))
                 if step.returns and step.shuffles:
-                    self._deck().reshuffle(np.ones(self._source.trials, np.bool_))
+                    self._deck().reshuffle()
 
     def strengths(self) -> list[Ints]:
         """For each share of the pot, `[player, trial]`."""

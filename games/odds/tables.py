@@ -1,17 +1,17 @@
 """The ranking's strengths, laid out by state. No rule of poker is stated here."""
 
 from functools import lru_cache
+from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 
 from games.odds.multisets import (
     WILD,
     Ints,
-    members,
     state_count,
-    states_of_size,
     symbol_counts,
     transitions,
+    walk,
 )
 from games.ranking.rule import HAND_SIZE, HandRule, Order
 from games.ranking.scale import NO_HAND, Scale, scale_of
@@ -31,11 +31,9 @@ def _strengths(scale: Scale) -> Ints:
     size = scale.order.size
     table = np.full((2, state_count(HAND_SIZE)), NO_HAND, np.int32)
     for count in range(1 if scale.order.is_single_card else 0, size + 1):
-        hands = [_levels(scale, ranks) for ranks in members(count)]
+        states, hands = _natural_hands(scale, count)
         for suited in (False, True) if count == HAND_SIZE and scale.has_flushes else (False,):
-            table[int(suited) :, states_of_size(count)] = [
-                NO_HAND if levels is None else scale.strength(levels, 0, suited) for levels in hands
-            ]
+            table[int(suited) :, states] = [scale.strength(levels, 0, suited) for levels in hands]
     wilds = symbol_counts(HAND_SIZE)[: state_count(size - 1), WILD]
     for count in range(size):
         following = transitions(size)[wilds == count]
@@ -45,11 +43,9 @@ def _strengths(scale: Scale) -> Ints:
     return table
 
 
-def _levels(scale: Scale, ranks: tuple[int, ...]) -> tuple[int, ...] | None:
-    """None unless these ranks are natural cards that can play together."""
-    if ranks and ranks[-1] == WILD:
-        return None
-    if scale.order is Order.BADUGI and len(set(ranks)) < len(ranks):
-        return None
-    levels = [scale.levels[rank] for rank in ranks if rank in scale.levels]
-    return tuple(sorted(levels)) if len(levels) == len(ranks) else None
+def _natural_hands(scale: Scale, count: int) -> tuple[Ints, list[tuple[int, ...]]]:
+    """The states of `count` natural cards that can play together, and their levels."""
+    choose = combinations if scale.order is Order.BADUGI else combinations_with_replacement
+    hands = list(choose(range(len(scale.ranks)), count))
+    cards = np.array(scale.ranks, np.uint8)[np.array(hands, np.intp).reshape(len(hands), count)] * 4
+    return walk(transitions(HAND_SIZE), np.zeros(len(hands), np.int32), cards.T), hands

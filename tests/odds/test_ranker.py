@@ -1,13 +1,16 @@
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
 
 from games.cards import JOKER
+from games.odds.enumeration import subsets
 from games.odds.multisets import BLANK
 from games.odds.ranker import ranker_of
 from games.ranking.hands import best_hand
 from games.ranking.rule import HandRule, Order
+from tests.ranking.exhaustive import DISTINCT_RANKS, FIVE_CARD_COUNTS, by_category
 
 OMAHA = {"from_hole": (2, 2), "from_board": (3, 3)}
 
@@ -43,3 +46,11 @@ def test_agrees_with_best_hand(rule, sizes):
     assert np.broadcast_to(found, len(deals)).tolist() == [
         ranked.strength if ranked else -1 for ranked in expected
     ]
+
+
+def test_all_five_card_hands():
+    [strengths] = ranker_of(HandRule()).rank([list(subsets(52, 5))], [])
+    values, counts = np.unique(strengths, return_counts=True)
+    found = Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+    assert by_category(HandRule(), found) == FIVE_CARD_COUNTS
+    assert len(found) == DISTINCT_RANKS

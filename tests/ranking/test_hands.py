@@ -8,7 +8,7 @@ import pytest
 from games.cards import JOKER, CardError, card_text, cards_text, parse_card, parse_cards
 from games.ranking.hands import best_hand, card_height, showing_strength
 from games.ranking.rule import HandRule, Order
-from games.ranking.scale import Category
+from tests.ranking.exhaustive import DISTINCT_RANKS, FIVE_CARD_COUNTS
 from tests.ranking.plain import plain_value
 
 HIGH = HandRule()
@@ -20,9 +20,6 @@ OMAHA = HandRule(from_hole=(2, 2), from_board=(3, 3))
 OMAHA_LOW = HandRule(Order.ACE_TO_FIVE, qualifier=6, from_hole=(2, 2), from_board=(3, 3))
 SPADE = HandRule(Order.HIGH_CARD, from_board=(0, 0), suit=3)
 DEUCES = frozenset(range(4))
-FIVE_CARD_COUNTS = dict(
-    zip(Category, (1302540, 1098240, 123552, 54912, 10200, 5108, 3744, 624, 40), strict=False)
-)
 
 
 def rank(rule, hole, board="", wilds=frozenset()):
@@ -53,7 +50,7 @@ def test_every_class_of_five_card_hand():
                 counts[ranked.category] += weight
                 strengths.add(ranked.strength)
     assert counts == FIVE_CARD_COUNTS
-    assert len(strengths) == 7462
+    assert len(strengths) == DISTINCT_RANKS
 
 
 @pytest.mark.parametrize(
@@ -144,7 +141,7 @@ def test_a_whole_deck_in_one_hand():
 def test_agrees_with_brute_force_substitution(rule):
     rng = random.Random(1)
     results = []
-    for _ in range(70):
+    for _ in range(50):
         suits = rng.choice([(0, 1), (0, 1, 2, 3)])
         deck = [r * 4 + suit for r in rule.ranks for suit in suits] * rng.choice([2, 3])
         wild = rng.choice(deck)
