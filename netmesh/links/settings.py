@@ -24,12 +24,14 @@ class NetOptions:
     relays: transit relays to use, and to name in invites.
     internet: ask the router for a port, and use the public relays unless others are known.
     advertise: an address that leads here from outside, such as a port forwarded by hand.
+    same_network: undo an earlier `internet`, and use no relay that `relays` does not name.
     """
 
     listen: Address | None = None
     relays: tuple[Address, ...] = ()
     internet: bool = False
     advertise: Address | None = None
+    same_network: bool = False
 
 
 class Settings(msgspec.Struct, frozen=True, array_like=True):
@@ -77,9 +79,9 @@ def choose_settings(
         if address is not None and (address.port == 0 or address.is_wildcard):
             raise NetError(f"Nobody can connect to {address}: give a real host and port.")
     old = stored or _first_settings(table_id, secret, options, invite)
-    internet = options.internet or old.internet
-    named = invite.relays if invite else ()
-    relays = tuple(dict.fromkeys(options.relays + named + old.relays))[:MAX_RELAYS]
+    internet = options.internet or (old.internet and not options.same_network)
+    known = () if options.same_network else (invite.relays if invite else ()) + old.relays
+    relays = tuple(dict.fromkeys(options.relays + known))[:MAX_RELAYS]
     return msgspec.structs.replace(
         old,
         table_id=table_id,

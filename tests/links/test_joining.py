@@ -129,6 +129,8 @@ def test_no_third_party_is_named_without_the_users_choice():
     assert relays(internet=True) == PUBLIC_RELAYS
     assert relays(internet=True, relays=own) == own
     assert relays(choose_settings(None, NetOptions(relays=own), TABLE_ID, SECRET, None)) == own
+    online = choose_settings(None, NetOptions(internet=True), TABLE_ID, SECRET, None)
+    assert relays(online, INVITE, same_network=True) == ()
     with pytest.raises(NetError, match="give a real host and port"):
         relays(relays=(Address("relay.example.org", 0),))
 

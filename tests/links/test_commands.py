@@ -1,0 +1,59 @@
+"""The door and slow lines, seen from real `host` and `join` processes on loopback."""
+
+import pytest
+import trio
+
+from netmesh.links.spoken import GUESSES
+from tests.links import latency
+from tests.links.test_spoken import wrong
+from tests.processes import Room, run
+
+
+@pytest.fixture
+def room(tmp_path):
+    with Room(tmp_path) as room:
+        yield room
+
+
+def test_the_spoken_code_seats_a_friend_until_its_guesses_run_out(room, tmp_path):
+    ann = room.host("ann", "--players", 2, "--chips", 10**6)
+    invite = ann.wait_for("invite")
+    address, words = invite["addresses"][0], invite["words"]
+    bob = room.start("bob", "join", address)
+    bob.type(words.title())
+    bob.wait_for("hand_settled")
+    bob.kill()
+
+    def attempt(words):
+        done = run("join", address, "--bot", "call", "--home", tmp_path / "eve", input=words)
+        assert (done.returncode, done.stdout) == (2, "")
+        return done.stderr
+
+    for _ in range(GUESSES):
+        assert "not the table's spoken code" in attempt(wrong(words))
+    assert "guesses ran out" in attempt(words)
+
+
+def test_a_banned_player_cannot_return_under_his_key(room):
+    ann = room.host("ann", bot=None)
+    bob, eve = room.join("bob", bot=None), room.join("eve")
+    bob.wait_for("invite")
+    bob.type("sit")
+    for name in ("bob", "eve"):
+        ann.wait_for("seat", name=name)
+    bob.wait_for("seat", name="eve")
+    for voter in (ann, bob):
+        voter.type("ban eve")
+    ann.wait_for("poll", outcome="passed")
+    eve.popen.wait(30)
+
+    for again in (lambda: room.join("eve"), lambda: room.resume("eve")):
+        eve = again()
+        eve.popen.wait(30)
+        said = eve.popen.stderr.read() + " ".join(event["text"] for event in eve.events)
+        assert any(word in said for word in ("removed", "barred", "banned"))
+
+
+def test_a_few_hands_at_100_ms_need_no_election():
+    elections, _ = trio.run(latency.run, 3, 3)
+    assert elections == 0
