@@ -158,6 +158,9 @@ class Link:
 
     async def _read(self) -> None:
         self._incoming.write(await self._pipe.receive())
+        if not self.direct:
+            # The relay runs Nagle's algorithm: it holds our next frame until this is acknowledged.
+            self._pipe.acknowledge()
         self._decrypt()
 
     def _decrypt(self) -> None:

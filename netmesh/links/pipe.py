@@ -6,6 +6,8 @@ synchronous code, so a pipe tries the socket at once and waits only when the soc
 
 import errno
 import socket
+import sys
+from contextlib import suppress
 from typing import Self
 
 import trio
@@ -71,6 +73,12 @@ class Pipe:
 
     async def writable(self) -> None:
         await trio.lowlevel.wait_writable(self._socket)
+
+    def acknowledge(self) -> None:
+        """Have TCP acknowledge what has arrived now, and not up to 40 ms later. Linux only."""
+        if sys.platform == "linux":
+            with suppress(OSError):
+                self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, True)
 
     def close(self) -> None:
         """Call only once no task is waiting on the pipe."""
