@@ -21,7 +21,8 @@ def status_lines(session: Session, width: int, now: float) -> tuple[str, list[Li
     view = session.view
     if session.asking is not None:
         return "turn", [[("", f"{session.asking.question}  Type y or n, then Enter.")]]
-    style = "turn" if view.turn is not None or facts.must_choose(view) else "bar"
+    held_up = view.stalled or view.paused_by or session.leaving
+    style = "turn" if (view.turn is not None or facts.must_choose(view)) and not held_up else "bar"
     text = prompts.status_text(session, now)
     wait = prompts.shown_wait(view, now)
     clock, gauge = prompts.clock_text(wait, now), ""
@@ -34,7 +35,7 @@ def status_lines(session: Session, width: int, now: float) -> tuple[str, list[Li
     # What a turn's clock leads to goes without saying when the row is full.
     brief = clock.partition(",")[0] if wait and wait.reason == REASONS[Task.DECIDE] else clock
     rights = [f"{each} {gauge}" for each in (clock, brief) if gauge] + [clock, brief]
-    for left in (text, "Your turn.") if view.turn is not None else (text,):
+    for left in (text, "Your turn.") if view.turn is not None and not held_up else (text,):
         for right in rights:
             gap = width - width_of([("", left + right)])
             if gap >= 2:

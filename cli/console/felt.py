@@ -78,7 +78,10 @@ def _most_cards(view: TableView, plates: list[Plate]) -> int:
 
 def _boxes(area: Box, players: int, cards: int) -> list[Box]:
     roomy = area.width >= 100
-    width = min(max(26 if roomy else 20, 3 * cards + 1), (area.width - 34) // 2)
+    widest = (area.width - 34) // 2
+    width = min(max(26 if roomy else 20, 3 * cards + 1), widest)
+    if area.height >= 22 and 4 * cards + 2 <= min(widest, area.width // 3 - 1):
+        width = max(width, 4 * cards + 2)
     height = 5 if area.height >= 22 and 4 * cards + 2 <= width else 3
     own = min(max(26, 5 * cards + 4), area.width - 2 * width)
     left, right, middle = area.x, area.right - width, area.middle - width // 2

@@ -40,7 +40,7 @@ def clock_text(wait: Wait | None, now: float) -> str:
 def shown_wait(view: TableView, now: float) -> Wait | None:
     """Leaves out the waits of every deal while they are short: they would only flicker."""
     wait = view.wait
-    if wait is None or view.phase is Phase.CLOSED or view.paused_by:
+    if wait is None or view.phase is Phase.CLOSED:
         return None
     usual = 0 if view.new_terms else _USUAL_SECONDS.get(wait.reason, 0)
     return wait if now - wait.since >= usual or view.stalled else None
@@ -58,7 +58,7 @@ def status_text(session: Session, now: float) -> str:
     if view.stalled:
         return view.stalled
     if view.paused_by:
-        return f"Paused by {view.paused_by}."
+        return f"Paused by {view.paused_by}. Anyone may type resume."
     if turn := facts.my_turn(view):
         return f"Your turn: {choices_text(turn)}."
     if facts.must_choose(view):
@@ -143,14 +143,17 @@ def buttons(session: Session) -> list[Button]:
     view = session.view
     if session.asking is not None:
         return [Button("y", f"Yes, {session.asking.label}"), Button("n", "No")]
-    if view.phase is Phase.CLOSED or session.leaving:
+    if session.leaving:
         return []
+    if view.phase is Phase.CLOSED:
+        return [Button("" if session.page is None else "quit", "Exit"), Button("stats", "")]
     if view.stalled:
         return [Button("quit", "Come back later"), Button("close", "Give up on this table")]
     if turn := facts.my_turn(view):
         hint = [Button("hint", "", spare=True)] if view.rules and view.rules.odds else []
         time = [Button("time", "", spare=True)] if facts.has_time_bank(view) else []
-        return [*_turn_buttons(turn), *hint, *time]
+        resume = [Button("resume", "")] if view.paused_by else []
+        return [*resume, *_turn_buttons(turn), *hint, *time]
     if facts.must_choose(view):
         listing = [] if session.page else [Button("", "See the games")]
         return [*listing, Button("same", _same_game(view)), *_asked_buttons(view)]

@@ -83,7 +83,7 @@ def _draw_play(
 ) -> None:
     look.scroll = 0
     view = session.view
-    holding = facts.holding_text(view) if facts.in_hand(view) else ""
+    holding = facts.holding_text(view) if facts.in_hand(view) else _remarks(view)
     odds = session.adviser.odds(view) if session.settings["odds"] else []
     if body.width >= _SIDEBAR_FROM:
         side = min(60, max(40, body.width - 120))
@@ -92,7 +92,7 @@ def _draw_play(
         canvas.fill(Box(table.right, body.y, 1, body.height), "edge", "│")
         canvas.centre(table, table.bottom, [("strong", holding)])
         log = Box(table.right + 2, body.y, side - 1, body.height)
-        if view.rules and view.rules.odds and session.settings["odds"]:
+        if view.rules and view.rules.odds and session.settings["odds"] and facts.in_hand(view):
             _draw_lines(
                 canvas,
                 log,
@@ -112,9 +112,19 @@ def _draw_play(
     _draw_lines(canvas, log, feed.recent_lines(session.log, log.width, log.height))
 
 
+def _remarks(view: TableView) -> str:
+    """What was out of the ordinary about a hand, which the log may have scrolled past."""
+    if view.hand is None:
+        return ""
+    verdict = () if view.hand.verdict in ("", "verified") else (view.hand.verdict,)
+    return next(reversed((*verdict, *view.hand.notes)), "")
+
+
 def _draw_divider(canvas: Canvas, y: int, holding: str, odds: list[str]) -> None:
     canvas.put(0, y, [("edge", "─" * canvas.width)])
-    after = canvas.put(1, y, [("strong", f" {holding} ")]) if holding else 1
+    after = (
+        canvas.put(1, y, [("strong", f" {clipped(holding, canvas.width - 4)} ")]) if holding else 1
+    )
     for count in range(len(odds), 0, -1):
         text = f" {' · '.join(odds[:count])} "
         if after + len(text) < canvas.width:

@@ -1,5 +1,6 @@
 """One player's console without its terminal: what he has seen, typed and arranged."""
 
+import time
 from collections import deque
 from dataclasses import replace
 from pathlib import Path
@@ -28,7 +29,7 @@ from mentalpoker.notice import Notice
 from mentalpoker.port import Port
 from mentalpoker.table.requests import ChangeGame, Choose, Leave, Propose, Vote
 from mentalpoker.text import one_line
-from mentalpoker.view import Phase, TableView
+from mentalpoker.view import Phase, TableView, Wait
 
 LOG_LINES = 3000
 
@@ -48,6 +49,7 @@ class Session:
         self.to_copy = ""
         self.leaving = False
         self._unread: list[Notice] = []
+        self._pause: Wait | None = None
         self._answered: bytes | None = None
 
     def refresh(self) -> list[Notice]:
@@ -62,6 +64,11 @@ class Session:
         self.view = replace(view, turn=None) if view.turn == self._answered else view
         if self.view.turn != before and self.reply and self.reply.kind != "refused":
             self.reply = None
+        if view.paused_by and not view.stalled:
+            self._pause = self._pause or Wait((view.paused_by,), "to go on", time.monotonic(), None)
+            self.view = replace(self.view, wait=self._pause)
+        else:
+            self._pause = None
         asked = self.asking and self.asking.effect
         if isinstance(asked, Decide) and asked.turn != self.view.turn:
             self.asking = None

@@ -20,6 +20,7 @@ from cli.console.intents import (
 from games.library import bundled_game, bundled_names, own_games
 from games.loader import GameError
 from mentalpoker.commands import AcceptTerms, AddBot, CloseHere, DealNow, Sit
+from mentalpoker.practice import BOT_NAMES
 from mentalpoker.table import requests
 from mentalpoker.table.requests import Propose
 from mentalpoker.table.rules import MAX_CHIPS, fits
@@ -96,7 +97,9 @@ def _add_bot(view: TableView, rest: str) -> Intent:
     strategy = strategy or "smart"
     if strategy not in ("smart", "call", "random") and ":" not in strategy:
         raise NotACommand("A bot is smart, smart:LEVEL, call, random or path.py:Class.")
-    return Intent(f"add a {strategy} bot", AddBot(strategy, name or None))
+    taken = {seat.name for seat in view.seats}
+    chosen = name or next((each for each in BOT_NAMES if each not in taken), None)
+    return Intent(f"add a {strategy} bot", AddBot(strategy, chosen))
 
 
 def _remove(view: TableView, rest: str) -> Intent:

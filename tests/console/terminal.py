@@ -95,10 +95,12 @@ class Terminal:
     def expect(self, pattern, seconds=40, meanwhile=lambda: None):
         deadline = time.monotonic() + seconds
         while True:
+            running = self.process.poll() is None
             self.read()
             if found := re.search(pattern, self.text):
                 return found
-            assert time.monotonic() < deadline, f"No {pattern!r} on the screen:\n{self.text}"
+            hopeful = running and time.monotonic() < deadline
+            assert hopeful, f"No {pattern!r} on the screen:\n{self.text}"
             meanwhile()
 
     def exit_status(self, seconds=20):

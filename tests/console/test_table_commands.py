@@ -6,6 +6,7 @@ import pytest
 
 from cli.console import language
 from games.library import bundled_game, find_game
+from games.turns import BetTurn
 from mentalpoker.commands import AcceptTerms, AddBot, CloseHere, DealNow, Prefer, Recall, Sit
 from mentalpoker.table import requests as asks
 from mentalpoker.table.requests import Propose
@@ -30,7 +31,7 @@ def rig(tmp_path):
         ("time", asks.UseTimeBank()),
         ("pause", asks.Pause(True)),
         ("resume", asks.Pause(False)),
-        ("bot", AddBot()),
+        ("bot", AddBot("smart", "Ada")),
         ("add bot smart:easy Robo", AddBot("smart:easy", "Robo")),
         ("remove bob lee", Propose(asks.Remove(1, ban=False))),
         ("ban cleo", Propose(asks.Remove(2, ban=True))),
@@ -110,8 +111,9 @@ def test_enter_alone_sits_down_but_accepts_no_new_terms(rig):
 
 
 def test_a_stalled_table_can_be_closed(rig):
-    rig.publish(stalled="Only 1 of 3 members can be reached.")
-    assert "Only 1 of 3" in rig.screen()
+    rig.play_until(BetTurn)
+    rig.publish(stalled="Only 1 of 3 members can be reached, so play waits for the others. " * 2)
+    assert "Only 1 of 3" in rig.screen() and "Your turn" not in rig.screen()
     assert rig.enter("close", "y") == [CloseHere()]
 
 
