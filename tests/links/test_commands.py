@@ -1,10 +1,16 @@
 """The door and slow lines, seen from real `host` and `join` processes on loopback."""
 
+import random
+from contextlib import ExitStack, closing
+
 import pytest
 import trio
 
+from netmesh.invite import Invite
+from netmesh.links.pipe import Pipe
 from netmesh.links.spoken import GUESSES
 from tests.links import latency
+from tests.links.meshes import in_trio, open_table
 from tests.links.test_spoken import wrong
 from tests.processes import Room, run
 
@@ -52,6 +58,25 @@ def test_a_banned_player_cannot_return_under_his_key(room):
         eve.popen.wait(30)
         said = eve.popen.stderr.read() + " ".join(event["text"] for event in eve.events)
         assert any(word in said for word in ("removed", "barred", "banned"))
+
+
+@in_trio
+async def test_hands_go_on_under_idle_connections_and_a_flood_of_junk(room):
+    ann, bob = room.table(2, "--chips", 10**6)
+    bob.wait_for("hand_settled")
+    invite, rng = Invite.parse(room.invite), random.Random(1)
+    async with open_table() as table:
+        eve = await table.add(invite)
+        with ExitStack() as idle:
+            for _ in range(100):
+                idle.enter_context(closing(await Pipe.connect(invite.addresses[0])))
+            last = max(ann.stacks()) + 3
+            while last not in ann.stacks():
+                for _ in range(200):
+                    eve.send(None, rng.randbytes(rng.choice([1, 100, 20_000])))
+                await trio.sleep(0.05)
+        assert eve.mesh.topology.links
+    assert not ann.all("forfeit")
 
 
 def test_a_few_hands_at_100_ms_need_no_election():

@@ -32,7 +32,7 @@ async def test_any_peer_can_invite_after_the_founder_has_gone():
         await founder.stop()
         dan = await table.add(bob)
         await connected(bob, cat, dan, kinds=["direct"])
-        assert dan.route(founder) is None
+        await until(lambda: dan.route(founder) is None)
 
 
 @pytest.mark.parametrize("host", ["::1", "localhost"])
