@@ -114,6 +114,15 @@ def pickable(view: TableView) -> dict[int, Card | None]:
     return {card.slot: card.face for card in cards if card.slot in turn.slots}
 
 
+def pick_names(view: TableView) -> list[str]:
+    return ["??" if face is None else card_text(face) for face in pickable(view).values()]
+
+
+def numbered_picks(view: TableView) -> str:
+    numbered = (f"{number}={name}" for number, name in enumerate(pick_names(view), 1))
+    return f"Pick by number: {', '.join(numbered)}"
+
+
 def may_show(view: TableView) -> bool:
     holding, shown = my_holding(view), view.hand.shown if view.hand else {}
     cards = holding.cards if holding else ()

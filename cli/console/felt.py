@@ -156,7 +156,7 @@ def _draw_middle(canvas: Canvas, box: Box, view: TableView, solid: bool) -> None
     y += not boards and y + len(notes) + 2 < box.bottom
     canvas.centre(box, y, _headline(hand), base)
     y += 1
-    label_width = max((len(name[:10]) + 1 for name in boards if name), default=0)
+    label_width = max((len(name[:12]) + 1 for name in boards if name), default=0)
     longest = max(map(len, boards.values()), default=0)
     for name, cards in boards.items():
         faces = faces_for(hand, cards, None)
@@ -168,7 +168,7 @@ def _draw_middle(canvas: Canvas, box: Box, view: TableView, solid: bool) -> None
                 canvas.centre(box, y + 3, [("", name)], base)
             y += 4 if name else 3
         else:
-            line = [("", padded(clipped(name, 10), label_width))]
+            line = [("", padded(clipped(name, 12, keep_end=1), label_width))]
             line += small_cards(faces, box.width - label_width)
             left = box.middle - max(width_of(line), label_width + 3 * longest + 1) // 2
             canvas.put(max(box.x, left), y, line, base, box.width)

@@ -14,7 +14,6 @@ from cli.console.canvas import text_of
 from cli.console.printer import WAKE_SECONDS, print_ledger, print_line, print_notice
 from cli.console.script import Script
 from cli.console.session import Session
-from games.cards import card_text
 from games.turns import Turn, choices_text
 from mentalpoker.notice import Notice
 from mentalpoker.port import Port
@@ -127,11 +126,10 @@ class _Plain:
 
     def _say_turn(self, turn: Turn) -> None:
         view = self.session.view
-        numbered = {str(n): face for n, face in enumerate(facts.pickable(view).values(), 1)}
-        picks = {n: "??" if face is None else card_text(face) for n, face in numbered.items()}
+        picks = facts.pick_names(view)
         text = f"{facts.summary(view)} Your turn: {choices_text(turn)}."
         if picks:
-            text += " Pick by number: " + ", ".join(f"{n} {card}" for n, card in picks.items())
+            text += f" {facts.numbered_picks(view)}"
         fields = {
             k: v for k, v in structs.asdict(turn).items() if k not in ("seat", "slot", "slots")
         }
@@ -141,7 +139,7 @@ class _Plain:
             hand=view.hand.number if view.hand else 0,
             kind=type(turn).__name__.removesuffix("Turn").lower(),
             choices=facts.choice_names(turn),
-            **({"pick": list(picks.values())} if picks else {}),
+            **({"pick": picks} if picks else {}),
             **fields,
         )
         if self.session.settings["bell"] and sys.stdout.isatty() and not self.as_json:

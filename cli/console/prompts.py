@@ -42,6 +42,8 @@ def shown_wait(view: TableView, now: float) -> Wait | None:
     wait = view.wait
     if wait is None or view.phase is Phase.CLOSED:
         return None
+    if view.turn is not None and wait.deadline is None and not (view.stalled or view.paused_by):
+        return None  # A table with no clock should not seem to have one.
     usual = 0 if view.new_terms else _USUAL_SECONDS.get(wait.reason, 0)
     return wait if now - wait.since >= usual or view.stalled else None
 
@@ -132,7 +134,7 @@ def banners(session: Session) -> list[str]:
 
 _CONDITIONS = {
     "sitting out": "You are sitting out. Type back to be dealt in.",
-    "watching": "You are watching. Type sit to take a seat again.",
+    "watching": "You are watching. Type back to take a seat again.",
     "broke": "You are out of chips.",
     "eliminated": "You are out of the tournament, and may watch to the end.",
     "removed": "The table has voted you out.",

@@ -9,6 +9,7 @@ from mentalpoker.port import Port
 
 def run_console(port: Port, home: Path, *, plain: bool, ascii_only: bool, as_json: bool) -> None:
     """The full screen on a terminal; plain lines when asked for, or in a pipe."""
+    sys.stdin = sys.stdin or open(os.devnull, encoding="utf-8")  # noqa: SIM115 (closed is empty)
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     if plain or as_json or not on_terminal:
         from cli.console.plain import run_plain

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cli.console import facts, feed, language, moves, pages, prompts
 from cli.console.canvas import Box, Canvas, Line, clipped, width_of, wrapped
 from cli.console.controls import draw_buttons, status_lines
-from cli.console.felt import LEAST_HEIGHT, draw_table
+from cli.console.felt import LEAST_HEIGHT, LEAST_WIDTH, draw_table
 from cli.console.intents import Mistake
 from cli.console.session import Session
 from games.stakes import stakes_text
@@ -103,21 +103,28 @@ def _draw_play(
     else:
         # From the whole screen's height, so that the table keeps still when a banner appears.
         height = min(_TALLEST_TABLE, max(LEAST_HEIGHT, (canvas.height - 3) * 3 // 4))
-        if body.height <= LEAST_HEIGHT:
+        if body.height <= LEAST_HEIGHT or body.width < LEAST_WIDTH:
             height = len(facts.seated(view)) + 1
         table = Box(0, body.y, body.width, min(height, body.height - 1))
         _draw_divider(canvas, table.bottom, holding, odds)
         log = Box(1, table.bottom + 1, body.width - 2, body.bottom - table.bottom - 1)
     draw_table(canvas, table, view, picks, look.solid, now)
-    _draw_lines(canvas, log, feed.recent_lines(session.log, log.width, log.height))
+    lines = feed.recent_lines(session.log, log.width, log.height)
+    if facts.pickable(view) and not canvas.targets:  # The cards were too small to be numbered.
+        numbered = wrapped([("key", facts.numbered_picks(view))], log.width)
+        lines = [*lines, *numbered][-max(1, log.height) :]
+    _draw_lines(canvas, log, lines)
 
 
 def _remarks(view: TableView) -> str:
     """What was out of the ordinary about a hand, which the log may have scrolled past."""
     if view.hand is None:
         return ""
-    verdict = () if view.hand.verdict in ("", "verified") else (view.hand.verdict,)
-    return next(reversed((*verdict, *view.hand.notes)), "")
+    verdict = view.hand.verdict
+    # After any hand, keys are outstanding for a moment.
+    absent = any(seat.status == "away" for seat in view.seats if seat.id in view.hand.seats)
+    usual = verdict == "verified" or ("outstanding" in verdict and not absent)
+    return " · ".join(filter(None, ("" if usual else verdict, *view.hand.notes[-1:])))
 
 
 def _draw_divider(canvas: Canvas, y: int, holding: str, odds: list[str]) -> None:

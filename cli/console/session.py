@@ -32,6 +32,7 @@ from mentalpoker.text import one_line
 from mentalpoker.view import Phase, TableView, Wait
 
 LOG_LINES = 3000
+_FITS_THE_PROMPT = 74  # characters; a longer refusal goes in the log, where it can wrap
 
 
 class Session:
@@ -113,7 +114,7 @@ class Session:
         except (Mistake, GameError) as error:
             if isinstance(error, NotACommand) and seen is not None:
                 if language.split(line)[0] is not None:
-                    self.tell(str(error), "refused")
+                    self._note(Notice("refused", one_line(str(error))))
                 self.reply = Notice("note", "Not a command. Enter sends it as chat, Esc drops it.")
                 return f"say {line.strip()}"
             self.tell(str(error), "refused")
@@ -230,7 +231,10 @@ class Session:
 
     def tell(self, text: str, kind: str = "note") -> None:
         self.reply = Notice(kind, one_line(text, 1000))
-        self._note(self.reply)
+        if kind == "refused" and len(text) <= _FITS_THE_PROMPT:
+            self._unread.append(self.reply)
+        else:
+            self._note(self.reply)
 
     def _note(self, notice: Notice) -> None:
         self.log.append(notice)

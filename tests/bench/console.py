@@ -38,20 +38,30 @@ def delay(terminal, key):
     return time.perf_counter() - start
 
 
+def measure(title, terminal):
+    delays = []
+    for _ in range(PRESSES):
+        delays.append(1000 * delay(terminal, "é"))
+        terminal.press("\x7f")
+        time.sleep(0.04)
+        terminal.read()
+    figures = statistics.median(delays), statistics.quantiles(delays, n=20)[-1], max(delays)
+    print(f"  {title}:", *(f"{ms:.1f}" for ms in figures))
+
+
 def main():
     print("Key press to screen, in ms (median, 95th percentile, worst):")
     for game, players, width, height in CASES:
         command = ("-m", "tests.bench.console")
         with Terminal(game, players, width=width, height=height, python=command) as terminal:
+            terminal.expect("(?s)equity.*Your turn")
+            measure(f"{game}, {players} players, {width}x{height}", terminal)
+    with tempfile.TemporaryDirectory() as home:
+        with Terminal("practice", "--bots", 5, "--name", "ann", "--home", home) as terminal:
             terminal.expect("Your turn")
-            delays = []
-            for _ in range(PRESSES):
-                delays.append(1000 * delay(terminal, "é"))
-                terminal.press("\x7f")
-                time.sleep(0.04)
-                terminal.read()
-        figures = statistics.median(delays), statistics.quantiles(delays, n=20)[-1], max(delays)
-        print(f"  {game}, {players} players, {width}x{height}:", *(f"{ms:.1f}" for ms in figures))
+            terminal.enter("sit out")
+            terminal.enter("f")
+            measure("a practice table of six, while its bots shuffle and play", terminal)
 
 
 if __name__ == "__main__":

@@ -11,11 +11,12 @@ import pytest
 from cli.console import facts, feed, language
 from cli.console.canvas import Canvas, cells_of, clipped, text_of, width_of, wrapped
 from cli.console.cards import label
+from cli.console.controls import preview
 from cli.console.theme import TO_ASCII
-from games.actions import Fold, Raise
+from games.actions import Action, Fold, Raise
 from games.library import bundled_game, bundled_names
 from games.odds import panel
-from games.turns import passive_action, random_action
+from games.turns import DiscardTurn, is_legal, passive_action, random_action
 from mentalpoker.notice import Notice
 from mentalpoker.view import Phase, PollView, Wait
 from tests.console.rig import NAMES, Rig
@@ -71,6 +72,12 @@ def test_a_tiny_window_draws_what_it_can(tmp_path, size):
     for line in ("", "help", "log"):
         rig.enter(line)
         assert {len(row) for row in rig.canvas(*size).cells} == {size[0]}
+
+
+def test_cards_too_small_for_numbers_are_listed_with_them(tmp_path):
+    rig = Rig(tmp_path, "five-card-draw", top="As")
+    rig.play_until(DiscardTurn)
+    assert "1=As, 2=" in rig.screen(width=60, height=16) and "1=As" not in rig.screen()
 
 
 def test_side_pots_are_listed(tmp_path):
@@ -218,3 +225,37 @@ def test_a_table_without_odds_shows_none(tmp_path):
     rig = Rig(tmp_path, me=2, odds=False)
     assert rig.session.adviser.odds(rig.session.view) == []
     assert "hint" not in rig.screen() and "%" not in rig.screen(width=160)
+
+
+@pytest.mark.parametrize("game", ["holdem", "five-card-draw", "baseball", "2-7-triple-draw"])
+def test_whatever_is_typed_the_screen_is_drawn_and_only_legal_actions_are_sent(tmp_path, game):
+    rng = Random(game)
+    names = [name for group in language.GROUPS.values() for each in group for name in each.names]
+    odd = [
+        "",
+        "",
+        "1",
+        "0",
+        "25",
+        "9" * 30,
+        "-5",
+        "1/0",
+        "0x",
+        "²",
+        "٣",
+        "Ah",
+        "山",
+        "\0",
+        "bob",
+        "on",
+    ]
+    rig = Rig(tmp_path, game, 4)
+    while turn := rig.hand.turn:
+        for _ in range(12):
+            line = f"{rng.choice(names + odd)} {rng.choice(odd)}"
+            assert width_of(preview(rig.session, line, 76)) <= 76
+            rig.canvas(line=line)
+            actions = [each for each in rig.enter(line) if isinstance(each, Action)]
+            assert all(turn.seat == rig.me and is_legal(turn, each) for each in actions), line
+        rig.act()
+        rig.sent()
