@@ -257,7 +257,7 @@ class Chain(Struct):
         if not all(is_majority(voters, members) for members in electorates):
             raise ChainError("lacks the votes of a majority")
         for vote in view.votes:
-            if vote.ballot != mark.ballot or (vote.report and vote.report.ballot >= mark.ballot):
+            if vote.ballot != mark.ballot or vote.report.ballot >= mark.ballot:
                 raise ChainError("counts a vote that is not for its ballot")
             if not vote_holds(self.table_id, vote):
                 raise ChainError(f"counts a vote that {fingerprint(vote.voter)} did not sign")

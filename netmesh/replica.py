@@ -29,7 +29,6 @@ from netmesh.log.frames import (
 )
 from netmesh.log.gossip import Gossip
 from netmesh.log.peers import Peer
-from netmesh.log.pledges import Pledges
 from netmesh.log.signing import countersign, lead, make_entry
 from netmesh.log.state import State, Wishes
 from netmesh.log.tally import is_majority
@@ -45,9 +44,7 @@ def found(identity: Identity, store: Store, body: bytes, rng: Random) -> bytes:
     genesis = Genesis(PROTOCOL_VERSION, rng.randbytes(32), body)
     entry = make_entry(identity, Chain(b""), Ballot(0, identity.key), genesis)
     mark = entry.header.mark
-    with store.transaction():
-        store.append([entry], Certificate(mark, (Seal(identity.key, entry.signature),)))
-        Pledges(store, mark).sign(mark, [])
+    store.append([entry], Certificate(mark, (Seal(identity.key, entry.signature),)))
     store.sync()
     return mark.digest
 

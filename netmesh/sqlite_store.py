@@ -114,7 +114,9 @@ class SqliteStore:
             self._run("INSERT INTO certificates VALUES (?, ?)", *sealed)
 
     def committed(self, start: int, limit: int, max_bytes: int = 16_000_000) -> list[Entry]:
-        query = "SELECT entry FROM entries WHERE position >= ? ORDER BY position LIMIT ?"
+        query = (
+            "SELECT CAST(entry AS BLOB) FROM entries WHERE position >= ? ORDER BY position LIMIT ?"
+        )
         entries: list[Entry] = []
         self._require_health()
         try:
@@ -179,6 +181,8 @@ class SqliteStore:
 
     def _blob(self, query: str, argument: object) -> bytes | None:
         rows = self._run(query, argument)
+        if rows and not isinstance(rows[0][0], bytes):
+            raise StoreError(f"{self.path} is damaged: a value is of the wrong type.")
         return rows[0][0] if rows else None
 
     def _write(self, statement: str, *arguments: object) -> None:

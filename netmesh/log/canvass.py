@@ -20,7 +20,7 @@ def receive_vote(state: State, sender: bytes, voting: Voting) -> None:
     vote, peer = voting.vote, state.peers.rows[sender]
     if vote.voter != sender or vote.ballot.sequencer != state.me or vote.ballot < state.ballot:
         return
-    if vote.report is not None and vote.report.ballot >= vote.ballot:
+    if vote.report.ballot >= vote.ballot:
         return
     may_vote = sender in state.chain.members or state.is_joining(sender)
     if may_vote and is_branch(voting.entries) and vote_holds(state.table_id, vote):

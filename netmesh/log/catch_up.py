@@ -17,6 +17,7 @@ _SERVED_ENTRY_S = 0.00005
 _SERVED_FETCH_S = 0.005
 _STRANGERS_AT_ONCE = 3  # keys cost nothing, so strangers also share a limit
 _LONGEST_WAIT_S = 8.0
+_AFTER_VERDICT_S = 30.0  # before we fetch the same rival history again
 _PROBE_STEP = 32
 
 
@@ -130,6 +131,7 @@ class CatchUp:
             fork = state.history.chain_at(start - 1)
             if _is_certified(fork, entries, certificate):
                 self._judge(fork, Excerpt(entries, certificate))
+                peer.asked_at = state.clock.now + _AFTER_VERDICT_S
 
     def _judge(self, fork: Chain, rival: Excerpt) -> None:
         """Two histories have certificates: convict who made them, and stop if others were fooled.

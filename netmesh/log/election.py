@@ -15,8 +15,6 @@ class Election:
     def __init__(self, state: State, watch: Watch) -> None:
         self._state = state
         self._watch = watch
-        own = state.pledges.complaint
-        self._complaints = {own.member: own} if own else {}  # each member's highest
         self._voted: tuple[Ballot, float] | None = None  # the ballot, and when to send it again
 
     def complaints(self) -> tuple[Complaint, ...]:
@@ -24,19 +22,17 @@ class Election:
         chain = self._state.chain
         return tuple(
             complaint
-            for member, complaint in sorted(self._complaints.items())
-            if member in chain.members and complaint.ballot >= chain.mark.ballot
+            for member, complaint in sorted(self._state.pledges.complaints.items())
+            if member in chain.members
         )
 
     def hear(self, complaints: Iterable[Complaint]) -> None:
         state = self._state
         for complaint in complaints:
-            held = self._complaints.get(complaint.member)
-            is_news = held is None or held.ballot < complaint.ballot
-            if is_news and complaint.member in state.chain.members:
+            if self._is_news(complaint.member, complaint.ballot):
                 if not complaint_holds(state.table_id, complaint):
                     return
-                self._complaints[complaint.member] = complaint
+                state.pledges.complaints[complaint.member] = complaint
                 state.needs_review = True
 
     def review(self) -> None:
@@ -49,11 +45,10 @@ class Election:
             return
         has_say = state.is_member and state.me not in state.court.evidence
         has_cause = has_say and self._watch.has_grievance()
-        if has_cause and (pledges.complaint is None or pledges.complaint.ballot < state.ballot):
+        if has_cause and self._is_news(state.me, state.ballot):
             changed_at = state.chain.changed_at
             complaint = sign_complaint(state.identity, state.table_id, state.ballot, changed_at)
             pledges.complain(complaint)
-            self._complaints[state.me] = complaint
             state.needs_review = state.has_news = True
 
     def vote(self) -> None:
@@ -63,7 +58,7 @@ class Election:
         """
         state = self._state
         ballot, last = state.ballot, state.pledges.signed
-        if ballot == state.chain.mark.ballot or (last is not None and last.ballot >= ballot):
+        if last.ballot >= ballot:
             return
         if state.view() is not None or not (state.is_member or state.is_joining(state.me)):
             return
@@ -79,6 +74,12 @@ class Election:
 
     def vote_again(self) -> None:
         self._voted = None
+
+    def _is_news(self, member: bytes, ballot: Ballot) -> bool:
+        state = self._state
+        held = state.pledges.complaints.get(member)
+        is_higher = held is None or held.ballot < ballot
+        return is_higher and member in state.chain.members and ballot >= state.chain.mark.ballot
 
     def _ballot_called_for(self) -> Ballot:
         chain = self._state.chain

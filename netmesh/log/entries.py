@@ -93,7 +93,7 @@ class Message(Record, frozen=True):
 class Vote(Record, frozen=True):
     voter: Key
     ballot: Ballot
-    report: Mark | None  # the last entry that the voter signed
+    report: Mark  # the last entry that the voter signed, or committed if that ranks higher
     signature: Signature
 
 

@@ -30,7 +30,7 @@ def are_rivals(one: Mark, other: Mark) -> bool:
 
 
 def under_reports(vote: Vote, signed: Mark) -> bool:
-    return signed.ballot < vote.ballot and (vote.report is None or vote.report.rank < signed.rank)
+    return signed.ballot < vote.ballot and vote.report.rank < signed.rank
 
 
 def evidence_holds(table_id: bytes, evidence: Evidence) -> bool:

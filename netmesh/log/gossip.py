@@ -95,7 +95,7 @@ class Gossip:
 
     def _countersign_again(self, to: bytes | None, after_s: float) -> None:
         state, last = self._state, self._state.pledges.signed
-        node = state.branches.nodes.get(last.digest) if last else None
+        node = state.branches.nodes.get(last.digest)
         if node and state.clock.now >= node.since + after_s and node.chain.sequencer != state.me:
             signature = sign_mark(state.identity, state.table_id, node.mark)
             state.send(Countersignature(node.mark.digest, signature), to)

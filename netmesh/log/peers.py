@@ -53,6 +53,8 @@ class Peers:
                 strangers = self.rows.keys() - members
                 del self.rows[min(strangers, key=lambda k: (self.rows[k].heard_at, k))]
             peer = self.rows[key] = Peer()
+        if self._clock.now > peer.heard_at + PATIENCE_S:
+            peer.beat, peer.beat_frame = None, b""  # he may have restarted, and know nothing of us
         peer.heard_at, peer.lost_at = self._clock.now, None
         return peer
 

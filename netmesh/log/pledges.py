@@ -16,17 +16,20 @@ _BRANCH = "log/signed/"
 
 class _Saved(Record, frozen=True):
     ballot: Ballot
-    signed: Mark | None
-    complaint: Complaint | None
+    signed: Mark
+    complaints: tuple[Complaint, ...]
 
 
 class Pledges:
     def __init__(self, store: Store, committed: Mark) -> None:
         self._store = store
-        saved = load(store, _STATE, _Saved) or _Saved(committed.ballot, None, None)
+        saved = load(store, _STATE, _Saved) or _Saved(committed.ballot, committed, ())
         self.ballot = max(saved.ballot, committed.ballot)  # we never sign under an earlier one
-        self.signed = saved.signed  # the last entry that we signed
-        self.complaint = saved.complaint
+        # The last entry that we signed, or the last committed if that ranks higher. So even a peer
+        # who lost his store, and has caught up again, does not deny what he signed.
+        self.signed = max(saved.signed, committed, key=lambda mark: mark.rank)
+        # Each member's highest. Others' are kept too, so that we can show why we moved.
+        self.complaints = {complaint.member: complaint for complaint in saved.complaints}
         # That entry and its uncommitted ancestors, by hash and oldest first: a vote carries them.
         self.branch = {entry.digest: entry for entry in load_all(store, _BRANCH, Entry)}
 
@@ -35,14 +38,14 @@ class Pledges:
         self._save()
 
     def complain(self, complaint: Complaint) -> None:
-        self.complaint = complaint
+        self.complaints[complaint.member] = complaint
         self._save()
 
     def may_sign(self, entry: Entry) -> bool:
         header, last = entry.header, self.signed
         if header.ballot != self.ballot:
             return False
-        return last is None or last.ballot < self.ballot or header.parent == last.digest
+        return last.ballot < self.ballot or header.parent == last.digest
 
     def sign(self, mark: Mark, entries: Sequence[Entry]) -> None:
         """Record our signature on `mark`; `entries` lead to it from the committed log."""
@@ -57,14 +60,20 @@ class Pledges:
             self.signed, self.branch = mark, branch
             self._save()
 
-    def forget_through(self, index: int) -> None:
+    def settle(self, committed: Mark) -> None:
+        if self.signed.rank < committed.rank:
+            self.signed = committed
+        if self.complaints:
+            held = self.complaints.items()
+            self.complaints = {key: each for key, each in held if each.ballot >= committed.ballot}
         for digest, entry in list(self.branch.items()):
-            if entry.index <= index:
+            if entry.index <= committed.index:
                 self._store.delete(_name(entry))
                 del self.branch[digest]
 
     def _save(self) -> None:
-        self._store.put(_STATE, encode(_Saved(self.ballot, self.signed, self.complaint)))
+        saved = _Saved(self.ballot, self.signed, tuple(self.complaints.values()))
+        self._store.put(_STATE, encode(saved))
 
 
 def _name(entry: Entry) -> str:

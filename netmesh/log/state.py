@@ -67,7 +67,7 @@ class State:
         self.has_news = True  # peers should get a heartbeat at once
         self.needs_review = True  # something happened that may call for a complaint
         self.accept(list(self.pledges.branch.values()))
-        if (last := self.pledges.signed) is not None:
+        if (last := self.pledges.signed).digest in self.branches.nodes:
             self.own.hold_seal(last.digest, sign_mark(identity, table_id, last))
 
     @property
@@ -177,8 +177,7 @@ class State:
             self.history.commit(entries, chain, certificate)
             self.chain, self.committed_at = chain, self.clock.now
             self.outbox.settle(messages)
-            self._recall_signature(certificate)
-            self.pledges.forget_through(mark.index)
+            self.pledges.settle(mark)
         self.pool.settle(messages, chain)
         if mark.ballot > self.ballot:
             self.move(mark.ballot)
@@ -214,10 +213,3 @@ class State:
         is_news = ballot.sequencer not in self.court.evidence
         if is_news and any(are_rivals(each.mark, node.mark) for each in same):
             self.convict(find_lies([proposal_of(each.entry) for each in same], []))
-
-    def _recall_signature(self, certificate: Certificate) -> None:
-        """After the loss of a store, learn from the log what we signed, so as not to deny it."""
-        last, mark = self.pledges.signed, certificate.mark
-        is_later = last is None or last.rank < mark.rank
-        if is_later and any(seal.key == self.me for seal in certificate.seals):
-            self.pledges.sign(mark, [])

@@ -42,7 +42,7 @@ def signed_holds(table_id: bytes, signed: Signed) -> bool:
     return mark_holds(table_id, signed.key, signed.mark, signed.signature)
 
 
-def sign_vote(identity: Identity, table_id: bytes, ballot: Ballot, report: Mark | None) -> Vote:
+def sign_vote(identity: Identity, table_id: bytes, ballot: Ballot, report: Mark) -> Vote:
     signature = identity.sign(_text("vote", table_id, ballot, report))
     return Vote(identity.key, ballot, report, signature)
 

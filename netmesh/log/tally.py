@@ -34,7 +34,7 @@ def next_ballot(ballot: Ballot, members: frozenset[bytes]) -> Ballot:
 
 
 def tally(certified: Mark, votes: Sequence[Vote], stubs: Mapping[bytes, Stub]) -> Tally:
-    reports = [vote.report for vote in votes if vote.report is not None]
+    reports = [vote.report for vote in votes]
     used: set[bytes] = set()
     ancestry: dict[Mark, set[bytes]] = {}
     for report in set(reports):

@@ -1,7 +1,7 @@
 """A toy application for the simulator: peers join, chatter, drop the silent, and leave."""
 
 from netmesh.chain import Chain
-from netmesh.log.entries import Remove
+from netmesh.log.entries import Remove, View
 from netmesh.log.events import Founded, Joined, Left, Said
 from tests.sim.world import World
 
@@ -112,3 +112,17 @@ def table(size, seed=1, app=Toy, **network):
 def sequencer_of(world):
     key = next(peer for peer in world.honest if peer.is_running).status().sequencer
     return next(peer for peer in world.peers if peer.key == key)
+
+
+def commits(world, author, body, within, peers=None):
+    say(author, body)
+    peers = peers or [peer for peer in world.peers if peer.is_running]
+    return world.run(within, until=lambda: all(has_said(p, body) for p in peers), every=0.01)
+
+
+def views(peer):
+    return sum(isinstance(entry.payload, View) for entry in peer.store.entries)
+
+
+def others(world, *peers):
+    return [peer for peer in world.peers if peer not in peers]

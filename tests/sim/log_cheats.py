@@ -141,8 +141,8 @@ class UnderReporter(Cheat):
 
     def says(self, recipient, frame):
         if isinstance(frame, Voting):
-            older = self.peer.store.certificate(self.state.chain.index - self.rng.randrange(3))
-            report = older.mark if older and older.mark.ballot < frame.ballot else None
+            index = max(0, self.state.chain.index - self.rng.randrange(3))
+            report = self.peer.store.certificate(index).mark
             vote = sign_vote(self.peer.identity, self.world.table_id, frame.ballot, report)
             frame = Voting(vote, ())
         return [(recipient, frame)]

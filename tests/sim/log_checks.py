@@ -7,6 +7,7 @@ from netmesh.log.court import Court
 from netmesh.log.entries import Signed
 from netmesh.log.evidence import find_lies, proposal_of
 from netmesh.log.frames import Countersignature, Frame, Proposal, Voting
+from netmesh.log.history import History
 from netmesh.wire import WireError, decode
 
 
@@ -33,7 +34,10 @@ def check_log(world):
         assert court.evidence or not court.halt, f"{peer} halted with nobody to blame"
     for pair in split_pairs(world):
         assert all(courts[peer].evidence for peer in pair), f"{pair} split with no evidence"
-        assert any(courts[peer].halt for peer in pair), f"{pair} split and play on"
+        # A founder can give two newcomers a table each. Neither need then stop for the other.
+        keys = {peer.key for peer in pair}
+        if all(keys <= History(peer.store, world.table_id).chain.veterans for peer in pair):
+            assert any(courts[peer].halt for peer in pair), f"{pair} split and play on"
 
 
 def check_store(peer):
