@@ -1,0 +1,78 @@
+"""Questions at the terminal: a pick from a list, a line of text, or a number."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import click
+from prompt_toolkit import prompt
+from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.document import Document
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.shortcuts import choice
+from prompt_toolkit.styles import Style
+from prompt_toolkit.validation import ValidationError, Validator
+
+T = TypeVar("T")
+Problem = Callable[[str], str | None]
+
+_STYLE = Style.from_dict({"question": "bold", "selected-option": "bold ansigreen"})
+_KEYS = KeyBindings()
+
+
+class Back(Exception):
+    """The user pressed Escape."""
+
+
+@_KEYS.add("escape", eager=True)
+def _go_back(event: KeyPressEvent) -> None:
+    event.app.exit(exception=Back())
+
+
+def pick(question: str, options: Sequence[tuple[T, str, str]], default: T | None = None) -> T:
+    """Each option is a value, its label and a remark."""
+    width = max((len(label) for _, label, aside in options if aside), default=0)
+    try:
+        return choice(
+            [("class:question", question)],
+            options=[(value, f"{label:{width}}  {aside}") for value, label, aside in options],
+            default=default,
+            style=_STYLE,
+            key_bindings=_KEYS,
+        )
+    finally:
+        click.echo()
+
+
+def ask(
+    question: str,
+    problem: Problem = lambda text: None,
+    default: str = "",
+    words: Sequence[str] = (),
+) -> str:
+    """Asks until `problem` finds none. Tab completes `words`."""
+    answer = prompt(
+        [("class:question", f" {question} "), ("", f"[{default}] " if default else "")],
+        style=_STYLE,
+        key_bindings=_KEYS,
+        validator=_Check(problem, default),
+        validate_while_typing=False,
+        completer=WordCompleter(list(words), sentence=True, match_middle=True) if words else None,
+    )
+    return answer.strip() or default
+
+
+def ask_number(question: str, least: int, most: int, default: int) -> int:
+    def problem(text: str) -> str | None:
+        fits = text.isdecimal() and len(text) < 20 and least <= int(text) <= most
+        return None if fits else f"Type a number from {least} to {most}."
+
+    return int(ask(question, problem, str(max(least, min(default, most)))))
+
+
+class _Check(Validator):
+    def __init__(self, problem: Problem, default: str) -> None:
+        self.problem, self.default = problem, default
+
+    def validate(self, document: Document) -> None:
+        if problem := self.problem(document.text.strip() or self.default):
+            raise ValidationError(len(document.text), problem)
