@@ -71,6 +71,7 @@ class _Replay:
         self._gone: dict[int, str] = {}  # how each seat left the hand, by the record so far
         self._acted: set[int] = set()  # since the last card was dealt
         self._opener = history.opener
+        self._last_words = {e.seat: e for e in self._entries if e.verb == notation.SHOW_OR_MUCK}
 
     def run(self) -> Replayed:
         self._advance()
@@ -81,7 +82,9 @@ class _Replay:
             except RuleBroken as error:
                 place = action_place(index, self._history.texts[index])
                 raise RuleBroken(f"{place} is illegal: {error}") from None
-            if not self._undealt and not isinstance(self._hand.pending, BetTurn):
+            # Shows have been read ahead, so only a muck can move the hand on.
+            idle = not entry.verb or (entry.verb == notation.SHOW_OR_MUCK and not entry.mucks)
+            if not (idle or self._undealt or isinstance(self._hand.pending, BetTurn)):
                 self._advance()
         awaited = "" if self._hand.pending is None else self._awaited()
         return Replayed(self._history, self._hand, self._faces.by_slot, awaited)
@@ -112,7 +115,9 @@ class _Replay:
             elif verb == notation.CHECK_OR_CALL:
                 action = Call(turn.to_call) if turn.to_call else Check()
             elif verb == notation.RAISE:
-                action = Raise(self._history.scale.chips(entry.amount))
+                to = self._history.scale.chips(entry.amount)
+                # Others call it a completion when the bring-in takes a player's last chip.
+                action = BringIn() if to == turn.stack == turn.bring_in else Raise(to)
             else:
                 action = BringIn()
             try:
@@ -193,8 +198,9 @@ class _Replay:
             s for s in map(hand.slots.__getitem__, pending.slots) if s.audience is Audience.ALL
         ]
         owners = {slot.owner for slot in public if slot.owner is not None}
-        last_words = {seat: self._read_ahead(seat) for seat in owners}
-        hiding = {seat for seat, word in last_words.items() if word and word.mucks}
+        for seat in owners:
+            self._read_ahead(seat)
+        hiding = {seat for seat, word in self._last_words.items() if word.mucks}
         faces = {
             slot.id: known.get(slot.id)
             if slot.owner not in hiding or slot.visibility is Visibility.ALL
@@ -217,27 +223,21 @@ class _Replay:
         entry = next(coming, None) if unknown else None
         return entry.seat if entry and entry.verb in _BETTING and entry.seat in unknown else None
 
-    def _read_ahead(self, seat: int) -> Entry | None:
-        """The seat's last show or muck, if it is yet to come. Learns the faces that it names."""
-        coming = [entry for entry in self._entries[self._next :] if entry.seat == seat]
-        words = [entry for entry in coming if entry.verb == notation.SHOW_OR_MUCK]
+    def _read_ahead(self, seat: int) -> None:
+        """Learns the faces that the seat's later shows name."""
         held = self._faces.held(seat)
         if any(slot.id not in self._faces.by_slot for slot in held):
+            coming = [entry for entry in self._entries[self._next :] if entry.seat == seat]
             later = {f for entry in coming if entry.verb == notation.DEAL_HOLE for f in entry.cards}
-            for word in words:
-                named = tuple(face for face in word.cards if face is not None and face not in later)
+            for cards in dict.fromkeys(e.cards for e in coming if e.verb == notation.SHOW_OR_MUCK):
+                named = tuple(face for face in cards if face is not None and face not in later)
                 # A wrong show is refused in its place.
                 with suppress(RuleBroken):
                     self._faces.match(seat, held, named[: len(held)], exact=False)
-        return words[-1] if words else None
-
-    def _last_word(self, seat: int) -> Entry | None:
-        said = (entry for entry in self._entries if entry.verb == notation.SHOW_OR_MUCK)
-        return next((word for word in reversed(list(said)) if word.seat == seat), None)
 
     def _shows_all(self, seat: int) -> bool:
         self._read_ahead(seat)
-        held, word = self._faces.held(seat), self._last_word(seat)
+        held, word = self._faces.held(seat), self._last_words.get(seat)
         hidden = [slot for slot in held if slot.face is None]
         if not hidden or word is None:
             return not hidden
@@ -250,7 +250,7 @@ class _Replay:
         """A hand that is not shown whole loses to one that is. If none is, nobody can tell."""
         if self._shows_all(seat):
             return Show()
-        if self._last_word(seat) and any(map(self._shows_all, self._hand.live)):
+        if seat in self._last_words and any(map(self._shows_all, self._hand.live)):
             return Muck()
         return None
 
@@ -265,7 +265,7 @@ class _Replay:
             count = counted(sum(slot.owner == owner for slot in self._undealt), "card")
             to = "the board" if owner is None else f"p{owner + 1}"
             return f"The dealer is to deal {count} to {to}."
-        if isinstance(turn, ShowTurn) and self._last_word(turn.seat):
+        if isinstance(turn, ShowTurn) and turn.seat in self._last_words:
             return "No hand is shown whole, so the record does not say who wins."
         if isinstance(turn, BetTurn):
             sizes = ("to_call", "min_to", "max_to", "bring_in")

@@ -56,7 +56,8 @@ def _forced_bets(hand: Hand, variant: Variant) -> dict[str, object]:
     """PHH states what is due, whoever is short, so this asks a hand in which nobody is."""
     players = len(hand.stacks)
     deep = Hand(hand.game, [_DEEP_STACK] * players, hand.stakes, hand.options)
-    straddled = any(isinstance(e, Posted) and e.post is Post.STRADDLE for e in hand.events)
+    posts = [event.post for event in hand.events if isinstance(event, Posted)]
+    straddled = Post.STRADDLE in posts or bool(hand.stakes.seat_blinds)
     antes, blinds = [0] * players, [0] * players
     for event in deep.events:
         if isinstance(event, Posted) and (straddled or event.post is not Post.STRADDLE):
