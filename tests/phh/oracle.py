@@ -29,6 +29,7 @@ from games.turns import BetTurn, DiscardTurn, passive_action, random_action
 # PokerKit 0.7.7's faults.
 SHORT_BLIND = "fault: a short big blind is not called in full"
 REOPENING = "fault: a short all-in reopens the betting"
+FORGOTTEN_RAISE = "fault: a short all-in hides a full raise that came before it"
 ODD_CHIPS = "fault: several odd chips go to one winner"
 LOW_PER_POT = "fault: a side pot with no low is not all the high hand's"
 # Points on which rule books differ, or have nothing to say.
@@ -252,6 +253,9 @@ class Match:
             return LIMIT_ALL_IN
         if self._short_all_in and most and not turn.can_raise:
             return REOPENING
+        full_raise = self.state.completion_betting_or_raising_amount
+        if self._short_all_in and not most and turn.level - turn.bet >= full_raise:
+            return FORGOTTEN_RAISE
         return self._why_short(f"PokerKit raises to {least}-{most}, not as in {turn}")
 
     def _why_paid_otherwise(self):
@@ -312,19 +316,26 @@ def compare(seed, tally):
 
 
 def run(seeds):
-    tally = Counter()
+    """The counts, and a line for each difference that has no known cause."""
+    tally, unexplained = Counter(), []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for seed in seeds:
             try:
                 compare(seed, tally)
-            except Exception as error:
-                error.add_note(f"seed {seed}")
-                raise
-    return tally
+            except (AssertionError, ValueError) as error:
+                unexplained.append(f"seed {seed}: {error!r}")
+    return tally, unexplained
+
+
+def main(hands=100_000):
+    tally, unexplained = run(range(hands))
+    causes = sorted(name for name in tally if name.startswith(("fault", "rule")))
+    for name in (*(name for name in tally if name not in causes), *causes):
+        print(f"{tally[name]:9,}  {name}")
+    print(f"{len(unexplained):9,}  unexplained", *unexplained, sep="\n")
+    return bool(unexplained)
 
 
 if __name__ == "__main__":
-    tally = run(range(int(sys.argv[1]) if sys.argv[1:] else 100_000))
-    for name in sorted(tally, key=lambda name: (name.startswith(("fault", "rule")) and name) or ""):
-        print(f"{tally[name]:9,}  {name}")
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -43,7 +43,8 @@ def changed(name, old, new):
 
 
 def test_random_play_agrees_with_pokerkit():
-    tally = oracle.run(range(330))
+    tally, unexplained = oracle.run([*range(330), 22190])
+    assert not unexplained
     assert tally["hands paid alike"] > 300
 
 
