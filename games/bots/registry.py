@@ -54,6 +54,8 @@ def _own_bot(spec: str) -> Bot:
     found = importlib.util.spec_from_file_location(f"own_bot_{path.stem}", path)
     if not path.is_file() or found is None or found.loader is None:
         raise BotError(f"There is no file {path}.")
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)  # so that the bot can import the files beside it
     module = sys.modules[found.name] = importlib.util.module_from_spec(found)
     try:
         found.loader.exec_module(module)

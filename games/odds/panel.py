@@ -13,7 +13,7 @@ from games.odds.equity import enough_trials, odds_of
 from games.odds.situation import Situation, situation_of
 from games.odds.worth import is_draw
 from games.ranking.hands import Ranked
-from games.ranking.rule import HandRule
+from games.ranking.rule import HandRule, Order
 from games.ranking.scale import Category
 from games.slots import Audience, CardView, Kind, Visibility
 from games.turns import BetTurn
@@ -89,6 +89,9 @@ def _lifts(view: HandView, share: Share, before: _Cards, after: _Cards) -> bool:
     if share.rule.order.is_single_card:
         return new.strength > old.strength
     if share.rule.order.is_low:
+        # Any card at all lengthens a hand that is still short, except in badugi.
+        if len(new.played) > len(old.played) and share.rule.order is not Order.BADUGI:
+            return False
         return _low_class(new) > _low_class(old) and new.category is Category.HIGH_CARD
     if new.category is old.category or new.strength < old.strength:
         return False

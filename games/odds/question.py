@@ -19,7 +19,9 @@ from games.stakes import first_levels
 from games.turns import DiscardTurn, OfferTurn, Turn, passive_action
 from games.wording import counted
 
-RANDOM_HANDS = ("random", "any", "?", "??", "xx")
+UNKNOWN = "??"
+
+_RANDOM_HANDS = ("random", "any", "?", "xx")
 
 _DEEP_STACK = 1 << 52
 
@@ -29,25 +31,39 @@ def pose(
 ) -> Situation:
     """The first moment at which all these cards are out, and at most `draws` draws are left.
 
-    Each hand is its cards in the order dealt, a range, or "random". Cards not given are unknown.
+    Each hand is its cards in the order dealt, a range, or "random". Cards written `??`, and
+    those not given, are unknown.
     """
     if not game.min_players <= len(hands) <= game.max_players:
         span = f"{game.min_players} to {game.max_players}"
         raise OddsError(f"{game.name} is for {span} players, not {len(hands)}.")
     ranges: dict[int, tuple[Combo, ...]] = {}
-    given: dict[int | None, tuple[Card, ...]] = {None: parse_cards(board)}
+    given: dict[int | None, list[Card | None]] = {None: _read_cards(board)}
     for seat, text in enumerate(hands):
-        given[seat] = ()
+        given[seat] = []
         if is_range(text):
             ranges[seat] = parse_range(text)
-        elif text.strip().lower() not in RANDOM_HANDS:
-            given[seat] = parse_cards(text)
+        elif text.strip().lower() not in _RANDOM_HANDS:
+            given[seat] = _read_cards(text)
     gone = parse_cards(dead)
-    check_in_deck(game, [*(card for cards in given.values() for card in cards), *gone])
+    known = (card for cards in given.values() for card in cards if card is not None)
+    check_in_deck(game, [*known, *gone])
     situation = _Dealing(game, given).deal(len(game.steps) if draws is None else draws)
     situation = replace(situation, dead=gone, ranges=ranges)
     _check_room(situation)
+    for seat, text in enumerate(hands):
+        # Cards typed with spaces between them reach a command as separate hands.
+        if len(given[seat]) == 1 < _holds(situation, seat) and UNKNOWN not in text:
+            raise OddsError(
+                f"{text.strip()} is one card: write a hand or a board with no spaces, as in AhKh, "
+                f"or {text.strip()}{UNKNOWN} for a hand with one known card."
+            )
     return situation
+
+
+def _read_cards(text: str) -> list[Card | None]:
+    first, *rest = map(parse_cards, text.split(UNKNOWN))
+    return [*first, *(card for cards in rest for card in (None, *cards))]
 
 
 def check_in_deck(game: Game, cards: Sequence[Card]) -> None:
@@ -63,10 +79,14 @@ def check_in_deck(game: Game, cards: Sequence[Card]) -> None:
             )
 
 
+def _holds(situation: Situation, seat: int) -> int:
+    return sum(placed.owner == seat for placed in situation.cards)
+
+
 def _check_room(situation: Situation) -> None:
     game = situation.game
     for seat in situation.ranges:
-        if sum(placed.owner == seat for placed in situation.cards) != 2:
+        if _holds(situation, seat) != 2:
             raise OddsError(f"A range is for hands of two cards; in {game.name}, give the cards.")
         if len(set(game.deck)) < len(game.deck):
             raise OddsError(f"A range is for one deck; in {game.name}, give the cards.")
@@ -80,7 +100,7 @@ def _check_room(situation: Situation) -> None:
 
 
 class _Dealing:
-    def __init__(self, game: Game, given: dict[int | None, tuple[Card, ...]]) -> None:
+    def __init__(self, game: Game, given: dict[int | None, list[Card | None]]) -> None:
         self._game, self._given = game, given
         self._waiting = {owner: deque(cards) for owner, cards in given.items()}
         self._hand = Hand(game, [_DEEP_STACK] * (len(given) - 1), first_levels(game).stakes)
@@ -111,8 +131,10 @@ class _Dealing:
     def _deliver(self, pending: Deliver) -> None:
         for slot in self._hand.slots[self._read :]:
             burned = slot.owner is None and slot.kind is Kind.NONE
-            if self._waiting[slot.owner] and not (burned and slot.audience is not Audience.ALL):
-                self._known[slot.id] = self._waiting[slot.owner].popleft()
+            if not self._waiting[slot.owner] or (burned and slot.audience is not Audience.ALL):
+                continue
+            if (face := self._waiting[slot.owner].popleft()) is not None:
+                self._known[slot.id] = face
         self._read = len(self._hand.slots)
         self._hand.delivered({s: self._known.get(s, self._stand_in) for s in pending.slots})
 

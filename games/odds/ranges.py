@@ -16,7 +16,7 @@ def is_range(text: str) -> bool:
     terms = _terms(text)
     if any(re.match(r"[2-9TJQKA]{2}", term) and not term.startswith("JK") for term in terms):
         return True
-    return len(terms) > 1 and all(len(parse_cards(term)) == 2 for term in terms)
+    return len(terms) > 1 and "?" not in text and all(len(parse_cards(term)) == 2 for term in terms)
 
 
 def parse_range(text: str) -> tuple[Combo, ...]:

@@ -14,7 +14,6 @@ import poker_equity
 from pokerfast import equity as pokerfast
 
 from games.bots.registry import make_bot
-from games.cards import cards_text
 from games.dealer import Dealer
 from games.hand import Hand
 from games.judging import judge
@@ -123,7 +122,7 @@ def every_game():
     rng = Random(1)
     for name in bundled_names():
         game = bundled_game(name)
-        hands = [cards_text(game.deck[-1:]), *["random"] * (game.max_players - 1)]
+        hands = ["random"] * game.max_players
         took, error = first_call(name, hands)
         decision = slowest_decision(game, rng)
         showdown = max(showdown_seconds(game, rng) for _ in range(20))

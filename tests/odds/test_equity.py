@@ -130,6 +130,11 @@ def test_draws_left():
     assert 0.4 < one < three
 
 
+def test_unknown_cards_keep_their_places():
+    assert odds("high-chicago", ["As????", "random"]).equity[0] > 0.74
+    assert odds("high-chicago", ["????As", "random"]).equity[0] < 0.56
+
+
 def test_wild_cards():
     assert odds("deuces-wild", ["2c2dKcKdKh", "AsKsQsJsTs"], draws=0).equity == (1, 0)
     # Seat 1's queen is followed by seat 2's nine, and no later queen shows: nines are wild.
@@ -144,6 +149,7 @@ def test_wild_cards():
         ("AhKh QsQd --board Qs7c2d", "Qs is given twice"),
         ("AhKh QsXd", "'Xd' is not a card"),
         ("AhKh 2c2d --game short-deck", "2c is not in the deck"),
+        ("AhKh QsQd --board Qh 7h 2c", "7h is one card"),
         ("AhKhQh", "Player 1 is given 3 cards, but has only 2"),
         ("AhKh --board 2c3c4c5c6c7c", "The board is given 6 cards"),
         ("AhKh QQ+,AKx", "'AKX' is not part of a range"),

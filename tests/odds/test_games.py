@@ -57,7 +57,7 @@ def test_a_showdown_pays_what_the_engine_pays(name):
 @pytest.mark.parametrize("name", bundled_names())
 def test_every_game_has_odds_within_one_percent(name):
     game = bundled_game(name)
-    found = odds_of(pose(game, [cards_text(game.deck[-1:]), "random"]), np.random.default_rng(0))
+    found = odds_of(pose(game, ["random", "random"]), np.random.default_rng(0))
     assert sum(found.equity) == pytest.approx(1)
     assert max(found.error) < 0.01
 
