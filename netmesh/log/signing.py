@@ -21,8 +21,10 @@ from netmesh.log.state import State
 from netmesh.log.statements import sign_mark
 from netmesh.log.watch import Watch
 
-# A few entries in flight spare a message the wait for the one before; later messages share one.
-IN_FLIGHT = 3
+# A message need not wait a round trip for the entry before it. It lingers a moment for each entry
+# in flight, though, so that messages sent at about the same time share their signatures and syncs.
+IN_FLIGHT = 8
+LINGER_S = 0.008
 IN_FLIGHT_BYTES = MAX_BODY_BYTES + 500_000
 
 
@@ -73,7 +75,14 @@ def lead(state: State, watch: Watch) -> bool:
     if in_flight >= IN_FLIGHT or not state.pool.lanes:
         return False
     messages = state.pool.batch(state.chain, tip, IN_FLIGHT_BYTES - state.branches.size())
-    return bool(messages) and _propose(state, tip, Batch(tuple(messages)))
+    if not messages:
+        return False
+    if state.lingering_since is None:
+        state.lingering_since = state.clock.now
+    if not state.clock.passed(state.lingering_since + in_flight * LINGER_S):
+        return False
+    state.lingering_since = None
+    return _propose(state, tip, Batch(tuple(messages)))
 
 
 def _propose(state: State, parent: Chain, payload: Payload) -> bool:

@@ -63,6 +63,7 @@ class State:
         self.ballot_since = now
         self.view_since = now  # when the committed log last changed its view or members
         self.committed_at = now
+        self.lingering_since: float | None = None  # when, as sequencer, we first held a batch back
         self.output: list[tuple[bytes | None, Frame]] = []
         self.has_news = True  # peers should get a heartbeat at once
         self.needs_review = True  # something happened that may call for a complaint
@@ -144,7 +145,12 @@ class State:
         return row.seals.get(node.mark.digest) if row else None
 
     def is_signed_by_all(self, node: Node) -> bool:
-        return all(self.seal_of(key, node) for key in node.chain.signers)
+        digest, sequencer, rows = node.mark.digest, node.chain.sequencer, self.peers.rows
+        for key in node.chain.signers:
+            row = self.own if key == self.me else rows.get(key)
+            if key != sequencer and (row is None or digest not in row.seals):
+                return False
+        return True
 
     def certify(self) -> None:
         """Commit the highest entry that all its signers have signed, if there is one."""

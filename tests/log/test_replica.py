@@ -44,6 +44,14 @@ def test_a_message_commits_everywhere_in_under_two_round_trips_even_behind_anoth
     assert commits(world, second, b"second", within=0.17)
 
 
+def test_one_message_from_each_commits_in_under_two_round_trips():
+    world = table(6, **FAR | {"jitter": 0.01})
+    for peer in world.peers:
+        say(peer, b"key")
+    world.run(0.2)
+    assert all([said.body for said in peer.app.said].count(b"key") == 6 for peer in world.peers)
+
+
 def test_a_burst_shares_entries_and_syncs():
     world = table(3, **FAR)
     peer = world.peers[0]

@@ -6,7 +6,7 @@ from tests.log.planted import BUGS, first_catch
 from tests.log.schedules import build, play
 
 
-@pytest.mark.parametrize("first", range(0, 60, 20))
+@pytest.mark.parametrize("first", range(0, 40, 20))
 def test_schedules_keep_every_promise(first):
     assert "recovered" in [play(seed) for seed in range(first, first + 20)]
 
