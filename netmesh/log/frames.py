@@ -5,7 +5,6 @@ from typing import Annotated
 from msgspec import Meta
 
 from netmesh.log.entries import (
-    MAX_AUTHORS,
     MAX_MEMBERS,
     MAX_STUBS,
     Ballot,
@@ -47,7 +46,7 @@ class Heartbeat(Record, frozen=True, tag=4):
     certificate: Certificate | None
     tip: Mark | None  # the highest uncommitted entry that it holds
     complaints: Annotated[tuple[Complaint, ...], Meta(max_length=MAX_MEMBERS)]
-    convicted: Annotated[tuple[Key, ...], Meta(max_length=MAX_AUTHORS)]
+    convicted: Annotated[tuple[Key, ...], Meta(max_length=MAX_MEMBERS)]
     joining: bool  # its own application wants it as a member, and it is none yet
     halted: bool
 

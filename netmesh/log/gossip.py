@@ -2,7 +2,7 @@
 
 from netmesh.log.clock import FORWARD_S, RESEND_S, transfer_s
 from netmesh.log.election import Election
-from netmesh.log.entries import entry_size, message_size
+from netmesh.log.entries import MAX_MEMBERS, entry_size, message_size
 from netmesh.log.frames import Accusation, Countersignature, Heartbeat, Post, Proposal
 from netmesh.log.peers import Peer
 from netmesh.log.state import State
@@ -24,7 +24,7 @@ class Gossip:
             state.history.certificate,
             None if tip is None else tip.mark,
             self._election.complaints(),
-            tuple(sorted(state.court.evidence)),
+            tuple(sorted(state.court.evidence)[:MAX_MEMBERS]),
             state.is_joining(state.me),
             state.court.halt is not None,
         )

@@ -68,17 +68,20 @@ class Pool:
         if author not in chain.members:
             self._limit_guests(chain)
 
-    def settle(self, messages: list[Message], chain: Chain) -> None:
-        """Drop what has been committed, and charge for those of it that were waiting here."""
+    def settle(self, messages: list[Message]) -> None:
+        """Drop what has been committed."""
+        for message in messages:
+            if (lane := self.lanes.get(message.author)) is not None:
+                lane.since = self._clock.now
+                lane.messages.pop(message.counter, None)
+                if not lane.messages:
+                    del self.lanes[message.author]
+
+    def charge(self, messages: list[Message], chain: Chain) -> None:
+        """Count messages that have just committed, even those posted to the sequencer alone."""
         now = self._clock.now
         for message in messages:
             author = message.author
-            if (lane := self.lanes.get(author)) is None:
-                continue
-            lane.since = now
-            lane.messages.pop(message.counter, None)
-            if not lane.messages:
-                del self.lanes[author]
             if message.counter == 1 and author not in chain.veterans:
                 self._new_authors.charge(now, _FIRST_MESSAGE_S)
             if author not in self._allowances:

@@ -178,17 +178,20 @@ class State:
     def commit(self, entries: Sequence[Entry], chain: Chain, certificate: Certificate) -> None:
         """Commit checked entries. `chain` is the state after them."""
         before, mark = self.chain, certificate.mark
-        messages = [m for e in entries if isinstance(e.payload, Batch) for m in e.payload.messages]
+        messages = _messages_in(entries)
         with self.store.transaction():
             self.history.commit(entries, chain, certificate)
             self.chain, self.committed_at = chain, self.clock.now
             self.outbox.settle(messages)
             self.pledges.settle(mark)
-        self.pool.settle(messages, chain)
+        self.pool.settle(messages)
         if mark.ballot > self.ballot:
             self.move(mark.ballot)
         if chain.changed_at != before.changed_at or mark.ballot != before.mark.ballot:
             self.view_since = self.clock.now
+            for row in (self.own, *self.peers.rows.values()):
+                if row.voting and row.voting.ballot <= mark.ballot:
+                    row.voting = None
             self.needs_review = self.has_news = True
             self.convict(e.payload.evidence for e in entries if isinstance(e.payload, Eject))
         uprooted = self.branches.uproot(chain.head)
@@ -211,7 +214,9 @@ class State:
         self.convict(find_lies(signatures, votes))
 
     def _commit_branch(self, node: Node, certificate: Certificate) -> None:
-        self.commit([each.entry for each in self.branches.branch(node)], node.chain, certificate)
+        entries = [each.entry for each in self.branches.branch(node)]
+        self.commit(entries, node.chain, certificate)
+        self.pool.charge(_messages_in(entries), self.chain)  # as catching up must not
 
     def _look_for_rivals(self, node: Node) -> None:
         ballot = node.mark.ballot
@@ -219,3 +224,7 @@ class State:
         is_news = ballot.sequencer not in self.court.evidence
         if is_news and any(are_rivals(each.mark, node.mark) for each in same):
             self.convict(find_lies([proposal_of(each.entry) for each in same], []))
+
+
+def _messages_in(entries: Sequence[Entry]) -> list[Message]:
+    return [m for e in entries if isinstance(e.payload, Batch) for m in e.payload.messages]

@@ -34,7 +34,9 @@ def build(seed):
     for _ in range(size - 1):
         world.after(rng.choice([0, 0, 0, STORM_S / 2]) * rng.random(), world.add().start)
     calm_s = rng.choice([0, 3])
-    for peer in rng.sample(world.peers, rng.randint(0, (size - 1) // 2)):
+    # Mostly a minority; with more, the log may pause, but must still blame no honest peer.
+    most_cheats = size - 2 if rng.random() < 0.15 else (size - 1) // 2
+    for peer in rng.sample(world.peers, rng.randint(0, most_cheats)):
         world.after(calm_s + 5 * rng.random(), rng.choice(LOG_CHEATS), peer)
     world.after(calm_s, schedule_faults, world, rng.randint(1, 10), STORM_S - calm_s)
     return world

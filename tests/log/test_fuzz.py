@@ -104,3 +104,22 @@ def test_valid_messages_without_end_are_slowed_and_others_are_not(is_member):
         world.run(1 - world.now % 1)
     assert 30 < sum(said.body == body for said in honest.app.said) < 90
     assert views(honest) == before
+
+
+def test_a_crowd_that_only_the_sequencer_hears_does_not_get_him_deposed():
+    world, rng = table(3), Random(0)
+    sequencer = sequencer_of(world)
+    before = views(sequencer)
+
+    def post(peers):
+        identity = Identity.from_seed(rng.randbytes(32))
+        frame = encode(Post(sign_message(identity, world.table_id, 1, b"", b"new")))
+        for peer in peers:
+            peer.replica.receive(identity.key, frame, peer.now)
+
+    sequencer.act(lambda: [post([sequencer]) for _ in range(MAX_GUESTS)])
+    world.run(1)
+    post(world.peers)
+    world.run(15)
+    assert sum(said.body == b"new" for said in sequencer.app.said) == MAX_GUESTS + 1
+    assert views(sequencer) == before
