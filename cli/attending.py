@@ -100,4 +100,5 @@ def _network(options: dict[str, Any]) -> NetOptions:
         tuple(map(Address.parse, options.get("relays", ()))),
         bool(options.get("internet")),
         Address.parse(advertise) if advertise else None,
+        same_network=options.get("internet") is False,
     )

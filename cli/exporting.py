@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 import click
-from mentalpoker.histories import hand_phh, hand_text, phhs_section
 
 from cli.errors import BadInput
 from games.wording import listed
+from mentalpoker.histories import hand_phh, hand_text, phhs_section
 from mentalpoker.home import current_table
 from mentalpoker.ledger_text import ledger_csv
 from mentalpoker.player.archive import Archive
@@ -60,9 +60,9 @@ def write_histories(
     as_text: dict[str, None] = {}
     written = 0
     # A file of hands that PHH cannot hold at all is plain text; among PHH hands they are comments.
-    as_phh_file = as_phh and any(map(hand_phh, records()))
+    as_phh_file = as_phh and any(hand_phh(record) for record in records())
     for record in records():
-        phh = hand_phh(record) if as_phh_file else None
+        phh = hand_phh(record, folded) if as_phh_file else None
         if phh is None:
             as_text[game_of(record.deal.game).name] = None
             file.write(_text(record, folded, "# " if as_phh_file else "").encode())

@@ -6,11 +6,11 @@ import time
 from pathlib import Path
 
 import click
-from mentalpoker.histories import hand_text
 
 from cli.console.printer import print_line
 from cli.errors import CheckFailed
 from games.wording import counted, listed
+from mentalpoker.histories import hand_text
 from mentalpoker.home import Home
 from mentalpoker.ledger_text import ledger_lines
 from mentalpoker.recognising import (
@@ -20,6 +20,7 @@ from mentalpoker.recognising import (
     name_conflicts,
 )
 from mentalpoker.table.lobby import Seat
+from mentalpoker.table.play import Play
 from mentalpoker.table.record import HandRecord
 from mentalpoker.table.rules import game_of, mix_name, short_id
 from mentalpoker.table.table import Table
@@ -86,7 +87,7 @@ class Report:
         scope = f"Hand {hand.deal.number} of table" if hand else "Table"
         lines = [
             f"{scope} {short_id(state.table_id)}: {mix_name(state.lobby.mix)}, founded {founded}",
-            *columns([self._player_row(table, seat, known) for seat in seats]),
+            *columns([self._player_row(table, seat, known, hand) for seat in seats]),
             "",
             *([] if hand else [*ledger_lines(state), ""]),
             *self._what_was_checked(verification, table),
@@ -105,8 +106,12 @@ class Report:
         if conflicts:
             raise CheckFailed(f"It is well formed, but not what you played. {' '.join(conflicts)}")
 
-    def _player_row(self, table: Table, seat: Seat, known: dict[str, set[bytes]]) -> list[str]:
-        if seat.owner is not None:
+    def _player_row(
+        self, table: Table, seat: Seat, known: dict[str, set[bytes]], hand: Play | None
+    ) -> list[str]:
+        if hand and seat.id not in hand.signers:
+            note = "signed nothing in this hand, so his part in it is the others' word"
+        elif seat.owner is not None:
             note = f"{table.state.seat(seat.owner).name}'s bot"
         elif seat.key in known.get(skeleton(seat.name), ()):
             note = "the key that you know by this name"

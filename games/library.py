@@ -1,5 +1,6 @@
 """Finding games: the bundled ones, a player's own, and files."""
 
+import hashlib
 import re
 from functools import cache
 from itertools import count
@@ -27,6 +28,15 @@ def bundled_game(name: str) -> Game:
     if name not in bundled_names():
         raise _unknown(name, bundled_names())
     return read_game(_BUNDLED / f"{name}.xml")
+
+
+def is_bundled(digest: bytes) -> bool:
+    return digest in _bundled_digests()
+
+
+@cache
+def _bundled_digests() -> frozenset[bytes]:
+    return frozenset(hashlib.sha256(path.read_bytes()).digest() for path in _BUNDLED.glob("*.xml"))
 
 
 def own_games(own_folder: Path) -> dict[str, Path]:

@@ -14,8 +14,9 @@ from mentalpoker.player.follower import Follower
 from mentalpoker.sra.group import standard_group
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.lobby import Lobby
+from mentalpoker.table.opening import read_rules
 from mentalpoker.table.rules import Rules, short_id
-from mentalpoker.table.table import Table, read_rules
+from mentalpoker.table.table import Table
 from mentalpoker.text import one_line
 from netmesh.identity import KEY_BYTES, Identity
 from netmesh.sqlite_store import SqliteStore

@@ -50,8 +50,9 @@ def night_rows(state: State) -> list[Row]:
     nights = [*(night.results for night in state.rules.nights), results(state.lobby)]
     dates = [*(night.founded_at for night in state.rules.nights), state.rules.founded_at]
     rows = [("Player", *(time.strftime("%Y-%m-%d", time.localtime(at)) for at in dates), "Total")]
+    by_key = [{result.key: result.net for result in night} for night in nights]
     for total in totals(nights):
-        nets = [sum(result.net for result in night if result.key == total.key) for night in nights]
+        nets = [night.get(total.key, 0) for night in by_key]
         rows.append((total.name, *(f"{net:+}" for net in nets), f"{total.net:+}"))
     return rows
 

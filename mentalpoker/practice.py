@@ -16,7 +16,6 @@ from mentalpoker.sra.group import standard_group
 from mentalpoker.table.rules import Rules
 from netmesh.address import Address
 from netmesh.identity import Identity
-from netmesh.invite import Invite
 from netmesh.node import NetOptions, Node
 
 LOOPBACK = NetOptions(Address("127.0.0.1", 0))
@@ -29,18 +28,19 @@ class _Unwatched(Port):
 
 
 async def practise(visit: Visit, rules: Rules, opponents: Sequence[Habits]) -> None:
-    visit = replace(visit, network=LOOPBACK, checker=SharedChecker(standard_group()))
+    checker = SharedChecker(standard_group())
+    own = replace(visit.habits, practises=True)
+    visit = replace(visit, habits=own, network=LOOPBACK, checker=checker)
     with tempfile.TemporaryDirectory(prefix="mentalpoker-", ignore_cleanup_errors=True) as folder:
         async with trio.open_nursery() as nursery:
 
-            async def seat_opponents(invite: Invite) -> None:
+            def seat_opponents(node: Node) -> None:
                 for number, habits in enumerate(opponents):
-                    home = Home(Path(folder, str(number)))
-                    guest = Visit(home, Identity.generate(), LOOPBACK, habits, _Unwatched())
-                    nursery.start_soon(join, replace(guest, checker=visit.checker), invite)
+                    home, habits = Home(Path(folder, str(number))), replace(habits, practises=True)
+                    guest = Visit(
+                        home, Identity.generate(), LOOPBACK, habits, _Unwatched(), checker
+                    )
+                    nursery.start_soon(join, guest, node.invite())
 
-            def on_open(node: Node) -> None:
-                nursery.start_soon(seat_opponents, node.invite())
-
-            await host(visit, rules, on_open)
+            await host(visit, rules, seat_opponents)
             nursery.cancel_scope.cancel()

@@ -164,6 +164,8 @@ class Session:
 
     def _publish(self) -> None:
         peer, around, view = self.player.peer, self._around, self._view
+        if peer and (rejection := self._node.rejection):
+            peer.warn_once(one_line(rejection))
         if peer and (self.player.is_level or peer.seats):
             rules = peer.state.rules
             if not self._has_arrived and not self.player.failure:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 
 from wcwidth import wcswidth
 
@@ -80,6 +81,8 @@ def _is_invisible(char: str) -> bool:
     )
 
 
+@lru_cache(maxsize=1024)
 def skeleton(name: str) -> str:
+    """Equal for names that look alike."""
     plain = unicodedata.ucd_3_2_0.normalize("NFKC", name).translate(_LOOKALIKES).lower()
     return "".join(char for char in plain.replace("l", "i") if char not in _NAME_PUNCTUATION)

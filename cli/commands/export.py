@@ -17,7 +17,7 @@ from cli.options import home_option, value_option
     show_default=True,
     help="A transcript for `verify`, hand histories, or the ledger.",
 )
-@click.option("--folded", is_flag=True, help="In text, add the folded cards of an open table.")
+@click.option("--folded", is_flag=True, help="In histories, add the folded cards of an open table.")
 @value_option
 @click.option(
     "-o",

@@ -25,9 +25,7 @@ def obey(peer: Peer, command: c.Command) -> None:
         raise Refused("The table has not yet taken your earlier requests.")
     match command:
         case c.Sit(name, place):
-            _ask_for_seat(peer, name or peer.habits.name, place, bot=False)
-            peer.asked_for_seat = True
-            peer.profile.accept_mix(peer.state.lobby.mix)
+            _sit(peer, name or peer.habits.name, place)
         case c.Decide():
             _decide(peer, command)
         case c.AddBot():
@@ -73,6 +71,15 @@ def check_room(peer: Peer, name: str, bot: bool) -> None:
         raise Refused("That table has closed.")
     public = sealing_public(peer.profile.sealing_key)
     seating.check_admission(peer.state, r.Admit(peer.key, name, public, bot))
+
+
+def _sit(peer: Peer, name: str, place: int | None) -> None:
+    state, mix = peer.state, peer.state.lobby.mix
+    _ask_for_seat(peer, name, place, bot=False)
+    peer.asked_for_seat = True
+    is_founder = peer.key in state.members and not state.lobby.seats
+    peer.profile.accept_mix(mix, is_own=is_founder)
+    peer.profile.accept_game(schedule.game_on_show(state).digest, mix.unit)
 
 
 def _ask_for_seat(peer: Peer, name: str, place: int | None, bot: bool) -> None:
@@ -143,7 +150,7 @@ def _request(peer: Peer, request: r.Request) -> None:
     elif isinstance(request, r.Choose) and request.game:
         peer.profile.accept_game(game_of(request.game).digest, lobby.mix.unit)
     if isinstance(motion, r.ChangeGame):
-        peer.profile.accept_mix(motion.mix)
+        peer.profile.accept_mix(motion.mix, is_own=isinstance(request, r.Propose))
     peer.profile.accepts_bomb_pot |= isinstance(motion, r.BombPot)
 
 

@@ -19,7 +19,7 @@ from mentalpoker.table import schedule
 from mentalpoker.table.ledger import ledger_digest
 from mentalpoker.table.lobby import Seat
 from mentalpoker.table.messages import Task
-from mentalpoker.table.requests import Choose, Leave, SitOut
+from mentalpoker.table.requests import Choose, Leave, RemoveBot, SitOut
 from mentalpoker.table.rules import fits
 from mentalpoker.table.state import Duty
 
@@ -151,10 +151,12 @@ def _get_ready(peer: Peer, seat: Seat, duty: Duty) -> None:
     if not isinstance(terms, m.Terms) or (seat.debt and not peer.post.has(m.Reveal, seat.id)):
         return
     is_person = seat.owner is None and peer.strategy(seat) is None
-    if is_person and not profile.accepts(terms, state.rules):
+    # His bots' losses are his, so they too wait for his word.
+    if peer.habits.strategy is None and not profile.accepts(terms, state.rules):
+        decline = SitOut() if is_person else RemoveBot(seat.id)
         late = peer.has_run_out(peer.clocks.left_to_answer(state, duty))
-        if late and not peer.post.has(SitOut):
-            _answer(peer, duty, SitOut())
+        if late and not peer.post.has(type(decline), turn=duty.turn):
+            _answer(peer, duty, decline)
     elif peer.is_time(peer.look_until):
         played = min(round(peer.clocks.played), 86_400) if state.lobby.hands else 0
         wall_time = int(peer.habits.wall_clock())

@@ -79,10 +79,10 @@ class Player:
     def absorb(self, notices: list[Notice], status: LogStatus, now: float) -> None:
         """Takes in the entry that the follower has just applied."""
         follower, peer = self.follower, self._meet_table(status, now)
+        self._post.note_applied(peer.table.said if peer else ())
         if peer is None or follower.is_skimming:
             follower.keep(notices, (), status.index)
             return
-        self._post.note_applied(peer.table.said)
         is_new_hand = peer.state.play is not self._play
         self._follow_hand(peer)
         own = tuple(peer.known().items()) if peer.state.changed_hands else ()
@@ -131,7 +131,9 @@ class Player:
             self.is_level = True
             self._look_for_room(peer)
         self._tell_state(peer)
-        if self.is_level and not status.halted:
+        if state.rules.practice and not peer.habits.practises:
+            self.failure = "That is a practice table, which nobody else can join."
+        elif self.is_level and not status.halted:
             self._take_part(peer)
         self._see_if_finished(peer)
         work, peer.work = peer.work, []

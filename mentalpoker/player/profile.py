@@ -3,11 +3,10 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 from msgspec import Struct
 
-from games.library import bundled_game, bundled_names
+from games.library import is_bundled
 from mentalpoker.table.messages import Terms
 from mentalpoker.table.rules import Mix, Order, Rules, game_of
 
@@ -21,6 +20,7 @@ class Habits:
     strategy: str | None = None  # plays the seat, with nobody to ask
     sits_at_once: bool = False
     wants_seat: bool = False  # rather go than watch, if the table has none to give
+    practises: bool = False
     agreeable: bool = False  # a practice opponent: votes for everything and rebuys
     think_seconds: float = 0  # a bot's pause, so that people can follow
     result_seconds: float = 0  # a look at the last result before signing for the next hand
@@ -40,9 +40,11 @@ class Profile(Struct, array_like=True):
         if (digest, unit) not in self.accepted:
             self.accepted.append((digest, unit))
 
-    def accept_mix(self, mix: Mix) -> None:
-        for source in mix.games:
-            self.accept_game(game_of(source).digest, mix.unit)
+    def accept_mix(self, mix: Mix, is_own: bool = False) -> None:
+        """A title proves nothing, so someone else's own game is accepted only once it is shown."""
+        for game in map(game_of, mix.games):
+            if is_own or is_bundled(game.digest):
+                self.accept_game(game.digest, mix.unit)
         if mix.order is Order.DEALERS_CHOICE:
             self.accept_game(_ANY_BUNDLED_GAME, mix.unit)
 
@@ -52,10 +54,5 @@ class Profile(Struct, array_like=True):
         if terms.bomb_pot and not (scheduled or self.accepts_bomb_pot):
             return False
         return (terms.game, terms.unit) in self.accepted or (
-            (_ANY_BUNDLED_GAME, terms.unit) in self.accepted and terms.game in _bundled_digests()
+            (_ANY_BUNDLED_GAME, terms.unit) in self.accepted and is_bundled(terms.game)
         )
-
-
-@cache
-def _bundled_digests() -> frozenset[bytes]:
-    return frozenset(bundled_game(name).digest for name in bundled_names())

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from games.library import is_bundled
 from games.stakes import stakes_text
 from mentalpoker.commands import Prefer
 from mentalpoker.ledger_text import ledger_lines
@@ -23,7 +24,7 @@ from netmesh.identity import fingerprint
 
 @dataclass
 class Surroundings:
-    """What the network knows and the table does not."""
+    """What the network and the last view know, and the table does not."""
 
     invite: str = ""
     spoken_code: str = ""
@@ -31,12 +32,13 @@ class Surroundings:
     routes: Mapping[bytes, tuple[str, float | None]] = field(default_factory=dict)
     steady_since: float = 0  # when the log last started or stopped committing
     recalled: PlayedHand | None = None
+    ledger: tuple[object, tuple[str, ...]] = (None, ())  # what it was made from, and its lines
 
 
 def table_view(peer: Peer, around: Surroundings) -> TableView:
     state, lobby, play = peer.state, peer.state.lobby, peer.state.play
     upcoming = None if state.running else state.upcoming
-    game = game_of(upcoming.plan.game if upcoming else lobby.game or lobby.mix.games[0])
+    game = schedule.game_on_show(state)
     stakes = play.deal.stakes if play and state.running else schedule.levels_for(state, game).stakes
     turn, chooser = own_turn(peer), schedule.chooser(state)
     seats = peer.seats
@@ -73,7 +75,7 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
         preferences=Prefer(peer.profile.straddle, peer.profile.run_twice),
         hands_played=lobby.hands - bool(state.running),
         recalled=around.recalled,
-        ledger_text=tuple(ledger_lines(state, missing=missing_seats(peer))),
+        ledger_text=_ledger_text(peer, around),
     )
 
 
@@ -86,6 +88,15 @@ def recalled_hand(record: HandRecord, me: int | None) -> PlayedHand:
         deal.number, deal.seats, deal.names, view, deal.wall_time, record.verdict, record.notes,
         shown, revealed,
     )  # fmt: skip
+
+
+def _ledger_text(peer: Peer, around: Surroundings) -> tuple[str, ...]:
+    state, missing = peer.state, missing_seats(peer)
+    lines = [(seat.stack, seat.bought, seat.signed, seat.finish) for seat in state.lobby.seats]
+    source = lines, state.running, missing and (missing, state.index)
+    if around.ledger[0] != source:
+        around.ledger = source, tuple(ledger_lines(state, missing=missing))
+    return around.ledger[1]
 
 
 def _phase(peer: Peer) -> Phase:
@@ -111,8 +122,8 @@ def _hand(peer: Peer, me: int | None) -> PlayedHand | None:
 
 
 def _new_terms(peer: Peer) -> str:
-    state, seat = peer.state, peer.seat
-    if seat is None or state.upcoming is None or (seat.id, Task.READY) not in state.duties:
+    state = peer.state
+    if not state.upcoming or all((seat.id, Task.READY) not in state.duties for seat in peer.seats):
         return ""
     terms = schedule.terms_for(state, state.upcoming.plan)
     if peer.profile.accepts(terms, state.rules):
@@ -120,7 +131,8 @@ def _new_terms(peer: Peer) -> str:
     peer.terms_shown = terms
     game = game_of(state.upcoming.plan.game)
     bomb_pot = f", as a bomb pot of {terms.bomb_pot} each" if terms.bomb_pot else ""
-    return f"{game.name}, {stakes_text(game, terms.stakes)}{bomb_pot}"
+    title = game.name if is_bundled(game.digest) else f'a player\'s own game, "{game.name}"'
+    return f"{title}, {stakes_text(game, terms.stakes)}{bomb_pot}"
 
 
 def _status(seat: Seat) -> str:

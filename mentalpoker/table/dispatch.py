@@ -1,5 +1,7 @@
 """Judges one committed message and carries it out, or raises Refused or Misconduct."""
 
+from collections.abc import Sequence
+
 from games.actions import Fold, Muck
 from games.cards import card_text
 from games.turns import is_legal
@@ -13,6 +15,7 @@ from mentalpoker.table.ledger import ledger_digest
 from mentalpoker.table.lobby import Seat, Standing
 from mentalpoker.table.messages import Task
 from mentalpoker.table.play import Play
+from mentalpoker.table.rules import MAX_MIX_BYTES
 from mentalpoker.table.state import State
 from netmesh.log.events import Said
 from netmesh.wire import WireError, decode
@@ -72,9 +75,8 @@ def _take_pass(state: State, said: Said, message: m.Shuffled | m.Relocked) -> No
     else:
         raise Late("That deck is not being made.")
     # The turn pins what the proof was made for, so an honest one is never held to anything else.
-    if not duties.is_open(state, seat, task, said.turn):
+    if not duties.open_duty(state, seat, task, said.turn):
         raise Late("That pass is not due.")
-    del state.duties[seat, task]
     try:
         job.take(message.proof)
     except ProofError as error:
@@ -114,20 +116,19 @@ def _take_in_hand(state: State, turn: bytes, seat: Seat, message: m.InHand) -> N
 
 def _act(state: State, play: Play, turn: bytes, seat: Seat, act: m.Act) -> None:
     choices = play.hand.turn
-    in_turn = duties.is_open(state, seat.id, Task.DECIDE, turn) and play.actor == seat.id
+    in_turn = duties.open_duty(state, seat.id, Task.DECIDE, turn)
     # Keys are out once they are sent, so a fold counts whenever it commits.
     gives_up = isinstance(act.action, Fold | Muck) or bool(act.keys)
     if not gives_up and not in_turn:
         raise Late("It is not your turn.")
     if gives_up:
         owed = owed_on_folding(play.cards, seat.id)
-        if play.take_keys(act.keys, owed) < len(owed) and in_turn:
+        if play.take_keys(act.keys, owed) < len(owed):
             seating.bench(state, seat)  # the others will need a new deck
     if not gives_up or (in_turn and choices and is_legal(choices, act.action)):
         play.act(seat.id, act.action)
     if gives_up:
         play.kill(seat.id)
-    state.duties.pop((seat.id, Task.DECIDE), None)
     seat.timeouts = seat.timeouts + 1 if act.timed_out else 0
     if seat.timeouts >= TIMEOUTS_TO_SIT_OUT and seat.standing is Standing.PLAYING:
         settling.narrate_play(state, play)
@@ -139,6 +140,9 @@ def _take_request(state: State, seat: Seat, request: r.Request) -> None:
         case r.Propose(r.Admit()):
             raise Refused("Only a newcomer can ask for his seat.")
         case r.Propose(motion):
+            _charge_for_files(
+                state, seat, motion.mix.games if isinstance(motion, r.ChangeGame) else ()
+            )
             polls.propose(state, seat.key, motion)
         case r.Vote(poll, yes):
             polls.vote(state, seat, poll, yes)
@@ -160,9 +164,17 @@ def _take_request(state: State, seat: Seat, request: r.Request) -> None:
         case r.UseTimeBank():
             _use_time_bank(state, seat)
         case r.Choose(game):
+            _charge_for_files(state, seat, [game or b""])
             schedule.choose(state, seat.key, game)
         case r.Leave(for_good):
             seating.leave(state, seat, for_good)
+
+
+def _charge_for_files(state: State, seat: Seat, files: Sequence[bytes]) -> None:
+    """Every peer has to read them, valid or not."""
+    state.file_bytes[seat.id] += sum(map(len, files))
+    if any(files) and state.file_bytes[seat.id] > MAX_MIX_BYTES:
+        raise Refused("You have sent 2 MB of game files since the last deal, which is the limit.")
 
 
 def _pause(state: State, seat: Seat, paused: bool) -> None:

@@ -32,21 +32,21 @@ def refresh(state: State, head: bytes) -> None:
     state.duties = duties
 
 
-def is_open(state: State, seat: int, task: Task, turn: bytes) -> bool:
+def open_duty(state: State, seat: int, task: Task, turn: bytes) -> Duty | None:
+    """Duties date from the last entry, and earlier messages of this one may have ended them."""
     duty = state.duties.get((seat, task))
-    return duty is not None and duty.turn == turn
+    is_open = duty and duty.turn == turn and (seat, task, duty.detail) in _wanted(state)
+    return duty if is_open else None
 
 
 def take_statement(state: State, author: bytes, turn: bytes, statement: Overdue) -> None:
     if author not in state.members:
         raise Refused("Only members keep the clock.")
-    if statement.task is Task.SIGN or not is_open(state, statement.seat, statement.task, turn):
+    duty = open_duty(state, statement.seat, statement.task, turn)
+    if duty is None or duty.task is Task.SIGN:
         raise Late("The table no longer waits for that.")
-    duty = state.duties[statement.seat, statement.task]
     duty.overdue.add(author)
-    # The duties are those of the last entry, and this one may already have paid them.
-    still_owed = (duty.seat, duty.task, duty.detail) in _wanted(state)
-    if still_owed and 2 * len(duty.overdue & state.members) > len(state.members):
+    if 2 * len(duty.overdue & state.members) > len(state.members):
         del state.duties[duty.seat, duty.task]
         _enforce(state, duty)
 

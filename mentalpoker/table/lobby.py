@@ -1,13 +1,16 @@
 """Everything about a table that outlasts a hand. It is plain data, so a checkpoint can hold it."""
 
 from enum import IntEnum
+from typing import Annotated
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from games.stakes import Levels
 from mentalpoker.dealing.audit import Debt
 from mentalpoker.table.requests import Motion
 from mentalpoker.table.rules import Mix
+
+MAX_MISSES = 6
 
 
 class Standing(IntEnum):
@@ -42,7 +45,7 @@ class Seat(Struct, array_like=True):
     standing: Standing = Standing.PLAYING
     away: bool = False  # not a member for now; keeps seat and chips
     stalled: bool = False  # missed a pass or a ready, and has not spoken since
-    misses: int = 0
+    misses: Annotated[int, Meta(ge=0, le=MAX_MISSES)] = 0
     benched_until: int = 0  # the first hand he may be dealt into, if the others can play without
     timeouts: int = 0  # in a row
     time_bank: int = 0

@@ -18,7 +18,8 @@ from mentalpoker.table.rules import Order, check_mix, fewest_players, fits, game
 from mentalpoker.table.state import State
 from netmesh.identity import fingerprint
 
-MAX_OPEN_POLLS = 20
+MAX_OPEN_POLLS = 20  # of one kind
+MAX_OPEN_CHANGES = 2  # of game, whose files go into every checkpoint
 POLL_HANDS = 5
 
 
@@ -45,7 +46,7 @@ def question(state: State, motion: Motion) -> str:
         case Grant():
             return f"Grant {state.seat(motion.seat).name} {counted(motion.chips, 'chip')}?"
         case ChangeGame(mix):
-            return f"Change to {mix_name(mix)}{f' at stakes of {mix.unit}' if mix.unit else ''}?"
+            return f"Change{f', at stakes of {mix.unit},' if mix.unit else ''} to {mix_name(mix)}?"
         case BombPot():
             return "Make the next hand a bomb pot?"
     return "End the night after this hand?"
@@ -64,7 +65,7 @@ def propose(state: State, key: bytes, motion: Motion) -> None:
                 if poll.proposer != key or type(poll.motion) is not type(motion)
             ]
         rivals = [poll for poll in lobby.polls if type(poll.motion) is type(motion)]
-        if len(rivals) >= MAX_OPEN_POLLS:
+        if len(rivals) >= (MAX_OPEN_CHANGES if isinstance(motion, ChangeGame) else MAX_OPEN_POLLS):
             raise Refused("Too many votes are open: try again after they are decided.")
         lobby.polls_opened += 1
         poll = Poll(lobby.polls_opened, motion, key, lobby.hands)

@@ -14,6 +14,7 @@ TABLE_VERSION = 1
 MAX_SEATS = 10
 MAX_CHIPS = 10**12
 MAX_MIX = 40
+MAX_PEOPLE = 500  # over all the nights of one ledger
 MAX_MIX_BYTES = 2_000_000
 
 Chips = Annotated[int, Meta(ge=1, le=MAX_CHIPS)]
@@ -79,7 +80,7 @@ class Rules(Struct, frozen=True, array_like=True):
     nights: Annotated[tuple[Night, ...], Meta(max_length=1000)] = ()
 
 
-@lru_cache(maxsize=2 * MAX_MIX)
+@lru_cache(maxsize=4 * MAX_MIX)
 def game_of(source: bytes) -> Game:
     """A game that came through the log, checked like a local file."""
     try:

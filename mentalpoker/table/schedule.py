@@ -13,6 +13,7 @@ from mentalpoker.table.state import Plan, State
 
 BOMB_POT_UNITS = 2
 MAX_LEVEL = 40
+MAX_CHOSEN_CARDS = 500
 
 
 def roster(state: State) -> list[Seat]:
@@ -22,7 +23,9 @@ def roster(state: State) -> list[Seat]:
     if not lobby.started or lobby.closing or last:
         return []
     willing = [seat for seat in lobby.seats if is_willing(state, seat)]
-    for seats in ([seat for seat in willing if seat.benched_until <= lobby.hands + 1], willing):
+    turns = sorted({max(seat.benched_until, lobby.hands + 1) for seat in willing})
+    for hand in turns:  # the benched are called only as far as the game needs them
+        seats = [seat for seat in willing if seat.benched_until <= hand]
         if is_playable(state, seats):
             return seats
     return []
@@ -79,9 +82,19 @@ def choose(state: State, key: bytes, source: bytes | None) -> None:
     choice = next((each for each in candidates if fits(game_of(each), players)), None)
     if choice is None:
         raise Refused(f"That game cannot be played by {counted(players, 'player')}.")
+    if len(game_of(choice).deck) > MAX_CHOSEN_CARDS:
+        raise Refused(
+            f"A game of over {MAX_CHOSEN_CARDS} cards is slow to shuffle: it takes a vote."
+        )
     lobby.choice = choice
     name = game_of(choice).name
     state.tell("choice", f"{seat.name} chooses {name}.", name=seat.name, game=name)
+
+
+def game_on_show(state: State) -> Game:
+    """The one in play, or else the next, as far as it is known."""
+    upcoming, lobby = None if state.running else state.upcoming, state.lobby
+    return game_of(upcoming.plan.game if upcoming else lobby.game or lobby.mix.games[0])
 
 
 def terms_for(state: State, plan: Plan) -> Terms:

@@ -3,7 +3,7 @@
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.sealing import check_sealing_public
 from mentalpoker.table.errors import Late, Refused
-from mentalpoker.table.lobby import Seat, Standing
+from mentalpoker.table.lobby import MAX_MISSES, Seat, Standing
 from mentalpoker.table.requests import Admit
 from mentalpoker.table.rules import MAX_SEATS, most_seats
 from mentalpoker.table.state import State
@@ -11,7 +11,7 @@ from mentalpoker.text import distinct_name, name_problem
 from netmesh.identity import fingerprint
 
 MAX_ROSTER = 100
-MAX_BENCH_HANDS = 64
+MAX_BENCH_HANDS = 1 << MAX_MISSES
 _GONE = {
     Standing.LEFT: "leaves the table",
     Standing.REMOVED: "is removed from the table",
@@ -65,10 +65,13 @@ def sit_out(state: State, seat: Seat, why: str = "") -> None:
     if seat.standing is not Standing.PLAYING:
         raise Refused("You are already sitting out.")
     seat.standing = Standing.SITTING_OUT
+    _miss_next_deal(state, seat)
     _tell(state, seat, "sitting out", f"sits out{why}")
 
 
 def sit_in(state: State, seat: Seat, place: int | None) -> None:
+    if seat.place is None and state.lobby.started and state.rules.tournament:
+        raise Refused("The tournament has begun, so nobody else can enter.")
     if place is not None and place != seat.place:
         if state.lobby.started and (state.rules.tournament or state.is_dealt_in(seat)):
             raise Refused("You cannot change places during a hand or a tournament.")
@@ -76,6 +79,8 @@ def sit_in(state: State, seat: Seat, place: int | None) -> None:
             raise Refused(f"Place {place + 1} is not free.")
         if seat.place is None:
             _free_place(state, place)
+        elif seat.standing is Standing.PLAYING:
+            _miss_next_deal(state, seat)
         seat.place = place
     elif seat.place is None:
         seat.place = _free_place(state, None)
@@ -91,6 +96,7 @@ def stand_up(state: State, seat: Seat) -> None:
     if seat.standing is Standing.WATCHING:
         raise Refused("You are already watching.")
     seat.standing = Standing.WATCHING
+    _miss_next_deal(state, seat)
     _tell(state, seat, "watching", "stands up to watch")
 
 
@@ -122,6 +128,10 @@ def remove(state: State, seat: Seat, standing: Standing) -> None:
 
 
 def leave(state: State, seat: Seat, for_good: bool) -> None:
+    for each in state.seats_of(seat.key):
+        if state.is_live(each):
+            bench(state, each)  # he did not fold first, so the others may need a new deck
+        _miss_next_deal(state, each)
     if for_good:
         seat.signed = True
         remove(state, seat, Standing.LEFT)
@@ -148,8 +158,16 @@ def come_back(state: State, key: bytes) -> None:
 
 def bench(state: State, seat: Seat) -> None:
     """Each miss costs twice as many hands, so nobody can hold up one deal after another."""
-    seat.benched_until = state.lobby.hands + 1 + min(2**seat.misses, MAX_BENCH_HANDS)
-    seat.misses += 1
+    seat.benched_until = state.lobby.hands + 1 + (1 << seat.misses)
+    seat.misses = min(seat.misses + 1, MAX_MISSES)
+
+
+def _miss_next_deal(state: State, seat: Seat) -> None:
+    """Dropping out between hands restarts the deck, so he cannot come straight back into it."""
+    lobby = state.lobby
+    if lobby.started and not state.running and lobby.paused_by is None:
+        later = max(seat.benched_until + 1, lobby.hands + 2)
+        seat.benched_until = min(later, lobby.hands + 1 + MAX_BENCH_HANDS)
 
 
 def eject(state: State, key: bytes, offence: str) -> None:
@@ -166,6 +184,9 @@ def eject(state: State, key: bytes, offence: str) -> None:
 
 def tidy(state: State) -> None:
     """Does what had to wait until a player's hand was over."""
+    pauser = state.lobby.paused_by
+    if pauser is not None and state.seat(pauser).is_gone:
+        state.lobby.paused_by = None
     keeps_places = state.rules.tournament and state.lobby.started
     for seat in state.lobby.seats:
         leaving = seat.standing >= Standing.WATCHING and seat.place is not None

@@ -20,8 +20,6 @@ from mentalpoker.table.rules import TABLE_VERSION, fewest_players, game_of
 from mentalpoker.table.state import Plan, State, Upcoming
 from netmesh.wire import encode
 
-# Between hands the deck is restarted this often for newcomers, and after that only for leavers.
-MAX_RESTARTS = 3
 _STRADDLER = 2
 
 
@@ -54,19 +52,14 @@ def start_when_full(state: State) -> None:
 def prepare(state: State) -> None:
     """Keeps the deck in the making fit for the next hand as things now stand."""
     present, old = schedule.roster(state), state.upcoming
-    restarts = old.restarts if old else 0
-    waiting = old is not None and not state.running and state.lobby.paused_by is None
-    if old and waiting and any(seat.id not in old.plan.players for seat in present):
-        stayers = [seat for seat in present if seat.id in old.plan.players]
-        if restarts >= MAX_RESTARTS and schedule.is_playable(state, stayers):
-            present = stayers
-        restarts += 1
+    if not present and not state.running:
+        state.lobby.choice = b""  # whoever comes back should not find a game that all declined
     plan = schedule.plan_for(state, present)
     if plan is None:
         state.upcoming = None
     elif old is None or old.plan != plan:
         state.lobby.decks += 1
-        state.upcoming = Upcoming(plan, new_deck(state, plan), restarts)
+        state.upcoming = Upcoming(plan, new_deck(state, plan))
 
 
 def new_deck(state: State, plan: Plan) -> Job:
@@ -83,6 +76,8 @@ def take_ready(state: State, seat: Seat, ready: Ready) -> None:
         raise Late("That hand is not the next.")
     if seat.debt:
         raise Refused(f"Your keys for hand {seat.debt.hand} are outstanding.")
+    if seat.id in state.readies and seat.id not in unready(state):
+        raise Late("A signature for the next hand cannot be taken back.")
     state.readies[seat.id] = ready
 
 
@@ -134,6 +129,7 @@ def cut(state: State, upcoming: Upcoming, chain: bytes) -> Checkpoint:
 def begin(state: State, deal: Deal, tag: bytes, deck: Job) -> None:
     """Starts the hand. Nothing that the checkpoint lacks may survive this."""
     state.upcoming, state.readies, state.duties = None, {}, {}
+    state.file_bytes.clear()
     state.play = Play(state.checker, state.table_id, deal, tag, deck)
     game = game_of(deal.game)
     stakes = stakes_text(game, deal.stakes)

@@ -1,5 +1,6 @@
 """What the table's rules work on. Each module beside this one changes it for one purpose."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from msgspec import Struct
@@ -27,7 +28,6 @@ class Plan(Struct, frozen=True, array_like=True):
 class Upcoming:
     plan: Plan
     deck: Job
-    restarts: int  # for newcomers, since the last hand ended
     passes: dict[int, bytes] = field(default_factory=dict)  # the signed messages, by entry
 
 
@@ -54,6 +54,7 @@ class State:
     upcoming: Upcoming | None = None
     readies: dict[int, Ready] = field(default_factory=dict)
     duties: dict[tuple[int, Task], Duty] = field(default_factory=dict)
+    file_bytes: Counter[int] = field(default_factory=Counter)  # by seat, since the last deal
     unaudited: dict[int, Play] = field(default_factory=dict)  # by hand; never decides a verdict
     notices: list[Notice] = field(default_factory=list)
     changed_hands: list[Play] = field(default_factory=list)  # finished ones, by this entry

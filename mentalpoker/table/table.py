@@ -1,24 +1,18 @@
 """The table: committed entries go in, notices come out. Live play and `verify` both feed it."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-import msgspec
-
 from mentalpoker.dealing.checker import Checker
-from mentalpoker.dealing.job import Job
 from mentalpoker.notice import Notice
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import dispatch, duties, polls, seating, settling, starting
 from mentalpoker.table.errors import Late, Misconduct, Refused, TableError
 from mentalpoker.table.lobby import Lobby
-from mentalpoker.table.messages import Relocked, Shuffled
-from mentalpoker.table.rules import TABLE_VERSION, Rules, check_mix
+from mentalpoker.table.opening import check_checkpoint, feed_passes, read_rules
 from mentalpoker.table.starting import Checkpoint
 from mentalpoker.table.state import Plan, State
-from mentalpoker.text import name_problem
-from netmesh.chain import Chain, ChainError, check_message
-from netmesh.log.entries import Entry, Genesis
+from netmesh.chain import Chain, ChainError
+from netmesh.log.entries import Entry
 from netmesh.log.events import Convicted, Event, Said
 from netmesh.wire import WireError, decode, encode
 
@@ -140,50 +134,15 @@ class Table:
     def _restore(self, start: Start) -> None:
         state, checkpoint = self.state, decode(start.checkpoint, Checkpoint)
         deal, chain = checkpoint.deal, Chain.restore(checkpoint.chain)
-        if checkpoint.version != TABLE_VERSION or chain.table_id != state.table_id:
-            raise ValueError("it is of another table or version")
-        if starting.digest_of_passes(start.passes) != checkpoint.passes:
-            raise ValueError("the passes are not the ones that it names")
+        if chain.table_id != state.table_id:
+            raise ValueError("it is of another table")
+        check_checkpoint(checkpoint, state.rules, start.passes)
         self.chain, self.start = chain, start
         state.lobby, state.members, state.index = checkpoint.lobby, chain.members, chain.index
         deck = starting.new_deck(
             state, Plan(deal.number, deal.game, checkpoint.players, deal.seats)
         )
-        _feed(deck, start.passes, state.table_id)
+        feed_passes(deck, start.passes, state.table_id)
         starting.begin(state, deal, starting.tag_of(start.checkpoint), deck)
         self._follow_play()
         self._move_on()
-
-
-def _feed(deck: Job, passes: Sequence[bytes], table_id: bytes) -> None:
-    if len(passes) != deck.steps:
-        raise ValueError(f"the deck has {len(passes)} passes instead of {deck.steps}")
-    for signed in passes:
-        said = check_message(table_id, signed)
-        if said.author != deck.task().context.author:
-            raise ValueError("a pass is signed by the wrong player")
-        deck.take(decode(said.body, Shuffled | Relocked).proof)
-
-
-def read_rules(genesis: Entry) -> Rules:
-    body = genesis.payload.body if isinstance(genesis.payload, Genesis) else b""
-    try:
-        version = msgspec.msgpack.decode(body, type=_Versioned).version
-        if version != TABLE_VERSION:
-            raise TableError(
-                f"the table uses protocol version {version} and this program {TABLE_VERSION}, "
-                "so everyone needs the same release"
-            )
-        rules = decode(body, Rules)
-        check_mix(rules.mix)
-        for night in rules.nights:
-            names = (name_problem(result.name) for result in night.results)
-            if any(names) or sum([result.net for result in night.results]) != 0:
-                raise Refused("an earlier night's ledger does not add up.")
-    except (msgspec.DecodeError, WireError, Refused) as error:
-        raise TableError(f"the table's rules cannot be used: {error}") from None
-    return rules
-
-
-class _Versioned(msgspec.Struct, array_like=True):
-    version: int

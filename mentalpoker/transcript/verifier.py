@@ -103,6 +103,11 @@ class Verification:
                 self._check_end(table)
             except (ChainError, TableError) as error:
                 raise TranscriptError(f"At byte {offset}, {error}.") from None
+            except (ValueError, LookupError, ArithmeticError) as error:
+                if self.only_hand is None:
+                    raise
+                # Only a forged checkpoint can put the table in a state that play never reaches.
+                raise TranscriptError(f"At byte {offset}, the checkpoint fails: {error}.") from None
             next(records, None)
         unfinished = table.state.running if self.only_hand is None else None
         for play in filter(None, [self.only_hand] if self.only_hand else [*self._held, unfinished]):
