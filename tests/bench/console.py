@@ -6,6 +6,7 @@ import statistics
 import sys
 import tempfile
 import time
+from itertools import cycle, islice
 from pathlib import Path
 
 from cli.console.run import run_console
@@ -33,15 +34,17 @@ def delay(terminal, key):
     start, written = time.perf_counter(), b""
     terminal.press(key)
     while key.encode() not in written:
-        select.select([terminal.fd], [], [])
+        if not select.select([terminal.fd], [], [], 10)[0]:
+            raise TimeoutError(f"{key} never reached the screen")
         written += os.read(terminal.fd, 65536)
     return time.perf_counter() - start
 
 
 def measure(title, terminal):
     delays = []
-    for _ in range(PRESSES):
-        delays.append(1000 * delay(terminal, "é"))
+    # Each differs from the last, so that the screen changes even if it missed the backspace.
+    for key in islice(cycle("éø"), PRESSES):
+        delays.append(1000 * delay(terminal, key))
         terminal.press("\x7f")
         time.sleep(0.04)
         terminal.read()
@@ -56,12 +59,12 @@ def main():
         with Terminal(game, players, width=width, height=height, python=command) as terminal:
             terminal.expect("(?s)equity.*Your turn")
             measure(f"{game}, {players} players, {width}x{height}", terminal)
-    with tempfile.TemporaryDirectory() as home:
-        with Terminal("practice", "--bots", 5, "--name", "ann", "--home", home) as terminal:
-            terminal.expect("Your turn")
-            terminal.enter("sit out")
-            terminal.enter("f")
-            measure("a practice table of six, while its bots shuffle and play", terminal)
+    practice = ("practice", "--bots", 5, "--name", "ann", "--home")
+    with tempfile.TemporaryDirectory() as home, Terminal(*practice, home) as terminal:
+        terminal.expect("Your turn")
+        terminal.enter("sit out")
+        terminal.enter("f")
+        measure("a practice table of six, while its bots shuffle and play", terminal)
 
 
 if __name__ == "__main__":
