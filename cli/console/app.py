@@ -1,6 +1,7 @@
 """The full screen: prompt_toolkit's keys, mouse and terminal around a session."""
 
 import base64
+import gc
 import os
 import time
 from collections.abc import Callable, Iterable
@@ -47,7 +48,9 @@ SETTLE_SECONDS = 0.5
 
 def run_full_screen(port: Port, home: Path, *, ascii_only: bool) -> None:
     session = Session(port, home)
-    Console(session, ascii_only=ascii_only, colour=not os.environ.get("NO_COLOR")).app.run()
+    console = Console(session, ascii_only=ascii_only, colour=not os.environ.get("NO_COLOR"))
+    gc.freeze()  # A full collection would walk every imported module between a key and its echo.
+    console.app.run()
     port.wake_console = lambda: None
     session.refresh()
     view, me = session.view, facts.my_seat(session.view)

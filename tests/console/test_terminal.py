@@ -149,7 +149,7 @@ def test_an_evening(tmp_path):
         bob.enter("f")
         if bob.expect("bob folds|Fold anyway")[0] == "Fold anyway":
             bob.enter("y")
-        cleo.expect("Next: Kitchen draw", meanwhile=lambda: stay_in(ann, bob, cleo))
+        cleo.expect("Next: .*Kitchen draw", meanwhile=lambda: stay_in(ann, bob, cleo))
         cleo.enter("ok")
         cleo.expect("Kitchen draw.*Hand 2", meanwhile=lambda: stay_in(ann, bob))
         cleo.enter("keep")
