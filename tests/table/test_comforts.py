@@ -211,7 +211,7 @@ def test_the_dealer_chooses_and_a_home_made_game_must_be_accepted(tmp_path):
 
 def test_a_vote_for_a_title_does_not_accept_a_home_made_file():
     evening, (ann, bob, cat) = people(3)
-    costly = bundled_game("holdem").source.replace(b">10<", b">1000<")
+    costly = bundled_game("holdem").source.replace(b"<BigBlind>10<", b"<BigBlind>1000<")
     assert costly != bundled_game("holdem").source
     vote_through(r.ChangeGame(rules_for(costly).mix), cat, ann)
     evening.play_until(lambda: ann.view().new_terms, folds)

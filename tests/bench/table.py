@@ -1,0 +1,179 @@
+"""Real tables of real processes: what a whole hand costs, and the waits that a person feels."""
+
+import argparse
+import statistics
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import psutil
+import trio
+
+from tests.bench.dealing import LIBTMCG_UNITS
+from tests.bench.unit import unit_seconds
+from tests.links.meshes import closed_port
+from tests.links.proxy import Proxy
+from tests.processes import NAMES, Process, Room, run
+
+RICH = ("--chips", 10**9)
+ROUND_TRIP_SECONDS = 0.1
+
+
+@contextmanager
+def new_room():
+    with tempfile.TemporaryDirectory() as folder, Room(folder) as room:
+        yield room
+
+
+def cpu_seconds(players):
+    return sum(sum(psutil.Process(player.popen.pid).cpu_times()[:2]) for player in players)
+
+
+def megabytes(player):
+    return psutil.Process(player.popen.pid).memory_info().rss / 1e6
+
+
+def spread(seconds):
+    ms = sorted(1000 * each for each in seconds)
+    return f"median {statistics.median(ms):.0f}, 95% {ms[int(0.95 * len(ms))]:.0f}, worst {ms[-1]:.0f} ms"
+
+
+def children_cpu(*command):
+    """The CPU and wall seconds of one command, its worker processes included."""
+    before, started = sum(psutil.Process().cpu_times()[2:4]), time.monotonic()
+    result = run(*command)
+    assert result.returncode == 0, result.stderr
+    return sum(psutil.Process().cpu_times()[2:4]) - before, time.monotonic() - started
+
+
+def whole_hands(count, hands):
+    with new_room() as room:
+        players = room.table(count, *RICH)
+        first = players[0].wait_for("hand_started", hand=3)
+        before = cpu_seconds(players)
+        last = players[0].wait_for("hand_started", hand=3 + hands, timeout=600)
+        seconds, memory = cpu_seconds(players) - before, max(map(megabytes, players))
+        for player in players:
+            player.kill()
+        unit = unit_seconds()
+        units = seconds / hands / unit
+        print(
+            f"{count} players: a whole hand is {units:,.0f} units ({LIBTMCG_UNITS[count] / units:.1f}x "
+            f"LibTMCG's dealing), {(last['at'] - first['at']) / hands:.2f} s; {memory:.0f} MB a player"
+        )
+        if count == 6:
+            transcript(players[0], unit)
+
+
+def transcript(player, unit):
+    path, hands = player.home / "transcript", len(player.all("hand_started"))
+    children_cpu("export", "--home", player.home, "-o", path)
+    cpu, wall = children_cpu("verify", path, "--home", player.home)
+    print(
+        f"  its transcript of {hands} hands: {path.stat().st_size / hands / 1000:.0f} kB a hand; "
+        f"verify takes {cpu / hands / unit:.0f} units a hand with start-up, on {cpu / wall:.1f} cores"
+    )
+
+
+def seat_people(players):
+    for player in players[1:]:
+        player.type("sit")
+    for player in players:
+        player.wait_for("cards", hand=1)
+    return players
+
+
+def act(players, answered, line="fold"):
+    """The seconds from one typed action until the last of the players has printed it."""
+    while True:
+        for player in players:
+            turns = player.all("turn")
+            if len(turns) > answered.get(player, 0):
+                answered[player] = len(turns)
+                typed = time.monotonic()
+                player.type(line)
+                return max(p.wait_for("action", after=typed)["at"] for p in players) - typed
+        time.sleep(0.002)
+
+
+def waits(hands):
+    """Everyone folds at once after the deal, which is while the next deck is being made."""
+    with new_room() as room:
+        players = seat_people(room.table(6, *RICH, "--clock", 0, bot=None))
+        answered, busy, quiet, deals = {}, [], [], []
+        for hand in range(1, hands + 1):
+            for _ in range(4):
+                busy.append(act(players, answered))
+                time.sleep(0.05)
+            time.sleep(1.5)
+            players[0].type("pause")  # stands for the look at the result that a console takes
+            time.sleep(0.1)
+            quiet.append(act(players, answered))
+            time.sleep(0.5)
+            typed = time.monotonic()
+            players[0].type("go on")
+            deals.append(max(p.wait_for("cards", hand=hand + 1)["at"] for p in players) - typed)
+        print(f"an action on all six screens while a deck is being made: {spread(busy)}")
+        print(f"the same once the deck is ready: {spread(quiet)}")
+        print(f"from the end of a pause between hands to everyone's cards: {spread(deals)}")
+        time.sleep(2)
+        before = cpu_seconds(players)
+        time.sleep(10)
+        print(f"idle: {10 * (cpu_seconds(players) - before) / 6:.2f}% of a core a player")
+
+
+async def slow_link(hands):
+    def play(proxies):
+        with new_room() as room:
+            players = []
+            for name, proxy in zip(NAMES, proxies, strict=False):
+                start = room.join if players else room.host
+                rules = [] if players else ["--players", 6, *RICH, "--clock", 0]
+                where = ["--advertise", proxy.address]
+                players.append(start(name, *where, *rules, listen=proxy.target, bot=None))
+            answered = {}
+            seat_people(players)
+            return [act(players, answered) for _ in range(5 * hands)]
+
+    with ExitStack() as held:
+        ports = [closed_port() for _ in range(6)]
+        for holder, _ in ports:
+            held.enter_context(holder)
+    async with trio.open_nursery() as nursery:
+        proxies = [await nursery.start(Proxy(at, ROUND_TRIP_SECONDS / 2).run) for _, at in ports]
+        seconds = await trio.to_thread.run_sync(play, proxies)
+        nursery.cancel_scope.cancel()
+    print(f"an action on all six screens at 100 ms round trips: {spread(seconds)}")
+
+
+def starting():
+    helps = [children_cpu("--help")[1] for _ in range(7)]
+    print(f"--help: {spread(helps)}")
+    for bots in (3, 5, 9):
+        seconds = []
+        for _ in range(3):
+            with tempfile.TemporaryDirectory() as home:
+                started = time.monotonic()
+                process = Process("ann", Path(home), ["practice", "--bots", bots])
+                seconds.append(process.wait_for("cards")["at"] - started)
+                process.kill()
+        print(f"practice with {bots} bots, to first cards: {spread(seconds)}")
+
+
+def main(arguments=()):
+    parts = {
+        "hands": lambda: [whole_hands(*size) for size in ((2, 40), (6, 20), (9, 8))],
+        "waits": lambda: waits(12),
+        "slow": lambda: trio.run(slow_link, 6),
+        "start": starting,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    only = parser.parse_args(arguments).only
+    for part in [parts[only]] if only else parts.values():
+        part()
+
+
+if __name__ == "__main__":
+    main(None)
