@@ -149,8 +149,9 @@ def test_an_evening(tmp_path):
         bob.enter("f")
         if bob.expect("bob folds|Fold anyway")[0] == "Fold anyway":
             bob.enter("y")
-        cleo.expect("Next: .*Kitchen draw", meanwhile=lambda: stay_in(ann, bob, cleo))
-        cleo.enter("ok")
+        for guest in (bob, cleo):
+            guest.expect("Next: .*Kitchen draw", meanwhile=lambda: stay_in(ann, bob, cleo))
+            guest.enter("ok")
         cleo.expect("Kitchen draw.*Hand 2", meanwhile=lambda: stay_in(ann, bob))
         cleo.enter("keep")
         cleo.expect("Kept as")
