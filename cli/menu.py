@@ -1,28 +1,20 @@
 """What bare `mentalpoker` asks, and the command that the answers come to."""
 
 import sys
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
-from prompt_toolkit import prompt
-from prompt_toolkit.completion import WordCompleter
-from prompt_toolkit.document import Document
-from prompt_toolkit.key_binding import KeyBindings
-from prompt_toolkit.shortcuts import choice
-from prompt_toolkit.styles import Style
-from prompt_toolkit.validation import ValidationError, Validator
 
+from cli.asking import Back, ask, ask_number, pick
 from cli.console.table_commands import MIXES, game_names
 from mentalpoker.text import name_problem
-
-_STYLE = Style.from_dict({"question": "bold", "selected-option": "bold ansigreen"})
 
 _ACTIONS = (
     ("practice", "Practice", "against bots, on this computer"),
     ("host", "Host", "start a table and get an invite for your friends"),
     ("join", "Join", "a friend's table, with the invite that they sent"),
     ("resume", "Resume", "go back to your last table"),
+    ("new", "New game", "invent a game of your own, by answering questions"),
     ("quit", "Quit", ""),
 )
 _GAMES = (
@@ -50,18 +42,21 @@ def run_menu(home: Path) -> list[str] | None:
     click.echo(": poker among friends, with no server and no trusted host.")
     click.secho(" Choose with the arrow keys or a number, then press Enter.\n", dim=True)
     try:
-        action = _pick("What would you like to do?", _ACTIONS)
+        action = pick("What would you like to do?", _ACTIONS)
         if action == "quit":
             return None
-        name = [] if action == "resume" else _name(home)
+        name = [] if action in ("resume", "new") else _name(home)
         return [action, *name, *_details(action, home), "--home", str(home)]
-    except (KeyboardInterrupt, EOFError):
+    except (Back, KeyboardInterrupt, EOFError):
         return None
 
 
 def ask_internet() -> bool:
     question = "Are your friends on the same network, or over the internet?"
-    return _pick(question, _NETWORKS) == "--internet"
+    try:
+        return pick(question, _NETWORKS) == "--internet"
+    except Back:
+        raise click.Abort from None
 
 
 def _name(home: Path) -> list[str]:
@@ -70,7 +65,7 @@ def _name(home: Path) -> list[str]:
 
     if Home(home).name():
         return []
-    name = _ask("What should the table call you?", name_problem)
+    name = ask("What should the table call you?", name_problem)
     click.echo()
     return ["--name", name]
 
@@ -78,15 +73,27 @@ def _name(home: Path) -> list[str]:
 def _details(action: str, home: Path) -> list[str]:
     if action == "practice":
         game, seats = _game(home)
-        most = seats - 1
-        bots = _ask("How many bots?", _between(1, most), default=str(min(3, most)))
-        return ["--game", game, "--bots", bots]
+        return ["--game", game, "--bots", str(ask_number("How many bots?", 1, seats - 1, 3))]
     if action == "host":
         network = "--internet" if ask_internet() else "--same-network"
+        if earlier := _earlier_night(home):
+            return ["--continue", earlier, network]
         game, _ = _game(home)
-        kind = _pick("What kind of night?", _FORMATS)
+        kind = pick("What kind of night?", _FORMATS)
         return ["--game", game, *filter(None, (network, kind))]
     return []
+
+
+def _earlier_night(home: Path) -> str:
+    """The table to continue, if the latest one has closed and the host wants to."""
+    from mentalpoker.home import Home
+
+    latest = next((table for table in Home(home).tables() if not table.rules.practice), None)
+    if latest is None or not latest.lobby.closed:
+        return ""
+    names = ", ".join(seat.name for seat in latest.lobby.seats[:4])
+    options = [("", "Start afresh", ""), (latest.id, "Carry on", f"same rules and ledger: {names}")]
+    return pick("A new table, or the next night of your last one?", options)
 
 
 def _game(home: Path) -> tuple[str, int]:
@@ -102,56 +109,9 @@ def _game(home: Path) -> tuple[str, int]:
             return " ".join(str(error).split())
         return None
 
-    spec = _pick("Which game?", _GAMES)
+    spec = pick("Which game?", _GAMES)
     if not spec:
         names = [*game_names(home), *MIXES]
         click.echo(click.wrap_text(", ".join(names), initial_indent=" ", subsequent_indent=" "))
-        spec = _ask("Its name, or a file (Tab completes):", problem, words=names)
+        spec = ask("Its name, or a file (Tab completes):", problem, words=names)
     return spec, most_seats(find_mix(spec, home / "games"))
-
-
-def _between(least: int, most: int) -> Callable[[str], str | None]:
-    def problem(text: str) -> str | None:
-        fits = text in map(str, range(least, most + 1))
-        return None if fits else f"Type a number from {least} to {most}."
-
-    return problem
-
-
-def _pick(question: str, options: Sequence[tuple[str, str, str]]) -> str:
-    keys = KeyBindings()
-    keys.add("escape")(lambda event: event.app.exit(exception=KeyboardInterrupt()))
-    width = max(len(label) for _, label, _ in options)
-    picked = choice(
-        [("class:question", question)],
-        options=[(value, f"{label.ljust(width)}  {aside}") for value, label, aside in options],
-        style=_STYLE,
-        key_bindings=keys,
-    )
-    click.echo()
-    return picked
-
-
-class _Check(Validator):
-    def __init__(self, problem: Callable[[str], str | None], default: str) -> None:
-        self.problem, self.default = problem, default
-
-    def validate(self, document: Document) -> None:
-        if problem := self.problem(document.text.strip() or self.default):
-            raise ValidationError(len(document.text), problem)
-
-
-def _ask(
-    question: str,
-    problem: Callable[[str], str | None],
-    default: str = "",
-    words: Sequence[str] = (),
-) -> str:
-    answer = prompt(
-        [("class:question", f" {question} "), ("", f"[{default}] " if default else "")],
-        style=_STYLE,
-        validator=_Check(problem, default),
-        validate_while_typing=False,
-        completer=WordCompleter(list(words), sentence=True) if words else None,
-    )
-    return answer.strip() or default

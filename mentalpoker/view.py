@@ -65,7 +65,7 @@ class Wait:
     reason: str  # completes "Waiting for ann ...", as in "to act" or "to reconnect"
     since: float
     deadline: float | None  # None: no clock is running
-    consequence: str = ""  # what the deadline brings, as in "the hand is forfeit"
+    consequence: str = ""  # what the deadline brings, as in "ann forfeits the hand"
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ def is_routine(notice: Notice) -> bool:
 
 
 def _starts_a_street(text: str) -> bool:
-    return re.fullmatch(r"[A-Z][a-z-]*( street| draw)?\.", text) is not None
+    return text.startswith("-- ")
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,10 @@ from functools import partial
 
 from games.actions import Action, Decline, Fold, Muck
 from games.bots.simple import CallBot, RandomBot
+from games.hand import Hand
 from games.library import bundled_game, bundled_names
+from games.pending import Deliver
+from games.slots import Place
 from games.turns import OfferTurn, default_action
 from mentalpoker.dealing.job import Job, ShuffleTask
 from mentalpoker.dealing.owed import owed_by, owed_on_folding, own_hidden_cards
@@ -25,6 +28,7 @@ from mentalpoker.table.state import Duty
 
 # No honest duty takes this many messages; it keeps a fault of ours from flooding the log.
 _MOST_ATTEMPTS = 20
+_RUN_OUT_SECONDS = 1.2  # for people to take in each card of an all-in
 _ANSWERS: dict[Task, tuple[type, ...]] = {
     Task.DECIDE: (m.Act,),
     Task.KEYS: (m.Open, m.Seal, m.Answer),
@@ -79,6 +83,8 @@ def _pay(peer: Peer, seat: Seat, duty: Duty) -> None:
     elif duty.task is Task.KEYS:
         sight = peer.sights[seat.id]
         pause = sight.play.pause if peer.habits.honours_waits else 0
+        if peer.habits.result_seconds and _is_run_out(sight.play.hand):
+            pause = max(pause, _RUN_OUT_SECONDS)
         if peer.is_time(peer.first_seen[duty] + pause):
             _answer(peer, duty, sight.payment(owed_by(sight.play.cards, seat.id), state))
     elif duty.task is Task.HAND_PASS and state.play and state.play.cards.job:
@@ -91,6 +97,15 @@ def _pay(peer: Peer, seat: Seat, duty: Duty) -> None:
         _choose(peer, seat, duty)
     elif duty.task is Task.SIGN:
         _answer(peer, duty, m.SignLedger(ledger_digest(state.lobby)))
+
+
+def _is_run_out(hand: Hand) -> bool:
+    """Whether the hands lie open and only cards are left to come."""
+    held = [slot for slot in hand.slots if slot.owner in hand.live and slot.place is Place.HELD]
+    coming = hand.pending.slots if isinstance(hand.pending, Deliver) else ()
+    dealt = [slot for slot in held if slot.id not in coming]
+    with_chips = sum(bool(hand.stacks[seat]) for seat in hand.live)
+    return with_chips < 2 and bool(dealt) and all(slot.face is not None for slot in dealt)
 
 
 def _answer(peer: Peer, duty: Duty, message: m.Message) -> None:

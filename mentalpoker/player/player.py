@@ -9,8 +9,6 @@ from collections.abc import Callable
 from random import Random
 
 from games.bots.base import Bot
-from games.cards import card_text
-from games.slots import Place
 from mentalpoker import commands as c
 from mentalpoker.dealing.checker import Checker
 from mentalpoker.notice import Notice
@@ -19,6 +17,7 @@ from mentalpoker.player.archive import ARCHIVE_VERSION, Archive, Closure
 from mentalpoker.player.clocks import LONGEST_STEP
 from mentalpoker.player.follower import Follower
 from mentalpoker.player.keyring import Keyring
+from mentalpoker.player.news import News
 from mentalpoker.player.peer import Peer, Work
 from mentalpoker.player.post import Log, Post
 from mentalpoker.player.profile import Habits, Profile
@@ -29,12 +28,10 @@ from mentalpoker.table.lobby import Standing
 from mentalpoker.table.messages import AskSeat, Task
 from mentalpoker.table.play import Play
 from mentalpoker.table.requests import Admit, Leave
-from netmesh.identity import fingerprint
 from netmesh.log.events import LogStatus
 from netmesh.store import Store
 
 FAREWELL_SECONDS = 5.0
-_LOOK_AFTER_FOLDS = 0.5  # of the look at a showdown
 
 
 class Player:
@@ -65,10 +62,7 @@ class Player:
         self._parts = (key, habits, profile, archive, keyring, self._post, rng, make_bot)
         self._play: Play | None = None
         self._observed = 0  # of the hand's events, by our bots
-        self._cards_told: list[str] = []
-        self._cards_checked: tuple[Play, int] | None = None
-        self._sequencer = ""
-        self._last_word: Notice | None = None
+        self._news = News()
         self._closed_at: float | None = None
         self._resumed_at: int | None = None  # the log's length when we came: earlier news is old
 
@@ -89,8 +83,13 @@ class Player:
         follower.keep(notices, own, status.index)
         if is_new_hand and not follower.is_skimming:
             self._forget_old_keys(peer)
-        if self._is_news(peer):
-            self._pass_on(peer, notices)
+        if not self._is_news(peer):
+            self._news.pass_over(notices)
+            return
+        self._news.pass_on(peer, notices)
+        for notice in notices:
+            if notice.kind == "refused" and notice.data["author"] == peer.key:
+                self._refuse(peer, notice.text)
 
     def command(self, command: c.Command, status: LogStatus, now: float) -> None:
         peer = self._meet_table(status, now)
@@ -130,7 +129,7 @@ class Player:
         if status.caught_up and not self.is_level:
             self.is_level = True
             self._look_for_room(peer)
-        self._tell_state(peer)
+        self._news.look_around(peer, self.is_level)
         if state.rules.practice and not peer.habits.practises:
             self.failure = "That is a practice table, which nobody else can join."
         elif self.is_level and not status.halted:
@@ -190,31 +189,10 @@ class Player:
         else:
             peer.tell("refused", reason)
 
-    def _pass_on(self, peer: Peer, notices: list[Notice]) -> None:
-        for notice in notices:
-            if notice.kind == "hand_settled":
-                self._tell_cards(peer)
-                self._look_at_result(peer)
-            elif notice.kind == "shown":
-                self._look_at_result(peer)
-            if notice.kind == "closed":
-                self._last_word = notice  # after the last hand's check
-            elif notice.kind != "refused":
-                peer.notices.append(notice)
-            elif notice.data["author"] == peer.key:
-                self._refuse(peer, notice.text)
-        if peer.state.play and peer.state.play.actor is not None:
-            self._tell_cards(peer)
-
-    def _look_at_result(self, peer: Peer) -> None:
-        play = peer.state.play
-        share = 1 if play and (len(play.hand.live) > 1 or play.shown) else _LOOK_AFTER_FOLDS
-        peer.look_until = peer.now + share * peer.habits.result_seconds
-
     def _follow_hand(self, peer: Peer) -> None:
         play = peer.state.play
         if play is not self._play and play:
-            self._play, self._observed, self._cards_told = play, 0, []
+            self._play, self._observed = play, 0
             self._sit_down(peer, play)
         if play and self._observed < len(play.hand.events):
             events, self._observed = play.hand.events[self._observed :], len(play.hand.events)
@@ -245,39 +223,6 @@ class Player:
             owed = [job for seat in peer.seats if seat.debt for job, _, _ in seat.debt.jobs]
             peer.keyring.forget_all_but([play.cards.jobs[0].name, *owed])
 
-    def _tell_state(self, peer: Peer) -> None:
-        status = peer.status
-        seats = peer.state.seats_of(status.sequencer) if status.sequencer else []
-        # Every arrival brings an election, so the lobby hears of the first only.
-        matters = self.is_level and (peer.state.lobby.started or not self._sequencer)
-        if seats and seats[0].name != self._sequencer and matters and not peer.state.rules.practice:
-            self._sequencer = name = seats[0].name
-            peer.tell("sequencer", f"{name} now orders the table's messages.", name=name)
-        if status.halted:
-            reason = status.halted
-            for seat in peer.state.lobby.seats:
-                reason = reason.replace(fingerprint(seat.key), seat.name)
-            peer.warn_once(reason)
-        if peer.state.running and peer.state.running.actor is not None:
-            self._tell_cards(peer)
-
-    def _tell_cards(self, peer: Peer) -> None:
-        sight = peer.sights.get(peer.seats[0].id) if peer.seats else None
-        if sight is None or self._cards_checked == (sight.play, sight.play.steps):
-            return
-        self._cards_checked = sight.play, sight.play.steps
-        known = sight.known()
-        faces = [
-            known.get(slot.id, slot.face)
-            for slot in sight.play.hand.slots
-            if slot.owner == sight.index and slot.place in (Place.HELD, Place.MUCKED)
-        ]
-        cards = [card_text(face) for face in faces if face is not None]
-        if cards and cards != self._cards_told:
-            self._cards_told = cards
-            text = f"Your cards: {' '.join(cards)}."
-            peer.tell("cards", text, hand=sight.play.deal.number, cards=cards)
-
     def _close_here(self, peer: Peer) -> None:
         missing = missing_seats(peer)
         if not missing and not peer.status.halted:
@@ -301,9 +246,8 @@ class Player:
             signed = not len(peer.post) and not any(task is Task.SIGN for _, task in state.duties)
             self.finished |= signed or peer.is_time(self._closed_at + FAREWELL_SECONDS)
         self.finished |= bool(self.failure)
-        if self.finished and self._last_word:
-            peer.notices.append(self._last_word)
-            self._last_word = None
+        if self.finished:
+            self._news.say_goodbye(peer)
 
 
 def is_asking(peer: Peer) -> bool:

@@ -149,7 +149,7 @@ def _status(seat: Seat) -> str:
 
 def _seat_view(peer: Peer, seat: Seat, around: Surroundings) -> SeatView:
     route, round_trip = around.routes.get(seat.key, ("", None))
-    counts = seat.statistics
+    counts, is_manual = seat.statistics, seat.key == peer.key and not peer.strategy(seat)
     return SeatView(
         seat.id,
         seat.name,
@@ -158,7 +158,7 @@ def _seat_view(peer: Peer, seat: Seat, around: Surroundings) -> SeatView:
         seat.stack,
         seat.bought,
         _status(seat),
-        owner=None if seat.owner is None else peer.state.seat(seat.owner).name,
+        owner=None if seat.owner is None or is_manual else peer.state.seat(seat.owner).name,
         mine=seat.key == peer.key,
         route=route,
         round_trip=round_trip,

@@ -2,6 +2,7 @@
 
 import math
 
+from games.turns import BetTurn
 from games.wording import listed
 from mentalpoker.player.peer import Peer
 from mentalpoker.table import schedule
@@ -52,14 +53,17 @@ def _wait_for(peer: Peer, duties: list[Duty]) -> Wait:
     silent = [duty for duty in duties if clocks.is_silent(state.seat(duty.seat).key)]
     duty, *_ = duties = silent or duties
     left = clocks.left_to_answer(state, duty)
-    if duty.task is Task.DECIDE and not silent and left > 0:
-        consequence = "a check or a fold"
+    names = [state.seat(each.seat).name for each in duties]
+    turn = state.play and state.play.hand.turn
+    if duty.task is Task.DECIDE and turn and not silent and left > 0:
+        consequence = "a check or a fold" if isinstance(turn, BetTurn) else "the clock decides"
     else:
         left = clocks.left_to_overdue(state, duty)
-        consequence = "the hand is forfeit" if duty.task in IN_HAND else "the deal goes ahead"
+        forfeit = f"{names[0]} forfeits" if len(names) == 1 else "they forfeit"
+        consequence = f"{forfeit} the hand" if duty.task in IN_HAND else "the deal goes ahead"
     has_deadline = clocks.running and 0 < left < math.inf
     return Wait(
-        tuple(state.seat(each.seat).name for each in duties),
+        tuple(names),
         "to reconnect" if silent else REASONS[duty.task],
         peer.first_seen.get(duty, peer.now),
         peer.now + left if has_deadline else None,

@@ -147,4 +147,5 @@ def _count(seat: Seat, index: int, events: Sequence[Event]) -> None:
 
 def _tell_verified(state: State, play: Play, what: str) -> None:
     number = play.deal.number
-    state.tell("hand_verified", f"Hand {number} verified: {what}.", hand=number)
+    explained = f": {what}" if number == 1 else ""
+    state.tell("hand_verified", f"Hand {number} verified{explained}.", hand=number)

@@ -36,7 +36,8 @@ def megabytes(player):
 
 def spread(seconds):
     ms = sorted(1000 * each for each in seconds)
-    return f"median {statistics.median(ms):.0f}, 95% {ms[int(0.95 * len(ms))]:.0f}, worst {ms[-1]:.0f} ms"
+    median, most = statistics.median(ms), ms[int(0.95 * len(ms))]
+    return f"median {median:.0f}, 95% {most:.0f}, worst {ms[-1]:.0f} ms"
 
 
 def children_cpu(*command):
@@ -59,8 +60,9 @@ def whole_hands(count, hands):
         unit = unit_seconds()
         units = seconds / hands / unit
         print(
-            f"{count} players: a whole hand is {units:,.0f} units ({LIBTMCG_UNITS[count] / units:.1f}x "
-            f"LibTMCG's dealing), {(last['at'] - first['at']) / hands:.2f} s; {memory:.0f} MB a player"
+            f"{count} players: a whole hand is {units:,.0f} units "
+            f"({LIBTMCG_UNITS[count] / units:.1f}x LibTMCG's dealing), "
+            f"{(last['at'] - first['at']) / hands:.2f} s; {memory:.0f} MB a player"
         )
         if count == 6:
             transcript(players[0], unit)
@@ -72,7 +74,8 @@ def transcript(player, unit):
     cpu, wall = children_cpu("verify", path, "--home", player.home)
     print(
         f"  its transcript of {hands} hands: {path.stat().st_size / hands / 1000:.0f} kB a hand; "
-        f"verify takes {cpu / hands / unit:.0f} units a hand with start-up, on {cpu / wall:.1f} cores"
+        f"verify takes {cpu / hands / unit:.0f} units a hand with start-up, "
+        f"on {cpu / wall:.1f} cores"
     )
 
 

@@ -180,7 +180,7 @@ def test_a_hand_is_told_in_plain_words():
     table = all_in_on_the_flop()
     table.finish()
     assert table.story()[5:] == [
-        *("B calls 5.", "A checks.", "Flop.", "Board: 2c 7d 9h."),
+        *("B calls 5.", "A checks.", "-- Flop --", "Board: 2c 7d 9h."),
         *("A bets 41 and is all-in.", "B calls 41 and is all-in."),
         *("A turns up Ac Ad.", "B turns up Kc Kd.", "Turn.", "Board: Ks.", "River.", "Board: 3d."),
         *("A shows Ac Ad: a pair of aces.", "B shows Kc Kd: three kings."),
