@@ -7,6 +7,7 @@ import gc
 import subprocess
 import sys
 import time
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -14,12 +15,14 @@ import poker_equity
 from pokerfast import equity as pokerfast
 
 from games.bots.registry import make_bot
+from games.cards import JOKER, STANDARD_DECK
 from games.dealer import Dealer
 from games.hand import Hand
 from games.judging import judge
 from games.library import bundled_game, bundled_names
 from games.odds.equity import odds_of
 from games.odds.question import pose
+from games.ranking.hands import best_hand
 from games.ranking.scale import scale_of
 from games.stakes import first_levels
 from games.turns import passive_action
@@ -130,8 +133,25 @@ def every_game():
         print(f"{name:<24} {took:8.3f} s  ±{error:.2%}   {times}")
 
 
+def wild_showdowns():
+    print("\nten players, with deuces, treys and two jokers wild: the worst of 50 showdowns")
+    rng, wilds = Random(1), frozenset(range(8))
+    for name, held in ("holdem", 2), ("omaha", 4), ("omaha-hi-lo", 4):
+        rules, worst = [share.rule for share in bundled_game(name).shares], 0.0
+        for _ in range(50):
+            deck = rng.sample([*STANDARD_DECK, JOKER, JOKER], 54)
+            scale_of.cache_clear()
+            gc.collect()
+            start = time.process_time()
+            for seat, rule in product(range(10), rules):
+                best_hand(rule, deck[seat * held :][:held], deck[-5:], wilds)
+            worst = max(worst, time.process_time() - start)
+        print(f"{name:<24} {1000 * worst:.1f} ms")
+
+
 def main():
     rivals()
+    wild_showdowns()
     every_game()
 
 
