@@ -1,5 +1,6 @@
 """Sits at a table: the network on a second thread, and the console or a printer on this one."""
 
+import gc
 import getpass
 import threading
 from collections.abc import Awaitable, Callable
@@ -58,6 +59,7 @@ def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[No
         finally:
             port.finish()
 
+    gc.freeze()  # the libraries' objects would otherwise be scanned again and again
     woken = threading.Event()
     port.wake_console = woken.set
     thread = threading.Thread(target=network, name="table", daemon=True)

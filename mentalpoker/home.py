@@ -142,7 +142,8 @@ def reading(path: Path) -> Iterator[Archive]:
 def current_table(archive: Archive) -> Table:
     """The table as of its last committed entry."""
     follower = Follower(archive, Checker(standard_group()), b"")
-    while entries := follower.next_entries():
+    certificate = archive.store.certificate()
+    while entries := follower.next_entries(certificate.index if certificate else 0):
         for entry in entries:
             follower.apply(entry)
     if follower.table is None:

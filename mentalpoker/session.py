@@ -21,18 +21,22 @@ from mentalpoker.player.profile import Habits
 from mentalpoker.player.viewing import Surroundings, recalled_hand, table_view
 from mentalpoker.port import Port
 from mentalpoker.table.errors import Refused
+from mentalpoker.table.messages import Reveal
 from mentalpoker.table.rules import Rules
 from mentalpoker.text import one_line
 from mentalpoker.view import Phase, TableView
 from netmesh.identity import fingerprint
 from netmesh.links.waiting import Flag
 from netmesh.log.entries import Batch, Entry
+from netmesh.log.events import LogStatus
 from netmesh.node import Node, Route
 from netmesh.store import Store
+from netmesh.wire import encode
 
-# A message this long holds a proof or a key reveal, whose check would hold up the heartbeats.
-_HEAVY_BYTES = 300
+_HEAVY_BYTES = 1500
+_REVEAL = encode((Reveal.__name__, 0, 0, 0))[:-3]  # how every such message begins
 _PROGRESS_SECONDS = 0.1
+_THREADS = 16
 
 
 class _NodeLog:
@@ -62,6 +66,8 @@ class Session:
         self._has_console = habits.strategy is None
         self._rng = SystemRandom()
         self.player = Player(key, _NodeLog(node), store, checker, habits, self._rng, self._make_bot)
+        # Not trio's shared threads, which slow look-ups of peers' host names can fill.
+        self._threads = trio.CapacityLimiter(_THREADS)
         self._wake = Flag()
         self._done: deque[tuple[Work, object]] = deque()
         self._notices: deque[Notice] = deque()  # bots append from their own threads
@@ -98,8 +104,7 @@ class Session:
     async def _play(self, nursery: trio.Nursery) -> None:
         player = self.player
         while True:
-            await self._catch_up()
-            status, now = self._node.status(), self._now()
+            status, now = await self._catch_up(), self._now()
             while self._done:
                 player.finish(*self._done.popleft())
             for work in player.step(status, now):
@@ -113,21 +118,29 @@ class Session:
             with trio.move_on_at(player.wake_at - self._offset):
                 await self._wake.wait()
 
-    async def _catch_up(self) -> None:
-        player, follower = self.player, self.player.follower
-        while entries := follower.next_entries():
+    async def _catch_up(self) -> LogStatus:
+        """Applies all that is committed, and returns how the log then stands."""
+        player, follower, status = self.player, self.player.follower, self._node.status()
+        while entries := follower.next_entries(status.index):
             for entry in entries:
                 if _is_heavy(entry) and not follower.is_skimming:
-                    notices = await trio.to_thread.run_sync(follower.apply, entry)
+                    notices = await trio.to_thread.run_sync(
+                        follower.apply, entry, limiter=self._threads
+                    )
+                    status = self._node.status()
                 else:
                     notices = follower.apply(entry)
-                player.absorb(notices, self._node.status(), self._now())
+                player.absorb(notices, status, self._now())
             if self._now() - self._shown_at > _PROGRESS_SECONDS and len(entries) > 8:
                 self._show(replace(self._view, phase=Phase.CATCHING_UP, catching_up=entry.index))
                 await trio.lowlevel.checkpoint()
+                status = self._node.status()
+        return status
 
     async def _do(self, work: Work) -> None:
-        result = await trio.to_thread.run_sync(work.run, abandon_on_cancel=True)
+        result = await trio.to_thread.run_sync(
+            work.run, abandon_on_cancel=True, limiter=self._threads
+        )
         self._done.append((work, result))
         self._wake.set()
 
@@ -220,5 +233,6 @@ class Session:
 
 
 def _is_heavy(entry: Entry) -> bool:
-    batch = entry.payload
-    return isinstance(batch, Batch) and any(len(m.body) > _HEAVY_BYTES for m in batch.messages)
+    """Whether it may bring a proof, a game file or a deck to unlock, and so hold up heartbeats."""
+    messages = entry.payload.messages if isinstance(entry.payload, Batch) else ()
+    return any(len(m.body) > _HEAVY_BYTES or m.body.startswith(_REVEAL) for m in messages)

@@ -33,6 +33,7 @@ from netmesh.log.statements import mark_holds, message_holds, signed_holds, vote
 from netmesh.log.tally import BrokenTrail, is_majority, tally
 from netmesh.wire import PROTOCOL_VERSION, WireError, decode, encode
 
+_MOST_ROUNDS_SKIPPED = 2**24  # or a lone member could use up the rounds
 _NOTHING = Mark(Ballot(0, bytes(32)), 0, -1, NO_PARENT)
 
 
@@ -248,6 +249,8 @@ class Chain(Struct):
     def _check_voters(self, view: View, mark: Mark) -> None:
         if mark.ballot <= self.mark.ballot or mark.opened != mark.index:
             raise ChainError("does not open a later ballot")
+        if mark.ballot.round > self.mark.ballot.round + _MOST_ROUNDS_SKIPPED:
+            raise ChainError("skips too many rounds")
         voters = [vote.voter for vote in view.votes]
         if voters != sorted(set(voters)) or mark.ballot.sequencer not in voters:
             raise ChainError("does not list each voter once, in order, with its sequencer")

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from functools import lru_cache
 from typing import Self
 
 from cryptography.exceptions import InvalidSignature
@@ -14,6 +15,7 @@ SIGNATURE_BYTES = 64
 # process meet each other's. Only short texts are remembered, so the memory is bounded.
 _REMEMBERED = 2048
 _LONGEST_REMEMBERED = 512
+_public_key = lru_cache(maxsize=128)(Ed25519PublicKey.from_public_bytes)
 _known_good: set[tuple[bytes, bytes, bytes]] = set()
 
 
@@ -47,7 +49,7 @@ def is_signed(key: bytes, text: bytes, signature: bytes) -> bool:
     if (key, text, signature) in _known_good:
         return True
     try:
-        Ed25519PublicKey.from_public_bytes(key).verify(signature, text)
+        _public_key(key).verify(signature, text)
     except (InvalidSignature, ValueError):
         return False
     _remember(key, text, signature)

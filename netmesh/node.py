@@ -47,8 +47,7 @@ class Node:
     def applied(self, index: int, wanted: frozenset[bytes], barred: frozenset[bytes]) -> None:
         """The application has applied the log through `index`. Barred keys lose their links."""
         self.replica.applied(index, wanted, barred)
-        self._driver.wanted, self._driver.barred = wanted, barred
-        self._driver.wake()
+        self._driver.set_roster(wanted, barred)
 
     async def changed(self) -> None:
         """Wait until commits, status or routes have changed since this last returned."""

@@ -69,6 +69,16 @@ class Replica:
         return self._state.chain.index
 
     @property
+    def veterans(self) -> frozenset[bytes]:
+        """Every key that has been a member."""
+        return self._state.chain.veterans
+
+    @property
+    def has_work(self) -> bool:
+        """Whether a `flush` could do anything."""
+        return self._has_work
+
+    @property
     def next_tick(self) -> float:
         clock = self._state.clock
         return clock.now if self._has_work else clock.wake

@@ -31,16 +31,29 @@ def run(*arguments, input=""):
     )
 
 
+def _guess(line):
+    """The event behind a plain line, as far as the benchmarks need it."""
+    kind = "turn" if "Your turn" in line else "cards" if line.startswith("Your cards") else "line"
+    return {"event": kind, "text": line}
+
+
 class Process:
     """A running `--json` command. Each event gains `at`, the time at which it was read."""
 
-    def __init__(self, name, home, arguments, prefix=()):
+    def __init__(self, name, home, arguments, prefix=(), plain=False):
         self.name, self.home = name, home
         self.events = []
         self._changed = threading.Condition()
         self._ended = False
         self.popen = subprocess.Popen(
-            [*prefix, *COMMAND, *map(str, arguments), "--json", "--home", str(home)],
+            [
+                *prefix,
+                *COMMAND,
+                *map(str, arguments),
+                "--plain" if plain else "--json",
+                "--home",
+                str(home),
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -53,7 +66,10 @@ class Process:
     def _read(self):
         for line in self.popen.stdout:
             with self._changed:
-                self.events.append(json.loads(line) | {"at": time.monotonic()})
+                self.events.append(
+                    (json.loads(line) if line[0] == "{" else _guess(line))
+                    | {"at": time.monotonic()}
+                )
                 self._changed.notify_all()
         with self._changed:
             self._ended = True
@@ -113,9 +129,9 @@ class Room:
             for pipe in (process.popen.stdin, process.popen.stdout, process.popen.stderr):
                 pipe.close()
 
-    def start(self, name, *arguments, bot="call", prefix=()):
+    def start(self, name, *arguments, bot="call", **how):
         seat = ["--name", name, *(["--bot", bot] if bot else [])]
-        process = Process(name, self.folder / name, [*arguments, *seat], prefix)
+        process = Process(name, self.folder / name, [*arguments, *seat], **how)
         self.processes.append(process)
         return process
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from games.pending import Deliver
-from games.slots import Audience, Slot
+from games.slots import Audience, Kind, Place, Slot
 from mentalpoker.dealing.cards import Cards
 from mentalpoker.dealing.position import Position
 
@@ -40,6 +40,16 @@ def owed_on_folding(cards: Cards, seat: int) -> list[Lock]:
     if len(cards.live) <= 2:
         return []
     return [(at, seat) for at in cards.still_usable(seat) if seat in at.unopened()]
+
+
+def owed_on_showing(cards: Cards, seat: int) -> list[Lock]:
+    """What a show will call for and can carry: his own keys to the cards that he plays."""
+    slots = cards.hand.slots
+    return [
+        (position, seat)
+        for slot, position in own_hidden_cards(cards, seat).items()
+        if slots[slot].place is Place.HELD and slots[slot].kind is Kind.PLAYER
+    ]
 
 
 def own_hidden_cards(cards: Cards, seat: int) -> dict[int, Position]:

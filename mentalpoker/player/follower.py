@@ -34,14 +34,14 @@ class Follower:
         self._confirmed = 0  # while skimming: the last hand whose checkpoint is signed for
         self._check_until = 0  # no skimming before this hand
 
-    def next_entries(self) -> list[Entry]:
-        """Feed each to `apply`, then call `keep`. Empty once the table is level with the log."""
+    def next_entries(self, head: int) -> list[Entry]:
+        """Feed each to `apply`, then call `keep`. Empty once the table has reached entry `head`."""
         if self.table is None and not self._open(self.archive.load("latest", int)):
             return []
-        entries = self._read()
+        entries = self._read(head)
         if self._skimming and not entries:
             self._stop_skimming()
-            entries = self._read()
+            entries = self._read(head)
         return entries
 
     def apply(self, entry: Entry) -> list[Notice]:
@@ -85,10 +85,10 @@ class Follower:
     def is_skimming(self) -> bool:
         return self._skimming
 
-    def _read(self) -> list[Entry]:
-        return (
-            self.archive.store.committed(self.table.chain.index + 1, _BATCH) if self.table else []
-        )
+    def _read(self, head: int) -> list[Entry]:
+        if self.table is None or self.table.chain.index >= head:
+            return []
+        return self.archive.store.committed(self.table.chain.index + 1, _BATCH)
 
     def _open(self, hand: int | None) -> bool:
         genesis = self.archive.genesis()

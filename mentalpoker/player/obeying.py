@@ -137,6 +137,11 @@ def _leave(peer: Peer, request: r.Leave) -> None:
     can_tell = request.for_good or peer.status.can_commit
     if peer.seat and can_tell and not peer.state.lobby.closed:
         paying.leave(peer, request)
+        others = [seat for seat in peer.state.lobby.seats if seat.away and not seat.is_gone]
+        if others and len(peer.state.members) == 1:
+            peer.tell(
+                "warning", "You are the last to go: the others cannot reopen this table alone."
+            )
 
 
 def _request(peer: Peer, request: r.Request) -> None:

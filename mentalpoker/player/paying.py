@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 
-from games.actions import Action, Decline, Fold, Muck
+from games.actions import Action, Decline, Fold, Muck, Show
 from games.bots.simple import CallBot, RandomBot
 from games.hand import Hand
 from games.library import bundled_game, bundled_names
@@ -11,7 +11,7 @@ from games.pending import Deliver
 from games.slots import Place
 from games.turns import OfferTurn, default_action
 from mentalpoker.dealing.job import Job, ShuffleTask
-from mentalpoker.dealing.owed import owed_by, owed_on_folding, own_hidden_cards
+from mentalpoker.dealing.owed import owed_by, owed_on_folding, owed_on_showing, own_hidden_cards
 from mentalpoker.player.keyring import LostKey
 from mentalpoker.player.peer import Peer, Work
 from mentalpoker.player.sight import Sight
@@ -29,6 +29,7 @@ from mentalpoker.table.state import Duty
 # No honest duty takes this many messages; it keeps a fault of ours from flooding the log.
 _MOST_ATTEMPTS = 20
 _RUN_OUT_SECONDS = 1.2  # for people to take in each card of an all-in
+_DEALING_SECONDS = 0.25
 _ANSWERS: dict[Task, tuple[type, ...]] = {
     Task.DECIDE: (m.Act,),
     Task.KEYS: (m.Open, m.Seal, m.Answer),
@@ -65,6 +66,9 @@ def act(peer: Peer, duty: Duty, action: Action, timed_out: bool = False) -> None
     turn = sight.play.hand.turn
     declines_to_stay = isinstance(turn, OfferTurn) and turn.or_fold and action == Decline()
     keys = _fold_keys(sight) if declines_to_stay or isinstance(action, Fold | Muck) else ()
+    if isinstance(action, Show):  # which saves each player at a showdown a round of the log
+        with suppress(LostKey):
+            keys = sight.keys(owed_on_showing(sight.play.cards, duty.seat))
     _answer(peer, duty, m.Act(duty.seat, sight.play.tag, action, keys, timed_out))
 
 
@@ -90,7 +94,11 @@ def _pay(peer: Peer, seat: Seat, duty: Duty) -> None:
     elif duty.task is Task.HAND_PASS and state.play and state.play.cards.job:
         _prove(peer, duty, state.play.cards.job)
     elif duty.task is Task.DECK_PASS and state.upcoming:
-        _prove(peer, duty, state.upcoming.deck)
+        # The hand's first cards come before the next deck, on a machine that does both.
+        play = state.running
+        is_dealing = play is not None and play.actor is None and state.upcoming.deck.step == 0
+        if not is_dealing or peer.is_time(peer.first_seen[duty] + _DEALING_SECONDS):
+            _prove(peer, duty, state.upcoming.deck)
     elif duty.task is Task.READY:
         _get_ready(peer, seat, duty)
     elif duty.task is Task.CHOOSE:

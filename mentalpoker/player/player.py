@@ -1,6 +1,6 @@
 """One peer at a table, as a state machine. A session runs it on trio, and the simulator without.
 
-The caller's loop: feed `follower.next_entries()` through `follower.apply` and `absorb`; pass in
+The caller's loop: feed `follower.next_entries` through `follower.apply` and `absorb`; pass in
 commands and finished work; call `step`; run the work that it returns; sleep until `wake_at`.
 """
 
@@ -63,6 +63,7 @@ class Player:
         self._play: Play | None = None
         self._observed = 0  # of the hand's events, by our bots
         self._news = News()
+        self._reported = -1  # the last entry that the log knows us to have applied
         self._closed_at: float | None = None
         self._resumed_at: int | None = None  # the log's length when we came: earlier news is old
 
@@ -118,7 +119,9 @@ class Player:
         if peer is None:
             return []
         table, state = peer.table, peer.state
-        self._log.applied(table.chain.index, table.wanted_members(), table.barred())
+        if self._reported != table.chain.index:
+            self._reported = table.chain.index
+            self._log.applied(table.chain.index, table.wanted_members(), table.barred())
         self._follow_hand(peer)
         peer.wake_at = now + LONGEST_STEP / 2
         peer.clocks.advance(state, status, now)

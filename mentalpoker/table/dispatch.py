@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from games.actions import Fold, Muck
+from games.actions import Fold, Muck, Show
 from games.cards import card_text
 from games.turns import is_legal
-from mentalpoker.dealing.owed import owed_on_folding
+from mentalpoker.dealing.owed import owed_by, owed_on_folding
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import duties, polls, schedule, seating, settling, starting
 from mentalpoker.table import messages as m
@@ -118,7 +118,8 @@ def _act(state: State, play: Play, turn: bytes, seat: Seat, act: m.Act) -> None:
     choices = play.hand.turn
     in_turn = duties.open_duty(state, seat.id, Task.DECIDE, turn)
     # Keys are out once they are sent, so a fold counts whenever it commits.
-    gives_up = isinstance(act.action, Fold | Muck) or bool(act.keys)
+    shows = isinstance(act.action, Show)
+    gives_up = isinstance(act.action, Fold | Muck) or (bool(act.keys) and not shows)
     if not gives_up and not in_turn:
         raise Late("It is not your turn.")
     if gives_up:
@@ -129,6 +130,8 @@ def _act(state: State, play: Play, turn: bytes, seat: Seat, act: m.Act) -> None:
         play.act(seat.id, act.action)
     if gives_up:
         play.kill(seat.id)
+    elif shows and play.take_keys(act.keys, owed_by(play.cards, seat.id).open):
+        play.advance()
     seat.timeouts = seat.timeouts + 1 if act.timed_out else 0
     if seat.timeouts >= TIMEOUTS_TO_SIT_OUT and seat.standing is Standing.PLAYING:
         settling.narrate_play(state, play)

@@ -90,7 +90,7 @@ class InHand(Tagged, frozen=True):
 
 class Act(InHand, frozen=True):
     action: Action
-    keys: tuple[Key, ...] = ()  # with a fold
+    keys: tuple[Key, ...] = ()  # with a fold or a show
     timed_out: bool = False
 
 

@@ -13,6 +13,7 @@ from netmesh.replica import Replica
 from netmesh.store import Store
 
 _NOTES_WAITING = 256
+_LOOK_SECONDS = 0.2
 
 
 class Driver:
@@ -31,11 +32,13 @@ class Driver:
         self._status = replica.status(trio.current_time())
         self._reachable: frozenset[bytes] = frozenset()
         self._mesh_changed = True
+        self._look_at = 0.0
         self._saved: Settings | None = None
 
     def frame(self, sender: bytes, frame: bytes, now: float) -> None:
         self._replica.receive(sender, frame, now)
-        self._work.set()
+        if self._replica.has_work:  # most countersignatures complete nothing yet
+            self._work.set()
 
     def note(self, sender: bytes, data: bytes) -> None:
         with suppress(trio.WouldBlock, trio.BrokenResourceError):
@@ -51,6 +54,11 @@ class Driver:
         self._mesh_changed = True
         self._work.set()
 
+    def set_roster(self, wanted: frozenset[bytes], barred: frozenset[bytes]) -> None:
+        if (wanted, barred) != (self.wanted, self.barred):
+            self.wanted, self.barred, self._look_at = wanted, barred, 0
+        self._work.set()
+
     def wake(self) -> None:
         self._work.set()
 
@@ -62,15 +70,19 @@ class Driver:
 
     def step(self, mesh: Mesh) -> None:
         replica, now = self._replica, trio.current_time()
+        is_routine = self._status.can_commit and self._status.caught_up and now < self._look_at
         if self._mesh_changed:
-            self._mesh_changed = False
+            self._mesh_changed = is_routine = False
             self._follow_mesh(mesh, now)
         if now >= replica.next_tick:
             replica.tick(now)
         for recipient, frame in replica.flush():
             mesh.router.send(recipient, Data(frame))
         mesh.router.flush()
-        status = replica.status(now)
+        if is_routine and replica.index == self._status.index:
+            return
+        status, self._look_at = replica.status(now), now + _LOOK_SECONDS
+        mesh.topology.veterans = replica.veterans
         mesh.topology.set_roster(self.wanted.union(status.members), self.barred, status.caught_up)
         if status != self._status:
             self._status = status

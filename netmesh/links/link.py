@@ -60,7 +60,7 @@ class Link:
             self._incoming, self._outgoing, server_side=context.protocol == ssl.PROTOCOL_TLS_SERVER
         )
         self._framer = Framer()
-        self._queued = bytearray()
+        self.queued = bytearray()
         self._backlog = bytearray()
         self._backlogged = Flag()
         self._life = trio.CancelScope()
@@ -88,14 +88,14 @@ class Link:
 
     def send(self, frame: bytes) -> None:
         """Queue a frame until `flush`. Past the bound it is dropped, and the log sends it again."""
-        if len(self._queued) + len(self._backlog) < self.allowance.backlog_bytes:
-            self._queued += len(frame).to_bytes(_LENGTH_BYTES)
-            self._queued += frame
+        if len(self.queued) + len(self._backlog) < self.allowance.backlog_bytes:
+            self.queued += len(frame).to_bytes(_LENGTH_BYTES)
+            self.queued += frame
 
     def flush(self) -> None:
-        if not self._queued:
+        if not self.queued:
             return
-        rest, self._queued = memoryview(self._queued), bytearray()
+        rest, self.queued = memoryview(self.queued), bytearray()
         was_idle = not self._backlog
         try:
             while rest:

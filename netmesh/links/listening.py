@@ -15,7 +15,17 @@ EVERYWHERE = "::"
 _BACKLOG = 128
 _MOST_PER_FAMILY = {4: 4, 6: 2}
 # Bridges to containers and virtual machines: no friend is on the other side of these.
-_INTERNAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "cni", "podman")
+_INTERNAL_ADAPTERS = (
+    "docker",
+    "br-",
+    "veth",
+    "Hyper-V",
+    "virbr",
+    "vmnet",
+    "vboxnet",
+    "cni",
+    "podman",
+)
 
 
 async def listen(wanted: Address, preferred_port: int) -> socket.socket:
@@ -39,7 +49,7 @@ def machine_addresses(port: int, ipv6: bool) -> tuple[Address, ...]:
     ips = [
         ipaddress.ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0])
         for adapter in ifaddr.get_adapters()
-        if not adapter.name.startswith(_INTERNAL_ADAPTERS)
+        if not adapter.nice_name.startswith(_INTERNAL_ADAPTERS)
         for ip in adapter.ips
     ]
     useful = [ip for ip in dict.fromkeys(ips) if not ip.is_loopback and not ip.is_link_local]

@@ -83,7 +83,8 @@ class Router:
 
     def flush(self) -> None:
         for link in self._links.values():
-            link.flush()
+            if link.queued:
+                link.flush()
 
     def receive(self, link: Link, data: bytes, now: float) -> float:
         """Handle one frame, and return the seconds for which its link must rest."""

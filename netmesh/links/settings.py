@@ -78,19 +78,19 @@ def choose_settings(
     for address in (*options.relays, options.advertise):
         if address is not None and (address.port == 0 or address.is_wildcard):
             raise NetError(f"Nobody can connect to {address}: give a real host and port.")
+    if stored is not None and (stored.table_id, stored.secret) != (table_id, secret):
+        raise NetError("This invite does not match the table that you joined: use `resume`.")
     old = stored or _first_settings(table_id, secret, options, invite)
     internet = options.internet or (old.internet and not options.same_network)
     known = () if options.same_network else (invite.relays if invite else ()) + old.relays
     relays = tuple(dict.fromkeys(options.relays + known))[:MAX_RELAYS]
     return msgspec.structs.replace(
         old,
-        table_id=table_id,
-        secret=secret,
         # The stored port is only preferred: if it is taken, the peers learn the new one.
         listen=options.listen or Address(old.listen.host, 0),
         relays=relays or (PUBLIC_RELAYS if internet else ()),
         internet=internet,
-        advertise=options.advertise or old.advertise,
+        advertise=options.advertise or (None if options.same_network else old.advertise),
     )
 
 

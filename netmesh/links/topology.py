@@ -29,6 +29,7 @@ class Topology:
         self.tunnels = Tunnels(identity.key, table_id)
         self.addresses: tuple[Address, ...] = ()
         self.roster: frozenset[bytes] = frozenset()
+        self.veterans: frozenset[bytes] = frozenset()  # strangers must not crowd these out
         self.barred: frozenset[bytes] = frozenset()
         self.reachable: frozenset[bytes] = frozenset()
         self._roster_is_current = True
@@ -47,8 +48,9 @@ class Topology:
             return "self"
         if key in self.barred:
             return "barred"
-        guests = self.links.keys() - self.roster - {key}
-        return "full" if key not in self.roster and len(guests) >= MAX_GUEST_LINKS else None
+        known = self.roster | self.veterans
+        guests = self.links.keys() - known - {key}
+        return "full" if key not in known and len(guests) >= MAX_GUEST_LINKS else None
 
     def set_roster(
         self, roster: frozenset[bytes], barred: frozenset[bytes], is_current: bool = True

@@ -11,6 +11,7 @@ from netmesh.log.evidence import find_lies_in
 from netmesh.log.frames import Excerpt, Fetch, Heartbeat
 from netmesh.log.peers import Peer
 from netmesh.log.state import State
+from netmesh.log.tally import is_majority
 
 _SERVED_BYTES_PER_S = 20_000_000
 _SERVED_ENTRY_S = 0.00005
@@ -147,7 +148,11 @@ class CatchUp:
         lies = list(find_lies_in([*ours.entries, *rival.entries], filter(None, certificates)))
         state.convict(lies)
         innocent = state.chain.veterans.difference(state.court.evidence)
-        fooled_others = _signers(rival.certificate) & innocent
+        # A majority that had no part in the rival goes on, or two keys could stop any table.
+        theirs = _signers(rival.certificate)
+        fooled_others = theirs & innocent and not is_majority(
+            innocent - theirs, state.chain.members
+        )
         fooled_us = not _signers(state.history.certificate) & innocent
         if not (fooled_others or fooled_us) or _extend(fork, rival.entries) is None:
             return

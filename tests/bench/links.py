@@ -50,7 +50,7 @@ async def plain_ping_pong():
 
 
 async def frames():
-    assert ROUNDS < limits.MEMBER.rate.burst
+    assert limits.MEMBER.rate.burst > ROUNDS
     plain = await plain_ping_pong()
     async with open_table() as table:
         hub = await table.add()

@@ -50,14 +50,14 @@ def children_cpu(*command):
 
 def whole_hands(count, hands):
     with new_room() as room:
-        players = room.table(count, *RICH)
+        unit, players = unit_seconds(), room.table(count, *RICH)
         first = players[0].wait_for("hand_started", hand=3)
         before = cpu_seconds(players)
         last = players[0].wait_for("hand_started", hand=3 + hands, timeout=600)
         seconds, memory = cpu_seconds(players) - before, max(map(megabytes, players))
         for player in players:
             player.kill()
-        unit = unit_seconds()
+        unit = (unit + unit_seconds()) / 2
         units = seconds / hands / unit
         print(
             f"{count} players: a whole hand is {units:,.0f} units "
@@ -83,47 +83,69 @@ def seat_people(players):
     for player in players[1:]:
         player.type("sit")
     for player in players:
-        player.wait_for("cards", hand=1)
+        player.wait_for("cards")
     return players
 
 
-def act(players, answered, line="fold"):
-    """The seconds from one typed action until the last of the players has printed it."""
-    while True:
-        for player in players:
-            turns = player.all("turn")
-            if len(turns) > answered.get(player, 0):
-                answered[player] = len(turns)
-                typed = time.monotonic()
-                player.type(line)
-                return max(p.wait_for("action", after=typed)["at"] for p in players) - typed
-        time.sleep(0.002)
+def next_to_act(players, answered):
+    time.sleep(0.002)
+    for player in players:
+        if (turns := len(player.all("turn"))) > answered.get(player, 0):
+            answered[player] = turns
+            return player
+    return None
+
+
+def act(players, answered):
+    """The seconds from one typed fold until the last of the players has printed it."""
+    while not (player := next_to_act(players, answered)):
+        pass
+    typed = time.monotonic()
+    player.type("fold")
+    return max(each.wait_for("action", after=typed)["at"] for each in players) - typed
 
 
 def waits(hands):
     """Everyone folds at once after the deal, which is while the next deck is being made."""
     with new_room() as room:
         players = seat_people(room.table(6, *RICH, "--clock", 0, bot=None))
-        answered, busy, quiet, deals = {}, [], [], []
+        answered, busy, quiet = {}, [], []
         for hand in range(1, hands + 1):
             for _ in range(4):
                 busy.append(act(players, answered))
                 time.sleep(0.05)
             time.sleep(1.5)
-            players[0].type("pause")  # stands for the look at the result that a console takes
-            time.sleep(0.1)
             quiet.append(act(players, answered))
-            time.sleep(0.5)
-            typed = time.monotonic()
-            players[0].type("go on")
-            deals.append(max(p.wait_for("cards", hand=hand + 1)["at"] for p in players) - typed)
+            for player in players:
+                player.wait_for("cards", hand=hand + 1)
         print(f"an action on all six screens while a deck is being made: {spread(busy)}")
         print(f"the same once the deck is ready: {spread(quiet)}")
-        print(f"from the end of a pause between hands to everyone's cards: {spread(deals)}")
         time.sleep(2)
         before = cpu_seconds(players)
         time.sleep(10)
         print(f"idle: {10 * (cpu_seconds(players) - before) / 6:.2f}% of a core a player")
+
+
+def between_hands(hands):
+    """People look at a result. This is from the last of them typing `next` to everyone's cards."""
+    with new_room() as room:
+        players = [room.host("ann", "--players", 6, *RICH, "--clock", 0, bot=None)]
+        players += [room.join(name, bot=None, plain=True) for name in NAMES[1:6]]
+        seat_people(players)
+        seconds, answered = [], {}
+        for hand in range(1, hands + 1):
+            players[0].wait_for("cards", hand=hand)
+            time.sleep(1.5)
+            while not players[0].all("hand_settled", hand=hand):
+                if player := next_to_act(players, answered):
+                    player.type("fold")
+            for player in players[1:-1]:
+                player.type("next")
+            time.sleep(0.5)
+            typed = time.monotonic()
+            players[-1].type("next")
+            seconds.append(max(p.wait_for("cards", after=typed)["at"] for p in players) - typed)
+        print(f"the wait between hands: {spread(seconds)}")
 
 
 async def slow_link(hands):
@@ -167,7 +189,7 @@ def starting():
 def main(arguments=()):
     parts = {
         "hands": lambda: [whole_hands(*size) for size in ((2, 40), (6, 20), (9, 8))],
-        "waits": lambda: waits(12),
+        "waits": lambda: (waits(15), between_hands(12)),
         "slow": lambda: trio.run(slow_link, 6),
         "start": starting,
     }

@@ -2,6 +2,7 @@
 
 import pytest
 
+from netmesh.chain import Chain, ChainError
 from netmesh.identity import fingerprint
 from netmesh.log.court import Court
 from netmesh.log.entries import Add, Ballot
@@ -9,7 +10,7 @@ from netmesh.log.events import Said
 from netmesh.log.frames import Countersignature, Excerpt, Post, Proposal
 from netmesh.log.pledges import Pledges
 from netmesh.wire import encode
-from tests.log.builder import ANN, BOB, CAT, DAN, EVE, Builder
+from tests.log.builder import ANN, BOB, BY_KEY, CAT, DAN, EVE, Builder
 from tests.log.toy import Toy, commits, others, say, sequencer_of, table, views
 from tests.sim import log_cheats
 from tests.sim.log_checks import check_log, check_store
@@ -156,6 +157,33 @@ def test_the_founder_cannot_stop_the_table_by_making_up_another_past():
         peer.act(peer.replica.receive, ANN.key, excerpt, peer.now)
     assert commits(world, world.peers[0], b"on", within=5)
     assert all(peer.app.chain.convicted == {ANN.key} for peer in world.peers)
+
+
+def test_nor_with_a_second_key_that_was_once_a_member(monkeypatch):
+    world = table(5)
+    founder, second, *honest = world.peers
+    second.crash()
+    founder.crash()
+    world.run(6)
+    for peer in (founder, second):
+        monkeypatch.setitem(BY_KEY, peer.key, peer.identity)
+    past = Builder()
+    past.table_id, past.entries = world.table_id, founder.store.entries[:1]
+    past.chain, past.certificates = Chain.start(past.entries[0]), [founder.store.certificate(0)]
+    past.commit(past.batch(founder.identity, b"other"))
+    past.elect(founder.identity, ballot=Ballot(1000, founder.key))
+    past.commit(Add(second.key))
+    past.elect(founder.identity)
+    excerpt = encode(Excerpt(tuple(past.entries[1:]), past.certificates[-1]))
+    honest[0].act(honest[0].replica.receive, founder.key, excerpt, honest[0].now)
+    assert commits(world, honest[0], b"on", 30, honest)
+    assert all(founder.key in peer.status().convicted for peer in honest)
+    assert not any(peer.status().halted for peer in honest)
+
+
+def test_a_lone_member_cannot_use_up_the_rounds():
+    with pytest.raises(ChainError, match="too many rounds"):
+        Builder().elect(ANN, ballot=Ballot(2**62 - 4, ANN.key))
 
 
 def test_a_newcomer_fed_the_made_up_past_stops_and_the_table_does_not():

@@ -60,7 +60,7 @@ class Seated:
 
     def step(self, now):
         player, follower, status = self.player, self.player.follower, self.peer.status()
-        while entries := follower.next_entries():
+        while entries := follower.next_entries(status.index):
             for entry in entries:
                 player.absorb(follower.apply(entry), status, now)
                 if not follower.is_skimming:
@@ -141,8 +141,8 @@ class Guest:
 
 
 class Evening(World):
-    def __init__(self, seed, rules, group=None, delay=0.002, jitter=0.001):
-        super().__init__(seed, Seated, delay, jitter)
+    def __init__(self, seed, rules, group=None, delay=0.002, jitter=0.001, **network):
+        super().__init__(seed, Seated, delay, jitter, **network)
         self.rules = rules
         self.checker = SharedChecker(group or small_group())
         self.guests = {}

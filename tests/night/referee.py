@@ -3,7 +3,7 @@
 It judges from the engine's slots and the messages alone, not from the code that says what is owed.
 """
 
-from games.actions import Decline, Fold, Muck
+from games.actions import Decline, Fold, Muck, Show
 from games.slots import Audience, Place
 from mentalpoker.table import messages as m
 from mentalpoker.table.lobby import Standing
@@ -69,6 +69,8 @@ class Referee:
             for key in message.keys:
                 position, slot = play.cards.positions[key.position], slots.get(key.position)
                 allowed = self._may_open(play, position, slot, key, me, gives_up)
+                if isinstance(getattr(message, "action", None), Show):
+                    allowed = slot.owner == me and slot.place is Place.HELD
                 assert allowed, f"{app.guest.name} opened a hidden card early"
 
     def _may_open(self, play, position, slot, key, me, gives_up):

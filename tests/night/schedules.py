@@ -5,6 +5,7 @@ python -m tests.night.schedules 1 --from 42  # replay one, with what the first h
 """
 
 import argparse
+import gc
 import multiprocessing
 import time
 import traceback
@@ -26,7 +27,7 @@ from tests.sim.log_checks import check_log, is_halted, split_pairs
 
 STORM_S = 12
 RECOVERY_S = 400
-SIZES = (2,) * 8 + (3,) * 16 + (4,) * 6 + (5,) * 4 + (6, 6, 7, 8, 9, 10)
+SIZES = (2,) * 20 + (3,) * 50 + (4,) * 14 + (5,) * 10 + (6, 6, 7, 8, 9, 10)
 BUNDLED = ("holdem", "holdem", "blind-mans-bluff", "five-card-draw", "baseball", "badugi", "kuhn")
 
 
@@ -46,7 +47,8 @@ def build(seed):
         tournament=Tournament(2) if rng.random() < 0.1 else None,
         run_twice=rng.random() < 0.3,
     )
-    evening = Evening(seed, rules, delay=rng.choice([0.02, 0.05]), jitter=rng.choice([0.002, 0.04]))
+    delay, jitter = rng.choice([0.02, 0.05]), rng.choice([0.002, 0.002, 0.04])
+    evening = Evening(seed, rules, delay=delay, jitter=jitter, grain=0.02)
     guests = [
         evening.arrive(rng.choice(["random", "random", "call"]), think_seconds=0.5, agreeable=True)
         for _ in range(size)
@@ -141,6 +143,8 @@ def _excuse(evening, honest):
 
 
 def run_seed(seed):
+    gc.collect()
+    gc.disable()  # an evening frees next to nothing until it is over
     started = time.process_time()
     try:
         evening = build(seed)
@@ -148,6 +152,8 @@ def run_seed(seed):
     except Exception:
         print(f"seed {seed}: {traceback.format_exc(limit=-3)}", flush=True)
         return "FAILED", 0, time.process_time() - started
+    if seed % 500 == 499:
+        print(f"seed {seed} done", flush=True)
     hands = max(len(guest.heard("hand_settled")) for guest in evening.guests.values())
     return ending, hands, time.process_time() - started
 
@@ -165,6 +171,7 @@ def main():
         finally:
             print(*(n.text for n in evening.guests[evening.honest[0].key].notices), sep="\n")
         return
+    gc.freeze()
     with multiprocessing.Pool(options.cores) as pool:
         seeds = range(options.first, options.first + options.count)
         endings, hands, seconds = zip(*pool.imap_unordered(run_seed, seeds, 10), strict=True)

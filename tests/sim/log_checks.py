@@ -36,7 +36,7 @@ def check_log(world):
         assert all(courts[peer].evidence for peer in pair), f"{pair} split with no evidence"
         # A founder can give two newcomers a table each. Neither need then stop for the other.
         keys = {peer.key for peer in pair}
-        if all(keys <= History(peer.store, world.table_id).chain.veterans for peer in pair):
+        if all(keys <= History(peer.store, world.table_id).chain.members for peer in pair):
             assert any(courts[peer].halt for peer in pair), f"{pair} split and play on"
 
 
