@@ -7,7 +7,7 @@ play: .venv/.play
 	@$(BIN)/mentalpoker practice $(ARGS)
 
 test: .venv/.test
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

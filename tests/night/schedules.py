@@ -144,7 +144,6 @@ def _excuse(evening, honest):
 
 def run_seed(seed):
     gc.collect()
-    gc.disable()  # an evening frees next to nothing until it is over
     started = time.process_time()
     try:
         evening = build(seed)
@@ -172,7 +171,8 @@ def main():
             print(*(n.text for n in evening.guests[evening.honest[0].key].notices), sep="\n")
         return
     gc.freeze()
-    with multiprocessing.Pool(options.cores) as pool:
+    # An evening frees next to nothing until it is over, so the workers collect only then.
+    with multiprocessing.Pool(options.cores, gc.disable) as pool:
         seeds = range(options.first, options.first + options.count)
         endings, hands, seconds = zip(*pool.imap_unordered(run_seed, seeds, 10), strict=True)
     each_ms = 1000 * sum(seconds) / options.count
