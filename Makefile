@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test lint
+.PHONY: play test lint bench
 
 play: .venv/.play
 	@$(BIN)/mentalpoker practice $(ARGS)
@@ -14,6 +14,9 @@ lint: .venv/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/.bench
+	$(BIN)/python -m tests.bench
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -86,7 +86,7 @@ def _pay(peer: Peer, seat: Seat, duty: Duty) -> None:
         _decide(peer, seat, duty)
     elif duty.task is Task.KEYS:
         sight = peer.sights[seat.id]
-        pause = sight.play.pause if peer.habits.honours_waits else 0
+        pause: float = sight.play.pause if peer.habits.honours_waits else 0
         if peer.habits.result_seconds and _is_run_out(sight.play.hand):
             pause = max(pause, _RUN_OUT_SECONDS)
         if peer.is_time(peer.first_seen[duty] + pause):

@@ -151,7 +151,7 @@ class Router:
 
     def _tunnel(self, key: bytes) -> Tunnel | None:
         advert = self._topology.book.adverts.get(key)
-        return advert and self._topology.tunnels.to(advert)
+        return self._topology.tunnels.to(advert) if advert else None
 
     def _choose_detour(self, key: bytes, now: float) -> None:
         detour = self._peer(key).detour
@@ -187,7 +187,7 @@ class Router:
     def _open(self, frame: Forward, now: float) -> None:
         author = frame.path[0]
         tunnel = self._tunnel(author)
-        data = tunnel and tunnel.open(frame)
+        data = tunnel.open(frame) if tunnel else None
         if tunnel is None or data is None:
             return
         rate = self._topology.allowance(author).rate
