@@ -64,6 +64,11 @@ class Recall:
 
 
 @dataclass(frozen=True)
+class RenewCode:
+    """Replace the spoken code, as is needed once wrong guesses have used it up."""
+
+
+@dataclass(frozen=True)
 class CloseHere:
     """Record on this machine that a table which cannot go on is closed, and stop."""
 
@@ -80,5 +85,6 @@ Command = (
     | ShowCards
     | DealNow
     | Recall
+    | RenewCode
     | CloseHere
 )

@@ -12,7 +12,7 @@ from games.bots.base import Bot
 from games.bots.guard import GuardedBot
 from games.bots.registry import make_bot
 from games.bots.simple import CallBot, RandomBot
-from mentalpoker.commands import Chat, Command, Recall
+from mentalpoker.commands import Chat, Command, Recall, RenewCode
 from mentalpoker.dealing.checker import Checker
 from mentalpoker.notice import Notice
 from mentalpoker.player.peer import Work
@@ -168,6 +168,11 @@ class Session:
         if isinstance(command, Chat):
             self._node.tell(one_line(command.text).encode())
             self._tell_chat(self._key, command.text)
+        elif isinstance(command, RenewCode):
+            words = self._node.renew_spoken_code()
+            self._notices.append(
+                Notice("spoken_code", f"New spoken code: {words}", {"words": words})
+            )
         elif isinstance(command, Recall):
             record = peer.archive.record(command.hand) if peer and command.hand else None
             me = peer.seats[0].id if peer and peer.seats else None

@@ -9,7 +9,6 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 KEY_BYTES = 32
-SIGNATURE_BYTES = 64
 
 # A signature is met several times (a message alone, then in its entry), and peers that share a
 # process meet each other's. Only short texts are remembered, so the memory is bounded.

@@ -19,7 +19,7 @@ from cli.console.intents import (
 )
 from games.library import bundled_game, bundled_names, own_games
 from games.loader import GameError
-from mentalpoker.commands import AcceptTerms, AddBot, CloseHere, DealNow, Sit
+from mentalpoker.commands import AcceptTerms, AddBot, CloseHere, DealNow, RenewCode, Sit
 from mentalpoker.practice import BOT_NAMES
 from mentalpoker.table import requests
 from mentalpoker.table.requests import Propose
@@ -274,6 +274,12 @@ TABLE = (
         "",
         "Vote to end the night and sign the ledger",
         always("call a vote to end the night", Propose(requests.Adjourn())),
+    ),
+    Typed(
+        ("new code",),
+        "",
+        "Replace your spoken code",
+        always("make a new code", RenewCode()),
     ),
     Typed(("close",), "", "Give up on a table that cannot go on", _close),
 )

@@ -41,9 +41,6 @@ class Group:
                 self._codes.append(self._hash_to_element(b"card", index))
             return tuple(self._codes[:count])
 
-    def random_key(self, rng: Random) -> mpz:
-        return self.random_keys(rng, 1)[0]
-
     def random_keys(self, rng: Random, count: int) -> list[mpz]:
         """Scalars other than zero, for keys and nonces."""
         size, choices = self.scalar_bytes + SPARE_BYTES, self.q - 1

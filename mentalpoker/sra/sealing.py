@@ -10,14 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.hashing import framed
 
-BOX_OVERHEAD = 48
-"""How many bytes longer a box is than its contents."""
-
 _SUITE = hpke.Suite(hpke.KEM.X25519, hpke.KDF.HKDF_SHA256, hpke.AEAD.CHACHA20_POLY1305)
-
-
-def new_sealing_key() -> bytes:
-    return X25519PrivateKey.generate().private_bytes_raw()
 
 
 def sealing_public(private: bytes) -> bytes:

@@ -56,7 +56,7 @@ class Hand:
     def shuffle(self, seat):
         context = Context(bytes(32), b"deck", seat, bytes([seat]) * 32)
         with self.timing(seat, "shuffle") as group:
-            key = group.random_key(self.rng)
+            key = group.random_keys(self.rng, 1)[0]
             shuffle = prove_shuffle(group, context, self.deck, key, self.rng)
             self.pass_bytes += len(msgspec.msgpack.encode(shuffle))
             deck, commitment = read_shuffle(group, shuffle)

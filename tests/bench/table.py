@@ -172,6 +172,21 @@ async def slow_link(hands):
     print(f"an action on all six screens at 100 ms round trips: {spread(seconds)}")
 
 
+def failover(stop, how):
+    seconds = []
+    for _ in range(3):
+        with new_room() as room:
+            players = room.table(4, *RICH)
+            players[0].wait_for("action", hand=2)
+            name = players[0].all("sequencer")[-1]["name"]
+            (victim,) = [player for player in players if player.name == name]
+            stopped = time.monotonic()
+            stop(psutil.Process(victim.popen.pid))
+            heirs = [p.wait_for("sequencer", after=stopped) for p in players if p is not victim]
+            seconds.append(max(heir["at"] for heir in heirs) - stopped)
+    print(f"a new sequencer on every screen, after the old one {how}: {spread(seconds)}")
+
+
 def starting():
     helps = [children_cpu("--help")[1] for _ in range(7)]
     print(f"--help: {spread(helps)}")
@@ -191,6 +206,10 @@ def main(arguments=()):
         "hands": lambda: [whole_hands(*size) for size in ((2, 40), (6, 20), (9, 8))],
         "waits": lambda: (waits(15), between_hands(12)),
         "slow": lambda: trio.run(slow_link, 6),
+        "failover": lambda: (
+            failover(psutil.Process.kill, "is killed"),
+            failover(psutil.Process.suspend, "falls silent"),
+        ),
         "start": starting,
     }
     parser = argparse.ArgumentParser(description=__doc__)

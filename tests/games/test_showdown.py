@@ -182,7 +182,13 @@ def test_a_hand_is_told_in_plain_words():
     assert table.story()[5:] == [
         *("B calls 5.", "A checks.", "-- Flop --", "Board: 2c 7d 9h."),
         *("A bets 41 and is all-in.", "B calls 41 and is all-in."),
-        *("A turns up Ac Ad.", "B turns up Kc Kd.", "Turn.", "Board: Ks.", "River.", "Board: 3d."),
+        *(
+            "A turns up Ac Ad.",
+            "B turns up Kc Kd.",
+            "-- Turn --",
+            "Board: Ks.",
+        ),
+        *("-- River --", "Board: 3d."),
         *("A shows Ac Ad: a pair of aces.", "B shows Kc Kd: three kings."),
         "B wins 102 with three kings.",
     ]

@@ -42,13 +42,12 @@ def test_the_spoken_code_seats_a_friend_until_its_guesses_run_out(room, tmp_path
 
 def test_a_banned_player_cannot_return_under_his_key(room):
     ann = room.host("ann", bot=None)
-    bob, eve = room.join("bob", bot=None), room.join("eve")
-    bob.wait_for("invite")
+    bob = room.join("bob", bot=None)
     bob.type("sit")
-    for name in ("bob", "eve"):
-        ann.wait_for("seat", name=name)
-    bob.wait_for("seat", name="eve")
+    bob.wait_for("seat", name="bob")
+    eve = room.join("eve")
     for voter in (ann, bob):
+        voter.wait_for("seat", name="eve")
         voter.type("ban eve")
     ann.wait_for("poll", outcome="passed")
     eve.popen.wait(30)

@@ -98,7 +98,7 @@ async def test_a_bad_frame_ends_its_own_link_and_no_other(member, sent, monkeypa
         roster = frozenset([ann.key, bob.key, eve.key][: 2 + member])
         ann.mesh.topology.set_roster(roster, frozenset())
         with await raw_link(ann, eve) as link:
-            link._queued += sent
+            link.queued += sent
             await push(link)
             await until(lambda: eve.key not in ann.mesh.topology.links)
         await exchange(ann, bob)

@@ -70,8 +70,9 @@ def test_a_damaged_identity_is_never_replaced(tmp_path):
 
 
 def test_joining_by_address_and_spoken_words(room):
-    ann = room.host("ann", "--players", 2, "--hands", 1)
-    invite = ann.wait_for("invite")
+    ann = room.host("ann", "--players", 2, "--hands", 1, bot=None)
+    ann.type("new code\nfold")
+    invite = ann.wait_for("invite") | ann.wait_for("spoken_code")
     options = ["join", invite["addresses"][0], "--bot", "call", "--home", room.folder / "bob"]
-    assert "code" in sentence(run(*options, input="not the words\n"))
+    assert "code" in sentence(run(*options, input=ann.wait_for("invite")["words"] + "\n"))
     assert "Hand 1 verified" in run(*options, input=f"{invite['words']}\n").stdout

@@ -14,7 +14,7 @@ class ShufflePass:
         self.group = group
         self.rng = random.Random(seed)
         self.deck = group.card_codes(cards)
-        self.key = group.random_key(self.rng)
+        self.key = group.random_keys(self.rng, 1)[0]
 
     def prove(self, prover=prove_shuffle):
         return prover(self.group, CONTEXT, self.deck, self.key, self.rng)

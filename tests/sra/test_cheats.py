@@ -93,7 +93,7 @@ def test_a_minus_sign_is_refused_whatever_its_weight(make, cheats):
     # An even weight hides the sign from every other check, so the cheat gets many tries.
     player, reasons = make(small_group()), []
     for _ in range(40):
-        player.key = player.group.random_key(player.rng)
+        player.key = player.group.random_keys(player.rng, 1)[0]
         player.new_keys = player.group.random_keys(player.rng, 5)
         with pytest.raises(ProofError) as refusal:
             player.check(player.prove(cheats["not a square"]))

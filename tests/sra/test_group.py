@@ -48,7 +48,7 @@ def test_keys_are_never_zero_and_have_inverses(group):
         def randbytes(self, size):
             return bytes(size)
 
-    assert group.random_key(Zeros()) == 1
+    assert group.random_keys(Zeros(), 1) == [1]
     for key in group.random_keys(random.Random(0), 50):
         assert 0 < key < group.q
         assert key * group.inverse(key) % group.q == 1

@@ -2,15 +2,13 @@ import pytest
 
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.sealing import (
-    BOX_OVERHEAD,
     check_sealing_public,
-    new_sealing_key,
     seal,
     sealing_public,
     unseal,
 )
 
-PRIVATE = new_sealing_key()
+PRIVATE = bytes(range(32))
 SECRET = b"the keys to a card"
 
 
@@ -21,14 +19,14 @@ def box():
 def test_the_reader_opens_his_box():
     sealed = box()
     assert unseal(PRIVATE, b"context", sealed) == SECRET
-    assert len(sealed) == len(SECRET) + BOX_OVERHEAD
+    assert len(sealed) == len(SECRET) + 48
     assert SECRET not in sealed
     assert sealed != box()
 
 
 def test_nobody_else_opens_it():
     with pytest.raises(ProofError, match="does not open"):
-        unseal(new_sealing_key(), b"context", box())
+        unseal(bytes(range(1, 33)), b"context", box())
 
 
 def test_it_opens_only_in_its_context():

@@ -42,7 +42,9 @@ def test_a_pass_cannot_be_slipped_in_under_an_honest_name():
             stage.append("forged")
             name = hashlib.sha256(play.cards.jobs[0].name + (2).to_bytes(8)).digest()
             context, rng = Context(evening.table_id, name, 0, ann.peer.key), Random(1)
-            proof = prove_shuffle(group, context, group.card_codes(52), group.random_key(rng), rng)
+            proof = prove_shuffle(
+                group, context, group.card_codes(52), group.random_keys(rng, 1)[0], rng
+            )
             return [m.Back(), m.Act(3, play.tag, Fold()), m.Shuffled(message.seat, name, proof)]
         return [message]
 
