@@ -20,6 +20,17 @@ def _rectangle(x, y, columns, colour, height=HEIGHT):
     return f'<rect {place} width="{columns * WIDTH}" height="{height}" fill="{colour}"/>'
 
 
+def _words(run, y, ink, bold):
+    """A text for each word, since some viewers heed only the first of a text's places."""
+    weight = ' font-weight="bold"' if bold else ""
+    for is_word, group in groupby(run, lambda pair: bool(pair[1].data.strip())):
+        if is_word:
+            cells = list(group)
+            places = " ".join(str(x * WIDTH) for x, _ in cells)
+            text = escape("".join(cell.data for _, cell in cells))
+            yield f'<text x="{places}" y="{y * HEIGHT + 14}" fill="{ink}"{weight}>{text}</text>'
+
+
 def picture(screen):
     """Every character is placed by itself, so the picture does not depend on a font's widths."""
     blocks, letters = [], []
@@ -33,13 +44,8 @@ def picture(screen):
                 blocks.append(_rectangle(run[0][0], y, len(run), paper))
             if half:
                 blocks.append(_rectangle(run[0][0], y, len(run), ink, HEIGHT // 2))
-            elif seen := [(x, cell.data) for x, cell in run if cell.data.strip()]:
-                places = " ".join(str(x * WIDTH) for x, _ in seen)
-                weight = ' font-weight="bold"' if bold else ""
-                text = escape("".join(data for _, data in seen))
-                letters.append(
-                    f'<text x="{places}" y="{y * HEIGHT + 14}" fill="{ink}"{weight}>{text}</text>'
-                )
+            else:
+                letters += _words(run, y, ink, bold)
     width, height = screen.columns * WIDTH + 2 * MARGIN, screen.lines * HEIGHT + 2 * MARGIN
     return "\n".join(
         [
