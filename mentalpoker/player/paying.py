@@ -15,6 +15,7 @@ from mentalpoker.dealing.owed import owed_by, owed_on_folding, owed_on_showing, 
 from mentalpoker.player.keyring import LostKey
 from mentalpoker.player.peer import Peer, Work
 from mentalpoker.player.sight import Sight
+from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.relock import Relock, prove_relock
 from mentalpoker.sra.shuffle import Shuffle, prove_shuffle
 from mentalpoker.table import messages as m
@@ -199,7 +200,13 @@ def _choose(peer: Peer, seat: Seat, duty: Duty) -> None:
 def _reveal(peer: Peer, seat: Seat) -> None:
     if seat.debt and not seat.is_barred and not peer.post.has(m.Reveal, seat.id):
         keys = [peer.keyring.key(seat.id, name) for name in seat.debt.key_names()]
-        peer.send(m.Reveal(seat.id, seat.debt.tag, peer.state.checker.group.encode_scalars(keys)))
+        group = peer.state.checker.group
+        data = group.encode_scalars(keys)
+        try:
+            seat.debt.check(group, data)
+        except ProofError:
+            raise LostKey from None
+        peer.send(m.Reveal(seat.id, seat.debt.tag, data))
 
 
 def _show(peer: Peer, seat: Seat) -> None:

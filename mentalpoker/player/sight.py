@@ -31,6 +31,7 @@ class Sight:
         self._group = play.cards.group
         self._received: dict[Lock, mpz] = {}  # sealed to us, and checked
         self._seals_read = 0
+        self._own_jobs: set[bytes] = set()
         self._faces: dict[Position, Card] = {}
 
     def known(self) -> dict[int, Card]:
@@ -72,11 +73,22 @@ class Sight:
         if seat in position.opened:
             return position.opened[seat]
         if seat == self.seat:
-            return self._keyring.key(seat, position.key_name)
+            return self._own_key(position)
         self._read_seals()
         if (position, seat) not in self._received:
             raise LostKey
         return self._received[position, seat]
+
+    def _own_key(self, position: Position) -> mpz:
+        """If another copy of this player made the pass, our seed gives keys that would be false."""
+        key, job = self._keyring.key(self.seat, position.key_name), position.key_name.job
+        if job not in self._own_jobs:
+            try:
+                check_keys(self._group, [position.locks[self.seat]], [key], secret=True)
+            except ProofError:
+                raise LostKey from None
+            self._own_jobs.add(job)
+        return key
 
     def _seal(self, positions: list[Position], state: State) -> Seal:
         cards = self.play.cards

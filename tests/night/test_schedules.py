@@ -12,6 +12,12 @@ def test_every_promise_holds(first):
     assert sum(ending.startswith("played on") for ending in endings) > 5
 
 
+def test_a_twin_whose_other_half_made_the_pass_does_not_use_his_own_keys():
+    evening = build(867)
+    play(evening)
+    assert any("lacks keys" in n.text for guest in evening.guests.values() for n in guest.notices)
+
+
 def test_a_seed_replays_exactly():
     heads = set()
     for _ in range(2):
