@@ -28,10 +28,6 @@ def plain_errors() -> Iterator[None]:
         raise BadInput(f"That table cannot be used: {error}.") from None
     except (BotError, GameError, HomeError, NetError, Refused) as error:
         raise BadInput(str(error)) from None
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise BadInput(f"{error.filename or 'A file'} cannot be used: {error.strerror}.") from None
 
 
 def _first(error: BaseException) -> BaseException:

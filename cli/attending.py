@@ -84,7 +84,7 @@ def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[No
 
 def _name(home: Home, given: str | None) -> str:
     if given is not None:
-        name = " ".join(given.split())
+        name = " ".join(given.replace("\u2019", "'").split())
         if problem := name_problem(name):
             raise BadInput(problem)
         home.keep_name(name)

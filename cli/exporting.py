@@ -10,13 +10,12 @@ from typing import BinaryIO
 
 import click
 
-from cli.errors import BadInput
+from cli.errors import BadInput, file_error
 from games.wording import listed
 from mentalpoker.histories import hand_phh, hand_text, phhs_section
 from mentalpoker.home import current_table
 from mentalpoker.ledger_text import ledger_csv
 from mentalpoker.player.archive import Archive
-from mentalpoker.table.errors import TableError
 from mentalpoker.table.record import HandRecord
 from mentalpoker.table.rules import game_of
 
@@ -40,7 +39,7 @@ def replacing(output: str, home: Path) -> Iterator[BinaryIO]:
                 yield file
             draft.replace(path)
         except OSError as error:
-            raise BadInput(f"{output} cannot be written: {error.strerror}.") from None
+            raise file_error(output, error) from None
         finally:
             draft.unlink(missing_ok=True)
 
@@ -70,7 +69,7 @@ def write_histories(
             file.write((phh if hand else phhs_section(record.deal.number, phh)).encode())
         written += 1
     if not written:
-        raise TableError(f"it has no finished hand{f' {hand}' if hand else ''}")
+        raise BadInput("That table has no finished hand.")
     if as_phh and as_text:
         where = ", in comments" if as_phh_file else ""
         games = listed(list(as_text))

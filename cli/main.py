@@ -1,12 +1,16 @@
 """The `mentalpoker` command."""
 
+import difflib
 import importlib
+import io
 import pkgutil
+import sys
 from pathlib import Path
 
 import click
 
 from cli import commands
+from cli.errors import file_error
 from cli.options import home_option
 
 
@@ -21,6 +25,25 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"cli.commands.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not ctx.resilient_parsing:
+            for meant in difflib.get_close_matches(args[0], names, 1):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean {meant!r}?")
+        return super().resolve_command(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # names and suits, where there is no UTF-8
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise file_error(error.filename or "The output", error) from None
 
 
 @click.group(

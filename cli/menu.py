@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from cli.asking import Back, ask, ask_number, pick
-from cli.console.table_commands import MIXES, game_names
+from cli.console.table_commands import game_names
 from mentalpoker.text import name_problem
 
 _ACTIONS = (
@@ -99,7 +99,7 @@ def _earlier_night(home: Path) -> str:
 def _game(home: Path) -> tuple[str, int]:
     """The game's name, and how many it seats."""
     from games.loader import GameError
-    from mentalpoker.mixes import find_mix
+    from mentalpoker.mixes import MIX_NAMES, find_mix
     from mentalpoker.table.rules import most_seats
 
     def problem(spec: str) -> str | None:
@@ -111,7 +111,7 @@ def _game(home: Path) -> tuple[str, int]:
 
     spec = pick("Which game?", _GAMES)
     if not spec:
-        names = [*game_names(home), *MIXES]
+        names = [*game_names(home), *MIX_NAMES]
         click.echo(click.wrap_text(", ".join(names), initial_indent=" ", subsequent_indent=" "))
         spec = ask("Its name, or a file (Tab completes):", problem, words=names)
     return spec, most_seats(find_mix(spec, home / "games"))

@@ -1,5 +1,6 @@
 """Options of the commands that sit down at a table."""
 
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -8,7 +9,17 @@ import click
 from cli.options import home_option, json_option
 
 F = TypeVar("F", bound=Callable[..., Any])
-_CHIPS = click.IntRange(1, 10**12)
+
+
+class _Chips(click.IntRange):
+    name = "whole number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        grouped = re.fullmatch(r"\d{1,3}(,\d{3})+", str(value))  # as the console prints them
+        return super().convert(value.replace(",", "") if grouped else value, param, ctx)
+
+
+_CHIPS = _Chips(1, 10**12)
 _COUNT = click.IntRange(1, 10**9)
 _SECONDS = click.IntRange(0, 86_400)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -56,11 +57,11 @@ def read_game(path: Path) -> Game:
         raise _unreadable(path, error) from None
 
 
-def find_game(name_or_path: str, own_folder: Path) -> Game:
+def find_game(name_or_path: str, own_folder: Path, other_names: Sequence[str] = ()) -> Game:
     """A bundled game, one in the player's folder, or a file, looked for in that order.
 
     Names match whatever their case, spaces and punctuation. Anything with a folder or a file
-    extension in it is tried as a file first.
+    extension in it is tried as a file first. `other_names` are only for suggesting.
     """
     path = Path(name_or_path)
     has_suffix = path.suffix.lower() in _SUFFIXES
@@ -77,7 +78,10 @@ def find_game(name_or_path: str, own_folder: Path) -> Game:
             return read_game(own_path)
     if is_file or has_suffix:
         return read_game(path)
-    raise _unknown(name_or_path, [*bundled_names(), *own])
+    for game in map(bundled_game, bundled_names()):
+        if _key(game.name) == key:
+            return game
+    raise _unknown(name_or_path, [*bundled_names(), *own, *other_names])
 
 
 def save_game(game: Game, own_folder: Path) -> Path:
@@ -116,8 +120,12 @@ def _exists(path: Path) -> bool:
 
 
 def _unknown(name: str, names: list[str]) -> GameError:
-    meant = nearest(name, names)
-    advice = f"Did you mean {printable(meant)}?" if meant else "`mentalpoker games` lists them."
+    key = _key(name)
+    related = [each for each in names if len(key) > 3 and (key in _key(each) or _key(each) in key)]
+    meant = nearest(name, names) or ", ".join(related[:4])
+    advice = (
+        f"Did you mean {printable(meant, 120)}?" if meant else "`mentalpoker games` lists them."
+    )
     return refusal(f'There is no game called "{printable(name)}".', advice)
 
 

@@ -15,6 +15,13 @@ class Sit:
 
 
 @dataclass(frozen=True)
+class Watch:
+    """With no seat: look at the table, or go back to the rules and the offer of one."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
 class Decide:
     """Answer `TableView.turn`. If that turn has passed, nothing is sent."""
 
@@ -77,6 +84,7 @@ class CloseHere:
 Command = (
     Request
     | Sit
+    | Watch
     | Decide
     | Chat
     | AddBot

@@ -62,6 +62,9 @@ class Home:
                 return Identity.from_seed(bytes.fromhex(seed))
         raise HomeError(f"{path} is damaged or from a later release: restore it from a backup.")
 
+    def has_identity(self) -> bool:
+        return (self.folder / "identity").exists()
+
     def name(self) -> str:
         """The one last given with --name."""
         path = self.folder / "name"
@@ -91,10 +94,16 @@ class Home:
     def find(self, name: str | None) -> StoredTable:
         """By the start of its id or, with None, the latest that is not for practice."""
         if name is None:
-            tables, problems = self.survey()
-            if not tables:
-                raise HomeError(problems[0] if problems else f"{self.folder} holds no tables.")
-            return min(tables, key=lambda table: table.rules.practice)
+            tables = self.tables()
+            latest = min(tables, key=lambda table: table.rules.practice, default=None)
+            readable = {table.path for table in tables}
+            for path in set(self._paths()) - readable:
+                # Falling back on an older table would settle the wrong night.
+                if not latest or latest.rules.practice or path.stat().st_mtime > latest.used_at:
+                    self._describe(path)
+            if latest is None:
+                raise HomeError(f"{self.folder} holds no tables.")
+            return latest
         paths = [path for path in self._paths() if path.stem.startswith(name.strip().lower())]
         if len(paths) != 1:
             problem = "Several tables start with" if paths else "No stored table is called"
@@ -106,7 +115,9 @@ class Home:
             each.unlink(missing_ok=True)
 
     def _paths(self) -> list[Path]:
-        return sorted(self._tables.glob(f"*{_SUFFIX}"))
+        with suppress(FileNotFoundError):
+            return sorted(path for path in self._tables.iterdir() if path.suffix == _SUFFIX)
+        return []
 
     def _describe(self, path: Path) -> StoredTable:
         with reading(path) as archive:

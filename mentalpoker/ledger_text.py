@@ -113,6 +113,6 @@ def _readings(state: State, missing: Sequence[int]) -> Iterator[tuple[str, dict[
     """Nobody can prove which side of a broken link walked away, so both are worked out."""
     if (play := state.running) and missing:
         for leavers in (missing, [seat for seat in play.deal.seats if seat not in missing]):
-            if gains := if_forfeited(play, leavers):
+            if leavers and (gains := if_forfeited(play, leavers)):
                 names = listed([state.seat(seat).name for seat in leavers])
                 yield names, {play.name(seat): gain for seat, gain in gains.items()}

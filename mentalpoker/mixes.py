@@ -11,6 +11,7 @@ from mentalpoker.table.rules import MAX_MIX, Mix, Order, check_mix
 
 _HORSE = ("limit-holdem", "omaha-hi-lo", "razz", "seven-card-stud", "stud-hi-lo")
 ROTATIONS = {"horse": _HORSE, "eightgame": ("2-7-triple-draw", *_HORSE, "holdem", "omaha")}
+MIX_NAMES = ("horse", "eight-game", "dealers-choice")
 MIXED_UNIT = 10
 
 
@@ -24,7 +25,7 @@ def find_mix(spec: str, own_folder: Path, unit: int = 0) -> Mix:
     names = ROTATIONS.get(key, listed)
     if len(names) > MAX_MIX:
         raise refusal(f"A rotation holds at most {MAX_MIX} games.", "Leave some out.")
-    games = tuple(find_game(name, own_folder).source for name in names)
+    games = tuple(find_game(name, own_folder, MIX_NAMES).source for name in names)
     mix = Mix(games, unit=unit or (MIXED_UNIT if len(games) > 1 else 0))
     try:
         check_mix(mix)

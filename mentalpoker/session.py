@@ -12,7 +12,7 @@ from games.bots.base import Bot
 from games.bots.guard import GuardedBot
 from games.bots.registry import make_bot
 from games.bots.simple import CallBot, RandomBot
-from mentalpoker.commands import Chat, Command, Recall, RenewCode
+from mentalpoker.commands import Chat, Command, Recall, RenewCode, Watch
 from mentalpoker.dealing.checker import Checker
 from mentalpoker.notice import Notice
 from mentalpoker.player.peer import Work
@@ -168,6 +168,8 @@ class Session:
         if isinstance(command, Chat):
             self._node.tell(one_line(command.text).encode())
             self._tell_chat(self._key, command.text)
+        elif isinstance(command, Watch):
+            self._around.watching = command.on
         elif isinstance(command, RenewCode):
             words = self._node.renew_spoken_code()
             self._notices.append(

@@ -72,8 +72,15 @@ async def _attend(
             access = access or stored_access(store)
             if access is None:
                 raise HomeError(f"Table {path.stem} was never joined: join it with its invite.")
+            archive = Archive(store)
+            if archive.load("key", bytes) not in (None, identity.key):
+                raise HomeError(
+                    f"Table {path.stem} was played with another identity: "
+                    f"restore that one in {home.folder}."
+                )
             async with open_node(identity, store, visit.network, *access, invite) as node:
-                Archive(store).save("used_at", time.time_ns())
+                archive.save("key", identity.key)
+                archive.save("used_at", time.time_ns())
                 session = Session(
                     identity.key,
                     node,

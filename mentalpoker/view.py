@@ -95,6 +95,7 @@ class TableView:
     seats: tuple[SeatView, ...] = ()  # everyone who has sat
     me: int | None = None  # my seat's id; when I play several, the one to act
     may_sit: bool = False  # I have no seat and have not asked for one
+    watching: bool = False  # the same, and I would rather look at the table than the rules
     button: int | None = None  # a seat's id
     hand: PlayedHand | None = None  # stays after it is over, until the next deal
     turn: bytes | None = None  # set while `hand.view`'s turn is mine to answer

@@ -59,7 +59,8 @@ def command(
         game = find_game(game_name, home / "games")
     except GameError as error:
         raise BadInput(str(error)) from error
-    others = names.lower().replace(",", " ").split()
+    given = names.lower().split("," if "," in names else None)
+    others = ["-".join(name.split()) for name in given if name.strip()]
     usual = max(game.min_players, min(_USUAL_PLAYERS, game.max_players))
     players = players or (len(others) + 1 if others else usual)
     everyone = table_names(players, others)

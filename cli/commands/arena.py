@@ -25,7 +25,14 @@ _MOST_REPORTS = 3
     metavar="N",
     help="The first strategy takes one seat; the others fill the rest in turn.",
 )
-@click.option("--hands", type=click.IntRange(1), default=2000, show_default=True, metavar="N")
+@click.option(
+    "--hands",
+    type=click.IntRange(1),
+    default=2000,
+    show_default=True,
+    metavar="N",
+    help="Hands to play.",
+)
 @click.option(
     "--stack",
     type=click.IntRange(1, 10**6),

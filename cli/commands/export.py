@@ -5,6 +5,8 @@ import click
 
 from cli.options import home_option, value_option
 
+_BY_SUFFIX = {".phh": "phh", ".phhs": "phh", ".csv": "csv"}
+
 
 @click.command("export")
 @click.argument("table", required=False)
@@ -13,9 +15,8 @@ from cli.options import home_option, value_option
     "--format",
     "kind",
     type=click.Choice(["transcript", "phh", "text", "csv"], case_sensitive=False),
-    default="transcript",
-    show_default=True,
-    help="A transcript for `verify`, hand histories, or the ledger.",
+    help="A transcript for `verify`, hand histories, or the ledger.  "
+    "[default: transcript, unless the file ends in .phh, .phhs or .csv]",
 )
 @click.option("--folded", is_flag=True, help="In histories, add the folded cards of an open table.")
 @value_option
@@ -31,7 +32,7 @@ from cli.options import home_option, value_option
 def command(
     table: str | None,
     hand: int | None,
-    kind: str,
+    kind: str | None,
     folded: bool,
     value: Decimal | None,
     output: str,
@@ -44,13 +45,19 @@ def command(
       mentalpoker export --hand 12 -o hand-12.mpt
     """
     from cli.advice import plain_errors
+    from cli.errors import BadInput
     from cli.exporting import replacing, write_histories, write_ledger
     from mentalpoker.home import Home, reading
     from mentalpoker.transcript.writer import write_transcript
 
+    kind = kind or _BY_SUFFIX.get(Path(output).suffix.lower(), "transcript")
+    if hand and kind == "csv":
+        raise BadInput("The ledger covers the whole table, so it cannot go with --hand.")
     with plain_errors():
         stored = Home(home).find(table)
         with reading(stored.path) as archive, replacing(output, home) as file:
+            if hand and archive.record(hand) is None:
+                raise BadInput(f"Table {stored.id} has no finished hand {hand}.")
             if kind == "transcript":
                 write_transcript(archive, file, hand)
             elif kind == "csv":

@@ -46,6 +46,7 @@ def command(home: Path, as_json: bool) -> None:
     click.echo(f"{'NAME':{width}}  PLAYERS  GAME")
     for each in rows:
         click.echo(f"{each['name']:{width}}  {_described(each)}")
+    click.echo("A table can also play horse, eight-game, dealers-choice, or names with commas.")
 
 
 def _described(row: dict[str, object]) -> str:

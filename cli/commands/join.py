@@ -14,7 +14,7 @@ _MOST_PASTED_LINES = 40
 
 @click.command("join")
 @click.argument("invite", nargs=-1, metavar="[INVITE or HOST:PORT]")
-@click.option("--watch", is_flag=True, help="Come in even if there is no seat to be had.")
+@click.option("--watch", is_flag=True, help="Watch, even if there is no seat to be had.")
 @network_options
 @seat_options
 def command(invite: tuple[str, ...], watch: bool, **options: Any) -> None:
@@ -30,10 +30,12 @@ def command(invite: tuple[str, ...], watch: bool, **options: Any) -> None:
 
     from cli.advice import plain_errors
     from cli.attending import attend, make_visit
+    from mentalpoker.commands import Watch
     from mentalpoker.sitting import join
 
     with plain_errors():
         visit = make_visit(options, wants_seat=not watch)
+        visit.port.send(Watch(watch))
         found = _find_invite(" ".join(invite))
         if sys.stderr.isatty():
             click.echo("Connecting...", err=True)

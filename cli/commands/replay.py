@@ -14,6 +14,7 @@ from cli.options import json_option
     "--folded", is_flag=True, help="From a transcript, also the cards that nobody showed."
 )
 @json_option
+@click.option("--home", hidden=True, expose_value=False)  # scripts pass it to every command
 def command(files: tuple[str, ...], hand: int | None, folded: bool, as_json: bool) -> None:
     """Show the hands in transcripts and in PHH files (.phh, .phhs), finished or not.
 

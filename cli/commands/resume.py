@@ -25,7 +25,10 @@ def command(table: str | None, **options: Any) -> None:
     from mentalpoker.sitting import resume
 
     with plain_errors():
-        stored = Home(options["home"]).find(table)
+        home = Home(options["home"])
+        stored = home.find(table)
+        if not home.has_identity():
+            raise BadInput(f"{home.folder} has no identity file: restore it from a backup.")
         if stored.rules.practice:
             raise BadInput(
                 "A practice table ends with its bots: `mentalpoker practice` starts one."

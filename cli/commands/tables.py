@@ -39,7 +39,7 @@ def command(home: Path, as_json: bool) -> None:
             )
         short = game if len(game) <= 24 else f"{game[:21]}..."
         rows.append((table.id, founded, short, str(lobby.hands), state, ", ".join(names)))
-    if not as_json:
+    if not as_json and (tables or not problems):
         click.echo("\n".join(columns(rows, right=[3])) if tables else "You have no tables yet.")
     for problem in problems:
         click.echo(problem, err=True)

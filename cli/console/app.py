@@ -61,7 +61,11 @@ def run_full_screen(port: Port, home: Path, *, ascii_only: bool) -> None:
         and me.status != "left"
         and not facts.is_practice(view)
     ):
-        print_line(f"\nYour seat is kept. To come back: mentalpoker resume {view.table}")
+        closed = any(notice.kind == "closed" for notice in session.log)
+        state = (
+            "Closed on this machine. To reopen it" if closed else "Your seat is kept. To come back"
+        )
+        print_line(f"\n{state}: mentalpoker resume {view.table}")
 
 
 class _Commands(Completer):

@@ -7,11 +7,12 @@ from cli.console import facts, feed, language
 from cli.console.canvas import Line, cells_of, padded
 from cli.console.intents import Page
 from cli.console.session import LOG_LINES, Session
-from cli.console.table_commands import MIXES, playable
+from cli.console.table_commands import playable
 from games.cards import card_text
 from games.explain import explain
 from games.narrate import narrate
 from games.slots import CardView
+from mentalpoker.mixes import MIX_NAMES
 from mentalpoker.notice import Notice
 from mentalpoker.text import columns
 from mentalpoker.view import PlayedHand, SeatView, TableView
@@ -141,7 +142,7 @@ def _games(session: Session) -> list[Line]:
     lines = _text(how, style="title") + _text(*columns([names[row::rows] for row in range(rows)]))
     if not session.view.choosing:
         lines += _text("", "Mixes", style="title")
-        lines += _text(f"{', '.join(MIXES)}, or a list such as holdem,omaha")
+        lines += _text(f"{', '.join(MIX_NAMES)}, or a list such as holdem,omaha")
     return lines + _text("", f"A file's path works too. Your own are in {session.home / 'games'}")
 
 

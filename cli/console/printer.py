@@ -1,7 +1,6 @@
 """Notices as lines of text or of JSON."""
 
 import json
-import sys
 import threading
 
 from mentalpoker.notice import Notice
@@ -26,8 +25,7 @@ def print_notice(notice: Notice, as_json: bool) -> None:
 
 
 def print_line(line: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    print(line.encode(encoding, "replace").decode(encoding), flush=True)
+    print(line, flush=True)
 
 
 def print_ledger(view: TableView) -> None:

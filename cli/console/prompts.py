@@ -98,10 +98,10 @@ _ACTS: dict[type, str] = {
 def _lobby_status(view: TableView) -> str:
     here, wanted = len(facts.seated(view)), view.rules.players if view.rules else 0
     if view.may_sit:
-        return "Read the rules, then press Enter to sit down."
+        return "Read the rules, then press Enter to sit down. Or type watch."
     if facts.is_practice(view):
         return "Seating the bots."
-    if view.me is None:
+    if view.me is None and not view.watching:
         return "Waiting for the table to seat you."
     if view.polls:
         return "Waiting for the vote."
@@ -121,7 +121,9 @@ def banners(session: Session) -> list[str]:
     for poll in sorted(view.polls, key=lambda poll: poll is not asked)[:2]:
         count = f"{poll.yes} yes, {poll.needed} needed"
         lines.append(f"{poll.question} {'Type y or n' if poll is asked else 'Voting'} ({count}).")
-    if me is None and not view.may_sit and view.phase in (Phase.HAND, Phase.BETWEEN_HANDS):
+    if view.watching:
+        lines.append("You are watching. To play, type sit.")
+    elif me is None and not view.may_sit and view.phase in (Phase.HAND, Phase.BETWEEN_HANDS):
         lines.append("You can watch while the players vote on your seat.")
     if view.choosing and not facts.must_choose(view):
         lines.append("You deal next. To choose now, type game and a name; games lists them.")

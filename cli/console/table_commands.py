@@ -19,14 +19,13 @@ from cli.console.intents import (
 )
 from games.library import bundled_game, bundled_names, own_games
 from games.loader import GameError
-from mentalpoker.commands import AcceptTerms, AddBot, CloseHere, DealNow, RenewCode, Sit
+from mentalpoker.commands import AcceptTerms, AddBot, CloseHere, DealNow, RenewCode, Sit, Watch
+from mentalpoker.mixes import MIX_NAMES
 from mentalpoker.practice import BOT_NAMES
 from mentalpoker.table import requests
 from mentalpoker.table.requests import Propose
 from mentalpoker.table.rules import MAX_CHIPS, fits
 from mentalpoker.view import Phase, SeatView, TableView
-
-MIXES = ("horse", "eight-game", "dealers-choice")
 
 
 def _seat_named(view: TableView, name: str) -> SeatView:
@@ -45,6 +44,8 @@ def _chips(text: str) -> int:
 
 
 def _sit(view: TableView, rest: str) -> Intent:
+    if view.watching:
+        return Intent("read the rules, before you sit down", Watch(False))
     place = number(rest) - 1 if rest else None
     if place is not None and place not in facts.free_places(view):
         free = ", ".join(str(each + 1) for each in facts.free_places(view))
@@ -59,6 +60,12 @@ def _sit_as(view: TableView, rest: str) -> Intent:
     if not view.may_sit:
         raise Mistake("A name is chosen when you first sit down.")
     return Intent(f"accept the rules and sit down as {rest}", Sit(name=rest))
+
+
+def _stand(view: TableView, rest: str) -> Intent:
+    if view.may_sit:
+        return Intent("watch without a seat", Watch(True))
+    return Intent("stand up after this hand and watch", requests.StandUp())
 
 
 def _agree(view: TableView, rest: str) -> Intent:
@@ -209,7 +216,7 @@ SEAT = (
         ("stand up", "stand", "watch"),
         "",
         "Give up your seat, keep your chips and watch",
-        always("stand up after this hand and watch", requests.StandUp()),
+        _stand,
     ),
     Typed(("ok", "agree"), "", "Accept a new game or new stakes", _agree),
     Typed(("rebuy", "top up", "buy"), "[N]", "Buy chips, up to the starting stack", _rebuy),
@@ -259,7 +266,7 @@ TABLE = (
         "GAME",
         "Vote for another game or mix; as the dealer, choose one",
         _game,
-        lambda view, home: [*playable(view, home), *(() if view.choosing else MIXES)],
+        lambda view, home: [*playable(view, home), *(() if view.choosing else MIX_NAMES)],
     ),
     Typed(("same",), "", "As the dealer, keep the last game", _same),
     Typed(("stakes",), "N", "Vote for another big blind", _stakes),

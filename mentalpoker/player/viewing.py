@@ -31,6 +31,7 @@ class Surroundings:
     addresses: tuple[str, ...] = ()
     routes: Mapping[bytes, tuple[str, float | None]] = field(default_factory=dict)
     steady_since: float = 0  # when the log last started or stopped committing
+    watching: bool = False
     recalled: PlayedHand | None = None
     ledger: tuple[object, tuple[str, ...]] = (None, ())  # what it was made from, and its lines
 
@@ -46,6 +47,7 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
     sequencers = state.seats_of(peer.status.sequencer or b"")
     job = state.running.cards.job if state.running else upcoming and upcoming.deck
     is_my_choice = chooser is not None and chooser.key == peer.key and not peer.strategy(chooser)
+    is_outside = peer.seat is None and not is_asking(peer) and not lobby.closing
     return TableView(
         phase=_phase(peer),
         table=short_id(state.table_id),
@@ -61,7 +63,8 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
         places=seating.places(state),
         seats=tuple(_seat_view(peer, seat, around) for seat in lobby.seats),
         me=me,
-        may_sit=peer.seat is None and not is_asking(peer) and not lobby.closing,
+        may_sit=is_outside and not around.watching,
+        watching=is_outside and around.watching,
         button=play.deal.seats[-1] if play else None,
         hand=_hand(peer, me),
         turn=turn.turn if turn else None,

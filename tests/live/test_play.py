@@ -7,7 +7,7 @@ import pytest
 from tests.processes import run
 from tests.shared import SHARED, needs_shared
 
-THESIS_GAMES = [
+PUBLIC_GAMES = [
     "blind-man",
     "five-card-draw",
     "five-card-stud",
@@ -26,8 +26,8 @@ def assert_agreement(players, chips=1000):
 
 
 @needs_shared
-@pytest.mark.parametrize("game", THESIS_GAMES)
-def test_three_players_at_each_game_of_the_thesis(room, game):
+@pytest.mark.parametrize("game", PUBLIC_GAMES)
+def test_three_players_at_each_public_game(room, game):
     path = SHARED / "games" / f"{game}.xml"
     players = room.table(3, "--game", path, "--hands", 2, bot="random")
     assert_agreement(players)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import stat
 import sys
 
@@ -83,6 +84,21 @@ def test_secrets_are_for_their_owner_alone(evening):
     home = evening[0].home
     for path in (home / "identity", *home.glob("tables/*.sqlite")):
         assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+def test_a_damaged_latest_table_is_not_passed_over(evening, tmp_path):
+    home = shutil.copytree(evening[0].home, tmp_path / "home")
+    (home / "tables" / "0123456789ab.sqlite").write_bytes(b"not a table" * 500)
+    result = run("ledger", "--home", home)
+    assert result.returncode == 2 and "0123456789ab" in result.stderr and not result.stdout
+
+
+def test_a_table_cannot_be_resumed_under_another_identity(evening, tmp_path):
+    home = shutil.copytree(evening[0].home, tmp_path / "home")
+    shutil.copy(evening[1].home / "identity", home)
+    assert "another identity" in run("resume", "--bot", "call", "--home", home).stderr
+    (home / "identity").unlink()
+    assert "no identity file" in run("resume", "--bot", "call", "--home", home).stderr
 
 
 def test_next_month_continues_the_ledger_with_whoever_comes(tmp_path):

@@ -8,6 +8,7 @@ from games.library import bundled_game, bundled_names
 from games.turns import default_action, passive_action
 from mentalpoker import commands as c
 from mentalpoker.mixes import find_mix
+from mentalpoker.player.viewing import Surroundings, table_view
 from mentalpoker.table import requests as r
 from mentalpoker.table.lobby import Standing
 from mentalpoker.table.rules import Tournament, game_of
@@ -117,6 +118,15 @@ def test_a_vote_against_turns_a_joiner_away():
     evening.run(3)
     ann.do(r.Vote(1, False))
     assert "not to admit" in dan.player.failure
+
+
+def test_a_spectator_sees_the_hand_and_no_hidden_card():
+    evening, _ = people(2)
+    watcher = evening.arrive(None, sits_at_once=False)
+    evening.run(2)
+    view = table_view(watcher.player.peer, Surroundings(watching=True))
+    assert view.watching and not view.may_sit and view.hand.view.pot == 15
+    assert [card.face for seat in view.hand.view.seats for card in seat.cards] == [None] * 4
 
 
 def test_a_full_table_says_so():
