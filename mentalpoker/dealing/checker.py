@@ -68,6 +68,9 @@ class SharedChecker(Checker):
         self._relock = lru_cache(32)(super().relock)
         self._unlock_deck = lru_cache(4)(super().unlock_deck)
 
+    def vouch_for(self, context: Context, proof: Shuffle | Relock) -> None:
+        """An author's word would stand for everyone's check, so it is not taken."""
+
     def shuffle(self, context: Context, deck: Elements, proof: Shuffle) -> tuple[Elements, mpz]:
         with self._lock:
             return self._shuffle(context, deck, proof)

@@ -7,8 +7,10 @@ from gmpy2 import mpz
 
 from mentalpoker.dealing.job import RelockTask, ShuffleTask
 from mentalpoker.dealing.position import KeyName
+from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import SPARE_BYTES, Group
 from mentalpoker.sra.hashing import hash_to_number
+from mentalpoker.sra.keys import check_keys
 from netmesh.store import Store
 
 _PREFIX = "seed/"
@@ -32,6 +34,13 @@ class Keyring:
         size = self._group.scalar_bytes + SPARE_BYTES
         number = name.number.to_bytes(8, signed=True)
         return hash_to_number(size, b"mentalpoker key", seed, number) % (self._group.q - 1) + 1
+
+    def confirm(self, key: mpz, commitment: mpz) -> None:
+        """If another copy of this player made a pass, our seed gives keys that would be false."""
+        try:
+            check_keys(self._group, [commitment], [key], secret=True)
+        except ProofError:
+            raise LostKey from None
 
     def sow(self, seat: int, task: ShuffleTask | RelockTask) -> None:
         """Makes the seed of a job's new keys. It is synced no later than the pass that uses it."""

@@ -156,6 +156,8 @@ def _prove(peer: Peer, duty: Duty, job: Job) -> None:
     else:
         keys = {name: key(name) for name in {*task.old_keys, *task.new_keys}}
         old, new = [keys[name] for name in task.old_keys], [keys[name] for name in task.new_keys]
+        if old:
+            peer.keyring.confirm(old[0], task.commitments[0])
 
         def prove() -> Shuffle | Relock:
             return prove_relock(group, task.context, task.elements, task.commitments, old, new, rng)

@@ -80,13 +80,9 @@ class Sight:
         return self._received[position, seat]
 
     def _own_key(self, position: Position) -> mpz:
-        """If another copy of this player made the pass, our seed gives keys that would be false."""
         key, job = self._keyring.key(self.seat, position.key_name), position.key_name.job
         if job not in self._own_jobs:
-            try:
-                check_keys(self._group, [position.locks[self.seat]], [key], secret=True)
-            except ProofError:
-                raise LostKey from None
+            self._keyring.confirm(key, position.locks[self.seat])
             self._own_jobs.add(job)
         return key
 

@@ -35,7 +35,7 @@ def commands(home):
 
 
 def games():
-    """In the simulator, where each peer takes the passes that it has seen made as checked."""
+    """In the simulator, where the peers share their checks."""
     costs = {}
     for name in bundled_names():
         players = bundled_game(name).max_players
