@@ -15,7 +15,7 @@ lint: .venv/.lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.bench
+bench: .venv/.test .venv/.bench
 	$(BIN)/python -m tests.bench
 
 $(BIN)/python:

@@ -83,7 +83,7 @@ class Home:
         found, problems = [], []
         for path in self._paths():
             try:
-                found.append(self._describe(path))
+                found += filter(None, [self._describe(path)])
             except HomeError as error:
                 problems.append(str(error))
         return sorted(found, key=lambda table: table.used_at, reverse=True), problems
@@ -108,7 +108,9 @@ class Home:
         if len(paths) != 1:
             problem = "Several tables start with" if paths else "No stored table is called"
             raise HomeError(f'{problem} "{one_line(name, 40)}": `mentalpoker tables` lists them.')
-        return self._describe(paths[0])
+        if table := self._describe(paths[0]):
+            return table
+        raise HomeError(f"Table {paths[0].stem} was never joined: join it with its invite.")
 
     def discard(self, path: Path) -> None:
         for each in path.parent.glob(f"{path.name}*"):
@@ -119,11 +121,12 @@ class Home:
             return sorted(path for path in self._tables.iterdir() if path.suffix == _SUFFIX)
         return []
 
-    def _describe(self, path: Path) -> StoredTable:
+    def _describe(self, path: Path) -> StoredTable | None:
+        """None for what an interrupted join left behind."""
         with reading(path) as archive:
             genesis, certificate = archive.genesis(), archive.store.certificate()
             if genesis is None or certificate is None:
-                raise TableError("it was never joined")
+                return None
             rules = read_rules(genesis)
             lobby = archive.lobby() or Lobby(rules.mix)
             used_at = archive.load("used_at", int) or 0

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from netmesh.sqlite_store import SqliteStore
 from tests.processes import Room, run
 
 
@@ -91,6 +92,12 @@ def test_a_damaged_latest_table_is_not_passed_over(evening, tmp_path):
     (home / "tables" / "0123456789ab.sqlite").write_bytes(b"not a table" * 500)
     result = run("ledger", "--home", home)
     assert result.returncode == 2 and "0123456789ab" in result.stderr and not result.stdout
+
+
+def test_an_interrupted_join_hides_no_table(evening, tmp_path):
+    home = shutil.copytree(evening[0].home, tmp_path / "home")
+    SqliteStore(home / "tables" / "0123456789ab.sqlite").close()
+    assert "signed" in run("ledger", "--home", home).stdout
 
 
 def test_a_table_cannot_be_resumed_under_another_identity(evening, tmp_path):
