@@ -80,7 +80,8 @@ class Home:
 
     def survey(self) -> tuple[list[StoredTable], list[str]]:
         """The tables, the latest first, and a sentence for each that cannot be read."""
-        found, problems = [], []
+        found: list[StoredTable] = []
+        problems = []
         for path in self._paths():
             try:
                 found += filter(None, [self._describe(path)])
