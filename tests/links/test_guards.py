@@ -176,7 +176,13 @@ async def test_a_flood_of_made_up_adverts_is_not_passed_on():
         ann = await table.add()
         bob, eve = await table.add(ann), Identity.generate()
         ann.mesh.topology.set_roster(frozenset([ann.key, bob.key, eve.key]), frozenset())
-        start = trio.current_time()
+        start, learn, learnt = trio.current_time(), ann.mesh.topology.book.learn, []
+
+        def counting(*arguments):
+            learnt.append(learn(*arguments))
+            return learnt[-1]
+
+        ann.mesh.topology.book.learn = counting
         with await raw_link(ann, eve) as link:
             fake = Identity.generate()
             book = Book(fake, TABLE_ID, 0)
@@ -188,7 +194,8 @@ async def test_a_flood_of_made_up_adverts_is_not_passed_on():
             await push(link)
             await until(lambda: ann.frames)
         allowed = GUEST_ADVERTS.burst + GUEST_ADVERTS.per_second * (trio.current_time() - start)
-        assert ann.mesh.topology.book.adverts[fake.key].serial <= 2 * allowed
+        taken = sum(advert is not None and advert.key == fake.key for advert in learnt)
+        assert len(learnt) >= 1000 and 0 < taken <= 2 * allowed
 
 
 @in_trio
