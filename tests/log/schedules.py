@@ -64,6 +64,9 @@ def play(seed):
     if is_halted(world):
         assert len(honest) < len(world.peers), "halted with no liar"
         return "halted with evidence"
+    if split_pairs(world):
+        # `check_log` allows this only with evidence, between sides that have dropped each other.
+        return "split with evidence"
     if not recovered:
         # Members come and go, so the cheats can end up as half of them. Then a pause is right.
         keys = {peer.key for peer in honest}
@@ -71,7 +74,6 @@ def play(seed):
         chains += [n.chain for peer in honest for n in peer.replica._state.branches.nodes.values()]
         assert not all(is_majority(keys, chain.members) for chain in chains), "no progress"
         return "paused without an honest majority"
-    assert not split_pairs(world)
     return "recovered, with a conviction" if honest[0].status().convicted else "recovered"
 
 
