@@ -46,8 +46,7 @@ def replacing(output: str, home: Path) -> Iterator[BinaryIO]:
 
 def write_ledger(archive: Archive, file: BinaryIO, value: Decimal | None) -> None:
     state = current_table(archive).state
-    closure = archive.closure(state.index)
-    file.write(ledger_csv(state, value, closure.missing if closure else ()).encode())
+    file.write(ledger_csv(state, value, archive.missing_seats(state.index)).encode())
 
 
 def write_histories(

@@ -29,8 +29,7 @@ def command(
 
     with plain_errors(), reading(Home(home).find(table).path) as archive:
         state = current_table(archive).state
-        closure = archive.closure(state.index)
-    missing = closure.missing if closure else ()
+        missing = archive.missing_seats(state.index)
     if as_json:
         header, *rows = ledger_rows(state, value, missing)
         for row in rows:

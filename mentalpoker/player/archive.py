@@ -60,6 +60,11 @@ class Archive:
         closure = self.load("closure", Closure)
         return closure if closure and closure.index == index else None
 
+    def missing_seats(self, index: int) -> tuple[int, ...]:
+        """Those for want of whom the table was closed here; none if it was not."""
+        closure = self.closure(index)
+        return closure.missing if closure else ()
+
     def save_start(self, hand: int, start: Start) -> None:
         digests = [hashlib.sha256(signed).digest() for signed in start.passes]
         places = tuple(zip(start.entries, digests, strict=True))

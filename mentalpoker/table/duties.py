@@ -8,6 +8,7 @@ from mentalpoker.table.errors import Late, Refused
 from mentalpoker.table.messages import IN_HAND, Overdue, Task
 from mentalpoker.table.play import Play
 from mentalpoker.table.state import Duty, State
+from netmesh.log.tally import is_majority
 
 _Wanted = tuple[int, Task, object]
 
@@ -46,7 +47,7 @@ def take_statement(state: State, author: bytes, turn: bytes, statement: Overdue)
     if duty is None or duty.task is Task.SIGN:
         raise Late("The table no longer waits for that.")
     duty.overdue.add(author)
-    if 2 * len(duty.overdue & state.members) > len(state.members):
+    if is_majority(duty.overdue, state.members):
         del state.duties[duty.seat, duty.task]
         _enforce(state, duty)
 
