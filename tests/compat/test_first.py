@@ -5,6 +5,7 @@ Never regenerate them: add new ones beside them when a format gains a version.
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,9 +14,10 @@ from mentalpoker.home import Home, reading
 from mentalpoker.table.starting import tag_of
 from mentalpoker.transcript.verifier import read_hands
 from netmesh.identity import fingerprint
-from tests.processes import ROOT, Room, run
+from tests.compat.inside import redirect
+from tests.processes import Room, run
 
-FIXTURES = ROOT / "tests" / "fixtures"
+FIXTURES = Path(__file__).parent / "first"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text())
 
 
@@ -55,6 +57,7 @@ def test_the_stored_table_and_identity_open_whole(home):
 
 
 def test_the_stored_table_resumes_with_the_cards_that_were_held(home):
+    redirect(home, None, {})
     with Room(home.parent) as room:
         ann = room.resume("ann", "--listen", "127.0.0.1:0")
         assert ann.wait_for("cards", hand=4)["cards"] == EXPECTED["held"]
