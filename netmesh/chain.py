@@ -172,7 +172,7 @@ class Chain(Struct):
         ballot, payload = entry.header.ballot, entry.payload
         if isinstance(payload, Batch):
             self.counters = self.counters | {m.author: m.counter for m in payload.messages}
-            return [_said(message) for message in payload.messages]
+            return [said_in(message) for message in payload.messages]
         if isinstance(payload, Genesis):
             self.members = self.veterans = frozenset([ballot.sequencer])
             self.views = {ballot: self.members}
@@ -308,10 +308,10 @@ def check_message(table_id: bytes, signed: bytes) -> Said:
         raise ChainError(f"the message cannot be read: {error}") from None
     if not message_holds(table_id, message):
         raise ChainError(f"the message is not signed by {fingerprint(message.author)}")
-    return _said(message)
+    return said_in(message)
 
 
-def _said(message: Message) -> Said:
+def said_in(message: Message) -> Said:
     return Said(message.author, message.counter, message.turn, message.body, encode(message))
 
 

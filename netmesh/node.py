@@ -1,6 +1,6 @@
 """One peer of one table on the network: a replica, its store and the mesh, running on trio."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from netmesh.links.mesh import Mesh
 from netmesh.links.router import Route
 from netmesh.links.settings import NetOptions, choose_settings, load_settings
 from netmesh.links.waiting import Flag
-from netmesh.log.events import LogStatus
+from netmesh.log.events import LogStatus, Said
 from netmesh.replica import Replica
 from netmesh.store import Store
 
@@ -44,10 +44,25 @@ class Node:
         self.replica.submit(body, turn, trio.current_time())
         self._driver.wake()
 
-    def applied(self, index: int, wanted: frozenset[bytes], barred: frozenset[bytes]) -> None:
+    def applied(
+        self,
+        index: int,
+        wanted: frozenset[bytes],
+        barred: frozenset[bytes],
+        readers: Mapping[bytes, int] | None = None,
+    ) -> None:
         """The application has applied the log through `index`. Barred keys lose their links."""
-        self.replica.applied(index, wanted, barred)
+        self.replica.applied(index, wanted, barred, readers)
         self._driver.set_roster(wanted, barred)
+
+    def brief(self, key: bytes, data: bytes) -> None:
+        """Give an outsider these bytes in place of the last."""
+        self.replica.brief(key, data)
+        self._driver.wake()
+
+    def waiting(self) -> list[Said]:
+        """Every signed message that we hold and that has not committed."""
+        return self.replica.waiting()
 
     async def changed(self) -> None:
         """Wait until commits, status or routes have changed since this last returned."""
@@ -71,11 +86,13 @@ class Node:
         return self._mesh.desk.renew()
 
     def tell(self, data: bytes, to: bytes | None = None) -> None:
-        """Send a note outside the log, to one peer or to all the others now in reach."""
+        """Send a note outside the log, to one peer or to all in reach, if they may read."""
         if len(data) > MAX_NOTE_BYTES:
             raise NetError(f"That is too long to send: the limit is {MAX_NOTE_BYTES} bytes.")
-        self._mesh.router.send(to, Note(data))
-        self._mesh.router.flush()
+        router = self._mesh.router
+        keys = router.in_reach() if to is None else {to}
+        router.send_each(filter(self.replica.may_chat, keys), Note(data))
+        router.flush()
 
     def routes(self) -> dict[bytes, Route]:
         return self._mesh.router.routes()
@@ -96,12 +113,12 @@ class Node:
         return self._mesh.rejection()
 
     async def drain(self) -> None:
-        """Before leaving, wait a little for every peer in reach to commit all that we have."""
+        """Before leaving, wait a little for every reader in reach to commit all that we have."""
         router = self._mesh.router
         self._driver.step(self._mesh)
         index = self._driver.committed()
         with trio.move_on_after(_DRAIN_SECONDS):
-            while behind := router.behind(index):
+            while behind := set(router.behind(index)) - self.status().outsiders:
                 for key in behind:
                     router.ping(key, trio.current_time())
                 router.flush()

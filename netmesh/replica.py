@@ -5,32 +5,40 @@ what it returns. Most of the work is done in `flush`, so that whatever arrived t
 entry and one sync: look at `index`, `status` and `next_tick` after it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from random import Random
 
-from netmesh.chain import Chain
+from netmesh.chain import Chain, said_in
 from netmesh.identity import Identity
 from netmesh.log.canvass import receive_vote
 from netmesh.log.catch_up import CatchUp
 from netmesh.log.clock import HEARTBEAT_S
 from netmesh.log.election import Election
-from netmesh.log.entries import Ballot, Certificate, Genesis, Seal, is_branch
-from netmesh.log.events import LogStatus
+from netmesh.log.entries import Ballot, Genesis, is_branch
+from netmesh.log.events import LogStatus, Said
 from netmesh.log.frames import (
     Accusation,
+    Brief,
+    Confidential,
     Countersignature,
+    Enquiry,
     Excerpt,
     Fetch,
     Frame,
     Heartbeat,
     Post,
     Proposal,
+    Standing,
     Voting,
 )
+from netmesh.log.gate import Gate
 from netmesh.log.gossip import Gossip
+from netmesh.log.history import first_certificate
+from netmesh.log.outside import Outside
 from netmesh.log.peers import Peer
+from netmesh.log.readers import Wishes
 from netmesh.log.signing import countersign, lead, make_entry
-from netmesh.log.state import State, Wishes
+from netmesh.log.state import State, messages_in
 from netmesh.log.tally import is_majority
 from netmesh.log.watch import Watch
 from netmesh.store import Store, StoreError
@@ -43,10 +51,9 @@ def found(identity: Identity, store: Store, body: bytes, rng: Random) -> bytes:
         raise StoreError("This record already holds a table.")
     genesis = Genesis(PROTOCOL_VERSION, rng.randbytes(32), body)
     entry = make_entry(identity, Chain(b""), Ballot(0, identity.key), genesis)
-    mark = entry.header.mark
-    store.append([entry], Certificate(mark, (Seal(identity.key, entry.signature),)))
+    store.append([entry], first_certificate(entry))
     store.sync()
-    return mark.digest
+    return entry.digest
 
 
 class Replica:
@@ -59,6 +66,8 @@ class Replica:
         self._election = Election(state, self._watch)
         self._gossip = Gossip(state, self._election)
         self._catch_up = CatchUp(state)
+        self._gate = Gate(state)
+        self._outside = Outside(state)
         self._beat_at = now
         self._beat_frame = b""
         self._has_work = True
@@ -72,6 +81,11 @@ class Replica:
     def veterans(self) -> frozenset[bytes]:
         """Every key that has been a member."""
         return self._state.chain.veterans
+
+    @property
+    def changes(self) -> int:
+        """Rises when the outsiders or a briefing change, or a receipt confirms a message."""
+        return self._state.changes
 
     @property
     def has_work(self) -> bool:
@@ -107,6 +121,17 @@ class Replica:
             self._catch_up.serve(sender, peer, content)
         elif isinstance(content, Accusation):
             state.convict([content.evidence])
+        elif isinstance(content, Standing):
+            self._outside.hear(sender, peer, content)
+            if peer.standing is None and peer.standing_at > peer.asked_at:
+                peer.failures = 0  # what it refused us, it will now give
+        elif isinstance(content, Enquiry):
+            self._gate.answer(sender, peer)
+        elif isinstance(content, Brief):
+            self._outside.take(peer, content)
+        elif isinstance(content, Post):
+            if sender == content.message.author or sender in state.chain.members:
+                state.offer(content.message)
         elif state.court.halt is None:
             self._take_part(sender, peer, content)
 
@@ -119,8 +144,7 @@ class Replica:
         if clock.now >= self._beat_at:
             clock.wake = self._beat_at = clock.now + HEARTBEAT_S
             state.has_news = True
-        if state.court.halt is None:
-            self._gossip.resend()
+        self._gossip.resend()
         self._has_work = state.needs_review = True
 
     def reachable(self, keys: Iterable[bytes], now: float) -> None:
@@ -130,8 +154,7 @@ class Replica:
         for key in sorted(state.peers.reach(keys)):
             state.has_news = True
             self._catch_up.ask_again(key)
-            if state.court.halt is None:
-                self._gossip.greet(key)
+            self._gossip.greet(key)
         self._has_work = state.needs_review = True
 
     def submit(self, body: bytes, turn: bytes, now: float) -> None:
@@ -145,32 +168,70 @@ class Replica:
 
     def unconfirmed(self) -> list[tuple[bytes, bytes]]:
         """Our messages that have not committed, in order, as (turn, body)."""
-        return [(message.turn, message.body) for message in self._state.outbox.messages()]
+        return [(message.turn, message.body) for message in self._state.outbox.unconfirmed()]
+
+    def waiting(self) -> list[Said]:
+        """Every signed message that we hold and that has not committed, by author and counter."""
+        state = self._state
+        held = messages_in([node.entry for node in state.branches.nodes.values()])
+        held += [each for lane in state.pool.lanes.values() for each in lane.messages.values()]
+        held = [message for message in held if message.author != state.me]
+        once = {(m.author, m.counter, m.signature): m for m in held + state.outbox.unconfirmed()}
+        return [said_in(once[name]) for name in sorted(once)]
+
+    def may_chat(self, key: bytes) -> bool:
+        """Whether notes may pass between us and the key: it may read now, as far as we know."""
+        state = self._state
+        return key in state.chain.members or (state.may_follow(key) and not state.keepers())
+
+    def brief(self, key: bytes, data: bytes) -> None:
+        """Give an outsider these bytes in place of the last. Call it anew for one who returns."""
+        self._gate.brief(key, data)
+        self._has_work = True
 
     def applied(
-        self, index: int, wanted_members: frozenset[bytes], barred: frozenset[bytes]
+        self,
+        index: int,
+        wanted_members: frozenset[bytes],
+        barred: frozenset[bytes],
+        readers: Mapping[bytes, int] | None = None,
     ) -> None:
         """Call this whenever the application has caught up with the log, and after a restart.
 
-        Both sets must be a pure function of the entries through `index`. Messages from `barred`
-        keys are ignored unless they are members.
+        All must be a pure function of the entries through `index`. Messages from `barred` keys are
+        ignored unless they are members. `readers` gives the last index that each key may read, and
+        None lets anyone read. Members, and keys that are wanted as members, read everything.
         """
         state = self._state
         was_joining = state.is_joining(state.me)
-        state.wishes = Wishes(index, wanted_members, barred)
+        state.wishes = Wishes(
+            index, wanted_members, barred, None if readers is None else dict(readers)
+        )
+        self._catch_up.serve_waiting()
         state.pool.bar(barred - state.chain.members)
         state.has_news |= state.is_joining(state.me) != was_joining
         self._has_work = True
 
     def flush(self) -> list[tuple[bytes | None, bytes]]:
-        """Frames to send, each to one key or, with None, to all. The store is synced first."""
+        """Frames to send, each to one key or, with None, to all that `reachable` was last given.
+
+        The store is synced first.
+        """
         state = self._state
         if not self._has_work:
             return []
         self._has_work = False
         if state.court.halt is None:
             self._work()
-        frames = [(recipient, encode(frame)) for recipient, frame in state.output]
+        else:
+            self._gossip.post()
+        self._outside.post()
+        for key in self._gate.tell():
+            self._gossip.greet(key)
+        frames: list[tuple[bytes | None, bytes]] = []
+        for recipient, frame in state.output:
+            data = encode(frame)
+            frames += [(key, data) for key in self._recipients(recipient, frame)]
         state.output.clear()
         if state.has_news:
             # First, because it carries the certificate and complaints that explain the rest.
@@ -185,10 +246,14 @@ class Replica:
         state, chain = self._state, self._state.chain
         state.clock.advance(now)
         heard = state.peers.heard()
+        standings = state.peers.standings()
         level = [
             key
             for key, peer in state.peers.rows.items()
-            if key in heard and peer.beat is not None and peer.beat.index <= chain.index
+            if key in heard
+            and key not in standings
+            and peer.beat
+            and peer.beat.index <= chain.index
         ]
         can_commit = self._watch.can_commit()
         in_view = chain.view_is_open and (can_commit or chain.mark.ballot == state.ballot)
@@ -202,7 +267,29 @@ class Replica:
             caught_up=is_majority([state.me, *level], chain.members),
             can_commit=can_commit,
             halted=state.court.halt.reason if state.court.halt else None,
+            outsiders=self._gate.outsiders(),
+            briefings=self._outside.briefings() if standings else (),
         )
+
+    def _recipients(self, recipient: bytes | None, frame: Frame) -> Iterable[bytes | None]:
+        """Every frame passes here, so that none takes a message to a key that may not read it."""
+        state = self._state
+        if not isinstance(frame, Confidential):
+            return [recipient]
+        if recipient is None:
+            if all(map(state.may_follow, state.peers.reachable - state.chain.members)):
+                return [None]
+            keys = state.peers.reachable.union(state.peers.heard(), state.chain.members)
+            return sorted(filter(state.may_follow, keys - {state.me}))
+        is_ours = isinstance(frame, Post) and frame.message.author == state.me
+        is_cut_to_size = isinstance(frame, Excerpt)  # by whoever made it
+        if (
+            is_cut_to_size
+            or state.may_follow(recipient)
+            or (is_ours and recipient in state.keepers())
+        ):
+            return [recipient]
+        return []
 
     def _hear_heartbeat(self, sender: bytes, peer: Peer, beat: Heartbeat, frame: bytes) -> None:
         state = self._state
@@ -217,10 +304,7 @@ class Replica:
 
     def _take_part(self, sender: bytes, peer: Peer, frame: Frame) -> None:
         state = self._state
-        if isinstance(frame, Post):
-            if sender == frame.message.author or sender in state.chain.members:
-                state.offer(frame.message)
-        elif isinstance(frame, Proposal):
+        if isinstance(frame, Proposal):
             # Until we are a member, we may not know who is.
             is_known = sender in state.chain.veterans or state.is_joining(sender)
             is_ignored = frame.entries[-1].header.ballot.sequencer in state.court.evidence

@@ -84,6 +84,9 @@ class SqliteStore:
     def delete(self, name: str) -> None:
         self._write("DELETE FROM named WHERE name = ?", name)
 
+    def erase(self, name: str) -> None:
+        self.delete(name)
+
     def names(self, prefix: str) -> list[str]:
         query = "SELECT name FROM named WHERE name >= ? AND name < ? ORDER BY name"
         return [name for (name,) in self._run(query, prefix, prefix + _LAST_CHARACTER)]

@@ -31,6 +31,9 @@ class Store(Protocol):
 
     def delete(self, name: str) -> None: ...
 
+    def erase(self, name: str) -> None:
+        """Delete a secret: soon after the sync, no value that it has had is left in any file."""
+
     def names(self, prefix: str) -> list[str]:
         """The names that start with `prefix`, sorted."""
 

@@ -33,6 +33,7 @@ class Driver:
         self._reachable: frozenset[bytes] = frozenset()
         self._mesh_changed = True
         self._look_at = 0.0
+        self._changes = 0
         self._saved: Settings | None = None
 
     def frame(self, sender: bytes, frame: bytes, now: float) -> None:
@@ -41,8 +42,9 @@ class Driver:
             self._work.set()
 
     def note(self, sender: bytes, data: bytes) -> None:
-        with suppress(trio.WouldBlock, trio.BrokenResourceError):
-            self._note_sender.send_nowait((sender, data))
+        if self._replica.may_chat(sender):
+            with suppress(trio.WouldBlock, trio.BrokenResourceError):
+                self._note_sender.send_nowait((sender, data))
 
     def committed(self) -> int:
         return self._status.index
@@ -77,14 +79,18 @@ class Driver:
         if now >= replica.next_tick:
             replica.tick(now)
         for recipient, frame in replica.flush():
-            mesh.router.send(recipient, Data(frame))
+            # Not to a link that is newer than the replica's knowledge: it may lead to an outsider.
+            mesh.router.send_each(
+                self._reachable if recipient is None else [recipient], Data(frame)
+            )
         mesh.router.flush()
-        if is_routine and replica.index == self._status.index:
+        has_changed, self._changes = replica.changes != self._changes, replica.changes
+        if is_routine and replica.index == self._status.index and not has_changed:
             return
         status, self._look_at = replica.status(now), now + _LOOK_SECONDS
         mesh.topology.veterans = replica.veterans
         mesh.topology.set_roster(self.wanted.union(status.members), self.barred, status.caught_up)
-        if status != self._status:
+        if has_changed or status != self._status:
             self._status = status
             self._on_change()
 

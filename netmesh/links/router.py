@@ -3,6 +3,7 @@
 Nothing here waits. Sends are queued on the links and leave together at `flush`.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -74,8 +75,14 @@ class Router:
 
     def send(self, recipient: bytes | None, message: Data | Note) -> None:
         """Queue a message for one peer, or with None for all. One out of reach misses it."""
+        self.send_each(self.in_reach() if recipient is None else (recipient,), message)
+
+    def in_reach(self) -> set[bytes]:
+        return self._links.keys() | self._paths
+
+    def send_each(self, keys: Iterable[bytes], message: Data | Note) -> None:
         data = encode(message)
-        for key in self._links.keys() | self._paths if recipient is None else (recipient,):
+        for key in keys:
             if link := self._links.get(key):
                 link.send(data)
             elif tunnel := self._forward(self._paths.get(key, ()), data):

@@ -47,6 +47,12 @@ class CatchUp:
         heard = state.peers.heard()
         leads = [(key, peer) for key, peer in state.peers.rows.items() if self._is_lead(key, peer)]
         self.has_leads = bool(leads)
+        for key, standing in state.peers.standings().items():
+            peer = state.peers.rows[key]
+            is_resting = peer.failures and not clock.passed(peer.asked_at + _LONGEST_WAIT_S)
+            if standing.limit <= state.chain.index or (is_resting and state.chain.members):
+                leads = [lead for lead in leads if lead[0] != key]
+                self._source = None if self._source is peer else self._source
         if (source := self._source) is not None and clock.passed(_deadline(source)):
             source.failures += 1
             self._source = source = None
@@ -71,13 +77,29 @@ class CatchUp:
             self._source.asked_at -= RESEND_S
             self._source = None
 
+    def serve_waiting(self) -> None:
+        """Our application has spoken, so we may know more of who reads."""
+        for key, peer in self._state.peers.rows.items():
+            if peer.unserved is not None:
+                self.serve(key, peer, Fetch(peer.unserved))
+
     def serve(self, key: bytes, peer: Peer, fetch: Fetch) -> None:
         state, now = self._state, self._state.clock.now
+        peer.unserved = None
         is_stranger = key not in state.chain.veterans
         if now < peer.served.ready_at or (is_stranger and now < self._strangers.ready_at):
             return
         cost_s = _SERVED_FETCH_S
-        if (excerpt := state.history.excerpt(fetch.start)) is not None:
+        if key in state.chain.members:
+            excerpt = state.history.excerpt(fetch.start)
+        else:
+            # Any entry that our application has not seen may be the one that shuts the key out.
+            applied = state.wishes.index if state.wishes else -1
+            excerpt = state.history.excerpt_within(fetch.start, state.limit(key), applied)
+            if excerpt is None and applied < state.chain.index:
+                peer.unserved = fetch.start
+        if excerpt is not None:
+            peer.told = None
             size, count = sum(map(entry_size, excerpt.entries)), len(excerpt.entries)
             cost_s += size / _SERVED_BYTES_PER_S + count * _SERVED_ENTRY_S
             state.send(excerpt, key)

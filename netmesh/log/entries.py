@@ -90,6 +90,15 @@ class Message(Record, frozen=True):
     signature: Signature
 
 
+class Receipt(Record, frozen=True):
+    """A message without its author and body: enough for the author to know it as their own."""
+
+    counter: Count
+    turn: Annotated[bytes, Meta(max_length=MAX_TURN_BYTES)]
+    digest: Digest  # of the body
+    signature: Signature
+
+
 class Vote(Record, frozen=True):
     voter: Key
     ballot: Ballot

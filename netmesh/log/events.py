@@ -40,6 +40,14 @@ class Elected(Struct, frozen=True):
 Event = Founded | Said | Joined | Left | Convicted | Elected
 
 
+class Briefing(Struct, frozen=True):
+    """What another peer's application tells an outsider. Nothing shows that it is true."""
+
+    sender: bytes
+    index: int  # of the sender's last committed entry
+    data: bytes
+
+
 class LogStatus(Struct, frozen=True):
     index: int  # of the last committed entry; -1 until the first has arrived
     sequencer: bytes | None  # None between views
@@ -50,3 +58,5 @@ class LogStatus(Struct, frozen=True):
     caught_up: bool  # most members are heard, and have committed no more than we have
     can_commit: bool  # the application's clocks stop while this is false
     halted: str | None  # why the log has stopped for good
+    outsiders: frozenset[bytes] = frozenset()  # keys heard lately that may not read our head
+    briefings: tuple[Briefing, ...] = ()  # the latest from each who keeps us out, by sender

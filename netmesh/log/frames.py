@@ -17,10 +17,13 @@ from netmesh.log.entries import (
     Key,
     Mark,
     Message,
+    Receipt,
     Record,
     Signature,
     Vote,
 )
+
+MAX_BRIEFING_BYTES = 2_500_000
 
 Entries = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=MAX_STUBS)]
 
@@ -81,4 +84,25 @@ class Accusation(Record, frozen=True, tag=8):
     evidence: Evidence
 
 
-Frame = Post | Proposal | Countersignature | Heartbeat | Voting | Fetch | Excerpt | Accusation
+class Standing(Record, frozen=True, tag=9):
+    """Tells a key that it may not read the sender's head or, with no limit, that it now may."""
+
+    index: Count
+    limit: Count
+    receipt: Receipt | None  # for the key's last committed message
+    briefing: Digest | None  # of the briefing that the sender has for it
+    takes_posts: bool = True  # the sender is a member, as far as it knows
+
+
+class Enquiry(Record, frozen=True, tag=10):
+    """Asks for that briefing."""
+
+
+class Brief(Record, frozen=True, tag=11):
+    data: Annotated[bytes, Meta(max_length=MAX_BRIEFING_BYTES)]
+
+
+Confidential = Post | Proposal | Voting | Excerpt  # those that hold messages or entries
+Frame = (
+    Confidential | Countersignature | Heartbeat | Fetch | Accusation | Standing | Enquiry | Brief
+)

@@ -1,8 +1,10 @@
 """Heartbeats, and sending again whatever they or the clock show to have been lost."""
 
-from netmesh.log.clock import FORWARD_S, RESEND_S, transfer_s
+from collections.abc import Sequence
+
+from netmesh.log.clock import FORWARD_S, PATIENCE_S, RESEND_S, transfer_s
 from netmesh.log.election import Election
-from netmesh.log.entries import MAX_MEMBERS, entry_size, message_size
+from netmesh.log.entries import MAX_MEMBERS, Message, entry_size, message_size
 from netmesh.log.frames import Accusation, Countersignature, Heartbeat, Post, Proposal
 from netmesh.log.peers import Peer
 from netmesh.log.state import State
@@ -32,25 +34,30 @@ class Gossip:
     def post(self) -> None:
         """Send our messages that have not gone out yet."""
         state, outbox = self._state, self._state.outbox
-        for position, message in enumerate(outbox.window(state.is_member)):
+        if not outbox.messages() or not state.chain.members:
+            return
+        for position, message in enumerate(outbox.window(state.is_veteran)):
             if message.counter > outbox.sent:
                 outbox.sent = message.counter
                 state.offer(message)
-                state.send(Post(message))
+                for key in self._audience():
+                    state.send(Post(message), key)
                 if position == 0:
                     self._posted_at = state.clock.now
 
     def greet(self, key: bytes) -> None:
         """The mesh dropped whatever we sent before it had a route to him. Resend what is small."""
         state = self._state
-        window = state.outbox.window(state.is_member)
+        if not state.may_follow(key) or key in state.keepers():
+            return
+        window = self._window() if self._audience() == [None] or key in state.chain.members else []
         branch = tuple(state.pledges.branch.values())
         if sum(map(message_size, window)) + sum(map(entry_size, branch)) > _SMALL_BYTES:
             return
         for message in window:
             if message.counter <= state.outbox.sent:
                 state.send(Post(message), key)
-        if branch:
+        if branch and state.court.halt is None:
             state.send(Proposal(branch), key)
             self._countersign_again(key, after_s=0.0)
         if key == state.ballot.sequencer:
@@ -59,21 +66,25 @@ class Gossip:
     def resend(self) -> None:
         """Repeat our countersignature, and messages that the sequencer seems not to have."""
         state, clock = self._state, self._state.clock
-        self._countersign_again(None, after_s=RESEND_S / 2)
+        if state.court.halt is None:
+            self._countersign_again(None, after_s=RESEND_S / 2)
         view = state.view() or state.chain
-        window = state.outbox.window(state.is_member)
-        if window and window[-1].counter > (ordered := view.counters.get(state.me, 0)):
+        window = self._window()
+        # An entry that cannot commit may never reach those who only read.
+        is_stuck = clock.now > max(state.committed_at, self._posted_at) + PATIENCE_S
+        ordered = (state.chain if is_stuck else view).counters.get(state.me, 0)
+        if window and window[-1].counter > ordered:
             delay = RESEND_S + transfer_s(sum(map(message_size, window)))
             if clock.passed(self._posted_at + delay):
                 self._posted_at = clock.now
                 state.outbox.sent = ordered
-        if state.is_member and state.view() is not None:
+        if state.is_member and state.view() is not None and not state.is_behind():
             self._forward(view.counters)
 
     def repair(self, key: bytes, peer: Peer, beat: Heartbeat) -> None:
         """Send what his heartbeat shows that he lacks. Committed entries he fetches himself."""
         state, now = self._state, self._state.clock.now
-        if now < peer.repair_at or beat.certificate is None:
+        if now < peer.repair_at or beat.certificate is None or not state.may_follow(key):
             return
         sent_before, size = len(state.output), 0
         for liar, evidence in state.court.evidence.items():
@@ -92,6 +103,16 @@ class Gossip:
                 state.send(Proposal(tuple(node.entry for node in branch)), key)
         if len(state.output) > sent_before:
             peer.repair_at = now + RESEND_S / 2 + transfer_s(size)
+
+    def _window(self) -> list[Message]:
+        state = self._state
+        return state.outbox.window(state.is_veteran) if state.chain.members else []
+
+    def _audience(self) -> Sequence[bytes | None]:
+        """Kept out, we do not know who reads now. Those who keep us out get their own copies."""
+        state = self._state
+        keepers = state.keepers()
+        return sorted(state.chain.members.difference(keepers, [state.me])) if keepers else [None]
 
     def _countersign_again(self, to: bytes | None, after_s: float) -> None:
         state, last = self._state, self._state.pledges.signed

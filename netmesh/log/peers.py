@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from netmesh.log.clock import LOST_LINK_S, PATIENCE_S, Allowance, Clock
-from netmesh.log.frames import Heartbeat, Voting
+from netmesh.log.frames import Heartbeat, Standing, Voting
 
 MAX_PEERS = 192
 _SEALS_KEPT = 48
@@ -27,6 +27,18 @@ class Peer:
     failures: int = 0  # fetches in a row that brought nothing
     probe: int | None = None  # where to look next for the fork, if his history is not ours
     examine_at: float = _NEVER  # when we may next check a rival history from him
+    unserved: int | None = None  # the start of a fetch that waits for our application
+    # While this peer is an outsider to us:
+    told: object = None
+    told_at: float = _NEVER
+    briefed: Allowance = field(default_factory=lambda: Allowance(burst_s=1.0))
+    # While we are an outsider to this peer:
+    standing: Standing | None = None
+    standing_at: float = _NEVER
+    briefing: tuple[bytes, bytes] | None = None  # its digest and data
+    enquire_at: float = _NEVER
+    posted: int = 0  # the highest counter sent
+    posted_at: float = _NEVER
 
     @property
     def is_near(self) -> bool:
@@ -43,7 +55,7 @@ class Peers:
     def __init__(self, me: bytes, clock: Clock) -> None:
         self._me = me
         self._clock = clock
-        self._reachable: frozenset[bytes] = frozenset()
+        self.reachable: frozenset[bytes] = frozenset()
         self.rows: dict[bytes, Peer] = {}
 
     def hear(self, key: bytes, members: frozenset[bytes]) -> Peer:
@@ -60,10 +72,19 @@ class Peers:
 
     def reach(self, keys: Iterable[bytes]) -> frozenset[bytes]:
         """Note who the mesh has a route to, and return those who are new."""
-        before, self._reachable = self._reachable, frozenset(keys)
-        for key in (before ^ self._reachable) & self.rows.keys():
+        before, self.reachable = self.reachable, frozenset(keys)
+        for key in (before ^ self.reachable) & self.rows.keys():
             self.rows[key].lost_at = self._clock.now if key in before else None
-        return self._reachable - before
+        return self.reachable - before
+
+    def standings(self) -> dict[bytes, Standing]:
+        """What each peer who keeps us out has said lately."""
+        since = self._clock.now - PATIENCE_S
+        return {
+            key: peer.standing
+            for key, peer in self.rows.items()
+            if peer.standing and peer.standing_at > since and peer.lost_at is None
+        }
 
     def is_silent(self, key: bytes, patience: float = PATIENCE_S) -> bool:
         """Whether we have listened for him in vain. Time spent asleep does not count."""

@@ -50,7 +50,7 @@ class Pool:
         author = message.author
         ahead = message.counter - chain.counters.get(author, 0)
         lane = self.lanes.get(author) or Lane(self._clock.now)
-        if not 0 < ahead <= (MEMBER_WINDOW if author in chain.members else GUEST_WINDOW):
+        if not 0 < ahead <= (MEMBER_WINDOW if author in chain.veterans else GUEST_WINDOW):
             return
         if message.counter in lane.messages or not _is_allowed(message, chain):
             return

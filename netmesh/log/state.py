@@ -1,7 +1,6 @@
 """One replica's state, and the changes that every role needs: accept, sign, commit, convict."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from netmesh.chain import Chain
 from netmesh.identity import Identity
@@ -24,23 +23,20 @@ from netmesh.log.entries import (
     Vote,
 )
 from netmesh.log.evidence import are_rivals, find_lies, find_lies_in, proposal_of, signatures_in
-from netmesh.log.frames import Accusation, Frame
+from netmesh.log.frames import Accusation, Frame, Standing
 from netmesh.log.history import History
 from netmesh.log.outbox import Outbox
 from netmesh.log.peers import Peer, Peers
 from netmesh.log.pledges import Pledges
 from netmesh.log.pool import Pool
+from netmesh.log.readers import Wishes, limit_of
 from netmesh.log.statements import mark_holds, sign_mark
+from netmesh.log.tally import is_majority
 from netmesh.store import Store
 
-
-@dataclass(frozen=True, slots=True)
-class Wishes:
-    """What the application wanted after applying the entry at `index`."""
-
-    index: int
-    members: frozenset[bytes]
-    barred: frozenset[bytes]
+# Our application is always a little behind the log. Further than this, what it last said of the
+# readers is too old to go by.
+_FRESH_ENTRIES = 8
 
 
 class State:
@@ -66,6 +62,7 @@ class State:
         self.lingering_since: float | None = None  # when, as sequencer, we first held a batch back
         self.output: list[tuple[bytes | None, Frame]] = []
         self.has_news = True  # peers should get a heartbeat at once
+        self.changes = 0  # counts what the application should hear of, commits apart
         self.needs_review = True  # something happened that may call for a complaint
         self.accept(list(self.pledges.branch.values()))
         if (last := self.pledges.signed).digest in self.branches.nodes:
@@ -78,6 +75,40 @@ class State:
     @property
     def is_member(self) -> bool:
         return self.me in self.chain.members
+
+    @property
+    def is_veteran(self) -> bool:
+        return self.me in self.chain.veterans
+
+    def limit(self, key: bytes) -> int:
+        return limit_of(key, self.chain, self.wishes)
+
+    def may_read(self, key: bytes) -> bool:
+        """Whether the key may read our head."""
+        return self.limit(key) >= self.chain.index
+
+    def may_follow(self, key: bytes) -> bool:
+        """Whether the key may see messages and entries that have yet to commit."""
+        if key in self.chain.members:
+            return True
+        is_fresh = self.wishes and self.chain.index - self.wishes.index <= _FRESH_ENTRIES
+        return bool(is_fresh) and self.limit(key) > self.chain.index and not self.is_behind()
+
+    def is_behind(self) -> bool:
+        """Whether most of the members whom we hear are well ahead of us."""
+        rows, far = self.peers.rows, self.chain.index + _FRESH_ENTRIES
+        others = self.peers.heard() & self.chain.members - {self.me}
+        return is_majority([k for k in others if (b := rows[k].beat) and b.index > far], others)
+
+    def keepers(self) -> dict[bytes, Standing]:
+        """Those who say that they have a log that we may not read, if we have cause to listen."""
+        standings, members = self.peers.standings(), self.chain.members
+        if standings and self.is_member:
+            if is_majority(self.peers.heard().difference(standings), members):
+                return {}
+            return {key: each for key, each in standings.items() if key in members}
+        index = self.chain.index
+        return {k: each for k, each in standings.items() if k in members or each.index > index}
 
     def is_joining(self, key: bytes) -> bool:
         wanted = self.wishes is not None and key in self.wishes.members
@@ -178,7 +209,7 @@ class State:
     def commit(self, entries: Sequence[Entry], chain: Chain, certificate: Certificate) -> None:
         """Commit checked entries. `chain` is the state after them."""
         before, mark = self.chain, certificate.mark
-        messages = _messages_in(entries)
+        messages = messages_in(entries)
         with self.store.transaction():
             self.history.commit(entries, chain, certificate)
             self.chain, self.committed_at = chain, self.clock.now
@@ -216,7 +247,7 @@ class State:
     def _commit_branch(self, node: Node, certificate: Certificate) -> None:
         entries = [each.entry for each in self.branches.branch(node)]
         self.commit(entries, node.chain, certificate)
-        self.pool.charge(_messages_in(entries), self.chain)  # as catching up must not
+        self.pool.charge(messages_in(entries), self.chain)  # as catching up must not
 
     def _look_for_rivals(self, node: Node) -> None:
         ballot = node.mark.ballot
@@ -226,5 +257,5 @@ class State:
             self.convict(find_lies([proposal_of(each.entry) for each in same], []))
 
 
-def _messages_in(entries: Sequence[Entry]) -> list[Message]:
+def messages_in(entries: Sequence[Entry]) -> list[Message]:
     return [m for e in entries if isinstance(e.payload, Batch) for m in e.payload.messages]

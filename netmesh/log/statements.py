@@ -6,7 +6,7 @@ Each text names its kind and its table, so no signature can be passed off as ano
 from hashlib import sha256
 
 from netmesh.identity import Identity, is_signed
-from netmesh.log.entries import Ballot, Complaint, Mark, Message, Signed, Vote
+from netmesh.log.entries import Ballot, Complaint, Mark, Message, Receipt, Signed, Vote
 from netmesh.wire import PROTOCOL_VERSION, encode
 
 
@@ -28,6 +28,15 @@ def sign_message(
 def message_holds(table_id: bytes, message: Message) -> bool:
     text = _message_text(table_id, message.author, message.counter, message.turn, message.body)
     return is_signed(message.author, text, message.signature)
+
+
+def receipt_of(message: Message) -> Receipt:
+    return Receipt(message.counter, message.turn, sha256(message.body).digest(), message.signature)
+
+
+def receipt_holds(table_id: bytes, author: bytes, receipt: Receipt) -> bool:
+    text = _text("message", table_id, author, receipt.counter, receipt.turn, receipt.digest)
+    return is_signed(author, text, receipt.signature)
 
 
 def sign_mark(identity: Identity, table_id: bytes, mark: Mark) -> bytes:

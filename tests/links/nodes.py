@@ -17,7 +17,8 @@ from tests.links.meshes import LOOPBACK, SECRET
 class Club:
     """Whoever says `sit` becomes a member, and `ban` with a key bars that key."""
 
-    def __init__(self, folder, invite=None, **options):
+    def __init__(self, folder, invite=None, sits=True, readers=None, **options):
+        self.sits, self.readers = sits, readers
         self.identity = Identity.generate()
         self.key = self.identity.key
         self.path = folder / f"{self.key.hex()}.db"
@@ -35,7 +36,7 @@ class Club:
                 access = invite.table_id, invite.secret
             access = access or (found(self.identity, store, b"", random.Random()), SECRET)
             async with open_node(self.identity, store, self.options, *access, invite) as self.node:
-                if invite:
+                if invite and self.sits:
                     self.node.submit(b"sit", b"")
                 task_status.started(self)
                 while True:
@@ -59,7 +60,7 @@ class Club:
                     self._hear(event)
         if self._chain and self._chain.index > before:
             wanted = frozenset(self._wanted - self._barred)
-            self.node.applied(self._chain.index, wanted, frozenset(self._barred))
+            self.node.applied(self._chain.index, wanted, frozenset(self._barred), self.readers)
 
     def _hear(self, said):
         if said.body == b"sit":

@@ -15,7 +15,7 @@ from tests.links.nodes import Club, all_sign
 
 async def seated(table, folder, count, **options):
     start = table.nursery.start
-    clubs = [await start(Club(folder).run)]
+    clubs = [await start(Club(folder, readers=options.get("readers")).run)]
     for _ in range(count - 1):
         clubs.append(await start(Club(folder, clubs[0].node.invite(), **options).run))
     await until(lambda: all_sign(*clubs))
@@ -79,6 +79,28 @@ async def test_a_barred_member_is_cut_off(tmp_path):
         await agree(ann, bob)
         await until(lambda: "you were removed" in str(eve.node.rejection))
         assert eve.said == []
+
+
+@pytest.mark.parametrize("is_forwarded", [False, True])
+@in_trio
+async def test_an_outsider_gets_briefings_but_no_entries_or_notes(tmp_path, is_forwarded):
+    async with open_table() as table:
+        options = {"readers": {}, "advertise": table.nowhere if is_forwarded else None}
+        ann, bob = await seated(table, tmp_path, 2, **options)
+        eve = await table.nursery.start(Club(tmp_path, ann.node.invite(), False, **options).run)
+        await until(
+            lambda: bob.node.status().outsiders == {eve.key} and bob.key in eve.node.routes()
+        )
+        for club in (eve, bob):
+            club.node.tell(b"psst")
+        await agree(ann, bob)
+        bob.node.brief(eve.key, bytes(2_500_000))
+        await until(lambda: [len(each.data) for each in eve.node.status().briefings] == [2_500_000])
+        assert ann.node.notes.receive_nowait() == (bob.key, b"psst")
+        assert not any(club.node.notes.statistics().current_buffer_used for club in (ann, eve))
+        assert eve.node.replica.index == 0 and not eve.node.waiting()
+        eve.node.submit(b"sit", b"")
+        await until(lambda: all_sign(ann, bob, eve) and eve.said == ann.said)
 
 
 @in_trio

@@ -50,7 +50,8 @@ def test_a_voter_who_under_reports_is_ejected():
 def test_one_who_holds_things_up_costs_one_election(cheat):
     world = table(4)
     sequencer = sequencer_of(world)
-    culprit = others(world, sequencer)[0] if cheat is log_cheats.NeverCountersigns else sequencer
+    last_in_line = max(others(world, sequencer), key=lambda p: (p.key < sequencer.key, p.key))
+    culprit = last_in_line if cheat is log_cheats.NeverCountersigns else sequencer
     cheat(culprit)
     author, before = world.honest[0], views(world.honest[0])
     assert commits(world, author, b"through", within=4.5, peers=world.honest)

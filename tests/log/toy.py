@@ -3,6 +3,7 @@
 from netmesh.chain import Chain
 from netmesh.log.entries import Remove, View
 from netmesh.log.events import Founded, Joined, Left, Said
+from netmesh.log.readers import NO_LIMIT
 from tests.sim.world import World
 
 
@@ -12,6 +13,7 @@ class Toy:
     chatter_s = None  # mean time between messages
     drops_after_s = None  # asks to remove a member who has been silent for this long
     wants_in = True
+    readers = None
 
     def __init__(self, peer):
         self.peer = peer
@@ -34,7 +36,7 @@ class Toy:
             while self.chain.index < replica.index:
                 for entry in peer.store.committed(self.chain.index + 1, 512):
                     self._apply(entry)
-            replica.applied(self.chain.index, frozenset(self.wanted), frozenset())
+            replica.applied(self.chain.index, frozenset(self.wanted), frozenset(), self.readers)
         is_out = self.wants_in and peer.key not in self.wanted and self.chain.index >= 0
         if is_out and not replica.unconfirmed() and peer.key not in self.chain.convicted:
             self.say(b"join")
@@ -74,10 +76,26 @@ class Toy:
         self.said.append(said)
         if said.author == self.peer.key and self.peer.is_honest:
             assert said.turn == b"%d" % said.counter, "a message was lost, repeated or reordered"
+        self._obey(said)
+
+    def _obey(self, said):
         if said.body == b"join":
             self.wanted.add(said.author)
         elif said.body.startswith(b"drop"):
             self.wanted.discard(said.body[4:])
+
+
+class Private(Toy):
+    """Only members read, and keys from a `show` until a `hide`."""
+
+    def __init__(self, peer):
+        super().__init__(peer)
+        self.readers = {}
+
+    def _obey(self, said):
+        super()._obey(said)
+        if said.body[:4] in (b"show", b"hide"):
+            self.readers[said.body[4:]] = NO_LIMIT if said.body[:4] == b"show" else self.chain.index
 
 
 def say(peer, body):

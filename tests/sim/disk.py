@@ -50,6 +50,9 @@ class MemoryStore:
         self._write()
         self._undo.append((name, self._named.pop(name, None)))
 
+    def erase(self, name):
+        self.delete(name)
+
     def names(self, prefix):
         return sorted(name for name in self._named if name.startswith(prefix))
 

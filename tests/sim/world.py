@@ -6,8 +6,9 @@
     world.run(60, until=lambda: founder.app.is_done)
 
 An application is made by `make_app(peer)` at every start of a peer's process, so it must rebuild
-itself from `peer.store`. Its `step(now)` is called when the log has grown, once a heartbeat, and at
-the time that it last returned (None for never). It talks to `peer.replica` directly.
+itself from `peer.store`. Its `step(now)` is called when the log has grown, when its outsiders or
+briefings have changed, once a heartbeat, and at the time that it last returned (None for never).
+It talks to `peer.replica` directly.
 """
 
 import heapq
@@ -111,13 +112,22 @@ class Peer:
         if recipient is None:
             self._last_broadcast = frame
         for peer in world.peers:
-            is_for_him = peer.key != self.key if recipient is None else peer.key == recipient
+            is_for_him = (
+                self._broadcasts_to(peer.key) if recipient is None else peer.key == recipient
+            )
             if not (is_for_him and peer.is_running and network.carries(self, peer)):
                 continue
             if is_repeat and frame == peer._last_broadcast and not network.slow:
                 peer._hear_idle(self, frame)
             else:
                 peer._expect(self, frame, network.latency(self, peer, len(frame)))
+
+    def _broadcasts_to(self, key):
+        """Frames find readers before their routes are told, but not outsiders."""
+        state = self.replica and self.replica._state
+        if key == self.key or state is None:
+            return key != self.key
+        return key in state.peers.reachable or not self.is_honest or state.may_follow(key)
 
     def _boot(self):
         self.replica = Replica(self.identity, self.store, self.world.table_id, self.now)
@@ -159,15 +169,15 @@ class Peer:
     def _work(self):
         replica, now = self.replica, self.now
         while True:
-            if self._stepped != replica.index or now >= self._app_alarm:
-                self._stepped = replica.index
+            if self._stepped != (replica.index, replica.changes) or now >= self._app_alarm:
+                self._stepped = replica.index, replica.changes
                 alarm = self.app.step(now)
                 self._app_alarm = math.inf if alarm is None else max(alarm, now + self.world.grain)
             frames = replica.flush()
             assert not (frames and self.store.is_dirty), f"{self} sent before it synced"
             for recipient, frame in frames if self.cheat is None else self.cheat.rewrite(frames):
                 self.send(recipient, frame)
-            if self._stepped == replica.index:
+            if self._stepped == (replica.index, replica.changes):
                 break
         alarm = min(replica.next_tick, self._app_alarm) - self._offset + _EPSILON_S
         if alarm < self._alarm:
