@@ -14,7 +14,7 @@ from cli.console.run import print_notices, run_console
 from cli.errors import BadInput
 from games.bots.registry import make_bot
 from mentalpoker.home import Home
-from mentalpoker.player.player import FAREWELL_SECONDS
+from mentalpoker.player.leaving import FAREWELL_SECONDS
 from mentalpoker.player.profile import Habits
 from mentalpoker.port import Port
 from mentalpoker.sitting import Visit

@@ -13,7 +13,7 @@ import click
 from cli.errors import BadInput, file_error
 from games.wording import listed
 from mentalpoker.histories import hand_phh, hand_text, phhs_section
-from mentalpoker.home import current_table
+from mentalpoker.home import open_copy
 from mentalpoker.ledger_text import ledger_csv
 from mentalpoker.player.archive import Archive
 from mentalpoker.table.record import HandRecord
@@ -45,8 +45,10 @@ def replacing(output: str, home: Path) -> Iterator[BinaryIO]:
 
 
 def write_ledger(archive: Archive, file: BinaryIO, value: Decimal | None) -> None:
-    state = current_table(archive).state
-    file.write(ledger_csv(state, value, archive.missing_seats(state.index)).encode())
+    copy = open_copy(archive)
+    if copy.fault:
+        raise copy.fault
+    file.write(ledger_csv(copy.table.state, value, copy.known).encode())
 
 
 def write_histories(

@@ -3,19 +3,16 @@
 import time
 from typing import Any
 
-import click
 from msgspec.structs import replace
 
 from cli.errors import BadInput
 from games.wording import counted
-from mentalpoker.home import Home, current_table, reading
-from mentalpoker.mixes import find_mix
-from mentalpoker.table.ledger import results
+from mentalpoker.home import Home, open_copy, reading
+from mentalpoker.mixes import every_choice, find_mix
 from mentalpoker.table.rules import (
     MAX_CHIPS,
     TABLE_VERSION,
     Mix,
-    Night,
     Rules,
     Tournament,
     fewest_players,
@@ -43,6 +40,7 @@ def build_rules(home: Home, options: dict[str, Any], earlier: Rules | None = Non
         given.setdefault("chips", min(_UNITS_PER_STACK * unit, MAX_CHIPS))
     base = earlier or Rules(TABLE_VERSION, mix)
     given["tournament"] = _tournament(given.get("tournament"), levels, base.tournament, mix)
+    mix = every_choice(mix) if given["tournament"] else mix
     rules = replace(base, mix=mix, founded_at=int(time.time()), **given)
     check_players(mix, rules.players)
     return rules
@@ -72,14 +70,15 @@ def continued_rules(home: Home, name: str) -> Rules:
     """That table's rules and game as they ended, with its ledger among the earlier nights."""
     stored = home.find(name)
     with reading(stored.path) as archive:
-        table = current_table(archive)
-    lobby, rules = table.state.lobby, stored.rules
-    if not lobby.closed:
-        click.echo(
-            f"Your copy of table {stored.id} never saw it close, so its ledger is carried on "
-            f"as it stood after {counted(lobby.hands - bool(table.state.running), 'hand')}.",
-            err=True,
-        )
-    night = Night(table.chain.table_id, table.chain.head, rules.founded_at, results(lobby))
-    nights = (*rules.nights, night)
-    return replace(rules, mix=lobby.mix, players=0, hands=0, practice=False, nights=nights)
+        copy = open_copy(archive)
+    if copy.fault:
+        raise copy.fault
+    return replace(
+        stored.rules,
+        version=TABLE_VERSION,
+        mix=copy.table.state.lobby.mix,
+        players=0,
+        hands=0,
+        practice=False,
+        nights=(*stored.rules.nights, copy.night),
+    )

@@ -10,15 +10,11 @@ import click
 from cli.console.printer import print_line
 from cli.errors import CheckFailed
 from games.wording import counted, listed
+from mentalpoker.earlier_nights import doubts
 from mentalpoker.histories import hand_text
 from mentalpoker.home import Home
 from mentalpoker.ledger_text import ledger_lines
-from mentalpoker.recognising import (
-    agrees_with_own_copy,
-    disputed_nights,
-    known_keys,
-    name_conflicts,
-)
+from mentalpoker.recognising import Comparison, compare_with_own_copy, known_keys, name_conflicts
 from mentalpoker.table.lobby import Seat
 from mentalpoker.table.play import Play
 from mentalpoker.table.record import HandRecord
@@ -32,8 +28,10 @@ _REDRAW_SECONDS = 0.1
 _BAR_WIDTH = 30
 _OWN_COPY = {
     None: ["You hold no copy of it to compare: ask a player for the keys and the head."],
-    True: ["It agrees with your own copy of this table."],
-    False: [],
+    Comparison.AGREES: ["It agrees with your own copy of this table."],
+    Comparison.ENDS_EARLIER: ["It agrees with your own copy of this table, but yours goes on."],
+    Comparison.GOES_FURTHER: ["It agrees with your own copy of this table, as far as yours goes."],
+    Comparison.DIFFERS: [],
 }
 
 
@@ -76,23 +74,28 @@ class Report:
         state, hand, counts = table.state, verification.only_hand, verification.counts
         seats = [seat for seat in state.lobby.seats if not hand or seat.id in hand.deal.seats]
         known = known_keys(self._home.tables())
-        agrees = agrees_with_own_copy(self._home, verification.path, state.table_id)
-        fork = ["Its history differs from your own copy of this table."] * (agrees is False)
+        ours = compare_with_own_copy(self._home, verification.path, table)
+        if hand and ours is Comparison.ENDS_EARLIER:
+            ours = Comparison.AGREES
+        nights = doubts(self._home, state.table_id, state.rules)
         conflicts = [
-            *fork,
+            *["Its history differs from your own copy of this table."]
+            * (ours is Comparison.DIFFERS),
             *name_conflicts(known, seats),
-            *disputed_nights(self._home, state.rules),
+            *(doubt.text for doubt in nights if doubt.is_conflict),
         ]
+        warnings = [doubt.text for doubt in nights if not doubt.is_conflict]
         founded = time.strftime("%Y-%m-%d %H:%M", time.localtime(state.rules.founded_at))
         scope = f"Hand {hand.deal.number} of table" if hand else "Table"
         lines = [
             f"{scope} {short_id(state.table_id)}: {mix_name(state.lobby.mix)}, founded {founded}",
             *columns([self._player_row(table, seat, known, hand) for seat in seats]),
             "",
-            *([] if hand else [*ledger_lines(state), ""]),
+            *([] if hand else [*ledger_lines(state, known=verification.known), ""]),
             *self._what_was_checked(verification, table),
             f"Head: entry {table.chain.index}, {table.chain.head.hex()}",
-            *_OWN_COPY[agrees],
+            *_OWN_COPY[ours],
+            *(f"Warning: {warning}" for warning in warnings),
         ]
         fields: dict[str, object] = {
             "event": "conflict" if conflicts else "verified",
@@ -101,8 +104,16 @@ class Report:
             "players": {seat.name: fingerprint(seat.key) for seat in seats},
             "checked": dict(counts),
             "conflicts": conflicts,
+            "warnings": warnings,
+            "closed": state.lobby.closed,
         }
-        self._emit(lines + ["The transcript is valid."] * (not conflicts), fields)
+        verdict = "The transcript is valid."
+        if not hand and not state.lobby.closed:
+            verdict = (
+                "The transcript is valid as far as it goes, but the table has not closed: "
+                "more may have been played."
+            )
+        self._emit(lines + [verdict] * (not conflicts), fields)
         if conflicts:
             raise CheckFailed(f"It is well formed, but not what you played. {' '.join(conflicts)}")
 

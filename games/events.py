@@ -16,6 +16,8 @@ class Post(StrEnum):
     STRADDLE = "straddle"
     BOMB_POT = "bomb pot ante"
     PAYMENT = "payment"
+    COMING_IN = "post"
+    MISSED = "missed"
 
 
 class _Event(Struct, frozen=True, gc=False):

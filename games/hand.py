@@ -81,6 +81,18 @@ class Hand:
         """How many cards are left in the deck."""
         return self._state.layout.stub
 
+    @property
+    def is_opening(self) -> bool:
+        """Before the first betting round, when even a dead hand may have more to post."""
+        return self.pending is not None and self._state.opening
+
+    @property
+    def is_run_out(self) -> bool:
+        """Whether someone is all-in, the hands are due face up, and nobody has a choice left."""
+        layout = self._state.layout
+        is_open = self.pending is not None and (layout.hands_open or layout.at_showdown)
+        return is_open and not all(self.stacks[seat] for seat in self.live)
+
     def check(self, seat: int, action: Action) -> None:
         """Raises IllegalAction unless `act` would accept this."""
         turn = self.pending
@@ -277,6 +289,8 @@ def _check_setup(game: Game, stacks: Sequence[int], stakes: Stakes, options: Han
         raise ValueError("Every player in a hand needs chips.")
     if options.absent and not set(options.absent) < set(range(players)):
         raise ValueError("The absent seats must be some of the hand's seats, and not all.")
+    if not {*options.coming_in, *options.making_up} <= set(range(players)):
+        raise ValueError("Only the hand's own seats can post.")
     if {len(stakes.seat_antes), len(stakes.seat_blinds)} - {0, players}:
         raise ValueError("Antes and blinds by seat need one amount for each seat.")
     if min((options.bomb_pot, *stakes.seat_antes, *stakes.seat_blinds)) < 0:

@@ -44,6 +44,8 @@ _POSTS = {
     Post.BIG_BLIND: "posts the big blind, {}",
     Post.STRADDLE: "straddles for {}",
     Post.PAYMENT: "pays {} into the pot",
+    Post.COMING_IN: "posts {} to come in",
+    Post.MISSED: "pays {} for a missed blind or ante",
 }
 
 

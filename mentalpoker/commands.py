@@ -16,7 +16,7 @@ class Sit:
 
 @dataclass(frozen=True)
 class Watch:
-    """With no seat: look at the table, or go back to the rules and the offer of one."""
+    """With no seat: ask to watch the table, or go back to the rules and the offer of one."""
 
     on: bool
 
@@ -76,11 +76,19 @@ class RenewCode:
 
 
 @dataclass(frozen=True)
+class LeaveAfterHand:
+    """Play this hand out, and then `Leave`."""
+
+    for_good: bool
+
+
+@dataclass(frozen=True)
 class CloseHere:
     """Record on this machine that a table which cannot go on is closed, and stop."""
 
 
 # `Leave` is among the requests: it ends the program once the table has it, or after a moment.
+# A player who is all-in stays until the hand is over.
 Command = (
     Request
     | Sit
@@ -94,5 +102,6 @@ Command = (
     | DealNow
     | Recall
     | RenewCode
+    | LeaveAfterHand
     | CloseHere
 )

@@ -12,10 +12,12 @@ from mentalpoker.dealing.checker import Checker
 from mentalpoker.player.archive import Archive
 from mentalpoker.player.follower import Follower
 from mentalpoker.sra.group import standard_group
-from mentalpoker.table.errors import TableError
+from mentalpoker.table.disputes import Sidelights
+from mentalpoker.table.errors import Drift, TableError
+from mentalpoker.table.ledger import tonight
 from mentalpoker.table.lobby import Lobby
 from mentalpoker.table.opening import read_rules
-from mentalpoker.table.rules import Rules, short_id
+from mentalpoker.table.rules import Night, Rules, short_id
 from mentalpoker.table.table import Table
 from mentalpoker.text import one_line
 from netmesh.identity import KEY_BYTES, Identity
@@ -61,6 +63,9 @@ class Home:
             if header == _IDENTITY_HEADER and len(seed) == 2 * KEY_BYTES:
                 return Identity.from_seed(bytes.fromhex(seed))
         raise HomeError(f"{path} is damaged or from a later release: restore it from a backup.")
+
+    def key(self) -> bytes | None:
+        return self.identity().key if self.has_identity() else None
 
     def has_identity(self) -> bool:
         return (self.folder / "identity").exists()
@@ -154,16 +159,39 @@ def reading(path: Path) -> Iterator[Archive]:
         raise HomeError(str(error)) from None
 
 
-def current_table(archive: Archive) -> Table:
-    """The table as of its last committed entry."""
-    follower = Follower(archive, Checker(standard_group()), b"")
+@dataclass(frozen=True)
+class Copy:
+    """A stored table as of its last committed entry, or the last that can be trusted."""
+
+    table: Table
+    known: Sidelights
+    fault: TableError | None  # why later entries are left out
+
+    @property
+    def night(self) -> Night:
+        return tonight(self.table.state, self.known, self.table.chain.head)
+
+
+def open_copy(archive: Archive) -> Copy:
     certificate = archive.store.certificate()
-    while entries := follower.next_entries(certificate.index if certificate else 0):
+    table, fault, agreed = _follow(archive, certificate.index if certificate else 0)
+    if isinstance(fault, Drift):
+        table, _, _ = _follow(archive, agreed)
+    state = table.state
+    return Copy(table, archive.sidelights(archive.missing_seats(state.index)), fault)
+
+
+def _follow(archive: Archive, last: int) -> tuple[Table, TableError | None, int]:
+    """The table, what stopped it, and the last entry at which nobody had signed otherwise."""
+    follower, agreed = Follower(archive, Checker(standard_group()), b""), 0
+    while entries := [entry for entry in follower.next_entries(last) if entry.index <= last]:
         for entry in entries:
             follower.apply(entry)
+            if follower.table and not follower.table.state.doubters:
+                agreed = follower.table.state.index
     if follower.table is None:
         raise TableError("it was never joined")
-    return follower.table
+    return follower.table, follower.fault, agreed
 
 
 def _write_private(path: Path, text: str) -> None:

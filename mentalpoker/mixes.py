@@ -4,8 +4,10 @@ import os
 import re
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from games.format.problems import refusal
-from games.library import find_game
+from games.library import bundled_game, bundled_names, find_game
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.rules import MAX_MIX, Mix, Order, check_mix
 
@@ -13,6 +15,15 @@ _HORSE = ("limit-holdem", "omaha-hi-lo", "razz", "seven-card-stud", "stud-hi-lo"
 ROTATIONS = {"horse": _HORSE, "eightgame": ("2-7-triple-draw", *_HORSE, "holdem", "omaha")}
 MIX_NAMES = ("horse", "eight-game", "dealers-choice")
 MIXED_UNIT = 10
+
+
+def every_choice(mix: Mix) -> Mix:
+    """For a tournament, whose dealers may choose only what its players have signed for."""
+    if mix.order is not Order.DEALERS_CHOICE:
+        return mix
+    bundled = [bundled_game(name) for name in bundled_names()]
+    games = [*mix.games, *(game.source for game in bundled if game.max_players > 1)]
+    return replace(mix, games=tuple(dict.fromkeys(games)))
 
 
 def find_mix(spec: str, own_folder: Path, unit: int = 0) -> Mix:

@@ -1,20 +1,31 @@
 """Holds what someone else shows us against the tables that we sat at ourselves.
 
-Anyone can make a flawless transcript, or a ledger of earlier nights, with fresh keys under our
-friends' names. Only our own records can tell.
+Anyone can make a flawless transcript with fresh keys under our friends' names, and a founder can
+make up another past for his table. Only our own records can tell.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
+from enum import Enum, auto
 from pathlib import Path
 
 from mentalpoker.home import Home, StoredTable, reading
-from mentalpoker.table.ledger import results
+from mentalpoker.table.checkpoint import Checkpoint
 from mentalpoker.table.lobby import Seat
-from mentalpoker.table.rules import Rules, short_id
+from mentalpoker.table.rules import short_id
+from mentalpoker.table.table import Table
 from mentalpoker.text import skeleton
-from mentalpoker.transcript.format import Logged, read_records
+from mentalpoker.transcript.format import Logged, Skip, read_records
 from netmesh.identity import fingerprint
+
+
+class Comparison(Enum):
+    """How a transcript stands to our own copy of its table."""
+
+    AGREES = auto()
+    ENDS_EARLIER = auto()
+    GOES_FURTHER = auto()
+    DIFFERS = auto()
 
 
 def known_keys(tables: Iterable[StoredTable]) -> dict[str, set[bytes]]:
@@ -36,31 +47,28 @@ def name_conflicts(known: dict[str, set[bytes]], seats: Iterable[Seat]) -> list[
     ]
 
 
-def agrees_with_own_copy(home: Home, transcript: Path, table_id: bytes) -> bool | None:
-    """For a verified transcript. None if we hold nothing of that table to compare."""
-    ours = next((table for table in home.tables() if table.id == short_id(table_id)), None)
+def compare_with_own_copy(home: Home, transcript: Path, table: Table) -> Comparison | None:
+    """For a verified transcript. None if we hold nothing of it to compare."""
+    name = short_id(table.state.table_id)
+    ours = next((stored for stored in home.tables() if stored.id == name), None)
     if ours is None:
         return None
     with reading(ours.path) as archive, transcript.open("rb") as file:
-        verdict = None
+        compared = 0
         for _, record in read_records(file):
-            if isinstance(record, Logged):
+            if isinstance(record, Skip):
+                hand = table.state.version.codec.decode(record.checkpoint, Checkpoint).deal.number
+                start = archive.start(hand)
+                if start is None and not ours.lobby.closed:
+                    return None
+                if start is None or start.checkpoint != record.checkpoint:
+                    return Comparison.DIFFERS
+            elif isinstance(record, Logged):
                 digest = archive.store.digest(record.entry.index)
                 if digest is None:
-                    break
+                    return Comparison.GOES_FURTHER if compared else None
                 if digest != record.entry.digest:
-                    return False
-                verdict = True if record.entry.index else None
-    return verdict
-
-
-def disputed_nights(home: Home, rules: Rules) -> list[str]:
-    """Earlier nights that a table's rules state otherwise than we saw them end."""
-    if not rules.nights:
-        return []
-    ours = {table.id: table.lobby for table in home.tables() if table.lobby.closed}
-    return [
-        f"This table's ledger for the night of table {name} differs from your own record of it."
-        for night in rules.nights
-        if (name := short_id(night.table_id)) in ours and results(ours[name]) != night.results
-    ]
+                    return Comparison.DIFFERS
+                compared = record.entry.index
+        is_cut = archive.store.digest(compared + 1) is not None and not table.state.lobby.closed
+    return Comparison.ENDS_EARLIER if is_cut else Comparison.AGREES if compared else None

@@ -1,11 +1,26 @@
 """A table's rules in plain words, as everyone sees them before sitting down."""
 
+from collections.abc import Iterator
+from functools import lru_cache
+
+from games.library import is_bundled
+from games.stakes import first_levels, stakes_text
 from games.wording import counted
-from mentalpoker.table.rules import Mix, Order, Rules, mix_name
+from mentalpoker.ledger_text import earlier_remarks
+from mentalpoker.table.rules import Mix, Order, Rules, game_of, mix_name
+from mentalpoker.table.state import State
 
 
-def rules_text(rules: Rules, mix: Mix) -> tuple[str, ...]:
-    lines = [_chips(rules), _games(mix), _clock(rules), _secrecy(rules)]
+def rules_text(state: State) -> tuple[str, ...]:
+    binds = state.is_signed_tournament
+    earlier = (f"Voted earlier: {text}" for text in state.lobby.passed)
+    return (*_rules_text(state.rules, state.lobby.mix, binds), *earlier)
+
+
+@lru_cache(maxsize=4)
+def _rules_text(rules: Rules, mix: Mix, binds: bool) -> tuple[str, ...]:
+    lines = [_chips(rules), _games(mix), *(_entry(mix) if binds else ())]
+    lines += [_clock(rules), _secrecy(rules)]
     extras = [
         "The player after the big blind may straddle." * rules.straddle,
         "All-in players who agree run the board twice." * rules.run_twice,
@@ -13,6 +28,7 @@ def rules_text(rules: Rules, mix: Mix) -> tuple[str, ...]:
         "The odds panel and hints are off." * (not rules.odds),
         f"The table closes after {counted(rules.hands, 'hand')}." * bool(rules.hands),
         f"It continues the ledger of {counted(len(rules.nights), 'night')}." * bool(rules.nights),
+        *earlier_remarks(rules.nights),
         "The host has no powers: seats, chips and games change by majority vote.",
     ]
     return tuple(filter(None, lines + extras))
@@ -40,6 +56,17 @@ def _games(mix: Mix) -> str:
     return stakes
 
 
+def _entry(mix: Mix) -> Iterator[str]:
+    """Sitting down signs for every game, and a title says nothing of what a file costs."""
+    games = [game_of(source) for source in mix.games]
+    yield f"Sitting down signs for {counted(len(games), 'game')}; a change takes everyone's vote."
+    for game in games:
+        if not is_bundled(game.digest):
+            stakes = stakes_text(game, first_levels(game, mix.unit).stakes)
+            rises = ", which rise by its own rules" * any(rule.expression for rule in game.stakes)
+            yield f'"{game.name}" is a player\'s own game, with {stakes}{rises}.'
+
+
 def _clock(rules: Rules) -> str:
     clock = f"{rules.clock} s a turn" if rules.clock else "No clock"
     bank = f", with a time bank of {rules.time_bank} s" if rules.clock and rules.time_bank else ""
@@ -49,4 +76,4 @@ def _clock(rules: Rules) -> str:
 def _secrecy(rules: Rules) -> str:
     if rules.sealed:
         return "Sealed: folded cards stay secret for good."
-    return "Open: after each hand all keys are revealed, so anyone can read folded cards."
+    return "Open: keys are revealed after each hand, so all here can read folded cards."

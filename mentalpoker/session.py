@@ -20,6 +20,7 @@ from mentalpoker.player.player import Player
 from mentalpoker.player.profile import Habits
 from mentalpoker.player.viewing import Surroundings, recalled_hand, table_view
 from mentalpoker.port import Port
+from mentalpoker.table import watchers
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.messages import Reveal
 from mentalpoker.table.rules import Rules
@@ -34,7 +35,7 @@ from netmesh.store import Store
 from netmesh.wire import encode
 
 _HEAVY_BYTES = 1500
-_REVEAL = encode((Reveal.__name__, 0, 0, 0))[:-3]  # how every such message begins
+_REVEAL = encode(Reveal(0, b"", b""))[:-5]  # how every such message begins
 _PROGRESS_SECONDS = 0.1
 _THREADS = 16
 
@@ -42,6 +43,7 @@ _THREADS = 16
 class _NodeLog:
     def __init__(self, node: Node) -> None:
         self.submit, self.applied = node.submit, node.applied
+        self.waiting, self.brief = node.waiting, node.brief
         self.unconfirmed = node.replica.unconfirmed
 
 
@@ -78,12 +80,6 @@ class Session:
         self._shown_at = 0.0
         # Consoles count on time.monotonic(), and trio's clock is offset from it on purpose.
         self._offset = time.monotonic() - trio.current_time()
-
-    @property
-    def took_part(self) -> bool:
-        """Whether the store holds anything of his: a seat, or a table that he was let watch."""
-        peer = self.player.peer
-        return peer is not None and (bool(peer.seats) or not self.player.failure)
 
     async def run(self) -> None:
         """Until the table closes or the player leaves. Raises Refused if he can have no seat."""
@@ -160,8 +156,11 @@ class Session:
 
     def _name(self, key: bytes) -> str:
         """No player's name can hold a bracket, so a watcher cannot pass for one."""
-        seats = self.player.peer.state.seats_of(key) if self.player.peer else []
-        return seats[0].name if seats else f"(watcher {fingerprint(key)[:9]})"
+        state = self.player.peer.state if self.player.peer else None
+        if state and (watcher := watchers.find(state, key)):
+            return f"(watcher {watcher.name})"
+        seats = state.seats_of(key) if state else []
+        return seats[0].name if seats else f"(visitor {fingerprint(key)[:9]})"
 
     def _obey(self, command: Command) -> None:
         peer = self.player.peer
@@ -170,6 +169,7 @@ class Session:
             self._tell_chat(self._key, command.text)
         elif isinstance(command, Watch):
             self._around.watching = command.on
+            self.player.command(command, self._node.status(), self._now())
         elif isinstance(command, RenewCode):
             words = self._node.renew_spoken_code()
             self._notices.append(
@@ -186,11 +186,12 @@ class Session:
         peer, around, view = self.player.peer, self._around, self._view
         if peer and (rejection := self._node.rejection):
             peer.warn_once(one_line(rejection))
-        if peer and (self.player.is_level or peer.seats):
+        if peer and (self.player.sees_table or peer.seats) and not self.player.follower.fault:
             rules = peer.state.rules
             if not self._has_arrived and not self.player.failure:
                 self._has_arrived = True
-                self._notices.extend(Notice("warning", doubt) for doubt in self._doubts(rules))
+                around.warnings = tuple(self._doubts(rules))
+                self._notices.extend(Notice("warning", doubt) for doubt in around.warnings)
                 self._announce(rules)
             if self._has_arrived and (self._has_console or self.player.finished):
                 self._look_around(peer.status.can_commit, rules.practice)

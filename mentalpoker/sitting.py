@@ -8,20 +8,20 @@ from pathlib import Path
 from random import SystemRandom
 
 from mentalpoker.dealing.checker import Checker
+from mentalpoker.earlier_nights import doubts
 from mentalpoker.home import Home, HomeError
 from mentalpoker.player.archive import Archive
 from mentalpoker.player.profile import Habits
 from mentalpoker.port import Port
-from mentalpoker.recognising import disputed_nights
 from mentalpoker.session import Session
 from mentalpoker.sra.group import standard_group
+from mentalpoker.table.opening import write_rules
 from mentalpoker.table.rules import Rules
 from netmesh.identity import Identity
 from netmesh.invite import SECRET_BYTES, Invite
 from netmesh.node import NetOptions, Node, open_node, stored_access
 from netmesh.replica import found
 from netmesh.sqlite_store import SqliteStore
-from netmesh.wire import encode
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ async def host(visit: Visit, rules: Rules, on_open: Callable[[Node], None] | Non
     draft = visit.home.table_path(secrets.token_bytes(8)).with_suffix(".new")
     try:
         with SqliteStore(draft) as store:
-            table_id = found(visit.identity, store, encode(rules), SystemRandom())
+            table_id = found(visit.identity, store, write_rules(rules), SystemRandom())
         path = draft.rename(visit.home.table_path(table_id))
     finally:
         visit.home.discard(draft)
@@ -72,7 +72,7 @@ async def _attend(
             access = access or stored_access(store)
             if access is None:
                 raise HomeError(f"Table {path.stem} was never joined: join it with its invite.")
-            archive = Archive(store)
+            archive, table_id = Archive(store), access[0]
             if archive.load("key", bytes) not in (None, identity.key):
                 raise HomeError(
                     f"Table {path.stem} was played with another identity: "
@@ -88,14 +88,14 @@ async def _attend(
                     visit.checker or Checker(standard_group()),
                     visit.habits,
                     visit.port,
-                    lambda rules: disputed_nights(home, rules),
+                    lambda rules: [each.text for each in doubts(home, table_id, rules)],
                 )
                 if on_open:
                     on_open(node)
                 try:
                     await session.run()
                 finally:
-                    is_worth_keeping |= session.took_part
+                    is_worth_keeping |= session.player.took_part
     finally:
         # A table that we never got into would only hide the latest real one.
         if not is_worth_keeping:

@@ -33,6 +33,7 @@ class SeatView:
     route: str = ""  # how we reach him; empty for ourselves and for someone we cannot reach
     round_trip: float | None = None
     time_bank: int = 0
+    may_buy: int = 0  # in place of a pot that was set aside, even with no rebuys
     finish: int = 0  # place in a tournament, once known
     hands: int = 0
     voluntarily_in: int = 0
@@ -79,6 +80,25 @@ class PollView:
 
 
 @dataclass(frozen=True)
+class WatcherView:
+    key: bytes  # for `Dismiss`
+    name: str
+    fingerprint: str
+    mine: bool = False
+
+
+@dataclass(frozen=True)
+class Exit:
+    """What going now would mean."""
+
+    in_hand: bool = False  # so that he could go after it
+    gives_up: int = 0  # his chips in the pot, in a hand that he would fold
+    all_in: bool = False  # the program would stay until the hand is over
+    left_to_post: int = 0  # a tournament's chips, which go on paying blinds without him
+    net: int = 0  # his line of the ledger, if he gives up this hand
+
+
+@dataclass(frozen=True)
 class TableView:
     phase: Phase
     table: str = ""  # the short id that other commands take
@@ -93,6 +113,9 @@ class TableView:
     sequencer: str = ""
     places: int = 0  # how many there are around the table
     seats: tuple[SeatView, ...] = ()  # everyone who has sat
+    watchers: tuple[WatcherView, ...] = ()
+    warnings: tuple[str, ...] = ()  # about this table's rules, to read before sitting down
+    outside: bool = False  # I am not admitted, and get only the rules and the roster
     me: int | None = None  # my seat's id; when I play several, the one to act
     may_sit: bool = False  # I have no seat and have not asked for one
     watching: bool = False  # the same, and I would rather look at the table than the rules
@@ -108,6 +131,8 @@ class TableView:
     paused_by: str = ""
     stalled: str = ""  # why the log cannot commit; `CloseHere` is allowed then
     preferences: Prefer = field(default_factory=Prefer)
+    exit: Exit = Exit()
+    leaves_after_hand: bool = False
     hands_played: int = 0
     recalled: PlayedHand | None = None
     ledger_text: tuple[str, ...] = ()  # buy-ins, stacks, net and who pays whom, as lines

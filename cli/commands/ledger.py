@@ -24,18 +24,25 @@ def command(
     import json
 
     from cli.advice import plain_errors
-    from mentalpoker.home import Home, current_table, reading
+    from cli.errors import CheckFailed
+    from mentalpoker.earlier_nights import doubts
+    from mentalpoker.home import Home, open_copy, reading
     from mentalpoker.ledger_text import ledger_csv, ledger_lines, ledger_rows
 
     with plain_errors(), reading(Home(home).find(table).path) as archive:
-        state = current_table(archive).state
-        missing = archive.missing_seats(state.index)
+        copy = open_copy(archive)
+        state, known = copy.table.state, copy.known
+        warnings = doubts(Home(home), state.table_id, state.rules)
     if as_json:
-        header, *rows = ledger_rows(state, value, missing)
+        header, *rows = ledger_rows(state, value, known)
         for row in rows:
             pairs = zip(header, row, strict=True)
             click.echo(json.dumps({name: cell for name, cell in pairs if cell != ""}))
     elif as_csv:
-        click.echo(ledger_csv(state, value, missing).encode(), nl=False)
+        click.echo(ledger_csv(state, value, known).encode(), nl=False)
     else:
-        click.echo("\n".join(ledger_lines(state, value, missing)))
+        click.echo("\n".join(ledger_lines(state, value, known)))
+    for warning in warnings:
+        click.echo(f"Warning: {warning.text}", err=True)
+    if copy.fault:
+        raise CheckFailed(f"This ledger stops at entry {state.index}, because {copy.fault}.")

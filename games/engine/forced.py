@@ -2,13 +2,27 @@
 
 from games.engine.state import State
 from games.events import Post
-from games.model import AnteStep, BlindsStep
+from games.model import AnteStep, BetStep, BlindsStep, Game
 from games.stakes import chips
 
 
 def blind_seats(players: int) -> tuple[int, int]:
     """The small and the big blind. Heads-up, the dealer posts the small one."""
     return (1, 0) if players == 2 else (0, 1)
+
+
+def paying_seats(game: Game, players: int) -> list[int]:
+    """The seats that pay for their position before the first round: any big blind comes first."""
+    small, big = blind_seats(players)
+    seats: list[int] = []
+    for step in game.steps:
+        if isinstance(step, BetStep):
+            break
+        if isinstance(step, BlindsStep):
+            seats = [big, small, *seats]
+        elif isinstance(step, AnteStep) and (seat := _lone_payer(step, players)) is not None:
+            seats.append(seat)
+    return seats
 
 
 def post_bomb_pot(state: State) -> None:
@@ -26,9 +40,13 @@ def post_forced(state: State, step: AnteStep | BlindsStep) -> None:
         _post_blinds(state, step, payers)
 
 
+def _lone_payer(step: AnteStep, players: int) -> int | None:
+    return blind_seats(players)[1] if step.big_blind_pays else step.seat(players)
+
+
 def _post_ante(state: State, step: AnteStep, payers: list[int]) -> None:
     stakes = state.stakes
-    only = blind_seats(state.players)[1] if step.big_blind_pays else step.seat(state.players)
+    only = _lone_payer(step, state.players)
     if stakes.seat_antes:
         amounts = {seat: stakes.seat_antes[seat] for seat in payers}
         matched = stakes.trim_antes
@@ -45,6 +63,8 @@ def _post_ante(state: State, step: AnteStep, payers: list[int]) -> None:
     else:
         for seat, amount in amounts.items():
             state.chips.post(seat, Post.ANTE, amount, state.chips.dead)
+    if only is not None:
+        _make_up(state, only, chips(state.game, stakes, step.amount))
 
 
 def _post_antes(state: State, post: Post, amounts: dict[int, int]) -> None:
@@ -77,6 +97,18 @@ def _post_blinds(state: State, step: BlindsStep, payers: list[int]) -> None:
     if wanted and straddler in state.live and state.chips.stacks[straddler] >= straddle:
         _post_live(state, straddler, Post.STRADDLE, straddle)
         state.last_blind, state.straddle, state.blind_bets = straddler, straddle, 2
+    for seat in state.options.coming_in if state.opening else ():
+        if seat not in (big, state.last_blind):
+            posted = stakes.small_blind if seat == small else 0
+            _post_live(state, seat, Post.COMING_IN, stakes.big_blind - posted)
+    _make_up(state, small, stakes.small_blind)
+
+
+def _make_up(state: State, payer: int, amount: int) -> None:
+    """Those who missed this bet's seat pay it too, unless it is theirs now."""
+    for seat in state.options.making_up if state.opening else ():
+        if seat != payer:
+            state.chips.post(seat, Post.MISSED, amount, state.chips.dead)
 
 
 def _post_live(state: State, seat: int, post: Post, amount: int) -> None:

@@ -61,7 +61,9 @@ def _forced_bets(hand: Hand, variant: Variant) -> dict[str, object]:
     antes, blinds = [0] * players, [0] * players
     for event in deep.events:
         if isinstance(event, Posted) and (straddled or event.post is not Post.STRADDLE):
-            (blinds if event.live else antes)[event.seat] += event.amount
+            # PHH marks a post from beyond the blinds by its sign, as it does not move the action.
+            sign = -1 if event.post is Post.COMING_IN and event.seat > 1 else 1
+            (blinds if event.live else antes)[event.seat] += sign * event.amount
     if players == 2:
         antes, blinds = antes[::-1], blinds[::-1]
     has_ante = any(isinstance(step, AnteStep) for step in hand.game.steps)

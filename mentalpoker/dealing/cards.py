@@ -9,6 +9,7 @@ import hashlib
 from collections import deque
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from typing import Protocol
 
 from gmpy2 import mpz
 
@@ -23,9 +24,25 @@ from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.keys import unlock
 
 
+class DealingRules(Protocol):
+    """What the table's version decides about dealing."""
+
+    @property
+    def has_strict_folds(self) -> bool: ...
+
+    @property
+    def redeals_whole(self) -> bool: ...
+
+
 class Cards:
     def __init__(
-        self, checker: Checker, table_id: bytes, hand: Hand, seats: Sequence[int], deck: Job
+        self,
+        checker: Checker,
+        table_id: bytes,
+        rules: DealingRules,
+        hand: Hand,
+        seats: Sequence[int],
+        deck: Job,
     ) -> None:
         self.hand = hand
         self.seats = tuple(seats)  # by the engine's seat numbers
@@ -38,9 +55,11 @@ class Cards:
         self.group = checker.group
         self._checker = checker
         self._table_id = table_id
+        self._rules = rules
         self._stub: deque[Position] = deque()
         self._bound = 0  # slots that have had their turn at the stub
         self._in_deck: set[int] = set()  # slots whose card may be dealt again
+        self._delivered: set[int] = set()  # slots that have reached somebody
         self._shuffle_due = False  # put off until a card is needed, which may be never
         self._jobs_started = 0
         self._adopt(deck)
@@ -64,11 +83,13 @@ class Cards:
         slots = [self.hand.slots[slot] for slot in slot_ids]
         slots = [slot for slot in slots if slot.audience is not Audience.NONE]
         if not all(self._can_open(slot.id) for slot in slots):
+            self._call_off_if_broken([slot.id for slot in slots])
             self._start_new_deck()
             return None
         if not all(self._has_arrived(slot) for slot in slots):
             return None
         for slot in slots:
+            self._delivered.add(slot.id)
             if slot.audience is Audience.OPPONENTS and not self.at[slot.id].holders:
                 self.at[slot.id].holders = frozenset(self.viewers(slot))
         return {slot.id: self._turn_up(slot.id) for slot in slots if slot.audience is Audience.ALL}
@@ -92,11 +113,24 @@ class Cards:
     def still_usable(self, folder: int) -> list[Position]:
         """The positions that the others may yet need, bar the folder's own hidden cards."""
         in_play = [
-            self.at[slot.id]
-            for slot in self._hidden_in_play()
-            if self.owner(slot) != folder and slot.audience is not Audience.OWNER
+            self.at[slot.id] for slot in self._hidden_in_play() if self._outlives(slot, folder)
         ]
         return in_play + list(islice(self._stub, self.hand.cards_needed()))
+
+    def rest_of_hand(self) -> dict[int, Position] | None:
+        """By slot: the hidden cards in play and those to come. None if a shuffle could be due."""
+        needed = self.hand.cards_needed()
+        may_shuffle = needed > len(self._stub) or 0 < needed >= self.hand.stub
+        hidden = [
+            slot.id
+            for slot in self.hand.slots
+            if self._must_be_dealt(slot) and slot.id not in self.physical
+        ]
+        unplaced = self._bound < len(self.hand.slots) or not self._in_deck.isdisjoint(hidden)
+        if self.job or self.to_copy or may_shuffle or unplaced:
+            return None
+        coming = enumerate(islice(self._stub, needed), self._bound)
+        return {slot: self.at[slot] for slot in hidden} | dict(coming)
 
     def face(self, position: Position, keys: Iterable[mpz]) -> Card:
         return self.hand.game.deck[self.identify(position, keys)]
@@ -108,6 +142,17 @@ class Cards:
             return self.group.card_codes(len(self.hand.game.deck)).index(code)
         except ValueError:
             raise ProofError("a position unlocks to something that is not a card") from None
+
+    def _outlives(self, slot: Slot, folder: int) -> bool:
+        if self._rules.has_strict_folds:
+            return self.owner(slot) != folder or slot.place is Place.BOARD
+        return self.owner(slot) != folder and slot.audience is not Audience.OWNER
+
+    def _call_off_if_broken(self, slots: Sequence[int]) -> None:
+        """Whoever held a key back may have read the deal, and must not keep the part he liked."""
+        is_broken = any(slot not in self._in_deck and not self._can_open(slot) for slot in slots)
+        if is_broken and self._rules.redeals_whole:
+            self._in_deck.update(slot for slot in slots if slot not in self._delivered)
 
     def _is_working(self) -> bool:
         if self.job is not None and self.job.due is None:

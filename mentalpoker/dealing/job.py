@@ -140,6 +140,11 @@ class Job:
         shuffle_lock = [self.shuffle_locks[seat]] if self.cards else []
         return [*shuffle_lock, *self._locks[seat]]
 
+    def fingerprint(self) -> bytes:
+        """Its name and every commitment of a finished job, for a digest to cover."""
+        locks = (lock for seat in self.players for lock in self.commitments(seat))
+        return self.name + self._checker.group.encode_elements(locks)
+
     def _without_outsiders(self, source: Position) -> mpz:
         keys = [source.opened[seat] for seat in source.locks if seat not in self.players]
         return unlock(self._checker.group, source.element, keys) if keys else source.element

@@ -1,20 +1,25 @@
 """What a player keeps in a table's store beside the log: where hands begin, and how they went."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+import msgspec
 from msgspec import Struct
 
+from mentalpoker.table.checkpoint import Start, Unsigned
+from mentalpoker.table.disputes import Sidelights
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.lobby import Lobby
 from mentalpoker.table.record import HandRecord
-from mentalpoker.table.table import Start
-from netmesh.log.entries import Batch, Entry
+from netmesh.log.court import Court
+from netmesh.log.entries import Batch, Entry, Evidence
+from netmesh.log.events import Said
 from netmesh.store import Store
-from netmesh.wire import WireError, decode, encode
+from netmesh.wire import encode
 
-ARCHIVE_VERSION = 1
+# Format 2 only adds fields at the ends of records, so format 1 is read as it is.
+ARCHIVE_VERSION = 2
 T = TypeVar("T")
 
 
@@ -23,6 +28,7 @@ class _StoredStart(Struct, frozen=True, array_like=True):
 
     checkpoint: bytes
     passes: tuple[tuple[int, bytes], ...]  # an entry, and the digest of the message in it
+    unsigned: Unsigned | None = None
 
 
 class Closure(Struct, frozen=True, array_like=True):
@@ -36,14 +42,14 @@ class Archive:
     def __init__(self, store: Store) -> None:
         self.store = store
         version = self.load("version", int)
-        if version not in (None, ARCHIVE_VERSION):
-            raise TableError(f"it was stored by another release, in format {version}")
+        if version not in (None, 1, ARCHIVE_VERSION):
+            raise TableError(f"it was stored by a later release, in format {version}")
 
     def load(self, name: str, kind: type[T]) -> T | None:
         data = self.store.get(f"table/{name}")
         try:
-            return None if data is None else decode(data, kind)
-        except WireError as error:
+            return None if data is None else msgspec.msgpack.decode(data, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise TableError(f"its stored record {name!r} is damaged: {error}") from None
 
     def save(self, name: str, value: object) -> None:
@@ -65,17 +71,35 @@ class Archive:
         closure = self.closure(index)
         return closure.missing if closure else ()
 
+    def claims(self) -> list[Said]:
+        """To pots that were set aside, made when the log could not commit them."""
+        return self.load("claims", list[Said]) or []
+
+    def save_claim(self, claim: Said) -> None:
+        self.save("claims", [*self.claims(), claim])
+
+    def deadlines(self) -> dict[int, int]:
+        return self.load("deadlines", dict[int, int]) or {}
+
+    def evidence(self) -> dict[bytes, Evidence]:
+        """Against each key that lied about the log."""
+        return Court(self.store).evidence
+
+    def sidelights(self, missing: Sequence[int]) -> Sidelights:
+        return Sidelights(missing, frozenset(self.evidence()), self.claims(), self.deadlines())
+
     def save_start(self, hand: int, start: Start) -> None:
         digests = [hashlib.sha256(signed).digest() for signed in start.passes]
         places = tuple(zip(start.entries, digests, strict=True))
-        self.save(f"start/{hand}", _StoredStart(start.checkpoint, places))
+        self.save(f"start/{hand}", _StoredStart(start.checkpoint, places, start.unsigned))
 
     def start(self, hand: int) -> Start | None:
         stored = self.load(f"start/{hand}", _StoredStart)
         if stored is None:
             return None
         passes = tuple(self._message(index, digest) for index, digest in stored.passes)
-        return Start(stored.checkpoint, passes, tuple(index for index, _ in stored.passes))
+        entries = tuple(index for index, _ in stored.passes)
+        return Start(stored.checkpoint, passes, entries, stored.unsigned)
 
     def record(self, hand: int) -> HandRecord | None:
         return self.load(f"hand/{hand}", HandRecord)

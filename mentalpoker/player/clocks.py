@@ -13,6 +13,7 @@ PASS_SECONDS_PER_CARD = 0.01
 BETWEEN_HANDS_SECONDS = 15.0  # the least that anyone gets to choose a game or accept its stakes
 SILENT_SECONDS = 10.0  # between hands, how long the table waits for someone it cannot hear
 IN_FLIGHT_SECONDS = 2.0  # for an answer given at the last moment
+ALL_IN_GRACES = 3  # he has the most to lose, and holds up no decision
 # Time is counted in steps no longer than this, so a laptop's sleep is charged to nobody.
 LONGEST_STEP = 4.0
 
@@ -23,6 +24,7 @@ class Clocks:
     def __init__(self) -> None:
         self.running = False
         self.played = 0.0  # since the last hand began
+        self.paused = 0.0  # how long the present pause has lasted
         self._now: float | None = None
         self._hand = 0
         self._spent: dict[Duty, float] = {}
@@ -32,8 +34,10 @@ class Clocks:
 
     def advance(self, state: State, status: LogStatus, now: float) -> None:
         """Charges the time since the last call to what was due then, and notes what is due now."""
-        step = min(now - self._now, LONGEST_STEP) if self.running and self._now is not None else 0
-        self._now = now
+        elapsed = min(now - self._now, LONGEST_STEP) if self._now is not None else 0
+        step, self._now = elapsed if self.running else 0, now
+        is_paused = state.lobby.paused_by is not None
+        self.paused = self.paused + elapsed * status.can_commit if is_paused else 0
         self.played += step
         for duty in self._ticking:
             self._spent[duty] += step
@@ -43,8 +47,9 @@ class Clocks:
         if self._hand != state.lobby.hands:
             self._hand, self.played = state.lobby.hands, 0
             self._grace_used.clear()
+        quiet = elapsed * status.can_commit if is_paused else step
         self._silence = {
-            seat.key: self._silence.get(seat.key, -step) + step
+            seat.key: self._silence.get(seat.key, -quiet) + quiet
             for seat in state.lobby.seats
             if not seat.away and seat.key not in status.heard
         }
@@ -58,6 +63,9 @@ class Clocks:
 
     def is_silent(self, key: bytes) -> bool:
         return key in self._silence
+
+    def silence(self, key: bytes) -> float:
+        return self._silence.get(key, 0)
 
     def left_to_answer(self, state: State, duty: Duty) -> float:
         """Until an honest program answers for its own player."""
@@ -73,6 +81,7 @@ class Clocks:
             return math.inf
         left = self._others_allow(state, duty) - self.spent(duty)
         if duty.task in IN_HAND:
+            grace *= ALL_IN_GRACES if state.play and state.play.is_all_in(duty.seat) else 1
             return max(left, 0) + max(grace - self._grace_used[duty.seat], 0)
         return left if silence is None else min(left, SILENT_SECONDS - silence)
 

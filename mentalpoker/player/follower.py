@@ -11,22 +11,26 @@ from mentalpoker.dealing.checker import Checker, Skimmer
 from mentalpoker.notice import Notice
 from mentalpoker.player.archive import Archive
 from mentalpoker.sra.errors import ProofError
+from mentalpoker.table.checkpoint import Start
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.play import Play
-from mentalpoker.table.record import Faces
-from mentalpoker.table.table import Start, Table
+from mentalpoker.table.record import Faces, HandRecord
+from mentalpoker.table.table import Table
 from netmesh.log.entries import Entry
 
 SKIM_FROM_ENTRIES = 400  # about five hands
 SKIMMED = "played before you arrived; `verify` checks it"
 _BATCH = 64
-_LOBBY_CHANGES = frozenset(("seat", "chips", "hand_settled", "closed", "ejected", "poll"))
+_LOBBY_CHANGES = frozenset(
+    ("seat", "chips", "hand_settled", "closed", "ejected", "poll", "run_out", "watcher")
+)
 
 
 class Follower:
     def __init__(self, archive: Archive, checker: Checker, key: bytes) -> None:
         self.archive = archive
         self.table: Table | None = None
+        self.fault: TableError | None = None  # why the table cannot be followed any further
         self._checker = checker
         self._key = key
         self._saved: Start | None = None
@@ -36,6 +40,8 @@ class Follower:
 
     def next_entries(self, head: int) -> list[Entry]:
         """Feed each to `apply`, then call `keep`. Empty once the table has reached entry `head`."""
+        if self.fault:
+            return []
         if self.table is None and not self._open(self.archive.load("latest", int)):
             return []
         entries = self._read(head)
@@ -47,14 +53,17 @@ class Follower:
     def apply(self, entry: Entry) -> list[Notice]:
         """Touches no store, so it may run in a worker thread."""
         table = self.table
-        if table is None or entry.index != table.chain.index + 1:
+        if table is None or self.fault or entry.index != table.chain.index + 1:
             return []  # read before a skim ended
         try:
             return table.apply(entry)
-        except (ProofError, ValueError, LookupError):
-            if not self._skimming:
+        except (TableError, ProofError, ValueError, LookupError) as error:
+            if self._skimming:
+                self.table = None  # a bad proof may have been taken as good
+            elif isinstance(error, TableError):
+                self.fault = error
+            else:
                 raise
-            self.table = None  # a bad proof was taken as good
             return []
 
     def keep(self, notices: list[Notice], own: Faces, head: int) -> None:
@@ -66,6 +75,8 @@ class Follower:
         state = table.state
         for play in state.changed_hands:
             self._keep_record(play, own if play is state.play else ())
+        for record in state.run_out:
+            self._keep_run_out(record)
         if any(notice.kind in _LOBBY_CHANGES for notice in notices):
             archive.save("lobby", state.lobby)
         if self._skimming and state.play and state.play.is_signed_for:
@@ -109,10 +120,16 @@ class Follower:
         self._open(self._confirmed)
         self.archive.save("latest", self._confirmed)
 
+    def _keep_run_out(self, record: HandRecord) -> None:
+        if earlier := self.archive.record(record.deal.number):
+            self.archive.save(f"hand/{record.deal.number}", earlier.finished_by(record))
+
     def _keep_record(self, play: Play, own: Faces) -> None:
         name = f"hand/{play.deal.number}"
         earlier = self.archive.record(play.deal.number)
         record = replace(play.record(), own=own or (earlier.own if earlier else ()))
         if self._skimming:
             record = replace(record, verdict=SKIMMED)
+        if earlier and len(earlier.moves) > len(record.moves):  # set aside, and run out since
+            record = record.finished_by(earlier)
         self.archive.save(name, record)

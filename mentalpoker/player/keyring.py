@@ -57,7 +57,7 @@ class Keyring:
         kept = {job.hex() for job in jobs}
         for path in self._store.names(_PREFIX):
             if path.split("/")[1] not in kept:
-                self._store.delete(path)
+                self._store.erase(path)
 
 
 def _path(job: bytes, seat: int) -> str:

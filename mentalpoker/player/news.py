@@ -8,7 +8,7 @@ from mentalpoker.table.play import Play
 from netmesh.identity import fingerprint
 
 _LOOK_AFTER_FOLDS = 0.5  # of the look at a showdown
-_RETOLD = ("hand_started", "play", "action", "new_deck", "forfeit")
+_RETOLD = ("hand_started", "play", "action", "new_deck", "forfeit", "set_aside")
 
 
 class News:
@@ -57,6 +57,11 @@ class News:
             for seat in state.lobby.seats:
                 reason = reason.replace(fingerprint(seat.key), seat.name)
             peer.warn_once(reason)
+
+    def tell_earlier_votes(self, peer: Peer) -> None:
+        """To a newcomer: the host may have been the whole majority."""
+        for text in peer.state.lobby.passed if not peer.seats else ():
+            peer.tell("poll", f"Before you came: {text}", poll=0, outcome="earlier")
 
     def say_goodbye(self, peer: Peer) -> None:
         peer.notices += self._last_word

@@ -2,30 +2,29 @@
 
 from games.actions import IllegalAction
 from games.bots.base import BotError
+from games.library import is_bundled
 from mentalpoker import commands as c
 from mentalpoker.dealing.owed import own_hidden_cards
-from mentalpoker.player import paying
+from mentalpoker.player import knocking, leaving, paying
 from mentalpoker.player.peer import Peer
 from mentalpoker.player.profile import MANUAL
-from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import requests as r
-from mentalpoker.table import schedule, seating
+from mentalpoker.table import schedule
 from mentalpoker.table.errors import Refused
-from mentalpoker.table.messages import AskSeat, Message, Task
-from mentalpoker.table.rules import MAX_CHIPS, game_of
+from mentalpoker.table.messages import Task
+from mentalpoker.table.rules import Mix, game_of
 from mentalpoker.table.state import Duty
 from mentalpoker.text import distinct_name
-from netmesh.wire import WireError, decode, encode
 
 _MOST_UNDER_WAY = 32
 
 
 def obey(peer: Peer, command: c.Command) -> None:
-    if len(peer.post) > _MOST_UNDER_WAY and not isinstance(command, r.Leave):
+    if len(peer.post) > _MOST_UNDER_WAY and not isinstance(command, r.Leave | c.LeaveAfterHand):
         raise Refused("The table has not yet taken your earlier requests.")
     match command:
         case c.Sit(name, place):
-            _sit(peer, name or peer.habits.name, place)
+            knocking.sit(peer, name or peer.habits.name, place)
         case c.Decide():
             _decide(peer, command)
         case c.AddBot():
@@ -39,7 +38,9 @@ def obey(peer: Peer, command: c.Command) -> None:
         case c.DealNow():
             peer.look_until = 0
         case r.Leave():
-            _leave(peer, command)
+            leaving.begin(peer, command, after_hand=False)
+        case c.LeaveAfterHand(for_good):
+            leaving.begin(peer, r.Leave(for_good), after_hand=True)
         case _ if isinstance(command, r.Request):
             _request(peer, command)
     peer.save_profile()
@@ -66,28 +67,6 @@ def _decide(peer: Peer, command: c.Decide) -> None:
     paying.act(peer, duty, command.action)
 
 
-def check_room(peer: Peer, name: str, bot: bool) -> None:
-    if peer.state.lobby.closing:
-        raise Refused("That table has closed.")
-    public = sealing_public(peer.profile.sealing_key)
-    seating.check_admission(peer.state, r.Admit(peer.key, name, public, bot))
-
-
-def _sit(peer: Peer, name: str, place: int | None) -> None:
-    state, mix = peer.state, peer.state.lobby.mix
-    _ask_for_seat(peer, name, place, bot=False)
-    peer.asked_for_seat = True
-    is_founder = peer.key in state.members and not state.lobby.seats
-    peer.profile.accept_mix(mix, is_own=is_founder)
-    peer.profile.accept_game(schedule.game_on_show(state).digest, mix.unit)
-
-
-def _ask_for_seat(peer: Peer, name: str, place: int | None, bot: bool) -> None:
-    if not (bot and peer.post.has(AskSeat)):  # a bot may follow its owner's request at once
-        check_room(peer, name, bot)
-    _send_checked(peer, AskSeat(name, sealing_public(peer.profile.sealing_key), place, bot))
-
-
 def _add_bot(peer: Peer, command: c.AddBot) -> None:
     if command.strategy != MANUAL:
         try:
@@ -96,7 +75,7 @@ def _add_bot(peer: Peer, command: c.AddBot) -> None:
             raise Refused(str(error)) from None
     taken = [seat.name for seat in peer.state.lobby.seats] + [name for name, _ in peer.profile.bots]
     name = distinct_name(command.name or "bot", taken)
-    _ask_for_seat(peer, name, None, bot=True)
+    knocking.ask_for_seat(peer, name, None, bot=True)
     peer.profile.bots.append((name, command.strategy))
 
 
@@ -108,7 +87,7 @@ def _accept_terms(peer: Peer) -> None:
     if terms != peer.terms_shown:
         raise Refused("The next hand has changed again: look once more.")
     if state.upcoming.plan.game in state.lobby.mix.games:
-        peer.profile.accept_mix(state.lobby.mix)
+        peer.profile.accept_mix(state.lobby.mix, has_seen_all=state.is_signed_tournament)
     peer.profile.accept_game(terms.game, terms.unit)
     peer.profile.accepts_bomb_pot |= bool(terms.bomb_pot)
 
@@ -129,40 +108,28 @@ def _show_cards(peer: Peer) -> None:
     peer.shows_hand = play.deal.number
 
 
-def _leave(peer: Peer, request: r.Leave) -> None:
-    if peer.leaving_since is not None:
-        return
-    peer.leaving_since = peer.now
-    # Quitting a table that cannot commit must not fold the hand that a later resume may finish.
-    can_tell = request.for_good or peer.status.can_commit
-    if peer.seat and can_tell and not peer.state.lobby.closed:
-        paying.leave(peer, request)
-        others = [seat for seat in peer.state.lobby.seats if seat.away and not seat.is_gone]
-        if others and len(peer.state.members) == 1:
-            peer.tell(
-                "warning", "You are the last to go: the others cannot reopen this table alone."
-            )
-
-
 def _request(peer: Peer, request: r.Request) -> None:
     peer.state.own_seat(peer.key)
-    _send_checked(peer, request)
     lobby, motion = peer.state.lobby, None
     if isinstance(request, r.Propose):
         motion = request.motion
     elif isinstance(request, r.Vote) and request.yes:
         motion = next((poll.motion for poll in lobby.polls if poll.id == request.poll), None)
-    elif isinstance(request, r.Choose) and request.game:
+    is_own = isinstance(request, r.Propose)
+    if isinstance(motion, r.ChangeGame) and peer.state.is_signed_tournament:
+        _check_is_known(peer, motion.mix, is_own)
+        is_own = True
+    peer.request(request)
+    if isinstance(request, r.Choose) and request.game:
         peer.profile.accept_game(game_of(request.game).digest, lobby.mix.unit)
     if isinstance(motion, r.ChangeGame):
-        peer.profile.accept_mix(motion.mix, is_own=isinstance(request, r.Propose))
+        peer.profile.accept_mix(motion.mix, has_seen_all=is_own)
     peer.profile.accepts_bomb_pot |= isinstance(motion, r.BombPot)
 
 
-def _send_checked(peer: Peer, message: Message) -> None:
-    """Typed numbers can be anything, and the wire's bounds are checked only on reading."""
-    try:
-        decode(encode(message), Message)
-    except (WireError, OverflowError):
-        raise Refused(f"That is out of range: chips go from 1 to {MAX_CHIPS}.") from None
-    peer.send(message)
+def _check_is_known(peer: Peer, mix: Mix, is_own: bool) -> None:
+    """A yes binds him to post, and a title proves nothing about what a file costs."""
+    seen = {digest for digest, _ in peer.profile.accepted}
+    games = [game_of(source) for source in mix.games]
+    if not is_own and not all(game.digest in seen or is_bundled(game.digest) for game in games):
+        raise Refused("That would bind you to a player's own game, unseen, so vote no.")

@@ -3,28 +3,28 @@
 from contextlib import suppress
 from functools import partial
 
-from games.actions import Action, Decline, Fold, Muck, Show
+from games.actions import Action, Show
 from games.bots.simple import CallBot, RandomBot
 from games.hand import Hand
 from games.library import bundled_game, bundled_names
 from games.pending import Deliver
 from games.slots import Place
-from games.turns import OfferTurn, default_action
+from games.turns import default_action
 from mentalpoker.dealing.job import Job, ShuffleTask
 from mentalpoker.dealing.owed import owed_by, owed_on_folding, owed_on_showing, own_hidden_cards
+from mentalpoker.player import claims
 from mentalpoker.player.keyring import LostKey
 from mentalpoker.player.peer import Peer, Work
 from mentalpoker.player.sight import Sight
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.relock import Relock, prove_relock
 from mentalpoker.sra.shuffle import Shuffle, prove_shuffle
+from mentalpoker.table import asides, lines, schedule
 from mentalpoker.table import messages as m
-from mentalpoker.table import schedule
-from mentalpoker.table.ledger import ledger_digest
 from mentalpoker.table.lobby import Seat
 from mentalpoker.table.messages import Task
-from mentalpoker.table.requests import Choose, Leave, RemoveBot, SitOut
-from mentalpoker.table.rules import fits
+from mentalpoker.table.requests import Choose, RemoveBot, SitOut
+from mentalpoker.table.rules import fits, game_of
 from mentalpoker.table.state import Duty
 
 # No honest duty takes this many messages; it keeps a fault of ours from flooding the log.
@@ -36,6 +36,7 @@ _ANSWERS: dict[Task, tuple[type, ...]] = {
     Task.KEYS: (m.Open, m.Seal, m.Answer),
     Task.HAND_PASS: (m.Shuffled, m.Relocked),
     Task.DECK_PASS: (m.Shuffled, m.Relocked),
+    Task.CHOOSE: (Choose,),
     Task.READY: (m.Ready,),
 }
 _LOST = "This copy of the table lacks keys that you dealt with: resume it where you last played."
@@ -46,39 +47,55 @@ def pay(peer: Peer) -> None:
         try:
             _reveal(peer, seat)
             _show(peer, seat)
-            for task in Task:
+            for task in _ANSWERS:
                 duty = peer.state.duties.get((seat.id, task))
-                if duty and task is not Task.PRESENCE and is_unanswered(peer, duty):
+                if duty and not _is_moot(peer, task) and is_unanswered(peer, duty):
                     _pay(peer, seat, duty)
         except LostKey:
             peer.warn_once(_LOST)
+    _sign(peer)
+
+
+def claim_pots(peer: Peer) -> None:
+    """Even at a table that cannot commit, where whoever is there keeps the claim."""
+    for seat in peer.table.state.seats_of(peer.key):
+        try:
+            claims.claim(peer, seat)
+        except LostKey:
+            peer.warn_once(_LOST)
+
+
+def accepts(peer: Peer, terms: m.Terms) -> bool:
+    """A first signature enters him in a tournament, for every game that it can bring."""
+    state, profile = peer.state, peer.profile
+    enters = state.is_signed_tournament and not all(seat.entered for seat in peer.seats)
+    return profile.accepts(terms, state.rules) and (
+        not enters or profile.accepts_mix(state.lobby.mix)
+    )
 
 
 def is_unanswered(peer: Peer, duty: Duty) -> bool:
     if duty in peer.working or peer.attempts.get(duty, 0) >= _MOST_ATTEMPTS:
         return False
-    if duty.task in _ANSWERS:
-        return not peer.post.has(_ANSWERS[duty.task], duty.seat, duty.turn)
-    return not peer.post.has((Choose, m.SignLedger))
+    if duty.task is Task.CHOOSE:
+        return not peer.post.has(Choose)
+    return not peer.post.has(_ANSWERS[duty.task], duty.seat, duty.turn)
 
 
 def act(peer: Peer, duty: Duty, action: Action, timed_out: bool = False) -> None:
     sight = peer.sights[duty.seat]
-    turn = sight.play.hand.turn
-    declines_to_stay = isinstance(turn, OfferTurn) and turn.or_fold and action == Decline()
-    keys = _fold_keys(sight) if declines_to_stay or isinstance(action, Fold | Muck) else ()
+    keys = fold_keys(sight) if sight.play.is_fold(action) else ()
     if isinstance(action, Show):  # which saves each player at a showdown a round of the log
         with suppress(LostKey):
             keys = sight.keys(owed_on_showing(sight.play.cards, duty.seat))
     _answer(peer, duty, m.Act(duty.seat, sight.play.tag, action, keys, timed_out))
 
 
-def leave(peer: Peer, request: Leave) -> None:
-    """Folds first, so that the others need no new deck."""
-    for seat, sight in peer.sights.items():
-        if sight.play.is_live(seat):
-            peer.send(m.Act(seat, sight.play.tag, Fold(), _fold_keys(sight)))
-    peer.send(request)
+def _is_moot(peer: Peer, task: Task) -> bool:
+    """Whoever is going signs for no more hands, but one who plays on must not hold up the deck."""
+    if task is Task.DECK_PASS:
+        return peer.is_leaving
+    return peer.departure is not None and task in (Task.CHOOSE, Task.READY)
 
 
 def _pay(peer: Peer, seat: Seat, duty: Duty) -> None:
@@ -104,8 +121,13 @@ def _pay(peer: Peer, seat: Seat, duty: Duty) -> None:
         _get_ready(peer, seat, duty)
     elif duty.task is Task.CHOOSE:
         _choose(peer, seat, duty)
-    elif duty.task is Task.SIGN:
-        _answer(peer, duty, m.SignLedger(ledger_digest(state.lobby)))
+
+
+def _sign(peer: Peer) -> None:
+    for person in peer.seats[:1]:
+        message = lines.signature(peer.state, person)
+        if message and not peer.post.has((type(message), m.AskSeat)):
+            peer.send(message)
 
 
 def _is_run_out(hand: Hand) -> bool:
@@ -122,7 +144,7 @@ def _answer(peer: Peer, duty: Duty, message: m.Message) -> None:
     peer.send(message, duty.turn)
 
 
-def _fold_keys(sight: Sight) -> tuple[m.Key, ...]:
+def fold_keys(sight: Sight) -> tuple[m.Key, ...]:
     with suppress(LostKey):
         return sight.keys(owed_on_folding(sight.play.cards, sight.seat))
     return ()
@@ -131,9 +153,13 @@ def _fold_keys(sight: Sight) -> tuple[m.Key, ...]:
 def _decide(peer: Peer, seat: Seat, duty: Duty) -> None:
     sight, bot = peer.sights[seat.id], peer.bots.get(seat.id)
     turn = sight.play.hand.turn
-    if turn is None:
+    if turn is None or (peer.is_leaving and peer.post.has(m.Act, seat.id)):
         return
-    if bot is None:
+    if peer.is_leaving:
+        # He stays only for an all-in. With none, he is about to fold or to go without a word.
+        if any(sight.play.is_all_in(each.id) for each in peer.seats):
+            act(peer, duty, default_action(turn))
+    elif bot is None:
         if peer.has_run_out(peer.clocks.left_to_answer(peer.state, duty)):
             act(peer, duty, default_action(turn), timed_out=True)
     elif peer.is_time(peer.first_seen[duty] + peer.habits.think_seconds):
@@ -174,11 +200,14 @@ def _prove(peer: Peer, duty: Duty, job: Job) -> None:
 
 def _get_ready(peer: Peer, seat: Seat, duty: Duty) -> None:
     state, profile, terms = peer.state, peer.profile, duty.detail
-    if not isinstance(terms, m.Terms) or (seat.debt and not peer.post.has(m.Reveal, seat.id)):
+    owes = (seat.debt and not peer.post.has(m.Reveal, seat.id)) or (
+        asides.unopened(state, seat) and not peer.post.has(m.Claim, seat.id)
+    )
+    if not isinstance(terms, m.Terms) or owes:
         return
     is_person = seat.owner is None and peer.strategy(seat) is None
     # His bots' losses are his, so they too wait for his word.
-    if peer.habits.strategy is None and not profile.accepts(terms, state.rules):
+    if peer.habits.strategy is None and not accepts(peer, terms):
         decline = SitOut() if is_person else RemoveBot(seat.id)
         late = peer.has_run_out(peer.clocks.left_to_answer(state, duty))
         if late and not peer.post.has(type(decline), turn=duty.turn):
@@ -193,8 +222,11 @@ def _get_ready(peer: Peer, seat: Seat, duty: Duty) -> None:
 def _choose(peer: Peer, seat: Seat, duty: Duty) -> None:
     if peer.strategy(seat) is not None:
         players = schedule.players_next(peer.state)
-        games = [game for game in map(bundled_game, bundled_names()) if fits(game, players)]
-        _answer(peer, duty, Choose(peer.rng.choice(games).source))
+        offered = map(bundled_game, bundled_names())
+        if peer.state.is_signed_tournament:
+            offered = map(game_of, peer.state.lobby.mix.games)
+        sources = [game.source for game in offered if fits(game, players)]
+        _answer(peer, duty, Choose(peer.rng.choice(sources) if sources else None))
     elif peer.has_run_out(peer.clocks.left_to_answer(peer.state, duty)):
         _answer(peer, duty, Choose(None))
 

@@ -11,15 +11,21 @@ from games.cards import Card
 from mentalpoker.notice import Notice
 from mentalpoker.player.archive import Archive
 from mentalpoker.player.clocks import Clocks
+from mentalpoker.player.doorstep import Doorstep
 from mentalpoker.player.keyring import Keyring
 from mentalpoker.player.post import Post
 from mentalpoker.player.profile import MANUAL, Habits, Profile
 from mentalpoker.player.sight import Sight
+from mentalpoker.table import waste
+from mentalpoker.table.errors import Refused
 from mentalpoker.table.lobby import Seat
-from mentalpoker.table.messages import Message, Terms
+from mentalpoker.table.messages import AskSeat, AskToWatch, Message, Terms
+from mentalpoker.table.requests import Leave
+from mentalpoker.table.rules import MAX_CHIPS
 from mentalpoker.table.state import Duty, State
 from mentalpoker.table.table import Table
 from netmesh.log.events import LogStatus
+from netmesh.wire import WireError
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +35,15 @@ class Work:
     duty: Duty
     run: Callable[[], Any]
     finish: Callable[[Any], None]
+
+
+@dataclass
+class Departure:
+    request: Leave
+    after_hand: bool  # he plays this one out first
+    moving_at: float  # when the table could last go on
+    folds: int = 0
+    told_at: float | None = None
 
 
 @dataclass
@@ -59,11 +74,21 @@ class Peer:
     terms_shown: Terms | None = None  # those that the console was last asked to accept
     shows_hand: int = 0  # the hand whose cards he wants to show
     look_until: float = 0  # at the last result
-    leaving_since: float | None = None
+    departure: Departure | None = None
+    doorstep: Doorstep | None = None  # while he is not admitted, and may not read the log
+    knock: AskSeat | AskToWatch | None = None  # his latest request to be let in
+    knocks: int = 0
+    knock_again_at: float | None = None
+    kept_out: dict[bytes, float] = field(default_factory=dict)  # seated keys that are no members
 
     @property
     def state(self) -> State:
-        return self.table.state
+        """The table as he sees it."""
+        return self.doorstep.state if self.doorstep else self.table.state
+
+    @property
+    def is_leaving(self) -> bool:
+        return self.departure is not None and not self.departure.after_hand
 
     @property
     def seats(self) -> list[Seat]:
@@ -91,7 +116,25 @@ class Peer:
         return known
 
     def send(self, message: Message, turn: bytes | None = None) -> None:
-        self.post.send(message, turn or self.table.chain.head)
+        body = self.state.version.codec.encode(message)
+        self.post.send(message, body, turn or self.table.chain.head)
+
+    def request(self, message: Message, turn: bytes | None = None) -> None:
+        """Sends what a person typed, or raises Refused."""
+        codec = self.state.version.codec
+        try:
+            # Typed numbers can be anything, and the wire's bounds are checked only on reading.
+            codec.decode(body := codec.encode(message), Message)
+        except (WireError, OverflowError):
+            raise Refused(f"That is out of range: chips go from 1 to {MAX_CHIPS}.") from None
+        if not self.may_request(len(body)):
+            raise Refused("You have asked a great deal of the table: play a few hands first.")
+        self.send(message, turn)
+
+    def may_request(self, size: int = 0) -> bool:
+        """The rest of the budget is for what others can make us send."""
+        used = sum(seat.waste for seat in self.seats) + self.post.request_bytes()
+        return used + size + waste.REQUEST_BYTES <= waste.BUDGET // 2
 
     def save_profile(self) -> None:
         self.archive.save("profile", self.profile)

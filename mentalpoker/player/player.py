@@ -12,26 +12,28 @@ from games.bots.base import Bot
 from mentalpoker import commands as c
 from mentalpoker.dealing.checker import Checker
 from mentalpoker.notice import Notice
-from mentalpoker.player import obeying, paying, routine
+from mentalpoker.player import claims, doorstep, knocking, leaving, obeying, paying, routine
 from mentalpoker.player.archive import ARCHIVE_VERSION, Archive, Closure
 from mentalpoker.player.clocks import LONGEST_STEP
 from mentalpoker.player.follower import Follower
 from mentalpoker.player.keyring import Keyring
+from mentalpoker.player.leaving import FAREWELL_SECONDS
 from mentalpoker.player.news import News
 from mentalpoker.player.peer import Peer, Work
 from mentalpoker.player.post import Log, Post
 from mentalpoker.player.profile import Habits, Profile
 from mentalpoker.player.sight import Sight
-from mentalpoker.player.waiting import missing_seats
+from mentalpoker.player.waiting import missing_seats, stalled_text
+from mentalpoker.table import watchers
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.lobby import Standing
-from mentalpoker.table.messages import AskSeat, Task
+from mentalpoker.table.messages import Task
 from mentalpoker.table.play import Play
-from mentalpoker.table.requests import Admit, Leave
+from mentalpoker.table.requests import Leave
 from netmesh.log.events import LogStatus
 from netmesh.store import Store
 
-FAREWELL_SECONDS = 5.0
+_QUIET_SECONDS = 3.0  # before a newcomer is told that the table lacks its majority
 
 
 class Player:
@@ -47,6 +49,7 @@ class Player:
     ) -> None:
         self.peer: Peer | None = None  # once the first entry is here
         self.is_level = False  # has caught up with the others at least once
+        self.sees_table = False  # what he holds is as much as he will get for now
         self.finished = False
         self.failure = ""  # why we could not take part
         archive = Archive(store)
@@ -54,8 +57,8 @@ class Player:
         profile = archive.load("profile", Profile)
         if profile is None:
             profile = Profile(rng.randbytes(32))
-            archive.save("version", ARCHIVE_VERSION)
             archive.save("profile", profile)
+        archive.save("version", ARCHIVE_VERSION)
         self._log = log
         self._post = Post(log, key)
         keyring = Keyring(checker.group, store, rng)
@@ -64,27 +67,43 @@ class Player:
         self._observed = 0  # of the hand's events, by our bots
         self._news = News()
         self._reported = -1  # the last entry that the log knows us to have applied
+        self._reported_at = 0.0
+        self._briefed: dict[bytes, bytes] = {}
         self._closed_at: float | None = None
         self._resumed_at: int | None = None  # the log's length when we came: earlier news is old
+        self._has_looked_for_room = False
+        self._wants_to_watch = False  # and has yet to ask
 
     @property
     def wake_at(self) -> float:
         return self.peer.wake_at if self.peer else math.inf
 
+    @property
+    def took_part(self) -> bool:
+        """Whether the store holds anything of his: a seat, or a request that was not refused."""
+        peer = self.peer
+        if peer is None or peer.table.state.seats_of(peer.key):
+            return peer is not None
+        return not self.failure and peer.knock is not None
+
     def absorb(self, notices: list[Notice], status: LogStatus, now: float) -> None:
         """Takes in the entry that the follower has just applied."""
         follower, peer = self.follower, self._meet_table(status, now)
+        if follower.fault:
+            return
         self._post.note_applied(peer.table.said if peer else ())
         if peer is None or follower.is_skimming:
             follower.keep(notices, (), status.index)
             return
+        peer.doorstep = None
         is_new_hand = peer.state.play is not self._play
         self._follow_hand(peer)
         own = tuple(peer.known().items()) if peer.state.changed_hands else ()
         follower.keep(notices, own, status.index)
-        if is_new_hand and not follower.is_skimming:
+        # Only on a hand that begins as we watch: after a restart, later seeds may exist.
+        if is_new_hand and not follower.is_skimming and self._is_recent(peer):
             self._forget_old_keys(peer)
-        if not self._is_news(peer):
+        if not (self._is_recent(peer) and (self.is_level or peer.seats)):
             self._news.pass_over(notices)
             return
         self._news.pass_on(peer, notices)
@@ -94,16 +113,12 @@ class Player:
 
     def command(self, command: c.Command, status: LogStatus, now: float) -> None:
         peer = self._meet_table(status, now)
-        if peer is None:
-            self.finished |= isinstance(command, Leave)
-            return
-        try:
-            if isinstance(command, c.CloseHere):
-                self._close_here(peer)
-            else:
-                obeying.obey(peer, command)
-        except Refused as refusal:
-            self._refuse(peer, str(refusal))
+        if isinstance(command, c.Watch):
+            self._wants_to_watch = command.on
+        elif peer is None:
+            self.finished |= isinstance(command, Leave | c.LeaveAfterHand)
+        else:
+            self._try(peer, self._obey, command)
 
     def finish(self, work: Work, result: object) -> None:
         """Sends a proof or a bot's decision, unless the table has moved on meanwhile."""
@@ -116,27 +131,18 @@ class Player:
     def step(self, status: LogStatus, now: float) -> list[Work]:
         """Call it when the table is level with the log."""
         peer = self._meet_table(status, now)
-        if peer is None:
+        if fault := self.follower.fault:
+            self.failure, self.finished = f"This table cannot be played at: {fault}.", True
+        if peer is None or fault:
             return []
-        table, state = peer.table, peer.state
-        if self._reported != table.chain.index:
-            self._reported = table.chain.index
-            self._log.applied(table.chain.index, table.wanted_members(), table.barred())
-        self._follow_hand(peer)
         peer.wake_at = now + LONGEST_STEP / 2
-        peer.clocks.advance(state, status, now)
-        duties = state.duties.values()
-        peer.first_seen = {duty: peer.first_seen.get(duty, now) for duty in duties}
-        peer.attempts = {duty: peer.attempts[duty] for duty in duties if duty in peer.attempts}
-        peer.stated.intersection_update(duties)
-        if status.caught_up and not self.is_level:
-            self.is_level = True
-            self._look_for_room(peer)
-        self._news.look_around(peer, self.is_level)
-        if state.rules.practice and not peer.habits.practises:
+        self._report(peer)
+        self._look_around(peer)
+        if peer.state.rules.practice and not peer.habits.practises:
             self.failure = "That is a practice table, which nobody else can join."
-        elif self.is_level and not status.halted:
+        elif self.sees_table and not status.halted:
             self._take_part(peer)
+        leaving.go_on(peer)
         self._see_if_finished(peer)
         work, peer.work = peer.work, []
         return work
@@ -153,41 +159,104 @@ class Player:
             return None
         if self.peer is None:
             self.peer = Peer(*self._parts, table, status)
+            self._post.recover(table.state.version)
             self._resumed_at = status.index
         self.peer.table, self.peer.status, self.peer.now = table, status, now
         return self.peer
 
-    def _is_news(self, peer: Peer) -> bool:
+    def _is_recent(self, peer: Peer) -> bool:
         """A newcomer is not told the whole evening, nor a returning player what he has seen."""
-        is_recent = peer.table.chain.index > (self._resumed_at or 0)
-        return is_recent and (self.is_level or bool(peer.seats))
+        return peer.table.chain.index > (self._resumed_at or 0)
+
+    def _report(self, peer: Peer) -> None:
+        """Tells the log who may take part, and tells those who may not what they need."""
+        table, state = peer.table, peer.table.state
+        if self._reported != table.chain.index:
+            self._reported, self._reported_at = table.chain.index, peer.now
+            wanted, readers = state.wanted_members, watchers.readers(state)
+            self._log.applied(table.chain.index, wanted, table.barred(), readers)
+        briefed, self._briefed = self._briefed, {}
+        for key in sorted(peer.status.outsiders) if state.seats_of(peer.key) else ():
+            data = self._briefed[key] = doorstep.briefing(state, key, missing_seats(peer))
+            if data != briefed.get(key):
+                self._log.brief(key, data)
+
+    def _look_around(self, peer: Peer) -> None:
+        state, status = peer.table.state, peer.status
+        peer.doorstep = None
+        if status.briefings and not (peer.seat or status.caught_up or peer.departure):
+            peer.doorstep = doorstep.read(state, status.briefings)
+        self._follow_hand(peer)
+        peer.clocks.advance(state, status, peer.now)
+        duties = state.duties.values()
+        peer.first_seen = {duty: peer.first_seen.get(duty, peer.now) for duty in duties}
+        peer.attempts = {duty: peer.attempts[duty] for duty in duties if duty in peer.attempts}
+        peer.stated.intersection_update(duties)
+        self.is_level |= status.caught_up
+        self.sees_table = self.is_level or peer.doorstep is not None
+        stalled = "" if peer.seat else stalled_text(peer)
+        if stalled and peer.is_time(self._reported_at + _QUIET_SECONDS):
+            self.sees_table = True
+            peer.warn_once(stalled)
+        self._news.look_around(peer, self.is_level)
+        if state.lobby.asides:
+            claims.note_deadlines(peer)
+            paying.claim_pots(peer)
+            if not status.can_commit:
+                claims.keep_late_claims(peer, self._log.waiting())
 
     def _take_part(self, peer: Peer) -> None:
-        if peer.leaving_since is None:
-            if peer.habits.sits_at_once and not peer.seat and not peer.state.lobby.closed:
-                self._get_a_seat(peer)
+        if not self._has_looked_for_room:
+            self._has_looked_for_room = True
+            self._look_for_room(peer)
+            self._news.tell_earlier_votes(peer)
+        if not peer.is_leaving and not self.failure:
+            self._try(peer, self._get_in)
+        if not self.is_level or peer.doorstep:
+            return
+        if not peer.is_leaving:
+            routine.say_who_plays(peer)
             routine.come_back(peer)
             routine.mind_bots(peer)
-            routine.keep_time(peer)
+            routine.watch_members(peer)
+        routine.keep_time(peer)
         paying.pay(peer)
 
     def _look_for_room(self, peer: Peer) -> None:
         if peer.habits.wants_seat and not peer.seats:
             try:
-                obeying.check_room(peer, peer.habits.name, bot=False)
+                knocking.check_room(peer, peer.habits.name, bot=False)
             except Refused as refusal:
                 self.failure = str(refusal)
 
-    def _get_a_seat(self, peer: Peer) -> None:
-        if is_asking(peer):
+    def _get_in(self, peer: Peer) -> None:
+        knocking.hear_answer(peer)
+        if self._wants_to_watch and not peer.habits.sits_at_once:
+            self._wants_to_watch = False
+            knocking.ask_to_watch(peer)
+        if not peer.habits.sits_at_once or peer.seat or peer.state.lobby.closed:
+            return
+        if knocking.is_asking(peer):
             peer.asked_for_seat = True
         elif not peer.asked_for_seat:
-            self.command(c.Sit(), peer.status, peer.now)
+            obeying.obey(peer, c.Sit())
         elif not peer.seats:
-            self.failure = self.failure or "The table voted not to admit you."
+            raise Refused("The table voted not to admit you.")
+
+    def _obey(self, peer: Peer, command: c.Command) -> None:
+        if isinstance(command, c.CloseHere):
+            self._close_here(peer)
+        else:
+            obeying.obey(peer, command)
+
+    def _try(self, peer: Peer, action: Callable[..., None], *arguments: object) -> None:
+        try:
+            action(peer, *arguments)
+        except Refused as refusal:
+            self._refuse(peer, str(refusal))
 
     def _refuse(self, peer: Peer, reason: str) -> None:
-        if peer.habits.sits_at_once and not peer.seat:
+        if peer.habits.sits_at_once and not peer.seat and not peer.departure:
             self.failure = reason
         else:
             peer.tell("refused", reason)
@@ -220,11 +289,14 @@ class Player:
             peer.save_profile()
 
     def _forget_old_keys(self, peer: Peer) -> None:
-        """Only on a hand that begins as we watch: after a restart, later seeds may exist."""
-        play, index = peer.state.play, peer.table.chain.index
-        if play and index > (self._resumed_at or 0):
-            owed = [job for seat in peer.seats if seat.debt for job, _, _ in seat.debt.jobs]
-            peer.keyring.forget_all_but([play.cards.jobs[0].name, *owed])
+        state = peer.table.state
+        seats, play = state.seats_of(peer.key), state.play
+        kept = [job for seat in seats if seat.debt for job, _, _ in seat.debt.jobs]
+        kept += [card.job for aside in state.lobby.asides for card in aside.cards]
+        is_over = state.lobby.closed or all(s.is_gone and not state.is_live(s) for s in seats)
+        if play and not is_over:
+            kept += [job.name for job in play.cards.jobs]
+        peer.keyring.forget_all_but(kept)
 
     def _close_here(self, peer: Peer) -> None:
         missing = missing_seats(peer)
@@ -237,24 +309,22 @@ class Player:
     def _see_if_finished(self, peer: Peer) -> None:
         state, seats = peer.state, peer.seats
         is_put_out = seats and seats[0].standing > Standing.LEFT and not state.is_live(seats[0])
-        if is_put_out and (seats[0].is_barred or (peer.habits.strategy and not is_asking(peer))):
+        is_waiting = knocking.is_asking(peer) or len(peer.post)
+        if is_put_out and (seats[0].is_barred or (peer.habits.strategy and not is_waiting)):
             self.failure = f"You were {seats[0].standing.name.lower()} from this table."
-        if peer.leaving_since is not None:
-            is_out = peer.key not in state.members or len(state.members) == 1
-            was_told = seats and (seats[0].away or seats[0].is_gone)
-            done = not len(peer.post) and (is_out or not was_told)
-            self.finished |= done or peer.is_time(peer.leaving_since + FAREWELL_SECONDS)
-        if state.lobby.closed:
+        self.finished |= leaving.is_done(peer) or bool(self.failure)
+        if state.lobby.closed and not self._awaits_a_claim(peer):
             self._closed_at = peer.now if self._closed_at is None else self._closed_at
             signed = not len(peer.post) and not any(task is Task.SIGN for _, task in state.duties)
             self.finished |= signed or peer.is_time(self._closed_at + FAREWELL_SECONDS)
-        self.finished |= bool(self.failure)
         if self.finished:
             self._news.say_goodbye(peer)
+            if state.lobby.closed or (seats and not peer.seat and not knocking.is_asking(peer)):
+                self._forget_old_keys(peer)
 
-
-def is_asking(peer: Peer) -> bool:
-    """Whether our request for a seat is under way or being voted on."""
-    motions = [poll.motion for poll in peer.state.lobby.polls]
-    voting = any(isinstance(motion, Admit) and motion.key == peer.key for motion in motions)
-    return voting or peer.post.has(AskSeat)
+    def _awaits_a_claim(self, peer: Peer) -> bool:
+        """Someone who resumes a closed table is there so that an absentee can reach it."""
+        if self._is_recent(peer) or not peer.state.lobby.asides or not claims.open_pots(peer):
+            return False
+        peer.warn_once("A pot can still be claimed, so this stays open until it is, or you quit.")
+        return True

@@ -1,11 +1,13 @@
 """A player's messages between being signed and being applied, so that none is sent twice."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 from mentalpoker.table.messages import Message
+from mentalpoker.table.requests import Request
+from mentalpoker.table.versions import Version
+from mentalpoker.table.waste import cost
 from netmesh.log.events import Said
-from netmesh.wire import decode, encode
 
 
 class Log(Protocol):
@@ -15,17 +17,32 @@ class Log(Protocol):
 
     def unconfirmed(self) -> list[tuple[bytes, bytes]]: ...
 
-    def applied(self, index: int, wanted: frozenset[bytes], barred: frozenset[bytes]) -> None: ...
+    def waiting(self) -> list[Said]: ...
+
+    def applied(
+        self,
+        index: int,
+        wanted: frozenset[bytes],
+        barred: frozenset[bytes],
+        readers: Mapping[bytes, int] | None,
+    ) -> None: ...
+
+    def brief(self, key: bytes, data: bytes) -> None: ...
 
 
 class Post:
     def __init__(self, log: Log, key: bytes) -> None:
         self._log = log
         self._key = key
-        self._underway = [(turn, body, decode(body, Message)) for turn, body in log.unconfirmed()]
+        self._unread = log.unconfirmed()
+        self._underway: list[tuple[bytes, bytes, Message]] = []
 
-    def send(self, message: Message, turn: bytes) -> None:
-        body = encode(message)
+    def recover(self, version: Version) -> None:
+        """Takes up what an earlier run left unconfirmed, once the table's version is known."""
+        decode = version.codec.decode
+        self._underway = [(turn, body, decode(body, Message)) for turn, body in self._unread]
+
+    def send(self, message: Message, body: bytes, turn: bytes) -> None:
         self._log.submit(body, turn)
         self._underway.append((turn, body, message))
 
@@ -35,6 +52,16 @@ class Post:
                 match = (sent for sent in self._underway if sent[:2] == (each.turn, each.body))
                 if sent := next(match, None):
                     self._underway.remove(sent)
+
+    def drop(self, turn: bytes) -> bool:
+        """Forgets a message that we cannot see commit, and says whether there was one."""
+        before, self._underway = len(self), [sent for sent in self._underway if sent[0] != turn]
+        return len(self) < before
+
+    def request_bytes(self) -> int:
+        return sum(
+            cost(sent, len(body)) for _, body, sent in self._underway if isinstance(sent, Request)
+        )
 
     def has(
         self, kind: type | tuple[type, ...], seat: int | None = None, turn: bytes | None = None

@@ -40,13 +40,16 @@ class Profile(Struct, array_like=True):
         if (digest, unit) not in self.accepted:
             self.accepted.append((digest, unit))
 
-    def accept_mix(self, mix: Mix, is_own: bool = False) -> None:
+    def accept_mix(self, mix: Mix, has_seen_all: bool = False) -> None:
         """A title proves nothing, so someone else's own game is accepted only once it is shown."""
         for game in map(game_of, mix.games):
-            if is_own or is_bundled(game.digest):
+            if has_seen_all or is_bundled(game.digest):
                 self.accept_game(game.digest, mix.unit)
         if mix.order is Order.DEALERS_CHOICE:
             self.accept_game(_ANY_BUNDLED_GAME, mix.unit)
+
+    def accepts_mix(self, mix: Mix) -> bool:
+        return all((game_of(source).digest, mix.unit) in self.accepted for source in mix.games)
 
     def accepts(self, terms: Terms, rules: Rules) -> bool:
         """A game's own change rules and a tournament's levels come with accepting it."""

@@ -93,7 +93,10 @@ class Sight:
         for reader in cards.live:
             locks = [(at, self.seat) for at in positions if owners[at] != reader]
             if reader != self.seat and locks:
-                public, context = state.seat(reader).sealing_key, self._context(self.seat, reader)
+                public, context = (
+                    state.seat(reader).sealing_key,
+                    encode((self.play.tag, self.seat, reader)),
+                )
                 boxes.append((reader, seal(public, context, encode(self.keys(locks)))))
         return Seal(self.seat, self.play.tag, _numbers(positions), tuple(boxes))
 
@@ -102,22 +105,19 @@ class Sight:
             for reader, box in message.boxes:
                 if reader == self.seat:
                     with suppress(ProofError, WireError):
-                        self._read_box(message.seat, box)
+                        self._read_box(message.hand, message.seat, box)
         self._seals_read = len(self.play.seals)
 
-    def _read_box(self, sender: int, box: bytes) -> None:
+    def _read_box(self, tag: bytes, sender: int, box: bytes) -> None:
         """Stops at the first key that does not fit; whatever is missing, we then reject."""
         positions = self.play.cards.positions
-        contents = unseal(self._sealing_key, self._context(sender, self.seat), box)
+        contents = unseal(self._sealing_key, encode((tag, sender, self.seat)), box)
         for key in decode(contents, tuple[Key, ...])[: len(positions)]:
             if key.position >= len(positions) or sender not in positions[key.position].locks:
                 return
             position, value = positions[key.position], read_key(self._group, key.value)
             check_keys(self._group, [position.locks[sender]], [value], secret=True)
             self._received[position, sender] = value
-
-    def _context(self, sender: int, reader: int) -> bytes:
-        return encode((self.play.tag, sender, reader))
 
 
 def _numbers(positions: Iterable[Position]) -> tuple[int, ...]:

@@ -7,18 +7,20 @@ from games.library import is_bundled
 from games.stakes import stakes_text
 from mentalpoker.commands import Prefer
 from mentalpoker.ledger_text import ledger_lines
+from mentalpoker.player import leaving, paying
+from mentalpoker.player.knocking import is_asking
 from mentalpoker.player.obeying import own_turn
 from mentalpoker.player.peer import Peer
-from mentalpoker.player.player import is_asking
 from mentalpoker.player.waiting import current_wait, missing_seats, stalled_text
 from mentalpoker.rules_text import rules_text
-from mentalpoker.table import polls, schedule, seating
+from mentalpoker.table import polls, schedule, seating, watchers
 from mentalpoker.table.lobby import Poll, Seat, Standing
 from mentalpoker.table.messages import Task
 from mentalpoker.table.record import HandRecord
-from mentalpoker.table.requests import Choose, Vote
-from mentalpoker.table.rules import game_of, short_id
-from mentalpoker.view import Phase, PlayedHand, PollView, SeatView, TableView
+from mentalpoker.table.requests import Admission, Choose, Vote
+from mentalpoker.table.rules import game_of, mix_name, short_id
+from mentalpoker.table.voters import electorate
+from mentalpoker.view import Exit, Phase, PlayedHand, PollView, SeatView, TableView, WatcherView
 from netmesh.identity import fingerprint
 
 
@@ -32,6 +34,7 @@ class Surroundings:
     routes: Mapping[bytes, tuple[str, float | None]] = field(default_factory=dict)
     steady_since: float = 0  # when the log last started or stopped committing
     watching: bool = False
+    warnings: tuple[str, ...] = ()
     recalled: PlayedHand | None = None
     ledger: tuple[object, tuple[str, ...]] = (None, ())  # what it was made from, and its lines
 
@@ -48,11 +51,14 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
     job = state.running.cards.job if state.running else upcoming and upcoming.deck
     is_my_choice = chooser is not None and chooser.key == peer.key and not peer.strategy(chooser)
     is_outside = peer.seat is None and not is_asking(peer) and not lobby.closing
+    is_watching = around.watching and watchers.find(state, peer.key) is not None
+    # A flood of requests must not bury the latest, who is likeliest to be waiting.
+    by_age = sorted(lobby.polls, key=lambda poll: -poll.id * isinstance(poll.motion, Admission))
     return TableView(
         phase=_phase(peer),
         table=short_id(state.table_id),
         rules=state.rules,
-        rules_text=rules_text(state.rules, lobby.mix),
+        rules_text=rules_text(state),
         mix=lobby.mix,
         game=game,
         stakes_text=stakes_text(game, stakes),
@@ -62,9 +68,15 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
         sequencer=sequencers[0].name if sequencers else "",
         places=seating.places(state),
         seats=tuple(_seat_view(peer, seat, around) for seat in lobby.seats),
+        watchers=tuple(
+            WatcherView(each.key, each.name, fingerprint(each.key), each.key == peer.key)
+            for each in lobby.watchers
+        ),
+        warnings=around.warnings,
+        outside=peer.doorstep is not None,
         me=me,
-        may_sit=is_outside and not around.watching,
-        watching=is_outside and around.watching,
+        may_sit=is_outside and not is_watching,
+        watching=is_outside and is_watching,
         button=play.deal.seats[-1] if play else None,
         hand=_hand(peer, me),
         turn=turn.turn if turn else None,
@@ -72,10 +84,12 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
         new_terms=_new_terms(peer),
         wait=current_wait(peer, around.steady_since),
         shuffling=(job.step, job.steps) if job and job.due is not None else None,
-        polls=tuple(_poll_view(peer, poll) for poll in lobby.polls),
+        polls=tuple(_poll_view(peer, poll) for poll in by_age),
         paused_by="" if lobby.paused_by is None else state.seat(lobby.paused_by).name,
         stalled=stalled_text(peer),
         preferences=Prefer(peer.profile.straddle, peer.profile.run_twice),
+        exit=_exit(peer),
+        leaves_after_hand=peer.departure is not None and peer.departure.after_hand,
         hands_played=lobby.hands - bool(state.running),
         recalled=around.recalled,
         ledger_text=_ledger_text(peer, around),
@@ -94,12 +108,36 @@ def recalled_hand(record: HandRecord, me: int | None) -> PlayedHand:
 
 
 def _ledger_text(peer: Peer, around: Surroundings) -> tuple[str, ...]:
-    state, missing = peer.state, missing_seats(peer)
-    lines = [(seat.stack, seat.bought, seat.signed, seat.finish) for seat in state.lobby.seats]
-    source = lines, state.running, missing and (missing, state.index)
+    state, missing = peer.table.state, [] if peer.doorstep else missing_seats(peer)
+    lobby = state.lobby
+    lines = [(state.stack(s), s.bought, s.signed, s.finish, s.away) for s in lobby.seats]
+    is_moving = missing or peer.status.convicted or peer.departure
+    pots = lobby.asides and (state.index, len(peer.archive.claims()))
+    source = lines, state.running, lobby.closed, pots, is_moving and (missing, state.index)
     if around.ledger[0] != source:
-        around.ledger = source, tuple(ledger_lines(state, missing=missing))
-    return around.ledger[1]
+        known = peer.archive.sidelights(missing)
+        around.ledger = source, tuple(ledger_lines(state, known=known, in_play=not is_moving))
+    return around.ledger[1] if lobby.seats else ()
+
+
+def _exit(peer: Peer) -> Exit:
+    state, seats = peer.state, [seat for seat in peer.seats if not seat.is_gone]
+    play = state.running
+    lost = {
+        seat: before - after
+        for seat, before, after in (
+            zip(play.deal.seats, play.deal.stacks, play.hand.stacks, strict=True) if play else ()
+        )
+    }
+    in_pot = sum(lost.get(seat.id, 0) for seat in seats)
+    keeps_posting = state.rules.tournament is not None and state.lobby.started
+    return Exit(
+        in_hand=any(map(state.is_dealt_in, seats)),
+        gives_up=sum(lost[seat.id] for seat in seats if state.is_live(seat)),
+        all_in=leaving.is_all_in(peer),
+        left_to_post=sum(seat.stack for seat in seats) - in_pot if keeps_posting else 0,
+        net=state.net(peer.key) - in_pot,
+    )
 
 
 def _phase(peer: Peer) -> Phase:
@@ -129,12 +167,14 @@ def _new_terms(peer: Peer) -> str:
     if not state.upcoming or all((seat.id, Task.READY) not in state.duties for seat in peer.seats):
         return ""
     terms = schedule.terms_for(state, state.upcoming.plan)
-    if peer.profile.accepts(terms, state.rules):
+    if paying.accepts(peer, terms):
         return ""
     peer.terms_shown = terms
     game = game_of(state.upcoming.plan.game)
     bomb_pot = f", as a bomb pot of {terms.bomb_pot} each" if terms.bomb_pot else ""
     title = game.name if is_bundled(game.digest) else f'a player\'s own game, "{game.name}"'
+    if state.is_signed_tournament and not peer.profile.accepts_mix(state.lobby.mix):
+        title = f"a tournament of {mix_name(state.lobby.mix)} (see rules), starting with {title}"
     return f"{title}, {stakes_text(game, terms.stakes)}{bomb_pot}"
 
 
@@ -166,6 +206,7 @@ def _seat_view(peer: Peer, seat: Seat, around: Surroundings) -> SeatView:
         route=route,
         round_trip=round_trip,
         time_bank=seat.time_bank,
+        may_buy=seat.may_buy,
         finish=seat.finish,
         hands=counts.hands,
         voluntarily_in=counts.voluntarily_in,
@@ -176,13 +217,13 @@ def _seat_view(peer: Peer, seat: Seat, around: Surroundings) -> SeatView:
 
 
 def _poll_view(peer: Peer, poll: Poll) -> PollView:
-    voters, seat = polls.voters(peer.state), peer.seat
+    (voters, needed), seat = electorate(peer.state, poll.motion), peer.seat
     may_vote = seat is not None and seat.id in voters and seat.id not in poll.yes + poll.no
     return PollView(
         poll.id,
         polls.question(peer.state, poll.motion),
         len(voters.intersection(poll.yes)),
         len(voters.intersection(poll.no)),
-        len(voters) // 2 + 1,
+        needed,
         may_vote and not peer.post.has(Vote),
     )

@@ -7,30 +7,45 @@ from games.cards import card_text
 from games.turns import is_legal
 from mentalpoker.dealing.owed import owed_by, owed_on_folding
 from mentalpoker.sra.errors import ProofError
-from mentalpoker.table import duties, polls, schedule, seating, settling, starting
+from mentalpoker.table import (
+    asides,
+    drift,
+    duties,
+    lines,
+    polls,
+    schedule,
+    seating,
+    settling,
+    starting,
+    watchers,
+)
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.errors import Late, Misconduct, Refused
-from mentalpoker.table.ledger import ledger_digest
 from mentalpoker.table.lobby import Seat, Standing
 from mentalpoker.table.messages import Task
 from mentalpoker.table.play import Play
 from mentalpoker.table.rules import MAX_MIX_BYTES
-from mentalpoker.table.state import State
+from mentalpoker.table.state import Knock, State
 from netmesh.log.events import Said
-from netmesh.wire import WireError, decode
+from netmesh.wire import WireError
 
 TIME_BANK_STEP = 30
 TIMEOUTS_TO_SIT_OUT = 2
 
 
-def take(state: State, said: Said) -> None:
-    if any(seat.standing is Standing.EJECTED for seat in state.seats_of(said.author)):
-        raise Late("Its author was ejected.")
+def read(state: State, body: bytes) -> m.Message:
     try:
-        message = decode(said.body, m.Message)
+        message: m.Message = state.version.codec.decode(body, m.Message)
     except WireError as error:
-        raise Refused(f"The table cannot read a message: {error}.") from None
+        raise Refused(f"The table cannot read a message: {error}.", "unreadable") from None
+    motion = message.motion if isinstance(message, r.Propose) else None
+    if isinstance(motion, r.ChangeGame) and len(motion.mix.games) > state.version.most_games:
+        raise Refused(f"This table takes at most {state.version.most_games} games.", "unreadable")
+    return message
+
+
+def take(state: State, said: Said, message: m.Message) -> None:
     if isinstance(message, m.Shuffled | m.Relocked):
         _take_pass(state, said, message)
     elif isinstance(message, m.InHand):
@@ -38,22 +53,22 @@ def take(state: State, said: Said) -> None:
             _take_in_hand(state, said.turn, _signed_seat(state, said, message.seat), message)
         except ProofError as error:
             raise Misconduct(f"a false key, in which {error}") from None
-    elif isinstance(message, m.SignLedger):
-        _sign(state, state.own_seat(said.author), message)
+    elif isinstance(message, m.SignLine | m.SignLedger):
+        lines.take(state, said, message)
     elif state.lobby.closed:
-        raise Refused("The table is closed.")
+        raise Refused("The table is closed.", "closed")
     elif isinstance(message, m.Ready):
-        starting.take_ready(state, _signed_seat(state, said, message.seat), message)
+        _take_ready(state, said, message)
     elif isinstance(message, m.Overdue):
         duties.take_statement(state, said.author, said.turn, message)
-    elif isinstance(message, m.AskSeat):
-        request = r.Admit(said.author, message.name, message.sealing_key, message.bot)
-        if state.lobby.started:
-            polls.propose(state, said.author, request)
-        else:
-            seating.admit(state, request, message.place)
+    elif isinstance(message, m.AskSeat | m.AskToWatch):
+        _take_knock(state, said, message)
     elif isinstance(message, m.Back):
-        seating.come_back(state, said.author)
+        seating.come_back(state, said.author, said.turn)
+    elif isinstance(message, m.Unattended):
+        polls.set_unattended(state, state.own_seat(said.author), message.on)
+    elif isinstance(message, r.Leave) and (watcher := watchers.find(state, said.author)):
+        watchers.send_away(state, watcher)
     else:
         _take_request(state, state.own_seat(said.author), message)
 
@@ -61,8 +76,37 @@ def take(state: State, said: Said) -> None:
 def _signed_seat(state: State, said: Said, seat_id: int) -> Seat:
     seat = state.seat(seat_id)
     if seat.key != said.author:
-        raise Refused("That seat is not yours.")
+        raise Refused("That seat is not yours.", "not-your-seat")
     return seat
+
+
+def _take_knock(state: State, said: Said, message: m.AskSeat | m.AskToWatch) -> None:
+    key = said.author
+    state.knocks[key] = Knock(said.turn)
+    try:
+        if isinstance(message, m.AskToWatch):
+            request: r.Admission = r.AdmitWatcher(key, message.name)
+        else:
+            request = r.Admit(key, message.name, message.sealing_key, message.bot)
+        if state.lobby.started:
+            polls.propose(state, key, request)
+        elif isinstance(request, r.AdmitWatcher):
+            watchers.admit(state, request)
+        elif isinstance(message, m.AskSeat):
+            seating.admit(state, request, message.place)
+    except Refused as refusal:
+        state.knocks[key] = Knock(said.turn, "" if isinstance(refusal, Late) else str(refusal))
+        raise
+
+
+def _take_ready(state: State, said: Said, ready: m.Ready) -> None:
+    seat = _signed_seat(state, said, ready.seat)
+    if state.version.binds_readies:
+        # Its turn ties it to this history, so that it cannot be replayed into a made-up one.
+        duty = duties.open_duty(state, seat.id, Task.READY, said.turn)
+        if duty is None or duty.detail != ready.terms:
+            raise Late("ready-not-due")
+    starting.take_ready(state, seat, ready, said.signed)
 
 
 def _take_pass(state: State, said: Said, message: m.Shuffled | m.Relocked) -> None:
@@ -73,10 +117,10 @@ def _take_pass(state: State, said: Said, message: m.Shuffled | m.Relocked) -> No
     elif play and not play.over and play.cards.job and play.cards.job.name == message.job:
         job, task = play.cards.job, Task.HAND_PASS
     else:
-        raise Late("That deck is not being made.")
+        raise Late("pass-not-due")
     # The turn pins what the proof was made for, so an honest one is never held to anything else.
     if not duties.open_duty(state, seat, task, said.turn):
-        raise Late("That pass is not due.")
+        raise Late("pass-not-due")
     try:
         job.take(message.proof)
     except ProofError as error:
@@ -90,20 +134,24 @@ def _take_pass(state: State, said: Said, message: m.Shuffled | m.Relocked) -> No
 
 def _take_in_hand(state: State, turn: bytes, seat: Seat, message: m.InHand) -> None:
     play = state.play
-    is_current = play is not None and play.tag == message.hand and seat.id in play.deal.seats
-    if play and is_current:
+    is_known = play is not None and message.hand in play.tags
+    if play and is_known and seat.id in play.deal.seats:
         play.signers.add(seat.id)
+    if not isinstance(message, m.Reveal | m.Claim):
+        drift.note(state, seat.key, turn, is_known)
     if isinstance(message, m.Reveal):
         settling.take_reveal(state, seat, message)
-    elif play is None or not is_current:
-        raise Late("That hand is not in play.")
+    elif isinstance(message, m.Claim):
+        asides.take_claim(state, seat, message)
+    elif play is None or message.hand != play.tag or seat.id not in play.deal.seats:
+        raise Late("wrong-tag")
     elif isinstance(message, m.Flaunt):
         cards = [card_text(card) for card in play.flaunt(seat.id, message.keys)]
         state.note_change(play)
         text = f"{seat.name} shows {' '.join(cards)}."
         state.tell("shown", text, hand=play.deal.number, name=seat.name, cards=cards)
     elif not play.is_live(seat.id):
-        raise Late("That hand is dead.")
+        raise Late("not-live")
     elif isinstance(message, m.Act):
         _act(state, play, turn, seat, message)
     elif isinstance(message, m.Open):
@@ -120,28 +168,46 @@ def _act(state: State, play: Play, turn: bytes, seat: Seat, act: m.Act) -> None:
     # Keys are out once they are sent, so a fold counts whenever it commits.
     shows = isinstance(act.action, Show)
     gives_up = isinstance(act.action, Fold | Muck) or (bool(act.keys) and not shows)
+    gives_up |= bool(in_turn) and state.version.has_strict_folds and play.is_fold(act.action)
     if not gives_up and not in_turn:
-        raise Late("It is not your turn.")
-    if gives_up:
-        owed = owed_on_folding(play.cards, seat.id)
-        if play.take_keys(act.keys, owed) < len(owed):
-            seating.bench(state, seat)  # the others will need a new deck
+        raise Late("not-your-turn")
+    lacks_keys = gives_up and not _take_fold_keys(state, play, seat, act)
     if not gives_up or (in_turn and choices and is_legal(choices, act.action)):
         play.act(seat.id, act.action)
     if gives_up:
         play.kill(seat.id)
     elif shows and play.take_keys(act.keys, owed_by(play.cards, seat.id).open):
         play.advance()
+    if lacks_keys:
+        # The others will need a new deck, and his other seats must not profit from it.
+        for each in state.seats_of(seat.key) if state.version.has_strict_folds else [seat]:
+            if each is seat or play.is_live(each.id):
+                seating.bench(state, each)
+                play.kill(each.id)
     seat.timeouts = seat.timeouts + 1 if act.timed_out else 0
     if seat.timeouts >= TIMEOUTS_TO_SIT_OUT and seat.standing is Standing.PLAYING:
         settling.narrate_play(state, play)
         seating.sit_out(state, seat, " after two timeouts in a row")
 
 
+def _take_fold_keys(state: State, play: Play, seat: Seat, act: m.Act) -> bool:
+    """Whether the fold opens all that it must."""
+    owed = owed_on_folding(play.cards, seat.id)
+    sent = {(key.position, key.seat) for key in act.keys}
+    is_whole = all((position.number, owner) in sent for position, owner in owed)
+    own = [each.id for each in state.seats_of(seat.key) if play.is_live(each.id)]
+    # He may have read cards that wait for his key, and could fold a bot to call its own off.
+    may_have_read = len(own) > 1 and any(owed_by(play.cards, each) for each in own)
+    if is_whole and may_have_read and state.version.has_strict_folds:
+        raise Late("fold-while-owing")
+    play.take_keys(act.keys, owed)
+    return is_whole
+
+
 def _take_request(state: State, seat: Seat, request: r.Request) -> None:
     match request:
-        case r.Propose(r.Admit()):
-            raise Refused("Only a newcomer can ask for his seat.")
+        case r.Propose(r.Admit() | r.AdmitWatcher()):
+            raise Refused("Only a newcomer can ask to be let in.", "not-your-request")
         case r.Propose(motion):
             _charge_for_files(
                 state, seat, motion.mix.games if isinstance(motion, r.ChangeGame) else ()
@@ -160,7 +226,8 @@ def _take_request(state: State, seat: Seat, request: r.Request) -> None:
         case r.RemoveBot():
             bot = state.seat(request.seat)
             if bot.owner != seat.id or bot.is_gone:
-                raise Refused("That is not a bot of yours: removing anyone else takes a vote.")
+                text = "That is not a bot of yours: removing anyone else takes a vote."
+                raise Refused(text, "not-your-bot")
             seating.remove(state, bot, Standing.LEFT)
         case r.Pause(paused):
             _pause(state, seat, paused)
@@ -177,16 +244,17 @@ def _charge_for_files(state: State, seat: Seat, files: Sequence[bytes]) -> None:
     """Every peer has to read them, valid or not."""
     state.file_bytes[seat.id] += sum(map(len, files))
     if any(files) and state.file_bytes[seat.id] > MAX_MIX_BYTES:
-        raise Refused("You have sent 2 MB of game files since the last deal, which is the limit.")
+        text = "You have sent 2 MB of game files since the last deal, which is the limit."
+        raise Refused(text, "too-many-files")
 
 
 def _pause(state: State, seat: Seat, paused: bool) -> None:
     lobby = state.lobby
     if paused == (lobby.paused_by is not None):
-        raise Refused(f"The table is {'already' if paused else 'not'} paused.")
+        raise Refused(f"The table is {'already' if paused else 'not'} paused.", "no-change")
     if paused:
         if seat.paused_in == lobby.hands:
-            raise Refused("You have already paused once this hand.")
+            raise Refused("You have already paused once this hand.", "paused-already")
         seat.paused_in = lobby.hands
     lobby.paused_by = seat.id if paused else None
     text = f"{seat.name} {'pauses the table' if paused else 'ends the pause'}."
@@ -196,16 +264,11 @@ def _pause(state: State, seat: Seat, paused: bool) -> None:
 def _use_time_bank(state: State, seat: Seat) -> None:
     play = state.running
     if play is None or play.actor != seat.id:
-        raise Refused("The time bank is for your own turn.")
+        raise Refused("The time bank is for your own turn.", "bank-out-of-turn")
     if not state.rules.clock or not seat.time_bank:
-        raise Refused("Your time bank is empty." if state.rules.clock else "There is no clock.")
+        text = "Your time bank is empty." if state.rules.clock else "There is no clock."
+        raise Refused(text, "no-time-bank")
     seconds = min(TIME_BANK_STEP, seat.time_bank)
     seat.time_bank -= seconds
     play.banked += seconds
     state.tell("time_bank", f"{seat.name} takes {seconds} s more.", name=seat.name, seconds=seconds)
-
-
-def _sign(state: State, seat: Seat, message: m.SignLedger) -> None:
-    if not state.lobby.closed or message.ledger != ledger_digest(state.lobby):
-        raise Refused("That is not this table's final ledger.")
-    seat.signed = True

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mentalpoker.dealing.owed import owed_by
-from mentalpoker.table import schedule, seating, starting
+from mentalpoker.table import asides, schedule, seating, starting, waste
 from mentalpoker.table.errors import Late, Refused
 from mentalpoker.table.messages import IN_HAND, Overdue, Task
 from mentalpoker.table.play import Play
@@ -30,6 +30,8 @@ def refresh(state: State, head: bytes) -> None:
     for seat, task, detail in _wanted(state):
         old = state.duties.get((seat, task))
         duties[seat, task] = old if old and old.detail == detail else Duty(seat, task, detail, head)
+        if duties[seat, task] is not old and task in (Task.HAND_PASS, Task.DECK_PASS):
+            waste.allow_pass(state, state.seat(seat), _cards_in_deck(state, task))
     state.duties = duties
 
 
@@ -42,25 +44,33 @@ def open_duty(state: State, seat: int, task: Task, turn: bytes) -> Duty | None:
 
 def take_statement(state: State, author: bytes, turn: bytes, statement: Overdue) -> None:
     if author not in state.members:
-        raise Refused("Only members keep the clock.")
+        raise Refused("Only members keep the clock.", "not-a-member")
     duty = open_duty(state, statement.seat, statement.task, turn)
     if duty is None or duty.task is Task.SIGN:
-        raise Late("The table no longer waits for that.")
+        raise Late("no-such-duty")
     duty.overdue.add(author)
     if is_majority(duty.overdue, state.members):
         del state.duties[duty.seat, duty.task]
         _enforce(state, duty)
 
 
+def _cards_in_deck(state: State, task: Task) -> int:
+    if task is Task.DECK_PASS and state.upcoming:
+        return len(state.upcoming.deck.cards)
+    return len(state.play.hand.game.deck) if state.play else 0
+
+
 def _enforce(state: State, duty: Duty) -> None:
     seat = state.seat(duty.seat)
+    state.doubters.discard(seat.key)  # most members see the table as we do
     waited = f"after the table waited for him {REASONS[duty.task]}"
     if duty.task is Task.PRESENCE:
         seating.mark_away(state, seat, "is away, and keeps seat and chips")
     elif duty.task in IN_HAND and state.play:
-        text = f"{seat.name} forfeits the hand, {waited}."
-        state.tell("forfeit", text, hand=state.play.deal.number, name=seat.name)
-        state.play.notes.append(text)
+        if not asides.set_aside(state, state.play, seat):
+            text = f"{seat.name} forfeits the hand, {waited}."
+            state.tell("forfeit", text, hand=state.play.deal.number, name=seat.name)
+            state.play.notes.append(text)
         seating.bench(state, seat)
         seating.mark_away(state, seat, "is away, and keeps seat and chips")
     else:
@@ -72,7 +82,7 @@ def _enforce(state: State, duty: Duty) -> None:
 
 def _wanted(state: State) -> Iterator[_Wanted]:
     lobby, play, upcoming = state.lobby, state.running, state.upcoming
-    people = [s for s in lobby.seats if s.owner is None and not s.is_gone and not s.away]
+    people = [seat for seat in state.people if not seat.is_gone and not seat.away]
     if lobby.closed:
         yield from ((seat.id, Task.SIGN, None) for seat in people if not seat.signed)
         return

@@ -2,11 +2,21 @@
 
 
 class Refused(Exception):
-    """Illegal. It changes nothing, and an honest player can cause it."""
+    """Illegal. It changes nothing, and an honest player can cause it.
+
+    The table's own refusals have a `code`, by which docs/refusals.md lists them.
+    """
+
+    def __init__(self, text: str, code: str = "") -> None:
+        super().__init__(text)
+        self.code = code
 
 
 class Late(Refused):
     """Answers a turn that has passed. Nobody needs to be told."""
+
+    def __init__(self, code: str, text: str = "That came too late.") -> None:
+        super().__init__(text, code)
 
 
 class Misconduct(Exception):
@@ -15,3 +25,7 @@ class Misconduct(Exception):
 
 class TableError(Exception):
     """The table as a whole cannot be opened. The text is a clause that names the cause."""
+
+
+class Drift(TableError):
+    """The players computed another table than we did, so nothing that we show can be trusted."""

@@ -1,14 +1,13 @@
 """Who brought what, who has what, and the fewest payments that settle up."""
 
-import hashlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from mentalpoker.table.disputes import Sidelights, disputes
 from mentalpoker.table.lobby import Lobby
-from mentalpoker.table.play import Play
-from mentalpoker.table.rules import Result
+from mentalpoker.table.rules import Night, Result
+from mentalpoker.table.state import State
 from mentalpoker.text import distinct_name
-from netmesh.wire import encode
 
 # The search for the very fewest payments doubles with each player; past this it pairs greedily.
 MAX_EXACT = 16
@@ -20,22 +19,33 @@ class Payment(NamedTuple):
     chips: int
 
 
-def ledger_digest(lobby: Lobby) -> bytes:
-    lines = [(seat.key, seat.name, seat.bought, seat.stack) for seat in lobby.seats]
-    return hashlib.sha256(encode(lines)).digest()
-
-
 def results(lobby: Lobby) -> tuple[Result, ...]:
-    """One per person, with his bots' chips counted as his, as of the last settled hand."""
+    """As of the last settled hand, for a table that is not worth opening."""
     return tuple(
         Result(
-            seat.key,
-            seat.name,
-            sum(each.stack - each.bought for each in lobby.seats if each.key == seat.key),
+            seat.key, seat.name, sum(s.stack - s.bought for s in lobby.seats if s.key == seat.key)
         )
         for seat in lobby.seats
         if seat.owner is None
     )
+
+
+def tonight(state: State, known: Sidelights, head: bytes = b"") -> Night:
+    """One result per person, with his bots' chips counted as his, and what is still in dispute."""
+    people = state.people
+    return Night(
+        state.table_id,
+        head,
+        state.rules.founded_at,
+        tuple(Result(seat.key, seat.name, state.net(seat.key)) for seat in people),
+        tuple(seat.line for seat in people if seat.line),
+        tuple(disputes(state, known)),
+    )
+
+
+def counted(night: Night) -> list[Result]:
+    """What the payments go by: the results, and disputed chips where they lie for now."""
+    return [*(share for dispute in night.disputes for share in dispute.counted), *night.results]
 
 
 def totals(nights: Iterable[Iterable[Result]]) -> list[Result]:
@@ -51,21 +61,6 @@ def totals(nights: Iterable[Iterable[Result]]) -> list[Result]:
         name = distinct_name(names[key], (result.name for result in merged))
         merged.append(Result(key, name, nets[key]))
     return merged[::-1]
-
-
-def if_forfeited(play: Play, losers: Collection[int]) -> dict[int, int] | None:
-    """Each seat's gain in an unfinished hand if these forfeit, and the rest then share the pot."""
-    hand, seats = play.record().replay(), play.deal.seats
-    if all(seats[index] in losers for index in hand.live):
-        return None
-    for index in list(hand.live):
-        if seats[index] in losers:
-            hand.kill(index)
-    gains = [after - before for after, before in zip(hand.stacks, play.deal.stacks, strict=True)]
-    share, odd = divmod(-sum(gains), len(hand.live))
-    for order, index in enumerate(hand.live):
-        gains[index] += share + (order < odd)
-    return dict(zip(seats, gains, strict=True))
 
 
 def payments(nets: Mapping[str, int]) -> list[Payment]:

@@ -1,4 +1,8 @@
-"""Everything about a table that outlasts a hand. It is plain data, so a checkpoint can hold it."""
+"""Everything about a table that outlasts a hand. It is plain data, so a checkpoint can hold it.
+
+Stored tables hold these records as arrays, so new fields go last and have defaults. Which of them
+the players sign is written out in `versions.py`.
+"""
 
 from enum import IntEnum
 from typing import Annotated
@@ -7,6 +11,8 @@ from msgspec import Meta, Struct, field
 
 from games.stakes import Levels
 from mentalpoker.dealing.audit import Debt
+from mentalpoker.dealing.run_out import LockedCard
+from mentalpoker.table.record import Deal, Faces, Move
 from mentalpoker.table.requests import Motion
 from mentalpoker.table.rules import Mix
 
@@ -21,6 +27,14 @@ class Standing(IntEnum):
     REMOVED = 4
     BANNED = 5
     EJECTED = 6
+
+
+class Blinds(IntEnum):
+    """What a seat must post to be dealt in before the big blind reaches it."""
+
+    PAID = 0
+    NEW = 1  # a big blind
+    MISSED = 2  # that, and the rest of a round's forced bets
 
 
 class Statistics(Struct, array_like=True):
@@ -55,6 +69,15 @@ class Seat(Struct, array_like=True):
     debt: Debt | None = None
     signed: bool = False  # his line of the ledger
     statistics: Statistics = field(default_factory=Statistics)
+    unattended: bool = False
+    entered: bool = False  # has signed for this tournament, in this very history
+    blinds: Blinds = Blinds.PAID
+    may_buy: int = 0  # in place of a pot that was set aside
+    waste: int = 0  # bytes of the key's messages that did not move the game on
+    pass_room: int = 0  # bytes for passes that were asked of the key and may yet arrive
+    earlier_lines: list[int] = []  # signed on leaving, before he was admitted again
+    line: bytes = b""  # the signed message, for the ledgers of later nights
+    read_until: int | None = None  # once he has gone: the last entry that he may be sent
 
     @property
     def is_gone(self) -> bool:
@@ -63,6 +86,29 @@ class Seat(Struct, array_like=True):
     @property
     def is_barred(self) -> bool:
         return self.standing >= Standing.BANNED
+
+
+class Watcher(Struct, frozen=True, array_like=True):
+    key: bytes
+    name: str
+
+
+class Aside(Struct, array_like=True):
+    """An all-in between two players, kept as it lay because one of them dropped."""
+
+    tag: bytes  # which a claim must name
+    deal: Deal
+    moves: tuple[Move, ...]
+    face_up: Faces
+    seats: tuple[int, int]
+    cards: tuple[LockedCard, ...]
+    keys: list[bytes | None]  # each of the two's, once he has opened his locks
+    chips: int  # off the table
+    shares: list[int] = []  # once it is run out: what each has won and not yet been handed
+
+    @property
+    def awaited(self) -> list[int]:
+        return [seat for seat, keys in zip(self.seats, self.keys, strict=True) if keys is None]
 
 
 class Poll(Struct, array_like=True):
@@ -104,3 +150,7 @@ class Lobby(Struct, array_like=True):
     level_seconds: int = 0
     polls: list[Poll] = []
     polls_opened: int = 0
+    order: list[int] = []  # the places of the last hand, from the dealer's left
+    watchers: list[Watcher] = []
+    asides: list[Aside] = []
+    passed: list[str] = []  # the latest motions, to show to those who come later

@@ -10,9 +10,8 @@ from games.stakes import Stakes
 from mentalpoker.sra.relock import Relock
 from mentalpoker.sra.shuffle import Shuffle
 from mentalpoker.table.requests import Place, Request, Tagged
-from mentalpoker.table.rules import MAX_SEATS, Name, Seconds
+from mentalpoker.table.rules import MAX_SEATS, Digest, Name, Seconds, Time
 
-Digest = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Number = Annotated[int, Meta(ge=0, lt=2**31)]
 HAND_TAG_BYTES = 16
 
@@ -49,89 +48,115 @@ class Key(Struct, frozen=True, array_like=True):
     value: bytes
 
 
-class AskSeat(Tagged, frozen=True):
+class AskSeat(Tagged, frozen=True, tag="AskSeat"):
     name: Name
     sealing_key: Digest
     place: Place | None
     bot: bool  # a further seat under the author's membership
 
 
-class Back(Tagged, frozen=True):
-    """I am here again, after being counted absent or missing a pass."""
+class AskToWatch(Tagged, frozen=True, tag="AskToWatch"):
+    name: Name
 
 
-class Ready(Tagged, frozen=True):
+class Unattended(Tagged, frozen=True, tag="Unattended"):
+    """Whether a program plays the author's own seat, with nobody to ask."""
+
+    on: bool
+
+
+class Back(Tagged, frozen=True, tag="Back"):
+    """I am here: after being counted absent or missing a pass, or to enter a tournament."""
+
+
+class Ready(Tagged, frozen=True, tag="Ready"):
     seat: Number
     terms: Terms
     played: Seconds  # since the last hand began, on the author's own clock
-    wall_time: Annotated[int, Meta(ge=0, le=2**35)]  # for display only
+    wall_time: Time  # for display only
     straddle: bool
     run_twice: bool
 
 
-class Shuffled(Tagged, frozen=True):
+class Shuffled(Tagged, frozen=True, tag="Shuffled"):
     seat: Number
     job: Digest
     proof: Shuffle
 
 
-class Relocked(Tagged, frozen=True):
+class Relocked(Tagged, frozen=True, tag="Relocked"):
     seat: Number
     job: Digest
     proof: Relock
 
 
 class InHand(Tagged, frozen=True):
-    """`hand` is the digest of the hand's checkpoint, so whoever plays also signs that."""
+    """`hand` is a digest of the hand's checkpoint and decks, so whoever plays also signs those."""
 
     seat: Number
     hand: bytes
 
 
-class Act(InHand, frozen=True):
+class Act(InHand, frozen=True, tag="Act"):
     action: Action
     keys: tuple[Key, ...] = ()  # with a fold or a show
     timed_out: bool = False
 
 
-class Open(InHand, frozen=True):
+class Open(InHand, frozen=True, tag="Open"):
     keys: tuple[Key, ...]
 
 
-class Seal(InHand, frozen=True):
+class Seal(InHand, frozen=True, tag="Seal"):
     positions: tuple[Number, ...]
     boxes: Annotated[tuple[tuple[Number, bytes], ...], Meta(max_length=MAX_SEATS)]  # by reader
 
 
-class Answer(InHand, frozen=True):
+class Answer(InHand, frozen=True, tag="Answer"):
     positions: tuple[Number, ...]
     rejected: tuple[tuple[Number, Number], ...]  # a position, and who sealed a bad key for it
 
 
-class Flaunt(InHand, frozen=True):
+class Flaunt(InHand, frozen=True, tag="Flaunt"):
     """Shows one's own hidden cards after the hand."""
 
     keys: tuple[Key, ...]
 
 
-class Reveal(InHand, frozen=True):
+class Reveal(InHand, frozen=True, tag="Reveal"):
     keys: bytes
 
 
-class Overdue(Tagged, frozen=True):
+class Claim(InHand, frozen=True, tag="Claim"):
+    """Opens one's locks on a hand that was set aside."""
+
+    keys: bytes
+
+
+class Overdue(Tagged, frozen=True, tag="Overdue"):
     """The author's statement that this seat's time ran out, on the turn that the message names."""
 
     seat: Number
     task: Task
 
 
-class SignLedger(Tagged, frozen=True):
+class SignLedger(Tagged, frozen=True, tag="SignLedger"):
+    """Version 1's signature, on the whole of a closed table's ledger."""
+
     ledger: Digest
+
+
+class SignLine(Tagged, frozen=True, tag="SignLine"):
+    """What the author has won at this table, with his bots. It stands alone in later ledgers."""
+
+    net: int
 
 
 Message = (
     Request
     | AskSeat
+    | AskToWatch
+    | Unattended
     | Back
     | Ready
     | Shuffled
@@ -142,6 +167,8 @@ Message = (
     | Answer
     | Flaunt
     | Reveal
+    | Claim
     | Overdue
     | SignLedger
+    | SignLine
 )

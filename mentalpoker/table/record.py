@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.actions import Action
 from games.cards import Card
@@ -23,9 +24,9 @@ class Deal(Struct, frozen=True, array_like=True):
     stakes: Stakes
     options: HandOptions
     seats: tuple[int, ...]
-    names: tuple[str, ...]
-    stacks: tuple[int, ...]
-    wall_time: int
+    names: tuple[str, ...] = ()
+    stacks: tuple[int, ...] = ()
+    wall_time: int = 0
 
     def new_hand(self) -> Hand:
         return Hand(game_of(self.game), self.stacks, self.stakes, self.options)
@@ -59,6 +60,10 @@ class HandRecord(Struct, frozen=True, array_like=True):
     verdict: str  # empty while the hand is unfinished
     last_entry: int  # the last one that bears on this hand
     own: Faces = ()  # what the player who stored this could read
+
+    def finished_by(self, run_out: "HandRecord") -> "HandRecord":
+        """A hand that was set aside, with the rest of it."""
+        return replace(self, moves=run_out.moves, face_up=run_out.face_up, verdict=run_out.verdict)
 
     def replay(self) -> Hand:
         hand, faces = self.deal.new_hand(), dict(self.face_up)

@@ -10,10 +10,10 @@ from games.loader import GameError, load_game
 from games.model import Game
 from mentalpoker.table.errors import Refused
 
-TABLE_VERSION = 1
+TABLE_VERSION = 2  # of the tables that this program founds
 MAX_SEATS = 10
 MAX_CHIPS = 10**12
-MAX_MIX = 40
+MAX_MIX = 100
 MAX_PEOPLE = 500  # over all the nights of one ledger
 MAX_MIX_BYTES = 2_000_000
 
@@ -21,6 +21,8 @@ Chips = Annotated[int, Meta(ge=1, le=MAX_CHIPS)]
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Seconds = Annotated[int, Meta(ge=0, le=86_400)]
 Name = Annotated[str, Meta(max_length=64)]
+Digest = Annotated[bytes, Meta(min_length=32, max_length=32)]
+Time = Annotated[int, Meta(ge=0, le=2**35)]  # seconds since 1970
 
 
 class Order(IntEnum):
@@ -50,19 +52,56 @@ class Result(Struct, frozen=True, array_like=True):
     net: int
 
 
+Results = Annotated[tuple[Result, ...], Meta(max_length=200)]
+Names = Annotated[tuple[Name, ...], Meta(max_length=100)]
+
+
+class Matter(IntEnum):
+    """What a dispute is about."""
+
+    HAND = 0  # one that the table never finished
+    FORFEIT = 1  # the same, and a player in it is proved to have lied about the log
+    POT = 2  # set aside for an all-in player who dropped
+    POT_WON = 3  # the same, since run out, but won by someone whose line was already closed
+    TOURNAMENT = 4  # stopped for want of players
+
+
+class Reading(Struct, frozen=True, array_like=True):
+    """What a dispute comes to if these are the ones who walked away."""
+
+    left: Names
+    gains: Results
+
+
+class Dispute(Struct, frozen=True, array_like=True):
+    """Chips whose owner no signed line gives."""
+
+    matter: Matter
+    hand: Count
+    chips: Annotated[int, Meta(ge=0)]  # at stake
+    held: Annotated[int, Meta(ge=0)]  # those of them that are in nobody's line
+    awaited: Names = ()  # whose messages it lacks
+    counted: Results = ()  # where the payments put them for now
+    readings: Annotated[tuple[Reading, ...], Meta(max_length=2)] = ()
+    until: Time = 0  # for a pot: the last moment for a claim, if it is known
+
+
 class Night(Struct, frozen=True, array_like=True):
-    """The signed ledger of an earlier table that this one continues."""
+    """The ledger of an earlier table that this one continues."""
 
     table_id: bytes
     head: bytes
-    founded_at: Annotated[int, Meta(ge=0, le=2**35)]
-    results: Annotated[tuple[Result, ...], Meta(max_length=200)]
+    founded_at: Time
+    results: Results
+    # Each is a whole signed message of that table, in which a player gives his own result.
+    signatures: Annotated[tuple[bytes, ...], Meta(max_length=200)] = ()
+    disputes: Annotated[tuple[Dispute, ...], Meta(max_length=200)] = ()
 
 
 class Rules(Struct, frozen=True, array_like=True):
     version: int
     mix: Mix
-    founded_at: Annotated[int, Meta(ge=0, le=2**35)] = 0  # for display only
+    founded_at: Time = 0  # for display only
     chips: Chips = 1000
     players: Annotated[int, Meta(ge=0, le=MAX_SEATS)] = 0  # deal when this many sit; 0: on a vote
     hands: Count = 0  # close after this many; 0: never
@@ -86,15 +125,15 @@ def game_of(source: bytes) -> Game:
     try:
         return load_game(source)
     except GameError as error:
-        raise Refused(f"The game file is not valid: {error}") from error
+        raise Refused(f"The game file is not valid: {error}", "bad-game") from error
 
 
 def check_mix(mix: Mix) -> None:
     if sum(map(len, mix.games)) > MAX_MIX_BYTES:
-        raise Refused("Those game files come to more than 2 MB together.")
+        raise Refused("Those game files come to more than 2 MB together.", "mix-too-large")
     for source in mix.games:
         if (game := game_of(source)).max_players < 2:
-            raise Refused(f"{game.name} is for one player, and a table needs two.")
+            raise Refused(f"{game.name} is for one player, and a table needs two.", "solo-game")
 
 
 def fewest_players(mix: Mix) -> int:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from games.model import Game
 from games.stakes import Levels, first_levels, next_levels
 from games.wording import counted
+from mentalpoker.table import blinds
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.lobby import Progress, Seat, Standing
 from mentalpoker.table.messages import Terms
-from mentalpoker.table.rules import MAX_MIX, Order, fewest_players, fits, game_of
+from mentalpoker.table.rules import Order, fewest_players, fits, game_of
 from mentalpoker.table.state import Plan, State
 
 BOMB_POT_UNITS = 2
@@ -40,7 +41,32 @@ def is_playable(state: State, present: Sequence[Seat]) -> bool:
     dealt = _dealt(state, present)
     # A tournament's last player collects the blinds of those who sit out, but waits for the away.
     opposed = sum(not seat.away and not seat.stalled for seat in dealt) > 1
+    if state.is_signed_tournament and len(contestants(state)) > 1:
+        opposed = len({seat.key for seat in dealt if is_present(seat)}) > 1
     return bool(present) and opposed and len(dealt) >= fewest_players(state.lobby.mix)
+
+
+def is_present(seat: Seat) -> bool:
+    return not (seat.away or seat.stalled or seat.is_gone)
+
+
+def contesting(state: State) -> list[Seat]:
+    """A tournament's seats that have chips. Once it is under way, only those that entered."""
+    is_open = not (state.is_signed_tournament and state.lobby.hands)
+    seats = [seat for seat in state.lobby.seats if seat.stack and seat.place is not None]
+    return [seat for seat in seats if is_open or seat.entered]
+
+
+def contestants(state: State) -> set[bytes]:
+    """The people who can still win a tournament."""
+    return {seat.key for seat in contesting(state) if not seat.is_gone}
+
+
+def is_stopped(state: State) -> bool:
+    """Whether a tournament is under way and lacks the two people that a hand needs."""
+    here = {seat.key for seat in contesting(state) if is_present(seat)}
+    is_under_way = state.is_signed_tournament and state.lobby.hands and not state.lobby.closed
+    return bool(is_under_way) and len(here) < min(2, len(contestants(state)))
 
 
 def plan_for(state: State, present: Sequence[Seat]) -> Plan | None:
@@ -51,9 +77,9 @@ def plan_for(state: State, present: Sequence[Seat]) -> Plan | None:
         return None
     most = game_of(source).max_players
     if len(dealt) > most:
-        # After a change to a smaller game, the players furthest from the button wait a hand.
-        chosen = {seat.id for seat in sorted(dealt, key=lambda seat: seat not in present)[:most]}
-        dealt = [seat for seat in dealt if seat.id in chosen]
+        # After a change to a smaller game, the players furthest from their turn wait a hand.
+        by_turn = sorted(blinds.by_turn(state, dealt), key=lambda seat: seat not in present)
+        dealt = blinds.from_dealer(state, by_turn[:most])
     players = tuple(seat.id for seat in present if seat in dealt)
     return Plan(state.lobby.hands + 1, source, players, _from_dealers_left(dealt))
 
@@ -76,16 +102,20 @@ def players_next(state: State) -> int:
 def choose(state: State, key: bytes, source: bytes | None) -> None:
     lobby, seat = state.lobby, chooser(state)
     if seat is None or seat.key != key:
-        raise Refused("It is not your choice of game.")
+        raise Refused("It is not your choice of game.", "not-your-choice")
+    if source and state.is_signed_tournament and source not in lobby.mix.games:
+        text = "A tournament plays only the games that its players entered for."
+        raise Refused(text, "game-not-entered")
     players = players_next(state)
-    candidates = [source] if source else filter(None, [lobby.game, *lobby.mix.games])
+    last = b"" if state.is_signed_tournament and lobby.game not in lobby.mix.games else lobby.game
+    candidates = [source] if source else filter(None, [last, *lobby.mix.games])
     choice = next((each for each in candidates if fits(game_of(each), players)), None)
     if choice is None:
-        raise Refused(f"That game cannot be played by {counted(players, 'player')}.")
+        text = f"That game cannot be played by {counted(players, 'player')}."
+        raise Refused(text, "game-does-not-fit")
     if len(game_of(choice).deck) > MAX_CHOSEN_CARDS:
-        raise Refused(
-            f"A game of over {MAX_CHOSEN_CARDS} cards is slow to shuffle: it takes a vote."
-        )
+        text = f"A game of over {MAX_CHOSEN_CARDS} cards is slow to shuffle: it takes a vote."
+        raise Refused(text, "game-too-large")
     lobby.choice = choice
     name = game_of(choice).name
     state.tell("choice", f"{seat.name} chooses {name}.", name=seat.name, game=name)
@@ -127,10 +157,14 @@ def move_on(state: State, plan: Plan, played: int) -> None:
     current = current or Progress(game.digest, first_levels(game, lobby.mix.unit))
     current.deals += 1
     current.levels = next_levels(game, current.levels, current.deals, current.seconds // 60)
-    lobby.progress = [*others[-MAX_MIX:], current]
+    lobby.progress = [*others[-state.version.most_games :], current]
     _raise_level(state, played)
     lobby.hands, lobby.game, lobby.choice, lobby.bomb_pot = plan.hand, plan.game, b"", False
-    lobby.button = lobby.seats[plan.dealt[-1]].place or 0
+    places = [state.seat(seat).place or 0 for seat in plan.dealt]
+    if state.version.moves_big_blind:
+        lobby.order = places
+    else:
+        lobby.button = places[-1]
 
 
 def _raise_level(state: State, played: int) -> None:
@@ -148,9 +182,13 @@ def _raise_level(state: State, played: int) -> None:
 def _dealt(state: State, present: Sequence[Seat]) -> list[Seat]:
     """The next dealer first, then clockwise."""
     if state.rules.tournament:
-        present = [seat for seat in state.lobby.seats if seat.stack and seat.place is not None]
-    button = state.lobby.button
-    return sorted(present, key=lambda seat: ((seat.place or 0) <= button, seat.place))
+        present = [
+            seat
+            for seat in state.lobby.seats
+            if seat.stack and seat.place is not None
+            if seat.entered or seat in present or not state.is_signed_tournament
+        ]
+    return blinds.from_dealer(state, present)
 
 
 def _from_dealers_left(dealt: Sequence[Seat]) -> tuple[int, ...]:

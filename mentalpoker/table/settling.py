@@ -7,6 +7,7 @@ from games.events import Acted, Awarded, Dealt, Event, Shown
 from games.narrate import narrate
 from mentalpoker.dealing.audit import audit, debt_of
 from mentalpoker.sra.errors import ProofError
+from mentalpoker.table import schedule
 from mentalpoker.table.errors import Late
 from mentalpoker.table.lobby import Seat
 from mentalpoker.table.messages import Reveal
@@ -69,7 +70,7 @@ def settle(state: State, play: Play) -> None:
 def take_reveal(state: State, seat: Seat, reveal: Reveal) -> None:
     debt = seat.debt
     if debt is None or debt.tag != reveal.hand:
-        raise Late("Those keys are not outstanding.")
+        raise Late("reveal-not-owed")
     keys = debt.check(state.checker.group, reveal.keys)
     seat.debt = None
     play = state.unaudited.get(debt.hand)
@@ -94,7 +95,7 @@ def end_tournament(state: State) -> None:
     lobby = state.lobby
     if not state.rules.tournament or not lobby.started:
         return
-    left = _with_chips(state)
+    left = schedule.contesting(state)
     if lobby.closing or sum(not seat.is_gone for seat in left) < fewest_players(lobby.mix):
         lobby.closing = True
         ranked = sorted(left, key=lambda seat: (seat.is_gone, -seat.stack))
@@ -106,13 +107,9 @@ def _eliminate(state: State, seats: Sequence[Seat], stacks_before: Sequence[int]
     """Of those who go out together, whoever began the hand with more finishes higher."""
     before = dict(zip((seat.id for seat in seats), stacks_before, strict=True))
     out = sorted((seat for seat in seats if not seat.stack), key=lambda seat: before[seat.id])
-    worst = len(_with_chips(state)) + len(out)
+    worst = len(schedule.contesting(state)) + len(out)
     for better, seat in enumerate(out):
         _finish(state, seat, worst - better)
-
-
-def _with_chips(state: State) -> list[Seat]:
-    return [seat for seat in state.lobby.seats if seat.stack and seat.place is not None]
 
 
 def _finish(state: State, seat: Seat, place: int) -> None:

@@ -1,45 +1,25 @@
 """Making the next deck while a hand is played, and dealing once everyone has signed for it."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from statistics import median_low
-
-from msgspec import Struct
 
 from games.capacity import cards_needed
 from games.options import HandOptions
 from games.stakes import stakes_text
 from mentalpoker.dealing.job import Job
-from mentalpoker.table import schedule
+from mentalpoker.table import asides, blinds, schedule, waste, watchers
+from mentalpoker.table.checkpoint import Checkpoint, Start, Unsigned, digest_of_passes
 from mentalpoker.table.errors import Late, Refused
-from mentalpoker.table.lobby import Lobby, Seat
-from mentalpoker.table.messages import HAND_TAG_BYTES, Ready
-from mentalpoker.table.play import Play
+from mentalpoker.table.lobby import Seat
+from mentalpoker.table.messages import Ready, Terms
+from mentalpoker.table.play import Play, tag_of
 from mentalpoker.table.record import Deal
-from mentalpoker.table.rules import TABLE_VERSION, fewest_players, game_of
-from mentalpoker.table.state import Plan, State, Upcoming
+from mentalpoker.table.rules import fewest_players, game_of
+from mentalpoker.table.state import Plan, SignedReady, State, Upcoming
 from netmesh.wire import encode
 
 _STRADDLER = 2
-
-
-class Checkpoint(Struct, frozen=True, array_like=True):
-    """The table as a hand begins. With that hand's passes, it replaces all earlier entries."""
-
-    version: int
-    chain: bytes
-    lobby: Lobby
-    deal: Deal
-    players: tuple[int, ...]
-    passes: bytes  # their digest
-
-
-def tag_of(checkpoint: bytes) -> bytes:
-    return hashlib.sha256(checkpoint).digest()[:HAND_TAG_BYTES]
-
-
-def digest_of_passes(passes: Iterable[bytes]) -> bytes:
-    return hashlib.sha256(encode(tuple(passes))).digest()
 
 
 def start_when_full(state: State) -> None:
@@ -71,14 +51,17 @@ def new_deck(state: State, plan: Plan) -> Job:
     return Job(state.checker, state.table_id, name, players, range(len(game.deck)), count)
 
 
-def take_ready(state: State, seat: Seat, ready: Ready) -> None:
+def take_ready(state: State, seat: Seat, ready: Ready, signed: bytes) -> None:
     if state.running or ready.terms.hand != state.lobby.hands + 1:
-        raise Late("That hand is not the next.")
-    if seat.debt:
-        raise Refused(f"Your keys for hand {seat.debt.hand} are outstanding.")
+        raise Late("ready-not-due")
+    owed_in = seat.debt.hand if seat.debt else 0
+    if aside := asides.unopened(state, seat):
+        owed_in = aside.deal.number
+    if owed_in:
+        raise Refused(f"Your keys for hand {owed_in} are outstanding.", "keys-outstanding")
     if seat.id in state.readies and seat.id not in unready(state):
-        raise Late("A signature for the next hand cannot be taken back.")
-    state.readies[seat.id] = ready
+        raise Late("ready-not-due")
+    state.readies[seat.id] = SignedReady(ready, state.index, signed)
 
 
 def unready(state: State) -> list[int]:
@@ -87,50 +70,64 @@ def unready(state: State) -> list[int]:
         return []
     plan, readies = state.upcoming.plan, state.readies
     terms = schedule.terms_for(state, plan)
-    return [seat for seat in plan.players if seat not in readies or readies[seat].terms != terms]
+    return [s for s in plan.players if s not in readies or readies[s].ready.terms != terms]
 
 
 def is_due(state: State) -> bool:
     upcoming = state.upcoming
     if upcoming is None or state.running or state.lobby.paused_by is not None:
         return False
-    return upcoming.deck.due is None and not unready(state)
+    if upcoming.deck.due is not None or unready(state):
+        return False
+    # Members keep the clock, so none may be hidden behind a seat that looks empty.
+    return not state.version.waits_for_removals or state.members <= state.wanted_members
 
 
-def cut(state: State, upcoming: Upcoming, chain: bytes) -> Checkpoint:
+def cut(state: State, upcoming: Upcoming, chain: bytes) -> tuple[Start, Deal]:
     """Moves the table on to the next hand, as far as its checkpoint."""
-    plan, rules = upcoming.plan, state.rules
-    terms = schedule.terms_for(state, plan)
-    readies = {
-        index: state.readies[seat] for index, seat in enumerate(plan.dealt) if seat in plan.players
-    }
-    options = HandOptions(
-        straddle=rules.straddle and _STRADDLER in readies and readies[_STRADDLER].straddle,
-        bomb_pot=terms.bomb_pot,
-        run_twice=tuple(i for i, ready in readies.items() if rules.run_twice and ready.run_twice),
-        absent=tuple(index for index in range(len(plan.dealt)) if index not in readies),
-    )
-    seats = [state.seat(seat) for seat in plan.dealt]
+    plan, lobby = upcoming.plan, state.lobby
+    terms, seats = schedule.terms_for(state, plan), [state.seat(seat) for seat in plan.dealt]
+    readies = [state.readies[seat] for seat in plan.players]
+    said = [each.ready for each in readies]
     deal = Deal(
         plan.hand,
         plan.game,
         terms.stakes,
-        options,
+        _options(state, plan, terms),
         plan.dealt,
         tuple(seat.name for seat in seats),
         tuple(seat.stack for seat in seats),
-        median_low(ready.wall_time for ready in readies.values()),
+        median(state, said, lambda ready: ready.wall_time),
     )
-    schedule.move_on(state, plan, median_low(ready.played for ready in readies.values()))
-    passes = digest_of_passes(upcoming.passes.values())
-    return Checkpoint(TABLE_VERSION, chain, state.lobby, deal, plan.players, passes)
+    for seat in plan.players:
+        state.seat(seat).entered |= state.is_signed_tournament
+    schedule.move_on(state, plan, _played(state, said))
+    waste.forgive(state)
+    watchers.shut_out_the_gone(state)
+    signed = list(upcoming.passes.items())
+    if state.version.binds_readies:
+        signed += [(each.entry, each.signed) for each in readies]
+    entries, passes = zip(*signed, strict=True)
+    digest = digest_of_passes(passes)
+    checkpoint = Checkpoint(state.version.number, chain, lobby, deal, plan.players, digest)
+    return Start(state.version.codec.encode(checkpoint), passes, entries, Unsigned.of(lobby)), deal
 
 
-def begin(state: State, deal: Deal, tag: bytes, deck: Job) -> None:
+def median(state: State, readies: Iterable[Ready], figure: Callable[[Ready], int]) -> int:
+    """Of what the players state, in order of seat. A key speaks once, however many bots it runs."""
+    figures: dict[object, int] = {}
+    for ready in readies:
+        voice = state.seat(ready.seat).key if state.version.counts_keys else ready.seat
+        figures.setdefault(voice, figure(ready))
+    return median_low(figures.values())
+
+
+def begin(state: State, deal: Deal, checkpoint: bytes, deck: Job) -> None:
     """Starts the hand. Nothing that the checkpoint lacks may survive this."""
     state.upcoming, state.readies, state.duties = None, {}, {}
+    state.turns, state.doubters = set(), set()
     state.file_bytes.clear()
-    state.play = Play(state.checker, state.table_id, deal, tag, deck)
+    state.play = Play(state.checker, state.table_id, state.version, deal, tag_of(checkpoint), deck)
     game = game_of(deal.game)
     stakes = stakes_text(game, deal.stakes)
     state.tell(
@@ -139,4 +136,36 @@ def begin(state: State, deal: Deal, tag: bytes, deck: Job) -> None:
         hand=deal.number,
         game=game.name,
         players=list(deal.names),
+    )
+
+
+def _played(state: State, readies: list[Ready]) -> int:
+    """One person alone with the cards could hurry a tournament's blinds on the absent."""
+    keys = {state.seat(ready.seat).key for ready in readies}
+    if state.is_signed_tournament and len(keys) < 2 and len(schedule.contestants(state)) > 1:
+        return 0
+    return median(state, readies, lambda ready: ready.played)
+
+
+def _options(state: State, plan: Plan, terms: Terms) -> HandOptions:
+    rules, game = state.rules, game_of(plan.game)
+    readies = {
+        index: state.readies[seat].ready
+        for index, seat in enumerate(plan.dealt)
+        if seat in plan.players
+    }
+    coming_in: list[int] = []
+    making_up: list[int] = []
+    if state.version.posts_missed_blinds and not rules.tournament and not terms.bomb_pot:
+        dealt, able = [state.seat(seat) for seat in plan.dealt], schedule.roster(state)
+        absent = [s for s in state.lobby.seats if s.place is not None and s not in able]
+        blinds.note_missed(state, game, dealt, absent)
+        coming_in, making_up = blinds.collect(state, game, dealt)
+    return HandOptions(
+        straddle=rules.straddle and _STRADDLER in readies and readies[_STRADDLER].straddle,
+        bomb_pot=terms.bomb_pot,
+        run_twice=tuple(i for i, ready in readies.items() if rules.run_twice and ready.run_twice),
+        absent=tuple(index for index in range(len(plan.dealt)) if index not in readies),
+        coming_in=tuple(coming_in),
+        making_up=tuple(making_up),
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -12,7 +13,9 @@ from mentalpoker.table.errors import Refused
 from mentalpoker.table.lobby import Lobby, Seat
 from mentalpoker.table.messages import Ready, Task
 from mentalpoker.table.play import Play
+from mentalpoker.table.record import HandRecord
 from mentalpoker.table.rules import Rules
+from mentalpoker.table.versions import Version
 
 
 class Plan(Struct, frozen=True, array_like=True):
@@ -31,6 +34,20 @@ class Upcoming:
     passes: dict[int, bytes] = field(default_factory=dict)  # the signed messages, by entry
 
 
+class SignedReady(NamedTuple):
+    ready: Ready
+    entry: int
+    signed: bytes
+
+
+class Knock(Struct, frozen=True, array_like=True):
+    """A key's latest request to sit or watch, and why it came to nothing if it did."""
+
+    turn: bytes
+    refusal: str = ""
+    may_retry: bool = False
+
+
 @dataclass(eq=False)
 class Duty:
     """Something that the table waits for from one seat."""
@@ -46,23 +63,47 @@ class Duty:
 class State:
     table_id: bytes
     checker: Checker
+    version: Version
     rules: Rules
     lobby: Lobby
     members: frozenset[bytes]
     index: int = 0  # of the entry being applied
     play: Play | None = None  # stays after it is over, until the next deal
     upcoming: Upcoming | None = None
-    readies: dict[int, Ready] = field(default_factory=dict)
+    readies: dict[int, SignedReady] = field(default_factory=dict)
     duties: dict[tuple[int, Task], Duty] = field(default_factory=dict)
     file_bytes: Counter[int] = field(default_factory=Counter)  # by seat, since the last deal
+    turns: set[bytes] = field(default_factory=set)  # entry hashes, since the start or last deal
+    doubters: set[bytes] = field(default_factory=set)  # keys that signed what we did not compute
+    knocks: dict[bytes, Knock] = field(default_factory=dict)  # never decides a verdict
     unaudited: dict[int, Play] = field(default_factory=dict)  # by hand; never decides a verdict
     notices: list[Notice] = field(default_factory=list)
     changed_hands: list[Play] = field(default_factory=list)  # finished ones, by this entry
+    run_out: list[HandRecord] = field(default_factory=list)  # set aside, and ended by this entry
 
     @property
     def running(self) -> Play | None:
         """The hand in play."""
         return self.play if self.play and not self.play.settled else None
+
+    @property
+    def people(self) -> list[Seat]:
+        """Everyone's own seat, and no bot's."""
+        return [seat for seat in self.lobby.seats if seat.owner is None]
+
+    @property
+    def wanted_members(self) -> frozenset[bytes]:
+        keys = frozenset(
+            seat.key
+            for seat in self.lobby.seats
+            if not (seat.is_gone or seat.away) or self.is_live(seat)
+        )
+        # A closed table only collects signatures, and the last to go stays as the log's keeper.
+        return keys if keys and not self.lobby.closed else self.members
+
+    @property
+    def is_signed_tournament(self) -> bool:
+        return self.rules.tournament is not None and self.version.has_signed_tournaments
 
     def is_live(self, seat: Seat) -> bool:
         return self.play is not None and self.play.is_live(seat.id)
@@ -77,13 +118,26 @@ class State:
     def own_seat(self, key: bytes) -> Seat:
         seats = self.seats_of(key)
         if not seats or seats[0].is_gone:
-            raise Refused("You have no seat at this table.")
+            raise Refused("You have no seat at this table.", "no-seat")
         return seats[0]
 
     def seat(self, seat_id: int) -> Seat:
         if not 0 <= seat_id < len(self.lobby.seats):
-            raise Refused("There is no such player.")
+            raise Refused("There is no such player.", "no-such-seat")
         return self.lobby.seats[seat_id]
+
+    def stack(self, seat: Seat) -> int:
+        """As the ledger has it. Whoever goes in mid-hand has lost his bets there and then."""
+        play = self.running
+        if play and self.version.signs_lines and seat.is_gone and self.is_dealt_in(seat):
+            index = play.deal.seats.index(seat.id)
+            lost = play.deal.stacks[index] - play.hand.stacks[index]
+            return seat.stack - (0 if self.is_live(seat) else lost)
+        return seat.stack
+
+    def net(self, key: bytes) -> int:
+        """What a person has won, with his bots."""
+        return sum(self.stack(seat) - seat.bought for seat in self.seats_of(key))
 
     def tell(self, kind: str, text: str, **data: object) -> None:
         self.notices.append(Notice(kind, text, data))

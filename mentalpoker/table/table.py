@@ -1,39 +1,50 @@
 """The table: committed entries go in, notices come out. Live play and `verify` both feed it."""
 
-from typing import NamedTuple, Self
+from typing import Self
+
+from msgspec.structs import replace
 
 from mentalpoker.dealing.checker import Checker
 from mentalpoker.notice import Notice
 from mentalpoker.sra.errors import ProofError
-from mentalpoker.table import dispatch, duties, polls, seating, settling, starting
+from mentalpoker.table import (
+    asides,
+    dispatch,
+    drift,
+    duties,
+    polls,
+    seating,
+    settling,
+    starting,
+    waste,
+)
+from mentalpoker.table.checkpoint import Checkpoint, Start
 from mentalpoker.table.errors import Late, Misconduct, Refused, TableError
-from mentalpoker.table.lobby import Lobby
-from mentalpoker.table.opening import check_checkpoint, feed_passes, read_rules
-from mentalpoker.table.starting import Checkpoint
+from mentalpoker.table.lobby import Lobby, Standing
+from mentalpoker.table.opening import check_checkpoint, feed_passes, read_readies, read_rules
+from mentalpoker.table.record import Deal
 from mentalpoker.table.state import Plan, State
+from mentalpoker.table.versions import VERSIONS
 from netmesh.chain import Chain, ChainError
-from netmesh.log.entries import Entry
-from netmesh.log.events import Convicted, Event, Said
-from netmesh.wire import WireError, decode, encode
+from netmesh.identity import fingerprint
+from netmesh.log.entries import Add, Entry, Remove
+from netmesh.log.events import Convicted, Said
+from netmesh.wire import WireError
 
-
-class Start(NamedTuple):
-    """All that is needed to take up a table at the beginning of a hand."""
-
-    checkpoint: bytes
-    passes: tuple[bytes, ...]  # the signed messages that made its deck
-    entries: tuple[int, ...] = ()  # where each of them stands in the log, if that is known
+TAKEN = "taken"
 
 
 class Table:
     def __init__(self, genesis: Entry, checker: Checker) -> None:
         """Raises ChainError or TableError unless the entry founds a table that we can play."""
-        self.chain = Chain.start(genesis)
+        self.chain = chain = Chain.start(genesis)
         rules = read_rules(genesis)
-        lobby = Lobby(rules.mix)
-        self.state = State(self.chain.table_id, checker, rules, lobby, self.chain.members)
+        version, lobby = VERSIONS[rules.version], Lobby(rules.mix)
+        self.state = State(chain.table_id, checker, version, rules, lobby, chain.members)
         self.start: Start | None = None  # of the latest hand
         self.said: list[Said] = []  # in the latest entry
+        self.verdicts: list[str] = []  # on each of those: TAKEN, "misconduct" or a refusal's code
+        self._founder = chain.sequencer
 
     @classmethod
     def restore(cls, genesis: Entry, checker: Checker, start: Start) -> Self:
@@ -49,50 +60,67 @@ class Table:
         return table
 
     def apply(self, entry: Entry, trusted: bool = True) -> list[Notice]:
-        """`trusted` is for entries from our own log, whose signatures are checked already."""
+        """`trusted` is for entries from our own log, whose signatures are checked already.
+
+        Raises Drift, or TableError with nothing changed for an entry that no honest table commits.
+        """
+        self._check_change(entry)
         events = self.chain.append(entry, trusted)
         state = self.state
         state.index, state.members = entry.index, self.chain.members
-        state.changed_hands = []
-        self.said = [event for event in events if isinstance(event, Said)]
+        state.changed_hands, state.run_out = [], []
+        self.said, self.verdicts = [event for event in events if isinstance(event, Said)], []
         for event in events:
-            self._take(event)
+            if isinstance(event, Convicted):
+                seating.eject(state, event.key, "he signed two different histories")
+            elif isinstance(event, Said):
+                self.verdicts.append(self._judge(event))
             self._follow_play()
         self._move_on()
+        drift.check(state)
         return self.take_notices()
 
     def take_notices(self) -> list[Notice]:
         notices, self.state.notices = self.state.notices, []
         return notices
 
-    def wanted_members(self) -> frozenset[bytes]:
-        state = self.state
-        keys = frozenset(
-            seat.key
-            for seat in state.lobby.seats
-            if not (seat.is_gone or seat.away) or state.is_live(seat)
-        )
-        # A closed table only collects signatures, and the last to go stays as the log's keeper.
-        return keys if keys and not state.lobby.closed else state.members
-
     def barred(self) -> frozenset[bytes]:
-        state = self.state
-        barred = {seat.key for seat in state.lobby.seats if seat.is_barred}
-        return frozenset(barred - {seat.key for seat in state.lobby.seats if state.is_live(seat)})
+        """Keys whose messages the log should not even carry."""
+        state, seats = self.state, self.state.lobby.seats
+        barred = {seat.key for seat in seats if seat.is_barred}
+        talkers = {key for key, n in self.chain.counters.items() if n >= waste.STRANGER_MESSAGES}
+        barred |= talkers - {seat.key for seat in seats}
+        return frozenset(barred - {seat.key for seat in seats if state.is_live(seat)})
 
-    def _take(self, event: Event) -> None:
-        state = self.state
-        if isinstance(event, Convicted):
-            seating.eject(state, event.key, "he signed two different histories")
-        elif isinstance(event, Said):
+    def _check_change(self, entry: Entry) -> None:
+        """Members keep the clock, so a founder who adds his own keys could time everyone out."""
+        change = entry.payload
+        if isinstance(change, Add | Remove):
+            is_wanted = change.key in self.state.wanted_members
+            if is_wanted != isinstance(change, Add):
+                did = "drops a seated player" if is_wanted else "gives a key with no seat a say"
+                raise TableError(
+                    f"entry {entry.index} {did} ({fingerprint(change.key)}), "
+                    "which no honest table does"
+                )
+
+    def _judge(self, said: Said) -> str:
+        state, message, verdict = self.state, None, TAKEN
+        if any(seat.standing is Standing.EJECTED for seat in state.seats_of(said.author)):
+            return "ejected"
+        try:
             try:
-                dispatch.take(state, event)
-            except Late:
-                pass
+                message = dispatch.read(state, said.body)
+                dispatch.take(state, said, message)
             except Refused as refusal:
-                state.tell("refused", str(refusal), author=event.author)
-            except Misconduct as offence:
-                seating.eject(state, event.author, f"he sent {offence}")
+                verdict = refusal.code
+                if not isinstance(refusal, Late):
+                    state.tell("refused", str(refusal), author=said.author, code=verdict)
+            waste.charge(state, said.author, message, len(said.body), verdict == TAKEN)
+        except Misconduct as offence:
+            seating.eject(state, said.author, f"he sent {offence}")
+            return "misconduct"
+        return verdict
 
     def _follow_play(self) -> None:
         if play := self.state.running:
@@ -104,21 +132,21 @@ class Table:
         state = self.state
         if not state.lobby.closed:
             polls.decide(state)
+            asides.hand_over(state)
             seating.tidy(state)
             starting.start_when_full(state)
             self._close_if_over()
             starting.prepare(state)
         if state.upcoming and starting.is_due(state):
-            upcoming = state.upcoming
-            checkpoint = starting.cut(state, upcoming, self.chain.snapshot())
-            passes = upcoming.passes
-            self.start = Start(encode(checkpoint), tuple(passes.values()), tuple(passes))
-            tag = starting.tag_of(self.start.checkpoint)
-            starting.begin(state, checkpoint.deal, tag, upcoming.deck)
+            deck = state.upcoming.deck
+            self.start, deal = starting.cut(state, state.upcoming, self.chain.snapshot())
+            starting.begin(state, deal, self.start.checkpoint, deck)
             self._follow_play()
             self._move_on()
         else:
             duties.refresh(state, self.chain.head)
+            if state.lobby.started:
+                state.turns.add(self.chain.head)
 
     def _close_if_over(self) -> None:
         state, lobby = self.state, self.state.lobby
@@ -132,17 +160,32 @@ class Table:
             state.tell("closed", "The table is closed.", hands=lobby.hands, stacks=stacks)
 
     def _restore(self, start: Start) -> None:
-        state, checkpoint = self.state, decode(start.checkpoint, Checkpoint)
+        state = self.state
+        checkpoint = state.version.codec.decode(start.checkpoint, Checkpoint)
         deal, chain = checkpoint.deal, Chain.restore(checkpoint.chain)
         if chain.table_id != state.table_id:
             raise ValueError("it is of another table")
-        check_checkpoint(checkpoint, state.rules, start.passes)
         self.chain, self.start = chain, start
         state.lobby, state.members, state.index = checkpoint.lobby, chain.members, chain.index
+        check_checkpoint(state, checkpoint, start.passes, self._founder)
+        for seat in state.people:
+            seat.read_until = chain.index if seat.is_gone else None
+        if start.unsigned:
+            start.unsigned.put_into(state.lobby)
+        deal = _named(state, deal)
+        for aside in state.lobby.asides:
+            aside.deal = _named(state, aside.deal)
         deck = starting.new_deck(
             state, Plan(deal.number, deal.game, checkpoint.players, deal.seats)
         )
-        feed_passes(deck, start.passes, state.table_id)
-        starting.begin(state, deal, starting.tag_of(start.checkpoint), deck)
+        feed_passes(state, deck, start.passes[: deck.steps])
+        if readies := read_readies(state, checkpoint, start.passes[deck.steps :]):
+            wall_time = starting.median(state, readies, lambda ready: ready.wall_time)
+            deal = replace(deal, wall_time=wall_time)
+        starting.begin(state, deal, start.checkpoint, deck)
         self._follow_play()
         self._move_on()
+
+
+def _named(state: State, deal: Deal) -> Deal:
+    return replace(deal, names=tuple(state.seat(seat).name for seat in deal.seats))

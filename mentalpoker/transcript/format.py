@@ -10,49 +10,75 @@ from typing import BinaryIO
 
 from msgspec import Struct
 
-from netmesh.log.entries import Certificate, Entry
+from mentalpoker.table.versions import Version
+from netmesh.log.entries import Certificate, Entry, Evidence
 from netmesh.wire import WireError, decode, encode
 
-TRANSCRIPT_VERSION = 1
+# Version 2 adds the records that stand beside the log. A table of version 1 with none is written as
+# version 1, to the same bytes as ever.
+TRANSCRIPT_VERSION = 2
 MAX_RECORD_BYTES = 32_000_000
 _NAME = b"mentalpoker transcript "
-FIRST_LINE = _NAME + b"%d\n" % TRANSCRIPT_VERSION
+FIRST_LINES = {version: _NAME + b"%d\n" % version for version in (1, TRANSCRIPT_VERSION)}
+FIRST_LINE = FIRST_LINES[TRANSCRIPT_VERSION]
 
 
 class TranscriptError(Exception):
     """The text is one sentence with the place and the cause."""
 
 
-class _Record(Struct, frozen=True, array_like=True, tag=True):
+class _Record(Struct, frozen=True, array_like=True):
     pass
 
 
-class Logged(_Record, frozen=True):
+class Logged(_Record, frozen=True, tag="Logged"):
     entry: Entry
 
 
-class Skip(_Record, frozen=True):
+class Skip(_Record, frozen=True, tag="Skip"):
     """In the transcript of one hand: the table as that hand began, in place of earlier entries."""
 
     checkpoint: bytes
 
 
-class Pass(_Record, frozen=True):
-    """After a Skip: one of the signed messages that made the hand's deck."""
+class Pass(_Record, frozen=True, tag="Pass"):
+    """After a Skip: a signed message that made the hand's deck, or agreed to its stakes."""
 
     signed: bytes
 
 
-class End(_Record, frozen=True):
+class Lie(_Record, frozen=True, tag="Lie"):
+    """Proof that a key lied about the log, where the log itself never got to eject it."""
+
+    evidence: Evidence
+
+
+class LateClaim(_Record, frozen=True, tag="LateClaim"):
+    """A signed claim to a pot that was set aside, which the log never got to commit."""
+
+    signed: bytes
+
+
+class End(_Record, frozen=True, tag="End"):
     certificate: Certificate
 
 
-Record = Logged | Skip | Pass | End
+Record = Logged | Skip | Pass | Lie | LateClaim | End
 
 
 def is_transcript(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(len(_NAME)) == _NAME
+
+
+def version_of(path: Path) -> int | None:
+    with path.open("rb") as file:
+        line = file.read(len(FIRST_LINE))
+    return next((version for version, each in FIRST_LINES.items() if each == line), None)
+
+
+def version_for(table: Version, has_sidelights: bool) -> int:
+    return TRANSCRIPT_VERSION if has_sidelights else table.transcript
 
 
 def framed(record: Record) -> bytes:
@@ -96,14 +122,16 @@ def _read(file: BinaryIO, size: int, offset: int) -> bytes:
 
 
 def _check_first_line(line: bytes) -> None:
-    if line == FIRST_LINE:
+    if line in FIRST_LINES.values():
         return
-    if FIRST_LINE.startswith(line):
+    if any(each.startswith(line) for each in FIRST_LINES.values()):
         raise TranscriptError(f"The file is cut short at byte {len(line)}, in its first line.")
     if line.startswith(_NAME) and line[-2:-1].isdigit() and line.endswith(b"\n"):
         raise TranscriptError(
             f"Byte {len(_NAME)} says that this is a transcript of version {line[-2:-1].decode()}, "
-            f"and this program reads version {TRANSCRIPT_VERSION}."
+            f"and this program reads versions 1 to {TRANSCRIPT_VERSION}."
         )
-    at = next(at for at, byte in enumerate(line) if byte != FIRST_LINE[at])
+    at = next(
+        at for at, byte in enumerate(line) if all(byte != each[at] for each in FIRST_LINES.values())
+    )
     raise TranscriptError(f"This is not a transcript: its first line is wrong at byte {at}.")

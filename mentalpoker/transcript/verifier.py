@@ -4,6 +4,7 @@ import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -11,27 +12,37 @@ from mentalpoker.dealing.checker import Checker
 from mentalpoker.notice import Notice
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import standard_group
+from mentalpoker.table import asides, drift
+from mentalpoker.table.checkpoint import Start
+from mentalpoker.table.disputes import Sidelights, claimed_asides, read_claim
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.play import Play
 from mentalpoker.table.record import HandRecord
-from mentalpoker.table.table import Start, Table
+from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import (
     End,
+    LateClaim,
+    Lie,
     Logged,
     Pass,
     Record,
     Skip,
     TranscriptError,
     read_records,
+    version_for,
+    version_of,
 )
 from mentalpoker.transcript.pool import PoolChecker, ProofFailed
-from netmesh.chain import ChainError
+from netmesh.chain import ChainError, check_message
+from netmesh.identity import fingerprint
 from netmesh.log.entries import Entry
+from netmesh.log.evidence import evidence_holds
 
 # Starting worker processes takes about as long as checking this much.
 POOL_FROM_BYTES = 1_500_000
-_MOST_PASSES = 20
-_WORTH_TELLING = frozenset(("ejected", "finish"))
+_MOST_PASSES = 30
+_MOST_CLAIMS = 1000
+_WORTH_TELLING = frozenset(("ejected", "finish", "set_aside", "run_out", "warning"))
 
 Finding = HandRecord | Notice
 
@@ -44,8 +55,10 @@ class Verification:
         self.table: Table | None = None
         self.only_hand: Play | None = None  # of a one-hand transcript
         self.counts: Counter[str] = Counter()
+        self.known = Sidelights()
         self._on_progress = on_progress
         self._held: deque[Play] = deque()
+        self._ended: deque[HandRecord] = deque()
 
     def findings(self, checker: Checker | None = None) -> Iterator[Finding]:
         """Each hand in order, and the ejections, as soon as the proofs before them are checked."""
@@ -77,6 +90,7 @@ class Verification:
 
     def _run(self, checker: Checker) -> Iterator[Finding]:
         self.table, self.only_hand, self.counts, self._held = None, None, Counter(), deque()
+        self.known, self._ended = Sidelights(), deque()
         with self.path.open("rb") as file:
             records = read_records(file)
             offset = 0
@@ -95,10 +109,13 @@ class Verification:
                         genesis, checker, Start(checkpoint, tuple(passes))
                     )
                     self.only_hand = table.state.play
-                while not isinstance(record, End):
-                    yield from self._apply(table, _entry_of(record))
+                while isinstance(record, Logged):
+                    yield from self._apply(table, record.entry)
                     offset, record = next(records)
                     self._on_progress(offset)
+                while not isinstance(record, End):
+                    yield from self._take_sidelight(table, record)
+                    offset, record = next(records)
                 table.chain.check_certificate(record.certificate)
                 self._check_end(table)
             except (ChainError, TableError) as error:
@@ -112,15 +129,14 @@ class Verification:
         unfinished = table.state.running if self.only_hand is None else None
         for play in filter(None, [self.only_hand] if self.only_hand else [*self._held, unfinished]):
             yield self._record(play)
+        yield from self._ended
+        for aside in claimed_asides(table.state, self.known.claims):
+            if aside.shares and aside not in table.state.lobby.asides:
+                yield asides.run_out(checker.group, aside)
 
     def _apply(self, table: Table, entry: Entry) -> Iterator[Finding]:
-        members, wanted = table.chain.members, table.wanted_members()
         notices = table.apply(entry, trusted=False)
         self.counts.update(entries=1, messages=len(table.said))
-        joined, left = table.chain.members - members, members - table.chain.members
-        if joined - wanted or (left & wanted) - table.chain.convicted:
-            text = f"Entry {entry.index} changes the members without the table's leave."
-            yield Notice("warning", text)
         for notice in notices:
             if notice.kind == "hand_failed":
                 raise TableError(f"entry {entry.index} shows that {notice.text.rstrip('.')}")
@@ -128,6 +144,32 @@ class Verification:
                 yield notice
         if self.only_hand is None:
             yield from self._finished_hands(table)
+            yield from self._run_outs(table)
+
+    def _take_sidelight(self, table: Table, record: Record) -> Iterator[Notice]:
+        state, known = table.state, self.known
+        if self.only_hand or not isinstance(record, Lie | LateClaim):
+            raise TableError("a record is out of place")
+        if isinstance(record, LateClaim):
+            said = check_message(state.table_id, record.signed)
+            if len(known.claims) >= _MOST_CLAIMS or read_claim(state, said) is None:
+                raise TableError("a late claim is not one, or is one too many")
+            self.known = replace(known, claims=[*known.claims, said])
+            return
+        key = record.evidence.signed.key
+        is_news = key in table.chain.veterans and key not in known.convicted
+        if not (is_news and evidence_holds(state.table_id, record.evidence)):
+            raise TableError("the evidence of a lie does not hold")
+        self.known = replace(known, convicted={*known.convicted, key})
+        name = next((seat.name for seat in state.seats_of(key)), fingerprint(key))
+        text = f"{name} signed two different histories (the evidence is in this transcript)."
+        yield Notice("convicted", text, {"name": name, "key": fingerprint(key)})
+
+    def _run_outs(self, table: Table) -> Iterator[HandRecord]:
+        """A hand that was set aside is given again, whole, and after the part that was played."""
+        self._ended += table.state.run_out
+        while self._ended and self._ended[0].deal.number <= self.counts["hands"]:
+            yield self._ended.popleft()
 
     def _finished_hands(self, table: Table) -> Iterator[HandRecord]:
         """A hand waits for late keys as long as the table would still unlock its deck."""
@@ -151,8 +193,14 @@ class Verification:
         return play.record()
 
     def _check_end(self, table: Table) -> None:
-        if sum(seat.stack - seat.bought for seat in table.state.lobby.seats):
+        state, lobby = table.state, table.state.lobby
+        drift.check(state, is_last_entry=True)
+        off_table = sum(aside.chips for aside in lobby.asides)
+        if sum(seat.stack - seat.bought for seat in lobby.seats) + off_table:
             raise TableError("the ledger does not sum to zero")
+        has_sidelights = bool(self.known.convicted or self.known.claims)
+        if version_of(self.path) != version_for(state.version, has_sidelights):
+            raise TableError("the version in its first line is not that of its contents")
         hand = self.only_hand
         if hand and not hand.is_signed_for:
             raise TableError(

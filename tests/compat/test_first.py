@@ -11,7 +11,7 @@ import pytest
 
 from games.cards import card_text
 from mentalpoker.home import Home, reading
-from mentalpoker.table.starting import tag_of
+from mentalpoker.table.play import tag_of
 from mentalpoker.transcript.verifier import read_hands
 from netmesh.identity import fingerprint
 from tests.compat.inside import redirect

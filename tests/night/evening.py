@@ -17,11 +17,11 @@ from mentalpoker.player.profile import Habits
 from mentalpoker.player.viewing import Surroundings, table_view
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table.messages import Message
+from mentalpoker.table.opening import write_rules
 from mentalpoker.table.rules import TABLE_VERSION, Mix, Rules
 from mentalpoker.transcript.verifier import Verification
 from mentalpoker.transcript.writer import write_transcript
 from netmesh.replica import found
-from netmesh.wire import decode, encode
 from tests.processes import NAMES
 from tests.sim.world import World
 from tests.sra.small import small_group
@@ -32,7 +32,8 @@ class Seated:
 
     def __init__(self, peer):
         self.peer, self.guest = peer, peer.world.guests[peer.key]
-        self.applied = peer.replica.applied
+        replica = peer.replica
+        self.applied, self.brief, self.waiting = replica.applied, replica.brief, replica.waiting
         self.player = Player(
             peer.key,
             self,
@@ -48,14 +49,14 @@ class Seated:
         return self.peer.replica.unconfirmed() if self.peer.is_honest else []
 
     def submit(self, body, turn):
-        message = decode(body, Message)
+        message = self.codec.decode(body, Message)
         for watch in self.peer.world.on_send:
             watch(self, message)
         for each in self.guest.doctor(self, message):
             self.send(each, turn)
 
     def send(self, message, turn=b""):
-        body = message if isinstance(message, bytes) else encode(message)
+        body = message if isinstance(message, bytes) else self.codec.encode(message)
         self.peer.replica.submit(body, turn, self.peer.now)
 
     def step(self, now):
@@ -73,6 +74,10 @@ class Seated:
         if player.peer:
             self.guest.meddle(self)
         return player.wake_at if player.peer else None
+
+    @property
+    def codec(self):
+        return self.state.version.codec
 
     @property
     def state(self):
@@ -156,7 +161,7 @@ class Evening(World):
         guest.peer = peer = self.add()
         self.guests[peer.key] = guest
         if self.table_id is None:
-            self.table_id = found(peer.identity, peer.store, encode(self.rules), self.rng)
+            self.table_id = found(peer.identity, peer.store, write_rules(self.rules), self.rng)
         if start:
             peer.start()
         return guest
@@ -184,11 +189,11 @@ class Evening(World):
             return list(verification.findings(Checker(self.checker.group))), verification
 
 
-def rules_for(game="holdem", **rules):
+def rules_for(game="holdem", version=TABLE_VERSION, **rules):
     """`game` is a bundled name, XML or a Mix."""
     if isinstance(game, str):
         game = game.encode() if game.startswith("<") else bundled_game(game).source
-    return Rules(TABLE_VERSION, game if isinstance(game, Mix) else Mix((game,)), **rules)
+    return Rules(version, game if isinstance(game, Mix) else Mix((game,)), **rules)
 
 
 def table_of(players, game="holdem", strategy="call", seed=1, group=None, **rules):

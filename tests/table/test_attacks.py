@@ -26,8 +26,11 @@ from tests.sim.disk import MemoryStore
 
 
 def test_a_pass_cannot_be_slipped_in_under_an_honest_name():
-    """He restarts a mid-hand deck and, in the same entry, makes its first pass, which is ann's."""
-    evening, (ann, bob, liar) = table_of(3)
+    """He restarts a mid-hand deck and, in the same entry, makes its first pass, which is ann's.
+
+    Only at version 1 does a key have seats left to do it with after a fold without keys.
+    """
+    evening, (ann, bob, liar) = table_of(3, version=1)
     evening.until(lambda: ann.state.running)
     liar.do(AddBot("call"), AddBot("call"), seconds=0)
     group, stage = evening.checker.group, []
@@ -119,7 +122,7 @@ def night(*results):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        (encode((2, "whatever comes later")), "protocol version 2"),
+        (encode((3, "whatever comes later")), "protocol version 3"),
         (b"\x92\x01" + b"\x91" * 100_000, "cannot be used"),
         (encode(rules_for("<!DOCTYPE x><PokerGame/>")), "DOCTYPE"),
         (night(Result(b"a", "ann", 5)), "does not add up"),

@@ -121,9 +121,11 @@ def test_a_vote_against_turns_a_joiner_away():
 
 
 def test_a_spectator_sees_the_hand_and_no_hidden_card():
-    evening, _ = people(2)
+    evening, players = people(2)
     watcher = evening.arrive(None, sits_at_once=False)
-    evening.run(2)
+    watcher.do(c.Watch(True), seconds=2)
+    for player in players:
+        player.do(r.Vote(1, True), seconds=2)
     view = table_view(watcher.player.peer, Surroundings(watching=True))
     assert view.watching and not view.may_sit and view.hand.view.pot == 15
     assert [card.face for seat in view.hand.view.seats for card in seat.cards] == [None] * 4

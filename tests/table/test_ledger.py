@@ -160,7 +160,7 @@ def test_chat_is_one_line_of_text():
 def test_the_csv_holds_each_line_and_payment_at_the_chip_value():
     evening, (ann, _) = table_of(2, hands=1)
     evening.until(lambda: ann.heard("closed"))
-    rows = list(csv.DictReader(io.StringIO(ledger_csv(ann.state, Decimal("0.05"), ()))))
+    rows = list(csv.DictReader(io.StringIO(ledger_csv(ann.state, Decimal("0.05")))))
     assert sorted((row["kind"], row["net"], row["value"]) for row in rows) == [
         ("payment", "10", "0.50"),
         ("tonight", "-10", "-0.50"),

@@ -45,10 +45,10 @@ def test_the_others_finish_with_the_cards_they_had_and_keep_the_leavers_bet():
 
 def test_an_uncalled_bet_does_not_come_back_to_a_leaver():
     evening, leaver, (one, _) = at_first_turn(3)
-    leaver.decide(Raise(1000))
+    leaver.decide(Raise(999))
     leaver.do(Leave(for_good=True))
     evening.play_until(lambda: one.heard("hand_settled"), lambda _, turn: default_action(turn))
-    assert one.heard("hand_settled")[0].data["stacks"][leaver.name] == 0
+    assert one.heard("hand_settled")[0].data["stacks"][leaver.name] == 1
     assert not one.heard("new_deck")
 
 
@@ -130,7 +130,7 @@ def test_heads_up_the_hand_stays_unsettled_with_both_readings_and_can_still_be_f
     evening.run(100)
     stayer.do(CloseHere())
     closure = stayer.archive.closure(stayer.state.index)
-    text = "\n".join(ledger_lines(stayer.state, missing=closure.missing))
+    text = "\n".join(ledger_lines(stayer.state, known=stayer.archive.sidelights(closure.missing)))
     assert "Hand 1 is unsettled" in text and stayer.player.finished
     assert f"If {leaver.name} left it: {stayer.name} +100, {leaver.name} -100." in text
     assert f"If {stayer.name} left it: {stayer.name} -10, {leaver.name} +10." in text

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from mentalpoker.dealing.checker import Checker
 from mentalpoker.sra.group import standard_group
+from mentalpoker.table.checkpoint import Checkpoint
 from mentalpoker.table.record import HandRecord
-from mentalpoker.table.starting import Checkpoint
 from mentalpoker.transcript import format, verifier
 from mentalpoker.transcript.format import End, Logged, Pass, Skip, TranscriptError
 from mentalpoker.transcript.verifier import Verification
@@ -91,15 +91,18 @@ def test_no_record_can_be_dropped_doubled_or_moved(ann, tmp_path, hand):
 def test_one_hand_cannot_be_given_other_names_or_stacks(ann, tmp_path):
     path = ann.transcript(tmp_path / "transcript", 2)
     genesis, skip, *rest = records_of(path)
-    checkpoint = decode(skip.checkpoint, Checkpoint)
-    renamed = replace(checkpoint, deal=replace(checkpoint.deal, names=("Alice", "Bob\x1b[2J")))
-    with pytest.raises(TranscriptError, match="players are not the table's"):
-        verify(path, file_of([genesis, Skip(encode(renamed)), *rest]))
+    codec = ann.state.version.codec
+    for name, cause in [("Bob\x1b[2J", "its roster is not"), ("Alice", "does not compute")]:
+        renamed = codec.decode(skip.checkpoint, Checkpoint)
+        renamed.lobby.seats[1].name = name
+        with pytest.raises(TranscriptError, match=cause):
+            verify(path, file_of([genesis, Skip(codec.encode(renamed)), *rest]))
+    checkpoint = codec.decode(skip.checkpoint, Checkpoint)
     for seat in checkpoint.lobby.seats:
         seat.stack = seat.bought = 5000
     richer = replace(checkpoint, deal=replace(checkpoint.deal, stacks=(5000, 5000)))
-    with pytest.raises(TranscriptError, match="signed its starting point"):
-        verify(path, file_of([genesis, Skip(encode(richer)), *rest]))
+    with pytest.raises(TranscriptError, match="does not compute"):
+        verify(path, file_of([genesis, Skip(codec.encode(richer)), *rest]))
 
 
 def test_a_transcript_made_in_mid_hand_holds_no_hidden_card(tmp_path):
@@ -136,7 +139,7 @@ def test_mangled_messages_never_crash_the_table():
     rng, liar = Random(3), guests[1]
 
     def mangle(app, message):
-        copies = [bytearray(encode(message)) for _ in range(3)]
+        copies = [bytearray(app.codec.encode(message)) for _ in range(3)]
         for copy in copies:
             copy[rng.randrange(min(len(copy), 60))] = rng.choice([0, 1, 2, 0x90, 0xC0, 0xFF])
         return [message, *map(bytes, copies)]

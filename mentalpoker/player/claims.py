@@ -1,0 +1,57 @@
+"""Pots that were set aside: opening our keys to them, and keeping claims that cannot commit."""
+
+from mentalpoker.dealing.run_out import check_opening, key_names
+from mentalpoker.player.keyring import LostKey
+from mentalpoker.player.peer import Peer
+from mentalpoker.sra.errors import ProofError
+from mentalpoker.table import asides
+from mentalpoker.table.disputes import CLAIM_SECONDS, claimed_asides, with_late_claim
+from mentalpoker.table.lobby import Aside, Seat
+from mentalpoker.table.messages import Claim
+from netmesh.log.events import Said
+
+
+def claim(peer: Peer, seat: Seat) -> None:
+    """Always, win or lose: the keys give only the true result."""
+    state = peer.table.state
+    aside = asides.unopened(state, seat)
+    if aside is None or seat.is_barred or peer.post.has(Claim, seat.id):
+        return
+    side, group = aside.seats.index(seat.id), state.checker.group
+    keys = [peer.keyring.key(seat.id, name) for name in key_names(aside.cards, side)]
+    data = group.encode_scalars(keys)
+    try:
+        check_opening(group, aside.cards, side, data)
+    except ProofError:
+        raise LostKey from None
+    peer.send(Claim(seat.id, aside.tag, data))
+
+
+def keep_late_claims(peer: Peer, waiting: list[Said]) -> None:
+    """A table that has closed, or that everyone has quit, may never commit anything again."""
+    state, archive = peer.table.state, peer.archive
+    for aside in open_pots(peer):
+        for said in waiting:
+            if with_late_claim(state, aside, said):
+                archive.save_claim(said)
+                peer.tell("claim", f"The claim to the pot of hand {aside.deal.number} is kept.")
+                break
+
+
+def note_deadlines(peer: Peer) -> None:
+    """By our own clock, since either player would gain by stating the time."""
+    deadlines = peer.archive.deadlines()
+    hands = {aside.deal.number for aside in peer.table.state.lobby.asides} - deadlines.keys()
+    if hands:
+        until = int(peer.habits.wall_clock()) + CLAIM_SECONDS
+        peer.archive.save("deadlines", deadlines | dict.fromkeys(hands, until))
+
+
+def open_pots(peer: Peer) -> list[Aside]:
+    """Those for which we would still take a claim."""
+    state, deadlines, now = peer.table.state, peer.archive.deadlines(), peer.habits.wall_clock()
+    return [
+        aside
+        for aside in claimed_asides(state, peer.archive.claims())
+        if not aside.shares and now <= deadlines.get(aside.deal.number, now)
+    ]

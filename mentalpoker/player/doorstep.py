@@ -1,0 +1,108 @@
+"""What someone with the invite is told until he is admitted: the rules, the roster and his answer.
+
+He cannot check any of it, and need not: he signs for no hand before he has read the log itself.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from mentalpoker.table.errors import Refused
+from mentalpoker.table.lobby import Lobby, Seat, Standing, Watcher
+from mentalpoker.table.opening import check_lobby
+from mentalpoker.table.polls import MAX_REMEMBERED
+from mentalpoker.table.requests import Admission, Place
+from mentalpoker.table.rules import Count, Digest, Mix, Name
+from mentalpoker.table.state import Knock, State
+from mentalpoker.table.watchers import MAX_WATCHERS
+from mentalpoker.text import one_line
+from netmesh.log.events import Briefing
+from netmesh.wire import decode, encode
+
+
+class _Row(Struct, frozen=True, array_like=True):
+    key: Digest
+    name: Name
+    owner: Count | None
+    place: Place | None
+    stack: int
+    bought: int
+    standing: Standing
+    away: bool
+    is_missing: bool  # the table cannot go on without him
+
+
+class _Board(Struct, frozen=True, array_like=True):
+    mix: Mix
+    seats: tuple[_Row, ...]
+    watchers: Annotated[tuple[Watcher, ...], Meta(max_length=MAX_WATCHERS)]
+    passed: Annotated[tuple[str, ...], Meta(max_length=MAX_REMEMBERED)]
+    hands: Count
+    closing: bool
+    is_voting: bool  # on his request
+    knock: Knock | None
+
+
+@dataclass(frozen=True)
+class Doorstep:
+    state: State  # of a table with that roster and no hand
+    missing: tuple[int, ...]
+    is_voting: bool
+    answer: Knock | None  # a refusal that most of those who brief us agree on
+
+
+def briefing(state: State, key: bytes, missing: Sequence[int]) -> bytes:
+    lobby = state.lobby
+    rows = tuple(
+        _Row(
+            s.key, s.name, s.owner, s.place, s.stack, s.bought, s.standing, s.away, s.id in missing
+        )
+        for s in lobby.seats
+    )
+    is_voting = any(isinstance(p.motion, Admission) and p.proposer == key for p in lobby.polls)
+    notes = tuple(lobby.watchers), tuple(lobby.passed), lobby.hands, lobby.closing
+    return encode(_Board(lobby.mix, rows, *notes, is_voting, state.knocks.get(key)))
+
+
+def read(own: State, briefings: Sequence[Briefing]) -> Doorstep | None:
+    """`own` is our table as far as we may read it."""
+    boards = [(each, board) for each in briefings if (board := _checked(each.data))]
+    if not boards:
+        return None
+    backers = Counter(each.data for each, _ in boards)
+    _, board = max(boards, key=lambda b: (backers[b[0].data], b[0].sender in own.members))
+    knocks = Counter(board.knock for _, board in boards if board.knock and board.knock.refusal)
+    answer = next((knock for knock, count in knocks.items() if 2 * count > len(boards)), None)
+    state = State(own.table_id, own.checker, own.version, own.rules, _lobby(board), frozenset())
+    missing = tuple(seat for seat, row in enumerate(board.seats) if row.is_missing)
+    return Doorstep(state, missing, board.is_voting, answer)
+
+
+@lru_cache(maxsize=16)
+def _checked(data: bytes) -> _Board | None:
+    try:
+        board = decode(data, _Board)
+        check_lobby(_lobby(board))
+    except (ValueError, Refused):
+        return None
+    return board
+
+
+def _lobby(board: _Board) -> Lobby:
+    seats = [
+        Seat(seat, r.key, r.name, b"", r.owner, r.place, r.stack, r.bought, r.standing, r.away)
+        for seat, r in enumerate(board.seats)
+    ]
+    return Lobby(
+        board.mix,
+        seats,
+        started=True,
+        closing=board.closing,
+        hands=board.hands,
+        watchers=list(board.watchers),
+        passed=[one_line(text) for text in board.passed],
+    )

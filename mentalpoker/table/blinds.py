@@ -1,0 +1,54 @@
+"""Where the button goes next, and who must post because the blinds went by without him."""
+
+from collections.abc import Sequence
+
+from games.engine.forced import blind_seats, paying_seats
+from games.model import Game
+from mentalpoker.table.lobby import Blinds, Seat
+from mentalpoker.table.rules import MAX_SEATS
+from mentalpoker.table.state import State
+
+
+def by_turn(state: State, seats: Sequence[Seat]) -> list[Seat]:
+    """Clockwise, starting from the next big blind or, where the button leads, the next dealer."""
+    order = state.lobby.order
+    last = order[blind_seats(len(order))[1]] if order else state.lobby.button
+    return sorted(seats, key=lambda seat: ((seat.place or 0) <= last, seat.place))
+
+
+def from_dealer(state: State, seats: Sequence[Seat]) -> list[Seat]:
+    """The next dealer first, then clockwise.
+
+    The big blind moves on one player each hand, so nobody's coming or going lets another skip it.
+    """
+    seats = by_turn(state, seats)
+    dealer = -1 - blind_seats(len(seats))[1] if state.lobby.order else 0
+    return [*seats[dealer:], *seats[:dealer]]
+
+
+def collect(state: State, game: Game, dealt: Sequence[Seat]) -> tuple[list[int], list[int]]:
+    """Who posts to come in, and who also makes up for a missed round, as indices into `dealt`."""
+    payers = paying_seats(game, len(dealt))
+    if payers:
+        dealt[payers[0]].blinds = Blinds.PAID
+    # Two players take the blinds in turn, so a debt waits a hand at most.
+    if not payers or len(dealt) < 3:
+        return [], []
+    coming_in = [index for index, seat in enumerate(dealt) if seat.blinds]
+    making_up = [index for index in coming_in if dealt[index].blinds is Blinds.MISSED]
+    for seat in dealt:
+        seat.blinds = Blinds.PAID
+    return coming_in, making_up
+
+
+def note_missed(state: State, game: Game, dealt: Sequence[Seat], absent: Sequence[Seat]) -> None:
+    """Marks the absent whose places a blind, or another one-seat bet, passes over in this deal."""
+    before = state.lobby.order
+    if not before:
+        return
+    moves = zip(paying_seats(game, len(before)), paying_seats(game, len(dealt)), strict=True)
+    for was, now in moves:
+        start, end = before[was], dealt[now].place or 0
+        for seat in absent:
+            if 0 < ((seat.place or 0) - start) % MAX_SEATS < (end - start) % MAX_SEATS:
+                seat.blinds = Blinds.MISSED

@@ -1,0 +1,136 @@
+"""Chips whose owner the log leaves open: who is waited for, and what each answer would come to."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from games.pots import divide
+from mentalpoker.sra.errors import ProofError
+from mentalpoker.table import asides, dispatch, schedule
+from mentalpoker.table.errors import Refused
+from mentalpoker.table.lobby import Aside
+from mentalpoker.table.messages import IN_HAND, Claim
+from mentalpoker.table.play import Play
+from mentalpoker.table.rules import Dispute, Matter, Reading, Result
+from mentalpoker.table.state import State
+from netmesh.log.events import Said
+
+CLAIM_SECONDS = 7 * 86_400
+
+
+@dataclass(frozen=True)
+class Sidelights:
+    """What a copy of a table knows that its log could not take in."""
+
+    missing: Sequence[int] = ()  # the seats for want of which it cannot go on
+    convicted: Collection[bytes] = ()  # keys that are proved to have lied about the log
+    claims: Sequence[Said] = ()  # signed, and never committed
+    deadlines: Mapping[int, int] = field(default_factory=dict)  # for a claim, by hand
+
+
+def disputes(state: State, known: Sidelights) -> list[Dispute]:
+    found = [_pot(state, aside, known) for aside in claimed_asides(state, known.claims)]
+    if state.running:
+        found.append(_hand(state, state.running, known))
+    elif schedule.is_stopped(state):
+        found.append(_tournament(state))
+    return found
+
+
+def awaited(state: State) -> list[int]:
+    """The seats whose messages the hand in play lacks."""
+    return sorted({seat for seat, task in state.duties if task in IN_HAND})
+
+
+def claimed_asides(state: State, claims: Sequence[Said]) -> Iterator[Aside]:
+    """A claim is its own proof, so one that came when nothing could commit still counts."""
+    for aside in state.lobby.asides:
+        for said in claims:
+            aside = with_late_claim(state, aside, said) or aside
+        yield aside
+
+
+def read_claim(state: State, said: Said) -> Claim | None:
+    with suppress(Refused):
+        claim = dispatch.read(state, said.body)
+        if isinstance(claim, Claim) and state.seat(claim.seat).key == said.author:
+            return claim
+    return None
+
+
+def with_late_claim(state: State, aside: Aside, said: Said) -> Aside | None:
+    """None unless the message is a true claim that this hand still waits for."""
+    claim = read_claim(state, said)
+    if claim and claim.hand == aside.tag and claim.seat in aside.awaited:
+        with suppress(ProofError):
+            return asides.with_claim(state, aside, claim)
+    return None
+
+
+def if_forfeited(play: Play, losers: Collection[int]) -> dict[int, int] | None:
+    """Each seat's gain in an unfinished hand if these forfeit, and the rest then share the pot."""
+    hand, seats = play.record().replay(), play.deal.seats
+    if all(seats[index] in losers for index in hand.live):
+        return None
+    for index in list(hand.live):
+        if seats[index] in losers:
+            hand.kill(index)
+    gains = [after - before for after, before in zip(hand.stacks, play.deal.stacks, strict=True)]
+    for index, share in zip(hand.live, divide(-sum(gains), len(hand.live)), strict=True):
+        gains[index] += share
+    return dict(zip(seats, gains, strict=True))
+
+
+def _hand(state: State, play: Play, known: Sidelights) -> Dispute:
+    seats, missing = play.deal.seats, known.missing
+    # Whoever has gone has his loss in his line already.
+    booked = {seat: state.stack(state.seat(seat)) - state.seat(seat).stack for seat in seats}
+
+    def changes(losers: Collection[int]) -> tuple[Result, ...]:
+        gains = if_forfeited(play, losers) or {}
+        return _results(state, {seat: gain - booked[seat] for seat, gain in gains.items()})
+
+    chips, held = sum(play.deal.stacks) - sum(play.hand.stacks), -sum(booked.values())
+    liars = [seat for seat in play.cards.live if state.seat(seat).key in known.convicted]
+    if liars and (counted := changes(liars)):
+        return Dispute(Matter.FORFEIT, play.deal.number, chips, held, _names(state, liars), counted)
+    # Nobody can prove which side of a broken link walked away, so both are worked out.
+    sides = (missing, [seat for seat in seats if seat not in missing]) if missing else ()
+    readings = tuple(
+        Reading(_names(state, side), gains) for side in sides if side and (gains := changes(side))
+    )
+    waits_for = _names(state, awaited(state))
+    return Dispute(Matter.HAND, play.deal.number, chips, held, waits_for, (), readings)
+
+
+def _pot(state: State, aside: Aside, known: Sidelights) -> Dispute:
+    number, chips = aside.deal.number, aside.chips
+    if aside.shares:
+        won = _results(state, {s: n for s, n in zip(aside.seats, aside.shares, strict=True) if n})
+        return Dispute(Matter.POT_WON, number, chips, chips, (), won)
+    absent = aside.awaited
+    holders = [seat for seat in aside.seats if seat not in absent] or absent
+    counted = _results(state, dict(zip(holders, divide(chips, len(holders)), strict=True)))
+    until = known.deadlines.get(number, 0)
+    return Dispute(Matter.POT, number, chips, chips, _names(state, absent), counted, (), until)
+
+
+def _tournament(state: State) -> Dispute:
+    seats = schedule.contesting(state)
+    absent = [seat for seat in seats if not schedule.is_present(seat)]
+    present = [seat.id for seat in seats if seat not in absent]
+    gains = {seat.id: -seat.stack for seat in absent}
+    chips, names = -sum(gains.values()), _names(state, gains)
+    if not present:
+        return Dispute(Matter.TOURNAMENT, state.lobby.hands, chips, 0, names)
+    gains |= zip(present, divide(chips, len(present)), strict=True)
+    reading = Reading(names, _results(state, gains))
+    return Dispute(Matter.TOURNAMENT, state.lobby.hands, chips, 0, names, (), (reading,))
+
+
+def _names(state: State, seats: Collection[int]) -> tuple[str, ...]:
+    return tuple(state.seat(seat).name for seat in seats)
+
+
+def _results(state: State, chips: Mapping[int, int]) -> tuple[Result, ...]:
+    return tuple(Result(state.seat(s).key, state.seat(s).name, net) for s, net in chips.items())

@@ -1,0 +1,66 @@
+"""Who may read the table's log without a seat."""
+
+from mentalpoker.table.errors import Late, Refused
+from mentalpoker.table.lobby import Watcher
+from mentalpoker.table.requests import AdmitWatcher
+from mentalpoker.table.state import State
+from mentalpoker.text import distinct_name, name_problem
+from netmesh.identity import fingerprint
+
+MAX_WATCHERS = 30
+NO_LIMIT = 2**62
+
+
+def find(state: State, key: bytes) -> Watcher | None:
+    return next((watcher for watcher in state.lobby.watchers if watcher.key == key), None)
+
+
+def check_admission(state: State, request: AdmitWatcher) -> None:
+    seats = state.seats_of(request.key)
+    if seats and seats[0].is_barred:
+        raise Refused("You are barred from this table.", "barred")
+    if (seats and not seats[0].is_gone) or find(state, request.key):
+        raise Late("already-admitted")
+    if problem := name_problem(request.name):
+        raise Refused(problem, "bad-name")
+    if len(state.lobby.watchers) >= MAX_WATCHERS:
+        raise Refused(f"This table already has {MAX_WATCHERS} watchers.", "watchers-full")
+
+
+def admit(state: State, request: AdmitWatcher) -> None:
+    check_admission(state, request)
+    lobby = state.lobby
+    taken = [seat.name for seat in lobby.seats if seat.key != request.key]
+    taken += [watcher.name for watcher in lobby.watchers]
+    watcher = Watcher(request.key, distinct_name(request.name, taken))
+    lobby.watchers.append(watcher)
+    sees = "" if state.rules.sealed else ", and can read folded cards after each hand"
+    _tell(state, watcher, True, f"({fingerprint(watcher.key)}) is watching{sees}")
+
+
+def send_away(state: State, watcher: Watcher) -> None:
+    state.lobby.watchers.remove(watcher)
+    _tell(state, watcher, False, "is no longer watching")
+
+
+def readers(state: State) -> dict[bytes, int] | None:
+    """The last entry that each key may be sent. None before the start, when anyone may read."""
+    if not state.lobby.started:
+        return None
+    seated = {
+        seat.key: NO_LIMIT if seat.read_until is None else seat.read_until
+        for seat in state.people
+        if not seat.is_barred
+    }
+    return seated | {watcher.key: NO_LIMIT for watcher in state.lobby.watchers}
+
+
+def shut_out_the_gone(state: State) -> None:
+    """As a hand is dealt. Whoever left has seen the last one out, and sees no more."""
+    for seat in state.people:
+        if seat.is_gone and seat.read_until is None:
+            seat.read_until = state.index
+
+
+def _tell(state: State, watcher: Watcher, watching: bool, what: str) -> None:
+    state.tell("watcher", f"{watcher.name} {what}.", name=watcher.name, watching=watching)
