@@ -17,7 +17,7 @@ _LEDGER_LINE = re.compile(
     rf"(?P<row>\S+(?: +{_FIGURE}){{2,}})(?: +(?P<notes>.*))?"
     rf"|\S+ pays \S+ \d+.*|Nobody owes anything\.|If .* left it: .*"
 )
-_LASTING_NOTE = re.compile(r"\S+'s bot|place \d+")
+_NOTES = r"\S+'s bot|place \d+"
 
 
 def run(command, home):
@@ -41,7 +41,7 @@ def run(command, home):
     return {"status": result.exit_code, "lines": text.splitlines(keepends=True)}
 
 
-def check(command, result, recorded):
+def check(command, result, recorded, with_signatures):
     """Byte for byte, except that reports may gain fields, and the ledger's text sentences."""
     name, *arguments = command.split()
     lines, expected = result["lines"], recorded["lines"]
@@ -49,7 +49,8 @@ def check(command, result, recorded):
         lines, expected = list(map(json.loads, lines)), list(map(json.loads, expected))
         lines[: len(expected)] = map(_without_new_fields, lines, expected)
     elif name == "ledger" and not {"--csv", "--json"} & set(arguments):
-        lines, expected = _figures(lines), _figures(expected)
+        notes = f"{_NOTES}|signed" if with_signatures else _NOTES
+        lines, expected = _figures(lines, notes), _figures(expected, notes)
     assert lines == expected, command
     assert result["status"] == recorded["status"], command
 
@@ -61,11 +62,12 @@ def _without_new_fields(event, recorded):
     return kept
 
 
-def _figures(lines):
-    """The rows and payments of a ledger's text."""
+def _figures(lines, notes):
+    """The rows and payments of a ledger's text, and of each row's notes those that match."""
     matches = filter(None, (_LEDGER_LINE.fullmatch(line.strip()) for line in lines))
     return [
-        (match["row"] or match[0]).split() + _LASTING_NOTE.findall(match["notes"] or "")
+        (match["row"] or match[0]).split()
+        + [note for note in (match["notes"] or "").split(", ") if re.fullmatch(notes, note)]
         for match in matches
     ]
 

@@ -1,10 +1,13 @@
 """What the commands do not show. The pins' tests use the program's own names only here."""
 
 from contextlib import ExitStack, contextmanager
+from functools import cache
+from unittest import mock
 
 from msgspec.structs import replace
 
 from games.cards import card_text
+from mentalpoker.dealing import checker
 from mentalpoker.home import Home
 from mentalpoker.sra.group import standard_group
 from mentalpoker.table.record import HandRecord
@@ -14,6 +17,12 @@ from netmesh.address import Address
 from netmesh.links.settings import load_settings, save_settings
 from netmesh.sqlite_store import SqliteStore
 from tests.night.evening import Evening
+
+
+def each_proof_checked_once():
+    """Every command checks a table's proofs afresh, which would be half of the tests' time."""
+    checks = {name: cache(getattr(checker, name)) for name in ("check_shuffle", "check_relock")}
+    return mock.patch.multiple(checker, **checks)
 
 
 def replayed_hands(transcript):
@@ -34,11 +43,15 @@ def replayed_hands(transcript):
                 f"{slot}:{card_text(card)}"
                 for slot, card in sorted({*record.face_up, *record.shown, *record.revealed})
             ),
-            "stacks": dict(zip(record.deal.names, record.replay().stacks, strict=True)),
+            "stacks": stacks_after(record),
             "verdict": record.verdict,
         }
         for record in records
     ]
+
+
+def stacks_after(record):
+    return dict(zip(record.deal.names, record.replay().stacks, strict=True))
 
 
 class _SimulatedSqlite(SqliteStore):

@@ -14,7 +14,7 @@ from mentalpoker.home import Home, reading
 from mentalpoker.table.play import tag_of
 from mentalpoker.transcript.verifier import read_hands
 from netmesh.identity import fingerprint
-from tests.compat.inside import redirect
+from tests.compat.inside import redirect, stacks_after
 from tests.processes import Room, run
 
 FIXTURES = Path(__file__).parent / "first"
@@ -29,7 +29,7 @@ def home(tmp_path):
 def summary(record):
     return {
         "cards": " ".join(card_text(card) for _, card in sorted(record.revealed)),
-        "stacks": dict(zip(record.deal.names, record.replay().stacks, strict=True)),
+        "stacks": stacks_after(record),
     }
 
 

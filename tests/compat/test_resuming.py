@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.compat.commands import run
-from tests.compat.inside import redirect
+from tests.compat.inside import redirect, resumed, stacks_after
 from tests.compat.pins import PINS, Pin
 from tests.compat.resuming import about, play_on
 from tests.processes import Room
@@ -35,6 +35,14 @@ def test_its_members_play_on_with_the_cards_that_they_held(pin, tmp_path):
             assert about(notices, "hand_settled", last)[0]["stacks"] == resumes["stacks"]
     found = verdicts(table, tmp_path / resumes["members"][0])
     assert {found[hand] for hand in range(1, last + 2)} == {"verified"}
+
+
+def test_a_watcher_killed_far_behind_their_own_log_catches_up_with_it(tmp_path):
+    pin = Pin("long-night")
+    recorded = pin.recorded()
+    with resumed([pin.unpack(tmp_path) / "eve"], recorded["table"]) as (_, (eve,)):
+        stacks = list(map(stacks_after, eve.archive.records()))
+    assert stacks == [hand["stacks"] for hand in recorded["hands"][:22]]
 
 
 def test_real_processes_take_up_a_hand_in_which_they_were_killed(tmp_path):

@@ -6,13 +6,16 @@ from tests.compat.commands import check, run
 from tests.compat.inside import replayed_hands
 from tests.compat.pins import PINS
 
+# The release marked a leaver's line as signed, though they had signed no figures.
+WITH_LEAVERS = ("adjourned-tournament", "comings-and-goings", "smaller-game")
+
 
 @pytest.mark.parametrize("pin", PINS, ids=repr)
 def test_the_commands_print_what_they_did(pin, tmp_path):
     pin.unpack(tmp_path)
     for name, printed in pin.recorded()["printed"].items():
         for command, recorded in printed.items():
-            check(command, run(command, tmp_path / name), recorded)
+            check(command, run(command, tmp_path / name), recorded, pin.name not in WITH_LEAVERS)
 
 
 @pytest.mark.parametrize("pin", PINS, ids=repr)

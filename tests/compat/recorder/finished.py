@@ -7,6 +7,7 @@ from games.library import bundled_game
 from games.turns import BetTurn, ShowTurn
 from mentalpoker import commands as c
 from mentalpoker.mixes import find_mix
+from mentalpoker.player.follower import SKIM_FROM_ENTRIES, SKIMMED
 from mentalpoker.sra.group import standard_group
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
@@ -406,5 +407,77 @@ def refusals(folder):
         return calls(guest, turn)
 
     next_hand(evening, ann, after_a_slip)
+    to_the_end(evening, ann)
+    return keep(folder, evening, ann)
+
+
+@scene
+def rare_steps(folder):
+    """Discards replaced on the board, steps with nothing to do, and a pot that nobody earns."""
+    sources = (games.TO_THE_BOARD, games.NO_PAIR, games.MUCK_RESHUFFLED)
+
+    def choose(guest, turn):
+        is_last = guest.state.lobby.hands == len(sources)
+        return Fold() if is_last and guest.name == "cat" else calls(guest, turn)
+
+    return choices(folder, 3, sources, choose)
+
+
+@scene
+def smaller_game(folder):
+    """A third player joins a rotation of games for two and for three; a pauser leaves."""
+    evening, (ann, bob) = people(2, mix(games.FOR_TWO, games.FOR_AS_MANY_AS_FIT), hands=4)
+    cat = evening.arrive(None)
+    evening.run(3)
+    vote(True, ann, bob)
+    vote_through(r.ChangeGame(mix(games.FOR_TWO, games.SMALL, hands_each=1, unit=4)), ann, bob)
+    for _ in range(2):
+        next_hand(evening, ann)
+    cat.do(r.Pause(True))
+    go(cat, for_good=True)
+    to_the_end(evening, ann)
+    return keep(folder, evening, ann)
+
+
+@scene
+def tournament_refusals(folder):
+    """What a tournament refuses: chips, grants, moving, standing up and entering late."""
+    evening, (ann, bob, _) = people(3, games.SMALL, tournament=Tournament(5), hands=2)
+    bob.do(r.BuyChips(), r.StandUp(), r.SitIn(5), r.Propose(r.Grant(1, 5)))
+    bob.do(r.Pause(True), r.Pause(False), r.Pause(True))
+    late = evening.arrive(None, sits_at_once=False)
+    evening.run(2)
+    send(late, m.AskSeat(late.name, bob.seat.sealing_key, None, False))
+    to_the_end(evening, ann)
+    return keep(folder, evening, ann)
+
+
+@scene
+def long_night(folder):
+    """Keys that come 22 hands late, a watcher who skims, and one killed before catching up."""
+    evening, (ann, bob, _) = people(3, games.FOR_AS_MANY_AS_FIT, hands=24)
+    play(evening, bob.turn)
+    bob.decide(Fold())
+    bob.peer.crash()
+    play(evening, lambda: ann.state.lobby.hands == 23)
+    while ann.state.index < SKIM_FROM_ENTRIES + 50:
+        ann.do(r.Pause(False), seconds=0.05)  # refused, and far smaller than a hand
+    bob.peer.start()
+    dan, eve = (evening.arrive(None, sits_at_once=False) for _ in range(2))
+    for watcher in (dan, eve):
+        watcher.peer.app.step = lambda now: None  # the log arrives faster than it is applied
+        evening.after(5, watcher.peer.crash)
+    evening.run(6)
+    dan.peer.start()
+    to_the_end(evening, ann)
+    assert any(record.verdict == SKIMMED for record in dan.archive.records())
+    return keep(folder, evening, ann, dan, eve)
+
+
+@scene
+def no_game_fits(folder):
+    """Three play a rotation of a game for two and a game for four, so one of them waits."""
+    for_four = games.SMALL.replace("<MaxPlayers>", "<MinPlayers>4</MinPlayers><MaxPlayers>")
+    evening, (ann, *_) = people(3, mix(games.FOR_TWO, for_four), hands=2)
     to_the_end(evening, ann)
     return keep(folder, evening, ann)

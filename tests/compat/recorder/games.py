@@ -11,8 +11,9 @@ BOARD = deal("all", kind="community")
 def game(name, deck, *steps, most=3, head="<Ante>5</Ante>", showdown=""):
     sequences = "".join(f"<Sequence {step}/>" for step in steps)
     showdown = showdown and f"<Showdown>{showdown}</Showdown>"
+    limit = f"<MaxPlayers>{most}</MaxPlayers>" if most else ""
     return (
-        f'<PokerGame name="{name}"><MaxPlayers>{most}</MaxPlayers><DeckCards>{deck}</DeckCards>'
+        f'<PokerGame name="{name}">{limit}<DeckCards>{deck}</DeckCards>'
         f"{head}<Sequences>{sequences}</Sequences>{showdown}</PokerGame>"
     )
 
@@ -127,4 +128,27 @@ NOBODY_QUALIFIES = game(
     deal("player", 2),
     BET,
     showdown='<Hand qualifier="A"/>',
+)
+FOR_AS_MANY_AS_FIT = game("Three cards", "As Ks Qs", ANTE, deal("player"), BET, most=None)
+NO_PAIR = game(
+    "No pair", "2-A", *_ODD_POT, deal("player", 2), BET, showdown='<Hand qualifier="A"/>'
+)
+TO_THE_BOARD = game(
+    "To the board",
+    "Q-A",
+    *(ANTE, deal("player"), deal("none"), deal("none", kind="community"), BET),
+    'type="discard" discardcardvisibility="player" mindiscards="1" redealcardtype="community"',
+    'type="discard" discardcardvisibility="player"',
+    'type="changecard" cardtype="community" cardvisibility="none" newcardtype="none"',
+    'type="changecard" cardvisibility="none" newcardvisibility="all"',
+    'type="changecard" cardvisibility="opponents" newcardvisibility="all"',
+    'type="expose"',
+    BET,
+)
+MUCK_RESHUFFLED = game(
+    "Muck reshuffled",
+    "K A Qs Qh",
+    *(ANTE, deal("player", 2), BET),
+    'type="discard" mindiscards="1" maxdiscards="1" redealcardtype="player"',
+    *(BOARD, f'{deal("player")} ifshort="reshuffle"', BET),
 )

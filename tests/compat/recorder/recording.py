@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.compat.commands import run
 from tests.compat.inside import replayed_hands
 from tests.compat.pins import FOLDER, Pin
-from tests.compat.recorder import finished, unfinished
+from tests.compat.recorder import crashes, finished, unfinished
 from tests.compat.resuming import about, play_on
 
 _OF_EVERY_HOME = (
@@ -25,7 +25,7 @@ _OF_EVERY_HOME = (
 
 def record_missing():
     FOLDER.mkdir(exist_ok=True)
-    for scene in (*finished.SCENES, *unfinished.SCENES):
+    for scene in (*finished.SCENES, *crashes.SCENES, *unfinished.SCENES):
         pin = Pin(scene.__name__.replace("_", "-"))
         if not pin.results.exists():
             with tempfile.TemporaryDirectory() as folder:

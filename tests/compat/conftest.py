@@ -1,0 +1,9 @@
+import pytest
+
+from tests.compat.inside import each_proof_checked_once
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _proofs():
+    with each_proof_checked_once():
+        yield
