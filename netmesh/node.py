@@ -51,7 +51,7 @@ class Node:
         barred: frozenset[bytes],
         readers: Mapping[bytes, int] | None = None,
     ) -> None:
-        """The application has applied the log through `index`. Barred keys lose their links."""
+        """The application has applied the log through `index`. Barred non-members lose links."""
         self.replica.applied(index, wanted, barred, readers)
         self._driver.set_roster(wanted, barred)
 

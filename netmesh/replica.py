@@ -13,20 +13,25 @@ from netmesh.identity import Identity
 from netmesh.log.canvass import receive_vote
 from netmesh.log.catch_up import CatchUp
 from netmesh.log.clock import HEARTBEAT_S
+from netmesh.log.committing import commit_what_is_safe
 from netmesh.log.election import Election
 from netmesh.log.entries import Ballot, Genesis, is_branch
 from netmesh.log.events import LogStatus, Said
 from netmesh.log.frames import (
     Accusation,
+    Assent,
     Brief,
     Confidential,
     Countersignature,
+    Dissent,
+    Doubt,
     Enquiry,
     Excerpt,
     Fetch,
     Frame,
     Heartbeat,
     Post,
+    Preview,
     Proposal,
     Standing,
     Voting,
@@ -34,6 +39,7 @@ from netmesh.log.frames import (
 from netmesh.log.gate import Gate
 from netmesh.log.gossip import Gossip
 from netmesh.log.history import first_certificate
+from netmesh.log.inquiry import Inquiry
 from netmesh.log.outside import Outside
 from netmesh.log.peers import Peer
 from netmesh.log.readers import Wishes
@@ -66,6 +72,7 @@ class Replica:
         self._election = Election(state, self._watch)
         self._gossip = Gossip(state, self._election)
         self._catch_up = CatchUp(state)
+        self._inquiry = Inquiry(state)
         self._gate = Gate(state)
         self._outside = Outside(state)
         self._beat_at = now
@@ -125,6 +132,8 @@ class Replica:
             self._outside.hear(sender, peer, content)
             if peer.standing is None and peer.standing_at > peer.asked_at:
                 peer.failures = 0  # what it refused us, it will now give
+        elif isinstance(content, Doubt):
+            self._inquiry.answer_doubt(sender, peer, content)
         elif isinstance(content, Enquiry):
             self._gate.answer(sender, peer)
         elif isinstance(content, Brief):
@@ -199,7 +208,7 @@ class Replica:
         """Call this whenever the application has caught up with the log, and after a restart.
 
         All must be a pure function of the entries through `index`. Messages from `barred` keys are
-        ignored unless they are members. `readers` gives the last index that each key may read, and
+        ignored, members or not. `readers` gives the last index that each key may read, and
         None lets anyone read. Members, and keys that are wanted as members, read everything.
         """
         state = self._state
@@ -208,7 +217,9 @@ class Replica:
             index, wanted_members, barred, None if readers is None else dict(readers)
         )
         self._catch_up.serve_waiting()
-        state.pool.bar(barred - state.chain.members)
+        state.applied_at = state.clock.now
+        state.rations.bar(barred)
+        state.pool.bar(barred)
         state.has_news |= state.is_joining(state.me) != was_joining
         self._has_work = True
 
@@ -246,7 +257,7 @@ class Replica:
         state, chain = self._state, self._state.chain
         state.clock.advance(now)
         heard = state.peers.heard()
-        standings = state.peers.standings()
+        standings = state.peers.standings(chain.index)
         level = [
             key
             for key, peer in state.peers.rows.items()
@@ -297,6 +308,8 @@ class Replica:
             state.send(self._gossip.heartbeat(), sender)  # so that he can start fetching at once
         if beat.certificate is not None and state.court.halt is None:
             state.adopt(beat.certificate)
+            if state.locks.held:
+                commit_what_is_safe(state, self._inquiry)
         peer.beat, peer.beat_frame, peer.lag = beat, frame, state.chain.index - beat.index
         self._election.hear(beat.complaints)
         self._catch_up.note(peer, beat)
@@ -304,13 +317,21 @@ class Replica:
 
     def _take_part(self, sender: bytes, peer: Peer, frame: Frame) -> None:
         state = self._state
-        if isinstance(frame, Proposal):
+        if isinstance(frame, Proposal | Preview):
             # Until we are a member, we may not know who is.
             is_known = sender in state.chain.veterans or state.is_joining(sender)
-            is_ignored = frame.entries[-1].header.ballot.sequencer in state.court.evidence
-            if (is_known or not state.is_member) and not is_ignored and is_branch(frame.entries):
-                state.branches.trim(state.pledges.branch)
-                state.accept(frame.entries)
+            if (state.is_member and not is_known) or not is_branch(frame.entries):
+                return
+            if isinstance(frame, Preview):
+                state.consider(frame.entries)
+                self._inquiry.answer_preview(sender, peer, frame)
+            elif frame.entries[-1].header.ballot.sequencer not in state.court.evidence:
+                state.consider(frame.entries)
+        elif isinstance(frame, Assent):
+            self._inquiry.hear_assent(sender, frame)
+        elif isinstance(frame, Dissent):
+            if rival := self._inquiry.hear_dissent(sender, frame):
+                self._catch_up.receive(sender, peer, rival)
         elif isinstance(frame, Voting):
             receive_vote(state, sender, frame)
         elif isinstance(frame, Excerpt):
@@ -319,17 +340,23 @@ class Replica:
     def _work(self) -> None:
         state = self._state
         while True:
-            held = state.chain.index, len(state.branches.nodes)
+            before = self._progress()
             state.accept(state.branches.take_early(state.chain))
+            commit_what_is_safe(state, self._inquiry)
             while state.needs_review:
                 state.needs_review = False
                 self._election.review()
             self._election.vote()
             self._gossip.post()
-            has_signed = countersign(state) or lead(state, self._watch)
+            has_signed = countersign(state, self._inquiry) or lead(
+                state, self._watch, self._inquiry
+            )
             state.certify()
-            is_same = held == (state.chain.index, len(state.branches.nodes))
-            if is_same and not has_signed and not state.needs_review:
+            if self._progress() == before and not has_signed and not state.needs_review:
                 break
         if self._catch_up.has_leads:
             self._catch_up.ask()
+
+    def _progress(self) -> tuple[int, int, int]:
+        state = self._state
+        return state.chain.index, len(state.branches.nodes), len(state.locks.held)

@@ -89,7 +89,9 @@ class Driver:
             return
         status, self._look_at = replica.status(now), now + _LOOK_SECONDS
         mesh.topology.veterans = replica.veterans
-        mesh.topology.set_roster(self.wanted.union(status.members), self.barred, status.caught_up)
+        # A barred member keeps its links, since its removal may need its signature.
+        roster, barred = self.wanted | status.members, self.barred - status.members
+        mesh.topology.set_roster(roster, barred, status.caught_up)
         if has_changed or status != self._status:
             self._status = status
             self._on_change()

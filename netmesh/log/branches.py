@@ -24,6 +24,7 @@ class Node:
     chain: Chain  # the state after the entry
     size: int
     since: float
+    is_junk: bool = False  # it broke a limit when it arrived
 
 
 class Branches:
@@ -84,10 +85,11 @@ class Branches:
         self._early = {p: e for p, e in self._early.items() if p not in old or p == head}
         return [node for digest, node in old.items() if digest not in self.nodes]
 
-    def trim(self, signed: Collection[bytes]) -> None:
-        """If liars have overgrown the tree, keep only our own branch: the rest is sent again."""
-        if len(self.nodes) > len(signed) + _TREE_SPARE_NODES or self.size() > _TREE_BYTES:
-            self.nodes = {digest: node for digest, node in self.nodes.items() if digest in signed}
+    def trim(self, tips: Collection[bytes]) -> None:
+        """If liars have overgrown the tree, keep only these branches: the rest is sent again."""
+        if len(self.nodes) > _TREE_SPARE_NODES or self.size() > _TREE_BYTES:
+            kept = {node for tip in tips for node in self.branch(self.nodes.get(tip))}
+            self.nodes = {digest: node for digest, node in self.nodes.items() if node in kept}
 
     def _keep_early(self, entry: Entry, size: int) -> None:
         early = self._early

@@ -7,6 +7,7 @@ from netmesh.log.clock import VOTES_S
 from netmesh.log.entries import Certificate, Stub, View, Vote, is_branch
 from netmesh.log.evidence import proposal_of
 from netmesh.log.frames import Voting
+from netmesh.log.rations import MOST_STUBS
 from netmesh.log.state import State
 from netmesh.log.statements import signed_holds, vote_holds
 from netmesh.log.tally import BrokenTrail, is_majority, tally
@@ -35,9 +36,11 @@ def build_view(state: State, barred: Sequence[bytes]) -> tuple[Chain, View] | No
         if voting.vote.voter not in state.court.evidence:
             state.accept(voting.entries)
     state.check_votes([voting.vote for voting in votings])
-    certificate = state.history.certificate
+    certificate = state.locks.highest() or state.history.certificate
     if certificate is None or state.view() is not None:
         return None
+    if state.draft is not None and _still_holds(state, certificate, state.draft[1]):
+        return state.draft  # or voters could keep us asking by changing their votes
     stubs: dict[bytes, Stub] = {}
     votes = [each.vote for each in votings if _is_usable(state, certificate, each, stubs)]
     votes.sort(key=lambda vote: vote.voter)
@@ -47,11 +50,21 @@ def build_view(state: State, barred: Sequence[bytes]) -> tuple[Chain, View] | No
     if is_awaited and not state.clock.overdue(state.ballot_since, VOTES_S):
         return None
     best = _count(state, certificate, votes, stubs)
-    for key in barred:
-        rest = [vote for vote in votes if vote.voter != key]
-        if (without := _count(state, certificate, rest, stubs)) is not None:
-            best, votes = without, rest
+    longest_first = sorted(votings, key=lambda voting: -len(voting.entries))
+    for key in [*barred, *(voting.vote.voter for voting in longest_first)]:
+        if key in barred or (best is not None and len(best[1].stubs) > MOST_STUBS):
+            rest = [vote for vote in votes if vote.voter != key]
+            if (without := _count(state, certificate, rest, stubs)) is not None:
+                best, votes = without, rest
+    state.draft = best
     return best
+
+
+def _still_holds(state: State, certificate: Certificate, view: View) -> bool:
+    return view.certificate == certificate and all(
+        vote.ballot == state.ballot and vote.voter not in state.court.evidence
+        for vote in view.votes
+    )
 
 
 def _is_usable(

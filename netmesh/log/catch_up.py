@@ -2,19 +2,14 @@
 
 from collections.abc import Sequence
 
-from netmesh.chain import Chain, ChainError
-from netmesh.identity import fingerprint
+from netmesh.chain import Chain
 from netmesh.log.clock import RESEND_S, Allowance
-from netmesh.log.court import Halt
-from netmesh.log.entries import Batch, Certificate, Entry, entry_size
-from netmesh.log.evidence import find_lies_in
+from netmesh.log.entries import Certificate, Entry
+from netmesh.log.forks import Forks, extend
 from netmesh.log.frames import Excerpt, Fetch, Heartbeat
-from netmesh.log.peers import Peer
+from netmesh.log.peers import Fetched, Peer
 from netmesh.log.state import State
-from netmesh.log.tally import is_majority
 
-_SERVED_BYTES_PER_S = 20_000_000
-_SERVED_ENTRY_S = 0.00005
 _SERVED_FETCH_S = 0.005
 _STRANGERS_AT_ONCE = 3  # keys cost nothing, so strangers also share a limit
 _LONGEST_WAIT_S = 8.0
@@ -28,26 +23,31 @@ class CatchUp:
     def __init__(self, state: State) -> None:
         self._state = state
         self._source: Peer | None = None
+        self._answered: Peer | None = None  # the last source
+        self._forks = Forks(state)
         self._strangers = Allowance(burst_s=1.0)
         self.has_leads = False  # someone may be worth asking
 
     def note(self, peer: Peer, beat: Heartbeat) -> None:
         state, certificate = self._state, beat.certificate
         if certificate is None or certificate.mark == state.chain.mark:
-            peer.probe = None
+            peer.probe, peer.is_apart = None, False
         elif certificate.index > state.chain.index:
             self.has_leads = True
         elif state.store.digest(certificate.index) == certificate.mark.digest:
-            peer.probe = None
+            peer.probe, peer.is_apart = None, False
         elif peer.probe is None:
             peer.probe, self.has_leads = max(1, certificate.index - _PROBE_STEP), True
+        self._forks.halt_if_torn()
 
     def ask(self) -> None:
         state, clock = self._state, self._state.clock
+        if self._answered is not None and self._answered.fetched is not None:
+            return
         heard = state.peers.heard()
         leads = [(key, peer) for key, peer in state.peers.rows.items() if self._is_lead(key, peer)]
         self.has_leads = bool(leads)
-        for key, standing in state.peers.standings().items():
+        for key, standing in state.peers.standings(state.chain.index).items():
             peer = state.peers.rows[key]
             is_resting = peer.failures and not clock.passed(peer.asked_at + _LONGEST_WAIT_S)
             if standing.limit <= state.chain.index or (is_resting and state.chain.members):
@@ -100,33 +100,32 @@ class CatchUp:
                 peer.unserved = fetch.start
         if excerpt is not None:
             peer.told = None
-            size, count = sum(map(entry_size, excerpt.entries)), len(excerpt.entries)
-            cost_s += size / _SERVED_BYTES_PER_S + count * _SERVED_ENTRY_S
-            state.send(excerpt, key)
-        peer.served.charge(now, cost_s)
+            cost_s += state.send_entries(excerpt, key)
+        peer.served.charge(now, _SERVED_FETCH_S)
         if is_stranger:
             self._strangers.charge(now, cost_s / _STRANGERS_AT_ONCE)
 
     def receive(self, key: bytes, peer: Peer, excerpt: Excerpt) -> None:
         """An answer, however late; or a halted member's proof that we should halt too."""
         state = self._state
-        was_asked = state.clock.now < peer.asked_at + 8 * _LONGEST_WAIT_S
+        was_asked = state.clock.now < max(peer.asked_at, peer.questioned_at) + 8 * _LONGEST_WAIT_S
         if not (was_asked or (key in state.chain.members and key not in state.court.evidence)):
             return
-        before = state.chain.index
+        before = peer.fetched
         self._read(peer, excerpt)
-        if state.chain.index > before:
+        if peer.fetched is not before and not state.locks.is_contested(excerpt.certificate.mark):
             peer.failures, peer.probe = 0, None
-            state.has_news = True
         elif peer is self._source:
             peer.failures += 1
         if peer is self._source:
-            self._source = None
+            self._source, self._answered = None, peer
 
     def _is_lead(self, key: bytes, peer: Peer) -> bool:
         if peer.probe is not None:
             return key not in self._state.court.evidence
-        return peer.beat is not None and peer.beat.index > self._state.chain.index
+        head = peer.beat.certificate if peer.beat else None
+        is_held = head is not None and head.mark.digest in self._state.locks.held
+        return head is not None and head.index > self._state.chain.index and not is_held
 
     def _read(self, peer: Peer, excerpt: Excerpt) -> None:
         state, ours = self._state, self._state.chain
@@ -142,8 +141,8 @@ class CatchUp:
             return
         start, parent = entries[0].index, entries[0].header.parent
         if start == ours.index + 1 and parent == ours.head:
-            if _is_certified(ours, entries, certificate) and (chain := _extend(ours, entries)):
-                state.commit(entries, chain, certificate)
+            if _is_certified(ours, entries, certificate) and (chain := extend(ours, entries)):
+                peer.fetched = Fetched(entries, chain, certificate)
         elif not 0 < start <= ours.index + 1:
             return
         elif parent != state.store.digest(start - 1):
@@ -153,36 +152,9 @@ class CatchUp:
             peer.examine_at = state.clock.now + RESEND_S / 2
             fork = state.history.chain_at(start - 1)
             if _is_certified(fork, entries, certificate):
-                self._judge(fork, Excerpt(entries, certificate))
-                peer.asked_at = state.clock.now + _AFTER_VERDICT_S
-
-    def _judge(self, fork: Chain, rival: Excerpt) -> None:
-        """Two histories have certificates: convict who made them, and stop if others were fooled.
-
-        The founder was once the only signer, so he can always make up another past. One that only
-        liars and strangers have signed must not stop the table, or he could stop it at will.
-        """
-        state, start = self._state, rival.entries[0].index
-        ours = state.history.excerpt(start)
-        if ours is None or state.history.certificate is None:
-            return
-        certificates = [ours.certificate, rival.certificate, state.store.certificate_from(start)]
-        lies = list(find_lies_in([*ours.entries, *rival.entries], filter(None, certificates)))
-        state.convict(lies)
-        innocent = state.chain.veterans.difference(state.court.evidence)
-        # A majority that had no part in the rival goes on, or two keys could stop any table.
-        theirs = _signers(rival.certificate)
-        fooled_others = theirs & innocent and not is_majority(
-            innocent - theirs, state.chain.members
-        )
-        fooled_us = not _signers(state.history.certificate) & innocent
-        if not (fooled_others or fooled_us) or _extend(fork, rival.entries) is None:
-            return
-        liars = sorted({lie.signed.key for lie in lies}.intersection(state.court.evidence))
-        who = " and ".join(map(fingerprint, liars)) or "someone"
-        reason = f"Two histories were committed from entry {start} on, because {who} signed a lie."
-        state.court.stop(Halt(reason, rival))
-        state.has_news = True
+                if peer.probe is not None:
+                    peer.is_apart, peer.asked_at = True, state.clock.now + _AFTER_VERDICT_S
+                self._forks.judge(fork, Excerpt(entries, certificate))
 
 
 def _deadline(source: Peer) -> float:
@@ -191,19 +163,5 @@ def _deadline(source: Peer) -> float:
 
 def _is_certified(parent: Chain, entries: Sequence[Entry], certificate: Certificate) -> bool:
     """Skips batches, so that nobody can make us check their many signatures for nothing."""
-    chain = _extend(parent, entries, skim=True)
+    chain = extend(parent, entries, skim=True)
     return chain is not None and chain.is_certified_by(certificate)
-
-
-def _extend(parent: Chain, entries: Sequence[Entry], skim: bool = False) -> Chain | None:
-    chain = parent.copy()
-    try:
-        for entry in entries:
-            chain.append(entry, trusted=skim and isinstance(entry.payload, Batch))
-    except ChainError:
-        return None
-    return chain
-
-
-def _signers(certificate: Certificate) -> set[bytes]:
-    return {seal.key for seal in certificate.seals}

@@ -67,7 +67,6 @@ def find_lies(signatures: Iterable[Signed], votes: Iterable[Vote]) -> Iterator[E
         for signed in by_key[vote.voter]:
             if under_reports(vote, signed.mark):
                 yield UnderReporting(signed, vote)
-                break
 
 
 def find_lies_in(

@@ -102,7 +102,47 @@ class Brief(Record, frozen=True, tag=11):
     data: Annotated[bytes, Meta(max_length=MAX_BRIEFING_BYTES)]
 
 
-Confidential = Post | Proposal | Voting | Excerpt  # those that hold messages or entries
+class Preview(Record, frozen=True, tag=12):
+    """The sender is about to sign a view of `ballot` that leaves us out."""
+
+    ballot: Ballot
+    start: Count  # the first index that the sender has not committed
+    tip: Digest  # of the view; from its sequencer, of the entry that it is to follow
+    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_STUBS)]  # from `start` to `tip`
+
+
+class Doubt(Record, frozen=True, tag=13):
+    """The sender is about to commit this entry, and may have missed a later view."""
+
+    mark: Mark
+
+
+class Assent(Record, frozen=True, tag=14):
+    """Answers a preview or a doubt."""
+
+    subject: Digest
+    has_committed: bool
+
+
+class Dissent(Record, frozen=True, tag=15):
+    """Answers a doubt with a later view that passed the entry over, committed or only signed."""
+
+    subject: Digest
+    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_STUBS)]
+    certificate: Certificate | None
+
+
+# Those that hold messages or entries.
+Confidential = Post | Proposal | Voting | Excerpt | Preview | Dissent
 Frame = (
-    Confidential | Countersignature | Heartbeat | Fetch | Accusation | Standing | Enquiry | Brief
+    Confidential
+    | Countersignature
+    | Heartbeat
+    | Fetch
+    | Accusation
+    | Standing
+    | Enquiry
+    | Brief
+    | Doubt
+    | Assent
 )

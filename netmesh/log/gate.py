@@ -44,7 +44,7 @@ class Gate:
         """Tell each outsider how it stands, on news and each second. Returns those just let in."""
         state, outsiders = self._state, self.outsiders()
         takes_posts = bool(outsiders) and state.is_member and not state.keepers()
-        for key in sorted(outsiders):
+        for key in sorted(outsiders) if state.wishes else ():
             peer = state.peers.rows[key]
             receipt, briefing = state.history.receipt(key), self._briefings.get(key)
             news = max(0, state.limit(key)), receipt, briefing, takes_posts

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from netmesh.log.clock import FORWARD_S, PATIENCE_S, RESEND_S, transfer_s
 from netmesh.log.election import Election
 from netmesh.log.entries import MAX_MEMBERS, Message, entry_size, message_size
-from netmesh.log.frames import Accusation, Countersignature, Heartbeat, Post, Proposal
+from netmesh.log.frames import Accusation, Countersignature, Excerpt, Heartbeat, Post, Proposal
 from netmesh.log.peers import Peer
 from netmesh.log.state import State
 from netmesh.log.statements import sign_mark
@@ -95,9 +95,14 @@ class Gossip:
             if not beat.halted:
                 state.send(halt.rival, key)
                 size = sum(map(entry_size, halt.rival.entries))
-        elif tip and state.is_member and beat.index == state.chain.index and beat.tip != tip.mark:
-            branch = state.branches.branch(tip)
+        elif (lock := state.locks.highest()) and state.locks.is_contested(lock.mark):
+            branch = state.branches.branch(state.branches.nodes[lock.mark.digest])
             size = sum(node.size for node in branch)
+            state.send(Excerpt(tuple(node.entry for node in branch), lock), key)
+        is_level = halt is None and state.is_member and beat.index == state.chain.index
+        if tip and is_level and beat.tip != tip.mark:
+            branch = state.branches.branch(tip)
+            size += sum(node.size for node in branch)
             is_late = now >= branch[0].since + RESEND_S / 2 + transfer_s(size)
             if is_late and (beat.tip is None or beat.tip.rank <= tip.mark.rank):
                 state.send(Proposal(tuple(node.entry for node in branch)), key)
@@ -112,7 +117,8 @@ class Gossip:
         """Kept out, we do not know who reads now. Those who keep us out get their own copies."""
         state = self._state
         keepers = state.keepers()
-        return sorted(state.chain.members.difference(keepers, [state.me])) if keepers else [None]
+        served = [key for key, standing in keepers.items() if standing.takes_posts]
+        return sorted(state.chain.members.difference(served, [state.me])) if keepers else [None]
 
     def _countersign_again(self, to: bytes | None, after_s: float) -> None:
         state, last = self._state, self._state.pledges.signed

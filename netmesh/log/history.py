@@ -1,10 +1,11 @@
 """The committed log: its store, the chain at its head, and checkpoints for a quick restart."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import TypeVar
 
 from netmesh.chain import Chain, ChainError
-from netmesh.log.entries import MAX_STUBS, Batch, Certificate, Entry, Receipt, Seal, View
+from netmesh.log.entries import MAX_STUBS, Ballot, Batch, Certificate, Entry, Receipt, Seal, View
 from netmesh.log.frames import Excerpt
 from netmesh.log.statements import receipt_of
 from netmesh.store import Store, StoreError
@@ -100,6 +101,23 @@ class History:
         fitting = [each for each in known if start <= each.index <= end]
         last = max(fitting, key=lambda each: each.index, default=None)
         return None if last is None else Excerpt(entries[: last.index - start + 1], last)
+
+    def view_after(self, ballot: Ballot) -> Excerpt | None:
+        """Our first view of a later ballot, from the certificate that it rests on to its own."""
+
+        def entry_at(index: int) -> Entry:
+            return self._store.committed(index, 1)[0]
+
+        indices = range(self.chain.index + 1)
+        opened = bisect_right(indices, ballot, key=lambda index: entry_at(index).header.ballot)
+        certificate = self._store.certificate_from(opened)
+        if certificate is None or not isinstance(view := entry_at(opened).payload, View):
+            return None
+        start = view.certificate.index + 1
+        entries = self._store.committed(start, min(certificate.index - start + 1, MAX_STUBS))
+        return (
+            Excerpt(tuple(entries), certificate) if entries[-1].index == certificate.index else None
+        )
 
     def receipt(self, author: bytes) -> Receipt | None:
         """For the author's last committed message."""

@@ -23,7 +23,10 @@ def next_change(state: State) -> Change | None:
             peer = state.peers.rows.get(key)
             # His own word that he is joining shows that he has caught up, and was alive to see it.
             if state.is_joining(key) and peer and peer.is_near and peer.beat and peer.beat.joining:
-                return Add(key)
+                head = peer.beat.certificate
+                is_with_us = head and state.store.digest(head.index) == head.mark.digest
+                if is_with_us and state.rations.may_return(key):
+                    return Add(key)
     for key in leavers:
         if is_majority(heard, members - {key}):
             return Remove(key)

@@ -27,8 +27,10 @@ class Outside:
         before = peer.standing
         if standing.limit == NO_LIMIT:
             state.changes += peer.briefing is not None
-            peer.standing = peer.briefing = None
+            peer.standing, peer.briefing, peer.admitted = None, None, standing.index
             return
+        if standing.index < peer.admitted:
+            return  # overtaken on the way
         if receipt is not None and not receipt_holds(state.table_id, state.me, receipt):
             return
         peer.standing, peer.standing_at = standing, now

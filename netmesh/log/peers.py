@@ -1,15 +1,26 @@
 """What we know of each peer. Anyone with the invite can speak, so strangers' rows are limited."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from netmesh.chain import Chain
 from netmesh.log.clock import LOST_LINK_S, PATIENCE_S, Allowance, Clock
+from netmesh.log.entries import Certificate, Entry
 from netmesh.log.frames import Heartbeat, Standing, Voting
 
 MAX_PEERS = 192
 _SEALS_KEPT = 48
 _NEAR_ENTRIES = 64
 _NEVER = float("-inf")
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    """Checked entries that follow our committed log, with the state after them."""
+
+    entries: Sequence[Entry]
+    chain: Chain
+    certificate: Certificate
 
 
 @dataclass(slots=True)
@@ -27,6 +38,9 @@ class Peer:
     failures: int = 0  # fetches in a row that brought nothing
     probe: int | None = None  # where to look next for the fork, if his history is not ours
     examine_at: float = _NEVER  # when we may next check a rival history from him
+    is_apart: bool = False  # has shown us a rival history as its own
+    fetched: Fetched | None = None  # not yet safe to commit
+    questioned_at: float = _NEVER  # when we last sent it a preview or a doubt
     unserved: int | None = None  # the start of a fetch that waits for our application
     # While this peer is an outsider to us:
     told: object = None
@@ -35,6 +49,7 @@ class Peer:
     # While we are an outsider to this peer:
     standing: Standing | None = None
     standing_at: float = _NEVER
+    admitted: int = -1  # its index when it last let us in
     briefing: tuple[bytes, bytes] | None = None  # its digest and data
     enquire_at: float = _NEVER
     posted: int = 0  # the highest counter sent
@@ -77,13 +92,14 @@ class Peers:
             self.rows[key].lost_at = self._clock.now if key in before else None
         return self.reachable - before
 
-    def standings(self) -> dict[bytes, Standing]:
-        """What each peer who keeps us out has said lately."""
+    def standings(self, index: int) -> dict[bytes, Standing]:
+        """What each peer who keeps us out, and whose log has reached `index`, has said lately."""
         since = self._clock.now - PATIENCE_S
         return {
             key: peer.standing
             for key, peer in self.rows.items()
-            if peer.standing and peer.standing_at > since and peer.lost_at is None
+            if peer.standing and peer.standing.index >= index
+            if peer.standing_at > since and peer.lost_at is None
         }
 
     def is_silent(self, key: bytes, patience: float = PATIENCE_S) -> bool:

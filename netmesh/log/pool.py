@@ -1,4 +1,4 @@
-"""Signed messages that wait for an entry, and the limits on each author.
+"""Signed messages that wait for an entry, and how many of each author's may.
 
 Every peer applies the same limits, so that nobody blames the sequencer for keeping to them.
 """
@@ -7,24 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from netmesh.chain import Chain
-from netmesh.log.clock import Allowance, Clock
+from netmesh.log.clock import Clock
 from netmesh.log.entries import MAX_AUTHORS, MAX_BATCH, Message, message_size
+from netmesh.log.rations import Rations, is_allowed
 from netmesh.log.statements import message_holds
 
 MEMBER_WINDOW = 64  # how far past his last committed message an author may be
 GUEST_WINDOW = 8
 AUTHOR_BYTES = 12_000_000
-STRANGER_BODY_BYTES = 8192  # for a key that has never been a member
 MAX_GUESTS = 64
 _GUESTS_BYTES = 24_000_000
 _PER_BATCH = 16
-
-# Committed messages are charged to their author in seconds.
-_BURST_S = 8.0
-_BYTES_PER_S = 4_000_000
-_MEMBER_MESSAGE_S = 0.0005
-_GUEST_MESSAGE_S = 0.2
-_FIRST_MESSAGE_S = 0.25  # charged to all new authors together, since keys cost nothing
+_NEW_AUTHORS_IN_FLIGHT = 16
 
 
 @dataclass(slots=True)
@@ -40,10 +34,9 @@ class Lane:
 
 
 class Pool:
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, rations: Rations) -> None:
         self._clock = clock
-        self._allowances: dict[bytes, Allowance] = {}
-        self._new_authors = Allowance(_BURST_S)
+        self._rations = rations
         self.lanes: dict[bytes, Lane] = {}
 
     def offer(self, message: Message, chain: Chain) -> None:
@@ -52,7 +45,9 @@ class Pool:
         lane = self.lanes.get(author) or Lane(self._clock.now)
         if not 0 < ahead <= (MEMBER_WINDOW if author in chain.veterans else GUEST_WINDOW):
             return
-        if message.counter in lane.messages or not _is_allowed(message, chain):
+        if author in self._rations.barred:
+            return
+        if message.counter in lane.messages or not is_allowed(message, chain):
             return
         # The next message always has room, or later ones could shut it out for good.
         if ahead > 1 and lane.size() + message_size(message) > AUTHOR_BYTES:
@@ -77,18 +72,6 @@ class Pool:
                 if not lane.messages:
                     del self.lanes[message.author]
 
-    def charge(self, messages: list[Message], chain: Chain) -> None:
-        """Count messages that have just committed, even those posted to the sequencer alone."""
-        now = self._clock.now
-        for message in messages:
-            author = message.author
-            if message.counter == 1 and author not in chain.veterans:
-                self._new_authors.charge(now, _FIRST_MESSAGE_S)
-            if author not in self._allowances:
-                self._allowances[author] = Allowance(_BURST_S)
-            each = _MEMBER_MESSAGE_S if author in chain.members else _GUEST_MESSAGE_S
-            self._allowances[author].charge(now, each + message_size(message) / _BYTES_PER_S)
-
     def bar(self, keys: frozenset[bytes]) -> None:
         for key in keys.intersection(self.lanes):
             del self.lanes[key]
@@ -97,20 +80,17 @@ class Pool:
         """Each author's next message, if his limits let it commit now, and since when they have."""
         for author, lane in self.lanes.items():
             message = lane.messages.get(chain.counters.get(author, 0) + 1)
-            if message is None or not _is_allowed(message, chain):
+            if message is None or not is_allowed(message, chain):
                 continue
-            is_new = message.counter == 1 and author not in chain.veterans
-            allowance = self._new_authors if is_new else self._allowances.get(author)
-            if allowance is None:
-                yield lane.since, lane, message
-            elif self._clock.passed(allowance.ready_at):
-                yield max(lane.since, allowance.ready_at), lane, message
+            if self._clock.passed(ready_at := self._rations.ready_at(message, chain)):
+                yield max(lane.since, ready_at), lane, message
 
     def batch(self, committed: Chain, tip: Chain, room: int) -> list[Message]:
         """The messages for an entry after `tip`: authors take turns, longest waiting first."""
         due = sorted(self.due(committed), key=lambda each: each[0])
         nexts = [(lane, tip.counters.get(message.author, 0) + 1) for _, lane, message in due]
-        vacancies = MAX_AUTHORS - len(tip.counters)
+        most = min(MAX_AUTHORS, len(committed.counters) + _NEW_AUTHORS_IN_FLIGHT)
+        vacancies = most - len(tip.counters)
         chosen: list[Message] = []
         for _ in range(_PER_BATCH):
             turns, nexts = nexts, []
@@ -131,12 +111,3 @@ class Pool:
         size = sum(self.lanes[author].size() for author in guests)
         while len(guests) > MAX_GUESTS or size > _GUESTS_BYTES:
             size -= self.lanes.pop(guests.pop(0)).size()
-
-
-def _is_allowed(message: Message, chain: Chain) -> bool:
-    author = message.author
-    if author in chain.convicted:
-        return False
-    if author not in chain.counters and len(chain.counters) >= MAX_AUTHORS:
-        return False
-    return author in chain.veterans or len(message.body) <= STRANGER_BODY_BYTES

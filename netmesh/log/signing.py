@@ -16,6 +16,7 @@ from netmesh.log.entries import (
     digest_of,
 )
 from netmesh.log.frames import Countersignature, Proposal
+from netmesh.log.inquiry import Inquiry
 from netmesh.log.membership import next_change
 from netmesh.log.state import State
 from netmesh.log.statements import sign_mark
@@ -36,7 +37,7 @@ def make_entry(identity: Identity, parent: Chain, ballot: Ballot, payload: Paylo
     return Entry(header, payload, sign_mark(identity, parent.table_id or mark.digest, mark))
 
 
-def countersign(state: State) -> bool:
+def countersign(state: State, inquiry: Inquiry) -> bool:
     """Sign what extends our last signature in our ballot. Says whether there was any."""
     tip = state.branches.tip(state.ballot)
     if tip is None or state.me not in tip.chain.signers or tip.mark == state.pledges.signed:
@@ -46,23 +47,28 @@ def countersign(state: State) -> bool:
     branch = state.branches.branch(tip)
     has_signed = False
     for depth, node in enumerate(branch, 1):
-        if state.pledges.may_sign(node.entry) and state.approves(branch[:depth]):
-            state.pledges.sign(node.mark, [each.entry for each in branch[:depth]])
-            signature = sign_mark(state.identity, state.table_id, node.mark)
-            state.own.hold_seal(node.mark.digest, signature)
-            state.send(Countersignature(node.mark.digest, signature))
-            has_signed = True
+        if not state.pledges.may_sign(node.entry):
+            continue
+        payload, so_far = node.entry.payload, branch[:depth]
+        if not state.approves(so_far):
+            break
+        if isinstance(payload, View) and not inquiry.may_open(payload, so_far):
+            break
+        state.pledges.sign(node.mark, [each.entry for each in so_far])
+        signature = sign_mark(state.identity, state.table_id, node.mark)
+        state.own.hold_seal(node.mark.digest, signature)
+        state.send(Countersignature(node.mark.digest, signature))
+        has_signed = True
     return has_signed
 
 
-def lead(state: State, watch: Watch) -> bool:
+def lead(state: State, watch: Watch, inquiry: Inquiry) -> bool:
     """Propose the next entry, if we are the sequencer and have one. Says whether we did."""
     if state.ballot.sequencer != state.me or state.me in state.court.evidence:
         return False
     tip = state.view()
     if tip is None:
-        built = build_view(state, watch.barred())
-        return built is not None and _propose(state, *built)
+        return _open_view(state, watch, inquiry)
     # Nothing follows an uncommitted view, so that failing views cannot pile up batches.
     if state.chain.mark.ballot != state.ballot or not tip.view_is_open:
         return False
@@ -83,6 +89,18 @@ def lead(state: State, watch: Watch) -> bool:
         return False
     state.lingering_since = None
     return _propose(state, tip, Batch(tuple(messages)))
+
+
+def _open_view(state: State, watch: Watch, inquiry: Inquiry) -> bool:
+    if (built := build_view(state, watch.barred())) is None:
+        return False
+    parent, view = built
+    node = state.branches.nodes.get(parent.head)
+    if node is None and parent.head != state.chain.head:
+        state.draft = None
+        return False
+    state.note_view(state.ballot, node)
+    return inquiry.may_open(view, state.branches.branch(node)) and _propose(state, parent, view)
 
 
 def _propose(state: State, parent: Chain, payload: Payload) -> bool:

@@ -21,14 +21,17 @@ from netmesh.log.entries import (
     Signed,
     View,
     Vote,
+    entry_size,
 )
 from netmesh.log.evidence import are_rivals, find_lies, find_lies_in, proposal_of, signatures_in
-from netmesh.log.frames import Accusation, Frame, Standing
+from netmesh.log.frames import Accusation, Dissent, Excerpt, Frame, Standing
 from netmesh.log.history import History
+from netmesh.log.locks import Locks
 from netmesh.log.outbox import Outbox
 from netmesh.log.peers import Peer, Peers
 from netmesh.log.pledges import Pledges
 from netmesh.log.pool import Pool
+from netmesh.log.rations import Rations
 from netmesh.log.readers import Wishes, limit_of
 from netmesh.log.statements import mark_holds, sign_mark
 from netmesh.log.tally import is_majority
@@ -37,6 +40,9 @@ from netmesh.store import Store
 # Our application is always a little behind the log. Further than this, what it last said of the
 # readers is too old to go by.
 _FRESH_ENTRIES = 8
+_LENIENT_AFTER_ROUNDS = 3
+_SERVED_BYTES_PER_S = 20_000_000
+_SERVED_ENTRY_S = 0.00005
 
 
 class State:
@@ -53,12 +59,16 @@ class State:
         self.outbox = Outbox(identity, store, self.chain)
         self.branches = Branches()
         self.peers = Peers(self.me, self.clock)
-        self.pool = Pool(self.clock)
+        self.locks = Locks()
+        self.rations = Rations(self.clock)
+        self.pool = Pool(self.clock, self.rations)
         self.own = Peer()  # our seals, and our vote in our own ballot
         self.wishes: Wishes | None = None
         self.ballot_since = now
         self.view_since = now  # when the committed log last changed its view or members
         self.committed_at = now
+        self.applied_at = now
+        self.draft: tuple[Chain, View] | None = None  # our view, while those left out are asked
         self.lingering_since: float | None = None  # when, as sequencer, we first held a batch back
         self.output: list[tuple[bytes | None, Frame]] = []
         self.has_news = True  # peers should get a heartbeat at once
@@ -102,7 +112,7 @@ class State:
 
     def keepers(self) -> dict[bytes, Standing]:
         """Those who say that they have a log that we may not read, if we have cause to listen."""
-        standings, members = self.peers.standings(), self.chain.members
+        standings, members = self.peers.standings(self.chain.index), self.chain.members
         if standings and self.is_member:
             if is_majority(self.peers.heard().difference(standings), members):
                 return {}
@@ -126,10 +136,16 @@ class State:
     def send(self, frame: Frame, to: bytes | None = None) -> None:
         self.output.append((to, frame))
 
+    def send_entries(self, frame: Excerpt | Dissent, to: bytes) -> float:
+        """Send an answer that a peer can make us repeat, and charge it. Returns the charge."""
+        size, count = sum(map(entry_size, frame.entries)), len(frame.entries)
+        cost_s = size / _SERVED_BYTES_PER_S + count * _SERVED_ENTRY_S
+        self.peers.rows[to].served.charge(self.clock.now, cost_s)
+        self.send(frame, to)
+        return cost_s
+
     def offer(self, message: Message) -> None:
-        is_barred = self.wishes is not None and message.author in self.wishes.barred
-        if message.author in self.chain.members or not is_barred:
-            self.pool.offer(message, self.chain)
+        self.pool.offer(message, self.chain)
 
     def move(self, ballot: Ballot) -> None:
         self.pledges.move(ballot)
@@ -143,31 +159,43 @@ class State:
             if node is None:
                 continue
             self._look_for_rivals(node)
+            branch = [each.entry for each in self.branches.branch(node)]
+            node.is_junk = self.rations.is_junk(branch, self.chain, node.chain)
+            self.needs_review |= node.is_junk
             if isinstance(view := entry.payload, View):
+                self.note_view(node.mark.ballot, self.branches.nodes.get(entry.header.parent))
                 self.adopt(view.certificate)
                 self.check_votes(view.votes)
                 self.convict([view.evidence] if view.evidence else [])
                 self.needs_review = True
 
-    def approves(self, branch: Sequence[Node]) -> bool:
-        """Whether any membership change in the branch is one that our application asked for.
+    def consider(self, entries: Sequence[Entry]) -> None:
+        """Accept entries from a peer, who may be trying to fill our memory."""
+        self.branches.trim([self.pledges.signed.digest, *self.locks.held])
+        self.accept(entries)
 
-        To sign an entry is to sign its ancestors. The application sees committed entries only, so
-        a change can be judged only if it directly follows the committed log.
-        """
-        for node in branch:
-            change, wishes = node.entry.payload, self.wishes
-            if not isinstance(change, Change):
-                continue
-            if node.mark.index != self.chain.index + 1:
-                return False
-            if not isinstance(change, Eject) and not (
-                wishes is not None
-                and wishes.index == self.chain.index
-                and (change.key in wishes.members) == isinstance(change, Add)
-            ):
-                return False
-        return True
+    def note_view(self, ballot: Ballot, parent: Node | None) -> None:
+        if ballot > self.chain.mark.ballot:
+            ancestors = [node.mark.digest for node in self.branches.branch(parent)]
+            self.locks.note_view(ballot, [self.chain.head, *ancestors])
+
+    def approves(self, branch: Sequence[Node]) -> bool:
+        """Whether the branch is one to sign, since to sign an entry is to sign its ancestors."""
+        return not self.objects_to(branch) and all(map(self._is_wanted, self._unproven(branch)))
+
+    def objects_to(self, branch: Sequence[Node]) -> bool:
+        """Whether the branch holds junk, or passes over a certificate that we hold."""
+        if (lock := self.locks.highest()) and all(node.mark != lock.mark for node in branch):
+            return branch[-1] not in self.branches.branch(self.branches.nodes[lock.mark.digest])
+        # Honest peers may judge an entry differently, and one who has signed it must report it.
+        # So if every sequencer has failed twice, only a ballot's own batches are held to account.
+        is_lenient = self.ballot.round >= self.chain.mark.ballot.round + _LENIENT_AFTER_ROUNDS
+        return any(
+            node.is_junk
+            and node.mark.digest not in self.pledges.branch
+            and (not is_lenient or (node.size > 0 and node.mark.ballot == self.ballot))
+            for node in self._unproven(branch)
+        )
 
     def seal_of(self, key: bytes, node: Node) -> bytes | None:
         if key == node.mark.ballot.sequencer:
@@ -184,9 +212,9 @@ class State:
         return True
 
     def certify(self) -> None:
-        """Commit the highest entry that all its signers have signed, if there is one."""
+        """Make the certificate of the newest entry that all its signers have signed, if any."""
         for node in reversed(self.branches.nodes.values()):
-            if not self.is_signed_by_all(node):
+            if node.mark.digest in self.locks.held or not self.is_signed_by_all(node):
                 continue
             seals = []
             # Checked only now, since a certificate spares us the checks for its ancestors.
@@ -197,14 +225,20 @@ class State:
                 else:
                     del self.peers.rows[key].seals[node.mark.digest]
             if len(seals) == len(node.chain.signers):
-                self._commit_branch(node, Certificate(node.mark, tuple(seals)))
+                self._hold(node, Certificate(node.mark, tuple(seals)))
                 return
 
     def adopt(self, certificate: Certificate) -> None:
-        """Commit by someone else's certificate, if we hold its entry."""
+        """Take someone else's certificate, if we hold its entry."""
         node = self.branches.nodes.get(certificate.mark.digest)
-        if node is not None and node.chain.is_certified_by(certificate):
-            self._commit_branch(node, certificate)
+        is_news = certificate.mark.digest not in self.locks.held
+        if node is not None and is_news and node.chain.is_certified_by(certificate):
+            self._hold(node, certificate)
+
+    def commit_branch(self, node: Node, certificate: Certificate) -> None:
+        entries = [each.entry for each in self.branches.branch(node)]
+        self.rations.charge(entries, self.chain)  # as catching up must not
+        self.commit(entries, node.chain, certificate)
 
     def commit(self, entries: Sequence[Entry], chain: Chain, certificate: Certificate) -> None:
         """Commit checked entries. `chain` is the state after them."""
@@ -226,9 +260,11 @@ class State:
             self.needs_review = self.has_news = True
             self.convict(e.payload.evidence for e in entries if isinstance(e.payload, Eject))
         uprooted = self.branches.uproot(chain.head)
+        held = [each for each, _ in self.locks.held.values()]
+        self.locks.settle(mark, self.branches.nodes)
         committed = {entry.header for entry in entries}
         if dead := [node.entry for node in uprooted if node.entry.header not in committed]:
-            self.convict(find_lies_in([*entries, *dead], [certificate]))
+            self.convict(find_lies_in([*entries, *dead], [certificate, *held]))
 
     def convict(self, claims: Iterable[Evidence]) -> None:
         for evidence in self.court.hear(claims, self.chain):
@@ -237,17 +273,51 @@ class State:
 
     def check_votes(self, votes: Sequence[Vote]) -> None:
         """Compare votes with every signature of their voters that we have at hand."""
-        signatures = signatures_in(self.history.certificate) if self.history.certificate else []
+        certificates = [self.history.certificate, self.locks.highest()]
+        rows = self.peers.rows
+        certificates += [
+            b.certificate for k in rows if k in self.chain.members and (b := rows[k].beat)
+        ]
+        signatures = [signed for each in certificates if each for signed in signatures_in(each)]
         for node in self.branches.nodes.values():
             for vote in votes:
                 if (signature := self.seal_of(vote.voter, node)) is not None:
                     signatures.append(Signed(vote.voter, node.mark, signature))
-        self.convict(find_lies(signatures, votes))
+        voters = {vote.voter for vote in votes}
+        self.convict(find_lies([each for each in signatures if each.key in voters], votes))
 
-    def _commit_branch(self, node: Node, certificate: Certificate) -> None:
-        entries = [each.entry for each in self.branches.branch(node)]
-        self.commit(entries, node.chain, certificate)
-        self.pool.charge(messages_in(entries), self.chain)  # as catching up must not
+    def _hold(self, node: Node, certificate: Certificate) -> None:
+        self.locks.held[node.mark.digest] = certificate, self.clock.now
+        if node.mark.ballot > self.ballot:
+            self.move(node.mark.ballot)
+        if self.locks.is_contested(node.mark):
+            entries = [each.entry for each in self.branches.nodes.values()]
+            self.convict(find_lies_in(entries, [certificate]))
+            self.needs_review = True
+
+    def _unproven(self, branch: Sequence[Node]) -> Sequence[Node]:
+        """What follows the branch's last certificate. Up to there, a majority has approved."""
+        held = [
+            depth for depth, node in enumerate(branch, 1) if node.mark.digest in self.locks.held
+        ]
+        return branch[max(held, default=0) :]
+
+    def _is_wanted(self, node: Node) -> bool:
+        """Whether the entry, if it is a membership change, is one that our application asked for.
+
+        The application sees committed entries only, so a change can be judged only if it directly
+        follows the committed log.
+        """
+        change, wishes = node.entry.payload, self.wishes
+        if not isinstance(change, Change):
+            return True
+        if node.mark.index != self.chain.index + 1:
+            return False
+        return isinstance(change, Eject) or (
+            wishes is not None
+            and wishes.index == self.chain.index
+            and (change.key in wishes.members) == isinstance(change, Add)
+        )
 
     def _look_for_rivals(self, node: Node) -> None:
         ballot = node.mark.ballot

@@ -1,7 +1,7 @@
 """When to complain about our ballot, and whom to keep out of the next view."""
 
 from netmesh.chain import Chain
-from netmesh.log.clock import BARRED_S, OUTSIDER_S, PATIENCE_S, transfer_s
+from netmesh.log.clock import BARRED_S, LEFT_OUT_S, PATIENCE_S, transfer_s
 from netmesh.log.entries import MAX_BODY_BYTES, Ballot, View, message_size
 from netmesh.log.membership import next_change
 from netmesh.log.state import State
@@ -32,6 +32,8 @@ class Watch:
             return True
         if sequencer not in state.chain.members or (view and self._is_outdated(view)):
             return True
+        if self._is_objectionable():
+            return True
         if view is None or state.me not in view.signers:
             return state.clock.overdue(state.ballot_since, patience)
         return (
@@ -50,7 +52,8 @@ class Watch:
         if view is None:
             return set()
         silent = {key for key in view.signers if state.peers.is_silent(key, patience)}
-        culprits = silent | self._slow(view, patience)
+        is_at_fault = self._is_objectionable()
+        culprits = silent | ({view.sequencer} if is_at_fault else self._slow(view, patience))
         # If we hear too few, the fault is likely on our side.
         hears_most = is_majority(state.chain.members - silent, state.chain.members)
         if culprits and hears_most and self._barred_in != state.ballot:
@@ -80,6 +83,8 @@ class Watch:
         nodes = [node for node in state.branches.nodes.values() if node.mark.ballot == ballot]
         if nodes and clock.overdue(nodes[0].since, patience):
             tip = state.branches.tip(ballot) or nodes[0]
+            if not state.approves(state.branches.branch(tip)):
+                return {ballot.sequencer}
             for wanted in (nodes, [tip]):
                 lacking = {k for k in view.signers if not any(state.seal_of(k, n) for n in wanted)}
                 if lacking:
@@ -88,9 +93,18 @@ class Watch:
         if is_held_up or state.chain.mark.ballot != ballot or not state.chain.view_is_open:
             return set()
         for since, _, _ in state.pool.due(state.chain):
-            if clock.overdue(max(since, state.view_since), patience):
+            # Our application may have yet to read the entry that bars the author.
+            is_informed = state.wishes is None or state.wishes.index == state.chain.index
+            if clock.overdue(max(since, state.view_since), patience) and (
+                is_informed or state.applied_at > since + patience / 2
+            ):
                 return {ballot.sequencer}
         return set()
+
+    def _is_objectionable(self) -> bool:
+        state = self._state
+        tip = state.branches.tip(state.ballot)
+        return tip is not None and state.objects_to(state.branches.branch(tip))
 
     def _is_worth_retrying(self, culprits: set[bytes]) -> bool:
         """Each failed view lengthens the log, so slow down if no majority can do without them."""
@@ -111,7 +125,7 @@ class Watch:
     def _leaves_someone_out(self, view: Chain) -> bool:
         state = self._state
         outside = state.chain.members - view.signers
-        if not outside or not state.clock.passed(state.ballot_since + OUTSIDER_S):
+        if not outside or not state.clock.passed(state.ballot_since + LEFT_OUT_S):
             return False
         welcome = (outside & state.peers.heard()).difference(self.barred(), state.court.evidence)
         return any(state.peers.rows[key].is_near for key in welcome)

@@ -32,6 +32,8 @@ def recording():
 
     def tap(sender, recipient, frame):
         candidates = [p for p in others(world, sender) if recipient in (None, p.key)]
+        # A lone signer commits whatever is posted, in an order of its own.
+        candidates = [p for p in candidates if not p.app or p.app.chain.signers != {p.key}]
         if candidates:
             peer = candidates[len(moments) % len(candidates)]
             moments.append((peer.identity, peer.store.clone(), sender.key, frame))
