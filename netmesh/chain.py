@@ -31,7 +31,7 @@ from netmesh.log.events import Convicted, Elected, Event, Founded, Joined, Left,
 from netmesh.log.evidence import evidence_holds, proposal_of
 from netmesh.log.statements import mark_holds, message_holds, signed_holds, vote_holds
 from netmesh.log.tally import BrokenTrail, is_majority, tally
-from netmesh.wire import PROTOCOL_VERSION, WireError, decode, encode
+from netmesh.wire import LOG_VERSION, WireError, decode, encode
 
 _MOST_ROUNDS_SKIPPED = 2**24  # or a lone member could use up the rounds
 _NOTHING = Mark(Ballot(0, bytes(32)), 0, -1, NO_PARENT)
@@ -135,7 +135,7 @@ class Chain(Struct):
     def snapshot(self) -> bytes:
         return encode(
             _Snapshot(
-                PROTOCOL_VERSION,
+                LOG_VERSION,
                 self.table_id,
                 self.mark,
                 sorted(self.members),
@@ -154,8 +154,8 @@ class Chain(Struct):
             saved = decode(data, _Snapshot)
         except WireError as error:
             raise ChainError(f"the snapshot of the log cannot be read: {error}") from None
-        if saved.version != PROTOCOL_VERSION:
-            raise ChainError(f"the snapshot of the log is of protocol version {saved.version}")
+        if saved.version != LOG_VERSION:
+            raise ChainError(f"the snapshot of the log is of log version {saved.version}")
         return cls(
             saved.table_id,
             saved.mark,
@@ -219,8 +219,8 @@ class Chain(Struct):
             self._check_change(payload)
 
     def _check_genesis(self, genesis: Genesis, mark: Mark) -> None:
-        if genesis.version != PROTOCOL_VERSION:
-            raise ChainError(f"is of protocol version {genesis.version}, not {PROTOCOL_VERSION}")
+        if genesis.version != LOG_VERSION:
+            raise ChainError(f"is of log version {genesis.version}, not {LOG_VERSION}")
         if mark.digest != self.table_id or mark.ballot.round or mark.opened:
             raise ChainError("does not found this table")
 

@@ -16,7 +16,7 @@ import msgspec
 
 from netmesh.address import Address
 from netmesh.errors import InviteError
-from netmesh.wire import PROTOCOL_VERSION, WireError, decode, encode
+from netmesh.wire import LINK_VERSION, WireError, decode, encode
 
 SECRET_BYTES = 16
 MAX_ADDRESSES = 8
@@ -63,7 +63,7 @@ class Invite:
                 tuple(map(_pack, self.relays)),
             )
         )
-        data = bytes([PROTOCOL_VERSION]) + len(body).to_bytes(2) + body
+        data = bytes([LINK_VERSION]) + len(body).to_bytes(2) + body
         data = data.ljust(_total_bytes(len(body)) - _CHECKSUM_BYTES, b"\0")
         return _PREFIX + base64.b32encode(data + _checksum(data)).decode("ascii").lower()
 
@@ -73,7 +73,8 @@ class Invite:
         if len(text) > MAX_PASTE_CHARACTERS:
             raise InviteError("That is far too long for an invite: paste the invite alone.")
         version, data = _find_code(text)
-        if version != PROTOCOL_VERSION:
+        # An older invite still leads to its table, whose players may have upgraded since.
+        if not 0 < version <= LINK_VERSION:
             raise InviteError(f"This invite is for {version_advice(version)}.")
         try:
             body = decode(data, _Body)
@@ -86,9 +87,9 @@ class Invite:
 
 def version_advice(theirs: int) -> str:
     """The end of a sentence about meeting another protocol version."""
-    who = "you need" if theirs > PROTOCOL_VERSION else "the other side needs"
+    who = "you need" if theirs > LINK_VERSION else "the other side needs"
     return (
-        f"protocol version {theirs} and this program speaks version {PROTOCOL_VERSION}, "
+        f"protocol version {theirs} and this program speaks version {LINK_VERSION}, "
         f"so {who} to upgrade"
     )
 
@@ -105,7 +106,7 @@ def _find_code(text: str) -> tuple[int, bytes]:
         data = _from_base32(rest[:length])
         if data and data[-_CHECKSUM_BYTES:] == _checksum(data[:-_CHECKSUM_BYTES]):
             return data[0], data[_HEADER_BYTES : _HEADER_BYTES + size]
-        if head[:1] == bytes([PROTOCOL_VERSION]) and len(rest) < length:
+        if head and 0 < head[0] <= LINK_VERSION and len(rest) < length:
             problem = "This invite is cut short or mistyped: copy all of it and paste it again."
         elif len(rest) >= _SHORTEST_CODE:
             problem = "This invite is mistyped (its checksum fails): copy it and paste it again."

@@ -109,7 +109,7 @@ class Node:
 
     @property
     def rejection(self) -> str | None:
-        """While we have no link, who last turned us away and why: a ban, or another version."""
+        """Who runs another version or, while we have no link, who last turned us away and why."""
         return self._mesh.rejection()
 
     async def drain(self) -> None:

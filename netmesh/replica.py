@@ -48,14 +48,14 @@ from netmesh.log.state import State, messages_in
 from netmesh.log.tally import is_majority
 from netmesh.log.watch import Watch
 from netmesh.store import Store, StoreError
-from netmesh.wire import PROTOCOL_VERSION, WireError, decode, encode
+from netmesh.wire import LOG_VERSION, WireError, decode, encode
 
 
 def found(identity: Identity, store: Store, body: bytes, rng: Random) -> bytes:
     """Write a table's first entry to an empty store, and return the table's id."""
     if store.certificate() is not None:
         raise StoreError("This record already holds a table.")
-    genesis = Genesis(PROTOCOL_VERSION, rng.randbytes(32), body)
+    genesis = Genesis(LOG_VERSION, rng.randbytes(32), body)
     entry = make_entry(identity, Chain(b""), Ballot(0, identity.key), genesis)
     store.append([entry], first_certificate(entry))
     store.sync()

@@ -1,6 +1,10 @@
 """The store as one SQLite file that only its owner can read.
 
 All writes between two syncs share one SQLite transaction, so a sync is one fsync of the WAL.
+
+Erasing takes three things. `secure_delete` zeroes what is freed. SQLite also leaves copies of rows
+in pages that it has rearranged, so the row's table is written afresh; values as short as a key have
+a table of their own, to keep that cheap. Last, the WAL is emptied into the file.
 """
 
 import os
@@ -16,19 +20,23 @@ from netmesh.log.entries import Certificate, Entry
 from netmesh.store import StoreBusy, StoreError
 from netmesh.wire import WireError, decode, encode
 
-STORE_VERSION = 1
+STORE_VERSION = 2
+_SHORT_BYTES = 64
+_NAMED = "(name TEXT PRIMARY KEY, value BLOB NOT NULL)"
 _APPLICATION_ID = int.from_bytes(b"nmsh")
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE entries (position INTEGER PRIMARY KEY, digest BLOB NOT NULL, entry BLOB NOT NULL);
 CREATE TABLE certificates (position INTEGER PRIMARY KEY, certificate BLOB NOT NULL);
-CREATE TABLE named (name TEXT PRIMARY KEY, value BLOB NOT NULL);
+CREATE TABLE named {_NAMED};
+CREATE TABLE short {_NAMED};
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {STORE_VERSION};
 COMMIT;
 """
 _LAST_CHARACTER = chr(0x10FFFF)
 _LAST_POSITION = 2**63 - 1
+_BUSY_MS = 5000
 
 T = TypeVar("T")
 
@@ -43,6 +51,8 @@ class SqliteStore:
     def __init__(self, path: Path, read_only: bool = False) -> None:
         self.path = path
         self._failure: StoreError | None = None
+        self._tainted: set[str] = set()  # tables that may hold a copy of an erased value
+        self._is_wal_tainted = not read_only  # the last run may have died before emptying it
         self._lock = FileLock(f"{path}.lock", mode=0o600, thread_local=False)
         try:
             self._db = self._connect(read_only)
@@ -75,21 +85,31 @@ class SqliteStore:
             self._lock.release()
 
     def get(self, name: str) -> bytes | None:
-        return self._blob("SELECT value FROM named WHERE name = ?", name)
+        query = "SELECT value FROM {} WHERE name = ?"
+        value = self._blob(query.format("short"), name)
+        return self._blob(query.format("named"), name) if value is None else value
 
     def put(self, name: str, value: bytes) -> None:
         replace = "ON CONFLICT (name) DO UPDATE SET value = excluded.value"
-        self._write(f"INSERT INTO named VALUES (?, ?) {replace}", name, value)
+        table, other = ("short", "named") if len(value) <= _SHORT_BYTES else ("named", "short")
+        self._write(f"INSERT INTO {table} VALUES (?, ?) {replace}", name, value)
+        if self._remove(other, name):
+            self._tainted.add(other)  # an erasure would not look there
 
     def delete(self, name: str) -> None:
-        self._write("DELETE FROM named WHERE name = ?", name)
+        if not self._remove("named", name):
+            self._remove("short", name)
 
     def erase(self, name: str) -> None:
-        self.delete(name)
+        self._tainted.update(table for table in ("named", "short") if self._remove(table, name))
 
     def names(self, prefix: str) -> list[str]:
-        query = "SELECT name FROM named WHERE name >= ? AND name < ? ORDER BY name"
-        return [name for (name,) in self._run(query, prefix, prefix + _LAST_CHARACTER)]
+        query, span = (
+            "SELECT name FROM {} WHERE name >= ? AND name < ?",
+            (prefix, prefix + _LAST_CHARACTER),
+        )
+        rows = self._run(query.format("named"), *span) + self._run(query.format("short"), *span)
+        return sorted(name for (name,) in rows)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -104,8 +124,15 @@ class SqliteStore:
         self._run("RELEASE block")
 
     def sync(self) -> None:
+        while self._tainted:
+            self._rewrite(self._tainted.pop())
         if self._failure is not None or self._db.in_transaction:
             self._run("COMMIT")
+        if self._is_wal_tainted:
+            # If some program is in the middle of a read, the next sync tries again.
+            self._run("PRAGMA busy_timeout = 0")
+            [(self._is_wal_tainted, _, _)] = self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._run(f"PRAGMA busy_timeout = {_BUSY_MS}")
 
     def append(self, entries: Sequence[Entry], certificate: Certificate) -> None:
         # Entries without their certificate must never be synced, even by a `close` after Ctrl-C.
@@ -163,24 +190,72 @@ class SqliteStore:
 
     def _prepare(self, read_only: bool) -> None:
         if read_only:
+            self._run("PRAGMA temp_store = MEMORY")
             self._run("BEGIN")
         is_new = not read_only and not self._run("SELECT name FROM sqlite_master")
-        if not is_new:
-            if self._run("PRAGMA application_id") != [(_APPLICATION_ID,)]:
-                raise StoreError(f"{self.path} is not the record of a table.")
-            [(version,)] = self._run("PRAGMA user_version")
-            if version != STORE_VERSION:
-                raise StoreError(
-                    f"{self.path} is in format {version}; this version reads {STORE_VERSION}."
-                )
-        if not read_only:
-            # macOS needs fullfsync for a sync to reach the platter; elsewhere it does nothing.
-            for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON"):
-                self._run(f"PRAGMA {setting}")
-            self._run("PRAGMA journal_size_limit = 8388608")
+        version = STORE_VERSION if is_new else self._version()
+        if read_only:
+            self._freeze(version)
+            return
+        # macOS needs fullfsync for a sync to reach the platter; elsewhere it does nothing.
+        for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON"):
+            self._run(f"PRAGMA {setting}")
+        self._run("PRAGMA journal_size_limit = 8388608")
+        self._run("PRAGMA secure_delete = ON")
         if is_new:
             for statement in _SCHEMA.split(";"):
                 self._run(statement)
+        elif version == 1:
+            self._upgrade()
+        self._run("PRAGMA temp_store = MEMORY")  # or savepoints could spill old pages to a file
+        self.sync()
+
+    def _version(self) -> int:
+        if self._run("PRAGMA application_id") != [(_APPLICATION_ID,)]:
+            raise StoreError(f"{self.path} is not the record of a table.")
+        version: int = self._run("PRAGMA user_version")[0][0]
+        if not 1 <= version <= STORE_VERSION:
+            raise StoreError(
+                f"{self.path} is in format {version}; this version reads {STORE_VERSION}."
+            )
+        return version
+
+    def _upgrade(self) -> None:
+        """Format 1 had one table of names, and may have left deleted values anywhere."""
+        self._run("VACUUM")
+        is_short = f"length(value) <= {_SHORT_BYTES}"
+        self._write(f"CREATE TABLE short {_NAMED}")
+        self._run(f"INSERT INTO short SELECT * FROM named WHERE {is_short}")
+        self._run(f"DELETE FROM named WHERE {is_short}")
+        self._run(f"PRAGMA user_version = {STORE_VERSION}")
+        self._rewrite("named")
+        self._run("COMMIT")
+
+    def _freeze(self, version: int) -> None:
+        """Read from copies, since a read held open would keep erased values in the file."""
+        for table in ("named", "short"):
+            self._run(f"CREATE TEMP TABLE {table} {_NAMED}")
+            if version > 1 or table == "named":
+                self._run(f"INSERT INTO temp.{table} SELECT * FROM main.{table}")
+        for table in ("entries", "certificates"):  # these only grow
+            [(last,)] = self._run(f"SELECT coalesce(max(position), -1) FROM main.{table}")
+            rows = f"SELECT * FROM main.{table} WHERE position <= {last:d}"
+            self._run(f"CREATE TEMP VIEW {table} AS {rows}")
+        self._run("COMMIT")
+        self._run("PRAGMA query_only = ON")
+
+    def _remove(self, table: str, name: str) -> bool:
+        self._require_health()
+        before = self._db.total_changes
+        self._write(f"DELETE FROM {table} WHERE name = ?", name)
+        return self._db.total_changes > before
+
+    def _rewrite(self, table: str) -> None:
+        rows = self._run(f"SELECT name, value FROM {table}")
+        self._write(f"DELETE FROM {table}")
+        for row in rows:
+            self._run(f"INSERT INTO {table} VALUES (?, ?)", *row)
+        self._is_wal_tainted = True
 
     def _blob(self, query: str, argument: object) -> bytes | None:
         rows = self._run(query, argument)

@@ -32,7 +32,10 @@ class Store(Protocol):
     def delete(self, name: str) -> None: ...
 
     def erase(self, name: str) -> None:
-        """Delete a secret: soon after the sync, no value that it has had is left in any file."""
+        """Delete a secret: soon after the sync, no value that it has had is left in any file.
+
+        To replace one, erase it and then put the new value.
+        """
 
     def names(self, prefix: str) -> list[str]:
         """The names that start with `prefix`, sorted."""

@@ -5,7 +5,8 @@ from typing import Any, TypeVar, overload
 
 import msgspec
 
-PROTOCOL_VERSION = 1
+LOG_VERSION = 1  # of what is signed and stored, which must stay valid for good
+LINK_VERSION = 2  # of the frames between running programs; only the newest is spoken
 
 T = TypeVar("T")
 

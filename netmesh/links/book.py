@@ -5,7 +5,7 @@ from collections.abc import Callable
 from netmesh.address import Address
 from netmesh.identity import Identity, is_signed
 from netmesh.links.frames import Advert, Gossip
-from netmesh.wire import PROTOCOL_VERSION, WireError, decode, encode
+from netmesh.wire import LINK_VERSION, WireError, decode, encode
 
 
 class Book:
@@ -13,7 +13,7 @@ class Book:
         self.adverts: dict[bytes, Advert] = {}
         self.signed: dict[bytes, Gossip] = {}
         self._identity = identity
-        self._prefix = b"netmesh %d advert" % PROTOCOL_VERSION + table_id
+        self._prefix = b"netmesh %d advert" % LINK_VERSION + table_id
         self._serial = first_serial
 
     def issue(

@@ -14,15 +14,15 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from netmesh.identity import Identity
-from netmesh.wire import PROTOCOL_VERSION
 
 KNOCK_BYTES = 24
 _KNOCK_NONCE_BYTES = 8
 
 
 def derive(secret: bytes, salt: bytes, purpose: bytes) -> bytes:
-    """A 32-byte key for one purpose under this protocol version."""
-    info = b"netmesh %d %b" % (PROTOCOL_VERSION, purpose)
+    """A 32-byte key for one purpose."""
+    # The same in every version, or programs that differ would never meet at a relay to learn it.
+    info = b"netmesh 1 " + purpose
     return HKDF(hashes.SHA256(), 32, salt, info).derive(secret)
 
 

@@ -10,7 +10,7 @@ from netmesh.address import Address
 from netmesh.links.handshake import Greeter, handshaking
 from netmesh.links.limits import GUEST_DIALS, Bucket
 from netmesh.links.link import Link
-from netmesh.links.opening import Rejection
+from netmesh.links.opening import OtherVersion, Rejection
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.links.relay import Displaced, Side, await_partner, shake_hands
 from netmesh.links.topology import Topology
@@ -45,6 +45,7 @@ class Dialer:
         self.failures: dict[Address, LinkError] = {}
         self.joining = False
         self.last_rejection: str | None = None
+        self.last_mismatch: str | None = None  # the same, for another version
         self._topology = topology
         self._greeter = greeter
         self.relays = relays
@@ -215,9 +216,14 @@ class Dialer:
         if isinstance(error, Rejection):
             who = f"the player behind relay {address}" if address in self.relays else address
             self.last_rejection = f"{who} {error}"
+            if isinstance(error, OtherVersion):
+                self.note_mismatch(self.last_rejection)
         if self.joining and not isinstance(self.failures.get(address), Rejection):
             self.failures[address] = error
             self._changed.fire()
+
+    def note_mismatch(self, sentence: str) -> None:
+        self.last_mismatch = self.last_mismatch or sentence
 
     def direct_routes_failed(self) -> bool:
         return all(a in self.failures for addresses in self.contacts.values() for a in addresses)

@@ -12,7 +12,7 @@ from netmesh.links.handshake import Greeter, handshaking
 from netmesh.links.limits import Bucket, Rate
 from netmesh.links.link import Link
 from netmesh.links.listening import caller_address
-from netmesh.links.opening import Word, read_request, reject
+from netmesh.links.opening import OtherVersion, Word, read_request, reject
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.links.spoken import CodeDesk
 
@@ -51,7 +51,14 @@ class _Room:
 
 
 class Door:
-    def __init__(self, greeter: Greeter, desk: CodeDesk, adopt: Callable[[Link], None]) -> None:
+    def __init__(
+        self,
+        greeter: Greeter,
+        desk: CodeDesk,
+        adopt: Callable[[Link], None],
+        on_mismatch: Callable[[str], None],
+    ) -> None:
+        self._on_mismatch = on_mismatch
         self._greeter = greeter
         self._desk = desk
         self._adopt = adopt
@@ -83,7 +90,12 @@ class Door:
         pipe = Pipe(connection)
         with suppress(LinkError), handshaking(pipe):
             with self._strangers.seat(caller.host):
-                if await read_request(pipe) == Word.CODE:
+                try:
+                    word = await read_request(pipe, self._greeter.credentials)
+                except OtherVersion as error:
+                    self._on_mismatch(f"the player at {caller.host} {error}")
+                    raise
+                if word == Word.CODE:
                     await self._desk.serve(pipe)
                     pipe.close()
                     return

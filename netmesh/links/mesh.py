@@ -77,7 +77,7 @@ class Mesh:
             self._dialer.joining = True
         self._find_addresses()
         self._settle()
-        door = Door(self._greeter, self.desk, self._adopt)
+        door = Door(self._greeter, self.desk, self._adopt, self._dialer.note_mismatch)
         self._nursery.start_soon(door.serve, self._listener)
         self._nursery.start_soon(self._dialer.run)
         self._nursery.start_soon(self._keep_settled)
@@ -100,7 +100,8 @@ class Mesh:
         )
 
     def rejection(self) -> str | None:
-        return None if self.topology.links else self._dialer.last_rejection
+        dialer = self._dialer
+        return dialer.last_mismatch or (None if self.topology.links else dialer.last_rejection)
 
     def settings(self) -> Settings:
         """All that the next run needs to find the table again."""
@@ -113,7 +114,7 @@ class Mesh:
         )
 
     def _adopt(self, link: Link) -> None:
-        self._dialer.last_rejection = None
+        self._dialer.last_rejection = self._dialer.last_mismatch = None
         self.topology.add(link)
         self._nursery.start_soon(self._serve, link)
 

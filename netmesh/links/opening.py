@@ -3,11 +3,13 @@
 Their layout is the same in every version, so that a mismatch can be put into words.
 """
 
+from contextlib import suppress
 from enum import IntEnum
 
 from netmesh.invite import version_advice
+from netmesh.links.credentials import KNOCK_BYTES, Credentials
 from netmesh.links.pipe import LinkError, Pipe
-from netmesh.wire import PROTOCOL_VERSION
+from netmesh.wire import LINK_VERSION
 
 _MAGIC = b"nmsh"
 
@@ -27,6 +29,11 @@ class Rejection(LinkError):
     """The other side is one of ours and said no, so advice about networks would mislead."""
 
 
+class OtherVersion(Rejection):
+    def __init__(self, theirs: int) -> None:
+        super().__init__(f"speaks {version_advice(theirs)}")
+
+
 _REJECTIONS: dict[int, str] = {
     Word.OTHER_TABLE: "is running another table, so this invite is wrong or old: ask for a new one",
     Word.NO_CODE: "has no spoken code, or its guesses ran out: ask for a new code or the invite",
@@ -35,7 +42,7 @@ _REJECTIONS: dict[int, str] = {
 
 
 def opening(word: Word) -> bytes:
-    return _MAGIC + bytes([PROTOCOL_VERSION, word])
+    return _MAGIC + bytes([LINK_VERSION, word])
 
 
 async def read_opening(pipe: Pipe) -> tuple[int, int]:
@@ -48,24 +55,32 @@ async def read_opening(pipe: Pipe) -> tuple[int, int]:
 
 async def expect(pipe: Pipe, wanted: Word) -> None:
     version, word = await read_opening(pipe)
-    if version != PROTOCOL_VERSION:
-        raise Rejection(f"speaks {version_advice(version)}")
+    if version != LINK_VERSION:
+        raise OtherVersion(version)
     if word != wanted:
         raise Rejection(_REJECTIONS.get(word, "gave an answer that makes no sense"))
 
 
-async def read_request(pipe: Pipe) -> int:
-    """What a caller of our own version wants."""
+async def read_request(pipe: Pipe, credentials: Credentials) -> int:
+    """What a caller of our own version wants. Raises OtherVersion only for one with the invite."""
     version, word = await read_opening(pipe)
-    if version != PROTOCOL_VERSION:
-        await reject(pipe, Word.OTHER_VERSION)
-    return word
+    if version == LINK_VERSION:
+        return word
+    await pipe.send(opening(Word.OTHER_VERSION))
+    is_known = word == Word.LINK and credentials.accepts(await pipe.receive_exactly(KNOCK_BYTES))
+    await _see_off(pipe)
+    raise OtherVersion(version) if is_known else LinkError("was turned away")
 
 
 async def reject(pipe: Pipe, word: Word) -> None:
     """Tell the caller why not, then raise LinkError."""
     await pipe.send(opening(word))
-    # Closing with bytes unread would reset the connection, and the answer could be lost.
-    for _ in range(4):
-        await pipe.receive()
+    await _see_off(pipe)
     raise LinkError("was turned away")
+
+
+async def _see_off(pipe: Pipe) -> None:
+    """Closing with bytes unread would reset the connection, and the answer could be lost."""
+    with suppress(LinkError):
+        for _ in range(4):
+            await pipe.receive()

@@ -52,6 +52,6 @@ async def shake_hands(
     with handshaking(pipe):
         if side is Side.CALLER:
             return await greeter.call(pipe, relay, direct=False, key=key)
-        await read_request(pipe)
+        await read_request(pipe, greeter.credentials)
         await greeter.check_knock(pipe)
         return await greeter.answer(pipe, relay, direct=False, key=key)

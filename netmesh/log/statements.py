@@ -7,11 +7,11 @@ from hashlib import sha256
 
 from netmesh.identity import Identity, is_signed
 from netmesh.log.entries import Ballot, Complaint, Mark, Message, Receipt, Signed, Vote
-from netmesh.wire import PROTOCOL_VERSION, encode
+from netmesh.wire import LOG_VERSION, encode
 
 
 def _text(kind: str, table_id: bytes, *fields: object) -> bytes:
-    return encode(("netmesh", PROTOCOL_VERSION, kind, table_id, *fields))
+    return encode(("netmesh", LOG_VERSION, kind, table_id, *fields))
 
 
 def _message_text(table_id: bytes, author: bytes, counter: int, turn: bytes, body: bytes) -> bytes:

@@ -25,7 +25,7 @@ from netmesh.links.pipe import LinkError
 from netmesh.links.router import Router
 from netmesh.links.topology import Topology
 from netmesh.links.words import read_code
-from netmesh.wire import PROTOCOL_VERSION, encode
+from netmesh.wire import LINK_VERSION, encode
 from tests.links.meshes import TABLE_ID, Peer
 from tests.links.test_invite import INVITE
 
@@ -102,7 +102,7 @@ def pasted_text(data):
 
 def invite_body(data):
     """Under a good checksum, which mutation alone would never find."""
-    raw = bytes([PROTOCOL_VERSION]) + len(data[:999]).to_bytes(2) + data[:999]
+    raw = bytes([LINK_VERSION]) + len(data[:999]).to_bytes(2) + data[:999]
     raw += bytes(-(len(raw) + 4) % 5)
     with suppress(NetError):
         found = invite.Invite.parse(

@@ -70,7 +70,7 @@ def test_what_is_no_invite_is_named(text, sentence):
 
 def test_an_invite_from_a_newer_version_says_who_must_upgrade(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(invite_module, "PROTOCOL_VERSION", 99)
+        patch.setattr(invite_module, "LINK_VERSION", 99)
         code = INVITE.code
     with pytest.raises(InviteError, match=r"version 99 .* you need to upgrade"):
         Invite.parse(code)
@@ -102,3 +102,10 @@ def test_addresses_as_people_type_them(text, host, port):
 def test_bad_addresses_are_refused(text):
     with pytest.raises(AddressError):
         Address.parse(text)
+
+
+def test_an_invite_of_version_1_is_still_read(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(invite_module, "LINK_VERSION", 1)
+        code = INVITE.code
+    assert code != INVITE.code and Invite.parse(code) == INVITE

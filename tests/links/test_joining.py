@@ -14,7 +14,7 @@ from netmesh.links import handshake, joining
 from netmesh.links.credentials import Credentials
 from netmesh.links.relay import PUBLIC_RELAYS
 from netmesh.links.settings import NetOptions, choose_settings
-from tests.links.meshes import SECRET, TABLE_ID, in_trio, open_table
+from tests.links.meshes import SECRET, TABLE_ID, in_trio, open_table, until
 from tests.links.test_invite import INVITE
 
 
@@ -98,7 +98,28 @@ async def test_a_caller_of_another_version_is_told_ours():
         ann = await table.add()
         async with await trio.open_tcp_stream("127.0.0.1", ann.mesh.settings().port) as stream:
             await stream.send_all(b"nmsh\x63\x01 and whatever version 99 says next")
-            assert await stream.receive_some() == b"nmsh\x01\x03"
+            assert await stream.receive_some() == b"nmsh\x02\x03"
+        await trio.sleep(0.05)
+        assert ann.mesh.rejection() is None  # a stranger is not worth a warning
+
+
+@pytest.mark.parametrize(("version", "who"), [(1, "the other side needs"), (3, "you need")])
+@in_trio
+async def test_a_player_of_another_version_is_reported_even_while_others_are_linked(version, who):
+    async with open_table() as table:
+        ann = await table.add()
+        await table.add(ann)
+        knock = ann.mesh._greeter.credentials.knock()
+        async with await trio.open_tcp_stream("127.0.0.1", ann.mesh.settings().port) as stream:
+            await stream.send_all(b"nmsh" + bytes([version, 1]) + knock)
+            assert await stream.receive_some() == b"nmsh\x02\x03"
+        await until(lambda: f"so {who} to upgrade" in str(ann.mesh.rejection()))
+
+
+def test_relay_tokens_are_those_of_version_1():
+    credentials = Credentials(Identity.generate(), bytes(32), bytes(16))
+    assert credentials.relay_token().hex()[:16] == "f89e536ca08f7228"
+    assert credentials.relay_token(b"a" * 32, b"b" * 32).hex()[:16] == "b5087ad2abb33c5a"
 
 
 @in_trio

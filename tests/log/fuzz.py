@@ -43,6 +43,8 @@ def recording():
     for _ in range(3):
         world.join()
     world.run(2)
+    world.join()
+    world.run(0.5)
     Forker(sequencer_of(world)).is_tempted = lambda: True
     assert commits(world, world.honest[0], b"forked", within=5, peers=world.honest)
     world.run(1)

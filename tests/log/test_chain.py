@@ -73,7 +73,7 @@ def test_the_first_entry(built):
     with pytest.raises(ChainError, match="not signed by its sequencer for this table"):
         Chain(bytes(32)).append(built.entries[0])
     for table_id, version, round_, cause in [
-        (b"", 2, 0, "protocol version 2"),
+        (b"", 2, 0, "log version 2"),
         (b"", 1, 1, "does not found"),
         (built.table_id, 1, 0, "does not found"),
     ]:
