@@ -75,9 +75,6 @@ class Archive:
         """To pots that were set aside, made when the log could not commit them."""
         return self.load("claims", list[Said]) or []
 
-    def save_claim(self, claim: Said) -> None:
-        self.save("claims", [*self.claims(), claim])
-
     def deadlines(self) -> dict[int, int]:
         return self.load("deadlines", dict[int, int]) or {}
 

@@ -28,14 +28,25 @@ def claim(peer: Peer, seat: Seat) -> None:
 
 
 def keep_late_claims(peer: Peer, waiting: list[Said]) -> None:
-    """A table that has closed, or that everyone has quit, may never commit anything again."""
+    """For a table that has closed, or that everyone has quit: its log may never take them."""
     state, archive = peer.table.state, peer.archive
     for aside in open_pots(peer):
         for said in waiting:
             if with_late_claim(state, aside, said):
-                archive.save_claim(said)
-                peer.tell("claim", f"The claim to the pot of hand {aside.deal.number} is kept.")
+                archive.save("claims", [*archive.claims(), said])
+                if (claimant := state.seats_of(said.author)[0]).away:
+                    number = aside.deal.number
+                    text = f"{claimant.name} claims the pot of hand {number}: see the ledger."
+                    peer.tell("claim", text, hand=number, name=claimant.name)
                 break
+
+
+def drop_taken_claims(peer: Peer) -> None:
+    """Those that the log has taken after all."""
+    state, kept = peer.table.state, peer.archive.claims()
+    needed = [s for s in kept if any(with_late_claim(state, a, s) for a in state.lobby.asides)]
+    if needed != kept:
+        peer.archive.save("claims", needed)
 
 
 def note_deadlines(peer: Peer) -> None:

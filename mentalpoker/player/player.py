@@ -96,6 +96,10 @@ class Player:
             follower.keep(notices, (), status.index)
             return
         peer.doorstep = None
+        if peer.state.lobby.asides or peer.state.run_out:
+            claims.drop_taken_claims(peer)
+        if peer.state.lobby.asides and peer.state.lobby.closed:
+            claims.keep_late_claims(peer, peer.table.said)
         is_new_hand = peer.state.play is not self._play
         self._follow_hand(peer)
         own = tuple(peer.known().items()) if peer.state.changed_hands else ()
@@ -202,7 +206,7 @@ class Player:
         if state.lobby.asides:
             claims.note_deadlines(peer)
             paying.claim_pots(peer)
-            if not status.can_commit:
+            if state.lobby.closed or not status.can_commit:
                 claims.keep_late_claims(peer, self._log.waiting())
 
     def _take_part(self, peer: Peer) -> None:

@@ -70,6 +70,9 @@ def take_claim(state: State, seat: Seat, claim: Claim) -> None:
     waiting = unopened(state, seat)
     if waiting is None or waiting.tag != claim.hand:
         raise Late("nothing-to-claim")
+    if state.lobby.closed and seat.away:
+        # The log has no clock, so each copy takes such a claim, or not, by its own.
+        raise Late("claim-after-close")
     aside, asides = with_claim(state, waiting, claim), state.lobby.asides
     asides[asides.index(waiting)] = aside
     if not aside.shares:

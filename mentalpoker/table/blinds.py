@@ -41,11 +41,20 @@ def collect(state: State, game: Game, dealt: Sequence[Seat]) -> tuple[list[int],
     return coming_in, making_up
 
 
-def note_missed(state: State, game: Game, dealt: Sequence[Seat], absent: Sequence[Seat]) -> None:
-    """Marks the absent whose places a blind, or another one-seat bet, passes over in this deal."""
+def note_missed(state: State, game: Game, dealt: Sequence[Seat], able: Sequence[Seat]) -> None:
+    """Marks those whom a blind, or another one-seat bet, passes over because they were out.
+
+    The small blind waits a hand behind a player who drops out, so it passes him as he comes back.
+    """
     before = state.lobby.order
     if not before:
         return
+    absent = [
+        seat
+        for seat in state.lobby.seats
+        if seat.place is not None
+        if seat not in able or (seat.place not in before and seat.blinds is Blinds.PAID)
+    ]
     moves = zip(paying_seats(game, len(before)), paying_seats(game, len(dealt)), strict=True)
     for was, now in moves:
         start, end = before[was], dealt[now].place or 0

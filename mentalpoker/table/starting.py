@@ -157,9 +157,8 @@ def _options(state: State, plan: Plan, terms: Terms) -> HandOptions:
     coming_in: list[int] = []
     making_up: list[int] = []
     if state.version.posts_missed_blinds and not rules.tournament and not terms.bomb_pot:
-        dealt, able = [state.seat(seat) for seat in plan.dealt], schedule.roster(state)
-        absent = [s for s in state.lobby.seats if s.place is not None and s not in able]
-        blinds.note_missed(state, game, dealt, absent)
+        dealt = [state.seat(seat) for seat in plan.dealt]
+        blinds.note_missed(state, game, dealt, schedule.roster(state))
         coming_in, making_up = blinds.collect(state, game, dealt)
     return HandOptions(
         straddle=rules.straddle and _STRADDLER in readies and readies[_STRADDLER].straddle,

@@ -1,0 +1,142 @@
+"""The invite alone shows the rules and the roster, and no hand."""
+
+import pytest
+
+from mentalpoker import commands as c
+from mentalpoker.player import doorstep
+from mentalpoker.player.viewing import Surroundings, table_view
+from mentalpoker.table import requests as r
+from netmesh.log.events import Briefing
+from tests.night.evening import Evening, rules_for
+from tests.table.scenes import calls, in_play, restart, sit
+
+
+def lurker(evening, name="spy"):
+    guest = evening.arrive(None, name, sits_at_once=False)
+    evening.run(2)
+    return guest
+
+
+def hands_held(guest):
+    """By his log, which holds all that he was ever sent and could commit."""
+    return guest.player.follower.table.state.lobby.hands
+
+
+def play_hands(evening, guest, count):
+    goal = len(guest.heard("hand_verified")) + count
+    evening.play_until(lambda: len(guest.heard("hand_verified")) >= goal, calls)
+
+
+def everyone_votes(guests, yes=True):
+    poll = guests[0].state.lobby.polls[-1].id
+    for guest in guests:
+        guest.do(r.Vote(poll, yes), seconds=1.5)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("comes", ["before the start", "after it"])
+def test_a_key_that_is_not_admitted_gets_no_hand(version, comes):
+    evening = Evening(1, rules_for(players=2, version=version))
+    ann = sit(evening)
+    spy = lurker(evening) if comes == "before the start" else None
+    sit(evening)
+    play_hands(evening, ann, 1)
+    spy = spy or lurker(evening)
+    play_hands(evening, ann, 2)
+    evening.run(2)
+    view = spy.view()
+    assert not hands_held(spy) and view.hand is None and view.outside and view.may_sit
+    assert [(seat.name, seat.stack) for seat in view.seats] == [
+        (seat.name, seat.stack) for seat in ann.state.lobby.seats
+    ]
+
+
+def test_a_watcher_is_voted_in_announced_listed_and_can_be_sent_away():
+    evening, guests = in_play(2)
+    ann, eve = guests[0], lurker(evening, "eve")
+    eve.do(c.Watch(True), seconds=2)
+    assert "Let eve" in ann.view().polls[0].question and not hands_held(eve)
+    assert "vote on your request" in eve.view().wait.reason
+    everyone_votes(guests)
+    assert "can read folded cards" in ann.heard("watcher")[0].text
+    assert [watcher.name for watcher in ann.view().watchers] == ["eve"]
+    play_hands(evening, ann, 1)
+    evening.run(1)
+    assert table_view(eve.player.peer, Surroundings(watching=True)).watching
+    assert eve.heard("hand_verified") and len(ann.state.members) == 2
+    ann.do(r.Propose(r.Dismiss(eve.peer.key)))
+    everyone_votes(guests[1:])
+    seen = hands_held(eve)
+    play_hands(evening, ann, 2)
+    assert hands_held(eve) == seen and not ann.view().watchers
+
+
+def test_before_the_start_asking_is_enough_and_is_announced():
+    evening = Evening(1, rules_for(players=2))
+    ann, eve = sit(evening), lurker(evening, "eve")
+    eve.do(c.Watch(True), seconds=2)
+    bob = sit(evening)
+    play_hands(evening, ann, 1)
+    assert ann.heard("watcher") and bob.view().watchers and hands_held(eve)
+
+
+def test_one_who_is_refused_is_told_and_may_ask_again():
+    evening, guests = in_play(2, clock=0)
+    eve = lurker(evening, "eve")
+    for attempt in range(6):
+        eve.do(c.Watch(True), seconds=2)
+        everyone_votes(guests[:1], yes=False)
+        assert len(eve.heard("refused")) == attempt + 1 and not hands_held(eve)
+    eve.do(c.Sit(), seconds=2)
+    everyone_votes(guests)
+    assert eve.seat.stack == 1000 and hands_held(eve)
+
+
+@pytest.mark.parametrize("how", ["leaves", "is removed", "is banned"])
+def test_whoever_has_gone_sees_his_last_hand_out_and_no_more(how):
+    evening, (ann, bob, cat) = in_play(3)
+    if how == "leaves":
+        cat.do(r.Leave(for_good=True))
+    for guest in (ann, bob) * (how != "leaves"):
+        guest.do(r.Propose(r.Remove(2, ban=how == "is banned")))
+    play_hands(evening, ann, 1)
+    restart(ann)
+    restart(bob)
+    play_hands(evening, ann, 3)
+    assert cat.archive.record(1) and not cat.archive.record(2)
+
+
+def test_a_table_of_version_1_takes_no_watchers():
+    evening, _ = in_play(2, version=1)
+    eve = lurker(evening)
+    eve.do(c.Watch(True), seconds=2)
+    assert "takes no watchers" in eve.heard("refused")[0].text
+
+
+@pytest.mark.parametrize("players", [2, 3], ids=["in the lobby", "after the start"])
+def test_a_newcomer_is_told_when_the_table_lacks_its_majority(players):
+    evening = Evening(1, rules_for(players=3))
+    ann, *others = (sit(evening) for _ in range(players))
+    evening.until(lambda: len(ann.state.members) == players)
+    evening.run(1)
+    for guest in others:
+        guest.peer.crash()
+    dan = evening.arrive(None, "dan")
+    evening.run(10)
+    assert "waits for bob" in dan.heard("warning")[0].text and dan.player.sees_table
+
+
+def test_one_false_briefing_neither_turns_a_newcomer_away_nor_breaks_his_screen():
+    evening, (ann, bob, _) = in_play(3)
+    dan = evening.arrive(None, "dan")
+    evening.run(2)
+    key, own = dan.peer.key, dan.player.follower.table.state
+    honest = doorstep.briefing(ann.state, key, ())
+    knock = bob.state.knocks[key]
+    bob.state.knocks[key] = type(knock)(knock.turn, "Go away.\x1b[2J")
+    lies = [doorstep.briefing(bob.state, key, ()), honest[:-3], b"\x91" * 10_000]
+    for lie in lies:
+        told = doorstep.read(
+            own, [Briefing(bytes([n]), 9, d) for n, d in enumerate([lie, honest, honest])]
+        )
+        assert told.answer is None and told.is_voting
