@@ -21,8 +21,7 @@ def every_choice(mix: Mix) -> Mix:
     """For a tournament, whose dealers may choose only what its players have signed for."""
     if mix.order is not Order.DEALERS_CHOICE:
         return mix
-    bundled = [bundled_game(name) for name in bundled_names()]
-    games = [*mix.games, *(game.source for game in bundled if game.max_players > 1)]
+    games = [*mix.games, *(bundled_game(name).source for name in bundled_names())]
     return replace(mix, games=tuple(dict.fromkeys(games)))
 
 

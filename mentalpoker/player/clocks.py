@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from mentalpoker.table.messages import IN_HAND, Task
 from mentalpoker.table.state import Duty, State
+from netmesh.log.clock import PATIENCE_S
 from netmesh.log.events import LogStatus
 
 KEYS_SECONDS = 5.0
@@ -12,7 +13,8 @@ PASS_SECONDS = 10.0
 PASS_SECONDS_PER_CARD = 0.01
 BETWEEN_HANDS_SECONDS = 15.0  # the least that anyone gets to choose a game or accept its stakes
 SILENT_SECONDS = 10.0  # between hands, how long the table waits for someone it cannot hear
-IN_FLIGHT_SECONDS = 2.0  # for an answer given at the last moment
+# For an answer given at the last moment, which a sequencer can sit on until he is replaced.
+IN_FLIGHT_SECONDS = PATIENCE_S + 2.0
 ALL_IN_GRACES = 3  # he has the most to lose, and holds up no decision
 # Time is counted in steps no longer than this, so a laptop's sleep is charged to nobody.
 LONGEST_STEP = 4.0

@@ -113,7 +113,7 @@ class Player:
         self._news.pass_on(peer, notices)
         for notice in notices:
             if notice.kind == "refused" and notice.data["author"] == peer.key:
-                self._refuse(peer, notice.text)
+                self._refuse(peer, notice.text, str(notice.data["code"]))
 
     def command(self, command: c.Command, status: LogStatus, now: float) -> None:
         peer = self._meet_table(status, now)
@@ -257,13 +257,13 @@ class Player:
         try:
             action(peer, *arguments)
         except Refused as refusal:
-            self._refuse(peer, str(refusal))
+            self._refuse(peer, str(refusal), refusal.code)
 
-    def _refuse(self, peer: Peer, reason: str) -> None:
+    def _refuse(self, peer: Peer, reason: str, code: str) -> None:
         if peer.habits.sits_at_once and not peer.seat and not peer.departure:
             self.failure = reason
         else:
-            peer.tell("refused", reason)
+            peer.tell("refused", reason, **({"code": code} if code else {}))
 
     def _follow_hand(self, peer: Peer) -> None:
         play = peer.state.play
@@ -298,7 +298,8 @@ class Player:
         kept = [job for seat in seats if seat.debt for job, _, _ in seat.debt.jobs]
         kept += [card.job for aside in state.lobby.asides for card in aside.cards]
         is_over = state.lobby.closed or all(s.is_gone and not state.is_live(s) for s in seats)
-        if play and not is_over:
+        # At an open table, a hand that he left will call for his keys if he ever comes back.
+        if play and (not is_over or not (play.settled or state.rules.sealed)):
             kept += [job.name for job in play.cards.jobs]
         peer.keyring.forget_all_but(kept)
 

@@ -130,10 +130,9 @@ def game_of(source: bytes) -> Game:
 
 def check_mix(mix: Mix) -> None:
     if sum(map(len, mix.games)) > MAX_MIX_BYTES:
-        raise Refused("Those game files come to more than 2 MB together.", "mix-too-large")
+        raise Refused("Those game files come to more than 2 MB together.", "too-many-files")
     for source in mix.games:
-        if (game := game_of(source)).max_players < 2:
-            raise Refused(f"{game.name} is for one player, and a table needs two.", "solo-game")
+        game_of(source)
 
 
 def fewest_players(mix: Mix) -> int:

@@ -23,10 +23,13 @@ def electorate(state: State, motion: Motion) -> Electorate:
     started = state.lobby.started
     people = [seat for seat in state.people if not seat.is_gone and (started or not seat.away)]
     seats = [seat for seat in people if _has_say(state, seat, motion)] or people
+    needed = len(seats) // 2 + 1
     if isinstance(motion, Admission):
-        # An unattended seat says yes to anyone, which would hand its vote to whoever sits by it.
+        # An unattended seat says yes to anyone, so it has no vote. It still counts in the number
+        # needed, or two people of five could vote in the keys that make them a majority.
         seats = [seat for seat in seats if not seat.unattended] or seats
-    return Electorate(frozenset(seat.id for seat in seats), len(seats) // 2 + 1)
+        needed = min(needed, max(1, len(seats)))
+    return Electorate(frozenset(seat.id for seat in seats), needed)
 
 
 def _has_say(state: State, seat: Seat, motion: Motion) -> bool:

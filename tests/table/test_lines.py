@@ -71,6 +71,7 @@ def test_a_line_signed_on_leaving_stays_on_show_when_he_comes_back():
         if guest is not leaver:
             guest.do(r.Vote(1, True), seconds=2)
     assert "left with -800 signed, came back, not signed" in ledger(leaver)
+    evening.play_until(lambda: other.state.is_live(other.state.seat(leaver.seat.id)), calls)
 
 
 def test_an_open_table_says_so_and_a_closed_one_has_every_line_signed():

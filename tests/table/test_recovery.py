@@ -7,6 +7,7 @@ from games.turns import BetTurn, default_action, passive_action
 from mentalpoker.commands import CloseHere
 from mentalpoker.ledger_text import ledger_lines
 from mentalpoker.player import follower
+from mentalpoker.player.clocks import IN_FLIGHT_SECONDS
 from mentalpoker.table import messages as m
 from mentalpoker.table.requests import ChangeGame, Leave, Propose, SitOut
 from tests.night.cheats import BadShuffle
@@ -71,7 +72,8 @@ def test_the_grace_period_is_a_budget_for_the_whole_hand():
     evening, actor, (one, _) = at_first_turn(3, clock=1, grace=10)
     for _ in range(3):
         actor.peer.crash()
-        evening.play_until(lambda end=evening.now + 9: evening.now > end, calls)
+        back_at = evening.now + 1 + IN_FLIGHT_SECONDS + 6
+        evening.play_until(lambda end=back_at: evening.now > end, calls)
         actor.peer.start()
         evening.play_until(
             lambda: actor.turn() or one.heard("forfeit"),
@@ -80,7 +82,7 @@ def test_the_grace_period_is_a_budget_for_the_whole_hand():
         if one.heard("forfeit"):
             return
         actor.decide(passive_action(actor.state.play.hand.turn), seconds=0.02)
-    pytest.fail("three absences of 9 s fitted in a grace period of 10 s")
+    pytest.fail("three overruns of 6 s fitted in a grace period of 10 s")
 
 
 def test_a_folder_who_vanishes_costs_one_election():

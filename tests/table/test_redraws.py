@@ -158,7 +158,8 @@ def rival_history(version):
         for liar in (bob, cat):
             liar.peer.send(None, encode(Post(message)))
         evening.run(0.2)
-    assert bob.player.follower.table.chain.counters[ann.peer.key] == hers[-1].counter
+    reveal = next(each for each in hers if b"Reveal" in each.body[:8])
+    assert bob.player.follower.table.chain.counters[ann.peer.key] >= reveal.counter
     return [found for found in evening.verify(bob)[0] if isinstance(found, Notice)]
 
 

@@ -15,6 +15,7 @@ from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import standard_group
 from mentalpoker.sra.keys import unlock
 from mentalpoker.sra.sealing import unseal
+from mentalpoker.table.requests import Leave
 from netmesh.wire import encode
 from tests.night.evening import table_of
 from tests.night.games import BET, EVERY_VISIBILITY, deal, game
@@ -189,3 +190,14 @@ def test_a_mucked_card_outlasts_the_hand_only_at_a_sealed_table(sealed):
         pool.keys = lambda *_, pooled=pooled: pooled
         assert pool.opens(play, slot, others) is not sealed
     assert len(guests[0].heard("hand_verified")) == 2
+
+
+@pytest.mark.parametrize("how", ["the table closes", "he leaves"])
+def test_a_sealed_table_keeps_no_key_once_a_player_is_done_with_it(how):
+    evening, (ann, *_) = table_of(3, sealed=True, hands=2 if how == "the table closes" else 0)
+    evening.until(lambda: ann.state.lobby.hands == 2)
+    assert ann.peer.store.names("seed/")
+    if how == "he leaves":
+        ann.do(Leave(for_good=True))
+    evening.until(lambda: ann.player.finished)
+    assert not ann.peer.store.names("seed/")

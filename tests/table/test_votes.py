@@ -66,6 +66,20 @@ def test_an_unattended_seat_does_not_carry_an_admission_over_a_no(version, is_ad
     assert ("puppet" in stacks(ann)) is is_admitted
 
 
+def test_two_people_of_five_seats_cannot_admit_anyone_over_the_third():
+    evening = Evening(1, rules_for(players=5))
+    ann, mal, partner = (sit(evening, name) for name in ("ann", "mal", "partner"))
+    sit(evening, "robo", "call"), sit(evening, "auto", "call")
+    evening.until(lambda: ann.state.running)
+    evening.arrive(None, "puppet")
+    evening.run(2)
+    mal.do(r.Vote(1, True))
+    partner.do(r.Vote(1, True))
+    assert "puppet" not in stacks(ann)
+    ann.do(r.Vote(1, True))
+    assert "puppet" in stacks(ann)
+
+
 def test_unattended_seats_admit_newcomers_when_no_person_is_seated():
     evening, (ann, _) = table_of(2)
     evening.until(lambda: ann.state.running)
