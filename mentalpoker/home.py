@@ -12,6 +12,7 @@ from mentalpoker.dealing.checker import Checker
 from mentalpoker.player.archive import Archive
 from mentalpoker.player.follower import Follower
 from mentalpoker.sra.group import standard_group
+from mentalpoker.table import drift
 from mentalpoker.table.disputes import Sidelights
 from mentalpoker.table.errors import Drift, TableError
 from mentalpoker.table.ledger import tonight
@@ -182,12 +183,12 @@ def open_copy(archive: Archive) -> Copy:
 
 
 def _follow(archive: Archive, last: int) -> tuple[Table, TableError | None, int]:
-    """The table, what stopped it, and the last entry at which nobody had signed otherwise."""
+    """The table, what stopped it, and the last entry before most had signed otherwise."""
     follower, agreed = Follower(archive, Checker(standard_group()), b""), 0
     while entries := [entry for entry in follower.next_entries(last) if entry.index <= last]:
         for entry in entries:
             follower.apply(entry)
-            if follower.table and not follower.table.state.doubters:
+            if follower.table and not drift.is_suspected(follower.table.state):
                 agreed = follower.table.state.index
     if follower.table is None:
         raise TableError("it was never joined")

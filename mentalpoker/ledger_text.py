@@ -97,7 +97,8 @@ def earlier_remarks(nights: Sequence[Night]) -> Iterator[str]:
         if lines := [result for result in unsigned(night) if result.net]:
             yield f"Not signed for the night of {night_name(night)}: {_figures(lines)}."
         for dispute in night.disputes:
-            yield f"From the night of {night_name(night)}: {' '.join(_dispute_lines(dispute))}"
+            story = " ".join(_dispute_lines(dispute))
+            yield f"From the night of {night_name(night)}, by the host's word: {story}"
 
 
 def _nights(state: State, known: Sidelights, in_play: bool) -> list[Night]:

@@ -71,6 +71,10 @@ class Archive:
         closure = self.closure(index)
         return closure.missing if closure else ()
 
+    def valid_until(self) -> int | None:
+        """The last good entry, if the log goes on into an invalid history."""
+        return self.load("valid_until", int)
+
     def claims(self) -> list[Said]:
         """To pots that were set aside, made when the log could not commit them."""
         return self.load("claims", list[Said]) or []

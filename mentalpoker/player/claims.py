@@ -17,6 +17,8 @@ def claim(peer: Peer, seat: Seat) -> None:
     aside = asides.unopened(state, seat)
     if aside is None or seat.is_barred or peer.post.has(Claim, seat.id):
         return
+    if aside.tag in peer.claimed:  # a closed table refuses it, and the others keep it
+        return
     side, group = aside.seats.index(seat.id), state.checker.group
     keys = [peer.keyring.key(seat.id, name) for name in key_names(aside.cards, side)]
     data = group.encode_scalars(keys)
@@ -24,6 +26,7 @@ def claim(peer: Peer, seat: Seat) -> None:
         check_opening(group, aside.cards, side, data)
     except ProofError:
         raise LostKey from None
+    peer.claimed.add(aside.tag)
     peer.send(Claim(seat.id, aside.tag, data))
 
 

@@ -12,7 +12,7 @@ from mentalpoker.notice import Notice
 from mentalpoker.player.archive import Archive
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table.checkpoint import Start
-from mentalpoker.table.errors import TableError
+from mentalpoker.table.errors import Drift, TableError
 from mentalpoker.table.play import Play
 from mentalpoker.table.record import Faces, HandRecord
 from mentalpoker.table.table import Table
@@ -91,6 +91,11 @@ class Follower:
             if far_behind and not dealt_in and not self._skimming and hand >= self._check_until:
                 self._skimming, self._confirmed = True, hand
                 self._open(hand)
+
+    def keep_fault(self) -> None:
+        """What came before an entry that no honest table commits is still the night's record."""
+        if self.table and self.fault and not isinstance(self.fault, Drift):
+            self.archive.save("valid_until", self.table.chain.index)
 
     @property
     def is_skimming(self) -> bool:

@@ -79,6 +79,7 @@ class Peer:
     knock: AskSeat | AskToWatch | None = None  # his latest request to be let in
     knocks: int = 0
     knock_again_at: float | None = None
+    claimed: set[bytes] = field(default_factory=set)  # pots, by tag, in this run
     kept_out: dict[bytes, float] = field(default_factory=dict)  # seated keys that are no members
 
     @property

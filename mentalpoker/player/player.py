@@ -90,6 +90,7 @@ class Player:
         """Takes in the entry that the follower has just applied."""
         follower, peer = self.follower, self._meet_table(status, now)
         if follower.fault:
+            follower.keep_fault()
             return
         self._post.note_applied(peer.table.said if peer else ())
         if peer is None or follower.is_skimming:

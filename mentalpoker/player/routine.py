@@ -109,7 +109,7 @@ def _end_abandoned_pause(peer: Peer) -> None:
 
 def _is_broke(peer: Peer, seat: Seat) -> bool:
     state = peer.state
-    has_hopes = any(seat.id in aside.seats for aside in state.lobby.asides)
+    has_hopes = any(seat.id in aside.seats and not aside.shares for aside in state.lobby.asides)
     is_out = not seat.stack and seat.standing is Standing.PLAYING and not has_hopes
     return state.rules.tournament is None and is_out
 

@@ -7,7 +7,7 @@ give up a pot that he might have won.
 from msgspec.structs import replace
 
 from games.hand import Hand
-from mentalpoker.dealing.run_out import LockedCard, check_opening, locked_cards, unlocked
+from mentalpoker.dealing.run_out import LockedCard, check_opening, key_names, locked_cards, unlocked
 from mentalpoker.sra.group import Group
 from mentalpoker.table.errors import Late
 from mentalpoker.table.lobby import Aside, Seat
@@ -37,9 +37,11 @@ def set_aside(state: State, play: Play, absentee: Seat) -> bool:
     record, chips = play.record(), sum(play.deal.stacks) - sum(hand.stacks)
     tag, seats = tag_of(play.tag + encode(cards)), (live[0], live[1])
     face_up = tuple(sorted(record.face_up))
-    state.lobby.asides.append(
-        Aside(tag, play.deal, record.moves, face_up, seats, cards, [None, None], chips)
-    )
+    # Whoever has no lock left has nothing to open, and must not lose for want of saying so.
+    keys = [None if key_names(cards, side) else b"" for side in (0, 1)]
+    aside = Aside(tag, play.deal, record.moves, face_up, seats, cards, keys, chips, absentee.id)
+    state.lobby.asides.append(aside)
+    _let_opponent_buy(state, aside)
     (opponent,) = (play.name(seat) for seat in live if seat != absentee.id)
     text = (
         f"{absentee.name} dropped out of an all-in, so its pot of {chips} is set aside. "
@@ -76,12 +78,12 @@ def take_claim(state: State, seat: Seat, claim: Claim) -> None:
     aside, asides = with_claim(state, waiting, claim), state.lobby.asides
     asides[asides.index(waiting)] = aside
     if not aside.shares:
-        seat.may_buy = aside.chips
+        _let_opponent_buy(state, aside)
         return
     state.run_out.append(run_out(state.checker.group, aside))
     winners = [state.seat(each) for each in aside.seats]
-    for each in winners:
-        each.may_buy = 0
+    for each, share in zip(winners, aside.shares, strict=True):
+        each.may_buy = share  # for as long as it cannot be handed over
     shares = {each.name: share for each, share in zip(winners, aside.shares, strict=True) if share}
     won = " and ".join(f"{name} wins {share}" for name, share in shares.items())
     text = f"Hand {aside.deal.number} is run out: {won}."
@@ -89,14 +91,14 @@ def take_claim(state: State, seat: Seat, claim: Claim) -> None:
 
 
 def hand_over(state: State) -> None:
-    """Winnings go back on the table. A line that may have been signed is left as it is."""
+    """Winnings go back on the table, unless a line that leaves them out may have been signed."""
     lobby = state.lobby
-    for aside in lobby.asides if not lobby.closing else ():
-        for side, share in enumerate(aside.shares):
-            if not (seat := state.seat(aside.seats[side])).is_gone:
-                seat.stack += share
-                aside.chips, aside.shares[side] = aside.chips - share, 0
-    lobby.asides = [aside for aside in lobby.asides if aside.chips or not aside.shares]
+    for aside in list(lobby.asides) if not lobby.closing else ():
+        seats = [state.seat(seat) for seat in aside.seats]
+        if aside.shares and not any(seat.is_gone for seat in seats):
+            lobby.asides.remove(aside)
+            for seat, share in zip(seats, aside.shares, strict=True):
+                seat.stack, seat.may_buy = seat.stack + share, 0
 
 
 def run_out(group: Group, aside: Aside) -> HandRecord:
@@ -109,6 +111,12 @@ def run_out(group: Group, aside: Aside) -> HandRecord:
         moves.append(Move())
         moves[-1].make(hand, faces)
     return replace(record, moves=tuple(moves), face_up=_face_up(hand), verdict=RUN_OUT)
+
+
+def _let_opponent_buy(state: State, aside: Aside) -> None:
+    if aside.awaited == [aside.absentee]:
+        (opponent,) = set(aside.seats) - {aside.absentee}
+        state.seat(opponent).may_buy = aside.chips
 
 
 def _as_it_lay(aside: Aside) -> HandRecord:

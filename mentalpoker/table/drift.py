@@ -13,24 +13,43 @@ def note(state: State, key: bytes, turn: bytes, agrees: bool) -> None:
     """A message that names a hand or a result. One from before the last deal shows nothing."""
     if agrees:
         state.doubters.discard(key)
-    elif turn in state.turns and state.seats_of(key):
+    elif turn in state.turns and key in _members(state) and state.seats_of(key):
         state.doubters.add(key)
 
 
 def check(state: State, is_last_entry: bool = False) -> None:
     """Raises Drift. In mid-log, a minority of the members is left for the others to time out."""
-    doubters, play, upcoming = state.doubters, state.play, state.upcoming
-    if not doubters or len(doubters) < min(2, len(state.people)):
-        return
-    could_halt = 2 * len(doubters & state.members) >= len(state.members)
-    hands = [state.members]
-    if play and (could_halt or not (play.settled and play.is_signed_for)):
-        hands.append(play.keys)
-    if upcoming and not state.running:
-        hands.append(frozenset(upcoming.deck.players.values()))
-    if (could_halt or is_last_entry) and any(is_majority(doubters, keys) for keys in hands):
+    if is_suspected(state) and (_could_halt(state) or (is_last_entry and not _is_vouched(state))):
         raise Drift(
             f"by entry {state.index}, most of the players had signed a state of the table that "
             "this program does not compute, so it cannot follow their game; "
             "compare your releases with `mentalpoker --version`"
         )
+
+
+def is_suspected(state: State) -> bool:
+    doubters, play, upcoming = state.doubters, state.play, state.upcoming
+    if not doubters or len(doubters) < min(2, len(state.people)):
+        return False
+    hands = [_members(state)]
+    if play and (_could_halt(state) or not (play.settled and play.is_signed_for)):
+        hands.append(play.keys)
+    if upcoming and not state.running:
+        hands.append(frozenset(upcoming.deck.players.values()))
+    return any(is_majority(doubters, keys) for keys in hands)
+
+
+def _is_vouched(state: State) -> bool:
+    """Whether most members, and a player in the last hand, signed the lines that we computed."""
+    signed = {seat.key for seat in state.people if seat.signed} - state.doubters
+    in_hand = state.play is not None and not signed.isdisjoint(state.play.keys)
+    return state.lobby.closed and in_hand and is_majority(signed, _members(state))
+
+
+def _could_halt(state: State) -> bool:
+    return 2 * len(state.doubters & _members(state)) >= len(_members(state))
+
+
+def _members(state: State) -> frozenset[bytes]:
+    """With those who have gone since the deal, or the last to leave could disown the hand."""
+    return state.members | state.members_at_deal

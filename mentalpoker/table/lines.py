@@ -23,7 +23,7 @@ def signature(state: State, person: Seat) -> SignLine | SignLedger | None:
     if person.signed or person.is_barred:
         return None
     if state.version.signs_lines:
-        return SignLine(state.net(person.key)) if is_certain(state, person) else None
+        return _line(state, person) if is_certain(state, person) else None
     is_present = not (person.is_gone or person.away)
     return SignLedger(_digest(state.lobby)) if state.lobby.closed and is_present else None
 
@@ -36,7 +36,7 @@ def take(state: State, said: Said, message: SignLine | SignLedger) -> None:
         person = next(iter(state.seats_of(said.author)), None) or state.own_seat(said.author)
         if person.signed:
             raise Late("already-signed")
-        agrees = is_certain(state, person) and message.net == state.net(person.key)
+        agrees = is_certain(state, person) and message == _line(state, person)
     drift.note(state, said.author, said.turn, agrees)
     if not agrees:
         if isinstance(message, SignLine) and said.turn in state.turns:
@@ -47,6 +47,10 @@ def take(state: State, said: Said, message: SignLine | SignLedger) -> None:
         raise Refused("That is not your final line of this table's ledger.", "wrong-line")
     person.signed = True
     person.line = said.signed if isinstance(message, SignLine) else b""
+
+
+def _line(state: State, person: Seat) -> SignLine:
+    return SignLine(state.net(person.key), state.set_aside_for(person.key))
 
 
 def _may_change(state: State, seat: Seat) -> bool:

@@ -104,7 +104,8 @@ class Aside(Struct, array_like=True):
     cards: tuple[LockedCard, ...]
     keys: list[bytes | None]  # each of the two's, once he has opened his locks
     chips: int  # off the table
-    shares: list[int] = []  # once it is run out: what each has won and not yet been handed
+    absentee: int
+    shares: list[int] = []  # what each has won, once it is run out
 
     @property
     def awaited(self) -> list[int]:

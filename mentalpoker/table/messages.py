@@ -150,6 +150,7 @@ class SignLine(Tagged, frozen=True, tag="SignLine"):
     """What the author has won at this table, with his bots. It stands alone in later ledgers."""
 
     net: int
+    set_aside: int = 0  # the pots that it leaves out, and in which he has a part
 
 
 Message = (

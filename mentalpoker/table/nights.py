@@ -19,8 +19,11 @@ def signers(night: Night) -> frozenset[bytes]:
             said = check_message(night.table_id, signed)
         except ChainError:
             raise ValueError("an earlier night has a false signature") from None
-        if decode(said.body, SignLine).net != nets.get(said.author):
+        line = decode(said.body, SignLine)
+        if line.net != nets.get(said.author):
             raise ValueError("an earlier night states a result that its player did not sign")
+        if line.set_aside > sum(dispute.held for dispute in night.disputes):
+            raise ValueError("an earlier night leaves out a pot that was set aside")
         keys.add(said.author)
     return frozenset(keys)
 

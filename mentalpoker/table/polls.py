@@ -1,5 +1,7 @@
 """Votes. There are no host powers: every change to the table is a motion that must pass."""
 
+from collections import Counter
+
 from msgspec.structs import replace
 
 from games.wording import counted, listed
@@ -28,6 +30,7 @@ MAX_OPEN_POLLS = 20  # of one kind
 MAX_OPEN_CHANGES = 2  # of game, whose files go into every checkpoint
 POLL_HANDS = 5
 MAX_REMEMBERED = 20
+_BACKED_BY_ONE = 2
 
 
 def question(state: State, motion: Motion) -> str:
@@ -133,11 +136,13 @@ def _make_room(state: State, motion: Motion) -> None:
     if not (isinstance(motion, Admission) and state.version.evicts_requests):
         raise Refused("Too many votes are open: try again after they are decided.", "polls-full")
 
-    def support(poll: Poll) -> int:
-        return sum(state.seat(voter).key != poll.proposer for voter in poll.yes)
-
-    # Keys cost nothing, so requests that nobody wants must not hold the door shut.
-    weakest = min(rivals, key=support)
+    # Keys cost nothing, so neither requests that nobody wants, nor one voter who wants them all,
+    # may hold the door shut.
+    support: Counter[int] = Counter()
+    for seat in state.people:
+        backed = [poll.id for poll in rivals if seat.id in poll.yes and seat.key != poll.proposer]
+        support.update(backed[-_BACKED_BY_ONE:])
+    weakest = min(rivals, key=lambda poll: support[poll.id])
     text = f"{question(state, weakest.motion)} Dropped, to make room for another request."
     _fail(state, weakest, text, "Too many are asking to come in.", may_retry=True)
     state.lobby.polls.remove(weakest)

@@ -11,6 +11,7 @@ from mentalpoker.text import distinct_name, name_problem
 from netmesh.identity import fingerprint
 
 MAX_ROSTER = 100
+ENTRY_HANDS = 10  # for a seated player who was cut off as a tournament began
 MAX_BENCH_HANDS = 1 << MAX_MISSES
 _GONE = {
     Standing.LEFT: "leaves the table",
@@ -58,7 +59,7 @@ def admit(state: State, request: Admit, wish: int | None = None) -> None:
         lobby.seats.append(seat)
     if seat.place is None:
         _take_place(state, seat, _free_place(state, wish), Blinds.MISSED if is_back else Blinds.NEW)
-    lobby.watchers = [watcher for watcher in lobby.watchers if watcher.key != seat.key]
+    _stop_watching(state, seat.key)
     who = f"{seats[0].name}'s bot" if request.bot else fingerprint(seat.key)
     _tell(state, seat, "playing", f"({who}) sits down with {seat.stack} chips")
 
@@ -129,6 +130,8 @@ def remove(state: State, seat: Seat, standing: Standing) -> None:
             each.standing = standing
             if standing in _GONE and (each is seat or not was_gone):
                 _tell(state, each, standing.name.lower(), _GONE[standing])
+    if seat.is_barred:
+        _stop_watching(state, seat.key)
 
 
 def leave(state: State, seat: Seat, for_good: bool) -> None:
@@ -160,7 +163,14 @@ def come_back(state: State, key: bytes, turn: bytes) -> None:
         _tell(state, seat, "playing", "is back")
     for each in state.seats_of(key):
         each.away = each.stalled = False
-        each.entered |= enters and each.place is not None
+        if enters and each.place is not None:
+            enter(state, each)
+
+
+def enter(state: State, seat: Seat) -> None:
+    if not seat.entered and state.lobby.hands:
+        seat.blinds = Blinds.MISSED
+    seat.entered = True
 
 
 def may_enter(state: State, key: bytes) -> bool:
@@ -192,6 +202,7 @@ def eject(state: State, key: bytes, offence: str) -> None:
     if seats:
         remove(state, seats[0], Standing.EJECTED)
         kill_hands(state, key)
+    _stop_watching(state, key)
 
 
 def tidy(state: State) -> None:
@@ -199,6 +210,7 @@ def tidy(state: State) -> None:
     pauser = state.lobby.paused_by
     if pauser is not None and state.seat(pauser).is_gone:
         state.lobby.paused_by = None
+    _close_entries(state)
     keeps_places = state.rules.tournament and state.lobby.started
     for seat in state.lobby.seats:
         leaving = seat.standing >= Standing.WATCHING and seat.place is not None
@@ -216,6 +228,21 @@ def places(state: State) -> int:
     """How many there are around the table; a change of game never takes one away."""
     taken = [seat.place + 1 for seat in state.lobby.seats if seat.place is not None]
     return max([most_seats(state.lobby.mix), *taken])
+
+
+def _stop_watching(state: State, key: bytes) -> None:
+    state.lobby.watchers = [watcher for watcher in state.lobby.watchers if watcher.key != key]
+
+
+def _close_entries(state: State) -> None:
+    seats = state.lobby.seats
+    if not state.is_signed_tournament:
+        return
+    if state.lobby.hands >= ENTRY_HANDS or any(seat.finish for seat in seats):
+        for seat in seats:
+            if not seat.entered and seat.place is not None:
+                seat.place, seat.standing = None, max(seat.standing, Standing.WATCHING)
+                _tell(state, seat, "watching", "missed the start, and is not in this tournament")
 
 
 def _check_entries_are_open(state: State) -> None:

@@ -8,7 +8,7 @@ from games.capacity import cards_needed
 from games.options import HandOptions
 from games.stakes import stakes_text
 from mentalpoker.dealing.job import Job
-from mentalpoker.table import asides, blinds, schedule, waste, watchers
+from mentalpoker.table import asides, blinds, schedule, seating, waste, watchers
 from mentalpoker.table.checkpoint import Checkpoint, Start, Unsigned, digest_of_passes
 from mentalpoker.table.errors import Late, Refused
 from mentalpoker.table.lobby import Seat
@@ -87,6 +87,8 @@ def cut(state: State, upcoming: Upcoming, chain: bytes) -> tuple[Start, Deal]:
     """Moves the table on to the next hand, as far as its checkpoint."""
     plan, lobby = upcoming.plan, state.lobby
     terms, seats = schedule.terms_for(state, plan), [state.seat(seat) for seat in plan.dealt]
+    for seat in plan.players if state.is_signed_tournament else ():
+        seating.enter(state, state.seat(seat))
     readies = [state.readies[seat] for seat in plan.players]
     said = [each.ready for each in readies]
     deal = Deal(
@@ -99,8 +101,6 @@ def cut(state: State, upcoming: Upcoming, chain: bytes) -> tuple[Start, Deal]:
         tuple(seat.stack for seat in seats),
         median(state, said, lambda ready: ready.wall_time),
     )
-    for seat in plan.players:
-        state.seat(seat).entered |= state.is_signed_tournament
     schedule.move_on(state, plan, _played(state, said))
     waste.forgive(state)
     watchers.shut_out_the_gone(state)
@@ -125,7 +125,7 @@ def median(state: State, readies: Iterable[Ready], figure: Callable[[Ready], int
 def begin(state: State, deal: Deal, checkpoint: bytes, deck: Job) -> None:
     """Starts the hand. Nothing that the checkpoint lacks may survive this."""
     state.upcoming, state.readies, state.duties = None, {}, {}
-    state.turns, state.doubters = set(), set()
+    state.turns, state.doubters, state.members_at_deal = set(), set(), state.members
     state.file_bytes.clear()
     state.play = Play(state.checker, state.table_id, state.version, deal, tag_of(checkpoint), deck)
     game = game_of(deal.game)
@@ -156,9 +156,10 @@ def _options(state: State, plan: Plan, terms: Terms) -> HandOptions:
     }
     coming_in: list[int] = []
     making_up: list[int] = []
-    if state.version.posts_missed_blinds and not rules.tournament and not terms.bomb_pot:
+    if state.version.posts_missed_blinds and not terms.bomb_pot:
         dealt = [state.seat(seat) for seat in plan.dealt]
-        blinds.note_missed(state, game, dealt, schedule.roster(state))
+        if not rules.tournament:  # where the absent post in their turn
+            blinds.note_missed(state, game, dealt, schedule.roster(state))
         coming_in, making_up = blinds.collect(state, game, dealt)
     return HandOptions(
         straddle=rules.straddle and _STRADDLER in readies and readies[_STRADDLER].straddle,

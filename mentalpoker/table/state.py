@@ -74,6 +74,7 @@ class State:
     duties: dict[tuple[int, Task], Duty] = field(default_factory=dict)
     file_bytes: Counter[int] = field(default_factory=Counter)  # by seat, since the last deal
     turns: set[bytes] = field(default_factory=set)  # entry hashes, since the start or last deal
+    members_at_deal: frozenset[bytes] = frozenset()
     doubters: set[bytes] = field(default_factory=set)  # keys that signed what we did not compute
     knocks: dict[bytes, Knock] = field(default_factory=dict)  # never decides a verdict
     unaudited: dict[int, Play] = field(default_factory=dict)  # by hand; never decides a verdict
@@ -138,6 +139,11 @@ class State:
     def net(self, key: bytes) -> int:
         """What a person has won, with his bots."""
         return sum(self.stack(seat) - seat.bought for seat in self.seats_of(key))
+
+    def set_aside_for(self, key: bytes) -> int:
+        """The chips of the pots off the table in which he has a part."""
+        own = {seat.id for seat in self.seats_of(key)}
+        return sum(aside.chips for aside in self.lobby.asides if own.intersection(aside.seats))
 
     def tell(self, kind: str, text: str, **data: object) -> None:
         self.notices.append(Notice(kind, text, data))

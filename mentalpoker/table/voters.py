@@ -35,12 +35,12 @@ def electorate(state: State, motion: Motion) -> Electorate:
 def _has_say(state: State, seat: Seat, motion: Motion) -> bool:
     if not state.version.has_wide_votes:
         return seat.stack > 0
-    if any(each.stack for each in state.seats_of(seat.key)):
+    if state.set_aside_for(seat.key) or any(each.stack for each in state.seats_of(seat.key)):
         return True
     # Every member is a share of the majority that keeps the clock, with chips or without.
     is_about_people = isinstance(motion, Admission | Remove | Dismiss)
     can_rebuy = state.rules.rebuys and state.rules.tournament is None
-    return not seat.away and (is_about_people or can_rebuy or seat.may_buy > 0)
+    return not seat.away and (is_about_people or can_rebuy)
 
 
 def _is_in_tournament(state: State, seat: Seat) -> bool:

@@ -28,9 +28,9 @@ _BATCH = 256
 
 
 def write_transcript(archive: Archive, file: BinaryIO, hand: int | None = None) -> None:
-    genesis, certificate = archive.genesis(), archive.store.certificate()
+    genesis, certificate = archive.genesis(), archive.store.certificate(archive.valid_until())
     if genesis is None or certificate is None:
-        raise TableError("its log is empty")
+        raise TableError("its log has no valid entry")
     version = VERSIONS[read_rules(genesis).version]
     if hand is None:
         beside = _beside_the_log(archive, genesis)

@@ -3,13 +3,16 @@
 import time
 
 import pytest
+from msgspec.structs import replace
 
 from games.actions import Fold
 from games.turns import passive_action
 from mentalpoker import commands as c
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
-from mentalpoker.table.disputes import CLAIM_SECONDS
+from mentalpoker.table.disputes import CLAIM_SECONDS, Sidelights
+from mentalpoker.table.ledger import tonight
+from mentalpoker.table.nights import check_nights
 from mentalpoker.table.record import HandRecord
 from mentalpoker.table.rules import Tournament
 from tests.night.games import ODD_GAMES
@@ -158,6 +161,7 @@ def test_stalling_first_does_not_take_the_pot_from_an_opponent_who_then_drops():
     ann.peer.crash()
     evening.run(120)
     assert witness.state.lobby.asides[0].awaited == [1] and not witness.heard("forfeit")
+    assert not witness.state.seat(0).may_buy
     ann.doctor = lambda app, sent: [sent]
     ann.peer.start()
     evening.until(lambda: witness.heard("run_out"))
@@ -179,12 +183,49 @@ def test_with_two_callers_he_forfeits():
     assert caller.heard("forfeit") and not caller.state.lobby.asides
 
 
+def test_an_opponent_who_has_opened_every_lock_need_not_stay_to_say_so():
+    evening, guests = in_play(5, grace=2, clock=0)
+    mal, ann, witness = guests[:3]
+    is_river = withhold_river(mal)
+    evening.play_until(is_river, lambda g, turn: shoves(g, turn) if g in (mal, ann) else Fold())
+    evening.run(1)
+    ann.peer.crash()
+    evening.until(lambda: witness.heard("run_out"))
+    assert witness.archive.record(1).replay().pending is None
+
+
+def test_a_pot_stays_on_the_ledger_once_a_line_that_leaves_it_out_is_signed():
+    evening, first, caller, folder = dropped(seed=winning_seed(), rebuys=False)
+    caller.do(r.Leave(for_good=True), seconds=3)
+    first.peer.start()
+    evening.until(lambda: folder.heard("run_out"))
+    first.do(r.BuyChips(), seconds=1)
+    assert first.seat.stack == 2010 and f"{caller.name} pays {first.name} 1000." in ledger(folder)
+    night = tonight(folder.state, Sidelights())
+    check_nights([night])
+    results = [replace(x, net=x.net + 2010 * (x.key == first.peer.key)) for x in night.results]
+    with pytest.raises(ValueError, match="leaves out a pot"):
+        check_nights([replace(night, results=tuple(results), disputes=())])
+
+
 def closed_without_him(seed):
     evening, first, caller, folder = dropped(seed=seed, hands=1)
     assert caller.player.finished and "can claim it until" in ledger(caller)
     caller.peer.crash()
     folder.peer.crash()
     return evening, first, caller
+
+
+def messages_of(guest):
+    return [m for entry in guest.peer.store.entries for m in getattr(entry.payload, "messages", ())]
+
+
+def test_the_opponent_alone_cannot_ban_the_absentee_out_of_his_claim():
+    _, first, caller, folder = dropped()
+    folder.do(r.Leave(for_good=True), seconds=3)
+    absentee = caller.state.seats_of(first.peer.key)[0]
+    caller.do(r.Propose(r.Remove(absentee.id, ban=True)))
+    assert caller.state.lobby.polls and not absentee.is_gone
 
 
 def winning_seed():
@@ -201,6 +242,7 @@ def test_after_the_close_one_other_player_is_enough_to_claim():
     for guest in (first, caller):
         assert f"{caller.name} pays {first.name} 1000." in ledger(guest)
     findings, verification = evening.verify(caller)
+    assert sum(b"Claim" in said.body[:8] for said in messages_of(caller)) <= 2
     assert len(verification.known.claims) == 1 and "run out" in findings[-1].verdict
 
 

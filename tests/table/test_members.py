@@ -3,17 +3,19 @@
 import pytest
 from msgspec.structs import replace
 
+from mentalpoker import commands as c
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.checkpoint import Checkpoint
 from mentalpoker.table.errors import TableError
+from mentalpoker.table.lobby import Watcher
 from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import TranscriptError
 from netmesh.chain import Chain
 from netmesh.log.entries import Remove
 from netmesh.log.signing import make_entry
 from tests.night.evening import Evening, rules_for
-from tests.table.scenes import in_play, say, sit
+from tests.table.scenes import calls, in_play, say, sit
 
 
 def also_wants(guest, keys):
@@ -43,6 +45,26 @@ def test_a_founder_who_adds_keys_with_no_seat_is_refused_live_and_by_verify(vers
     assert [seat.name for seat in host.state.lobby.seats] == ["host"]
     with pytest.raises(TranscriptError, match="no seat"):
         evening.verify(host)
+
+
+def test_an_invalid_entry_by_the_last_to_leave_does_not_spoil_the_others_records():
+    evening, (ann, mal) = in_play(2)
+    evening.play_until(lambda: ann.heard("hand_verified"), calls)
+    ann.do(r.Leave(for_good=False), seconds=2)
+    ann.peer.crash()
+    ghost = evening.arrive(None, sits_at_once=False)
+    ghost.do(c.Watch(True), seconds=2)
+    mal.state.lobby.watchers.append(Watcher(ghost.peer.key, "ghost"))
+    say(mal, m.Back())
+    evening.run(3)
+    for liar in (mal, ghost):
+        also_wants(liar, {ghost.peer.key})
+        unchecked(liar)
+    say(mal, m.Back())
+    evening.until(lambda: len(mal.state.members) == 2)
+    ann.peer.start()
+    evening.until(lambda: ann.player.failure)
+    assert evening.verify(ann)[1].table.state.net(ann.peer.key) == ann.state.net(ann.peer.key) != 0
 
 
 def test_dropping_a_seated_player_makes_the_history_invalid():

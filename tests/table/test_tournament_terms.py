@@ -10,6 +10,7 @@ from mentalpoker.mixes import every_choice, find_mix
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Mix, Tournament
+from mentalpoker.table.seating import ENTRY_HANDS
 from netmesh.log.frames import Post
 from netmesh.wire import encode
 from tests.night.evening import Evening, rules_for, table_of
@@ -106,6 +107,22 @@ def test_bots_do_not_outvote_a_person_on_the_time_played(version, level):
     mal.do(c.AddBot("call"), c.AddBot("call"))
     evening.until(lambda: ann.heard("closed"))
     assert ann.state.lobby.level == level
+
+
+@pytest.mark.parametrize("hands", [2, ENTRY_HANDS])
+def test_holding_back_ones_entry_saves_no_blind_and_does_not_last(hands):
+    evening = Evening(1, rules_for(tournament=LEVELS))
+    mal, *others = [sit(evening, name) for name in ("mal", "ann", "bob", "cat")]
+    mal.do(r.SitOut())
+    mal.doctor = lambda app, sent: [] if isinstance(sent, m.Back) else [sent]
+    for guest in others:
+        guest.do(r.Propose(r.Start()))
+    ann = others[0]
+    evening.play_until(lambda: ann.state.lobby.hands == hands, calls)
+    say(mal, m.Back())
+    evening.play_until(lambda: ann.state.lobby.hands == hands + 3, calls)
+    assert (stacks(ann)["mal"] <= 990) is (hands == 2) is mal.seat.entered
+    assert (mal.seat.place is None) is (hands == ENTRY_HANDS)
 
 
 @pytest.mark.parametrize(("version", "loses"), [(1, True), (2, False)])

@@ -34,7 +34,7 @@ VALUES = {
     "seat 2 is overdue with keys": m.Overdue(2, m.Task.KEYS),
     "seat 1 reveals the one-byte keys 05 and 06": m.Reveal(1, TAG, b"\x05\x06"),
     "a proposal to grant seat 0 500 chips": r.Propose(r.Grant(0, 500)),
-    "a line of -800": m.SignLine(-800),
+    "a line of -800": m.SignLine(-800, 0),
 }
 NAMES = sorted(path.name.removesuffix(".mpt.gz") for path in FOLDER.glob("*.mpt.gz"))
 

@@ -107,7 +107,7 @@ def test_one_player_cannot_stop_the_others_even_with_most_of_the_seats():
 
 
 def test_partners_who_hold_most_of_a_hand_but_few_of_the_members_are_timed_out():
-    evening = Evening(1, rules_for(grace=1, clock=1))
+    evening = Evening(1, rules_for(grace=1, clock=1, hands=1))
     guests = [sit(evening) for _ in range(5)]
     for guest in guests[3:]:
         guest.do(r.SitOut())
@@ -119,6 +119,23 @@ def test_partners_who_hold_most_of_a_hand_but_few_of_the_members_are_timed_out()
         name_a_false_hand(partner)
     evening.play_until(lambda: ann.heard("hand_settled"), calls)
     assert ann.heard("forfeit") and not ann.player.failure and evening.verify(ann)
+    for partner in guests[1:3]:
+        say(partner, m.SignLine(500))
+    evening.run(1)
+    assert len(ann.state.doubters) == 2 and evening.verify(ann)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_last_to_leave_cannot_disown_a_hand_with_a_spare_key(version):
+    evening, (*honest, mal, spare) = in_play(5, version=version)
+    evening.play_until(lambda: mal.heard("hand_settled"), calls)
+    for guest in honest:
+        guest.do(r.Leave(for_good=False), seconds=2)
+    for liar in (mal, spare):
+        name_a_false_hand(liar)
+    evening.run(2)
+    assert len(mal.state.members) == 2 and not honest[0].player.follower.fault
+    assert evening.verify(honest[0])
 
 
 def test_a_ledger_stops_where_the_players_part_from_it(monkeypatch):

@@ -104,14 +104,14 @@ def test_what_the_founder_passed_alone_is_shown_to_later_arrivals():
     assert said in bob.heard("poll")[0].text and said in bob.view().rules_text[-1]
 
 
-def flood(evening, guests, keys):
+def flood(evening, guests, keys, seconds=8):
     body = encode(m.AskSeat("x", sealing_public(bytes(range(32))), None, False))
     for seed in keys:
         stranger = Identity.from_seed(bytes([seed]) * 32)
         frame = encode(Post(sign_message(stranger, evening.table_id, 1, b"", body)))
         for guest in guests:
             guest.peer.act(guest.peer.replica.receive, stranger.key, frame, guest.peer.now)
-    evening.run(8)
+    evening.run(seconds)
 
 
 def request_of(guest, newcomer):
@@ -127,9 +127,10 @@ def test_throwaway_keys_do_not_keep_a_newcomer_out(version, gets_a_vote, is_back
         guests[2].do(r.Vote(poll.id, True), seconds=0.05)
     dan = evening.arrive(None, "dan")
     evening.run(3)
+    flood(evening, guests, [20], seconds=1)
     assert bool(request_of(guests[0], dan)) is gets_a_vote
     assert bool(dan.player.failure) is not gets_a_vote
-    assert ("dan" in guests[0].view().polls[0].question) is gets_a_vote
+    assert ("dan" in guests[0].view().polls[1].question) is gets_a_vote
 
 
 def test_a_newcomer_who_is_crowded_out_asks_again_and_one_vote_keeps_his_place():

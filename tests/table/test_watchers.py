@@ -5,10 +5,11 @@ import pytest
 from mentalpoker import commands as c
 from mentalpoker.player import doorstep
 from mentalpoker.player.viewing import Surroundings, table_view
+from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from netmesh.log.events import Briefing
 from tests.night.evening import Evening, rules_for
-from tests.table.scenes import calls, in_play, restart, sit
+from tests.table.scenes import calls, in_play, restart, say, sit
 
 
 def lurker(evening, name="spy"):
@@ -104,6 +105,18 @@ def test_whoever_has_gone_sees_his_last_hand_out_and_no_more(how):
     restart(bob)
     play_hands(evening, ann, 3)
     assert cat.archive.record(1) and not cat.archive.record(2)
+
+
+def test_a_ban_ends_a_watchers_reading_too():
+    evening = Evening(1, rules_for(players=3))
+    ann, mal = sit(evening), sit(evening, "mal")
+    mal.do(r.Leave(for_good=True))
+    say(mal, m.AskToWatch("mal"))
+    evening.until(lambda: ann.state.lobby.watchers)
+    ann.do(r.Propose(r.Remove(1, ban=True)))
+    sit(evening), sit(evening)
+    play_hands(evening, ann, 1)
+    assert not ann.state.lobby.watchers and not hands_held(mal)
 
 
 def test_a_table_of_version_1_takes_no_watchers():
