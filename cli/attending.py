@@ -2,7 +2,9 @@
 
 import gc
 import getpass
+import os
 import threading
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from random import Random
@@ -10,21 +12,24 @@ from typing import Any
 
 import trio
 
-from cli.console.run import print_notices, run_console
+from cli.console.door import Door
+from cli.console.printer import follow, print_farewell
+from cli.console.run import run_console
 from cli.errors import BadInput
+from cli.hangup import on_hangup
 from games.bots.registry import make_bot
 from mentalpoker.home import Home
 from mentalpoker.player.leaving import FAREWELL_SECONDS
 from mentalpoker.player.profile import Habits
 from mentalpoker.port import Port
 from mentalpoker.sitting import Visit
-from mentalpoker.table.requests import Leave
 from mentalpoker.text import MAX_NAME, name_problem
 from netmesh.address import Address
 from netmesh.node import NetOptions
 
 BOT_THINK_SECONDS = 0.7
 _RESULT_SECONDS = 5.0
+_LAST_WORDS_SECONDS = 10.0
 _WAKE_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
 
 
@@ -50,6 +55,7 @@ def make_visit(
 
 def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[None]]) -> None:
     port, failures = visit.port, list[BaseException]()
+    door, woken, ended = Door(port), threading.Event(), threading.Event()
 
     def network() -> None:
         try:
@@ -59,27 +65,46 @@ def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[No
         finally:
             port.finish()
 
+    def hang_up() -> None:
+        door.quit()
+        thread.join()
+        if not ended.wait(_LAST_WORDS_SECONDS):
+            os._exit(1)  # The table has all that it needs, and the output is blocked.
+
     gc.freeze()  # the libraries' objects would otherwise be scanned again and again
-    woken = threading.Event()
     port.wake_console = woken.set
     thread = threading.Thread(target=network, name="table", daemon=True)
     thread.start()
-    try:
-        # A table that cannot be opened gets its sentence before any screen is drawn.
-        while not woken.wait(_WAKE_SECONDS):
-            pass
-        if visit.habits.strategy:
-            print_notices(port, options["as_json"])
-        elif not failures:
-            looks = {name: options[name] for name in ("plain", "ascii_only", "as_json")}
-            run_console(port, visit.home.folder, **looks)
-    except KeyboardInterrupt:
-        pass
-    finally:
-        port.send(Leave(for_good=False))
-        thread.join(FAREWELL_SECONDS * woken.is_set())
+    with on_hangup(hang_up), suppress(KeyboardInterrupt):
+        try:
+            # A table that cannot be opened gets its sentence before any screen is drawn.
+            while not woken.wait(_WAKE_SECONDS):
+                pass
+            if port.finished or not door.leaving:
+                _stay(visit, options, door, has_console=not (visit.habits.strategy or failures))
+        finally:
+            door.quit()
+            thread.join(FAREWELL_SECONDS * (woken.is_set() and not port.take()[0].exit.all_in))
+            ended.set()
     if failures:
         raise failures[0]
+
+
+def _stay(visit: Visit, options: dict[str, Any], door: Door, has_console: bool) -> None:
+    """Until the table's side finishes, whatever becomes of the console. Ctrl-C can cut it short."""
+    as_json = options["as_json"]
+    try:
+        if has_console:
+            looks = {name: options[name] for name in ("plain", "ascii_only", "as_json")}
+            run_console(visit.port, visit.home.folder, door=door, **looks)
+            door.quit()
+        follow(door, as_json)
+    except Exception:
+        door.quit()
+        while not visit.port.finished:  # An all-in still needs our keys.
+            time.sleep(_WAKE_SECONDS)
+        raise
+    print_farewell(visit.port.take()[0], as_json)
 
 
 def _name(home: Home, given: str | None) -> str:

@@ -15,10 +15,12 @@ from games.bots.simple import CallBot, RandomBot
 from mentalpoker.commands import Chat, Command, Recall, RenewCode, Watch
 from mentalpoker.dealing.checker import Checker
 from mentalpoker.notice import Notice
-from mentalpoker.player.peer import Work
+from mentalpoker.player.knocking import is_asking
+from mentalpoker.player.peer import Peer, Work
 from mentalpoker.player.player import Player
 from mentalpoker.player.profile import Habits
-from mentalpoker.player.viewing import Surroundings, recalled_hand, table_view
+from mentalpoker.player.viewing import Surroundings, recalled_hand, showdown_text, table_view
+from mentalpoker.player.waiting import stalled_text
 from mentalpoker.port import Port
 from mentalpoker.table import watchers
 from mentalpoker.table.errors import Refused
@@ -38,6 +40,7 @@ _HEAVY_BYTES = 1500
 _REVEAL = encode(Reveal(0, b"", b""))[:-5]  # how every such message begins
 _PROGRESS_SECONDS = 0.1
 _THREADS = 16
+_STALL_SECONDS = 3.0  # shorter ones are only elections
 
 
 class _NodeLog:
@@ -76,7 +79,11 @@ class Session:
         self._around = Surroundings()
         self._view = TableView(Phase.CATCHING_UP)
         self._has_arrived = False
+        self._came_to_watch = False  # and has not been let in yet
+        self._was_watcher = False
         self._could_commit = False
+        self._stalled_at: float | None = None
+        self._stall_is_known = False
         self._shown_at = 0.0
         # Consoles count on time.monotonic(), and trio's clock is offset from it on purpose.
         self._offset = time.monotonic() - trio.current_time()
@@ -108,6 +115,7 @@ class Session:
             if command := self._port.next_command():
                 self._obey(command)
                 continue
+            self._see_if_turned_away()
             self._publish()
             if player.finished:
                 return
@@ -169,6 +177,7 @@ class Session:
             self._tell_chat(self._key, command.text)
         elif isinstance(command, Watch):
             self._around.watching = command.on
+            self._came_to_watch = command.on and not self._has_arrived
             self.player.command(command, self._node.status(), self._now())
         elif isinstance(command, RenewCode):
             words = self._node.renew_spoken_code()
@@ -182,6 +191,21 @@ class Session:
         else:
             self.player.command(command, self._node.status(), self._now())
 
+    def _see_if_turned_away(self) -> None:
+        """Someone who is here only to watch has nothing to stay for then."""
+        player, peer = self.player, self.player.peer
+        if peer is None or not player.sees_table or peer.departure or player.finished:
+            return
+        is_watcher = watchers.find(peer.state, self._key) is not None
+        if is_watcher or peer.seat:
+            self._came_to_watch = False
+        elif self._was_watcher:
+            player.failure = "The table voted to stop you from watching."
+        elif self._came_to_watch and not is_asking(peer):
+            player.failure = next((n.text for n in peer.notices if n.kind == "refused"), "")
+        self._was_watcher = is_watcher
+        player.finished = bool(player.failure)
+
     def _publish(self) -> None:
         peer, around, view = self.player.peer, self._around, self._view
         if peer and (rejection := self._node.rejection):
@@ -193,10 +217,28 @@ class Session:
                 around.warnings = tuple(self._doubts(rules))
                 self._notices.extend(Notice("warning", doubt) for doubt in around.warnings)
                 self._announce(rules)
+            self._tell_of_stall(peer)
             if self._has_arrived and (self._has_console or self.player.finished):
                 self._look_around(peer.status.can_commit, rules.practice)
                 view = table_view(peer, around)
+        elif self.player.follower.fault:  # What we last counted may be wrong too.
+            view = replace(view, ledger_text=())
         self._show(view)
+
+    def _tell_of_stall(self, peer: Peer) -> None:
+        """A console shows one in its status line, and a seat with none would only fall silent."""
+        stalled, now = stalled_text(peer), self._now()
+        if not stalled:
+            if self._stall_is_known and not (peer.departure or peer.state.lobby.closed):
+                self._notices.append(Notice("going_on", "The table can go on again."))
+            self._stalled_at, self._stall_is_known = None, False
+            return
+        self._stalled_at = self._stalled_at or now
+        self._stall_is_known |= any(notice.text == stalled for notice in peer.notices)
+        if not self._stall_is_known and now - self._stalled_at >= _STALL_SECONDS:
+            self._stall_is_known = True
+            if not self._has_console:
+                self._notices.append(Notice("waiting", stalled))
 
     def _announce(self, rules: Rules) -> None:
         if not rules.practice:
@@ -207,10 +249,19 @@ class Session:
 
     def _show(self, view: TableView) -> None:
         notices = [self._notices.popleft() for _ in range(len(self._notices))]
-        notices += self.player.take_notices()
+        for notice in self.player.take_notices():
+            notices += [*self._cards_run_out(notice), notice]
         if notices or view is not self._view:
             self._view, self._shown_at = view, self._now()
             self._port.publish(view, notices)
+
+    def _cards_run_out(self, notice: Notice) -> list[Notice]:
+        """The table tells only who won a hand that was set aside."""
+        peer, hand = self.player.peer, notice.data.get("hand")
+        if notice.kind != "run_out" or peer is None or not isinstance(hand, int):
+            return []
+        record = peer.archive.record(hand)
+        return [Notice("play", showdown_text(record), {"hand": hand})] if record else []
 
     def _look_around(self, can_commit: bool, is_practice: bool) -> None:
         node, around = self._node, self._around

@@ -25,7 +25,7 @@ class SeatView:
     name: str
     fingerprint: str
     place: int | None  # clockwise from 0; None for someone who stood up or left
-    stack: int  # as of the last settled hand; the hand's own view has the running figure
+    stack: int  # as the ledger has it; the hand's own view has the running figure
     bought: int
     status: str  # playing, sitting out, broke, watching, away, left, removed, ejected, eliminated
     owner: str | None = None  # whose bot this is
@@ -56,6 +56,11 @@ class PlayedHand:
     shown: Mapping[int, Card] = field(default_factory=dict)  # by slot: shown after the hand
     # By slot: every card that the key reveal opened, folded ones too. Display only on request.
     revealed: Mapping[int, Card] = field(default_factory=dict)
+    set_aside: bool = False  # it stopped unfinished, and its pot waits for someone who dropped
+
+    @property
+    def over(self) -> bool:
+        return self.view.over or self.set_aside
 
 
 @dataclass(frozen=True)
@@ -88,10 +93,18 @@ class WatcherView:
 
 
 @dataclass(frozen=True)
+class PotAside:
+    hand: int
+    chips: int
+    awaited: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Exit:
     """What going now would mean."""
 
     in_hand: bool = False  # so that he could go after it
+    is_live: bool = False  # he has not folded it
     gives_up: int = 0  # his chips in the pot, in a hand that he would fold
     all_in: bool = False  # the program would stay until the hand is over
     left_to_post: int = 0  # a tournament's chips, which go on paying blinds without him
@@ -116,6 +129,7 @@ class TableView:
     watchers: tuple[WatcherView, ...] = ()
     warnings: tuple[str, ...] = ()  # about this table's rules, to read before sitting down
     outside: bool = False  # I am not admitted, and get only the rules and the roster
+    asks_to_watch: bool = False  # and the table has yet to answer
     me: int | None = None  # my seat's id; when I play several, the one to act
     may_sit: bool = False  # I have no seat and have not asked for one
     watching: bool = False  # the same, and I would rather look at the table than the rules
@@ -130,9 +144,12 @@ class TableView:
     polls: tuple[PollView, ...] = ()
     paused_by: str = ""
     stalled: str = ""  # why the log cannot commit; `CloseHere` is allowed then
+    closed_here: bool = False  # by `CloseHere`
+    pots_aside: tuple[PotAside, ...] = ()
     preferences: Prefer = field(default_factory=Prefer)
     exit: Exit = Exit()
     leaves_after_hand: bool = False
+    leaving: bool = False
     hands_played: int = 0
     recalled: PlayedHand | None = None
     ledger_text: tuple[str, ...] = ()  # buy-ins, stacks, net and who pays whom, as lines

@@ -2,11 +2,14 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
 import time
 from pathlib import Path
+
+from mentalpoker.home import Home, open_copy, reading
 
 COMMAND = [sys.executable, "-m", "cli"]
 ROOT = Path(__file__).resolve().parents[1]
@@ -19,16 +22,21 @@ def environment():
     return clean | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
 
 
-def run(*arguments, input=""):
+def run(*arguments, input="", command=COMMAND):
     """One command, to its end."""
     return subprocess.run(
-        [*COMMAND, *map(str, arguments)],
+        [*command, *map(str, arguments)],
         input=input,
         capture_output=True,
         encoding="utf-8",
         env=environment(),
         timeout=PATIENCE,
     )
+
+
+def ledger_line(text, name):
+    """A player's net and signature, as a printed ledger has them."""
+    return re.findall(rf"(?m)^ ?{name} +\d+ +\d+ +([-+]\d+) +(.*?)\s*$", text)[-1]
 
 
 def _guess(line):
@@ -40,7 +48,7 @@ def _guess(line):
 class Process:
     """A running `--json` command. Each event gains `at`, the time at which it was read."""
 
-    def __init__(self, name, home, arguments, prefix=(), plain=False):
+    def __init__(self, name, home, arguments, prefix=(), plain=False, command=COMMAND):
         self.name, self.home = name, home
         self.events = []
         self._changed = threading.Condition()
@@ -48,7 +56,7 @@ class Process:
         self.popen = subprocess.Popen(
             [
                 *prefix,
-                *COMMAND,
+                *command,
                 *map(str, arguments),
                 "--plain" if plain else "--json",
                 "--home",
@@ -89,6 +97,27 @@ class Process:
             raise AssertionError(f"{self.name} never said {event} {fields}:\n{recent}\n{errors}")
         return found[0]
 
+    def wait_to_say(self, words, timeout=PATIENCE):
+        """The first event of any kind whose text holds these words."""
+
+        def found():
+            return next((each for each in self.events if words in each["text"]), None)
+
+        with self._changed:
+            self._changed.wait_for(lambda: self._ended or found(), timeout)
+        assert found(), f"{self.name} never said {words!r}: {self.events[-15:]}"
+        return found()
+
+    def wait_for_members(self, count):
+        """A seat comes a moment before its key counts in the log, and no event says when."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            with reading(Home(self.home).find(None).path) as archive:
+                if len(open_copy(archive).table.state.members) == count:
+                    return
+            assert time.monotonic() < deadline, f"{self.name} never had {count} members"
+            time.sleep(0.05)
+
     def type(self, line):
         self.popen.stdin.write(line + "\n")
         self.popen.stdin.flush()
@@ -99,6 +128,12 @@ class Process:
         self._reader.join()
         errors = self.popen.stderr.read()
         assert (code, errors) == (0, ""), f"{self.name} exited with {code}: {errors}"
+
+    def failure(self, timeout=PATIENCE):
+        """Waits for the exit, and returns its status and what it said on standard error."""
+        code = self.popen.wait(timeout)
+        self._reader.join()
+        return code, self.popen.stderr.read()
 
     def kill(self):
         self.popen.kill()
@@ -145,6 +180,17 @@ class Room:
 
     def resume(self, name, *options, **how):
         return self.start(name, "resume", *options, **how)
+
+    def people(self, count, *options):
+        """At pipes, in their order around the table, with no clock and the first hand dealt."""
+        players = [self.host(NAMES[0], "--players", count, "--clock", 0, *options, bot=None)]
+        players += [self.join(name, bot=None) for name in NAMES[1:count]]
+        for player in players[1:]:
+            player.type("sit")
+            players[0].wait_for("seat", name=player.name)
+        for player in players:
+            player.wait_for("cards", hand=1)
+        return players
 
     def table(self, players, *options, **how):
         """A host and his guests."""

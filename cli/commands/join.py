@@ -14,7 +14,7 @@ _MOST_PASTED_LINES = 40
 
 @click.command("join")
 @click.argument("invite", nargs=-1, metavar="[INVITE or HOST:PORT]")
-@click.option("--watch", is_flag=True, help="Watch, even if there is no seat to be had.")
+@click.option("--watch", is_flag=True, help="Ask to watch, and not for a seat.")
 @network_options
 @seat_options
 def command(invite: tuple[str, ...], watch: bool, **options: Any) -> None:
@@ -30,9 +30,12 @@ def command(invite: tuple[str, ...], watch: bool, **options: Any) -> None:
 
     from cli.advice import plain_errors
     from cli.attending import attend, make_visit
+    from cli.errors import BadInput
     from mentalpoker.commands import Watch
     from mentalpoker.sitting import join
 
+    if watch and options["bot"]:
+        raise BadInput("A watcher has no seat for a bot to play, so --watch cannot go with --bot.")
     with plain_errors():
         visit = make_visit(options, wants_seat=not watch)
         visit.port.send(Watch(watch))

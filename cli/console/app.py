@@ -5,6 +5,7 @@ import gc
 import os
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from prompt_toolkit.application import Application
@@ -27,18 +28,18 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.layout.processors import AfterInput, BeforeInput
 from prompt_toolkit.output import ColorDepth
 
-from cli.console import facts, language, screen
+from cli.console import facts, feed, language, screen
 from cli.console.canvas import Canvas
 from cli.console.controls import preview
+from cli.console.door import Door
 from cli.console.intents import Mistake
-from cli.console.printer import print_ledger, print_line
+from cli.console.printer import print_notice
 from cli.console.session import Session
 from cli.console.surface import Surface
 from cli.console.theme import TO_ASCII, style_for
 from games.actions import Raise
 from games.turns import BetTurn
 from mentalpoker.commands import Decide
-from mentalpoker.port import Port
 from mentalpoker.text import MAX_CHAT, one_line
 from mentalpoker.view import Phase, TableView
 
@@ -46,26 +47,21 @@ from mentalpoker.view import Phase, TableView
 SETTLE_SECONDS = 0.5
 
 
-def run_full_screen(port: Port, home: Path, *, ascii_only: bool) -> None:
-    session = Session(port, home)
+def run_full_screen(door: Door, home: Path, *, ascii_only: bool) -> None:
+    session = Session(door.port, home, door=door)
     console = Console(session, ascii_only=ascii_only, colour=not os.environ.get("NO_COLOR"))
     gc.freeze()  # A full collection would walk every imported module between a key and its echo.
-    console.app.run()
-    port.wake_console = lambda: None
-    session.refresh()
-    view, me = session.view, facts.my_seat(session.view)
-    print_ledger(view)
-    if (
-        view.phase is not Phase.CLOSED
-        and me
-        and me.status != "left"
-        and not facts.is_practice(view)
-    ):
-        closed = any(notice.kind == "closed" for notice in session.log)
-        state = (
-            "Closed on this machine. To reopen it" if closed else "Your seat is kept. To come back"
-        )
-        print_line(f"\n{state}: mentalpoker resume {view.table}")
+    try:
+        with suppress(EOFError):  # The terminal has gone.
+            console.app.run()
+    finally:
+        door.port.wake_console = lambda: None
+    # The screen goes as soon as his last hand is over, so he has not seen how it ended.
+    log = list(session.log)
+    since = max((n for n, notice in enumerate(log) if notice.kind == "leaving"), default=len(log))
+    for notice in log[since:]:
+        if feed.is_listed(notice):
+            print_notice(notice, as_json=False)
 
 
 class _Commands(Completer):
@@ -156,7 +152,7 @@ class Console:
     def _enter(self) -> None:
         session = self.session
         if session.view.phase is Phase.CLOSED and not self.line.text and session.page is None:
-            session.leaving = True
+            session.quit()
             return
         text, seen, page = self.line.text, self.seen or session.view, session.page
         self.line.reset()
@@ -181,8 +177,13 @@ class Console:
 
     def _interrupt(self) -> None:
         session = self.session
-        if session.leaving or session.view.phase is Phase.CLOSED:
+        if session.view.phase is Phase.CLOSED:
             self._exit()
+        elif session.leaving:
+            try:
+                session.interrupt()
+            except KeyboardInterrupt:
+                self.app.exit(exception=KeyboardInterrupt)
         elif self.line.text:
             self._escape()
         else:
@@ -239,6 +240,7 @@ class Console:
         bind("c-j", self._enter)
         bind("escape", self._escape)
         bind("c-c", self._interrupt)
+        bind(Keys.SIGINT, self._interrupt)
         bind("c-d", self._interrupt, no_text)
         bind("f1", lambda: self.session.enter("help"))
         bind("up", lambda: self._arrow(1), no_menu)

@@ -1,6 +1,6 @@
 """The bottom of the screen: who is awaited, the buttons, and what Enter will do."""
 
-from cli.console import facts, language, prompts
+from cli.console import facts, going, language, prompts
 from cli.console.canvas import Box, Canvas, Line, clipped, width_of, wrapped
 from cli.console.intents import Mistake, NotACommand
 from cli.console.prompts import Button
@@ -20,7 +20,7 @@ def status_lines(session: Session, width: int, now: float) -> tuple[str, list[Li
     """The bar's style and its lines: two when one cannot hold who, why and for how long."""
     view = session.view
     if session.asking is not None:
-        return "turn", [[("", f"{session.asking.question}  Type y or n, then Enter.")]]
+        return "turn", wrapped([("", prompts.question_text(session))], width, ("", ""))
     held_up = view.stalled or view.paused_by or session.leaving
     style = "turn" if (view.turn is not None or facts.must_choose(view)) and not held_up else "bar"
     text = prompts.status_text(session, now)
@@ -78,8 +78,15 @@ def preview(session: Session, line: str, room: int) -> Line:
 def _preview(session: Session, line: str) -> tuple[str, str]:
     if session.reply is not None:
         return "alarm" if session.reply.kind == "refused" else "strong", session.reply.text
-    if session.asking is not None and line.strip().lower() in ("", "y", "ye", "yes", "n", "no"):
+    word = line.strip().lower()
+    if session.asking is not None and word in ("", "y", "ye", "yes", "n", "no"):
         return "dim", ""
+    if session.offers_after_hand() and any(
+        each.startswith(word) for each in going.AFTER if word != "a"
+    ):
+        return (
+            ("good", "Enter: play this hand out, then go") if word in going.AFTER else ("dim", "")
+        )
     if not line.strip():
         return "dim", _invitation(session)
     try:
@@ -108,4 +115,8 @@ def _invitation(session: Session) -> str:
     if view.turn is not None:
         what = "the cards' numbers" if facts.pickable(view) else "one of the keys above"
         return f"Type {what}, then press Enter."
-    return "" if view.may_sit else "Type a key or a command, then Enter. ? lists them all."
+    return (
+        ""
+        if view.may_sit or session.leaving
+        else "Type a key or a command, then Enter. ? lists them all."
+    )

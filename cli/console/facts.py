@@ -14,6 +14,8 @@ from mentalpoker.table.duties import REASONS
 from mentalpoker.table.messages import Task
 from mentalpoker.view import Phase, PollView, SeatView, TableView
 
+GONE = ("left", "removed", "ejected")
+
 
 def my_seat(view: TableView) -> SeatView | None:
     return next((seat for seat in view.seats if seat.id == view.me), None)
@@ -65,7 +67,7 @@ def my_turn(view: TableView) -> Turn | None:
 
 def in_hand(view: TableView) -> bool:
     holding = my_holding(view)
-    return bool(view.hand and not view.hand.view.over and holding and holding.live)
+    return bool(view.hand and not view.hand.over and holding and holding.live)
 
 
 def answer_under_way(view: TableView) -> bool:
@@ -145,6 +147,15 @@ def free_places(view: TableView) -> list[int]:
     return [place for place in range(view.places) if place not in taken]
 
 
+def booked_net(view: TableView) -> int:
+    """My line of the ledger, with my bots'."""
+    return sum(seat.stack - seat.bought for seat in view.seats if seat.mine)
+
+
+def warning_lines(view: TableView) -> list[str]:
+    return [f"Warning: {warning}" for warning in view.warnings]
+
+
 def open_poll(view: TableView) -> PollView | None:
     return next((poll for poll in view.polls if poll.asks_me), None)
 
@@ -152,7 +163,7 @@ def open_poll(view: TableView) -> PollView | None:
 def last_finished(view: TableView) -> int:
     if view.hand is None:
         return view.hands_played
-    return view.hand.number - (view.phase is Phase.HAND and not view.hand.view.over)
+    return view.hand.number - (view.phase is Phase.HAND and not view.hand.over)
 
 
 def first_stakes(view: TableView, game: Game) -> Stakes:

@@ -17,6 +17,12 @@ _STYLES = {
     "warning": "alarm",
     "forfeit": "alarm",
     "ejected": "alarm",
+    "set_aside": "alarm",
+    "run_out": "chips",
+    "claim": "active",
+    "going_on": "good",
+    "leaving": "active",
+    "watcher": "active",
     "new_deck": "active",
     "poll": "active",
     "pause": "active",
@@ -51,7 +57,7 @@ def _paragraphs(log: Reversible[Notice]) -> Iterator[tuple[tuple[str, str, str],
     """Newest first; each is a run of (kind, speaker, text)."""
     run: list[tuple[str, str, str]] = []
     for notice in reversed(log):
-        if notice.kind in _UNLISTED or is_routine(notice):
+        if not is_listed(notice):
             continue
         speaker = str(notice.data.get("name", "")) if notice.kind == "chat" else ""
         if run and notice.kind not in _FLOWING:
@@ -63,6 +69,10 @@ def _paragraphs(log: Reversible[Notice]) -> Iterator[tuple[tuple[str, str, str],
             run = []
     if run:
         yield tuple(reversed(run))
+
+
+def is_listed(notice: Notice) -> bool:
+    return notice.kind not in _UNLISTED and not is_routine(notice)
 
 
 def is_routine(notice: Notice) -> bool:

@@ -180,6 +180,8 @@ def _draw_middle(canvas: Canvas, box: Box, view: TableView, solid: bool) -> None
 
 def _headline(hand: PlayedHand) -> Line:
     awards = [event for event in hand.view.events if isinstance(event, Awarded)]
+    if hand.set_aside:
+        return [("", "Pot "), ("chips", chips_text(hand.view.pot)), ("strong", " is set aside")]
     if not awards:
         return [("", "Pot "), ("chips", chips_text(hand.view.pot))]
     winners = list(dict.fromkeys(hand.names[award.seat] for award in awards))

@@ -26,11 +26,15 @@ from mentalpoker.view import TableView
 def _say(view: TableView, rest: str) -> Intent:
     if not one_line(rest):
         raise Mistake("Type your message, then press Enter.")
+    if view.outside:
+        raise Mistake("The chat is for those whom the table has let in.")
     return Intent("send to the chat", Chat(one_line(rest)))
 
 
 def _hand(view: TableView, rest: str, peek: bool = False) -> Intent:
     last = facts.last_finished(view)
+    if view.outside:
+        raise Mistake("Hands are shown only to those whom the table has let in.")
     if not last:
         raise Mistake("No hand has been finished yet.")
     wanted = number(rest) if rest else last

@@ -22,6 +22,8 @@ def lines_of(session: Session, page: Page, width: int) -> list[Line] | None:
     """None while the table is still fetching it."""
     if page.name == "log":
         return feed.last_lines(session.log, width, LOG_LINES)
+    if page.name in ("ledger", "stats") and session.view.outside:
+        return _text("This is shown once the table has let you in.")
     if page.name != "hand":
         return _PAGES[page.name](session)
     for hand in (session.view.hand, session.view.recalled):
@@ -61,19 +63,26 @@ def _help(session: Session) -> list[Line]:
     return lines
 
 
+def warnings(view: TableView) -> list[Line]:
+    """About the table's ledger and its game."""
+    of_game = (f"Warning: {warning}" for warning in (view.game.warnings if view.game else ()))
+    return _text(*facts.warning_lines(view), *of_game, style="alarm")
+
+
 def rules(session: Session) -> list[Line]:
     view = session.view
     lines = _text("The table", style="title") + _text(*view.rules_text)
     if game := view.game:
         stakes = view.hand.view.stakes if view.hand and view.hand.view.game == game else None
-        lines += _text(*(f"Warning: {warning}" for warning in game.warnings), style="alarm")
         title, *story = explain(game, stakes or facts.first_stakes(view, game))
         lines += _text("", title, style="title") + _text(*story[: len(story) - len(game.warnings)])
     return lines
 
 
-def _ledger(session: Session) -> list[Line]:
-    return _text("Ledger", style="title") + _text(*session.view.ledger_text)
+def ledger(session: Session) -> list[Line]:
+    view = session.view
+    lines = _text("Ledger", style="title") + _text(*facts.warning_lines(view), style="alarm")
+    return lines + _text(*view.ledger_text)
 
 
 def _stats(session: Session) -> list[Line]:
@@ -85,7 +94,8 @@ def _stats(session: Session) -> list[Line]:
         played = share(seat.voluntarily_in, seat.hands), share(seat.raised, seat.hands)
         won = f"{seat.showdowns_won} of {seat.showdowns}"
         rows.append((seat.name, str(seat.hands), *played, won, f"{seat.stack - seat.bought:+,}"))
-    return _columns(rows)
+    uncounted = ["", "As in the ledger's lines, Net leaves out pots that are set aside."]
+    return _columns(rows) + _text(*uncounted if session.view.pots_aside else (), style="dim")
 
 
 def _connection(view: TableView, seat: SeatView) -> str:
@@ -104,6 +114,9 @@ def roster(view: TableView, seats: Sequence[SeatView]) -> list[Line]:
         status = "" if seat.status == "playing" else f" ({seat.status})"
         link = _connection(view, seat) + status
         rows.append((place, seat.name, f"{seat.stack:,}", seat.fingerprint, link))
+    for watcher in view.watchers:
+        link = "you (watching)" if watcher.mine else "watching"
+        rows.append(("-", watcher.name, "", watcher.fingerprint, link))
     return _columns(rows)
 
 
@@ -174,8 +187,8 @@ def _hand(hand: PlayedHand, peek: bool, width: int) -> list[Line]:
 
 _PAGES: dict[str, Callable[[Session], list[Line]]] = {
     "help": _help,
-    "rules": rules,
-    "ledger": _ledger,
+    "rules": lambda session: warnings(session.view) + rules(session),
+    "ledger": ledger,
     "stats": _stats,
     "players": _players,
     "invite": invite,

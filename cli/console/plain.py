@@ -5,26 +5,27 @@ import queue
 import sys
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import structs
 
 from cli.console import facts, feed, pages, prompts
 from cli.console.canvas import text_of
-from cli.console.printer import WAKE_SECONDS, print_ledger, print_line, print_notice
+from cli.console.door import Door
+from cli.console.printer import WAKE_SECONDS, print_line, print_notice
 from cli.console.script import Script
 from cli.console.session import Session
 from games.turns import Turn, choices_text
 from mentalpoker.notice import Notice
-from mentalpoker.port import Port
 from mentalpoker.view import Phase
 
 _LONGEST_LINE = 65_536
 _LONG_WAIT_SECONDS = 5
 
 
-def run_plain(port: Port, home: Path, *, as_json: bool) -> None:
-    _Plain(Session(port, home, scripted=not sys.stdin.isatty()), as_json).run()
+def run_plain(door: Door, home: Path, *, as_json: bool) -> None:
+    _Plain(Session(door.port, home, scripted=not sys.stdin.isatty(), door=door), as_json).run()
 
 
 class _Plain:
@@ -34,6 +35,7 @@ class _Plain:
         self.lines: queue.Queue[str | None] = queue.Queue(maxsize=64)  # None ends the input
         self.next: list[str | None] = []  # the line that waits for its moment
         self.said: dict[str, object] = {}
+        self.banners: list[str] = []
         self.script = Script(session)
         session.port.wake_console = self.woken.set
 
@@ -49,17 +51,16 @@ class _Plain:
                 if not self._obey():
                     self.woken.wait(WAKE_SECONDS)
             except KeyboardInterrupt:
-                if self.session.leaving:
-                    raise
-                self.session.quit()
-        if not self.as_json:
-            print_ledger(self.session.view)
+                self.session.interrupt()
 
     def _read(self) -> None:
         # A reader of its own: Python cannot shut down while a thread holds sys.stdin's lock.
-        with open(
-            os.dup(sys.stdin.fileno()), encoding=sys.stdin.encoding, errors="replace"
-        ) as stream:
+        with (
+            suppress(OSError),  # A terminal that has gone ends the input too.
+            open(
+                os.dup(sys.stdin.fileno()), encoding=sys.stdin.encoding, errors="replace"
+            ) as stream,
+        ):
             while line := stream.readline(_LONGEST_LINE):
                 self.lines.put(line.strip().lstrip("\ufeff"))
                 self.woken.set()
@@ -90,9 +91,11 @@ class _Plain:
             if self.as_json or not feed.is_routine(notice):
                 print_notice(notice, self.as_json)
         view = session.view
-        arriving = view.may_sit or view.phase is Phase.LOBBY
+        arriving = view.may_sit or view.outside or view.phase is Phase.LOBBY
         if arriving and not facts.is_practice(view) and self._new("rules", True):
-            self._say_lines("rules", [text_of(line) for line in pages.rules(session)])
+            # The warnings go last, where the rules cannot scroll them away.
+            rules = [*pages.rules(session), *pages.warnings(view)]
+            self._say_lines("rules", [text_of(line) for line in rules])
         if self._new("may sit", view.may_sit):
             self._say("prompt", "Type sit to accept these rules and sit down; help lists the rest.")
         if session.page and (lines := pages.lines_of(session, session.page, 78)) is not None:
@@ -101,11 +104,12 @@ class _Plain:
         if session.to_copy:
             self._say("invite", session.to_copy, code=session.to_copy)
             session.to_copy = ""
-        if self._new("banners", banners := prompts.banners(session)):
-            for banner in banners:
+        before, self.banners = self.banners, prompts.banners(session)
+        for banner in self.banners:
+            if banner not in before:
                 self._say("prompt", banner)
         if self._new("question", session.asking) and session.asking:
-            self._say("prompt", f"{session.asking.question} Type y or n.")
+            self._say("prompt", prompts.question_text(session))
         if self._new("choosing", facts.must_choose(view)):
             self._say("prompt", "Your deal: type a game's name, or same. games lists them.")
         if self._new("turn", view.turn) and (turn := facts.my_turn(view)):
@@ -117,8 +121,10 @@ class _Plain:
         wait = prompts.shown_wait(view, now)
         long = wait and now - wait.since >= _LONG_WAIT_SECONDS
         gathering = view.phase is Phase.LOBBY and not facts.is_practice(view)
-        held_up = long or view.stalled or view.paused_by or gathering
-        asked = view.may_sit or facts.must_choose(view) or view.turn is not None
+        held_up = long or view.stalled or view.paused_by or gathering or view.outside
+        asked = (
+            (view.may_sit and not view.stalled) or facts.must_choose(view) or view.turn is not None
+        )
         status = prompts.status_text(self.session, now) if held_up and not asked else ""
         if self._new("status", status):
             clock = "" if gathering else prompts.clock_text(wait, now)

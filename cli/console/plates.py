@@ -70,7 +70,7 @@ def plate_for(view: TableView, seat: SeatView, now: float) -> Plate:
     hand = view.hand
     if hand is not None and seat.id in hand.seats:
         plate = _dealt_in(plate, hand, hand.seats.index(seat.id), seat.id == view.me)
-        if seat.status == "away" or (hand.view.over and seat.status != "playing"):
+        if seat.status == "away" or (hand.over and seat.status != "playing"):
             plate = replace(plate, state=("alarm", seat.status))
     else:
         waits = seat.status == "playing"
@@ -96,7 +96,7 @@ def _dealt_in(plate: Plate, hand: PlayedHand, index: int, mine: bool) -> Plate:
     state = _state(hand.view, index)
     return replace(
         plate,
-        stack=plate.stack if hand.view.over else seat.stack,
+        stack=plate.stack if hand.over else seat.stack,
         state=state if cards or seat.live else ("", ""),
         faces=faces if seat.live else tuple(replace(face, style="picked") for face in faces),
         slots=tuple(card.slot for card in cards),

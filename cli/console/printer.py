@@ -3,8 +3,9 @@
 import json
 import threading
 
+from cli.console import facts
+from cli.console.door import Door
 from mentalpoker.notice import Notice
-from mentalpoker.port import Port
 from mentalpoker.text import one_line
 from mentalpoker.view import Phase, TableView
 
@@ -28,22 +29,39 @@ def print_line(line: str) -> None:
     print(line, flush=True)
 
 
-def print_ledger(view: TableView) -> None:
-    if view.ledger_text and (view.hands_played or view.phase is Phase.CLOSED):
-        print_line("\n".join(("", *view.ledger_text)))
+def print_farewell(view: TableView, as_json: bool) -> None:
+    """How to come back, and last of all the ledger."""
+    me, is_closed = facts.my_seat(view), view.phase is Phase.CLOSED
+    if me and not (is_closed or me.status in facts.GONE or facts.is_practice(view) or as_json):
+        kept = "Your seat is kept. To come back"
+        state = "Closed on this machine. To reopen it" if view.closed_here else kept
+        print_line(f"\n{state}: mentalpoker resume {view.table}")
+    if not (view.ledger_text and (view.hand or view.hands_played or is_closed)):
+        return
+    lines = [*facts.warning_lines(view), *view.ledger_text]
+    if view.hand and view.exit.in_hand and view.exit.net != facts.booked_net(view):
+        lines.append(f"With your bets in hand {view.hand.number}, your line is {view.exit.net:+}.")
+    if as_json:
+        print_notice(Notice("ledger", "Ledger", {"lines": lines}), as_json)
+    else:
+        print_line("\n".join(("", *lines)))
 
 
-def follow(port: Port, as_json: bool) -> None:
-    woken = threading.Event()
+def follow(door: Door, as_json: bool) -> None:
+    """Prints what happens until the table's side has finished, and reads nothing."""
+    port, woken = door.port, threading.Event()
     port.wake_console = woken.set
+    view = TableView(Phase.CATCHING_UP)
     while True:
-        woken.clear()
-        finished = port.finished
-        view, notices = port.take()
-        for notice in notices:
-            print_notice(notice, as_json)
-        if finished:
-            break
-        woken.wait(WAKE_SECONDS)
-    if not as_json:
-        print_ledger(view)
+        try:
+            woken.clear()
+            finished = port.finished
+            view, notices = port.take()
+            for notice in notices:
+                print_notice(notice, as_json)
+            if finished:
+                return
+            woken.wait(WAKE_SECONDS)
+        except KeyboardInterrupt:
+            if warning := door.interrupt(view):
+                print_notice(Notice("warning", warning), as_json)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from cli.console import facts
+from cli.console import facts, going
 from cli.console.canvas import clipped
 from cli.console.session import Session
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, ShowTurn, Turn, choices_text
@@ -48,13 +48,20 @@ def shown_wait(view: TableView, now: float) -> Wait | None:
     return wait if now - wait.since >= usual or view.stalled else None
 
 
+def question_text(session: Session) -> str:
+    answers = "y, n, or after (this hand)" if session.offers_after_hand() else "y or n"
+    return f"{session.asking.question} Type {answers}." if session.asking else ""
+
+
 def status_text(session: Session, now: float) -> str:
     """The first thing that stands between the table and its next step."""
     view = session.view
     if view.phase is Phase.CLOSED:
         return "The table is closed."
     if session.leaving:
-        return "Leaving the table…"
+        return (
+            "Leaving once your all-in is played out." if view.exit.all_in else "Leaving the table…"
+        )
     if view.phase is Phase.CATCHING_UP:
         return f"Catching up with the table: {counted(view.catching_up, 'record')} read."
     if view.stalled:
@@ -67,7 +74,7 @@ def status_text(session: Session, now: float) -> str:
         return "Your deal: type the name of the next game."
     if facts.answer_under_way(view):
         return "Waiting for the table to record your move."
-    if view.phase is Phase.LOBBY or view.may_sit:
+    if view.phase is Phase.LOBBY or view.may_sit or view.outside:
         return _lobby_status(view)
     if wait := shown_wait(view, now):
         return _waiting(view, wait)
@@ -98,23 +105,28 @@ _ACTS: dict[type, str] = {
 def _lobby_status(view: TableView) -> str:
     here, wanted = len(facts.seated(view)), view.rules.players if view.rules else 0
     if view.may_sit:
-        return "Read the rules, then press Enter to sit down. Or type watch."
+        what = "warning" if view.warnings else "rules"
+        return f"Read the {what}, then press Enter to sit down. Or type watch."
+    if view.asks_to_watch:
+        return "Waiting for the table to let you watch."
     if facts.is_practice(view):
         return "Seating the bots."
     if view.me is None and not view.watching:
         return "Waiting for the table to seat you."
-    if view.polls:
+    if view.polls or view.outside:
         return "Waiting for the vote."
     if wanted:
         missing = counted(wanted - here, "more player")
         return f"Waiting for {missing}." if wanted > here else "Everyone is here."
+    if view.watching:
+        return "Waiting for the players to start."
     return "Waiting for friends to join." if here < 2 else "When everyone is here, type start."
 
 
 def banners(session: Session) -> list[str]:
     """Questions and standing conditions that the player should not miss."""
     view, me = session.view, facts.my_seat(session.view)
-    if view.phase is Phase.CLOSED:
+    if view.phase is Phase.CLOSED or session.leaving:
         return []
     lines = []
     asked = facts.open_poll(view)
@@ -123,15 +135,30 @@ def banners(session: Session) -> list[str]:
         lines.append(f"{poll.question} {'Type y or n' if poll is asked else 'Voting'} ({count}).")
     if view.watching:
         lines.append("You are watching. To play, type sit.")
-    elif me is None and not view.may_sit and view.phase in (Phase.HAND, Phase.BETWEEN_HANDS):
-        lines.append("You can watch while the players vote on your seat.")
+    elif view.outside and not view.may_sit:
+        lines.append("The players vote on your request. Until it passes, you see no hands.")
+    elif any(watcher.mine for watcher in view.watchers) and not view.may_sit:
+        lines.append("You go on watching while the players vote on your seat.")
+    if view.leaves_after_hand and session.after_hand:
+        lines.append(f"You {going.verb(session.after_hand.for_good)} when this hand is over.")
+    lines += _pots_aside(view)
     if view.choosing and not facts.must_choose(view):
         lines.append("You deal next. To choose now, type game and a name; games lists them.")
     if view.new_terms:
         lines.append(f"Next: {view.new_terms}. Type ok to play, or sit out.")
-    if me is not None and me.status in _CONDITIONS and not facts.in_hand(view):
+    if me is not None and me.status in _CONDITIONS and not (facts.in_hand(view) or me.may_buy):
         lines.append(_CONDITIONS[me.status])
     return lines
+
+
+def _pots_aside(view: TableView) -> list[str]:
+    me = facts.my_seat(view)
+    offer = f" Type rebuy for up to {me.may_buy:,}." if me and me.may_buy else ""
+    return [
+        f"Hand {pot.hand}'s pot of {pot.chips:,} waits for {listed(list(pot.awaited))}.{offer}"
+        for pot in view.pots_aside
+        if view.phase is not Phase.HAND or (offer and facts.my_index(view) is None)
+    ][-1:]
 
 
 _CONDITIONS = {
@@ -146,12 +173,13 @@ _CONDITIONS = {
 def buttons(session: Session) -> list[Button]:
     view = session.view
     if session.asking is not None:
-        return [Button("y", f"Yes, {session.asking.label}"), Button("n", "No")]
+        after = [Button("after", "this hand")] if session.offers_after_hand() else []
+        return [Button("y", f"Yes, {session.asking.label}"), *after, Button("n", "No")]
     if session.leaving:
         return []
     if view.phase is Phase.CLOSED:
         return [Button("" if session.page is None else "quit", "Exit"), Button("stats", "")]
-    if view.stalled:
+    if view.stalled and view.me is not None:
         return [Button("quit", "Come back later"), Button("close", "Give up on this table")]
     if turn := facts.my_turn(view):
         hint = [Button("hint", "", spare=True)] if view.rules and view.rules.odds else []
@@ -162,7 +190,14 @@ def buttons(session: Session) -> list[Button]:
         listing = [] if session.page else [Button("", "See the games")]
         return [*listing, Button("same", _same_game(view)), *_asked_buttons(view)]
     if view.may_sit:
-        return [Button("", "Sit down"), Button("sit ", "Pick a seat"), Button("quit", "")]
+        return [
+            Button("", "Sit down"),
+            Button("sit ", "Pick a seat"),
+            Button("watch", ""),
+            Button("quit", ""),
+        ]
+    if view.outside:
+        return [Button("quit", ""), Button("?", "Help")]
     always = [Button("t ", "Chat"), Button("?", "Help")]
     return [*_asked_buttons(view), *_idle_buttons(session), *always]
 
@@ -214,7 +249,7 @@ def _asked_buttons(view: TableView) -> list[Button]:
         row.append(Button("resume", ""))
     if view.new_terms:
         row += [Button("ok", "Deal me in"), Button("rules", ""), Button("sit out", "")]
-    if me and me.status == "broke" and view.rules and view.rules.rebuys:
+    if me and (me.may_buy or (me.status == "broke" and view.rules and view.rules.rebuys)):
         row.append(Button("rebuy", "Buy more chips"))
     if me and me.status in ("sitting out", "watching"):
         row.append(Button("back", "Deal me in"))
@@ -227,10 +262,11 @@ def _idle_buttons(session: Session) -> list[Button]:
     if view.new_terms or (view.phase is Phase.LOBBY and facts.is_practice(view)):
         return []
     if view.phase is Phase.LOBBY:
-        ready = len(facts.seated(view)) > 1 and not view.polls
+        ready = len(facts.seated(view)) > 1 and not view.polls and me is not None
         start = [Button("start", "the game")] if ready else []
         copy = [Button("copy", "the invite", spare=True)] if view.invite else []
-        return [*start, *copy, Button("bot", "Add one", spare=True), Button("rules", "", True)]
+        bot = [Button("bot", "Add one", spare=True)] if me else []
+        return [*start, *copy, *bot, Button("rules", "", True)]
     if session.advance is not None:
         return [Button("cancel", f"I will {session.advance.label}")]
     if facts.may_act_in_advance(view):

@@ -35,7 +35,7 @@ def draw(session: Session, look: Look, line: str, width: int, height: int, now: 
     gathering = view.phase is Phase.LOBBY and not facts.is_practice(view)
     if session.page is not None:
         _draw_page(canvas, body, session, look)
-    elif view.phase is Phase.CATCHING_UP or view.may_sit or gathering:
+    elif view.phase is Phase.CATCHING_UP or view.may_sit or view.outside or gathering:
         _draw_lobby(canvas, body, session, look)
     elif view.phase is Phase.CLOSED:
         _draw_closed(canvas, body, session, look)
@@ -64,8 +64,10 @@ def _draw_header(canvas: Canvas, view: TableView) -> None:
         right = [("", f"Hand {hand.number} ")]
         if hand.verdict == "verified":
             right.append(("good", "✓ verified "))
-        elif hand.view.street and not hand.view.over:
+        elif hand.view.street and not hand.over:
             right.append(("", f"· {clipped(hand.view.street, 16)} "))
+    if view.watchers:
+        right.insert(0, ("", f"{len(view.watchers)} watching · "))
     title, stakes = view.game.name if view.game else "mentalpoker", view.stakes_text
     if hand is not None:
         title, stakes = hand.view.game.name, stakes_text(hand.view.game, hand.view.stakes)
@@ -120,6 +122,8 @@ def _remarks(view: TableView) -> str:
     """What was out of the ordinary about a hand, which the log may have scrolled past."""
     if view.hand is None:
         return ""
+    if view.hand.set_aside:
+        return ""  # The felt and a banner say so.
     verdict = view.hand.verdict
     # After any hand, keys are outstanding for a moment.
     absent = any(seat.status == "away" for seat in view.seats if seat.id in view.hand.seats)
@@ -193,8 +197,10 @@ def _draw_lobby(canvas: Canvas, body: Box, session: Session, look: Look) -> None
         welcome: list[Line] = [[("title", "At this table: "), ("strong", names)]]
         lines = welcome + blank + pages.rules(session) + blank + here
     else:
-        invite = pages.invite(session) + blank if view.invite else []
+        invite = pages.invite(session) + blank if view.invite and not view.outside else []
         lines = invite + here + blank + pages.rules(session)
+    if warnings := pages.warnings(view):
+        lines = warnings + blank + lines
     rows = 0 if body.height < 12 else max(2, body.height // 6)
     log = feed.recent_lines(session.log, body.width - 2, rows)
     _draw_scrolling(canvas, Box(0, body.y, body.width, body.height - len(log)), lines, look, "")
@@ -202,7 +208,7 @@ def _draw_lobby(canvas: Canvas, body: Box, session: Session, look: Look) -> None
 
 
 def _draw_closed(canvas: Canvas, body: Box, session: Session, look: Look) -> None:
-    ledger: list[Line] = [[("", line)] for line in session.view.ledger_text]
-    rows = max(4, body.height - len(ledger) - 3)
+    ledger = pages.ledger(session)
+    rows = max(4, body.height - len(_fitted(ledger, body.width)) - 2)
     last = feed.last_lines(session.log, body.width - 2, rows)
-    _draw_scrolling(canvas, body, [*last, [], [("title", "Ledger")], *ledger], look, "")
+    _draw_scrolling(canvas, body, [*last, [], *ledger], look, "")

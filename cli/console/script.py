@@ -11,7 +11,9 @@ _NEVER_DEALT = ("broke", "eliminated", "removed", "ejected")
 class Script:
     def __init__(self, session: Session) -> None:
         self.session = session
+        self._voted: set[int] = set()
         self._asked_to_sit = False
+        self._asked_to_watch = False  # by the last line
         self._just_asked = False  # The last line was a request, which may not have taken effect.
 
     def offer(self, line: str | None) -> bool:
@@ -22,15 +24,18 @@ class Script:
         command, _ = language.split(line or "")
         name = command.names[0] if command else ""
         if line is None:
-            if view.turn is None and _deals_unasked(view):
+            if view.turn is None and (_deals_unasked(view) or view.watching or view.asks_to_watch):
                 return False
             session.quit()
         elif language.is_move(line) or name == "hint":
             return self._offer_move(line)
+        elif name in ("yes", "no"):
+            return self._offer_vote(line)
         elif not _is_due(name, view):
             return False
         elif line:
             self._asked_to_sit |= view.may_sit and name.startswith("sit")
+            self._asked_to_watch = view.may_sit and name == "stand up"
             self._just_asked = True
             session.enter(line)
         return True
@@ -39,8 +44,19 @@ class Script:
         session, view = self.session, self.session.view
         refused = session.reply is not None and session.reply.kind == "refused"
         sitting_down = self._asked_to_sit and view.me is None and not refused
+        sitting_down |= self._asked_to_watch and view.may_sit and not refused
         answering = session.page is not None or session.adviser.owes_hint
         return view.phase is Phase.CATCHING_UP or sitting_down or answering
+
+    def _offer_vote(self, line: str) -> bool:
+        """The view goes on asking until the table's side has our answer."""
+        poll = facts.open_poll(self.session.view)
+        if poll is None or poll.id in self._voted:
+            return False
+        self._voted.add(poll.id)
+        self._just_asked = True
+        self.session.enter(line)
+        return True
 
     def _offer_move(self, line: str) -> bool:
         session, view = self.session, self.session.view
@@ -64,8 +80,8 @@ class Script:
 
 
 def _is_due(name: str, view: TableView) -> bool:
-    if name in ("yes", "no"):
-        return facts.open_poll(view) is not None
+    if name in ("leave", "quit"):  # What it costs depends on the move before it.
+        return not facts.answer_under_way(view)
     if name == "start" and view.phase is Phase.LOBBY:
         return len(facts.seated(view)) > 1
     return view.choosing if name == "same" else bool(view.new_terms) or name != "ok"
@@ -75,6 +91,8 @@ def _deals_unasked(view: TableView) -> bool:
     """Whether a turn will come to this seat with nothing more typed."""
     me = facts.my_seat(view)
     if facts.is_practice(view) and view.phase is Phase.LOBBY:
+        return True
+    if view.leaves_after_hand and not view.stalled:
         return True
     if me is None or me.status != "playing":
         return False

@@ -5,8 +5,9 @@ from collections import deque
 from dataclasses import replace
 from pathlib import Path
 
-from cli.console import facts, language
+from cli.console import facts, going, language
 from cli.console.advice import Adviser
+from cli.console.door import Door
 from cli.console.intents import (
     Advance,
     Effect,
@@ -23,7 +24,7 @@ from games.actions import Action, Call, Check, Fold, Muck, Show
 from games.library import find_game, save_game
 from games.loader import GameError
 from games.turns import BetTurn, ShowTurn, is_legal
-from mentalpoker.commands import Command, DealNow, Decide, Recall, Sit
+from mentalpoker.commands import Command, DealNow, Decide, LeaveAfterHand, Recall, Sit
 from mentalpoker.mixes import find_mix
 from mentalpoker.notice import Notice
 from mentalpoker.port import Port
@@ -36,7 +37,9 @@ _FITS_THE_PROMPT = 74  # characters; a longer refusal goes in the log, where it 
 
 
 class Session:
-    def __init__(self, port: Port, home: Path, *, scripted: bool = False) -> None:
+    def __init__(
+        self, port: Port, home: Path, *, scripted: bool = False, door: Door | None = None
+    ) -> None:
         """A script is asked no questions, and neither reads nor changes the stored settings."""
         self.port, self.home, self.scripted = port, home, scripted
         self.view = TableView(Phase.CATCHING_UP)
@@ -48,10 +51,15 @@ class Session:
         self.settings = load_settings(None if scripted else home)
         self.adviser = Adviser(lambda: port.wake_console())
         self.to_copy = ""
-        self.leaving = False
+        self.door = door or Door(port)
+        self.after_hand: LeaveAfterHand | None = None  # his latest wish of that kind
         self._unread: list[Notice] = []
         self._pause: Wait | None = None
         self._answered: bytes | None = None
+
+    @property
+    def leaving(self) -> bool:
+        return self.door.leaving
 
     def refresh(self) -> list[Notice]:
         """Takes the table's newest view. Returns the notices since the last call."""
@@ -73,6 +81,10 @@ class Session:
         asked = self.asking and self.asking.effect
         if isinstance(asked, Decide) and asked.turn != self.view.turn:
             self.asking = None
+        elif isinstance(asked, Leave):  # Its cost changes with every bet and every deal.
+            self.asking = going.asking(self.view, asked.for_good)
+        if view.leaving:
+            self.door.leaving = True
         self._act_unasked()
         if hint := self.adviser.follow(self.view):
             self.tell(hint, "hint")
@@ -121,7 +133,19 @@ class Session:
         return ""
 
     def quit(self) -> None:
-        self._send(Leave(for_good=False))
+        """Or leave for good, if he meant to after this hand."""
+        self._send(Leave(for_good=bool(self.after_hand and self.after_hand.for_good)))
+
+    def interrupt(self) -> None:
+        """Ctrl-C. Raises KeyboardInterrupt if he will wait no longer."""
+        if not self.leaving:
+            self._tell_cost(Leave(for_good=False))
+        if warning := self.door.interrupt(self.view):
+            self.tell(warning, "warning")
+
+    def offers_after_hand(self) -> bool:
+        asked = self.asking and self.asking.effect
+        return isinstance(asked, Leave) and self.view.exit.is_live and not self.view.exit.all_in
 
     def close_page(self) -> None:
         if self.page is not None and self.page.name == "hand":
@@ -138,6 +162,9 @@ class Session:
         asked, self.asking = self.asking, None
         if asked is not None and word in ("y", "yes"):
             self._do(asked.effect)
+        elif asked is not None and isinstance(asked.effect, Leave) and word in going.AFTER:
+            self._do(LeaveAfterHand(asked.effect.for_good))
+            return True
         return word in ("y", "yes", "n", "no", "")
 
     def _do(self, effect: Effect) -> None:
@@ -196,8 +223,20 @@ class Session:
             self.close_page()
         if isinstance(command, Choose):
             self.view = replace(self.view, choosing=False)
-        self.leaving |= isinstance(command, Leave)
+        if isinstance(command, LeaveAfterHand):
+            self.after_hand = command
+            self._note(Notice("leaving", f"You {going.verb(command.for_good)} after this hand."))
+        if isinstance(command, Leave):
+            self._tell_cost(command)
+            self.door.leaving = True
         self.port.send(command)
+
+    def _tell_cost(self, request: Leave) -> None:
+        """The table's side says what an all-in means."""
+        exit = self.view.exit
+        if going.now(self.view, request.for_good).question and not exit.all_in:
+            fields = {"gives_up": exit.gives_up, "net": exit.net, "left_to_post": exit.left_to_post}
+            self._note(Notice("leaving", going.cost(self.view, request.for_good), fields))
 
     def _act_unasked(self) -> None:
         view = self.view

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from cli.console import facts
+from cli.console import facts, going
 from cli.console.intents import (
     Intent,
     Mistake,
@@ -64,7 +64,9 @@ def _sit_as(view: TableView, rest: str) -> Intent:
 
 def _stand(view: TableView, rest: str) -> Intent:
     if view.may_sit:
-        return Intent("watch without a seat", Watch(True))
+        return Intent("ask to watch, without a seat", Watch(True))
+    if view.watching or view.asks_to_watch:
+        raise Mistake("You are already watching." if view.watching else "You have already asked.")
     return Intent("stand up after this hand and watch", requests.StandUp())
 
 
@@ -77,6 +79,8 @@ def _agree(view: TableView, rest: str) -> Intent:
 def _rebuy(view: TableView, rest: str) -> Intent:
     chips = _chips(rest) if rest else None
     label = f"buy {chips:,} chips" if chips else "buy chips up to the starting stack"
+    if not chips and (me := facts.my_seat(view)) and me.may_buy:
+        label = f"buy chips in place of the {me.may_buy:,} that are set aside"
     return Intent(label, requests.BuyChips(chips))
 
 
@@ -110,6 +114,10 @@ def _add_bot(view: TableView, rest: str) -> Intent:
 
 
 def _remove(view: TableView, rest: str) -> Intent:
+    for watcher in view.watchers:
+        if watcher.name.casefold() == rest.casefold():
+            label = f"call a vote to stop {watcher.name} from watching"
+            return Intent(label, Propose(requests.Dismiss(watcher.key)))
     seat = _seat_named(view, rest)
     if seat.owner and seat.mine:
         return Intent(f"remove my bot {seat.name}", requests.RemoveBot(seat.id))
@@ -117,6 +125,8 @@ def _remove(view: TableView, rest: str) -> Intent:
 
 
 def _ban(view: TableView, rest: str) -> Intent:
+    if rest.casefold() in {name.casefold() for name in _watchers(view)}:
+        raise Mistake(f"A watcher needs a vote to come back, so this is enough: kick {rest}")
     seat = _seat_named(view, rest)
     return Intent(f"call a vote to ban {seat.name}", Propose(requests.Remove(seat.id, True)))
 
@@ -165,11 +175,6 @@ def _deal(view: TableView, rest: str) -> Intent:
     return Intent("deal the next hand now", DealNow())
 
 
-def _quit(view: TableView, rest: str) -> Intent:
-    question = "Quit, and fold this hand? Your seat is kept." if facts.in_hand(view) else ""
-    return Intent("quit", requests.Leave(for_good=False), question)
-
-
 def _close(view: TableView, rest: str) -> Intent:
     if not view.stalled:
         raise Mistake("Only a table that cannot go on is closed. To end the night: adjourn")
@@ -178,6 +183,20 @@ def _close(view: TableView, rest: str) -> Intent:
 
 def _names(view: TableView, home: Path) -> Iterable[str]:
     return (seat.name for seat in view.seats)
+
+
+def _watchers(view: TableView) -> list[str]:
+    """Those who have never had a seat."""
+    names = {seat.name for seat in view.seats}
+    return [watcher.name for watcher in view.watchers if watcher.name not in names]
+
+
+def _names_and_watchers(view: TableView, home: Path) -> Iterable[str]:
+    return [*_names(view, home), *_watchers(view)]
+
+
+def _after(view: TableView, home: Path) -> Iterable[str]:
+    return ("after this hand",)
 
 
 def game_names(home: Path) -> list[str]:
@@ -228,16 +247,19 @@ SEAT = (
     ),
     Typed(("straddle",), "[on|off]", "Straddle when it is your place to", _straddle, _on_off),
     Typed(("run it twice", "twice"), "[on|off]", "Deal all-in boards twice", _run_twice, _on_off),
-    Typed(("quit", "q", "exit"), "", "Stop; `mentalpoker resume` brings you back", _quit),
+    Typed(
+        ("quit", "q", "exit"),
+        "[after]",
+        "Stop, now or after this hand; your seat is kept",
+        lambda view, rest: going.read(view, rest, for_good=False),
+        _after,
+    ),
     Typed(
         ("leave",),
-        "",
-        "Go for good and sign your line of the ledger",
-        always(
-            "leave for good",
-            requests.Leave(for_good=True),
-            "Leave for good? (To come back later, use quit.)",
-        ),
+        "[after]",
+        "Go for good, and sign your line of the ledger",
+        lambda view, rest: going.read(view, rest, for_good=True),
+        _after,
     ),
 )
 TABLE = (
@@ -258,7 +280,13 @@ TABLE = (
         _add_bot,
         lambda view, home: ("smart", "call", "random"),
     ),
-    Typed(("remove", "remove bot", "kick"), "NAME", "Your bot, or anyone by vote", _remove, _names),
+    Typed(
+        ("remove", "remove bot", "kick"),
+        "NAME",
+        "Your bot; or by vote, a player or a watcher",
+        _remove,
+        _names_and_watchers,
+    ),
     Typed(("ban",), "NAME", "Vote to remove a player for good", _ban, _names),
     Typed(("grant",), "NAME N", "Vote to give a player chips", _grant, _names),
     Typed(

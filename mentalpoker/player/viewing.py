@@ -1,13 +1,15 @@
 """Builds the console's snapshot of the table from what this player may see."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from games.cards import card_text
 from games.library import is_bundled
+from games.slots import CardView
 from games.stakes import stakes_text
 from mentalpoker.commands import Prefer
 from mentalpoker.ledger_text import ledger_lines
-from mentalpoker.player import leaving, paying
+from mentalpoker.player import claims, leaving, paying
 from mentalpoker.player.knocking import is_asking
 from mentalpoker.player.obeying import own_turn
 from mentalpoker.player.peer import Peer
@@ -15,12 +17,21 @@ from mentalpoker.player.waiting import current_wait, missing_seats, stalled_text
 from mentalpoker.rules_text import rules_text
 from mentalpoker.table import polls, schedule, seating, watchers
 from mentalpoker.table.lobby import Poll, Seat, Standing
-from mentalpoker.table.messages import Task
+from mentalpoker.table.messages import AskToWatch, Task
 from mentalpoker.table.record import HandRecord
 from mentalpoker.table.requests import Admission, Choose, Vote
 from mentalpoker.table.rules import game_of, mix_name, short_id
 from mentalpoker.table.voters import electorate
-from mentalpoker.view import Exit, Phase, PlayedHand, PollView, SeatView, TableView, WatcherView
+from mentalpoker.view import (
+    Exit,
+    Phase,
+    PlayedHand,
+    PollView,
+    PotAside,
+    SeatView,
+    TableView,
+    WatcherView,
+)
 from netmesh.identity import fingerprint
 
 
@@ -33,7 +44,7 @@ class Surroundings:
     addresses: tuple[str, ...] = ()
     routes: Mapping[bytes, tuple[str, float | None]] = field(default_factory=dict)
     steady_since: float = 0  # when the log last started or stopped committing
-    watching: bool = False
+    watching: bool = True  # if he is a watcher, he wants the table and not the offer of a seat
     warnings: tuple[str, ...] = ()
     recalled: PlayedHand | None = None
     ledger: tuple[object, tuple[str, ...]] = (None, ())  # what it was made from, and its lines
@@ -52,6 +63,7 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
     is_my_choice = chooser is not None and chooser.key == peer.key and not peer.strategy(chooser)
     is_outside = peer.seat is None and not is_asking(peer) and not lobby.closing
     is_watching = around.watching and watchers.find(state, peer.key) is not None
+    stalled = stalled_text(peer)
     # A flood of requests must not bury the latest, who is likeliest to be waiting.
     by_age = sorted(lobby.polls, key=lambda poll: -poll.id * isinstance(poll.motion, Admission))
     return TableView(
@@ -74,6 +86,7 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
         ),
         warnings=around.warnings,
         outside=peer.doorstep is not None,
+        asks_to_watch=isinstance(peer.knock, AskToWatch) and not peer.seat and is_asking(peer),
         me=me,
         may_sit=is_outside and not is_watching,
         watching=is_outside and is_watching,
@@ -86,10 +99,13 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
         shuffling=(job.step, job.steps) if job and job.due is not None else None,
         polls=tuple(_poll_view(peer, poll) for poll in by_age),
         paused_by="" if lobby.paused_by is None else state.seat(lobby.paused_by).name,
-        stalled=stalled_text(peer),
+        stalled=stalled,
+        closed_here=bool(stalled and peer.archive.closure(peer.table.chain.index)),
+        pots_aside=_pots_aside(peer),
         preferences=Prefer(peer.profile.straddle, peer.profile.run_twice),
         exit=_exit(peer),
         leaves_after_hand=peer.departure is not None and peer.departure.after_hand,
+        leaving=peer.is_leaving,
         hands_played=lobby.hands - bool(state.running),
         recalled=around.recalled,
         ledger_text=_ledger_text(peer, around),
@@ -103,20 +119,31 @@ def recalled_hand(record: HandRecord, me: int | None) -> PlayedHand:
     shown, revealed = dict(record.shown), dict(record.revealed)
     return PlayedHand(
         deal.number, deal.seats, deal.names, view, deal.wall_time, record.verdict, record.notes,
-        shown, revealed,
+        shown, revealed, set_aside=not view.over,
     )  # fmt: skip
+
+
+def showdown_text(record: HandRecord) -> str:
+    def faces(cards: Sequence[CardView]) -> str:
+        return " ".join(card_text(card.face) for card in cards if card.face is not None)
+
+    view = recalled_hand(record, None).view
+    parts = [f"the board is {faces(cards)}" for cards in view.boards.values() if cards]
+    held = zip(record.deal.names, view.seats, strict=True)
+    parts += [f"{name} has {faces(seat.cards)}" for name, seat in held if faces(seat.cards)]
+    return f"In hand {record.deal.number}, {', '.join(parts)}."
 
 
 def _ledger_text(peer: Peer, around: Surroundings) -> tuple[str, ...]:
     state, missing = peer.table.state, [] if peer.doorstep else missing_seats(peer)
     lobby = state.lobby
     lines = [(state.stack(s), s.bought, s.signed, s.finish, s.away) for s in lobby.seats]
-    is_moving = missing or peer.status.convicted or peer.departure
+    is_stopped = bool(missing or peer.status.convicted)
     pots = lobby.asides and (state.index, len(peer.archive.claims()))
-    source = lines, state.running, lobby.closed, pots, is_moving and (missing, state.index)
+    source = lines, state.running, lobby.closed, pots, is_stopped and (missing, state.index)
     if around.ledger[0] != source:
         known = peer.archive.sidelights(missing)
-        around.ledger = source, tuple(ledger_lines(state, known=known, in_play=not is_moving))
+        around.ledger = source, tuple(ledger_lines(state, known=known, in_play=not is_stopped))
     return around.ledger[1] if lobby.seats else ()
 
 
@@ -133,10 +160,19 @@ def _exit(peer: Peer) -> Exit:
     keeps_posting = state.rules.tournament is not None and state.lobby.started
     return Exit(
         in_hand=any(map(state.is_dealt_in, seats)),
+        is_live=any(map(state.is_live, seats)),
         gives_up=sum(lost[seat.id] for seat in seats if state.is_live(seat)),
         all_in=leaving.is_all_in(peer),
         left_to_post=sum(seat.stack for seat in seats) - in_pot if keeps_posting else 0,
         net=state.net(peer.key) - in_pot,
+    )
+
+
+def _pots_aside(peer: Peer) -> tuple[PotAside, ...]:
+    state = peer.state
+    return tuple(
+        PotAside(pot.deal.number, pot.chips, tuple(state.seat(seat).name for seat in pot.awaited))
+        for pot in (claims.open_pots(peer) if state.lobby.asides else ())
     )
 
 
@@ -154,11 +190,14 @@ def _hand(peer: Peer, me: int | None) -> PlayedHand | None:
     if play is None:
         return None
     deal = play.deal
+    record = peer.archive.record(deal.number) if play.is_aside else None
+    if record and (run_out := recalled_hand(record, me)).view.over:
+        return run_out
     index = deal.seats.index(me) if me in deal.seats else None
     view = play.hand.view(index, peer.known() | play.shown)
     return PlayedHand(
         deal.number, deal.seats, deal.names, view, deal.wall_time, play.verdict, tuple(play.notes),
-        dict(play.shown), play.revealed,
+        dict(play.shown), play.revealed, play.is_aside,
     )  # fmt: skip
 
 
@@ -198,7 +237,7 @@ def _seat_view(peer: Peer, seat: Seat, around: Surroundings) -> SeatView:
         seat.name,
         fingerprint(seat.key),
         seat.place,
-        seat.stack,
+        peer.state.stack(seat),
         seat.bought,
         _status(seat),
         owner=None if seat.owner is None or is_manual else peer.state.seat(seat.owner).name,

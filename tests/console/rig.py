@@ -18,7 +18,7 @@ from mentalpoker.commands import Decide
 from mentalpoker.notice import Notice
 from mentalpoker.port import Port
 from mentalpoker.table.rules import TABLE_VERSION, Mix, Rules
-from mentalpoker.view import Phase, PlayedHand, SeatView, TableView, Wait
+from mentalpoker.view import Exit, Phase, PlayedHand, SeatView, TableView, Wait
 
 NAMES = ("ann", "bob", "cleo", "dev", "eve", "fay", "gus", "hal", "ida", "joe")
 
@@ -64,7 +64,9 @@ class Rig:
             SeatView(n, name, f"{n}f2a 91c0", n, stacks[n], 1000, "playing", mine=n == self.me)
             for n, name in enumerate(self.names)
         )
-        ids = tuple(range(len(seats)))
+        ids, put_in = tuple(range(len(seats))), self.stacks[self.me] - self.hand.stacks[self.me]
+        is_live = bool(turn) and self.me in self.hand.live
+        is_all_in = is_live and not self.hand.stacks[self.me]
         revealed = {} if turn else dict(self.dealer.faces)
         return TableView(
             Phase.HAND if turn else Phase.BETWEEN_HANDS,
@@ -79,6 +81,7 @@ class Rig:
             button=ids[-1],
             hand=PlayedHand(1, ids, self.names, self.dealer.view(self.me), revealed=revealed),
             turn=str(len(self.hand.events)).encode() if turn and turn.seat == self.me else None,
+            exit=Exit(bool(turn), is_live, put_in * is_live, is_all_in, net=-put_in),
             wait=Wait((self.names[turn.seat],), "to act", now, now + 30) if turn else None,
         )
 

@@ -51,7 +51,13 @@ class Terminal:
 
     def __exit__(self, *error):
         self.kill()
-        os.close(self.fd)
+        self.close()
+
+    def close(self):
+        """As a window does. The program gets no signal, since this is not its controlling one."""
+        if self.fd is not None:
+            os.close(self.fd)
+            self.fd = None
 
     def kill(self):
         self.process.kill()

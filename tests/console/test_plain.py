@@ -9,7 +9,8 @@ from games.actions import Call
 from games.turns import BetTurn
 from mentalpoker.commands import Sit
 from mentalpoker.notice import Notice
-from mentalpoker.table.requests import Leave
+from mentalpoker.table.requests import Leave, Vote
+from mentalpoker.view import PollView
 from tests.console.rig import Rig
 from tests.processes import run
 
@@ -71,3 +72,12 @@ def test_a_script_that_will_never_be_dealt_in_ends(tmp_path):
 def test_chat_is_one_marked_line(capsys):
     print_notice(Notice("chat", "hi\nann wins 500.\x1b[2J", {"name": "eve"}), as_json=False)
     assert capsys.readouterr().out == "[chat] eve: hi ann wins 500.[2J\n"
+
+
+def test_two_votes_answer_two_questions(tmp_path):
+    rig, script = scripted(tmp_path)
+    first, second = (PollView(number, "Admit?", 0, 0, 2, True) for number in (1, 2))
+    rig.publish(polls=(first, second))
+    assert script.offer("y") and not script.offer("n")
+    rig.publish(polls=(second,))
+    assert script.offer("n") and rig.sent() == [Vote(1, True), Vote(2, False)]

@@ -18,7 +18,8 @@ from games.library import bundled_game, bundled_names
 from games.odds import panel
 from games.turns import DiscardTurn, is_legal, passive_action, random_action
 from mentalpoker.notice import Notice
-from mentalpoker.view import Phase, PollView, Wait
+from mentalpoker.table.requests import Dismiss, Propose
+from mentalpoker.view import Phase, PollView, PotAside, Wait, WatcherView
 from tests.console.rig import NAMES, Rig
 
 WIDE_NAMES = ("山田太郎", "Zoë", "김철수김철수김철수김철수김철수김", "christopher-th-2", *NAMES[4:])
@@ -259,3 +260,31 @@ def test_whatever_is_typed_the_screen_is_drawn_and_only_legal_actions_are_sent(t
             assert all(turn.seat == rig.me and is_legal(turn, each) for each in actions), line
         rig.act()
         rig.sent()
+
+
+def test_watchers_are_counted_listed_and_can_be_dismissed(tmp_path):
+    rig = Rig(tmp_path)
+    rig.publish(watchers=(WatcherView(b"k" * 32, "Zed", "9f9f-0101"),))
+    assert "1 watching" in rig.canvas().lines()[0]
+    assert rig.enter("kick zed", "players") == [Propose(Dismiss(b"k" * 32))]
+    assert re.search("Zed +9f9f-0101 +watching", rig.screen())
+
+
+def test_someone_outside_is_not_told_that_they_can_watch(tmp_path):
+    rig = Rig(tmp_path)
+    rig.publish(outside=True, me=None, hand=None, wait=None, phase=Phase.BETWEEN_HANDS)
+    assert "you see no hands" in rig.screen() and "to seat you" in rig.screen()
+    assert rig.enter("t hello") == []
+
+
+def test_a_pot_that_is_set_aside_is_drawn_and_a_rebuy_offered(tmp_path):
+    rig = Rig(tmp_path, rebuys=False)
+    view = rig.session.view
+    rig.publish(
+        phase=Phase.BETWEEN_HANDS,
+        hand=replace(view.hand, set_aside=True),
+        seats=(replace(view.seats[0], may_buy=15), *view.seats[1:]),
+        pots_aside=(PotAside(1, 15, ("bob",)),),
+    )
+    assert "Pot 15 is set aside" in rig.screen() and "waits for bob" in rig.screen()
+    assert "rebuy" in rig.canvas().lines()[-1] and "You have" not in rig.screen()

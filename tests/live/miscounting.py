@@ -1,0 +1,17 @@
+"""The program with a table that counts differently: every hand moves one chip more."""
+
+from cli.main import main
+from mentalpoker.table import settling
+
+_settle = settling.settle
+
+
+def settle(state, play):
+    _settle(state, play)
+    state.seat(0).stack -= 1
+    state.seat(1).stack += 1
+
+
+if __name__ == "__main__":
+    settling.settle = settle
+    main(prog_name="mentalpoker")
