@@ -20,6 +20,17 @@ def is_asking(peer: Peer) -> bool:
     return voting or peer.post.has((AskSeat, AskToWatch)) or peer.knock_again_at is not None
 
 
+def is_turned_away(peer: Peer) -> bool:
+    """Whether what he is told at the door, which he cannot check, would refuse him."""
+    if peer.doorstep is None:
+        return False
+    try:
+        check_room(peer, peer.habits.name, bot=False)
+    except Refused:
+        return True
+    return peer.doorstep.answer is not None
+
+
 def check_room(peer: Peer, name: str, bot: bool) -> None:
     if peer.state.lobby.closing:
         raise Refused("That table has closed.")

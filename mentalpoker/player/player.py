@@ -33,7 +33,7 @@ from mentalpoker.table.requests import Leave
 from netmesh.log.events import LogStatus
 from netmesh.store import Store
 
-_QUIET_SECONDS = 3.0  # before a newcomer is told that the table lacks its majority
+_QUIET_SECONDS = 3.0  # before a newcomer believes bad news
 
 
 class Player:
@@ -68,6 +68,7 @@ class Player:
         self._news = News()
         self._reported = -1  # the last entry that the log knows us to have applied
         self._reported_at = 0.0
+        self._outside_since = math.inf
         self._briefed: dict[bytes, bytes] = {}
         self._closed_at: float | None = None
         self._resumed_at: int | None = None  # the log's length when we came: earlier news is old
@@ -191,6 +192,7 @@ class Player:
         peer.doorstep = None
         if status.briefings and not (peer.seat or status.caught_up or peer.departure):
             peer.doorstep = doorstep.read(state, status.briefings)
+            self._outside_since = min(self._outside_since, peer.now)
         self._follow_hand(peer)
         peer.clocks.advance(state, status, peer.now)
         duties = state.duties.values()
@@ -211,6 +213,8 @@ class Player:
                 claims.keep_late_claims(peer, self._log.waiting())
 
     def _take_part(self, peer: Peer) -> None:
+        if knocking.is_turned_away(peer) and not peer.is_time(self._outside_since + _QUIET_SECONDS):
+            return  # the first to brief him may be a liar
         if not self._has_looked_for_room:
             self._has_looked_for_room = True
             self._look_for_room(peer)

@@ -13,8 +13,14 @@ def note(state: State, key: bytes, turn: bytes, agrees: bool) -> None:
     """A message that names a hand or a result. One from before the last deal shows nothing."""
     if agrees:
         state.doubters.discard(key)
-    elif turn in state.turns and key in _members(state) and state.seats_of(key):
+    elif turn in state.turns and key in _members(state) - state.overruled and state.seats_of(key):
         state.doubters.add(key)
+
+
+def overrule(state: State, key: bytes) -> None:
+    """Most members timed him out of a duty that we computed, so they see the table as we do."""
+    state.doubters.discard(key)
+    state.overruled.add(key)
 
 
 def check(state: State, is_last_entry: bool = False) -> None:

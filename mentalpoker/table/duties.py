@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mentalpoker.dealing.owed import owed_by
-from mentalpoker.table import asides, schedule, seating, starting, waste
+from mentalpoker.table import asides, drift, schedule, seating, starting, waste
 from mentalpoker.table.errors import Late, Refused
 from mentalpoker.table.messages import IN_HAND, Overdue, Task
 from mentalpoker.table.play import Play
@@ -62,7 +62,7 @@ def _cards_in_deck(state: State, task: Task) -> int:
 
 def _enforce(state: State, duty: Duty) -> None:
     seat = state.seat(duty.seat)
-    state.doubters.discard(seat.key)  # most members see the table as we do
+    drift.overrule(state, seat.key)
     waited = f"after the table waited for him {REASONS[duty.task]}"
     if duty.task is Task.PRESENCE:
         seating.mark_away(state, seat, "is away, and keeps seat and chips")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from games.actions import Raise
 from games.events import Acted, Awarded, Dealt, Event, Shown
 from games.narrate import narrate
+from games.pots import divide
 from mentalpoker.dealing.audit import audit, debt_of
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import schedule
@@ -97,10 +98,22 @@ def end_tournament(state: State) -> None:
         return
     left = schedule.contesting(state)
     if lobby.closing or sum(not seat.is_gone for seat in left) < fewest_players(lobby.mix):
-        lobby.closing = True
         ranked = sorted(left, key=lambda seat: (seat.is_gone, -seat.stack))
         for place, seat in reversed(list(enumerate(ranked, 1))):
             _finish(state, seat, place)
+        if state.is_signed_tournament and lobby.hands and not lobby.closing:
+            _forfeit_stacks(ranked)
+        lobby.closing = True
+
+
+def _forfeit_stacks(ranked: Sequence[Seat]) -> None:
+    """The blinds would have taken them, so going must not be a way to cash out."""
+    if stayers := [seat for seat in ranked if not seat.is_gone]:
+        chips = sum(seat.stack for seat in ranked if seat.is_gone)
+        for seat in ranked[len(stayers) :]:
+            seat.stack = 0
+        for seat, share in zip(stayers, divide(chips, len(stayers)), strict=True):
+            seat.stack += share
 
 
 def _eliminate(state: State, seats: Sequence[Seat], stacks_before: Sequence[int]) -> None:

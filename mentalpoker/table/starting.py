@@ -125,7 +125,8 @@ def median(state: State, readies: Iterable[Ready], figure: Callable[[Ready], int
 def begin(state: State, deal: Deal, checkpoint: bytes, deck: Job) -> None:
     """Starts the hand. Nothing that the checkpoint lacks may survive this."""
     state.upcoming, state.readies, state.duties = None, {}, {}
-    state.turns, state.doubters, state.members_at_deal = set(), set(), state.members
+    state.turns, state.doubters, state.overruled = set(), set(), set()
+    state.members_at_deal = state.members
     state.file_bytes.clear()
     state.play = Play(state.checker, state.table_id, state.version, deal, tag_of(checkpoint), deck)
     game = game_of(deal.game)

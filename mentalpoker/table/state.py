@@ -76,6 +76,7 @@ class State:
     turns: set[bytes] = field(default_factory=set)  # entry hashes, since the start or last deal
     members_at_deal: frozenset[bytes] = frozenset()
     doubters: set[bytes] = field(default_factory=set)  # keys that signed what we did not compute
+    overruled: set[bytes] = field(default_factory=set)  # keys timed out since the last deal
     knocks: dict[bytes, Knock] = field(default_factory=dict)  # never decides a verdict
     unaudited: dict[int, Play] = field(default_factory=dict)  # by hand; never decides a verdict
     notices: list[Notice] = field(default_factory=list)

@@ -64,7 +64,7 @@ def test_an_invalid_entry_by_the_last_to_leave_does_not_spoil_the_others_records
     evening.until(lambda: len(mal.state.members) == 2)
     ann.peer.start()
     evening.until(lambda: ann.player.failure)
-    assert evening.verify(ann)[1].table.state.net(ann.peer.key) == ann.state.net(ann.peer.key) != 0
+    assert "no seat" in ann.player.failure and evening.verify(ann)[0][0].verdict == "verified"
 
 
 def test_dropping_a_seated_player_makes_the_history_invalid():

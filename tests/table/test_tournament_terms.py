@@ -83,6 +83,13 @@ def test_the_last_one_present_is_not_dealt_the_absents_blinds(version, is_blinde
         assert "cat 1000 990 -10 not signed" in ledger(ann)
 
 
+@pytest.mark.parametrize(("version", "kept"), [(1, 995), (2, 0)])
+def test_leaving_is_no_way_for_a_finalist_to_cash_out(version, kept):
+    _, (ann, bob) = in_play(2, tournament=LEVELS, version=version)
+    ann.do(r.Leave(for_good=True), seconds=3)
+    assert stacks(bob) == {"ann": kept, "bob": 2000 - kept} and "not signed" not in ledger(bob)
+
+
 def test_a_player_and_his_bot_are_one_person_but_may_practise_alone():
     evening = Evening(1, rules_for(players=3, tournament=LEVELS))
     mal, ann = sit(evening, "mal", "call"), sit(evening, "ann", "call")

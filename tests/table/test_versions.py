@@ -106,7 +106,8 @@ def test_one_player_cannot_stop_the_others_even_with_most_of_the_seats():
     assert not ann.player.failure and evening.verify(ann)
 
 
-def test_partners_who_hold_most_of_a_hand_but_few_of_the_members_are_timed_out():
+@pytest.mark.parametrize("waits", [True, False], ids=["timed out", "walk out"])
+def test_partners_who_hold_most_of_a_hand_but_few_of_the_members_stop_nothing(waits):
     evening = Evening(1, rules_for(grace=1, clock=1, hands=1))
     guests = [sit(evening) for _ in range(5)]
     for guest in guests[3:]:
@@ -117,12 +118,16 @@ def test_partners_who_hold_most_of_a_hand_but_few_of_the_members_are_timed_out()
     evening.until(lambda: ann.state.running)
     for partner in guests[1:3]:
         name_a_false_hand(partner)
+    for partner in guests[1:3] * (not waits):
+        say(partner, r.Leave(for_good=False))
     evening.play_until(lambda: ann.heard("hand_settled"), calls)
-    assert ann.heard("forfeit") and not ann.player.failure and evening.verify(ann)
+    evening.run(1)
+    assert bool(ann.heard("forfeit")) is waits and not ann.player.failure and evening.verify(ann)
     for partner in guests[1:3]:
         say(partner, m.SignLine(500))
     evening.run(1)
-    assert len(ann.state.doubters) == 2 and evening.verify(ann)
+    # Whoever was timed out can raise no more doubt.
+    assert len(ann.state.doubters) == 2 - len(ann.heard("forfeit")) and evening.verify(ann)
 
 
 @pytest.mark.parametrize("version", [1, 2])

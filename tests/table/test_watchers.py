@@ -1,5 +1,8 @@
 """The invite alone shows the rules and the roster, and no hand."""
 
+import copy
+import dataclasses
+
 import pytest
 
 from mentalpoker import commands as c
@@ -137,6 +140,21 @@ def test_a_newcomer_is_told_when_the_table_lacks_its_majority(players):
     dan = evening.arrive(None, "dan")
     evening.run(10)
     assert "waits for bob" in dan.heard("warning")[0].text and dan.player.sees_table
+
+
+def test_a_false_briefing_that_arrives_first_does_not_turn_a_newcomer_away():
+    evening, (ann, bob, mal) = in_play(3)
+    closed = copy.deepcopy(mal.state.lobby)
+    closed.closing = True
+    lie = doorstep.briefing(dataclasses.replace(mal.state, lobby=closed), b"", ())
+    mal.peer.app.brief = lambda key, _: mal.peer.replica.brief(key, lie)
+    dan = evening.arrive(None, "dan")
+    evening.network.cut([ann.peer, bob.peer], [dan.peer])
+    evening.until(lambda: dan.player.peer and dan.player.peer.doorstep)
+    evening.run(1)
+    evening.heal()
+    evening.until(lambda: ann.state.lobby.polls)
+    assert not dan.player.failure
 
 
 def test_one_false_briefing_neither_turns_a_newcomer_away_nor_breaks_his_screen():
