@@ -97,10 +97,10 @@ def _end_abandoned_pause(peer: Peer) -> None:
         return
     is_here = {s.id: s.key in peer.status.heard and not s.away for s in state.people}
     others = [s for s in state.people if s.id != pauser and is_here[s.id] and not s.is_gone]
-    if state.version.codec.knows(Unattended) and not all(seat.unattended for seat in others):
-        return
     left = LONGEST_PAUSE_SECONDS - peer.clocks.paused
-    if not is_here[pauser]:
+    if state.version.codec.knows(Unattended) and not all(seat.unattended for seat in others):
+        left += 2 * LONGEST_PAUSE_SECONDS  # it is theirs to end, but they may be his partners
+    elif not is_here[pauser]:
         silence = peer.clocks.silence(state.seat(pauser).key)
         left = 0 if state.seat(pauser).away else max(state.rules.grace, SILENT_SECONDS) - silence
     if peer.is_time(peer.now + left):

@@ -109,8 +109,9 @@ def _pot(state: State, aside: Aside, known: Sidelights) -> Dispute:
         won = _results(state, {s: n for s, n in zip(aside.seats, aside.shares, strict=True) if n})
         return Dispute(Matter.POT_WON, number, chips, chips, (), won)
     absent = aside.awaited
-    holders = [seat for seat in aside.seats if seat not in absent] or absent
-    counted = _results(state, dict(zip(holders, divide(chips, len(holders)), strict=True)))
+    # An opponent who keeps his keys back once the absentee has opened is the one who stays away.
+    loser = aside.absentee if aside.absentee in absent else absent[0]
+    counted = _results(state, {seat: chips for seat in aside.seats if seat != loser})
     until = known.deadlines.get(number, 0)
     return Dispute(Matter.POT, number, chips, chips, _names(state, absent), counted, (), until)
 

@@ -13,6 +13,7 @@ import pytest
 
 from tests.processes import ROOT
 
+_VECTORS = "test_the_program_computes_what_the_vectors_say"  # what pins version 2
 HERE = Path(__file__).parent
 RULES = ("capacity", "expression", "hand", "judging", "pots", "slots", "stakes", "turns")
 FILES = [
@@ -68,7 +69,7 @@ def entered_by(*tests):
 def main():
     modules = [compile(path.read_text("utf-8"), str(path), "exec") for path in FILES]
     every = {name_of(code) for module in modules for code in functions_in(module)}
-    read = entered_by("test_stored.py") & every
+    read = entered_by("test_stored.py", "../table/test_vectors.py::" + _VECTORS) & every
     resumed = entered_by("test_resuming.py") & every - read
     missed = {name: EXCUSED.get(name.split()[-1]) for name in sorted(every - read)}
     for name, why in missed.items():

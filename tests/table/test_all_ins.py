@@ -183,6 +183,19 @@ def test_with_two_callers_he_forfeits():
     assert caller.heard("forfeit") and not caller.state.lobby.asides
 
 
+@pytest.mark.parametrize("returns", [False, True])
+def test_an_opponent_who_holds_back_his_keys_keeps_the_pot_only_until_the_absentee_opens(returns):
+    evening, first, caller, folder, others = duel()
+    first.peer.crash()
+    caller.doctor = lambda app, sent: [] if isinstance(sent, m.Claim) else [sent]
+    evening.play_until(lambda: folder.heard("set_aside"), others)
+    if returns:
+        first.peer.start()
+    evening.run(3)
+    holder = first if returns else caller
+    assert f"the payments count it as {holder.name} +2010." in ledger(folder)
+
+
 def test_an_opponent_who_has_opened_every_lock_need_not_stay_to_say_so():
     evening, guests = in_play(5, grace=2, clock=0)
     mal, ann, witness = guests[:3]

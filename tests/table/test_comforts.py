@@ -134,7 +134,7 @@ def test_a_spectator_sees_the_hand_and_no_hidden_card():
 def test_a_full_table_says_so():
     evening, _ = people(2, "kuhn")
     late = evening.arrive(None)
-    evening.run(3)
+    evening.until(lambda: late.player.finished)
     assert late.player.failure == "The table is full: all 2 seats are taken."
 
 

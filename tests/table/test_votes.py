@@ -171,11 +171,13 @@ def test_a_pause_among_unattended_seats_is_long_but_not_endless():
     assert robo.state.lobby.paused_by is None
 
 
-def test_a_pause_is_left_to_a_person_who_is_there_to_end_it():
+def test_a_pause_is_left_far_longer_to_a_person_who_is_there_to_end_it():
     evening = Evening(1, rules_for(players=3, grace=5))
     ann, bob, _ = sit(evening), sit(evening), sit(evening, strategy="call")
     evening.until(ann.turn)
     ann.do(r.Pause(True))
     ann.peer.crash()
-    evening.run(60)
+    evening.run(2 * LONGEST_PAUSE_SECONDS)
     assert bob.state.lobby.paused_by == 0
+    evening.run(LONGEST_PAUSE_SECONDS + 10)
+    assert bob.state.lobby.paused_by is None
