@@ -23,7 +23,14 @@ FILES = [
     *ROOT.glob("mentalpoker/table/*.py"),
 ]
 _WHY_NOT = {
-    "it is abstract": "Phase.act Phase.next",
+    "it is abstract": (
+        "Phase.act Phase.next DealingRules.has_strict_folds DealingRules.redeals_whole"
+    ),
+    "it runs on import": "Codec.__init__",
+    "version 1 never reaches it, and it decides no checkpoint": (
+        "Unsigned.put_into _pot _tournament read_claim with_late_claim HandRecord.finished_by"
+    ),
+    "it takes players who sign another state than they compute": "_could_halt _is_vouched",
     "only a PHH file names a round's opener": "Hand.open_with",
     "it shows the table to a person or a bot": (
         "Hand.view Hand._seat_view Slot.seen_by game_on_show"
@@ -31,9 +38,11 @@ _WHY_NOT = {
     "it picks a move, and the log holds the move": (
         "BetTurn.raise_to default_action passive_action random_action"
     ),
-    "it serves the sender of a message": "Checker.vouch_for owed_on_showing",
+    "it serves the sender of a message": (
+        "Checker.vouch_for owed_on_showing signature write_rules Play.is_all_in"
+    ),
     "it serves a peer who is far behind, or a pool of processes": "Skimmer.shuffle Skimmer.relock",
-    "it tells the network whom to refuse": "Table.barred",
+    "it tells the network whom to refuse": "Table.barred readers",
     "it shares checks among the peers of one process": (
         "SharedChecker.__init__ SharedChecker.vouch_for SharedChecker.shuffle "
         "SharedChecker.relock SharedChecker.unlock_deck"
