@@ -29,6 +29,7 @@ from netmesh.node import NetOptions
 
 BOT_THINK_SECONDS = 0.7
 _RESULT_SECONDS = 5.0
+_OPENING_SECONDS = 2.0
 _LAST_WORDS_SECONDS = 10.0
 _WAKE_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
 
@@ -66,6 +67,8 @@ def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[No
             port.finish()
 
     def hang_up() -> None:
+        if not woken.wait(_OPENING_SECONDS):
+            os._exit(0)  # It is still connecting, so there is no table to tell.
         door.quit()
         thread.join()
         if not ended.wait(_LAST_WORDS_SECONDS):
@@ -80,11 +83,12 @@ def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[No
             # A table that cannot be opened gets its sentence before any screen is drawn.
             while not woken.wait(_WAKE_SECONDS):
                 pass
-            if port.finished or not door.leaving:
-                _stay(visit, options, door, has_console=not (visit.habits.strategy or failures))
+            _stay(visit, options, door, has_console=not (visit.habits.strategy or failures))
         finally:
+            # After Ctrl-C. A moment more does nothing for an all-in, or for a table not yet open.
+            is_worth_a_moment = woken.is_set() and not port.take()[0].exit.all_in
             door.quit()
-            thread.join(FAREWELL_SECONDS * (woken.is_set() and not port.take()[0].exit.all_in))
+            thread.join(FAREWELL_SECONDS * is_worth_a_moment)
             ended.set()
     if failures:
         raise failures[0]

@@ -46,7 +46,8 @@ def on_hangup(action: Callable[[], None]) -> Iterator[None]:
                 stream.flush()
                 undo.callback(setattr, sys, name, stream)
                 outlet = _Outlet(stream, hang_up)
-                setattr(sys, name, io.TextIOWrapper(outlet, stream.encoding, stream.errors))
+                text = io.TextIOWrapper(outlet, stream.encoding, stream.errors, write_through=True)
+                setattr(sys, name, text)
         if sys.platform == "win32":
             kind = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_ulong)
             handler = kind(windows_handler(hang_up, done))

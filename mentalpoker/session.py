@@ -19,7 +19,13 @@ from mentalpoker.player.knocking import is_asking
 from mentalpoker.player.peer import Peer, Work
 from mentalpoker.player.player import Player
 from mentalpoker.player.profile import Habits
-from mentalpoker.player.viewing import Surroundings, recalled_hand, showdown_text, table_view
+from mentalpoker.player.viewing import (
+    Surroundings,
+    finished_record,
+    recalled_hand,
+    showdown_text,
+    table_view,
+)
 from mentalpoker.player.waiting import stalled_text
 from mentalpoker.port import Port
 from mentalpoker.table import watchers
@@ -218,7 +224,7 @@ class Session:
                 self._notices.extend(Notice("warning", doubt) for doubt in around.warnings)
                 self._announce(rules)
             self._tell_of_stall(peer)
-            if self._has_arrived and (self._has_console or self.player.finished):
+            if self._has_arrived and (self._has_console or peer.departure or self.player.finished):
                 self._look_around(peer.status.can_commit, rules.practice)
                 view = table_view(peer, around)
         elif self.player.follower.fault:  # What we last counted may be wrong too.
@@ -258,9 +264,9 @@ class Session:
     def _cards_run_out(self, notice: Notice) -> list[Notice]:
         """The table tells only who won a hand that was set aside."""
         peer, hand = self.player.peer, notice.data.get("hand")
-        if notice.kind != "run_out" or peer is None or not isinstance(hand, int):
+        if notice.kind not in ("run_out", "claim") or peer is None or not isinstance(hand, int):
             return []
-        record = peer.archive.record(hand)
+        record = finished_record(peer, hand)
         return [Notice("play", showdown_text(record), {"hand": hand})] if record else []
 
     def _look_around(self, can_commit: bool, is_practice: bool) -> None:

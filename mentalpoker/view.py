@@ -109,6 +109,7 @@ class Exit:
     all_in: bool = False  # the program would stay until the hand is over
     left_to_post: int = 0  # a tournament's chips, which go on paying blinds without him
     net: int = 0  # his line of the ledger, if he gives up this hand
+    is_stuck: bool = False  # the table can record nothing, so quitting would fold nothing
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from prompt_toolkit.layout import (
     Window,
 )
 from prompt_toolkit.layout.processors import AfterInput, BeforeInput
-from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.output import ColorDepth, create_output
 
 from cli.console import facts, feed, language, screen
 from cli.console.canvas import Canvas
@@ -95,6 +95,7 @@ class Console:
             include_default_pygments_style=False,
             color_depth=None if colour else ColorDepth.DEPTH_1_BIT,
             key_bindings=self._keys(),
+            output=create_output(),  # not a menu's, which has the stream from before `on_hangup`
             full_screen=True,
             mouse_support=Condition(self._wants_mouse),
             refresh_interval=0.5,

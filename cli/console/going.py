@@ -6,7 +6,7 @@ from cli.console import facts
 from cli.console.intents import Intent, NotACommand
 from mentalpoker.commands import LeaveAfterHand
 from mentalpoker.table.requests import Leave
-from mentalpoker.view import Phase, TableView
+from mentalpoker.view import Exit, Phase, TableView
 
 AFTER = ("after", "after hand", "after this", "after this hand", "after the hand")
 
@@ -38,6 +38,8 @@ def verb(for_good: bool) -> str:
 
 def cost(view: TableView, for_good: bool) -> str:
     exit, parts = view.exit, []
+    if exit.is_stuck:
+        return _cost_when_stuck(exit, for_good)
     if exit.all_in:
         parts.append("Your all-in is played out first, and your ledger line depends on it.")
     elif exit.gives_up:
@@ -45,8 +47,18 @@ def cost(view: TableView, for_good: bool) -> str:
     elif exit.is_live:
         parts.append("You fold this hand.")
     if exit.left_to_post:
-        until = "it is gone" if for_good else "you come back"
-        parts.append(f"Your stack of {exit.left_to_post:,} goes on posting until {until}.")
+        how_long = "while the tournament lasts" if for_good else "until you come back"
+        parts.append(f"Your stack of {exit.left_to_post:,} goes on posting {how_long}.")
     elif not exit.all_in:
         parts.append(f"Your ledger line {'ends' if for_good else 'stands'} at {exit.net:+,}.")
-    return " ".join(parts if for_good else [*parts, "Your seat is kept."])
+    can_resume = not (for_good or facts.is_practice(view))
+    return " ".join([*parts, "Your seat is kept."] if can_resume else parts)
+
+
+def _cost_when_stuck(exit: Exit, for_good: bool) -> str:
+    parts = ["The table cannot record it now."]
+    if exit.all_in:
+        parts.append("This program waits up to a minute, in case your all-in can be played out.")
+    elif exit.gives_up:
+        parts.append(f"If play goes on without you, you lose the {exit.gives_up:,} in the pot.")
+    return " ".join([*parts, "Your line stays unsigned." if for_good else "Your seat is kept."])

@@ -39,7 +39,8 @@ def print_farewell(view: TableView, as_json: bool) -> None:
     if not (view.ledger_text and (view.hand or view.hands_played or is_closed)):
         return
     lines = [*facts.warning_lines(view), *view.ledger_text]
-    if view.hand and view.exit.in_hand and view.exit.net != facts.booked_net(view):
+    has_folded = view.exit.in_hand and not view.exit.is_live
+    if view.hand and has_folded and view.exit.net != facts.booked_net(view):
         lines.append(f"With your bets in hand {view.hand.number}, your line is {view.exit.net:+}.")
     if as_json:
         print_notice(Notice("ledger", "Ledger", {"lines": lines}), as_json)

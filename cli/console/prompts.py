@@ -40,7 +40,7 @@ def clock_text(wait: Wait | None, now: float) -> str:
 def shown_wait(view: TableView, now: float) -> Wait | None:
     """Leaves out the waits of every deal while they are short: they would only flicker."""
     wait = view.wait
-    if wait is None or view.phase is Phase.CLOSED:
+    if wait is None or view.phase is Phase.CLOSED or (view.may_sit and not view.stalled):
         return None
     if view.turn is not None and wait.deadline is None and not (view.stalled or view.paused_by):
         return None  # A table with no clock should not seem to have one.
@@ -49,7 +49,7 @@ def shown_wait(view: TableView, now: float) -> Wait | None:
 
 
 def question_text(session: Session) -> str:
-    answers = "y, n, or after (this hand)" if session.offers_after_hand() else "y or n"
+    answers = "y, n or after" if session.offers_after_hand() else "y or n"
     return f"{session.asking.question} Type {answers}." if session.asking else ""
 
 
@@ -57,6 +57,9 @@ def status_text(session: Session, now: float) -> str:
     """The first thing that stands between the table and its next step."""
     view = session.view
     if view.phase is Phase.CLOSED:
+        if view.pots_aside and not session.port.finished:
+            names = listed(list(view.pots_aside[0].awaited))
+            return f"The table is closed. Waiting for {names} to resume it and claim a pot."
         return "The table is closed."
     if session.leaving:
         return (
@@ -135,7 +138,7 @@ def banners(session: Session) -> list[str]:
         lines.append(f"{poll.question} {'Type y or n' if poll is asked else 'Voting'} ({count}).")
     if view.watching:
         lines.append("You are watching. To play, type sit.")
-    elif view.outside and not view.may_sit:
+    elif view.outside and not (view.may_sit or view.stalled):
         lines.append("The players vote on your request. Until it passes, you see no hands.")
     elif any(watcher.mine for watcher in view.watchers) and not view.may_sit:
         lines.append("You go on watching while the players vote on your seat.")

@@ -145,7 +145,8 @@ class Session:
 
     def offers_after_hand(self) -> bool:
         asked = self.asking and self.asking.effect
-        return isinstance(asked, Leave) and self.view.exit.is_live and not self.view.exit.all_in
+        exit = self.view.exit
+        return isinstance(asked, Leave) and exit.is_live and not (exit.all_in or exit.is_stuck)
 
     def close_page(self) -> None:
         if self.page is not None and self.page.name == "hand":

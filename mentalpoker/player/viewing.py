@@ -13,9 +13,10 @@ from mentalpoker.player import claims, leaving, paying
 from mentalpoker.player.knocking import is_asking
 from mentalpoker.player.obeying import own_turn
 from mentalpoker.player.peer import Peer
-from mentalpoker.player.waiting import current_wait, missing_seats, stalled_text
+from mentalpoker.player.waiting import current_wait, is_stuck, missing_seats, stalled_text
 from mentalpoker.rules_text import rules_text
-from mentalpoker.table import polls, schedule, seating, watchers
+from mentalpoker.table import asides, polls, schedule, seating, watchers
+from mentalpoker.table.disputes import claimed_asides
 from mentalpoker.table.lobby import Poll, Seat, Standing
 from mentalpoker.table.messages import AskToWatch, Task
 from mentalpoker.table.record import HandRecord
@@ -123,6 +124,15 @@ def recalled_hand(record: HandRecord, me: int | None) -> PlayedHand:
     )  # fmt: skip
 
 
+def finished_record(peer: Peer, hand: int) -> HandRecord | None:
+    """Of a hand that was set aside, if it has been run out, in the log or beside it."""
+    state, record = peer.table.state, peer.archive.record(hand)
+    for aside in claimed_asides(state, peer.archive.claims()):
+        if record and aside.deal.number == hand and aside.shares:
+            return record.finished_by(asides.run_out(state.checker.group, aside))
+    return record if record and record.replay().pending is None else None
+
+
 def showdown_text(record: HandRecord) -> str:
     def faces(cards: Sequence[CardView]) -> str:
         return " ".join(card_text(card.face) for card in cards if card.face is not None)
@@ -165,6 +175,7 @@ def _exit(peer: Peer) -> Exit:
         all_in=leaving.is_all_in(peer),
         left_to_post=sum(seat.stack for seat in seats) - in_pot if keeps_posting else 0,
         net=state.net(peer.key) - in_pot,
+        is_stuck=is_stuck(peer),
     )
 
 

@@ -52,13 +52,21 @@ def test_an_all_in_and_a_tournament_stack_are_explained(rig):
     assert rig.enter("n", "quit") == [] and "stack of 1,500 goes on posting" in words(rig)
 
 
+def test_at_a_table_that_cannot_go_on_no_fold_or_signature_is_promised(rig):
+    rig.publish(exit=replace(rig.session.view.exit, is_stuck=True))
+    rig.enter("leave")
+    assert "you lose the 800" in words(rig) and "stays unsigned" in words(rig)
+    assert "You fold" not in words(rig) and "after" not in words(rig)
+
+
 def test_with_nothing_to_lose_quitting_asks_nothing(rig):
     rig.publish(exit=Exit(), phase=Phase.BETWEEN_HANDS)
     assert rig.enter("quit after") == [Leave(for_good=False)]
 
 
 def test_whoever_quits_in_mid_hand_is_told_what_the_ledger_has_yet_to_book(rig, capsys):
-    print_farewell(replace(rig.session.view, ledger_text=("cleo +0",)), as_json=False)
+    folded = Exit(in_hand=True, net=-800)
+    print_farewell(replace(rig.session.view, ledger_text=("cleo +0",), exit=folded), as_json=False)
     assert capsys.readouterr().out.endswith("With your bets in hand 1, your line is -800.\n")
 
 

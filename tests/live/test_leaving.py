@@ -92,32 +92,40 @@ def test_a_guest_whose_window_closes_does_not_freeze_a_lobby_of_two(room):
 
 @needs_signals
 def test_an_all_in_is_played_out_after_the_window_has_closed(room):
-    ann = room.host("ann", "--players", 3, "--clock", 0, bot=None)
-    with Terminal(*guest_arguments(room, "bob")) as bob:
-        cat = room.join("cat", bot=None)
+    ann = room.host("ann", "--players", 4, "--clock", 0)
+    _, invite, *options = guest_arguments(room, "bob")
+    with Terminal("join", *options) as bob:
+        cat, dan = room.join("cat", bot=None), room.join("dan", bot=None)
+        bob.expect("Paste the invite")
+        bob.enter(invite)
         bob.expect("sit down")
         bob.enter()
-        ann.wait_for("seat", name="bob")
-        cat.type("sit")
-        ann.type("all in")
+        for player, before in ((cat, "bob"), (dan, "cat")):
+            ann.wait_for("seat", name=before)
+            player.type("sit")
+        dan.type("all in")
         bob.expect("Your turn")
         bob.enter("a\ry")
         cat.wait_for("turn")
         bob.close()
-        for number in (signal.SIGHUP, signal.SIGHUP):  # from the shell, and from the kernel
-            bob.process.send_signal(number)
-        ann.popen.terminate()
-        ann.wait_to_say("stays until the hand is over")
-        ann.popen.send_signal(signal.SIGINT)
-        ann.wait_to_say("can cost you the pot")
+        for _ in ("from the shell", "from the kernel"):
+            bob.process.send_signal(signal.SIGHUP)
+        for player in (ann, dan):
+            player.popen.terminate()
+            player.wait_to_say("stays until the hand is over")
+            player.popen.send_signal(signal.SIGINT)
+            player.wait_to_say("can cost you the pot")
         time.sleep(FAREWELL_SECONDS + 0.5)  # longer than any other departure takes
         cat.type("fold")
-        ann.finish()
+        ann.finish(), dan.finish()
         assert bob.process.wait(30) == 0
     stacks = cat.wait_for("hand_settled")["stacks"]
-    assert stacks["ann"] + stacks["bob"] == 2010 and not cat.all("forfeit") + cat.all("set_aside")
-    assert cat.wait_to_say("ann shows") and cat.wait_to_say("bob shows")
-    assert ledger_line(last_ledger(ann), "ann")[0] == f"{stacks['ann'] - 1000:+}"
+    assert stacks["cat"] == 990 and not cat.all("forfeit") + cat.all("set_aside")
+    for name in ("ann", "bob", "dan"):
+        cat.wait_to_say(f"{name} shows")
+    for player in (ann, dan):
+        net, _ = ledger_line(last_ledger(player), player.name)
+        assert int(net) == stacks[player.name] - 1000
 
 
 def rows(player, *kinds):
@@ -145,6 +153,8 @@ def assert_run_out(room, ann, cat):
     result = run("verify", room.folder / "night", "--home", ann.home)
     held = " ".join(room.processes[0].wait_for("cards")["cards"])
     assert result.returncode == 0 and f"ann shows {held}" in result.stdout, result.stderr
+    for player in (ann, cat):
+        assert f"ann has {held}" in player.wait_to_say("In hand 1, the board is")["text"]
     won = sum(map(int, re.findall(r"(?m)^ *ann wins (\d+)", result.stdout)))
     assert sum(chips for (_, name), chips in ledger.items() if name == "ann") == won - 1000
 
@@ -157,7 +167,6 @@ def test_a_player_killed_when_all_in_comes_back_for_the_showdown(tmp_path):
         ann = playing.resume("ann", bot=None)
         for player in (ann, cat):
             player.wait_for("run_out", hand=1)
-            player.wait_to_say("In hand 1, the board is")
         ann.type("quit"), cat.type("quit")
         assert_run_out(playing, ann, cat)
 
