@@ -46,7 +46,10 @@ def cost(view: TableView, for_good: bool) -> str:
         parts.append(f"You fold, and give up the {exit.gives_up:,} that you have in the pot.")
     elif exit.is_live:
         parts.append("You fold this hand.")
-    if exit.left_to_post:
+    rivals = sum(s.stack > 0 and not s.mine and s.status not in facts.GONE for s in view.seats)
+    if exit.left_to_post and for_good and rivals == 1:
+        parts.append(f"The tournament ends, and the winner takes your {exit.left_to_post:,}.")
+    elif exit.left_to_post:
         how_long = "while the tournament lasts" if for_good else "until you come back"
         parts.append(f"Your stack of {exit.left_to_post:,} goes on posting {how_long}.")
     elif not exit.all_in:
