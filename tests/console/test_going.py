@@ -50,7 +50,8 @@ def test_an_all_in_and_a_tournament_stack_are_explained(rig):
     assert "all-in is played out" in words(rig) and "give up" not in words(rig)
     rig.publish(exit=Exit(left_to_post=1500))
     assert rig.enter("n", "quit") == [] and "stack of 1,500 goes on posting" in words(rig)
-    rig.publish(seats=rig.session.view.seats[1:])
+    ann, *others = rig.session.view.seats
+    rig.publish(seats=(replace(ann, stack=0), *others))
     assert rig.enter("leave") == [] and "the winner takes your 1,500" in words(rig)
 
 
