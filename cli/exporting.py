@@ -45,9 +45,7 @@ def replacing(output: str, home: Path) -> Iterator[BinaryIO]:
 
 
 def write_ledger(archive: Archive, file: BinaryIO, value: Decimal | None) -> None:
-    copy = open_copy(archive)
-    if copy.fault:
-        raise copy.fault
+    copy = open_copy(archive).sound()
     file.write(ledger_csv(copy.table.state, value, copy.known).encode())
 
 

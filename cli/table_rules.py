@@ -70,9 +70,7 @@ def continued_rules(home: Home, name: str) -> Rules:
     """That table's rules and game as they ended, with its ledger among the earlier nights."""
     stored = home.find(name)
     with reading(stored.path) as archive:
-        copy = open_copy(archive)
-    if copy.fault:
-        raise copy.fault
+        copy = open_copy(archive).sound()
     return replace(
         stored.rules,
         version=TABLE_VERSION,

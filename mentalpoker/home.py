@@ -168,6 +168,12 @@ class Copy:
     known: Sidelights
     fault: TableError | None  # why later entries are left out
 
+    def sound(self) -> "Copy":
+        """Raises Drift if our own count may be wrong. An invalid entry spoils only what follows."""
+        if isinstance(self.fault, Drift):
+            raise self.fault
+        return self
+
     @property
     def night(self) -> Night:
         return tonight(self.table.state, self.known, self.table.chain.head)

@@ -63,7 +63,8 @@ def is_done(peer: Peer) -> bool:
     was_told = bool(seats) and (seats[0].away or seats[0].is_gone)
     # Before the first bet a dead hand may have more to post, and his line is worth a moment.
     will_sign = was_told and seats[0].is_gone and not seats[0].signed and not state.rules.tournament
-    if peer.doorstep or (not len(peer.post) and not will_sign and (is_out or not was_told)):
+    is_shut_out = bool(peer.status.briefings)  # so he will see nothing commit
+    if is_shut_out or (not len(peer.post) and not will_sign and (is_out or not was_told)):
         return True
     return peer.is_time(departure.told_at + FAREWELL_SECONDS)
 

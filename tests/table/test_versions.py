@@ -152,6 +152,8 @@ def test_a_ledger_stops_where_the_players_part_from_it(monkeypatch):
     monkeypatch.setattr(home, "standard_group", lambda: evening.checker.group)
     copy = home.open_copy(ann.archive)
     assert isinstance(copy.fault, Drift) and any(result.net for result in copy.night.results)
+    with pytest.raises(Drift):
+        copy.sound()
 
 
 def test_statistics_survive_a_restart_though_nobody_signs_them():

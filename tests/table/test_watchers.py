@@ -75,6 +75,14 @@ def test_a_watcher_is_voted_in_announced_listed_and_can_be_sent_away():
     assert hands_held(eve) == seen and not ann.view().watchers
 
 
+def test_someone_who_is_waiting_for_a_vote_can_quit_at_once():
+    evening, _ = in_play(2)
+    eve = lurker(evening, "eve")
+    eve.do(c.Sit(), seconds=2)
+    eve.do(r.Leave(for_good=False), seconds=0.1)
+    assert eve.player.finished and eve.player.took_part
+
+
 def test_before_the_start_asking_is_enough_and_is_announced():
     evening = Evening(1, rules_for(players=2))
     ann, eve = sit(evening), lurker(evening, "eve")
