@@ -212,13 +212,13 @@ class Replica:
         None lets anyone read. Members, and keys that are wanted as members, read everything.
         """
         state = self._state
+        state.rations.bar(barred, is_news=state.wishes is not None)
         was_joining = state.is_joining(state.me)
         state.wishes = Wishes(
             index, wanted_members, barred, None if readers is None else dict(readers)
         )
         self._catch_up.serve_waiting()
         state.applied_at = state.clock.now
-        state.rations.bar(barred)
         state.pool.bar(barred)
         state.has_news |= state.is_joining(state.me) != was_joining
         self._has_work = True

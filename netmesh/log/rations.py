@@ -32,9 +32,10 @@ class Rations:
         self._accounts: defaultdict[str, dict[bytes, Allowance]] = defaultdict(dict)
         self.barred: dict[bytes, float] = {}  # since when
 
-    def bar(self, keys: frozenset[bytes]) -> None:
+    def bar(self, keys: frozenset[bytes], is_news: bool) -> None:
         if keys != self.barred.keys():
-            self.barred = {key: self.barred.get(key, self._clock.now) for key in keys}
+            since = self._clock.now if is_news else float("-inf")
+            self.barred = {key: self.barred.get(key, since) for key in keys}
 
     def charge(self, entries: Iterable[Entry], before: Chain) -> None:
         """Count entries that have just committed."""

@@ -10,40 +10,121 @@ import traceback
 from collections import Counter
 from random import Random
 
+from netmesh.chain import Chain
 from netmesh.log.tally import is_majority
-from tests.log.toy import Toy, has_said, say
-from tests.sim.faults import schedule_faults
-from tests.sim.log_cheats import LOG_CHEATS
+from tests.log.pasts import offer_some
+from tests.log.toy import Private, Toy, has_said, say
+from tests.sim.faults import cut_power_mid_write, drop_frames, schedule_faults, slow_down
+from tests.sim.log_cheats import LOG_CHEATS, MORE_CHEATS, PLOTS
 from tests.sim.log_checks import Eavesdropper, check_log, check_store, is_halted, split_pairs
 from tests.sim.world import World
 
 STORM_S = 20
 RECOVERY_S = 90
+BRIEF_S = 0.25  # an accident no longer than this excuses nothing
 
 
 def build(seed):
+    """The world, in which `is_rough` says whether its accidents could excuse a fork."""
     rng = Random(seed)
-    size = rng.choice([2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 10])
+    size, weather = rng.randint(2, 10), rng.choice(["calm", "restarts", "storm", "storm"])
 
-    class App(Toy):
+    class App(rng.choice([Toy, Toy, Private])):
         chatter_s = size * rng.choice([0.2, 0.6, 2])
-        drops_after_s = rng.choice([None, 1, 4])
+        drops_after_s = rng.choice([None, 1, 4] + [None] * 6 * (weather != "storm"))
 
     world = World(seed, App, delay=rng.choice([0.001, 0.02, 0.1]), jitter=rng.choice([0.002, 0.08]))
+    world.is_rough, world.honest_until = False, None
     world.found(b"toy")
+    lateness = [0, 0, 0, STORM_S / 2] if weather == "storm" or rng.random() < 0.2 else [0]
     for _ in range(size - 1):
-        world.after(rng.choice([0, 0, 0, STORM_S / 2]) * rng.random(), world.add().start)
-    calm_s = rng.choice([0, 3])
-    # Mostly a minority; with more, the log may pause, but must still blame no honest peer.
-    most_cheats = size - 2 if rng.random() < 0.15 else (size - 1) // 2
-    for peer in rng.sample(world.peers, rng.randint(0, most_cheats)):
-        world.after(calm_s + 5 * rng.random(), rng.choice(LOG_CHEATS), peer)
-    world.after(calm_s, schedule_faults, world, rng.randint(1, 10), STORM_S - calm_s)
+        world.after(rng.choice(lateness) * rng.random(), world.add().start)
+    calm_s = rng.choice([0, 3]) if weather == "storm" else 4
+    if rng.random() < (0.25 if weather == "storm" else 0.7):
+        count = rng.choice([(size - 1) // 2] * 3 + [rng.randint(0, (size - 1) // 2)])
+        world.after(calm_s + 2 * rng.random(), _form_gang, world, rng.choice(PLOTS), count)
+    else:
+        # Mostly a minority; with more, the log may pause, but must still blame no honest peer.
+        most_cheats = size - 2 if rng.random() < 0.15 else (size - 1) // 2
+        for peer in rng.sample(world.peers, rng.randint(0, most_cheats)):
+            cheat = rng.choice(LOG_CHEATS + MORE_CHEATS)
+            world.after(calm_s + 5 * rng.random(), _corrupt, world, cheat, peer)
+    if weather == "storm":
+        world.after(calm_s, _storm, world, rng.randint(1, 10), STORM_S - calm_s)
+    else:
+        world.after(STORM_S, world.heal)
+        world.after(calm_s * rng.random(), _bear_grudge, world)
+    if weather == "restarts":
+        world.after(calm_s * rng.uniform(0.5, 2), _restart, world)
     return world
+
+
+def _corrupt(world, cheat, peer):
+    if world.honest_until is None:
+        world.honest_until = min(len(each.store.entries) for each in world.peers) - 1
+    cuts = len(world.network.cuts)
+    cheat(peer)
+    honest = set(world.honest)
+    world.is_rough |= len(world.network.cuts) > cuts and any(
+        map(honest.issuperset, world.network.cuts)
+    )
+
+
+def _form_gang(world, plot, count):
+    """Liars do most harm when their turns as sequencer come one after another, and soon."""
+    ring = sorted(world.peers, key=lambda peer: peer.key)
+    leaders = {peer.status().sequencer for peer in ring if peer.is_running}
+    first = next((at for at, peer in enumerate(ring) if peer.key in leaders), 0)
+    first += world.rng.choice([0, 1, 1, 1, 2, 3])
+    for peer in (ring * 3)[first : first + count]:
+        _corrupt(world, plot, peer)
+
+
+def _storm(world, count, within):
+    for kind, seconds in schedule_faults(world, count, within):
+        # These three outlast their time: a fuse burns down, and a frame is slow or gone for good.
+        world.is_rough |= seconds > BRIEF_S or kind in (cut_power_mid_write, slow_down, drop_frames)
+
+
+def _restart(world):
+    """One honest peer at a time, and none that alone holds an entry: that excuses nothing."""
+    rng, peer = world.rng, world.rng.choice(world.honest)
+    index, away_s = len(peer.store.entries) - 1, rng.choice([0.1, 1, 5]) * rng.uniform(0.5, 1.5)
+    rest = [each for each in world.honest if each is not peer]
+    if peer.is_running and any(
+        each.store.digest(index) == peer.store.digest(index) for each in rest
+    ):
+        peer.crash(is_noticed=rng.random() < 0.7)
+        world.after(away_s, peer.start)
+    if world.now + away_s + 9 < STORM_S:
+        world.after(away_s + rng.uniform(4, 6), _restart, world)
+
+
+def _bear_grudge(world):
+    """Some honest peers bar others, as they would after a stumble a little earlier."""
+    for peer in world.honest:
+        for other in world.honest if peer.is_running else ():
+            if other is not peer and world.rng.random() < 0.4:
+                peer.replica._watch._barred_at[other.key] = peer.now
+
+
+def has_excuse(world):
+    """Whether accidents, or liars who were half of the members, could explain a fork."""
+    liars = {peer.key for peer in world.peers if not peer.is_honest}
+    for peer in world.honest if liars and not world.is_rough else ():
+        chain = Chain(world.table_id)
+        for entry in peer.store.entries:
+            chain.append(entry, trusted=True)
+            if chain.index >= world.honest_until and not is_majority(
+                chain.members - liars, chain.members
+            ):
+                return True
+    return world.is_rough
 
 
 def play(seed):
     """Run one schedule and say how it ended. A broken promise raises AssertionError."""
+    offer_some(seed)
     world = build(seed)
     eavesdropper = Eavesdropper(world)
     world.run(STORM_S + 0.001)
@@ -61,6 +142,10 @@ def play(seed):
     check_log(world)
     eavesdropper.check()
     check_store(honest[0])
+    if not has_excuse(world):
+        assert not split_pairs(world), "a minority split the log"
+        assert not is_halted(world), "a minority halted the log"
+        assert not any(b"junk" in said.body for peer in honest for said in peer.app.said), "junk"
     if is_halted(world):
         assert len(honest) < len(world.peers), "halted with no liar"
         return "halted with evidence"

@@ -4,6 +4,7 @@ from netmesh.chain import Chain
 from netmesh.log.entries import Remove, View
 from netmesh.log.events import Founded, Joined, Left, Said
 from netmesh.log.readers import NO_LIMIT
+from tests.sim.log_cheats import OUTCAST
 from tests.sim.world import World
 
 
@@ -14,6 +15,7 @@ class Toy:
     drops_after_s = None  # asks to remove a member who has been silent for this long
     wants_in = True
     readers = None
+    barred = frozenset([OUTCAST.key])
 
     def __init__(self, peer):
         self.peer = peer
@@ -36,7 +38,7 @@ class Toy:
             while self.chain.index < replica.index:
                 for entry in peer.store.committed(self.chain.index + 1, 512):
                     self._apply(entry)
-            replica.applied(self.chain.index, frozenset(self.wanted), frozenset(), self.readers)
+            replica.applied(self.chain.index, frozenset(self.wanted), self.barred, self.readers)
         is_out = self.wants_in and peer.key not in self.wanted and self.chain.index >= 0
         if is_out and not replica.unconfirmed() and peer.key not in self.chain.convicted:
             self.say(b"join")
@@ -86,11 +88,16 @@ class Toy:
 
 
 class Private(Toy):
-    """Only members read, and keys from a `show` until a `hide`."""
+    """Only members read, keys from a `show` until a `hide`, and leavers up to their removal."""
 
     def __init__(self, peer):
         super().__init__(peer)
         self.readers = {}
+
+    def _apply(self, entry):
+        super()._apply(entry)
+        if isinstance(entry.payload, Remove) and self.readers.get(entry.payload.key) != NO_LIMIT:
+            self.readers[entry.payload.key] = entry.index
 
     def _obey(self, said):
         super()._obey(said)

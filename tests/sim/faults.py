@@ -77,13 +77,18 @@ FAULTS = (
 
 
 def schedule_faults(world, count, within, longest=12.0, kinds=FAULTS):
-    """Start `count` accidents in the next `within` seconds, and heal the world at the end of it."""
-    rng = world.rng
+    """Start `count` accidents in the next `within` seconds, and heal the world at the end of it.
+
+    Returns each accident's kind and length.
+    """
+    rng, accidents = world.rng, []
     for _ in range(count):
         start = within * rng.random()
         seconds = min(longest * rng.random() ** 2, within - start)
-        world.after(start, rng.choice(kinds), world, seconds)
+        accidents.append((rng.choice(kinds), seconds))
+        world.after(start, accidents[-1][0], world, seconds)
     world.after(within, world.heal)
+    return accidents
 
 
 def _cut(world, seconds, senders, recipients):

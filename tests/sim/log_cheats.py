@@ -7,10 +7,39 @@ from random import Random
 
 from msgspec.structs import replace
 
-from netmesh.log.entries import Ballot, Batch, Entry, Header, Remove, digest_of
-from netmesh.log.frames import Countersignature, Fetch, Frame, Heartbeat, Post, Proposal, Voting
+from netmesh.chain import Chain
+from netmesh.identity import Identity
+from netmesh.log.entries import (
+    Add,
+    Ballot,
+    Batch,
+    Certificate,
+    DoubleSigning,
+    Entry,
+    Header,
+    Remove,
+    Seal,
+    Signed,
+    View,
+    digest_of,
+)
+from netmesh.log.frames import (
+    Accusation,
+    Countersignature,
+    Excerpt,
+    Fetch,
+    Frame,
+    Heartbeat,
+    Post,
+    Proposal,
+    Voting,
+)
+from netmesh.log.signing import make_entry
 from netmesh.log.statements import sign_complaint, sign_mark, sign_message, sign_vote
 from netmesh.wire import WireError, decode, encode
+from tests.sim.gang import Gang
+
+OUTCAST = Identity.from_seed(b"barred by the toy application...")
 
 
 class Cheat:
@@ -240,6 +269,292 @@ class Twins:
         self.twin.start()
 
 
+class Plotter(Cheat):
+    """One of the world's gang. Stalls until the gang leads, and then builds its views by hand.
+
+    Each view has as few honest signers as will do. The subclasses say what follows.
+    """
+
+    answers = True  # whether it answers previews and doubts
+
+    def __init__(self, peer):
+        super().__init__(peer)
+        self.gang = Gang.of(peer)
+        self._led = set()
+
+    def hears(self, sender, frame):
+        gang = self.gang
+        gang.learn(sender, frame)
+        if isinstance(frame, Voting):
+            if frame.ballot not in self._led and frame.ballot.sequencer == self.peer.key:
+                self._led.add(frame.ballot)
+                self.later(0.3, self._lead, frame.ballot)
+            return False
+        entries = () if isinstance(frame, Excerpt) else getattr(frame, "entries", ())
+        chain = self.state.chain
+        for entry in entries if self.peer.key in chain.signers else ():
+            is_ours = entry.header.ballot.sequencer in gang.peers
+            if entry.index > chain.index and not is_ours and isinstance(entry.payload, Batch):
+                gang.pocket.add(entry.digest)
+        return gang.pocket.isdisjoint(entry.digest for entry in entries)
+
+    def says(self, recipient, frame):
+        state = self.state
+        if isinstance(frame, Voting):
+            return [(recipient, self._vote(frame.ballot))]
+        if isinstance(frame, Heartbeat):
+            changed_at, table_id = state.chain.changed_at, self.world.table_id
+            complaint = sign_complaint(self.peer.identity, table_id, state.ballot, changed_at)
+            return [(recipient, self.boast(replace(frame, complaints=(complaint,), tip=None)))]
+        if isinstance(frame, Post | Countersignature | Fetch | Excerpt):
+            return [(recipient, frame)]
+        is_telling = isinstance(frame, Accusation) or getattr(frame, "entries", None)
+        return [(recipient, frame)] if self.answers and not is_telling else []
+
+    def boast(self, beat):
+        return beat
+
+    def open(self, ballot, votes):
+        raise NotImplementedError
+
+    def later(self, seconds, action, *arguments):
+        self.world.after(seconds, lambda: self.peer.is_running and action(*arguments))
+
+    def when_signed(self, entry, action, tries=150):
+        if self.gang.certificate(entry, self.state) is not None:
+            action()
+        elif tries:
+            self.later(0.02, self.when_signed, entry, action, tries - 1)
+
+    def run_view(self, view, votes):
+        """Commit the view at its voters and the gang, and have a batch signed for the pocket."""
+        gang, keys = self.gang, [vote.voter for vote in votes]
+
+        def go_on():
+            gang.release(view, [*keys, *gang.peers], self.state, as_excerpt=True)
+            if batch := gang.batch(view, self.state):
+                gang.pocket.add(batch.digest)
+                gang.propose(batch, keys)
+
+        gang.propose(view, keys)
+        self.when_signed(view, go_on)
+
+    def _vote(self, ballot):
+        return Voting(self.gang.vote(self.peer.key, ballot, self.state.chain.mark), ())
+
+    def _lead(self, ballot):
+        votes = sorted(self.gang.votes.get(ballot, {}).values(), key=lambda vote: vote.voter)
+        self.rng.shuffle(votes)
+        self.open(ballot, sorted(votes, key=lambda vote: vote.report.rank))
+
+
+class TwoViews(Plotter):
+    """Opens one ballot twice, for honest signers who are in one view each."""
+
+    gap_s = None  # between the two
+
+    def open(self, ballot, votes):
+        gang, members = self.gang, self.state.chain.members
+        first = gang.fewest(votes, members) or []
+        second = gang.fewest(votes[len(first) :], members) or gang.fewest(votes[::-1], members)
+        gap_s = (
+            self.rng.choice([0, 0.03, 1.5]) * self.rng.random()
+            if self.gap_s is None
+            else self.gap_s
+        )
+        for side, delay in ((first, 0), (second, gap_s)):
+            if side and (view := gang.view(ballot, side, self.state)):
+                self.later(delay, self._show, view, side)
+
+    def _show(self, view, side):
+        gang, keys = self.gang, [vote.voter for vote in side]
+        # A signer might skip the view and sign its batch, which would commit both.
+        last = (self.rng.random() < 0.5 and gang.batch(view, self.state)) or view
+        gang.propose(last, keys)
+        for entry in (view, last):
+            self.when_signed(entry, lambda each=entry: gang.release(each, keys, self.state))
+
+
+class Pocketer(Plotter):
+    """Keeps certificates back, has their entries dropped, and plays them at awkward moments."""
+
+    delays = (0, 0.05, 0.15, 1, 2, 12)
+
+    def __init__(self, peer):
+        super().__init__(peer)
+        self._starts = {}
+        self._watch_restarts()
+
+    def open(self, ballot, votes):
+        gang = self.gang
+        side = gang.fewest(votes, self.state.chain.members)
+        if side and (view := gang.view(ballot, side, self.state)):
+            self._play_soon()
+            if self.rng.random() < 0.7:
+                self.run_view(view, side)
+            else:
+                gang.pocket.add(view.digest)
+                gang.propose(view, [vote.voter for vote in side])
+
+    def _vote(self, ballot):
+        """An honest sequencer may be led to drop the entry, or to keep a view that dropped it."""
+        self._play_soon()
+        gang, state = self.gang, self.state
+        views = [e for d in sorted(gang.pocket) if isinstance((e := gang.entries[d]).payload, View)]
+        for view in views:
+            if view.header.parent == state.chain.head and view.header.ballot < ballot:
+                return Voting(gang.vote(self.peer.key, ballot, view.header.mark), (view,))
+        return super()._vote(ballot)
+
+    def _play_soon(self):
+        for digest in self._latest():
+            victims = [p.key for p in self.world.honest if self.rng.random() < 0.4]
+            self.later(
+                self.rng.choice(self.delays) * self.rng.uniform(0.5, 1.5),
+                self._play,
+                digest,
+                victims,
+            )
+
+    def _latest(self):
+        return sorted(self.gang.pocket, key=lambda d: (self.gang.entries[d].header.mark.rank, d))[
+            -3:
+        ]
+
+    def _play(self, digest, victims):
+        self.gang.release(self.gang.entries[digest], victims, self.state, self.rng.random() < 0.5)
+
+    def _watch_restarts(self):
+        for peer in self.world.honest:
+            if self._starts.setdefault(peer, peer.starts) < peer.starts and self.peer.is_running:
+                self._starts[peer] = peer.starts
+                for digest in self._latest():
+                    self._play(digest, [peer.key])
+        self.world.after(0.02, self._watch_restarts)
+
+
+class Braggart(Pocketer):
+    """Also lies in heartbeats, about ballots, halts and certificates, and answers no question."""
+
+    answers = False
+
+    def boast(self, beat):
+        mark = self.state.chain.mark
+        later = replace(mark, ballot=Ballot(mark.ballot.round + 9, self.peer.key))
+        ahead = beat.certificate and replace(beat.certificate, mark=replace(later, index=10**6))
+        certificate = self.rng.choice([beat.certificate, ahead, None])
+        return replace(beat, certificate=certificate, tip=later, halted=self.rng.random() < 0.7)
+
+
+class Historian(Cheat):
+    """If the founder, makes up a past with the gang and a very late ballot, and shows it."""
+
+    past = None
+
+    def __init__(self, peer):
+        super().__init__(peer)
+        self.gang = Gang.of(peer)
+
+    def says(self, recipient, frame):
+        entries = self.peer.store.entries
+        is_founder = entries and entries[0].header.ballot.sequencer == self.peer.key
+        if not (isinstance(frame, Heartbeat) and is_founder and len(entries) > 2):
+            return [] if isinstance(frame, Accusation) else [(recipient, frame)]
+        past = self.past = self.past or self._make_up(entries[0])
+        # Whoever holds only the first entry cannot tell the two pasts apart.
+        keys = [peer.key for peer in self.world.honest if len(peer.store.entries) > 2]
+        beat = replace(frame, certificate=past.certificate, halted=True)
+        return [(key, each) for key in keys for each in (beat, past)]
+
+    def _make_up(self, genesis):
+        chain, entries, gang, table_id = Chain.start(genesis), [], self.gang, self.world.table_id
+
+        def commit(ballot, payload):
+            entries.append(make_entry(self.peer.identity, chain, ballot, payload))
+            chain.append(entries[-1])
+            signers = [gang.peers[key].identity for key in sorted(chain.signers)]
+            seals = [Seal(each.key, sign_mark(each, table_id, chain.mark)) for each in signers]
+            return Certificate(chain.mark, tuple(seals))
+
+        message = sign_message(self.peer.identity, table_id, 1, b"", b"made up")
+        certificate = commit(chain.mark.ballot, Batch((message,)))
+        for key in [self.peer.key, *sorted(gang.peers.keys() - {self.peer.key})]:
+            if key not in chain.members:
+                certificate = commit(chain.mark.ballot, Add(key))
+            ballot = Ballot(chain.mark.ballot.round + 1000, self.peer.key)
+            votes = tuple(gang.vote(each, ballot, chain.mark) for each in sorted(chain.members))
+            certificate = commit(ballot, View(certificate, votes, (), None))
+        return Excerpt(tuple(entries), certificate)
+
+
+class Accuser(Cheat):
+    """Sends evidence that is forged, or true of a key that was never a member."""
+
+    def says(self, recipient, frame):
+        if not isinstance(frame, Heartbeat) or self.state.chain.index < 0:
+            return [(recipient, frame)]
+        stranger, mark = Identity.from_seed(self.rng.randbytes(32)), self.state.chain.mark
+        marks = mark, replace(mark, digest=bytes(32))
+        claims = [
+            DoubleSigning(
+                *(Signed(key, m, sign_mark(stranger, self.world.table_id, m)) for m in marks)
+            )
+            for key in (stranger.key, self.rng.choice(self.others()))
+        ]
+        return [(recipient, frame), *((None, Accusation(claim)) for claim in claims)]
+
+
+class Stuffer(Cheat):
+    """As sequencer, proposes junk in place of a batch, and reports that entry in every vote."""
+
+    kinds = ("barred", "large", "crowd")
+    entry = None
+
+    def says(self, recipient, frame):
+        entry, chain = self.own_batch(frame), self.state.chain
+        if entry and entry.header.parent == chain.head and self.world.now > 3:
+            if self.entry is None or self.entry.header.ballot != entry.header.ballot:
+                self.entry = self.rival(entry, Batch(self.junk(self.rng.choice(self.kinds))))
+            return [(None, Proposal((self.entry,)))]
+        if self.entry and self.entry.index > chain.index:
+            if isinstance(frame, Voting):
+                report = self.entry.header.mark
+                vote = sign_vote(self.peer.identity, self.world.table_id, frame.ballot, report)
+                return [(recipient, Voting(vote, (self.entry,)))]
+            if getattr(frame, "entries", None):
+                return []
+        return [(recipient, frame)]
+
+    def junk(self, kind):
+        fresh = [
+            Identity.from_seed(self.rng.randbytes(32)) for _ in range(120 if kind == "crowd" else 1)
+        ]
+        body = b"junk".ljust(513 if kind == "large" else 4)
+        return tuple(
+            sign_message(
+                each, self.world.table_id, self.state.chain.counters.get(each.key, 0) + 1, b"", body
+            )
+            for each in ([OUTCAST] if kind == "barred" else fresh)
+        )
+
+
+class Smuggler(Cheat):
+    """As sequencer, removes a member behind a message, before any application can have read it."""
+
+    def says(self, recipient, frame):
+        entry, state = self.own_batch(frame), self.state
+        node = entry and state.branches.nodes.get(entry.digest)
+        unwanted = sorted(state.chain.members - state.wishes.members) if state.wishes else []
+        victims = unwanted or sorted(state.chain.members - {self.peer.key})
+        if not (node and victims):
+            return [(recipient, frame)]
+        removal = make_entry(self.peer.identity, node.chain, node.mark.ballot, Remove(victims[0]))
+        return [(recipient, Proposal((*frame.entries, removal)))]
+
+
+# These work together, so a world's liars should all be the same.
+PLOTS = (TwoViews, Pocketer, Braggart)
+MORE_CHEATS = (Historian, Accuser, Stuffer, Smuggler)
 LOG_CHEATS = (
     Forker,
     Usurper,

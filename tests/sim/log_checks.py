@@ -6,9 +6,9 @@ from netmesh.chain import Chain
 from netmesh.log.court import Court
 from netmesh.log.entries import Signed
 from netmesh.log.evidence import find_lies, proposal_of
-from netmesh.log.frames import Countersignature, Frame, Proposal, Voting
+from netmesh.log.frames import Countersignature, Frame, Voting
 from netmesh.log.history import History
-from netmesh.wire import WireError, decode
+from netmesh.wire import WireError, decode, encode
 
 
 def split_pairs(world):
@@ -32,6 +32,9 @@ def check_log(world):
     for peer, court in courts.items():
         assert honest.isdisjoint(court.evidence), f"{peer} convicted an honest peer"
         assert court.evidence or not court.halt, f"{peer} halted with nobody to blame"
+        if court.evidence:
+            veterans = History(peer.store, world.table_id).chain.veterans
+            assert veterans >= court.evidence.keys(), f"{peer} keeps evidence against a stranger"
     for pair in split_pairs(world):
         assert all(courts[peer].evidence for peer in pair), f"{pair} split with no evidence"
         # A founder can give two newcomers a table each. Neither need then stop for the other.
@@ -49,13 +52,22 @@ def check_store(peer):
         chain.check_certificate(peer.store.certificate())
 
 
+_COUNTERSIGNATURE = encode(Countersignature(b"", b""))[:2]
+
+
 class Eavesdropper:
     """Hears every frame, so it finds an honest peer's lie even if no other peer could."""
 
     def __init__(self, world):
         self._world = world
         self._frames = {}
-        world.taps.append(lambda peer, _, frame: self._frames.setdefault((peer, frame)))
+        self._order = []
+        world.taps.append(self._hear)
+
+    def _hear(self, peer, _, frame):
+        self._frames.setdefault((peer, frame))
+        if frame[:2] == _COUNTERSIGNATURE and peer.is_honest:
+            self._order.append((peer, frame))
 
     def check(self):
         marks, countersigned, signatures, votes = {}, [], [], []
@@ -64,7 +76,7 @@ class Eavesdropper:
                 frame = decode(data, Frame)
             except WireError:
                 continue
-            if isinstance(frame, Proposal | Voting):
+            if getattr(frame, "entries", None):
                 proposals = [proposal_of(entry) for entry in frame.entries]
                 marks |= {each.mark.digest: each.mark for each in proposals}
                 signatures += proposals
@@ -76,3 +88,8 @@ class Eavesdropper:
         liars = {lie.signed.key for lie in find_lies(signatures, votes)}
         for peer in self._world.honest:
             assert peer.key not in liars, f"{peer} is honest and signed a lie"
+        last = {}
+        for peer, data in self._order:
+            rank = marks[decode(data, Frame).digest].rank
+            assert rank >= last.get(peer, rank), f"{peer} went back on its signatures"
+            last[peer] = rank

@@ -1,0 +1,126 @@
+"""Liars who share their keys and all that they hear, and build views and certificates by hand."""
+
+from contextlib import suppress
+from random import Random
+
+from netmesh.chain import ChainError
+from netmesh.log.entries import Batch, Certificate, Seal, View
+from netmesh.log.frames import Countersignature, Excerpt, Proposal, Voting
+from netmesh.log.signing import make_entry
+from netmesh.log.statements import sign_mark, sign_message, sign_vote
+from netmesh.log.tally import BrokenTrail, is_majority, tally
+from netmesh.wire import encode
+
+
+class Gang:
+    def __init__(self, world):
+        self.world = world
+        self.rng = Random(world.rng.getrandbits(64))
+        self.peers = {}
+        self.entries = {}  # by hash
+        self.seals = {}  # honest signatures, by hash and key
+        self.votes = {}  # honest votes, by ballot and key
+        self.pocket = set()  # entries that it signs for nobody until it chooses
+        self._chains = {}
+
+    @classmethod
+    def of(cls, peer):
+        """The one gang of the peer's world, which the peer now joins."""
+        world = peer.world
+        world.gang = getattr(world, "gang", None) or cls(world)
+        world.gang.peers[peer.key] = peer
+        return world.gang
+
+    def learn(self, sender, frame):
+        for entry in getattr(frame, "entries", ()):
+            self.entries[entry.digest] = entry
+            self.seals.setdefault(entry.digest, {})[entry.header.ballot.sequencer] = entry.signature
+        if isinstance(frame, Countersignature):
+            self.seals.setdefault(frame.digest, {})[sender] = frame.signature
+        if isinstance(frame, Voting) and sender not in self.peers:
+            self.votes.setdefault(frame.ballot, {})[sender] = frame.vote
+
+    def chain_after(self, mark, state):
+        """The state after an entry that `state`'s replica has committed or the gang has seen."""
+        return self._chain(mark.index, mark.digest, state)
+
+    def vote(self, key, ballot, report):
+        return sign_vote(self.peers[key].identity, self.world.table_id, ballot, report)
+
+    def view(self, ballot, honest_votes, state, certificate=None):
+        """A view of these votes and the gang's, who own to nothing past their committed log."""
+        certificate = certificate or state.history.certificate
+        keys = state.chain.members.intersection(self.peers)
+        votes = [*honest_votes, *(self.vote(key, ballot, state.chain.mark) for key in keys)]
+        votes.sort(key=lambda vote: vote.voter)
+        known = [*self.entries.values(), *state.store.entries[certificate.index :]]
+        with suppress(BrokenTrail):
+            result = tally(certificate.mark, votes, {each.digest: each.stub for each in known})
+            payload = View(certificate, tuple(votes), result.stubs, None)
+            return self._make(result.kept, ballot, payload, state)
+        return None
+
+    def batch(self, parent, state):
+        """An entry that differs from any other after `parent`."""
+        chain, author = self.chain_after(parent.header.mark, state), parent.header.ballot.sequencer
+        counter, body = chain.counters.get(author, 0) + 1, self.rng.randbytes(8)
+        message = sign_message(self.peers[author].identity, self.world.table_id, counter, b"", body)
+        return self._make(parent.header.mark, parent.header.ballot, Batch((message,)), state)
+
+    def fewest(self, votes, members):
+        """The first of these votes that make a majority with the gang's, or None."""
+        for count in range(1, len(votes) + 1):
+            if is_majority([*self.peers, *(vote.voter for vote in votes[:count])], members):
+                return votes[:count]
+        return None
+
+    def certificate(self, entry, state):
+        mark, held = entry.header.mark, self.seals.get(entry.digest, {})
+        chain = self.chain_after(mark, state)
+        if chain is None or not chain.signers <= held.keys() | self.peers.keys():
+            return None
+        own = {k: sign_mark(p.identity, self.world.table_id, mark) for k, p in self.peers.items()}
+        return Certificate(mark, tuple(Seal(k, (held | own)[k]) for k in sorted(chain.signers)))
+
+    def propose(self, entry, keys):
+        self._send(entry.header.ballot.sequencer, keys, Proposal(self._branch(entry)))
+
+    def release(self, entry, keys, state, as_excerpt=False):
+        """Let these peers commit the entry, if its honest signers have signed."""
+        if (certificate := self.certificate(entry, state)) is None:
+            return False
+        branch, sender = self._branch(entry), self.rng.choice(sorted(self.peers))
+        self._send(sender, keys, Excerpt(branch, certificate) if as_excerpt else Proposal(branch))
+        for seal in () if as_excerpt else certificate.seals:
+            self._send(seal.key, keys, Countersignature(entry.digest, seal.signature))
+        return True
+
+    def _send(self, sender, keys, frame):
+        if sender in self.peers and self.peers[sender].is_running:
+            for key in keys:
+                self.peers[sender].send(key, encode(frame))
+
+    def _branch(self, entry):
+        branch = [entry]
+        while len(branch) < 12 and (parent := self.entries.get(branch[0].header.parent)):
+            branch.insert(0, parent)
+        return tuple(branch)
+
+    def _make(self, parent, ballot, payload, state):
+        if (chain := self.chain_after(parent, state)) is None:
+            return None
+        entry = make_entry(self.peers[ballot.sequencer].identity, chain, ballot, payload)
+        self.entries[entry.digest] = entry
+        return entry if self.chain_after(entry.header.mark, state) else None
+
+    def _chain(self, index, digest, state):
+        if digest not in self._chains:
+            if state.store.digest(index) == digest:
+                self._chains[digest] = state.history.chain_at(index)
+            elif (entry := self.entries.get(digest)) and (
+                parent := self._chain(index - 1, entry.header.parent, state)
+            ):
+                with suppress(ChainError):
+                    (chain := parent.copy()).append(entry)
+                    self._chains[digest] = chain
+        return self._chains.get(digest)
