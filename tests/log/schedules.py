@@ -46,9 +46,9 @@ def build(seed):
     else:
         # Mostly a minority; with more, the log may pause, but must still blame no honest peer.
         most_cheats = size - 2 if rng.random() < 0.15 else (size - 1) // 2
-        for peer in rng.sample(world.peers, rng.randint(0, most_cheats)):
-            cheat = rng.choice(LOG_CHEATS + MORE_CHEATS)
-            world.after(calm_s + 5 * rng.random(), _corrupt, world, cheat, peer)
+        for _ in range(rng.choice([most_cheats, rng.randint(0, most_cheats)])):
+            cheat = rng.choice(LOG_CHEATS + 2 * MORE_CHEATS)
+            world.after(calm_s + 5 * rng.random(), _corrupt_someone, world, cheat)
     if weather == "storm":
         world.after(calm_s, _storm, world, rng.randint(1, 10), STORM_S - calm_s)
     else:
@@ -70,10 +70,20 @@ def _corrupt(world, cheat, peer):
     )
 
 
+def _corrupt_someone(world, cheat):
+    """Most cheats need to be the sequencer, so half of the time they start as that."""
+    leaders = [peer for peer in world.honest if peer.key in _sequencers(world)]
+    _corrupt(world, cheat, world.rng.choice(world.rng.choice([leaders, []]) or world.honest))
+
+
+def _sequencers(world):
+    return {peer.status().sequencer for peer in world.peers if peer.is_running}
+
+
 def _form_gang(world, plot, count):
     """Liars do most harm when their turns as sequencer come one after another, and soon."""
     ring = sorted(world.peers, key=lambda peer: peer.key)
-    leaders = {peer.status().sequencer for peer in ring if peer.is_running}
+    leaders = _sequencers(world)
     first = next((at for at, peer in enumerate(ring) if peer.key in leaders), 0)
     first += world.rng.choice([0, 1, 1, 1, 2, 3])
     for peer in (ring * 3)[first : first + count]:

@@ -104,6 +104,7 @@ class MemoryStore:
         return self._certificates[position] if position < len(self._certificates) else None
 
     def _write(self):
+        assert len(self._undo) < 100_000, "writes without end"
         self._burn_fuse()
         if self.is_full or self._has_failed:
             self._has_failed = True

@@ -539,17 +539,26 @@ class Stuffer(Cheat):
 
 
 class Smuggler(Cheat):
-    """As sequencer, removes a member behind a message, before any application can have read it."""
+    """As sequencer, adds a puppet that was wanted until the entry just before its addition."""
+
+    def __init__(self, peer):
+        super().__init__(peer)
+        self.puppet = Identity.from_seed(self.rng.randbytes(32))
 
     def says(self, recipient, frame):
-        entry, state = self.own_batch(frame), self.state
-        node = entry and state.branches.nodes.get(entry.digest)
-        unwanted = sorted(state.chain.members - state.wishes.members) if state.wishes else []
-        victims = unwanted or sorted(state.chain.members - {self.peer.key})
-        if not (node and victims):
+        entry, state, key = self.own_batch(frame), self.state, self.puppet.key
+        if not entry or entry.header.parent != state.chain.head or state.wishes is None:
             return [(recipient, frame)]
-        removal = make_entry(self.peer.identity, node.chain, node.mark.ballot, Remove(victims[0]))
-        return [(recipient, Proposal((*frame.entries, removal)))]
+        counter = state.chain.counters.get(key, 0) + 1
+        body = b"drop" + key if key in state.wishes.members else b"join"
+        message = sign_message(self.puppet, self.world.table_id, counter, b"", body)
+        if body == b"join":
+            state.offer(message)
+            return [(recipient, frame)]
+        chain, first = state.chain.copy(), self.rival(entry, Batch((message,)))
+        chain.append(first)
+        second = make_entry(self.peer.identity, chain, chain.mark.ballot, Add(key))
+        return [(recipient, Proposal((first, second)))]
 
 
 # These work together, so a world's liars should all be the same.

@@ -6,7 +6,7 @@ from netmesh.chain import Chain
 from netmesh.log.court import Court
 from netmesh.log.entries import Signed
 from netmesh.log.evidence import find_lies, proposal_of
-from netmesh.log.frames import Countersignature, Frame, Voting
+from netmesh.log.frames import Countersignature, Frame, Heartbeat, Voting
 from netmesh.log.history import History
 from netmesh.wire import WireError, decode, encode
 
@@ -65,13 +65,14 @@ class Eavesdropper:
         world.taps.append(self._hear)
 
     def _hear(self, peer, _, frame):
-        self._frames.setdefault((peer, frame))
+        self._frames.setdefault((peer, frame), self._world.now)
         if frame[:2] == _COUNTERSIGNATURE and peer.is_honest:
             self._order.append((peer, frame))
 
     def check(self):
         marks, countersigned, signatures, votes = {}, [], [], []
-        for peer, data in self._frames:
+        heads = {peer: [] for peer in self._world.peers}
+        for (peer, data), at in self._frames.items():
             try:
                 frame = decode(data, Frame)
             except WireError:
@@ -82,6 +83,10 @@ class Eavesdropper:
                 signatures += proposals
             if isinstance(frame, Voting):
                 votes.append(frame.vote)
+                told = [rank for when, rank in heads[peer] if when < at]
+                assert not told or frame.vote.report.rank >= told[-1], f"{peer} hid a commit"
+            if isinstance(frame, Heartbeat) and frame.certificate and peer.is_honest:
+                heads[peer].append((at, frame.certificate.mark.rank))
             if isinstance(frame, Countersignature) and peer.is_honest:
                 countersigned.append((peer.key, frame))
         signatures += [Signed(key, marks[c.digest], c.signature) for key, c in countersigned]
