@@ -9,8 +9,7 @@ import sys
 import textwrap
 from contextlib import ExitStack, contextmanager
 
-from netmesh import chain
-from netmesh.chain import Chain
+from netmesh.chain import Chain, ChainError
 from netmesh.log import evidence, signing, tally
 from netmesh.log.court import Court
 from netmesh.log.election import Election
@@ -23,6 +22,7 @@ from netmesh.log.pledges import Pledges
 from netmesh.log.rations import Rations
 from netmesh.log.state import State
 from netmesh.replica import Replica
+from netmesh.store import StoreError
 from tests.log.pasts import pasts
 from tests.log.schedules import play
 
@@ -288,7 +288,7 @@ def first_catch(bug, seeds):
         for seed in seeds:
             try:
                 play(seed)
-            except (AssertionError, chain.ChainError) as failure:
+            except (AssertionError, ChainError, StoreError) as failure:
                 return seed, str(failure)
     return None
 

@@ -218,7 +218,7 @@ def test_a_padded_view_is_refused():
 def test_liars_cannot_call_elections_without_end(size):
     class Fickle(log_cheats.Plotter):
         def open(self, ballot, votes):
-            side = self.gang.fewest(votes, self.state.chain.members)
+            side = self.gang.fewest(votes, self.state)
             if view := self.gang.view(ballot, side, self.state):
                 self.run_view(view, side)
 

@@ -50,7 +50,7 @@ class Gang:
     def view(self, ballot, honest_votes, state, certificate=None):
         """A view of these votes and the gang's, who own to nothing past their committed log."""
         certificate = certificate or state.history.certificate
-        keys = state.chain.members.intersection(self.peers)
+        keys = self.voters(state)
         votes = [*honest_votes, *(self.vote(key, ballot, state.chain.mark) for key in keys)]
         votes.sort(key=lambda vote: vote.voter)
         known = [*self.entries.values(), *state.store.entries[certificate.index :]]
@@ -67,10 +67,17 @@ class Gang:
         message = sign_message(self.peers[author].identity, self.world.table_id, counter, b"", body)
         return self._make(parent.header.mark, parent.header.ballot, Batch((message,)), state)
 
-    def fewest(self, votes, members):
+    def voters(self, state):
+        """Those who can deny the entries in the pocket: their sequencer's signature is out."""
+        kept = [self.entries[digest].header for digest in self.pocket]
+        exposed = {header.ballot.sequencer for header in kept if header.index > state.chain.index}
+        return state.chain.members.intersection(self.peers) - (exposed - {state.me})
+
+    def fewest(self, votes, state):
         """The first of these votes that make a majority with the gang's, or None."""
         for count in range(1, len(votes) + 1):
-            if is_majority([*self.peers, *(vote.voter for vote in votes[:count])], members):
+            voters = [*self.voters(state), *(vote.voter for vote in votes[:count])]
+            if is_majority(voters, state.chain.members):
                 return votes[:count]
         return None
 
@@ -90,6 +97,8 @@ class Gang:
         if (certificate := self.certificate(entry, state)) is None:
             return False
         branch, sender = self._branch(entry), self.rng.choice(sorted(self.peers))
+        if not self.peers.keys().isdisjoint(keys):
+            self.pocket.difference_update(each.digest for each in branch)
         self._send(sender, keys, Excerpt(branch, certificate) if as_excerpt else Proposal(branch))
         for seal in () if as_excerpt else certificate.seals:
             self._send(seal.key, keys, Countersignature(entry.digest, seal.signature))

@@ -354,9 +354,9 @@ class TwoViews(Plotter):
     gap_s = None  # between the two
 
     def open(self, ballot, votes):
-        gang, members = self.gang, self.state.chain.members
-        first = gang.fewest(votes, members) or []
-        second = gang.fewest(votes[len(first) :], members) or gang.fewest(votes[::-1], members)
+        gang, state = self.gang, self.state
+        first = gang.fewest(votes, state) or []
+        second = gang.fewest(votes[len(first) :], state) or gang.fewest(votes[::-1], state)
         gap_s = (
             self.rng.choice([0, 0.03, 1.5]) * self.rng.random()
             if self.gap_s is None
@@ -387,7 +387,7 @@ class Pocketer(Plotter):
 
     def open(self, ballot, votes):
         gang = self.gang
-        side = gang.fewest(votes, self.state.chain.members)
+        side = gang.fewest(votes, self.state)
         if side and (view := gang.view(ballot, side, self.state)):
             self._play_soon()
             if self.rng.random() < 0.7:
@@ -539,7 +539,7 @@ class Stuffer(Cheat):
 
 
 class Smuggler(Cheat):
-    """As sequencer, adds a puppet that was wanted until the entry just before its addition."""
+    """As sequencer, follows a batch with a removal, or adds the puppet that the batch drops."""
 
     def __init__(self, peer):
         super().__init__(peer)
@@ -557,7 +557,9 @@ class Smuggler(Cheat):
             return [(recipient, frame)]
         chain, first = state.chain.copy(), self.rival(entry, Batch((message,)))
         chain.append(first)
-        second = make_entry(self.peer.identity, chain, chain.mark.ballot, Add(key))
+        victim = max(chain.members - {self.peer.key}, default=None)
+        change = Remove(victim) if victim and entry.index % 2 else Add(key)
+        second = make_entry(self.peer.identity, chain, chain.mark.ballot, change)
         return [(recipient, Proposal((first, second)))]
 
 
