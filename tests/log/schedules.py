@@ -40,20 +40,20 @@ def build(seed):
     for _ in range(size - 1):
         world.after(rng.choice(lateness) * rng.random(), world.add().start)
     calm_s = rng.choice([0, 3]) if weather == "storm" else 4
-    if rng.random() < (0.25 if weather == "storm" else 0.7):
+    if rng.random() < (0.25 if weather == "storm" else 0.6):
         count = rng.choice([(size - 1) // 2] * 3 + [rng.randint(0, (size - 1) // 2)])
         world.after(calm_s + 2 * rng.random(), _form_gang, world, rng.choice(PLOTS), count)
     else:
         # Mostly a minority; with more, the log may pause, but must still blame no honest peer.
         most_cheats = size - 2 if rng.random() < 0.15 else (size - 1) // 2
         for _ in range(rng.choice([most_cheats, rng.randint(0, most_cheats)])):
-            cheat = rng.choice(LOG_CHEATS + 2 * MORE_CHEATS)
+            cheat = rng.choice(LOG_CHEATS + MORE_CHEATS * (1 if weather == "storm" else 4))
             world.after(calm_s + 5 * rng.random(), _corrupt_someone, world, cheat)
     if weather == "storm":
         world.after(calm_s, _storm, world, rng.randint(1, 10), STORM_S - calm_s)
     else:
         world.after(STORM_S, world.heal)
-        world.after(calm_s * rng.random(), _bear_grudge, world)
+        world.after(calm_s * rng.random(), _bear_grudges, world, rng.choice([0, 0.4, 1]))
     if weather == "restarts":
         world.after(calm_s * rng.uniform(0.5, 2), _restart, world)
     return world
@@ -110,12 +110,12 @@ def _restart(world):
         world.after(away_s + rng.uniform(4, 6), _restart, world)
 
 
-def _bear_grudge(world):
+def _bear_grudges(world, chance):
     """Some honest peers bar others, as they would after a stumble a little earlier."""
     for peer in world.honest:
         for other in world.honest if peer.is_running else ():
-            if other is not peer and world.rng.random() < 0.4:
-                peer.replica._watch._barred_at[other.key] = peer.now
+            if other is not peer and world.rng.random() < chance:
+                peer.replica._watch._barred_at[other.key] = peer.now + STORM_S - world.now
 
 
 def has_excuse(world):

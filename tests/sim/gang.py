@@ -21,6 +21,8 @@ class Gang:
         self.seals = {}  # honest signatures, by hash and key
         self.votes = {}  # honest votes, by ballot and key
         self.pocket = set()  # entries that it signs for nobody until it chooses
+        self.bait = None  # one of those, with the certificate and the members before it
+        self.poison = None  # a view that dropped the bait, and was refused
         self._chains = {}
 
     @classmethod
@@ -47,11 +49,11 @@ class Gang:
     def vote(self, key, ballot, report):
         return sign_vote(self.peers[key].identity, self.world.table_id, ballot, report)
 
-    def view(self, ballot, honest_votes, state, certificate=None):
+    def view(self, ballot, honest_votes, state, certificate=None, reports=None):
         """A view of these votes and the gang's, who own to nothing past their committed log."""
         certificate = certificate or state.history.certificate
-        keys = self.voters(state)
-        votes = [*honest_votes, *(self.vote(key, ballot, state.chain.mark) for key in keys)]
+        reports = reports or dict.fromkeys(self.voters(state), state.chain.mark)
+        votes = [*honest_votes, *(self.vote(key, ballot, mark) for key, mark in reports.items())]
         votes.sort(key=lambda vote: vote.voter)
         known = [*self.entries.values(), *state.store.entries[certificate.index :]]
         with suppress(BrokenTrail):

@@ -36,6 +36,7 @@ from netmesh.log.frames import (
 )
 from netmesh.log.signing import make_entry
 from netmesh.log.statements import sign_complaint, sign_mark, sign_message, sign_vote
+from netmesh.log.tally import is_majority
 from netmesh.wire import WireError, decode, encode
 from tests.sim.gang import Gang
 
@@ -276,6 +277,7 @@ class Plotter(Cheat):
     """
 
     answers = True  # whether it answers previews and doubts
+    signs_for_s = 0.0  # of each ballot
 
     def __init__(self, peer):
         super().__init__(peer)
@@ -292,7 +294,8 @@ class Plotter(Cheat):
             return False
         entries = () if isinstance(frame, Excerpt) else getattr(frame, "entries", ())
         chain = self.state.chain
-        for entry in entries if self.peer.key in chain.signers else ():
+        is_stalling = self.peer.now >= self.state.ballot_since + self.signs_for_s
+        for entry in entries if is_stalling and self.peer.key in chain.signers else ():
             is_ours = entry.header.ballot.sequencer in gang.peers
             if entry.index > chain.index and not is_ours and isinstance(entry.payload, Batch):
                 gang.pocket.add(entry.digest)
@@ -334,6 +337,7 @@ class Plotter(Cheat):
             gang.release(view, [*keys, *gang.peers], self.state, as_excerpt=True)
             if batch := gang.batch(view, self.state):
                 gang.pocket.add(batch.digest)
+                gang.bait = batch, gang.certificate(view, self.state), self.state.chain.members
                 gang.propose(batch, keys)
 
         gang.propose(view, keys)
@@ -444,6 +448,68 @@ class Braggart(Pocketer):
         ahead = beat.certificate and replace(beat.certificate, mark=replace(later, index=10**6))
         certificate = self.rng.choice([beat.certificate, ahead, None])
         return replace(beat, certificate=certificate, tip=later, halted=self.rng.random() < 0.7)
+
+
+class Trapper(Plotter):
+    """Has one honest peer sign a bait, and lets it commit that just as the others drop it."""
+
+    def open(self, ballot, votes):
+        gang, state = self.gang, self.state
+        if gang.bait is None or gang.certificate(gang.bait[0], state) is None:
+            side = gang.fewest(votes, state)
+            if side and (view := gang.view(ballot, side, state)):
+                self.run_view(view, side)
+            return
+        bait, base, members = gang.bait
+        clean = [vote for vote in votes if vote.report.rank < bait.header.mark.rank]
+        keys = [vote.voter for vote in clean]
+        victims = [peer.key for peer in self.world.honest if peer.key not in keys]
+        if gang.poison is not None:
+            # Those who kept out of the refused view are not convicted, and can report it.
+            unstained = gang.peers.keys() - {vote.voter for vote in gang.poison.payload.votes}
+            reports = dict.fromkeys(unstained, gang.poison.header.mark)
+            gang.bait = gang.poison = None
+            if view := gang.view(ballot, clean, state, base, reports):
+                self.run_view(view, clean)
+            return
+        voters = [state.me] if is_majority([state.me, *keys], members) else gang.voters(state)
+        if (
+            view := gang.view(ballot, clean, state, base, dict.fromkeys(voters, base.mark))
+        ) is None:
+            gang.bait = None
+        elif self.rng.random() < 0.5:
+            gang.poison = view
+            gang.release(bait, victims, state)
+            self.later(2 * self.world.network.delay + 0.1, gang.propose, view, keys)
+        else:
+            gang.bait = None
+            gang.propose(view, keys)
+            self.when_signed(view, lambda: self._spring(bait, victims, view, keys))
+
+    def _spring(self, bait, victims, view, keys):
+        self.gang.release(bait, victims, self.state)
+        self.later(0.6, self.gang.release, view, keys, self.state)
+
+
+class Dawdler(Plotter):
+    """Stalls too briefly to be barred, and votes low just after letting someone else commit."""
+
+    signs_for_s = 1.3
+
+    def open(self, ballot, votes):
+        if view := self.gang.view(ballot, votes, self.state):
+            self.run_view(view, votes)
+
+    def says(self, recipient, frame):
+        if not isinstance(frame, Voting):
+            return super().says(recipient, frame)
+        gang, victims = self.gang, [p.key for p in self.world.honest if p.key != recipient]
+        for digest in sorted(gang.pocket):
+            if gang.entries[digest].index > self.state.chain.index:
+                gang.release(gang.entries[digest], victims, self.state)
+        vote = encode(self._vote(frame.ballot))
+        self.later(2 * self.world.network.delay + 0.05, self.peer.send, recipient, vote)
+        return []
 
 
 class Historian(Cheat):
@@ -564,7 +630,7 @@ class Smuggler(Cheat):
 
 
 # These work together, so a world's liars should all be the same.
-PLOTS = (TwoViews, Pocketer, Braggart)
+PLOTS = (TwoViews, Pocketer, Braggart, Trapper, Trapper, Dawdler)
 MORE_CHEATS = (Historian, Accuser, Stuffer, Smuggler)
 LOG_CHEATS = (
     Forker,
