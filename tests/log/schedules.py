@@ -11,6 +11,7 @@ from collections import Counter
 from random import Random
 
 from netmesh.chain import Chain
+from netmesh.log.statements import sign_complaint
 from netmesh.log.tally import is_majority
 from tests.log.pasts import offer_some
 from tests.log.toy import Private, Toy, has_said, say
@@ -41,7 +42,7 @@ def build(seed):
         world.after(rng.choice(lateness) * rng.random(), world.add().start)
     calm_s = rng.choice([0, 3]) if weather == "storm" else 4
     if rng.random() < (0.25 if weather == "storm" else 0.6):
-        count = rng.choice([(size - 1) // 2] * 3 + [rng.randint(0, (size - 1) // 2)])
+        count = rng.choice([(size - 1) // 2] * 7 + [rng.randint(0, (size - 1) // 2)])
         world.after(calm_s + 2 * rng.random(), _form_gang, world, rng.choice(PLOTS), count)
     else:
         # Mostly a minority; with more, the log may pause, but must still blame no honest peer.
@@ -53,9 +54,9 @@ def build(seed):
         world.after(calm_s, _storm, world, rng.randint(1, 10), STORM_S - calm_s)
     else:
         world.after(STORM_S, world.heal)
-        world.after(calm_s * rng.random(), _bear_grudges, world, rng.choice([0, 0.4, 1]))
+        world.after(calm_s + 2, _bear_grudges, world, rng.choice([0, 0.4, 1]))
     if weather == "restarts":
-        world.after(calm_s * rng.uniform(0.5, 2), _restart, world)
+        world.after(calm_s * rng.uniform(0.5, 2.5), _restart, world)
     return world
 
 
@@ -85,7 +86,7 @@ def _form_gang(world, plot, count):
     ring = sorted(world.peers, key=lambda peer: peer.key)
     leaders = _sequencers(world)
     first = next((at for at, peer in enumerate(ring) if peer.key in leaders), 0)
-    first += world.rng.choice([0, 1, 1, 1, 2, 3])
+    first += world.rng.choice([0, 1, 1, 1, 1, 1, 1, 2])
     for peer in (ring * 3)[first : first + count]:
         _corrupt(world, plot, peer)
 
@@ -96,10 +97,22 @@ def _storm(world, count, within):
         world.is_rough |= seconds > BRIEF_S or kind in (cut_power_mid_write, slow_down, drop_frames)
 
 
-def _restart(world):
+def _restart(world, patience=24):
     """One honest peer at a time, and none that alone holds an entry: that excuses nothing."""
-    rng, peer = world.rng, world.rng.choice(world.honest)
-    index, away_s = len(peer.store.entries) - 1, rng.choice([0.1, 1, 5]) * rng.uniform(0.5, 1.5)
+    rng, gang = world.rng, getattr(world, "gang", None)
+    baited = [
+        p
+        for p in world.honest
+        if p.is_running
+        and gang
+        and gang.bait
+        and p.replica._state.pledges.signed == gang.bait[0].header.mark
+    ]
+    if gang and not baited and patience and world.now < STORM_S - 8:
+        world.after(0.25, _restart, world, patience - 1)  # for the worst moment
+        return
+    peer = rng.choice(baited or world.honest)
+    index, away_s = len(peer.store.entries) - 1, rng.choice([0.1, 1, 5, 5]) * rng.uniform(0.5, 1.5)
     rest = [each for each in world.honest if each is not peer]
     if peer.is_running and any(
         each.store.digest(index) == peer.store.digest(index) for each in rest
@@ -111,7 +124,13 @@ def _restart(world):
 
 
 def _bear_grudges(world, chance):
-    """Some honest peers bar others, as they would after a stumble a little earlier."""
+    """Some honest peers bar others, and one complains, as they would after a stumble."""
+    if chance and (stumbler := world.rng.choice(world.honest)).is_running:
+        state = stumbler.replica._state
+        complaint = sign_complaint(
+            stumbler.identity, world.table_id, state.ballot, state.chain.changed_at
+        )
+        stumbler.act(state.pledges.complain, complaint)
     for peer in world.honest:
         for other in world.honest if peer.is_running else ():
             if other is not peer and world.rng.random() < chance:

@@ -488,7 +488,7 @@ class Trapper(Plotter):
 
     def _spring(self, bait, victims, view, keys):
         self.gang.release(bait, victims, self.state)
-        self.later(0.6, self.gang.release, view, keys, self.state)
+        self.later(2 * self.world.network.delay + 0.15, self.gang.release, view, keys, self.state)
 
 
 class Dawdler(Plotter):
@@ -497,8 +497,7 @@ class Dawdler(Plotter):
     signs_for_s = 1.3
 
     def open(self, ballot, votes):
-        if view := self.gang.view(ballot, votes, self.state):
-            self.run_view(view, votes)
+        pass  # nobody is barred for a ballot that never had a view
 
     def says(self, recipient, frame):
         if not isinstance(frame, Voting):
@@ -630,7 +629,7 @@ class Smuggler(Cheat):
 
 
 # These work together, so a world's liars should all be the same.
-PLOTS = (TwoViews, Pocketer, Braggart, Trapper, Trapper, Dawdler)
+PLOTS = (TwoViews, Pocketer, Braggart, Trapper, Dawdler)
 MORE_CHEATS = (Historian, Accuser, Stuffer, Smuggler)
 LOG_CHEATS = (
     Forker,
