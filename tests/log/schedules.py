@@ -16,7 +16,7 @@ from netmesh.log.tally import is_majority
 from tests.log.pasts import offer_some
 from tests.log.toy import Private, Toy, has_said, say
 from tests.sim.faults import cut_power_mid_write, drop_frames, schedule_faults, slow_down
-from tests.sim.log_cheats import LOG_CHEATS, MORE_CHEATS, PLOTS
+from tests.sim.log_cheats import LOG_CHEATS, MORE_CHEATS, PLOTS, Dawdler
 from tests.sim.log_checks import Eavesdropper, check_log, check_store, is_halted, split_pairs
 from tests.sim.world import World
 
@@ -41,9 +41,12 @@ def build(seed):
     for _ in range(size - 1):
         world.after(rng.choice(lateness) * rng.random(), world.add().start)
     calm_s = rng.choice([0, 3]) if weather == "storm" else 4
+    grudges = rng.choice([0, 0.4, 1])
     if rng.random() < (0.25 if weather == "storm" else 0.6):
         count = rng.choice([(size - 1) // 2] * 7 + [rng.randint(0, (size - 1) // 2)])
-        world.after(calm_s + 2 * rng.random(), _form_gang, world, rng.choice(PLOTS), count)
+        plot = rng.choice(PLOTS)
+        grudges = 1 if plot is Dawdler else grudges  # it preys on small views of honest making
+        world.after(calm_s + 2 * rng.random(), _form_gang, world, plot, count)
     else:
         # Mostly a minority; with more, the log may pause, but must still blame no honest peer.
         most_cheats = size - 2 if rng.random() < 0.15 else (size - 1) // 2
@@ -54,7 +57,7 @@ def build(seed):
         world.after(calm_s, _storm, world, rng.randint(1, 10), STORM_S - calm_s)
     else:
         world.after(STORM_S, world.heal)
-        world.after(calm_s + 2, _bear_grudges, world, rng.choice([0, 0.4, 1]))
+        world.after(calm_s + 2, _bear_grudges, world, grudges)
     if weather == "restarts":
         world.after(calm_s * rng.uniform(0.5, 2.5), _restart, world)
     return world
@@ -167,7 +170,15 @@ def play(seed):
     def has_stopped():
         return is_halted(world) and all(peer.status().halted for peer in honest)
 
-    recovered = world.run(RECOVERY_S, until=lambda: has_recovered() or has_stopped(), every=0.5)
+    def is_outnumbered():
+        keys = {peer.key for peer in honest}
+        return not any(is_majority(keys, peer.app.chain.members) for peer in honest)
+
+    def is_over():
+        return has_recovered() or has_stopped() or (world.now > 2 * STORM_S and is_outnumbered())
+
+    world.run(RECOVERY_S, until=is_over, every=0.5)
+    recovered = has_recovered()
     check_log(world)
     eavesdropper.check()
     check_store(honest[0])

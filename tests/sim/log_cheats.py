@@ -472,12 +472,15 @@ class Trapper(Plotter):
             if view := gang.view(ballot, clean, state, base, reports):
                 self.run_view(view, clean)
             return
-        voters = [state.me] if is_majority([state.me, *keys], members) else gang.voters(state)
+        is_poison = self.rng.random() < 0.5 and is_majority([state.me, *keys], members)
+        voters = [state.me] if is_poison else gang.voters(state)
         if (
             view := gang.view(ballot, clean, state, base, dict.fromkeys(voters, base.mark))
         ) is None:
             gang.bait = None
-        elif self.rng.random() < 0.5:
+            return
+        gang.pocket.add(view.digest)
+        if is_poison:
             gang.poison = view
             gang.release(bait, victims, state)
             self.later(2 * self.world.network.delay + 0.1, gang.propose, view, keys)
@@ -496,6 +499,15 @@ class Dawdler(Plotter):
 
     signs_for_s = 1.3
 
+    def hears(self, sender, frame):
+        entries = getattr(frame, "entries", ())
+        if entries and isinstance(entries[-1].payload, View):
+            self.gang.pocket.clear()  # the view has kept or dropped them, and is signed at once
+            mark = entries[-1].header.mark
+            seal = sign_mark(self.peer.identity, self.world.table_id, mark)
+            self.peer.send(None, encode(Countersignature(mark.digest, seal)))
+        return super().hears(sender, frame)
+
     def open(self, ballot, votes):
         pass  # nobody is barred for a ballot that never had a view
 
@@ -504,7 +516,8 @@ class Dawdler(Plotter):
             return super().says(recipient, frame)
         gang, victims = self.gang, [p.key for p in self.world.honest if p.key != recipient]
         for digest in sorted(gang.pocket):
-            if gang.entries[digest].index > self.state.chain.index:
+            chain = gang.chain_after(gang.entries[digest].header.mark, self.state)
+            if chain and chain.index > self.state.chain.index and recipient not in chain.signers:
                 gang.release(gang.entries[digest], victims, self.state)
         vote = encode(self._vote(frame.ballot))
         self.later(2 * self.world.network.delay + 0.05, self.peer.send, recipient, vote)
