@@ -220,7 +220,8 @@ class Replica:
         self._catch_up.serve_waiting()
         state.applied_at = state.clock.now
         state.pool.bar(barred)
-        state.has_news |= state.is_joining(state.me) != was_joining
+        if state.is_joining(state.me) != was_joining:
+            state.has_news = state.needs_review = True
         self._has_work = True
 
     def flush(self) -> list[tuple[bytes | None, bytes]]:

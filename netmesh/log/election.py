@@ -38,7 +38,9 @@ class Election:
     def review(self) -> None:
         """Move on if most members have complained; otherwise complain if we have cause."""
         state, pledges = self._state, self._state.pledges
-        if (ballot := self._ballot_called_for()) > state.ballot:
+        state.called_for = ballot = self._ballot_called_for()
+        # There is no way back down, and to a newcomer the founder alone looks like a majority.
+        if ballot > state.ballot and (state.is_member or state.is_joining(state.me)):
             self._watch.bar_before_moving()
             state.move(ballot)
             state.has_news = True

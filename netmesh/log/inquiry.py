@@ -64,7 +64,9 @@ class Inquiry:
         """Whether we can have missed no later view, or the others know of none that drops it."""
         state, mark = self._state, certificate.mark
         is_fresh = state.clock.now < state.clock.awake_since + PATIENCE_S
-        if not (is_fetched or is_fresh or mark.ballot < state.ballot or self._is_outranked(mark)):
+        if not (
+            is_fetched or is_fresh or mark.ballot < state.latest_ballot or self._is_outranked(mark)
+        ):
             return True
         answers = self._questions[mark.digest].answers if mark.digest in self._questions else {}
         if is_majority([key for key, has_it in answers.items() if has_it], chain.members):
@@ -83,7 +85,10 @@ class Inquiry:
             return
         if node is None or node.mark.ballot != ballot:
             # The sequencer's own draft, since to propose a view is to sign it.
-            if key != ballot.sequencer or not state.chain.mark.ballot < ballot <= state.ballot:
+            if (
+                key != ballot.sequencer
+                or not state.chain.mark.ballot < ballot <= state.latest_ballot
+            ):
                 return
             state.note_view(ballot, node)
         if ballot.sequencer not in state.court.evidence:
@@ -163,7 +168,7 @@ class Inquiry:
             return not clock.passed(self._first_doubt_at + ANSWER_S)
         head = peer.beat.certificate.mark if peer.beat.certificate else None
         is_later = any(each and each.ballot > mark.ballot for each in (head, peer.beat.tip))
-        return head != mark and (is_later or mark.ballot < state.ballot)
+        return head != mark and (is_later or mark.ballot < state.latest_ballot)
 
     def _is_outranked(self, mark: Mark) -> bool:
         """Whether a heartbeat shows that most members have signed under a later ballot."""

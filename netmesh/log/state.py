@@ -64,6 +64,7 @@ class State:
         self.pool = Pool(self.clock, self.rations)
         self.own = Peer()  # our seals, and our vote in our own ballot
         self.wishes: Wishes | None = None
+        self.called_for = self.ballot  # by complaints, which move only those who vote
         self.ballot_since = now
         self.view_since = now  # when the committed log last changed its view or members
         self.committed_at = now
@@ -81,6 +82,10 @@ class State:
     @property
     def ballot(self) -> Ballot:
         return self.pledges.ballot
+
+    @property
+    def latest_ballot(self) -> Ballot:
+        return max(self.ballot, self.called_for)
 
     @property
     def is_member(self) -> bool:

@@ -61,7 +61,7 @@ def pocket_an_entry(world):
     absent.crash()
     assert commits(world, signer, b"two of us", within=3)
     cheat = log_cheats.Pocketer(liar)
-    cheat._play_soon = cheat._play = lambda *_: None
+    cheat._play_soon, cheat.greets = lambda: None, False
     say(signer, b"pocketed")
     world.run(0.3)
     absent.start()
@@ -148,6 +148,18 @@ def test_a_made_up_past_signed_by_liars_who_are_members():
     world.run(5)
     goes_on(world)
     assert all(peer.status().convicted == {world.peers[0].key} for peer in world.honest)
+
+
+def test_the_founder_cannot_push_a_newcomer_into_a_ballot_that_never_comes():
+    world = settled(3)
+    founder, honest, _ = world.peers
+    log_cheats.Complainer(founder).rounds = 2**40
+    newcomer = world.add()
+    newcomer.store.append(founder.store.entries[:1], founder.store.certificate(0))
+    newcomer.store.sync()
+    world.network.slow = dict.fromkeys(others(world, founder, newcomer), 0.2)
+    newcomer.start()
+    assert world.run(15, until=lambda: newcomer.key in honest.status().signers)
 
 
 def test_a_partition_can_still_halt_the_log_and_each_side_holds_the_evidence():

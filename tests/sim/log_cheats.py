@@ -277,12 +277,15 @@ class Plotter(Cheat):
     """
 
     answers = True  # whether it answers previews and doubts
+    greets = True
     signs_for_s = 0.0  # of each ballot
 
     def __init__(self, peer):
         super().__init__(peer)
         self.gang = Gang.of(peer)
         self._led = set()
+        self._starts = {each: each.starts for each in self.world.peers}
+        self.world.taps.append(lambda sender, *_: sender.is_honest and self._greet(sender))
 
     def hears(self, sender, frame):
         gang = self.gang
@@ -346,6 +349,14 @@ class Plotter(Cheat):
     def _vote(self, ballot):
         return Voting(self.gang.vote(self.peer.key, ballot, self.state.chain.mark), ())
 
+    def _greet(self, peer):
+        """Whoever has just restarted is offered the entry that it was about to commit."""
+        if self._starts.setdefault(peer, peer.starts) < peer.starts and self.peer.is_running:
+            self._starts[peer] = peer.starts
+            for entry in map(self.gang.entries.get, sorted(self.gang.pocket)):
+                if self.greets and entry.index == len(peer.store.entries):
+                    self.gang.release(entry, [peer.key], self.state, self.rng.random() < 0.5)
+
     def _lead(self, ballot):
         votes = sorted(self.gang.votes.get(ballot, {}).values(), key=lambda vote: vote.voter)
         self.rng.shuffle(votes)
@@ -383,11 +394,6 @@ class Pocketer(Plotter):
     """Keeps certificates back, has their entries dropped, and plays them at awkward moments."""
 
     delays = (0, 0.05, 0.15, 1, 2, 12)
-
-    def __init__(self, peer):
-        super().__init__(peer)
-        self._starts = {}
-        self._watch_restarts()
 
     def open(self, ballot, votes):
         gang = self.gang
@@ -427,14 +433,6 @@ class Pocketer(Plotter):
 
     def _play(self, digest, victims):
         self.gang.release(self.gang.entries[digest], victims, self.state, self.rng.random() < 0.5)
-
-    def _watch_restarts(self):
-        for peer in self.world.honest:
-            if self._starts.setdefault(peer, peer.starts) < peer.starts and self.peer.is_running:
-                self._starts[peer] = peer.starts
-                for digest in self._latest():
-                    self._play(digest, [peer.key])
-        self.world.after(0.02, self._watch_restarts)
 
 
 class Braggart(Pocketer):
