@@ -8,6 +8,7 @@ from netmesh.log.entries import Signed
 from netmesh.log.evidence import find_lies, proposal_of
 from netmesh.log.frames import Countersignature, Frame, Heartbeat, Voting
 from netmesh.log.history import History
+from netmesh.log.pledges import Pledges
 from netmesh.wire import WireError, decode, encode
 
 
@@ -53,6 +54,7 @@ def check_store(peer):
 
 
 _COUNTERSIGNATURE = encode(Countersignature(b"", b""))[:2]
+_VOTING = encode(Voting(None, ()))[:2]
 
 
 class Eavesdropper:
@@ -68,6 +70,9 @@ class Eavesdropper:
         self._frames.setdefault((peer, frame), self._world.now)
         if frame[:2] == _COUNTERSIGNATURE and peer.is_honest:
             self._order.append((peer, frame))
+        if frame[:2] == _VOTING and peer.is_honest:
+            vote, stored = decode(frame, Frame).vote, peer.store.certificate().mark
+            assert Pledges(peer.store, stored).ballot >= vote.ballot, f"{peer} could forget a vote"
 
     def check(self):
         marks, countersigned, signatures, votes = {}, [], [], []
