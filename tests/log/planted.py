@@ -23,6 +23,7 @@ from netmesh.log.rations import Rations
 from netmesh.log.state import State
 from netmesh.replica import Replica
 from netmesh.store import StoreError
+from netmesh.wire import WireError
 from tests.log.pasts import pasts
 from tests.log.schedules import play
 
@@ -306,7 +307,7 @@ def first_catch(bug, seeds):
         for seed in seeds:
             try:
                 play(seed)
-            except (AssertionError, ChainError, StoreError) as failure:
+            except (AssertionError, ChainError, StoreError, WireError) as failure:
                 return seed, str(failure)
     return None
 
