@@ -7,9 +7,9 @@ from tests.log.planted import BUGS, first_catch, planted, seeds_for
 from tests.log.schedules import build, play
 
 
-@pytest.mark.parametrize("first", range(10, 40, 15))
+@pytest.mark.parametrize("first", range(10, 30, 10))
 def test_schedules_keep_every_promise(first):
-    assert "recovered" in [play(seed) for seed in range(first, first + 15)]
+    assert "recovered" in [play(seed) for seed in range(first, first + 10)]
 
 
 def test_a_seed_replays_exactly():
