@@ -9,6 +9,8 @@ from collections import Counter
 from itertools import zip_longest
 from random import Random
 
+from msgspec.msgpack import decode, encode
+
 from games.actions import Check, Fold
 from games.turns import passive_action, random_action
 from mentalpoker import commands as c
@@ -17,7 +19,9 @@ from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Mix, Order, Tournament
 from mentalpoker.transcript.writer import write_transcript
+from tests.night import cheats
 from tests.night.evening import Evening, repeatable_boxes, rules_for
+from tests.night.games import ODD_GAMES
 from tests.reference import table
 from tests.reference.trials.hands import random_game, same
 from tests.table import vectors
@@ -25,10 +29,35 @@ from tests.table.scenes import say, shoves
 
 NAMES = ["ann", "Ann", "\u0430nn", "b o", "b  o", "y0u", "x" * 16, "e\u0301\u0301\u0301", "-a"]
 
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    10,
+    2**31,
+    2**35 + 1,
+    10**12 + 1,
+    1.0,
+    "",
+    "x" * 65,
+    b"",
+    bytes(32),
+    [],
+]
+CHEATS = [cheats.BadBoxes] * 4 + [
+    cheats.FalseKey,
+    cheats.FalseReveal,
+    cheats.BadLock,
+    cheats.Parrot,
+]
+
 
 def random_mix(rng):
     bundled = rng.choice([0, 0.5, 1, 1])
     games = tuple(random_game(rng, bundled) for _ in range(rng.choice([1, 1, 2, 4])))
+    if rng.random() < 0.2:
+        games = (rng.choice(ODD_GAMES).encode(), *games[1:])
     order = rng.choice([Order.ROTATION] * 3 + [Order.DEALERS_CHOICE])
     return Mix(games, order, rng.choice([0, 1, 2]), rng.choice([0, 0, 4, 25]))
 
@@ -87,6 +116,15 @@ def random_message(rng, guest):
     )
 
 
+def mangled(rng, value):
+    """With one of its parts, at any depth, replaced, dropped or doubled."""
+    if not (isinstance(value, list) and value) or rng.random() < 0.1:
+        return rng.choice(ODD_VALUES)
+    at = rng.randrange(len(value) > 1, len(value))
+    parts = [mangled(rng, value[at])] * rng.choice([0, 2, *[1] * 10])
+    return [*value[:at], *parts, *value[at + 1 :]]
+
+
 class Night:
     """Ann is never made to crash, so that her transcript goes on."""
 
@@ -94,7 +132,8 @@ class Night:
         self.rng = rng = Random(seed)
         players = rng.choice([2, 3, 3, 4, 4, 5, 6])
         self.evening = Evening(seed, random_rules(rng, players))
-        self.guests = []
+        self.guests, self.said = [], []
+        self.evening.on_send.append(lambda app, message: self.said.append(message))
         self.calm, self.mischief = rng.choice([0.3, 0.7, 0.9]), rng.choice([0.01, 0.05, 0.15])
         for _ in range(players):
             self.arrive()
@@ -115,6 +154,9 @@ class Night:
             wild = shoves(guest, turn) if rng.random() < 0.1 else random_action(turn, rng)
             calm = rng.random() < self.calm and hasattr(turn, "to_call")
             guest.decide(passive_action(turn) if calm else wild, seconds=0)
+        elif state.running and state.play.hand.is_run_out and rng.random() < self.mischief:
+            if guest is not self.guests[0]:
+                guest.peer.crash()
         elif rng.random() < 0.05:
             vote = [r.Vote(poll.id, rng.random() < 0.9) for poll in state.lobby.polls]
             back = [r.SitIn(), r.BuyChips(), r.Pause(False), r.Choose(None), c.ShowCards()]
@@ -123,21 +165,24 @@ class Night:
 
     def meddle(self, guest):
         rng = self.rng
-        roll = rng.randrange(20)
+        roll, duty = rng.randrange(24), rng.choice([None, *guest.state.duties.values()])
         if roll == 0 and len(self.guests) < 8:
             self.arrive()
         elif roll == 1:
             guest.do(c.AddBot("random"), seconds=0)
         elif roll < 4:
             say(guest, r.Propose(random_motion(rng, guest.state.lobby)))
-        elif roll > 8 or guest is self.guests[0]:
-            duty = rng.choice([None, *guest.state.duties.values()])
+        elif roll > 20:
+            say(guest, encode(mangled(rng, decode(encode(rng.choice(self.said))))), b"stale")
+        elif roll > 9 or guest is self.guests[0]:
             if isinstance(message := random_message(rng, guest), m.SignLine):
                 say(guest, message, b"stale")  # In a recent turn, a few of these are drift.
             else:
                 say(guest, message, duty and duty.turn)
         elif roll == 4:
             guest.do(r.Leave(for_good=rng.random() < 0.3), seconds=0)
+        elif roll == 6:
+            rng.choice(CHEATS)(guest)
         elif roll == 5:
             guest.peer.crash()
         else:
@@ -146,6 +191,7 @@ class Night:
 
     def recover(self, guest):
         vars(guest).pop("doctor", None)
+        vars(guest).pop("meddle", None)
         if guest.peer.app and guest.player.peer and guest.player.peer.seat:
             seat = guest.player.peer.seat
             if not (seat.away or seat.stalled or seat.standing > 2):
