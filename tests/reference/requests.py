@@ -19,7 +19,8 @@ def come_in(table, said):
 
 
 def back(table, me, said):
-    current = said.turn in table.recent and me.key in table.log.members and table.were_wanted
+    members = table.log.members
+    current = said.turn in table.recent and me.key in members and members == table.wanted()
     for seat in table.lobby.seats_of(me.key):
         seat.away = seat.stalled = False
         if table.rules.tournament and seat.placed and current:

@@ -19,7 +19,7 @@ class Table:
         self.log, self.rules = Log(header), decode(genesis[3], type=Rules)
         self.lobby = Lobby(self.rules.mix)
         self.play = self.plan = self.job = None
-        self.running, self.were_wanted = False, True
+        self.running = False
         self.duties, self.readies, self.file_bytes, self.signed_lines = {}, {}, {}, {}
         self.recent = set()
 
@@ -201,7 +201,6 @@ class Table:
         self.update_duties()
         if self.lobby.started:
             self.recent.add(self.log.hash)
-        self.were_wanted = self.wanted() == self.log.members
         if new := [name.hex() for name in self.jobs() if name not in jobs]:
             happened["jobs"] = new
         if self.play and self.play.tag != tag:
