@@ -8,7 +8,7 @@ from games.actions import Fold
 from mentalpoker.player import paying
 from mentalpoker.player.peer import Departure, Peer
 from mentalpoker.player.waiting import is_stuck
-from mentalpoker.table import watchers
+from mentalpoker.table import lines, watchers
 from mentalpoker.table.messages import Act
 from mentalpoker.table.requests import Leave
 
@@ -62,9 +62,14 @@ def is_done(peer: Peer) -> bool:
     is_out = peer.key not in state.members or len(state.members) == 1
     was_told = bool(seats) and (seats[0].away or seats[0].is_gone)
     # Before the first bet a dead hand may have more to post, and his line is worth a moment.
-    will_sign = was_told and seats[0].is_gone and not seats[0].signed and not state.rules.tournament
+    will_sign = any(
+        person.is_gone
+        and not person.signed
+        and (not state.rules.tournament or lines.is_certain(state, person))
+        for person in seats[:1]
+    )
     is_shut_out = bool(peer.status.briefings)  # so he will see nothing commit
-    if is_shut_out or (not len(peer.post) and not will_sign and (is_out or not was_told)):
+    if not will_sign and (is_shut_out or (not len(peer.post) and (is_out or not was_told))):
         return True
     return peer.is_time(departure.told_at + FAREWELL_SECONDS)
 

@@ -183,6 +183,8 @@ class Player:
             self._log.applied(table.chain.index, wanted, table.barred(), readers)
         briefed, self._briefed = self._briefed, {}
         for key in sorted(peer.status.outsiders) if state.seats_of(peer.key) else ():
+            if any(s.is_gone and not s.read_until for s in state.seats_of(key)[:1]):
+                continue  # he is only a moment behind
             data = self._briefed[key] = doorstep.briefing(state, key, missing_seats(peer))
             if data != briefed.get(key):
                 self._log.brief(key, data)

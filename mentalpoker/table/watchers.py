@@ -47,8 +47,9 @@ def readers(state: State) -> dict[bytes, int] | None:
     """The last entry that each key may be sent. None before the start, when anyone may read."""
     if not state.lobby.started:
         return None
+    # Whoever has gone gets only what we have applied: the next entry may be of the next hand.
     seated = {
-        seat.key: NO_LIMIT if seat.read_until is None else seat.read_until
+        seat.key: (seat.read_until or state.index) if seat.is_gone else NO_LIMIT
         for seat in state.people
         if not seat.is_barred
     }
@@ -58,7 +59,7 @@ def readers(state: State) -> dict[bytes, int] | None:
 def shut_out_the_gone(state: State) -> None:
     """As a hand is dealt. Whoever left has seen the last one out, and sees no more."""
     for seat in state.people:
-        if seat.is_gone and seat.read_until is None:
+        if seat.is_gone and seat.read_until is None and seat.key not in state.members:
             seat.read_until = state.index
 
 
