@@ -98,8 +98,6 @@ class Play:
         return locks, seals, answers
 
     def arrived(self, slot):
-        if not slot.audience:
-            return True
         position, viewers = self.at[slot], self.viewers(slot)
         closed = position.closed()
         if slot.audience != OPPONENTS:

@@ -67,12 +67,12 @@ def random_rules(rng, players):
     switches = {name: rng.random() < 0.6 for name in ("sealed", "rebuys", "straddle", "run_twice")}
     return rules_for(
         random_mix(rng),
-        players=players,
+        players=rng.choice([0, players, players]),
         chips=rng.choice([60, 300, 2000]),
         hands=rng.choice([0, 0, 6]),
         clock=rng.choice([0, 3, 30]),
         grace=1,
-        tournament=levels if rng.random() < 0.25 else None,
+        tournament=levels if rng.random() < 0.35 else None,
         bomb_pot_every=rng.choice([0, 0, 3]),
         **switches,
     )
@@ -108,6 +108,7 @@ def random_message(rng, guest):
             m.AskToWatch(rng.choice(NAMES)),
             m.Overdue(anyone, rng.choice(list(m.Task))),
             m.SignLine(0, 0),
+            r.Leave(rng.random() < 0.2) if seat else r.Pause(True),
             *[m.Act(seat, tag, Fold())] * 3,
             m.Act(anyone, tag, Check()),
             m.Open(seat, tag, ()),
@@ -137,6 +138,18 @@ class Night:
         self.calm, self.mischief = rng.choice([0.3, 0.7, 0.9]), rng.choice([0.01, 0.05, 0.15])
         for _ in range(players):
             self.arrive()
+        if not self.evening.rules.players:
+            self.start_by_vote()
+
+    def start_by_vote(self):
+        """The last to come holds back, and so may enter a tournament late or never."""
+        late = self.guests[-1]
+        late.doctor = lambda app, sent: [] if isinstance(sent, m.Back) else [sent]
+        late.do(r.SitOut())
+        for guest in self.seated():
+            guest.do(r.Propose(r.Start()))
+        if len(self.guests) > 2 and self.rng.random() < 0.5:
+            self.guests.remove(late)
 
     def arrive(self):
         self.guests.append(self.evening.arrive(None, f"guest {len(self.guests)}"))
@@ -149,7 +162,10 @@ class Night:
     def play(self, guest):
         rng, state = self.rng, guest.state
         guest.player.peer.profile.accept_mix(state.lobby.mix, has_seen_all=True)
-        if guest.turn():
+        if guest.turn() and rng.random() < self.mischief / 2:
+            passive = passive_action(state.play.hand.turn)
+            say(guest, m.Act(guest.seat.id, state.play.tag, passive, (), True), guest.turn().turn)
+        elif guest.turn():
             turn = state.play.hand.turn
             wild = shoves(guest, turn) if rng.random() < 0.1 else random_action(turn, rng)
             calm = rng.random() < self.calm and hasattr(turn, "to_call")
@@ -173,6 +189,7 @@ class Night:
         elif roll < 4:
             say(guest, r.Propose(random_motion(rng, guest.state.lobby)))
         elif roll > 20:
+            guest.peer.is_honest = False  # His own program must not read this back.
             say(guest, encode(mangled(rng, decode(encode(rng.choice(self.said))))), b"stale")
         elif roll > 9 or guest is self.guests[0]:
             if isinstance(message := random_message(rng, guest), m.SignLine):
@@ -208,7 +225,7 @@ class Night:
             before = ann.peer.status().index
             for guest in seated:
                 self.play(guest)
-            if rng.random() < self.mischief:
+            if rng.random() < self.mischief and (seated := self.seated()):
                 self.meddle(rng.choice(seated))
             if rng.random() < 0.05:
                 self.recover(rng.choice(self.guests))
