@@ -55,8 +55,9 @@ def test_leaving_after_the_hand_plays_it_out_and_takes_no_other():
     leaver.do(c.LeaveAfterHand(for_good=True), seconds=20)
     assert leaver.view().leaves_after_hand and other.state.play.is_live(leaver.seat.id)
     evening.play_until(lambda: leaver.player.finished, calls)
-    evening.until(lambda: other.state.lobby.hands == 2)
-    assert other.archive.record(1).verdict == "verified" and len(other.state.play.deal.seats) == 2
+    evening.play_until(lambda: other.archive.record(2), calls)
+    assert other.archive.record(1).verdict == "verified"
+    assert leaver.name not in other.archive.record(2).deal.names
     assert leaver.seat.signed and leaver.seat.stack == other.state.seat(leaver.seat.id).stack
     assert not other.state.seat(leaver.seat.id).misses
 
