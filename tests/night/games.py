@@ -46,3 +46,12 @@ RESHUFFLED = game(deal("player", 2), deal("opponents"), BET, draw("yes"), deal("
 UNDER_THE_STUB = game(deal("player", 9), BET, draw("no"), BET, draw("no"), BET, most=5)
 TWO_DECKS = game(deal("player", 2), BET, deal("all", 3, "community"), BET, decks=2)
 ODD_GAMES = (EVERY_VISIBILITY, CHANGING, RESHUFFLED, UNDER_THE_STUB, TWO_DECKS)
+# Blinds, hidden cards and a card to come, in as few entries as a hand can have them.
+SHORT = (
+    game(deal("player", 2), BET, deal("all", 3, "community"))
+    .replace(
+        "<Ante><StartingValue>5</StartingValue></Ante>",
+        "<SmallBlind>5</SmallBlind><BigBlind>10</BigBlind>",
+    )
+    .replace('type="ante" call="no"', 'type="blinds"')
+)

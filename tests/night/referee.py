@@ -8,6 +8,7 @@ from games.slots import Audience, Place
 from mentalpoker.table import messages as m
 from mentalpoker.table.lobby import Standing
 from netmesh.wire import encode
+from tests.night import release
 
 
 class Referee:
@@ -25,16 +26,19 @@ class Referee:
         duties = [(duty.seat, duty.task, duty.turn) for duty in state.duties.values()]
         summary = encode((state.lobby, duties, play and (play.tag, play.hand.stacks)))
         earlier = self._states.setdefault(table.chain.head, summary)
-        assert earlier == summary, f"{app.peer} disagrees about entry {table.chain.index}"
-        if earlier is not summary:
-            return
+        assert earlier == summary, f"honest peers disagree: {app.peer}, entry {table.chain.index}"
+        if earlier is summary:
+            self.see(state)
+
+    def see(self, state):
         seats = state.lobby.seats
-        assert sum(seat.stack - seat.bought for seat in seats) == 0, "chips are not conserved"
+        off_table = sum(aside.chips for aside in release.asides(state))
+        assert sum(s.bought - s.stack for s in seats) == off_table, "chips are not conserved"
         assert all(seat.stack >= 0 for seat in seats), "a stack is negative"
         honest = {peer.key for peer in self._evening.honest}
         for seat in seats:
             assert seat.standing is not Standing.EJECTED or seat.key not in honest, (
-                f"{seat.name} is honest and was ejected"
+                f"an honest player is ejected: {seat.name}"
             )
         for finished in state.changed_hands:
             self._check_hand(finished)
@@ -61,7 +65,9 @@ class Referee:
             return
         play = app.state.play
         if isinstance(message, m.Reveal):
-            assert play.tag != message.hand or play.over, "keys were revealed in mid-hand"
+            assert play.deal.number != app.state.seat(message.seat).debt.hand or play.over, (
+                "keys were revealed in mid-hand"
+            )
         elif isinstance(message, m.Open | m.Act):
             slots = {at.number: play.hand.slots[slot] for slot, at in play.cards.at.items()}
             me = play.deal.seats.index(message.seat)
@@ -71,7 +77,7 @@ class Referee:
                 allowed = self._may_open(play, position, slot, key, me, gives_up)
                 if isinstance(getattr(message, "action", None), Show):
                     allowed = slot.owner == me and slot.place is Place.HELD
-                assert allowed, f"{app.guest.name} opened a hidden card early"
+                assert allowed, f"a hidden card is opened early: by {app.guest.name}"
 
     def _may_open(self, play, position, slot, key, me, gives_up):
         if gives_up:
