@@ -152,7 +152,7 @@ class Schedule:
 
     def _end_ideal(self):
         evening, rng = self.evening, self.cast.rng
-        if rng.random() < 0.1:
+        if rng.random() < 0.1 and self._state:
             _, verification = rivals.findings_of(evening.scribe.archive(), evening.checker)
             assert verification.table.state.lobby == self._state.lobby, "verify disagrees"
         # A history with a second deck has the most messages that could mean something else.
