@@ -167,7 +167,7 @@ class Accounts:
 
     def _book_forfeits(self, state):
         """Whoever has left a tournament loses his stack, in equal shares, to those who stay."""
-        left = [s for s in state.lobby.seats if s.bought + self._books[s.id] > 0]
+        left = [s for s in state.lobby.seats if s.finish and s.bought + self._books[s.id] > 0]
         changes = {seat.id: seat.stack - seat.bought - self._books[seat.id] for seat in left}
         shares = [changes[seat.id] for seat in left if not seat.is_gone]
         is_whole = all(not seat.stack or not changes[seat.id] for seat in left if seat.is_gone)

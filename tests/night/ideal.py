@@ -27,6 +27,7 @@ from tests.night import release
 from tests.night.evening import Evening, Seated
 from tests.sim.disk import MemoryStore
 
+_STRANGER_BODY_BYTES = 512  # the real log's limit for a key that has never been a member
 _QUIET_S = 0.25  # everyone looks at a table that has stood still for this long
 _ROUTINE = frozenset(("action", "play", "refused", "shown", "hand_verified"))
 
@@ -228,6 +229,8 @@ class IdealEvening(Evening):
 
     def post(self, identity, body, turn):
         key = identity.key
+        if len(body) > _STRANGER_BODY_BYTES and key not in self.table.chain.veterans:
+            return
         self._identities.setdefault(key, identity)
         counter = self._counters[key] = self._counters.get(key, 0) + 1
         message = sign_message(identity, self.table_id, counter, turn, body)

@@ -124,6 +124,8 @@ class Rights:
                     fail("a player is dealt in on terms that he did not sign", detail)
             elif pays and not (state.rules.tournament and is_agreed):
                 fail("an absent player pays stakes that he never signed for", detail)
+            elif seat.is_gone:
+                continue  # whoever leaves a tournament for good has given up his stack
             elif pays and len(present) < 2 and not any(map(self._is_honest, present)):
                 fail("he blinds off the absent with nobody else there", detail)
 

@@ -135,6 +135,8 @@ class Schedule:
             cast.opponent.is_active = False
         dealt = self._finished_hands()
         evening.run(RECOVERY_S, lambda: has_played_on() or self._is_over(), every=0.1)
+        if self._state and self._state.running:  # it may only just have been dealt
+            evening.run(RECOVERY_S, lambda: has_played_on() or self._is_over(), every=0.1)
         if self._state and self._state.lobby.paused_by is not None:
             evening.run(LONGEST_PAUSE_S, lambda: has_played_on() or self._is_over(), every=1)
         if self._state and self._state.lobby.closed:
