@@ -324,7 +324,8 @@ class Replica:
             if (state.is_member and not is_known) or not is_branch(frame.entries):
                 return
             if isinstance(frame, Preview):
-                state.consider(frame.entries)
+                if frame.ballot.sequencer not in state.court.evidence:
+                    state.consider(frame.entries)
                 self._inquiry.answer_preview(sender, peer, frame)
             elif frame.entries[-1].header.ballot.sequencer not in state.court.evidence:
                 state.consider(frame.entries)

@@ -124,8 +124,9 @@ class SqliteStore:
         self._run("RELEASE block")
 
     def sync(self) -> None:
-        while self._tainted:
-            self._rewrite(self._tainted.pop())
+        for table in sorted(self._tainted):
+            self._rewrite(table)
+            self._tainted.remove(table)
         if self._failure is not None or self._db.in_transaction:
             self._run("COMMIT")
         if self._is_wal_tainted:
@@ -252,9 +253,10 @@ class SqliteStore:
 
     def _rewrite(self, table: str) -> None:
         rows = self._run(f"SELECT name, value FROM {table}")
-        self._write(f"DELETE FROM {table}")
-        for row in rows:
-            self._run(f"INSERT INTO {table} VALUES (?, ?)", *row)
+        with self.transaction():  # or a `close` after an interruption would sync half of it
+            self._run(f"DELETE FROM {table}")
+            for row in rows:
+                self._run(f"INSERT INTO {table} VALUES (?, ?)", *row)
         self._is_wal_tainted = True
 
     def _blob(self, query: str, argument: object) -> bytes | None:

@@ -4,7 +4,7 @@ He cannot check any of it, and need not: he signs for no hand before he has read
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
@@ -68,18 +68,27 @@ def briefing(state: State, key: bytes, missing: Sequence[int]) -> bytes:
     return encode(_Board(lobby.mix, rows, *notes, is_voting, state.knocks.get(key)))
 
 
-def read(own: State, briefings: Sequence[Briefing]) -> Doorstep | None:
-    """`own` is our table as far as we may read it."""
+def read(
+    own: State, briefings: Sequence[Briefing], has_room: Callable[[State], bool]
+) -> Doorstep | None:
+    """`own` is our table as far as we may read it.
+
+    Anyone can brief us under many keys, so while anyone says that there is hope, we go by that.
+    """
     boards = [(each, board) for each in briefings if (board := _checked(each.data))]
     if not boards:
         return None
     backers = Counter(each.data for each, _ in boards)
-    _, board = max(boards, key=lambda b: (backers[b[0].data], b[0].sender in own.members))
+    boards.sort(key=lambda b: (backers[b[0].data], b[0].sender in own.members), reverse=True)
+    distinct = {each.data: board for each, board in boards}.values()
+    known = own.table_id, own.checker, own.version, own.rules
+    views = [(board, State(*known, _lobby(board), frozenset())) for board in distinct]
+    board, state = next((view for view in views if has_room(view[1])), views[0])
     knocks = Counter(board.knock for _, board in boards if board.knock and board.knock.refusal)
     answer = next((knock for knock, count in knocks.items() if 2 * count > len(boards)), None)
-    state = State(own.table_id, own.checker, own.version, own.rules, _lobby(board), frozenset())
+    is_voting = any(board.is_voting for _, board in boards)
     missing = tuple(seat for seat, row in enumerate(board.seats) if row.is_missing)
-    return Doorstep(state, missing, board.is_voting, answer)
+    return Doorstep(state, missing, is_voting, None if is_voting else answer)
 
 
 @lru_cache(maxsize=16)

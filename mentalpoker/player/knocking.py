@@ -6,6 +6,7 @@ from mentalpoker.table import schedule, seating, watchers
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.messages import AskSeat, AskToWatch
 from mentalpoker.table.requests import Admission, Admit, AdmitWatcher
+from mentalpoker.table.state import State
 from mentalpoker.text import one_line
 
 _RETRY_SECONDS = 5.0
@@ -22,25 +23,28 @@ def is_asking(peer: Peer) -> bool:
 
 def is_turned_away(peer: Peer) -> bool:
     """Whether what he is told at the door, which he cannot check, would refuse him."""
-    if peer.doorstep is None:
-        return False
+    door = peer.doorstep
+    return door is not None and (door.answer is not None or not has_room(peer, door.state))
+
+
+def has_room(peer: Peer, state: State) -> bool:
     try:
-        check_room(peer, peer.habits.name, bot=False)
+        check_room(peer, state, peer.habits.name, bot=False)
     except Refused:
-        return True
-    return peer.doorstep.answer is not None
+        return False
+    return True
 
 
-def check_room(peer: Peer, name: str, bot: bool) -> None:
-    if peer.state.lobby.closing:
+def check_room(peer: Peer, state: State, name: str, bot: bool) -> None:
+    if state.lobby.closing:
         raise Refused("That table has closed.")
     public = sealing_public(peer.profile.sealing_key)
-    seating.check_admission(peer.state, Admit(peer.key, name, public, bot))
+    seating.check_admission(state, Admit(peer.key, name, public, bot))
 
 
 def ask_for_seat(peer: Peer, name: str, place: int | None, bot: bool) -> None:
     if not (bot and peer.post.has(AskSeat)):  # a bot may follow its owner's request at once
-        check_room(peer, name, bot)
+        check_room(peer, peer.state, name, bot)
     _knock(peer, AskSeat(name, sealing_public(peer.profile.sealing_key), place, bot))
 
 

@@ -6,6 +6,7 @@ commands and finished work; call `step`; run the work that it returns; sleep unt
 
 import math
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
 from games.bots.base import Bot
@@ -193,7 +194,7 @@ class Player:
         state, status = peer.table.state, peer.status
         peer.doorstep = None
         if status.briefings and not (peer.seat or status.caught_up or peer.departure):
-            peer.doorstep = doorstep.read(state, status.briefings)
+            peer.doorstep = doorstep.read(state, status.briefings, partial(knocking.has_room, peer))
             self._outside_since = min(self._outside_since, peer.now)
         self._follow_hand(peer)
         peer.clocks.advance(state, status, peer.now)
@@ -236,7 +237,7 @@ class Player:
     def _look_for_room(self, peer: Peer) -> None:
         if peer.habits.wants_seat and not peer.seats:
             try:
-                knocking.check_room(peer, peer.habits.name, bot=False)
+                knocking.check_room(peer, peer.state, peer.habits.name, bot=False)
             except Refused as refusal:
                 self.failure = str(refusal)
 

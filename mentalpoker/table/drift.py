@@ -37,7 +37,7 @@ def is_suspected(state: State) -> bool:
     doubters, play, upcoming = state.doubters, state.play, state.upcoming
     if not doubters or len(doubters) < min(2, len(state.people)):
         return False
-    hands = [_members(state)]
+    hands = [state.members_at_deal or state.members]
     if play and (_could_halt(state) or not (play.settled and play.is_signed_for)):
         hands.append(play.keys)
     if upcoming and not state.running:
@@ -53,9 +53,10 @@ def _is_vouched(state: State) -> bool:
 
 
 def _could_halt(state: State) -> bool:
-    return 2 * len(state.doubters & _members(state)) >= len(_members(state))
+    """Now and at the deal, so that neither the last to leave nor a relay of partners counts."""
+    memberships = (state.members, state.members_at_deal)
+    return all(2 * len(state.doubters & members) >= len(members) for members in memberships)
 
 
 def _members(state: State) -> frozenset[bytes]:
-    """With those who have gone since the deal, or the last to leave could disown the hand."""
     return state.members | state.members_at_deal

@@ -47,9 +47,10 @@ def readers(state: State) -> dict[bytes, int] | None:
     """The last entry that each key may be sent. None before the start, when anyone may read."""
     if not state.lobby.started:
         return None
-    # Whoever has gone gets only what we have applied: the next entry may be of the next hand.
+    # Once a deck is being made, an entry that we have yet to apply may be of the next hand.
+    for_now = state.index if state.upcoming else NO_LIMIT
     seated = {
-        seat.key: (seat.read_until or state.index) if seat.is_gone else NO_LIMIT
+        seat.key: (seat.read_until or for_now) if seat.is_gone else NO_LIMIT
         for seat in state.people
         if not seat.is_barred
     }

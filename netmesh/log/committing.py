@@ -5,6 +5,7 @@ from netmesh.log.entries import Mark
 from netmesh.log.inquiry import Inquiry
 from netmesh.log.peers import Fetched, Peer
 from netmesh.log.state import State
+from netmesh.log.tally import is_majority
 
 
 def commit_what_is_safe(state: State, inquiry: Inquiry) -> None:
@@ -18,7 +19,9 @@ def commit_what_is_safe(state: State, inquiry: Inquiry) -> None:
             continue
         if state.locks.is_contested(node.mark):
             # The next view settles it. If there can be none, the highest certificate does.
-            is_safe = place == 0 and state.clock.overdue(since, CONTESTED_S)
+            heard = state.peers.heard().difference(state.court.evidence)
+            is_hopeless = not is_majority(heard, state.chain.members)
+            is_safe = place == 0 and is_hopeless and state.clock.overdue(since, CONTESTED_S)
         else:
             entries = [each.entry for each in state.branches.branch(node)]
             is_safe = inquiry.may_commit(entries, node.chain, certificate, is_fetched=False)

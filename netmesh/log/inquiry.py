@@ -71,8 +71,10 @@ class Inquiry:
         answers = self._questions[mark.digest].answers if mark.digest in self._questions else {}
         if is_majority([key for key, has_it in answers.items() if has_it], chain.members):
             return True
-        keys = [key for key in self._in_earshot(chain.members) if self._may_know_more(key, mark)]
-        return not keys or self._ask(mark.digest, Doubt(mark), entries, keys, 0)
+        # All are asked, so that a majority's word ends the wait for one who only boasts.
+        keys = self._in_earshot(chain.members)
+        is_in_doubt = any(self._may_know_more(key, mark) for key in keys)
+        return not is_in_doubt or self._ask(mark.digest, Doubt(mark), entries, keys, 0)
 
     def answer_preview(self, key: bytes, peer: Peer, preview: Preview) -> None:
         state, ballot = self._state, preview.ballot
@@ -85,10 +87,8 @@ class Inquiry:
             return
         if node is None or node.mark.ballot != ballot:
             # The sequencer's own draft, since to propose a view is to sign it.
-            if (
-                key != ballot.sequencer
-                or not state.chain.mark.ballot < ballot <= state.latest_ballot
-            ):
+            latest = state.latest_ballot if state.chain.index else state.ballot
+            if key != ballot.sequencer or not state.chain.mark.ballot < ballot <= latest:
                 return
             state.note_view(ballot, node)
         if ballot.sequencer not in state.court.evidence:

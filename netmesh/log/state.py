@@ -293,7 +293,8 @@ class State:
 
     def _hold(self, node: Node, certificate: Certificate) -> None:
         self.locks.held[node.mark.digest] = certificate, self.clock.now
-        if node.mark.ballot > self.ballot:
+        # An outsider may be shown a made-up past, and there is no way back from its ballots.
+        if node.mark.ballot > self.ballot and (self.is_member or self.is_joining(self.me)):
             self.move(node.mark.ballot)
         if self.locks.is_contested(node.mark):
             entries = [each.entry for each in self.branches.nodes.values()]

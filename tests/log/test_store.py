@@ -168,3 +168,24 @@ def test_a_replica_refuses_a_damaged_record(path, damage):
 def test_a_replica_refuses_the_record_of_another_table():
     with pytest.raises(StoreError, match="another table"):
         Replica(ANN, Builder().store(), bytes(32), 0.0)
+
+
+def test_an_interruption_while_erasing_loses_no_other_value(tmp_path, monkeypatch):
+    path = tmp_path / "table"
+    with pytest.raises(MemoryError), SqliteStore(path) as store:
+        for number in range(10):
+            store.put(f"seed/{number}", bytes([number]) * 32)
+        store.sync()
+        store.erase("seed/0")
+        run = store._run
+
+        def fails_once(statement, *arguments):
+            if arguments[:1] == ("seed/3",):
+                monkeypatch.undo()
+                raise MemoryError
+            return run(statement, *arguments)
+
+        monkeypatch.setattr(store, "_run", fails_once)
+        store.sync()
+    with SqliteStore(path) as store:
+        assert len(store.names("seed/")) == 9

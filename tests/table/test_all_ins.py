@@ -16,7 +16,7 @@ from mentalpoker.table.nights import check_nights
 from mentalpoker.table.record import HandRecord
 from mentalpoker.table.rules import Tournament
 from tests.night.games import ODD_GAMES
-from tests.table.scenes import calls, in_play, ledger, restart, shoves, stacks, withhold_river
+from tests.table.scenes import calls, in_play, ledger, restart, say, shoves, stacks, withhold_river
 
 
 def duel(game="holdem", **rules):
@@ -257,6 +257,16 @@ def test_after_the_close_one_other_player_is_enough_to_claim():
     findings, verification = evening.verify(caller)
     assert sum(b"Claim" in said.body[:8] for said in messages_of(caller)) <= 2
     assert len(verification.known.claims) == 1 and "run out" in findings[-1].verdict
+
+
+def test_a_claim_reaches_an_opponent_who_has_left():
+    evening, first, caller, folder = dropped(seed=winning_seed(), rebuys=False)
+    say(caller, r.Leave(for_good=True))
+    evening.run(5)
+    folder.peer.crash()
+    first.peer.start()
+    evening.until(lambda: caller.heard("claim"))
+    assert f"{caller.name} pays {first.name} 1000." in ledger(caller)
 
 
 def test_after_the_stated_time_the_pot_is_the_opponents(monkeypatch):

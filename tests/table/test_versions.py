@@ -143,6 +143,27 @@ def test_the_last_to_leave_cannot_disown_a_hand_with_a_spare_key(version):
     assert evening.verify(honest[0])
 
 
+def test_partners_who_take_turns_at_being_members_stop_nothing():
+    evening = Evening(1, rules_for(clock=0))
+    ann, first, second, *rest = guests = [sit(evening) for _ in range(5)]
+    for guest in rest:
+        guest.do(r.SitOut())
+    for guest in guests:
+        guest.do(r.Propose(r.Start()))
+    evening.until(lambda: any(guest.turn() for guest in guests))
+    name_a_false_hand(first)
+    say(first, r.Leave(for_good=True))
+    third = evening.arrive(None, "third")
+    evening.run(3)
+    for guest in (ann, *rest):
+        guest.do(r.Vote(ann.state.lobby.polls[0].id, True), seconds=1)
+    evening.until(lambda: third.peer.key in ann.state.members)
+    name_a_false_hand(third)
+    name_a_false_hand(second)
+    evening.run(2)
+    assert len(ann.state.doubters) == 3 and not ann.player.failure
+
+
 def test_a_ledger_stops_where_the_players_part_from_it(monkeypatch):
     evening, (ann, *others) = in_play(3)
     evening.play_until(lambda: ann.state.lobby.hands == 2, calls)

@@ -2,14 +2,16 @@
 
 import copy
 import dataclasses
+from functools import partial
 
 import pytest
 
 from mentalpoker import commands as c
-from mentalpoker.player import doorstep
+from mentalpoker.player import doorstep, knocking
 from mentalpoker.player.viewing import Surroundings, table_view
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
+from mentalpoker.table.state import Knock
 from netmesh.log.events import Briefing
 from tests.night.evening import Evening, rules_for
 from tests.table.scenes import calls, in_play, restart, say, sit
@@ -165,17 +167,16 @@ def test_a_false_briefing_that_arrives_first_does_not_turn_a_newcomer_away():
     assert not dan.player.failure
 
 
-def test_one_false_briefing_neither_turns_a_newcomer_away_nor_breaks_his_screen():
+@pytest.mark.parametrize("liars", [1, 5])
+def test_false_briefings_neither_turn_a_newcomer_away_nor_break_his_screen(liars):
     evening, (ann, bob, _) = in_play(3)
     dan = evening.arrive(None, "dan")
     evening.run(2)
-    key, own = dan.peer.key, dan.player.follower.table.state
+    key, peer = dan.peer.key, dan.player.peer
     honest = doorstep.briefing(ann.state, key, ())
-    knock = bob.state.knocks[key]
-    bob.state.knocks[key] = type(knock)(knock.turn, "Go away.\x1b[2J")
-    lies = [doorstep.briefing(bob.state, key, ()), honest[:-3], b"\x91" * 10_000]
-    for lie in lies:
-        told = doorstep.read(
-            own, [Briefing(bytes([n]), 9, d) for n, d in enumerate([lie, honest, honest])]
-        )
-        assert told.answer is None and told.is_voting
+    bob.state.knocks[key] = Knock(bob.state.knocks[key].turn, "Go away.")
+    bob.state.lobby.closing, bob.state.lobby.polls = True, []
+    for lie in [doorstep.briefing(bob.state, key, ()), honest[:-3], b"\x91" * 10_000]:
+        heard = [Briefing(bytes([n]), 9, d) for n, d in enumerate([lie] * liars + [honest] * 2)]
+        told = doorstep.read(peer.table.state, heard, partial(knocking.has_room, peer))
+        assert told.answer is None and told.is_voting and not told.state.lobby.closing
