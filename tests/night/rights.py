@@ -64,7 +64,8 @@ class Rights:
                 for each in (self._voters, voters)
             )
             people = {key for key in voters if self._is_person(key)}
-            self._people &= people
+            if self._people.isdisjoint(people):  # the last has gone, with this very entry
+                self._people = frozenset()
             self._check_changes(state)
             self._seats, self._table, self._voters = seats, table, voters
             self._people = people
