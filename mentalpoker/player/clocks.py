@@ -26,7 +26,7 @@ class Clocks:
     def __init__(self) -> None:
         self.running = False
         self.played = 0.0  # since the last hand began
-        self.paused = 0.0  # how long the present pause has lasted
+        self.paused = 0.0  # in all, since the last hand began
         self._now: float | None = None
         self._hand = 0
         self._spent: dict[Duty, float] = {}
@@ -39,7 +39,7 @@ class Clocks:
         elapsed = min(now - self._now, LONGEST_STEP) if self._now is not None else 0
         step, self._now = elapsed if self.running else 0, now
         is_paused = state.lobby.paused_by is not None
-        self.paused = self.paused + elapsed * status.can_commit if is_paused else 0
+        self.paused += elapsed * (is_paused and status.can_commit)
         self.played += step
         for duty in self._ticking:
             self._spent[duty] += step
@@ -47,7 +47,7 @@ class Clocks:
                 late = self._spent[duty] - self._others_allow(state, duty)
                 self._grace_used[duty.seat] += max(0, min(step, late))
         if self._hand != state.lobby.hands:
-            self._hand, self.played = state.lobby.hands, 0
+            self._hand, self.played, self.paused = state.lobby.hands, 0, 0
             self._grace_used.clear()
         quiet = elapsed * status.can_commit if is_paused else step
         self._silence = {

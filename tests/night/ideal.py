@@ -302,7 +302,7 @@ class IdealEvening(Evening):
             self._spread(notices)
 
     def _batch(self):
-        barred = self.table.barred() - self.table.chain.members
+        barred = self.table.barred()  # members too, as in the real log
         lanes = [lane for key, lane in self.lanes.items() if lane and key not in barred]
         self.rng.shuffle(lanes)
         if self._is_sequenced_by_opponent():

@@ -181,3 +181,5 @@ def test_a_pause_is_left_far_longer_to_a_person_who_is_there_to_end_it():
     assert bob.state.lobby.paused_by == 0
     evening.run(LONGEST_PAUSE_SECONDS + 10)
     assert bob.state.lobby.paused_by is None
+    bob.do(r.Pause(True), seconds=3)
+    assert len(bob.heard("pause")) == 4
