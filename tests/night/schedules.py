@@ -188,10 +188,15 @@ class Schedule:
             archive = Archive(guest.peer.store)
             findings, verification = rivals.findings_of(archive, self.evening.checker)
             assert verification.table.state.lobby == guest.state.lobby, "verify disagrees"
+            played = {}
             for record in findings:
                 if isinstance(record, HandRecord) and record.verdict:
-                    stored = archive.record(record.deal.number)
-                    assert stored.moves == record.moves, "a stored hand is not the one played"
+                    # A hand that was set aside is given again once it is run out.
+                    begun = played.get(record.deal.number, ())
+                    assert record.moves[: len(begun)] == begun, "a run-out rewrites its hand"
+                    played[record.deal.number] = record.moves
+            for number, moves in played.items():
+                assert archive.record(number).moves == moves, "a stored hand is not the one played"
 
     def _see_frame(self, peer, sender, frame):
         """No honest peer sends any part of a hand to a key that has had no right to see it."""
