@@ -45,10 +45,11 @@ def go_on(peer: Peer) -> None:
         return
     # Quitting a table that cannot go on must not fold the hand that a later resume may finish.
     tells = departure.request.for_good if stuck else True
-    if tells and peer.seat and not state.lobby.closed and not is_all_in(peer):
+    if tells and peer.is_at_table and not state.lobby.closed and not is_all_in(peer):
         if _fold(peer, departure) and not stuck:
             return
-        _say_so(peer, departure.request)
+        if peer.seat:
+            _say_so(peer, departure.request)
     elif departure.request.for_good and watchers.find(state, peer.key):
         peer.send(departure.request)
     departure.told_at = peer.now

@@ -101,6 +101,11 @@ class Peer:
         seats = self.seats
         return seats[0] if seats and not seats[0].is_gone else None
 
+    @property
+    def is_at_table(self) -> bool:
+        """Someone who is removed in mid-hand stays until that hand is played out."""
+        return self.seat is not None or any(map(self.state.is_live, self.seats))
+
     def strategy(self, seat: Seat) -> str | None:
         """None for a seat that the person plays."""
         if seat.owner is None:

@@ -193,7 +193,7 @@ class Player:
     def _look_around(self, peer: Peer) -> None:
         state, status = peer.table.state, peer.status
         peer.doorstep = None
-        if status.briefings and not (peer.seat or status.caught_up or peer.departure):
+        if status.briefings and not (peer.is_at_table or status.caught_up or peer.departure):
             peer.doorstep = doorstep.read(state, status.briefings, partial(knocking.has_room, peer))
             self._outside_since = min(self._outside_since, peer.now)
         self._follow_hand(peer)
@@ -246,7 +246,7 @@ class Player:
         if self._wants_to_watch and not peer.habits.sits_at_once:
             self._wants_to_watch = False
             knocking.ask_to_watch(peer)
-        if not peer.habits.sits_at_once or peer.seat or peer.state.lobby.closed:
+        if not peer.habits.sits_at_once or peer.is_at_table or peer.state.lobby.closed:
             return
         if knocking.is_asking(peer):
             peer.asked_for_seat = True
@@ -268,7 +268,7 @@ class Player:
             self._refuse(peer, str(refusal), refusal.code)
 
     def _refuse(self, peer: Peer, reason: str, code: str) -> None:
-        if peer.habits.sits_at_once and not peer.seat and not peer.departure:
+        if peer.habits.sits_at_once and not peer.is_at_table and not peer.departure:
             self.failure = reason
         else:
             peer.tell("refused", reason, **({"code": code} if code else {}))
@@ -321,7 +321,7 @@ class Player:
 
     def _see_if_finished(self, peer: Peer) -> None:
         state, seats = peer.state, peer.seats
-        is_put_out = seats and seats[0].standing > Standing.LEFT and not state.is_live(seats[0])
+        is_put_out = seats and seats[0].standing > Standing.LEFT and not peer.is_at_table
         is_waiting = knocking.is_asking(peer) or len(peer.post)
         if is_put_out and (seats[0].is_barred or (peer.habits.strategy and not is_waiting)):
             self.failure = f"You were {seats[0].standing.name.lower()} from this table."

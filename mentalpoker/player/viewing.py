@@ -62,7 +62,7 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
     sequencers = state.seats_of(peer.status.sequencer or b"")
     job = state.running.cards.job if state.running else upcoming and upcoming.deck
     is_my_choice = chooser is not None and chooser.key == peer.key and not peer.strategy(chooser)
-    is_outside = peer.seat is None and not is_asking(peer) and not lobby.closing
+    is_outside = not peer.is_at_table and not is_asking(peer) and not lobby.closing
     is_watching = around.watching and watchers.find(state, peer.key) is not None
     stalled = stalled_text(peer)
     # A flood of requests must not bury the latest, who is likeliest to be waiting.
@@ -158,7 +158,7 @@ def _ledger_text(peer: Peer, around: Surroundings) -> tuple[str, ...]:
 
 
 def _exit(peer: Peer) -> Exit:
-    state, seats = peer.state, [seat for seat in peer.seats if not seat.is_gone]
+    state, seats = peer.state, [s for s in peer.seats if not s.is_gone or peer.state.is_live(s)]
     play = state.running
     lost = {
         seat: before - after

@@ -2,6 +2,8 @@
 
 import pytest
 
+from games.actions import Fold
+from games.events import Killed
 from mentalpoker import commands as c
 from mentalpoker.player.routine import LONGEST_PAUSE_SECONDS
 from mentalpoker.sra.sealing import sealing_public
@@ -13,7 +15,7 @@ from netmesh.log.frames import Post
 from netmesh.log.statements import sign_message
 from netmesh.wire import encode
 from tests.night.evening import Evening, rules_for, table_of
-from tests.table.scenes import in_play, shoves, sit, stacks
+from tests.table.scenes import calls, in_play, restart, shoves, sit, stacks
 
 
 def after_an_all_in(players, **rules):
@@ -183,3 +185,48 @@ def test_a_pause_is_left_far_longer_to_a_person_who_is_there_to_end_it():
     assert bob.state.lobby.paused_by is None
     bob.do(r.Pause(True), seconds=3)
     assert len(bob.heard("pause")) == 4
+
+
+def put_out(guest, voters, ban):
+    seat = guest.seat.id
+    for voter in voters:
+        voter.do(r.Propose(r.Remove(seat, ban)), seconds=0.1)
+    assert voters[0].state.seat(seat).is_gone and voters[0].state.running.is_live(seat)
+
+
+@pytest.mark.parametrize("ban", [False, True])
+@pytest.mark.parametrize("mishap", ["has resumed", "is refused something"])
+def test_someone_who_is_put_out_in_mid_hand_plays_it_to_the_end(mishap, ban):
+    evening, (ann, bob, cat) = in_play(3)
+    if mishap == "has resumed":
+        restart(cat)
+        evening.run(2)
+    put_out(cat, [ann, bob], ban)
+    if mishap == "is refused something":
+        cat.do(r.SitOut())
+        assert cat.heard("refused")
+    assert not (cat.player.finished or cat.view().may_sit or ann.state.lobby.polls)
+    evening.play_until(lambda: ann.heard("hand_settled"), calls)
+    assert not any(isinstance(event, Killed) for event in ann.archive.record(1).replay().events)
+
+
+def test_a_banned_player_stays_until_his_bot_has_played_out_its_hand():
+    evening = Evening(1, rules_for(players=4))
+    ann, bob, cat = sit(evening, "ann"), sit(evening, "bob"), sit(evening, "cat")
+    cat.do(c.AddBot("call"))
+    evening.play_until(cat.turn, lambda guest, turn: None if guest is cat else calls(guest, turn))
+    put_out(cat, [ann, bob], ban=True)
+    cat.decide(Fold())
+    assert not cat.player.finished
+    evening.play_until(lambda: cat.player.finished, calls)
+    assert not ann.state.is_live(ann.state.seats_of(cat.peer.key)[1])
+    assert "banned" in cat.player.failure
+
+
+def test_someone_who_is_put_out_and_quits_folds_rather_than_hold_up_the_hand():
+    _, (ann, bob, cat) = in_play(3)
+    put_out(cat, [ann, bob], ban=False)
+    assert cat.view().exit.is_live
+    cat.do(r.Leave(False))
+    assert not ann.state.is_live(cat.seat)
+    assert len(ann.state.play.cards.jobs) == 1
