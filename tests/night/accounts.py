@@ -27,6 +27,7 @@ class _Hand:
     blame: dict = field(default_factory=dict)
     shares: dict = field(default_factory=dict)  # of its pot, if that was set aside
     decks: int = 1
+    events: int = 0  # how many have been seen
     limit: str | None = None  # why its result may differ from the undisturbed one
     is_unfair: bool = False
     is_counted: bool = False
@@ -113,10 +114,14 @@ class Accounts:
             now = {at.number for at in cards.at.values()}
             self._judge_new_cards(state, play, hand, [n for n in hand.blame if n not in now])
             hand.blame.clear()
+        news, hand.events = play.hand.events[hand.events :], len(play.hand.events)
+        killed = [play.deal.seats[event.seat] for event in news if isinstance(event, Killed)]
         if cards.job and cards.job.cards:
             seats, live = self._eyes.seats(state), set(cards.live)
             for at in set(cards.at.values()).difference(cards.job.sources):
                 withheld = seats.intersection(at.unopened()) - live
+                # The first of them gave it up, though more may go in the same entry.
+                withheld -= set([seat for seat in killed if seat in withheld][1:])
                 hand.blame.setdefault(at.number, (withheld, self._eyes.can_read(at, seats)))
 
     def _judge_new_cards(self, state, play, hand, replaced):

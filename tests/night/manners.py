@@ -158,7 +158,8 @@ class Manners:
         if (state.members - here) & {seat.key for seat in lobby.seats}:
             self._fail("a hand is dealt while one who has gone still keeps the clock")
         keys = set(players.values())
-        is_alone = state.rules.tournament and len(keys) == 1 < len(here)
+        rivals = {s.key for s in lobby.seats if s.stack and s.place is not None and not s.is_gone}
+        is_alone = state.rules.tournament and len(keys) == 1 < len(rivals)
         self._is_hurried |= 2 * len(keys & self._eyes.keys) > len(keys) and not is_alone
         played = sum(each.seconds for each in lobby.progress)
         if played > self._evening.now + number and not self._is_hurried:
