@@ -118,10 +118,17 @@ class Accounts:
         killed = [play.deal.seats[event.seat] for event in news if isinstance(event, Killed)]
         if cards.job and cards.job.cards:
             seats, live = self._eyes.seats(state), set(cards.live)
-            for at in set(cards.at.values()).difference(cards.job.sources):
-                withheld = seats.intersection(at.unopened()) - live
-                # The first of them gave it up, though more may go in the same entry.
-                withheld -= set([seat for seat in killed if seat in withheld][1:])
+            given_up = set(cards.at.values()).difference(cards.job.sources)
+            locked = {
+                seat
+                for slot, at in cards.at.items()
+                if at in given_up and at.number not in hand.blame
+                for seat in set(at.unopened()) - {cards.owner(play.hand.slots[slot])}
+            }
+            # The first to go with a lock on another's card forced the new deck, not the next.
+            followers = [seat for seat in killed if seat in locked][1:]
+            for at in given_up:
+                withheld = seats.intersection(at.unopened()).difference(live, followers)
                 hand.blame.setdefault(at.number, (withheld, self._eyes.can_read(at, seats)))
 
     def _judge_new_cards(self, state, play, hand, replaced):

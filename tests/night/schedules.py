@@ -253,6 +253,8 @@ class Schedule:
             g.peer.key for g in honest if g.habits.strategy or state.lobby.mix in g.person.mixes
         }
         able = [s for s in state.lobby.seats if s.key in keen and s.stack and not s.is_gone]
+        if state.rules.tournament and state.lobby.hands:  # some may have missed its start
+            able = [seat for seat in able if seat.place is not None]
         needed = 2 if state.lobby.started else state.rules.players
         if state.running or len(able) >= needed:
             is_paused = state.lobby.paused_by is not None
