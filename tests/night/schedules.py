@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mentalpoker.player.archive import Archive
 from mentalpoker.player.waiting import missing_seats
+from mentalpoker.table.lobby import Standing
 from mentalpoker.table.record import HandRecord
 from netmesh.log.frames import Post
 from netmesh.log.tally import is_majority
@@ -27,6 +28,12 @@ LONGEST_PAUSE_S = 1900
 def _admitted(state):
     seats = [seat for seat in state.lobby.seats if not seat.is_gone or state.is_dealt_in(seat)]
     return {seat.key for seat in seats} | release.watchers(state)
+
+
+def _is_shut_out(guest):
+    """Someone who was voted off is sent no later hands, though his program may stay open."""
+    seats = guest.state.seats_of(guest.peer.key)
+    return bool(seats) and seats[0].standing > Standing.LEFT and not guest.state.is_live(seats[0])
 
 
 class Schedule:
@@ -126,7 +133,7 @@ class Schedule:
             return self._is_over() or (is_enough and cast.is_calm)
 
         def has_played_on():
-            states = [guest.state for guest in self._honest()]
+            states = [guest.state for guest in self._honest() if not _is_shut_out(guest)]
             return states and all(s.lobby.hands - bool(s.running) > dealt for s in states)
 
         evening.run(FAULTS_S + 0.001 if cast.tier == LISTED else 0.1)
