@@ -45,6 +45,8 @@ def test_a_watcher_gets_no_hand_until_the_table_lets_them_in(room):
     ann.wait_for("hand_verified", hand=2)
     eve.type("last")
     eve.wait_to_say("only to those whom the table has let in")
+    eve.type("say hello")
+    eve.wait_to_say("The chat is for those")
     eve.kill()
     assert len(stored_entries(eve)) == 1
     assert {event["event"] for event in eve.events} <= {

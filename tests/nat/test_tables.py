@@ -46,7 +46,8 @@ def test_a_night_through_a_relay_that_learns_nothing_and_restarts(lab, room, tmp
         play([ann, bob, cat], 20)
 
         watcher = join(room, lab.home(), "dorothea", "--watch", bot=None)
-        watcher.wait_for("invite")
+        ann.wait_for("watcher", name="dorothea", watching=True)
+        watcher.wait_for("hand_settled")
         watcher.type(f"/say {chat}")
         ann.wait_for("chat", text=chat)
         watcher.kill()
