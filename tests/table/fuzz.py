@@ -31,12 +31,14 @@ def moments(entries, checker):
     table = Table(entries[0], checker)
     for entry in entries[1:]:
         if isinstance(entry.payload, Batch):
-            yield copy.deepcopy(table, shared(checker)), entry.payload.messages[0]
+            yield copy_of(table), entry.payload.messages[0]
         table.apply(entry)
 
 
-def shared(checker):
-    return {id(checker): checker, id(checker.group): checker.group}
+def copy_of(table):
+    state = table.state
+    shared = state.checker, state.checker.group, state.version
+    return copy.deepcopy(table, {id(each): each for each in shared})
 
 
 def main():
@@ -51,8 +53,8 @@ def main():
 
         def message(choice, body):
             table, real = before[choice % len(before)]
-            table = copy.deepcopy(table, shared(checker))
-            table._take(Said(real.author, real.counter, real.turn, body, b""))
+            table = copy_of(table)
+            table._judge(Said(real.author, real.counter, real.turn, body, b""))
             table._follow_play()
             table._move_on()
 
