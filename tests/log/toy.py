@@ -103,6 +103,10 @@ class Private(Toy):
         super()._obey(said)
         if said.body[:4] in (b"show", b"hide"):
             self.readers[said.body[4:]] = NO_LIMIT if said.body[:4] == b"show" else self.chain.index
+        key = said.body[4:]
+        was_never_added = said.body[:4] == b"drop" and key not in self.chain.members
+        if was_never_added and self.readers.get(key) != NO_LIMIT:
+            self.readers[key] = self.chain.index  # or it would never learn to ask again
 
 
 def say(peer, body):
