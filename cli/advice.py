@@ -5,12 +5,12 @@ from contextlib import contextmanager
 
 from cli.errors import BadInput, CheckFailed
 from games.bots.base import BotError
-from games.loader import GameError
-from mentalpoker.home import HomeError
+from games.format.loader import GameError
+from mentalpoker.storage.home import HomeError
 from mentalpoker.table.errors import Refused, TableError
 from mentalpoker.transcript.format import TranscriptError
 from netmesh.errors import NetError
-from netmesh.store import StoreBusy, StoreError
+from netmesh.store.interface import StoreBusy, StoreError
 
 
 @contextmanager

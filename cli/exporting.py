@@ -11,13 +11,13 @@ from typing import BinaryIO
 import click
 
 from cli.errors import BadInput, file_error
-from games.wording import listed
-from mentalpoker.histories import hand_phh, hand_text, phhs_section
-from mentalpoker.home import open_copy
-from mentalpoker.ledger_text import ledger_csv
-from mentalpoker.player.archive import Archive
-from mentalpoker.table.record import HandRecord
+from games.text.wording import listed
+from mentalpoker.storage.home import open_copy
+from mentalpoker.storage.table_store import Archive
+from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.rules import game_of
+from mentalpoker.text.histories import hand_phh, hand_text, phhs_section
+from mentalpoker.text.ledger import ledger_csv
 
 
 @contextmanager

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from cli.asking import Back, ask, ask_number, pick
-from cli.console.table_commands import game_names
-from mentalpoker.text import name_problem
+from cli.console.input.table import game_names
+from cli.questions import Back, ask, ask_number, pick
+from mentalpoker.text.terminal import name_problem
 
 _ACTIONS = (
     ("practice", "Practice", "against bots, on this computer"),
@@ -61,7 +61,7 @@ def ask_internet() -> bool:
 
 def _name(home: Path) -> list[str]:
     """Asked once: the table's commands remember it."""
-    from mentalpoker.home import Home
+    from mentalpoker.storage.home import Home
 
     if Home(home).name():
         return []
@@ -86,7 +86,7 @@ def _details(action: str, home: Path) -> list[str]:
 
 def _earlier_night(home: Path) -> str:
     """The table to continue, if the latest one has closed and the host wants to."""
-    from mentalpoker.home import Home
+    from mentalpoker.storage.home import Home
 
     latest = next((table for table in Home(home).tables() if not table.rules.practice), None)
     if latest is None or not latest.lobby.closed:
@@ -98,8 +98,8 @@ def _earlier_night(home: Path) -> str:
 
 def _game(home: Path) -> tuple[str, int]:
     """The game's name, and how many it seats."""
-    from games.loader import GameError
-    from mentalpoker.mixes import MIX_NAMES, find_mix
+    from games.format.loader import GameError
+    from mentalpoker.client.game_choice import MIX_NAMES, find_mix
     from mentalpoker.table.rules import most_seats
 
     def problem(spec: str) -> str | None:

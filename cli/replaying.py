@@ -14,7 +14,7 @@ from games.phh.amounts import Number
 from games.phh.errors import PhhError, RuleBroken
 from games.phh.reader import MAX_BYTES, Fields, read_history, split_hands
 from games.phh.replay import replay
-from games.phh.telling import differs_from_record, replay_lines
+from games.phh.text import differs_from_record, replay_lines
 from mentalpoker.transcript.format import TranscriptError, is_transcript
 
 _SUFFIXES = (".phh", ".phhs")
@@ -54,7 +54,7 @@ class Replaying:
 
     def _transcript(self, name: str) -> None:
         # The table and its cryptography are slow to import, and PHH needs neither.
-        from mentalpoker.histories import hand_text
+        from mentalpoker.text.histories import hand_text
         from mentalpoker.transcript.verifier import read_hands
 
         numbers = []

@@ -6,9 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from cli.errors import BadInput
-from games.wording import counted
-from mentalpoker.home import Home, open_copy, reading
-from mentalpoker.mixes import every_choice, find_mix
+from games.text.wording import counted
+from mentalpoker.client.game_choice import every_choice, find_mix
+from mentalpoker.storage.home import Home, open_copy, reading
 from mentalpoker.table.rules import (
     MAX_CHIPS,
     TABLE_VERSION,

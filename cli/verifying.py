@@ -9,18 +9,23 @@ import click
 
 from cli.console.printer import print_line
 from cli.errors import CheckFailed
-from games.wording import counted, listed
-from mentalpoker.earlier_nights import doubts
-from mentalpoker.histories import hand_text
-from mentalpoker.home import Home
-from mentalpoker.ledger_text import ledger_lines
-from mentalpoker.recognising import Comparison, compare_with_own_copy, known_keys, name_conflicts
+from games.text.wording import counted, listed
+from mentalpoker.storage.home import Home
+from mentalpoker.table.hand import Play
+from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.lobby import Seat
-from mentalpoker.table.play import Play
-from mentalpoker.table.record import HandRecord
 from mentalpoker.table.rules import game_of, mix_name, short_id
 from mentalpoker.table.table import Table
-from mentalpoker.text import columns, skeleton
+from mentalpoker.text.histories import hand_text
+from mentalpoker.text.ledger import ledger_lines
+from mentalpoker.text.terminal import columns, skeleton
+from mentalpoker.transcript.cross_check import (
+    Comparison,
+    compare_with_own_copy,
+    known_keys,
+    name_conflicts,
+)
+from mentalpoker.transcript.earlier_nights import doubts
 from mentalpoker.transcript.verifier import Finding, Verification
 from netmesh.identity import fingerprint
 

@@ -19,7 +19,7 @@ from games.actions import (
     Raise,
     Show,
 )
-from games.wording import counted, listed
+from games.text.wording import counted, listed
 
 
 class BetTurn(Struct, frozen=True, gc=False):

@@ -5,13 +5,13 @@ from enum import StrEnum
 from msgspec import Struct
 
 from games.cards import Card
+from games.engine.judging import hand_names, judge
+from games.engine.pots import Pot
+from games.engine.slots import CardView, Kind
 from games.events import Event
-from games.judging import hand_names, judge
-from games.model import Game, Share
-from games.pots import Pot
 from games.ranking.hands import Ranked
-from games.slots import CardView, Kind
-from games.stakes import Stakes
+from games.rules.model import Game, Share
+from games.rules.stakes import Stakes
 from games.turns import Turn
 
 

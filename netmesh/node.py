@@ -6,21 +6,21 @@ from dataclasses import replace
 
 import trio
 
-from netmesh.address import Address
+from netmesh.chain.events import LogStatus, Said
 from netmesh.errors import NetError
 from netmesh.identity import Identity
-from netmesh.invite import MAX_ADDRESSES, Invite
-from netmesh.links import spoken
+from netmesh.links import spoken_code as spoken
+from netmesh.links.address import Address
 from netmesh.links.driver import Driver
 from netmesh.links.frames import MAX_NOTE_BYTES, Note
+from netmesh.links.invite import MAX_ADDRESSES, Invite
 from netmesh.links.listening import listen
 from netmesh.links.mesh import Mesh
 from netmesh.links.router import Route
 from netmesh.links.settings import NetOptions, choose_settings, load_settings
-from netmesh.links.waiting import Flag
-from netmesh.log.events import LogStatus, Said
-from netmesh.replica import Replica
-from netmesh.store import Store
+from netmesh.links.wakeups import Flag
+from netmesh.replica.replica import Replica
+from netmesh.store.interface import Store
 
 __all__ = ["NetOptions", "Node", "Route", "fetch_invite", "open_node", "stored_access"]
 

@@ -9,7 +9,7 @@ import threading
 import time
 from pathlib import Path
 
-from mentalpoker.home import Home, open_copy, reading
+from mentalpoker.storage.home import Home, open_copy, reading
 
 COMMAND = [sys.executable, "-m", "cli"]
 ROOT = Path(__file__).resolve().parents[1]

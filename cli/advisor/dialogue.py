@@ -4,18 +4,18 @@ import json
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
-from cli.advisor.mirror import Mirror
-from cli.advisor.sitting import Sitting
-from cli.advisor.words import HELP, WordError, split_words
+from cli.advisor.hand import Mirror
+from cli.advisor.parser import HELP, WordError, split_words
+from cli.advisor.session import Sitting
 from games.actions import IllegalAction
 from games.bots.advice import Advice
 from games.cards import CardError, cards_text
 from games.events import Dealt, Event
-from games.narrate import narrate
 from games.odds.panel import seat_odds
-from games.stakes import stakes_text
+from games.rules.stakes import stakes_text
+from games.text.narrate import narrate
+from games.text.wording import counted
 from games.turns import ShowTurn, choices_text
-from games.wording import counted
 
 _MOST_WORDS = 2000
 

@@ -50,10 +50,10 @@ def command(
       then type, say:  AhKh f r30 f
     """
     from cli.advisor.dialogue import Dialogue
-    from cli.advisor.sitting import HERO, Sitting, table_names
-    from games.library import find_game
-    from games.loader import GameError
-    from games.stakes import first_levels
+    from cli.advisor.session import HERO, Sitting, table_names
+    from games.format.library import find_game
+    from games.format.loader import GameError
+    from games.rules.stakes import first_levels
 
     try:
         game = find_game(game_name, home / "games")

@@ -67,8 +67,8 @@ def command(
     from games.bots.base import BotError
     from games.bots.guard import GuardedBot
     from games.bots.registry import is_own_bot, make_bot
-    from games.library import find_game
-    from games.loader import GameError
+    from games.format.library import find_game
+    from games.format.loader import GameError
 
     seats = _seats(strategies, players)
     rng = Random(seed)

@@ -27,9 +27,9 @@ def command(game: str | None, schema: bool, home: Path, as_json: bool) -> None:
     Example:
       mentalpoker check my-game.xml
     """
-    from games.explain import explain, summary
-    from games.library import SCHEMA, find_game
-    from games.loader import GameError
+    from games.format.library import SCHEMA, find_game
+    from games.format.loader import GameError
+    from games.text.explain import explain, summary
 
     if schema:
         click.echo(SCHEMA.read_bytes(), nl=False)

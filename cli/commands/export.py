@@ -47,7 +47,7 @@ def command(
     from cli.advice import plain_errors
     from cli.errors import BadInput
     from cli.exporting import replacing, write_histories, write_ledger
-    from mentalpoker.home import Home, reading
+    from mentalpoker.storage.home import Home, reading
     from mentalpoker.transcript.writer import write_transcript
 
     kind = kind or _BY_SUFFIX.get(Path(output).suffix.lower(), "transcript")

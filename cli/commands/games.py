@@ -22,10 +22,10 @@ def command(home: Path, as_json: bool) -> None:
       mentalpoker games
       mentalpoker check razz
     """
-    from games.explain import summary
+    from games.format.library import bundled_game, bundled_names, own_games, read_game
+    from games.format.loader import GameError
     from games.format.problems import printable
-    from games.library import bundled_game, bundled_names, own_games, read_game
-    from games.loader import GameError
+    from games.text.explain import summary
 
     rows = [{"name": n, "bundled": True, **summary(bundled_game(n))} for n in bundled_names()]
     try:

@@ -28,10 +28,10 @@ def command(earlier: str | None, **options: Any) -> None:
     from functools import partial
 
     from cli.advice import plain_errors
-    from cli.attending import attend, make_visit
+    from cli.run_table import attend, make_visit
     from cli.table_rules import build_rules, continued_rules
-    from mentalpoker.home import Home
-    from mentalpoker.sitting import host
+    from mentalpoker.client.open import host
+    from mentalpoker.storage.home import Home
 
     with plain_errors():
         home = Home(options["home"])

@@ -6,7 +6,7 @@ import click
 from cli.table_options import network_options, seat_options
 
 if TYPE_CHECKING:
-    from netmesh.invite import Invite
+    from netmesh.links.invite import Invite
 
 _SPOKEN_TRIES = 3
 _MOST_PASTED_LINES = 40
@@ -29,10 +29,10 @@ def command(invite: tuple[str, ...], watch: bool, **options: Any) -> None:
     from functools import partial
 
     from cli.advice import plain_errors
-    from cli.attending import attend, make_visit
     from cli.errors import BadInput
-    from mentalpoker.commands import Watch
-    from mentalpoker.sitting import join
+    from cli.run_table import attend, make_visit
+    from mentalpoker.client.open import join
+    from mentalpoker.player.commands import Watch
 
     if watch and options["bot"]:
         raise BadInput("A watcher has no seat for a bot to play, so --watch cannot go with --bot.")
@@ -46,9 +46,9 @@ def command(invite: tuple[str, ...], watch: bool, **options: Any) -> None:
 
 
 def _find_invite(given: str) -> "Invite":
-    from netmesh.address import Address
     from netmesh.errors import AddressError, InviteError
-    from netmesh.invite import Invite
+    from netmesh.links.address import Address
+    from netmesh.links.invite import Invite
 
     text = given or _ask("Paste the invite, or type HOST:PORT")
     # A chat program may have wrapped it, and piped lines arrive one at a time.

@@ -25,9 +25,9 @@ def command(
 
     from cli.advice import plain_errors
     from cli.errors import CheckFailed
-    from mentalpoker.earlier_nights import doubts
-    from mentalpoker.home import Home, open_copy, reading
-    from mentalpoker.ledger_text import ledger_csv, ledger_lines, ledger_rows
+    from mentalpoker.storage.home import Home, open_copy, reading
+    from mentalpoker.text.ledger import ledger_csv, ledger_lines, ledger_rows
+    from mentalpoker.transcript.earlier_nights import doubts
 
     with plain_errors(), reading(Home(home).find(table).path) as archive:
         copy = open_copy(archive)

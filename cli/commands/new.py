@@ -27,12 +27,12 @@ def command(model: str | None, home: Path) -> None:
     Example:
       mentalpoker new --from seven-card-stud
     """
-    from cli.asking import Back, pick
     from cli.main import main
+    from cli.questions import Back, pick
     from cli.wizard.interview import bundled_name, write_game
-    from games.library import save_game
-    from games.loader import GameError
-    from games.model import Game
+    from games.format.library import save_game
+    from games.format.loader import GameError
+    from games.rules.model import Game
 
     if model is not None and not bundled_name(model):
         raise BadInput(f'No bundled game is called "{model}". `mentalpoker games` lists them.')

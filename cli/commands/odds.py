@@ -61,8 +61,8 @@ def command(
     import numpy as np
 
     from games.cards import CardError
-    from games.library import find_game
-    from games.loader import GameError
+    from games.format.library import find_game
+    from games.format.loader import GameError
     from games.odds.equity import OddsError, odds_of
     from games.odds.question import pose
 

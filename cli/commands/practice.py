@@ -26,13 +26,13 @@ def command(bots: int | None, strategy: str, all_seats: bool, **options: Any) ->
     from msgspec.structs import replace
 
     from cli.advice import plain_errors
-    from cli.attending import attend, make_visit
     from cli.errors import BadInput
+    from cli.run_table import attend, make_visit
     from cli.table_rules import build_rules, check_players
     from games.bots.registry import make_bot
-    from mentalpoker.commands import AddBot
-    from mentalpoker.player.profile import MANUAL, Habits
-    from mentalpoker.practice import BOT_NAMES, practise
+    from mentalpoker.client.practice import BOT_NAMES, practise
+    from mentalpoker.player.commands import AddBot
+    from mentalpoker.player.settings import MANUAL, Habits
     from mentalpoker.table.rules import fewest_players, most_seats
 
     with plain_errors():

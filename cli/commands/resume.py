@@ -19,10 +19,10 @@ def command(table: str | None, **options: Any) -> None:
     from functools import partial
 
     from cli.advice import plain_errors
-    from cli.attending import attend, make_visit
     from cli.errors import BadInput
-    from mentalpoker.home import Home
-    from mentalpoker.sitting import resume
+    from cli.run_table import attend, make_visit
+    from mentalpoker.client.open import resume
+    from mentalpoker.storage.home import Home
 
     with plain_errors():
         home = Home(options["home"])

@@ -19,9 +19,9 @@ def command(home: Path, as_json: bool) -> None:
     import time
 
     from cli.advice import plain_errors
-    from mentalpoker.home import Home
+    from mentalpoker.storage.home import Home
     from mentalpoker.table.rules import mix_name
-    from mentalpoker.text import columns
+    from mentalpoker.text.terminal import columns
 
     with plain_errors():
         tables, problems = Home(home).survey()

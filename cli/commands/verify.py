@@ -27,7 +27,7 @@ def command(file: Path | None, brief: bool, folded: bool, home: Path, as_json: b
 
     from cli.advice import plain_errors
     from cli.verifying import Report
-    from mentalpoker.home import Home, reading
+    from mentalpoker.storage.home import Home, reading
     from mentalpoker.transcript.writer import write_transcript
 
     with plain_errors(), tempfile.TemporaryDirectory(prefix="mentalpoker-") as folder:

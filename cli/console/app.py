@@ -28,20 +28,23 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.layout.processors import AfterInput, BeforeInput
 from prompt_toolkit.output import ColorDepth, create_output
 
-from cli.console import facts, feed, language, screen
-from cli.console.canvas import Canvas
-from cli.console.controls import preview
+from cli.console import facts
 from cli.console.door import Door
-from cli.console.intents import Mistake
+from cli.console.draw import log as feed
+from cli.console.draw import screen
+from cli.console.draw.canvas import Canvas
+from cli.console.draw.status_bar import preview
+from cli.console.draw.surface import Surface
+from cli.console.draw.theme import TO_ASCII, style_for
+from cli.console.input import parser
+from cli.console.input.intents import Mistake
+from cli.console.model import Session
 from cli.console.printer import print_notice
-from cli.console.session import Session
-from cli.console.surface import Surface
-from cli.console.theme import TO_ASCII, style_for
 from games.actions import Raise
 from games.turns import BetTurn
-from mentalpoker.commands import Decide
-from mentalpoker.text import MAX_CHAT, one_line
-from mentalpoker.view import Phase, TableView
+from mentalpoker.client.view import Phase, TableView
+from mentalpoker.player.commands import Decide
+from mentalpoker.text.terminal import MAX_CHAT, one_line
 
 # A button that has only just appeared under the pointer is not what the player aimed at.
 SETTLE_SECONDS = 0.5
@@ -70,7 +73,7 @@ class _Commands(Completer):
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
         typed = document.text_before_cursor
-        for line, meta in language.completions(self.session.view, self.session.home, typed):
+        for line, meta in parser.completions(self.session.view, self.session.home, typed):
             yield Completion(line, -len(typed), display_meta=meta)
 
 

@@ -1,8 +1,8 @@
 """The way out that every kind of console shares with Ctrl-C and a closing window."""
 
-from mentalpoker.port import Port
+from mentalpoker.client.channel import Port
+from mentalpoker.client.view import TableView
 from mentalpoker.table.requests import Leave
-from mentalpoker.view import TableView
 
 ALL_IN_RISK = "Ctrl-C again stops the program at once, which can cost you the pot of your all-in."
 

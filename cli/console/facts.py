@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from games.cards import Card, card_text
+from games.engine.slots import Audience, CardView
 from games.events import Dealt, Street
-from games.model import ChangeStep, DealStep, ExposeStep, Game
-from games.slots import Audience, CardView
-from games.stakes import Stakes, first_levels
+from games.rules.model import ChangeStep, DealStep, ExposeStep, Game
+from games.rules.stakes import Stakes, first_levels
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, Turn
 from games.view import HandView, Status
 from games.view import SeatView as HandSeat
+from mentalpoker.client.view import Phase, PollView, SeatView, TableView
 from mentalpoker.table.duties import REASONS
 from mentalpoker.table.messages import Task
-from mentalpoker.view import Phase, PollView, SeatView, TableView
 
 GONE = ("left", "removed", "ejected")
 

@@ -10,15 +10,17 @@ from pathlib import Path
 
 from msgspec import structs
 
-from cli.console import facts, feed, pages, prompts
-from cli.console.canvas import text_of
+from cli.console import facts
+from cli.console import status as prompts
 from cli.console.door import Door
+from cli.console.draw import log, pages
+from cli.console.draw.canvas import text_of
+from cli.console.model import Session
 from cli.console.printer import WAKE_SECONDS, print_line, print_notice
 from cli.console.script import Script
-from cli.console.session import Session
 from games.turns import Turn, choices_text
+from mentalpoker.client.view import Phase
 from mentalpoker.notice import Notice
-from mentalpoker.view import Phase
 
 _LONGEST_LINE = 65_536
 _LONG_WAIT_SECONDS = 5
@@ -88,7 +90,7 @@ class _Plain:
     def _report(self) -> None:
         session = self.session
         for notice in session.refresh():
-            if self.as_json or not feed.is_routine(notice):
+            if self.as_json or not log.is_routine(notice):
                 print_notice(notice, self.as_json)
         view = session.view
         arriving = view.may_sit or view.outside or view.phase is Phase.LOBBY

@@ -5,9 +5,9 @@ import threading
 
 from cli.console import facts
 from cli.console.door import Door
+from mentalpoker.client.view import Phase, TableView
 from mentalpoker.notice import Notice
-from mentalpoker.text import one_line
-from mentalpoker.view import Phase, TableView
+from mentalpoker.text.terminal import one_line
 
 # Windows delivers Ctrl-C only between waits.
 WAKE_SECONDS = 0.5

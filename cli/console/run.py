@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from cli.console.door import Door
-from mentalpoker.port import Port
+from mentalpoker.client.channel import Port
 
 
 def run_console(

@@ -1,9 +1,10 @@
 """Piped lines run ahead of the table, so each one waits for the moment that it answers."""
 
-from cli.console import facts, language
-from cli.console.session import Session
-from mentalpoker.commands import Sit
-from mentalpoker.view import Phase, TableView
+from cli.console import facts
+from cli.console.input import parser
+from cli.console.model import Session
+from mentalpoker.client.view import Phase, TableView
+from mentalpoker.player.commands import Sit
 
 _NEVER_DEALT = ("broke", "eliminated", "removed", "ejected")
 
@@ -21,13 +22,13 @@ class Script:
         session, view = self.session, self.session.view
         if self._is_busy():
             return False
-        command, _ = language.split(line or "")
+        command, _ = parser.split(line or "")
         name = command.names[0] if command else ""
         if line is None:
             if view.turn is None and (_deals_unasked(view) or view.watching or view.asks_to_watch):
                 return False
             session.quit()
-        elif language.is_move(line) or name == "hint":
+        elif parser.is_move(line) or name == "hint":
             return self._offer_move(line)
         elif name in ("yes", "no"):
             return self._offer_vote(line)

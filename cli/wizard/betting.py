@@ -4,9 +4,9 @@ from itertools import takewhile
 
 from lxml import etree
 
-from cli.asking import ask_number, pick
+from cli.questions import ask_number, pick
 from cli.wizard.draft import Draft, deals_upcards, element, step
-from games.model import Stake
+from games.rules.model import Stake
 
 _MOST_CHIPS = 1_000_000
 _LIMITS = (

@@ -1,8 +1,8 @@
 """Questions about the deck, wild cards, what upcards set off, and who wins."""
 
-from cli.asking import ask, ask_number, pick
+from cli.questions import ask, ask_number, pick
 from cli.wizard.draft import BLANK, Draft, deal, element, step
-from games.loader import GameError
+from games.format.loader import GameError
 
 _OTHER = "other"
 _WILDS = (

@@ -2,7 +2,7 @@
 
 import re
 
-from cli.asking import ask, ask_number, pick
+from cli.questions import ask, ask_number, pick
 from cli.wizard.draft import Draft, Element, deal, step
 
 _FAMILIES = (

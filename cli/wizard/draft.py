@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from lxml import etree
 
 from games.format.document import parse_document
-from games.loader import GameError, load_game
-from games.model import Game
+from games.format.loader import GameError, load_game
+from games.rules.model import Game
 
 Element = etree._Element
 

@@ -7,16 +7,16 @@ from contextlib import suppress
 
 import click
 
-from cli.asking import Back, ask, pick
+from cli.questions import Back, ask, pick
 from cli.wizard.betting import ask_betting
 from cli.wizard.cards import ask_deck, ask_upcard_rule, ask_wilds, ask_winner
 from cli.wizard.dealing import ask_deal
 from cli.wizard.draft import BLANK, Draft, deals_upcards
 from cli.wizard.steps import ask_step_change
-from games.explain import explain
-from games.library import bundled_game, bundled_names
-from games.loader import MAX_DESCRIPTION, MAX_NAME, GameError
-from games.model import Game
+from games.format.library import bundled_game, bundled_names
+from games.format.loader import MAX_DESCRIPTION, MAX_NAME, GameError
+from games.rules.model import Game
+from games.text.explain import explain
 
 Topic = Callable[[Draft], None]
 

@@ -1,9 +1,9 @@
 """Adding, removing and moving single steps of the deal."""
 
-from cli.asking import ask_number, pick
+from cli.questions import ask_number, pick
 from cli.wizard.betting import size_rounds
 from cli.wizard.draft import Draft, Element, deal, deals_upcards, step
-from games.wording import counted
+from games.text.wording import counted
 
 _CHANGES = (
     ("add", "Add a step", ""),

@@ -8,18 +8,18 @@ from msgspec.structs import replace
 from numpy.random import Generator
 
 from games.actions import Accept, Action, Decline, Discard, Expose, Fold, Muck, Raise, Show
+from games.bots.expected_value import Prospect, Valuer
 from games.bots.levels import HARD, Level
-from games.bots.notes import Profile
+from games.bots.opponent_ranges import Endings, simulate
+from games.bots.opponent_stats import Profile
 from games.bots.preflop import preflop_rule
-from games.bots.reading import Endings, simulate
 from games.bots.simple import own_turn
-from games.bots.valuing import Prospect, Valuer
 from games.cards import JOKER, card_text, rank_of
+from games.engine.slots import Audience, CardView, Kind, Visibility
 from games.odds.drawing import ranked_discards
 from games.odds.payout import pot_parts
 from games.odds.situation import Placed, Situation, situation_of
 from games.odds.work import work_of
-from games.slots import Audience, CardView, Kind, Visibility
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, passive_action
 from games.view import HandView
 

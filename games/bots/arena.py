@@ -11,10 +11,10 @@ from statistics import fmean, stdev
 
 from games.bots.base import Bot
 from games.cards import Card
-from games.dealer import Dealer
-from games.hand import Hand
-from games.model import Game
-from games.stakes import Stakes, first_levels
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
+from games.rules.model import Game
+from games.rules.stakes import Stakes, first_levels
 
 
 @dataclass(frozen=True)

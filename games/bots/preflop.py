@@ -6,15 +6,15 @@ from functools import cache
 from itertools import combinations
 
 from games.actions import Action, Fold, Raise
-from games.bots.moves import Choice, Facing, History, Move, Stage
-from games.bots.notes import Profile
+from games.bots.betting_history import Choice, Facing, History, Move, Stage
+from games.bots.opponent_stats import Profile
 from games.cards import ACE, RANKS, STANDARD_DECK, Card, rank_of, suit_of
-from games.model import BlindsStep, DealStep, DiscardStep, Share
+from games.engine.slots import Kind, Visibility
 from games.ranking.rule import HandRule
-from games.slots import Kind, Visibility
+from games.rules.model import BlindsStep, DealStep, DiscardStep, Share
+from games.text.wording import counted
 from games.turns import BetTurn, passive_action
 from games.view import HandView
-from games.wording import counted
 
 # The share of all hands with which to open, by the number of players still to act.
 _OPENS = (0.2, 0.5, 0.42, 0.28, 0.21, 0.17, 0.15, 0.13, 0.12, 0.11)

@@ -10,7 +10,7 @@ from games.bots.guard import describe_failure
 from games.bots.levels import HARD, LEVELS
 from games.bots.simple import AllInBot, CallBot, RandomBot
 from games.bots.smart import SmartBot
-from games.wording import listed
+from games.text.wording import listed
 
 _SIMPLE: dict[str, type[Bot]] = {"call": CallBot, "random": RandomBot, "allin": AllInBot}
 

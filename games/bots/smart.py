@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from games.actions import Action
 from games.bots.base import Bot
 from games.bots.levels import HARD, Level
-from games.bots.notes import Notes, Profile
+from games.bots.opponent_stats import Notes, Profile
 from games.bots.preflop import preflop_rule
 from games.bots.simple import own_turn
 from games.events import Event

@@ -1,1 +1,1 @@
-"""The parts of a hand, one job each. `games.hand.Hand` is their only user."""
+"""The parts of a hand, one job each. `games.engine.hand.Hand` is their only user."""

@@ -4,8 +4,8 @@ from games.actions import Action, Call, Check, Fold, Raise
 from games.engine.opening import first_to_act
 from games.engine.state import Phase, State
 from games.events import Acted
-from games.model import BetStep, Limit
-from games.stakes import bet_bounds
+from games.rules.model import BetStep, Limit
+from games.rules.stakes import bet_bounds
 from games.turns import BetTurn
 
 

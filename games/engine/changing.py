@@ -1,11 +1,11 @@
 """Changing cards that are already dealt: by the rules, or by a player's choice."""
 
 from games.actions import Action, Expose
+from games.engine.pending import Pending
+from games.engine.slots import Audience, Kind, Place, Slot, Visibility
 from games.engine.state import Phase, State
 from games.events import Acted, Changed
-from games.model import ChangeStep, ExposeStep
-from games.pending import Pending
-from games.slots import Audience, Kind, Place, Slot, Visibility
+from games.rules.model import ChangeStep, ExposeStep
 from games.turns import ExposeTurn
 
 

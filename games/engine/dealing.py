@@ -1,12 +1,12 @@
 """Dealing, and what a face-up card sets off."""
 
 from games.actions import Accept, Action
+from games.engine.pending import Pending
+from games.engine.slots import Kind, Place, Slot, Visibility
 from games.engine.state import Phase, State
 from games.events import Acted, Post
-from games.model import DealStep, Effect, IfShort, Trigger
-from games.pending import Pending
-from games.slots import Kind, Place, Slot, Visibility
-from games.stakes import chips
+from games.rules.model import DealStep, Effect, IfShort, Trigger
+from games.rules.stakes import chips
 from games.turns import OfferTurn
 
 

@@ -3,11 +3,11 @@
 from itertools import groupby
 
 from games.actions import Action, Discard
+from games.engine.pending import Pending, Return
+from games.engine.slots import Kind, Place, Slot, Visibility
 from games.engine.state import Phase, State
 from games.events import Acted
-from games.model import DiscardStep
-from games.pending import Pending, Return
-from games.slots import Kind, Place, Slot, Visibility
+from games.rules.model import DiscardStep
 from games.turns import DiscardTurn
 
 

@@ -1,10 +1,10 @@
 """Who acts first in a betting round."""
 
 from games.cards import Card
+from games.engine.slots import Visibility
 from games.engine.state import State
-from games.model import Opener
 from games.ranking.hands import card_height, showing_strength
-from games.slots import Visibility
+from games.rules.model import Opener
 
 
 def first_to_act(state: State, opener: Opener) -> int:

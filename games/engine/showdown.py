@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from games.actions import Action, Show
+from games.engine.judging import hand_names, judge
+from games.engine.pending import Pending
+from games.engine.pots import Pot, build_pots, divide
+from games.engine.slots import Visibility
 from games.engine.state import Phase, State
 from games.events import Acted, Awarded, Shown
-from games.judging import hand_names, judge
-from games.model import DealStep
-from games.pending import Pending
-from games.pots import Pot, build_pots, divide
 from games.ranking.hands import Ranked, card_height
-from games.slots import Visibility
+from games.rules.model import DealStep
 from games.turns import ShowTurn
 
 # A seat's hands, by the run and the index of the share.

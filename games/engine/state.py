@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from games.actions import Action
 from games.cards import Card
+from games.engine.card_piles import Layout
 from games.engine.chips import Chips
-from games.engine.layout import Layout
+from games.engine.judging import followed_wilds, made_wild
+from games.engine.pending import Pending
+from games.engine.slots import Slot
 from games.events import Event, WildsChanged
-from games.judging import followed_wilds, made_wild
-from games.model import BaseStep, Game, WildBy
-from games.options import HandOptions
-from games.pending import Pending
-from games.slots import Slot
-from games.stakes import Stakes
+from games.rules.hand_options import HandOptions
+from games.rules.model import BaseStep, Game, WildBy
+from games.rules.stakes import Stakes
 
 
 class State:

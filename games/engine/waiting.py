@@ -1,9 +1,9 @@
 """The phases in which nobody acts."""
 
+from games.engine.pending import Pause, Pending
 from games.engine.showdown import showing_order
 from games.engine.state import Phase, State
 from games.events import RunTwice
-from games.pending import Pause, Pending
 
 
 class Wait(Phase):

@@ -1,1 +1,1 @@
-"""Reading a game file. `games.loader.load_game` is the way in."""
+"""Reading a game file. `games.format.loader.load_game` is the way in."""

@@ -2,9 +2,11 @@
 
 from math import comb
 
-from games.capacity import Shortage, Survey, most_players, survey
+from games.engine.slots import Kind, Visibility
 from games.format.problems import Report
-from games.model import (
+from games.ranking.rule import HAND_SIZE
+from games.rules.capacity import Shortage, Survey, most_players, survey
+from games.rules.model import (
     AnteStep,
     BetStep,
     BlindsStep,
@@ -17,9 +19,7 @@ from games.model import (
     Step,
     WaitStep,
 )
-from games.ranking.rule import HAND_SIZE
-from games.slots import Kind, Visibility
-from games.wording import counted
+from games.text.wording import counted
 
 MAX_BOARDS = 8
 MAX_PILE = 52  # cards in one hand, or on the board

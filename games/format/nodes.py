@@ -12,11 +12,11 @@ from typing import TypeVar
 
 from lxml import etree
 
-from games.expression import MAX_CHIPS
 from games.format.problems import Report, printable, refusal
 from games.format.spelling import nearest
-from games.model import Amount, Stake
-from games.wording import listed
+from games.rules.expression import MAX_CHIPS
+from games.rules.model import Amount, Stake
+from games.text.wording import listed
 
 MAX_ATTRIBUTES = 32
 

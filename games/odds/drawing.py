@@ -2,12 +2,12 @@
 
 from numpy.random import Generator
 
-from games.model import DiscardStep
 from games.odds.potential import CERTAIN
 from games.odds.runout import Runout
 from games.odds.situation import Situation
 from games.odds.stub import Stub
 from games.odds.worth import draws_from
+from games.rules.model import DiscardStep
 
 _TRIALS = 64
 """They matter only where some of the seat's own cards, or the board's, are unknown."""

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from games.cards import JOKER, Card
+from games.engine.slots import Kind
 from games.odds.enumeration import Listed, Rows, Tally, board_classes, deal_count, every_deal
 from games.odds.multisets import Column, Floats
 from games.odds.payout import Parts, pot_parts
@@ -17,7 +18,6 @@ from games.odds.situation import Situation
 from games.odds.stub import Stub
 from games.odds.work import work_of
 from games.ranking.rule import Order
-from games.slots import Kind
 
 QUICK_WORK = 50_000_000
 """Deals are listed if that takes no more look-ups than this: a few tenths of a second."""

@@ -6,8 +6,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from games.cards import Card
-from games.judging import judge
-from games.model import DealStep, Share
+from games.engine.judging import judge
+from games.engine.slots import Audience, CardView, Kind, Visibility
 from games.odds.drawing import ranked_discards
 from games.odds.equity import enough_trials, odds_of
 from games.odds.situation import Situation, situation_of
@@ -15,7 +15,7 @@ from games.odds.worth import is_draw
 from games.ranking.hands import Ranked
 from games.ranking.rule import HandRule, Order
 from games.ranking.scale import Category
-from games.slots import Audience, CardView, Kind, Visibility
+from games.rules.model import DealStep, Share
 from games.turns import BetTurn
 from games.view import HandView
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from games.model import Share
 from games.odds.multisets import Flags, Ints
 from games.ranking.scale import NO_HAND
+from games.rules.model import Share
 
 Parts = NDArray[np.float32]
 

@@ -7,17 +7,17 @@ from msgspec.structs import replace
 
 from games.actions import Accept, Action, Discard
 from games.cards import Card, CardError, card_text, parse_cards
-from games.hand import Hand
-from games.model import DealStep, Game
+from games.engine.hand import Hand
+from games.engine.pending import Deliver, Pause, Return
+from games.engine.slots import Audience, Kind
 from games.odds.equity import OddsError
 from games.odds.ranges import Combo, is_range, parse_range
 from games.odds.situation import Placed, Situation, shared_deals, situation_of
 from games.odds.worth import draws_from
-from games.pending import Deliver, Pause, Return
-from games.slots import Audience, Kind
-from games.stakes import first_levels
+from games.rules.model import DealStep, Game
+from games.rules.stakes import first_levels
+from games.text.wording import counted
 from games.turns import DiscardTurn, OfferTurn, Turn, passive_action
-from games.wording import counted
 
 UNKNOWN = "??"
 

@@ -6,7 +6,15 @@ from typing import Protocol
 
 import numpy as np
 
-from games.model import (
+from games.engine.slots import Kind, Visibility
+from games.odds.multisets import BLANK, Column, Flags, Ints, column_of
+from games.odds.potential import Potential
+from games.odds.ranker import Ranker, ranker_of
+from games.odds.situation import Situation
+from games.odds.stub import Stub
+from games.odds.wilds import Wilds, among, bits
+from games.odds.worth import draws_from, is_draw, keeps, potentials
+from games.rules.model import (
     ChangeStep,
     DealStep,
     DiscardStep,
@@ -16,14 +24,6 @@ from games.model import (
     Share,
     WildBy,
 )
-from games.odds.multisets import BLANK, Column, Flags, Ints, column_of
-from games.odds.potential import Potential
-from games.odds.ranker import Ranker, ranker_of
-from games.odds.situation import Situation
-from games.odds.stub import Stub
-from games.odds.wilds import Wilds, among, bits
-from games.odds.worth import draws_from, is_draw, keeps, potentials
-from games.slots import Kind, Visibility
 
 UNDEALT = 1 << 30
 """The slot of a card that is still to come."""

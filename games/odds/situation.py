@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from games.actions import Discard
 from games.cards import Card
+from games.engine.judging import followed_wilds
+from games.engine.slots import CardView, Kind, Visibility
 from games.events import Acted, Dealt
-from games.judging import followed_wilds
-from games.model import DealStep, DiscardStep, Game, WildBy
 from games.odds.ranges import Combo
-from games.slots import CardView, Kind, Visibility
+from games.rules.model import DealStep, DiscardStep, Game, WildBy
 from games.turns import DiscardTurn
 from games.view import HandView
 

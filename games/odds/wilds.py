@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.cards import JOKER, Card
-from games.judging import made_wild
-from games.model import Effect, Game, WildBy
+from games.engine.judging import made_wild
 from games.odds.multisets import BLANK, Column, Flags
+from games.rules.model import Effect, Game, WildBy
 
 Faces = NDArray[np.uint64]
 """Sets of faces, one bit each."""

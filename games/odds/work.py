@@ -1,9 +1,9 @@
 """Roughly how many table look-ups one trial takes, which decides how many are affordable."""
 
-from games.model import DealStep, DiscardStep, Effect
+from games.engine.slots import Kind
 from games.odds.ranker import ranker_of
 from games.odds.situation import Situation
-from games.slots import Kind
+from games.rules.model import DealStep, DiscardStep, Effect
 
 _FEW_CARDS = 7
 

@@ -7,10 +7,10 @@ from itertools import combinations, islice
 import numpy as np
 
 from games.cards import JOKER
-from games.model import DealStep, DiscardStep, Game, Share
+from games.engine.slots import Kind
 from games.odds.multisets import Flags
 from games.odds.potential import MOST_DRAWS, Potential, potential_of
-from games.slots import Kind
+from games.rules.model import DealStep, DiscardStep, Game, Share
 
 _MOST_KEEPS = 40
 """Of each size. Only a draw from eight cards or more has more ways than this."""

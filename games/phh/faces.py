@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from games.cards import Card, card_text
-from games.hand import Hand
+from games.engine.hand import Hand
+from games.engine.slots import Place, Slot
 from games.phh.errors import RuleBroken
 from games.phh.notation import Faces
-from games.slots import Place, Slot
-from games.wording import counted
+from games.text.wording import counted
 
 # A dealer burns up to four cards that no record lists, and may hold back the last one.
 UNLISTED_CARDS = 5

@@ -13,7 +13,7 @@ from games.phh.amounts import UNKNOWN, Number, Scale, is_amount
 from games.phh.errors import PhhError
 from games.phh.notation import Entry, action_place, parse_entry
 from games.phh.variants import VARIANTS, Variant
-from games.stakes import Stakes
+from games.rules.stakes import Stakes
 
 MAX_BYTES = 64 * 2**20
 MAX_ACTIONS = 10_000

@@ -22,8 +22,9 @@ from games.actions import (
     Show,
 )
 from games.cards import Card
-from games.hand import Hand
-from games.pending import Deliver
+from games.engine.hand import Hand
+from games.engine.pending import Deliver
+from games.engine.slots import Audience, Slot, Visibility
 from games.phh import notation
 from games.phh.amounts import Number
 from games.phh.errors import RuleBroken
@@ -31,9 +32,8 @@ from games.phh.faces import UNLISTED_CARDS, KnownFaces
 from games.phh.notation import Entry, action_place
 from games.phh.reader import History
 from games.phh.variants import replay_game
-from games.slots import Audience, Slot, Visibility
+from games.text.wording import counted
 from games.turns import BetTurn, DiscardTurn, ShowTurn, choices_text
-from games.wording import counted
 
 _BETTING = (notation.FOLD, notation.CHECK_OR_CALL, notation.RAISE, notation.BRING_IN)
 

@@ -4,8 +4,9 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from games.library import bundled_game
-from games.model import (
+from games.engine.slots import Kind, Visibility
+from games.format.library import bundled_game
+from games.rules.model import (
     AnteStep,
     BetStep,
     BlindsStep,
@@ -18,8 +19,7 @@ from games.model import (
     Step,
     WaitStep,
 )
-from games.slots import Kind, Visibility
-from games.stakes import Stakes, bet_bounds
+from games.rules.stakes import Stakes, bet_bounds
 
 # The record decides when discards are dealt again, so the engine's stub must never run out.
 _SPARE_DECKS = 4

@@ -1,20 +1,20 @@
 """Pots that were set aside: opening our keys to them, and keeping claims that cannot commit."""
 
-from mentalpoker.dealing.run_out import check_opening, key_names
+from mentalpoker.deck.run_out import check_opening, key_names
 from mentalpoker.player.keyring import LostKey
 from mentalpoker.player.peer import Peer
 from mentalpoker.sra.errors import ProofError
-from mentalpoker.table import asides
+from mentalpoker.table import set_aside_pots
 from mentalpoker.table.disputes import CLAIM_SECONDS, claimed_asides, with_late_claim
 from mentalpoker.table.lobby import Aside, Seat
 from mentalpoker.table.messages import Claim
-from netmesh.log.events import Said
+from netmesh.chain.events import Said
 
 
 def claim(peer: Peer, seat: Seat) -> None:
     """Always, win or lose: the keys give only the true result."""
     state = peer.table.state
-    aside = asides.unopened(state, seat)
+    aside = set_aside_pots.unopened(state, seat)
     if aside is None or seat.is_barred or peer.post.has(Claim, seat.id):
         return
     if aside.tag in peer.claimed:  # a closed table refuses it, and the others keep it

@@ -5,8 +5,8 @@ from collections import defaultdict
 
 from mentalpoker.table.messages import IN_HAND, Task
 from mentalpoker.table.state import Duty, State
-from netmesh.log.clock import PATIENCE_S
-from netmesh.log.events import LogStatus
+from netmesh.chain.events import LogStatus
+from netmesh.replica.timeouts import PATIENCE_S
 
 KEYS_SECONDS = 5.0
 PASS_SECONDS = 10.0

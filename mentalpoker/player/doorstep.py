@@ -14,13 +14,13 @@ from msgspec import Meta, Struct
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.lobby import Lobby, Seat, Standing, Watcher
 from mentalpoker.table.opening import check_lobby
-from mentalpoker.table.polls import MAX_REMEMBERED
 from mentalpoker.table.requests import Admission, Place
 from mentalpoker.table.rules import Count, Digest, Mix, Name
 from mentalpoker.table.state import Knock, State
+from mentalpoker.table.votes import MAX_REMEMBERED
 from mentalpoker.table.watchers import MAX_WATCHERS
-from mentalpoker.text import one_line
-from netmesh.log.events import Briefing
+from mentalpoker.text.terminal import one_line
+from netmesh.chain.events import Briefing
 from netmesh.wire import decode, encode
 
 

@@ -5,13 +5,13 @@ from random import Random
 
 from gmpy2 import mpz
 
-from mentalpoker.dealing.job import RelockTask, ShuffleTask
-from mentalpoker.dealing.position import KeyName
+from mentalpoker.deck.passes import RelockTask, ShuffleTask
+from mentalpoker.deck.position import KeyName
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import SPARE_BYTES, Group
 from mentalpoker.sra.hashing import hash_to_number
 from mentalpoker.sra.keys import check_keys
-from netmesh.store import Store
+from netmesh.store.interface import Store
 
 _PREFIX = "seed/"
 _SEED_BYTES = 32

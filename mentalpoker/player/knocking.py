@@ -2,12 +2,12 @@
 
 from mentalpoker.player.peer import Peer
 from mentalpoker.sra.sealing import sealing_public
-from mentalpoker.table import schedule, seating, watchers
+from mentalpoker.table import schedule, seats, watchers
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.messages import AskSeat, AskToWatch
 from mentalpoker.table.requests import Admission, Admit, AdmitWatcher
 from mentalpoker.table.state import State
-from mentalpoker.text import one_line
+from mentalpoker.text.terminal import one_line
 
 _RETRY_SECONDS = 5.0
 _MOST_RETRIES = 10
@@ -39,7 +39,7 @@ def check_room(peer: Peer, state: State, name: str, bot: bool) -> None:
     if state.lobby.closing:
         raise Refused("That table has closed.")
     public = sealing_public(peer.profile.sealing_key)
-    seating.check_admission(state, Admit(peer.key, name, public, bot))
+    seats.check_admission(state, Admit(peer.key, name, public, bot))
 
 
 def ask_for_seat(peer: Peer, name: str, place: int | None, bot: bool) -> None:

@@ -5,10 +5,10 @@ hand is never folded: the program stays until it is over.
 """
 
 from games.actions import Fold
-from mentalpoker.player import paying
+from mentalpoker.client.waiting import is_stuck
+from mentalpoker.player import responder
 from mentalpoker.player.peer import Departure, Peer
-from mentalpoker.player.waiting import is_stuck
-from mentalpoker.table import lines, watchers
+from mentalpoker.table import signed_lines, watchers
 from mentalpoker.table.messages import Act
 from mentalpoker.table.requests import Leave
 
@@ -66,7 +66,7 @@ def is_done(peer: Peer) -> bool:
     will_sign = any(
         person.is_gone
         and not person.signed
-        and (not state.rules.tournament or lines.is_certain(state, person))
+        and (not state.rules.tournament or signed_lines.is_certain(state, person))
         for person in seats[:1]
     )
     is_shut_out = bool(peer.status.briefings)  # so he will see nothing commit
@@ -82,7 +82,7 @@ def _fold(peer: Peer, departure: Departure) -> bool:
         return False
     departure.folds += 1
     for sight in live:
-        peer.send(Act(sight.seat, sight.play.tag, Fold(), paying.fold_keys(sight)))
+        peer.send(Act(sight.seat, sight.play.tag, Fold(), responder.fold_keys(sight)))
     return True
 
 

@@ -2,19 +2,19 @@
 
 from games.actions import IllegalAction
 from games.bots.base import BotError
-from games.library import is_bundled
-from mentalpoker import commands as c
-from mentalpoker.dealing.owed import own_hidden_cards
-from mentalpoker.player import knocking, leaving, paying
+from games.format.library import is_bundled
+from mentalpoker.deck.keys_owed import own_hidden_cards
+from mentalpoker.player import commands as c
+from mentalpoker.player import knocking, leaving, responder
 from mentalpoker.player.peer import Peer
-from mentalpoker.player.profile import MANUAL
+from mentalpoker.player.settings import MANUAL
 from mentalpoker.table import requests as r
 from mentalpoker.table import schedule
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.messages import Task
 from mentalpoker.table.rules import Mix, game_of
 from mentalpoker.table.state import Duty
-from mentalpoker.text import distinct_name
+from mentalpoker.text.terminal import distinct_name
 
 _MOST_UNDER_WAY = 32
 
@@ -50,7 +50,7 @@ def own_turn(peer: Peer) -> Duty | None:
     """The decision that waits for the person at the keyboard."""
     for seat in peer.seats:
         duty = peer.state.duties.get((seat.id, Task.DECIDE))
-        if duty and peer.strategy(seat) is None and paying.is_unanswered(peer, duty):
+        if duty and peer.strategy(seat) is None and responder.is_unanswered(peer, duty):
             return duty
     return None
 
@@ -64,7 +64,7 @@ def _decide(peer: Peer, command: c.Decide) -> None:
         sight.play.hand.check(sight.index, command.action)
     except IllegalAction as error:
         raise Refused(str(error)) from None
-    paying.act(peer, duty, command.action)
+    responder.act(peer, duty, command.action)
 
 
 def _add_bot(peer: Peer, command: c.AddBot) -> None:

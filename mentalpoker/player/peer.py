@@ -9,14 +9,14 @@ from typing import Any
 from games.bots.base import Bot
 from games.cards import Card
 from mentalpoker.notice import Notice
-from mentalpoker.player.archive import Archive
 from mentalpoker.player.clocks import Clocks
 from mentalpoker.player.doorstep import Doorstep
 from mentalpoker.player.keyring import Keyring
-from mentalpoker.player.post import Post
-from mentalpoker.player.profile import MANUAL, Habits, Profile
-from mentalpoker.player.sight import Sight
-from mentalpoker.table import waste
+from mentalpoker.player.outbox import Post
+from mentalpoker.player.private_cards import Sight
+from mentalpoker.player.settings import MANUAL, Habits, Profile
+from mentalpoker.storage.table_store import Archive
+from mentalpoker.table import message_budget
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.lobby import Seat
 from mentalpoker.table.messages import AskSeat, AskToWatch, Message, Terms
@@ -24,7 +24,7 @@ from mentalpoker.table.requests import Leave
 from mentalpoker.table.rules import MAX_CHIPS
 from mentalpoker.table.state import Duty, State
 from mentalpoker.table.table import Table
-from netmesh.log.events import LogStatus
+from netmesh.chain.events import LogStatus
 from netmesh.wire import WireError
 
 
@@ -140,7 +140,7 @@ class Peer:
     def may_request(self, size: int = 0) -> bool:
         """The rest of the budget is for what others can make us send."""
         used = sum(seat.waste for seat in self.seats) + self.post.request_bytes()
-        return used + size + waste.REQUEST_BYTES <= waste.BUDGET // 2
+        return used + size + message_budget.REQUEST_BYTES <= message_budget.BUDGET // 2
 
     def save_profile(self) -> None:
         self.archive.save("profile", self.profile)

@@ -10,29 +10,29 @@ from functools import partial
 from random import Random
 
 from games.bots.base import Bot
-from mentalpoker import commands as c
-from mentalpoker.dealing.checker import Checker
+from mentalpoker.client.waiting import missing_seats, stalled_text
+from mentalpoker.deck.proof_checker import Checker
 from mentalpoker.notice import Notice
-from mentalpoker.player import claims, doorstep, knocking, leaving, obeying, paying, routine
-from mentalpoker.player.archive import ARCHIVE_VERSION, Archive, Closure
+from mentalpoker.player import autopilot, claims, doorstep, knocking, leaving, obeying, responder
+from mentalpoker.player import commands as c
 from mentalpoker.player.clocks import LONGEST_STEP
-from mentalpoker.player.follower import Follower
+from mentalpoker.player.event_filter import News
 from mentalpoker.player.keyring import Keyring
 from mentalpoker.player.leaving import FAREWELL_SECONDS
-from mentalpoker.player.news import News
+from mentalpoker.player.outbox import Log, Post
 from mentalpoker.player.peer import Peer, Work
-from mentalpoker.player.post import Log, Post
-from mentalpoker.player.profile import Habits, Profile
-from mentalpoker.player.sight import Sight
-from mentalpoker.player.waiting import missing_seats, stalled_text
+from mentalpoker.player.private_cards import Sight
+from mentalpoker.player.settings import Habits, Profile
+from mentalpoker.storage.log_reader import Follower
+from mentalpoker.storage.table_store import ARCHIVE_VERSION, Archive, Closure
 from mentalpoker.table import watchers
 from mentalpoker.table.errors import Refused
+from mentalpoker.table.hand import Play
 from mentalpoker.table.lobby import Standing
 from mentalpoker.table.messages import Task
-from mentalpoker.table.play import Play
 from mentalpoker.table.requests import Leave
-from netmesh.log.events import LogStatus
-from netmesh.store import Store
+from netmesh.chain.events import LogStatus
+from netmesh.store.interface import Store
 
 _QUIET_SECONDS = 3.0  # before a newcomer believes bad news
 
@@ -211,7 +211,7 @@ class Player:
         self._news.look_around(peer, self.is_level)
         if state.lobby.asides:
             claims.note_deadlines(peer)
-            paying.claim_pots(peer)
+            responder.claim_pots(peer)
             if state.lobby.closed or not status.can_commit:
                 claims.keep_late_claims(peer, self._log.waiting())
 
@@ -227,12 +227,12 @@ class Player:
         if not self.is_level or peer.doorstep:
             return
         if not peer.is_leaving:
-            routine.say_who_plays(peer)
-            routine.come_back(peer)
-            routine.mind_bots(peer)
-            routine.watch_members(peer)
-        routine.keep_time(peer)
-        paying.pay(peer)
+            autopilot.say_who_plays(peer)
+            autopilot.come_back(peer)
+            autopilot.mind_bots(peer)
+            autopilot.watch_members(peer)
+        autopilot.keep_time(peer)
+        responder.pay(peer)
 
     def _look_for_room(self, peer: Peer) -> None:
         if peer.habits.wants_seat and not peer.seats:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from games.engine.forced import blind_seats, paying_seats
-from games.model import Game
+from games.engine.forced_bets import blind_seats, paying_seats
+from games.rules.model import Game
 from mentalpoker.table.lobby import Blinds, Seat
 from mentalpoker.table.rules import MAX_SEATS
 from mentalpoker.table.state import State

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from mentalpoker.table.hand_record import Deal
 from mentalpoker.table.lobby import Lobby, Statistics
-from mentalpoker.table.record import Deal
 from netmesh.wire import encode
 
 

@@ -5,29 +5,29 @@ from collections.abc import Sequence
 from games.actions import Fold, Muck, Show
 from games.cards import card_text
 from games.turns import is_legal
-from mentalpoker.dealing.owed import owed_by, owed_on_folding
+from mentalpoker.deck.keys_owed import owed_by, owed_on_folding
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import (
-    asides,
     drift,
     duties,
-    lines,
-    polls,
+    next_hand,
     schedule,
-    seating,
-    settling,
-    starting,
+    seats,
+    set_aside_pots,
+    settlement,
+    signed_lines,
+    votes,
     watchers,
 )
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.errors import Late, Misconduct, Refused
+from mentalpoker.table.hand import Play
 from mentalpoker.table.lobby import Seat, Standing
 from mentalpoker.table.messages import Task
-from mentalpoker.table.play import Play
 from mentalpoker.table.rules import MAX_MIX_BYTES
 from mentalpoker.table.state import Knock, State
-from netmesh.log.events import Said
+from netmesh.chain.events import Said
 from netmesh.wire import WireError
 
 TIME_BANK_STEP = 30
@@ -54,7 +54,7 @@ def take(state: State, said: Said, message: m.Message) -> None:
         except ProofError as error:
             raise Misconduct(f"a false key, in which {error}") from None
     elif isinstance(message, m.SignLine | m.SignLedger):
-        lines.take(state, said, message)
+        signed_lines.take(state, said, message)
     elif state.lobby.closed:
         raise Refused("The table is closed.", "closed")
     elif isinstance(message, m.Ready):
@@ -64,9 +64,9 @@ def take(state: State, said: Said, message: m.Message) -> None:
     elif isinstance(message, m.AskSeat | m.AskToWatch):
         _take_knock(state, said, message)
     elif isinstance(message, m.Back):
-        seating.come_back(state, said.author, said.turn)
+        seats.come_back(state, said.author, said.turn)
     elif isinstance(message, m.Unattended):
-        polls.set_unattended(state, state.own_seat(said.author), message.on)
+        votes.set_unattended(state, state.own_seat(said.author), message.on)
     elif isinstance(message, r.Leave) and (watcher := watchers.find(state, said.author)):
         watchers.send_away(state, watcher)
     else:
@@ -89,11 +89,11 @@ def _take_knock(state: State, said: Said, message: m.AskSeat | m.AskToWatch) -> 
         else:
             request = r.Admit(key, message.name, message.sealing_key, message.bot)
         if state.lobby.started:
-            polls.propose(state, key, request)
+            votes.propose(state, key, request)
         elif isinstance(request, r.AdmitWatcher):
             watchers.admit(state, request)
         elif isinstance(message, m.AskSeat):
-            seating.admit(state, request, message.place)
+            seats.admit(state, request, message.place)
     except Refused as refusal:
         state.knocks[key] = Knock(said.turn, "" if isinstance(refusal, Late) else str(refusal))
         raise
@@ -106,7 +106,7 @@ def _take_ready(state: State, said: Said, ready: m.Ready) -> None:
         duty = duties.open_duty(state, seat.id, Task.READY, said.turn)
         if duty is None or duty.detail != ready.terms:
             raise Late("ready-not-due")
-    starting.take_ready(state, seat, ready, said.signed)
+    next_hand.take_ready(state, seat, ready, said.signed)
 
 
 def _take_pass(state: State, said: Said, message: m.Shuffled | m.Relocked) -> None:
@@ -140,9 +140,9 @@ def _take_in_hand(state: State, turn: bytes, seat: Seat, message: m.InHand) -> N
     if not isinstance(message, m.Reveal | m.Claim):
         drift.note(state, seat.key, turn, is_known)
     if isinstance(message, m.Reveal):
-        settling.take_reveal(state, seat, message)
+        settlement.take_reveal(state, seat, message)
     elif isinstance(message, m.Claim):
-        asides.take_claim(state, seat, message)
+        set_aside_pots.take_claim(state, seat, message)
     elif play is None or message.hand != play.tag or seat.id not in play.deal.seats:
         raise Late("wrong-tag")
     elif isinstance(message, m.Flaunt):
@@ -182,12 +182,12 @@ def _act(state: State, play: Play, turn: bytes, seat: Seat, act: m.Act) -> None:
         # The others will need a new deck, and his other seats must not profit from it.
         for each in state.seats_of(seat.key) if state.version.has_strict_folds else [seat]:
             if each is seat or play.is_live(each.id):
-                seating.bench(state, each)
+                seats.bench(state, each)
                 play.kill(each.id)
     seat.timeouts = seat.timeouts + 1 if act.timed_out else 0
     if seat.timeouts >= TIMEOUTS_TO_SIT_OUT and seat.standing is Standing.PLAYING:
-        settling.narrate_play(state, play)
-        seating.sit_out(state, seat, " after two timeouts in a row")
+        settlement.narrate_play(state, play)
+        seats.sit_out(state, seat, " after two timeouts in a row")
 
 
 def _take_fold_keys(state: State, play: Play, seat: Seat, act: m.Act) -> bool:
@@ -212,23 +212,23 @@ def _take_request(state: State, seat: Seat, request: r.Request) -> None:
             _charge_for_files(
                 state, seat, motion.mix.games if isinstance(motion, r.ChangeGame) else ()
             )
-            polls.propose(state, seat.key, motion)
+            votes.propose(state, seat.key, motion)
         case r.Vote(poll, yes):
-            polls.vote(state, seat, poll, yes)
+            votes.vote(state, seat, poll, yes)
         case r.SitOut():
-            seating.sit_out(state, seat)
+            seats.sit_out(state, seat)
         case r.SitIn(place):
-            seating.sit_in(state, seat, place)
+            seats.sit_in(state, seat, place)
         case r.StandUp():
-            seating.stand_up(state, seat)
+            seats.stand_up(state, seat)
         case r.BuyChips(chips):
-            seating.buy_chips(state, seat, chips)
+            seats.buy_chips(state, seat, chips)
         case r.RemoveBot():
             bot = state.seat(request.seat)
             if bot.owner != seat.id or bot.is_gone:
                 text = "That is not a bot of yours: removing anyone else takes a vote."
                 raise Refused(text, "not-your-bot")
-            seating.remove(state, bot, Standing.LEFT)
+            seats.remove(state, bot, Standing.LEFT)
         case r.Pause(paused):
             _pause(state, seat, paused)
         case r.UseTimeBank():
@@ -237,7 +237,7 @@ def _take_request(state: State, seat: Seat, request: r.Request) -> None:
             _charge_for_files(state, seat, [game or b""])
             schedule.choose(state, seat.key, game)
         case r.Leave(for_good):
-            seating.leave(state, seat, for_good)
+            seats.leave(state, seat, for_good)
 
 
 def _charge_for_files(state: State, seat: Seat, files: Sequence[bytes]) -> None:

@@ -4,16 +4,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from games.pots import divide
+from games.engine.pots import divide
 from mentalpoker.sra.errors import ProofError
-from mentalpoker.table import asides, dispatch, schedule
+from mentalpoker.table import dispatch, schedule, set_aside_pots
 from mentalpoker.table.errors import Refused
+from mentalpoker.table.hand import Play
 from mentalpoker.table.lobby import Aside
 from mentalpoker.table.messages import IN_HAND, Claim
-from mentalpoker.table.play import Play
 from mentalpoker.table.rules import Dispute, Matter, Reading, Result
 from mentalpoker.table.state import State
-from netmesh.log.events import Said
+from netmesh.chain.events import Said
 
 CLAIM_SECONDS = 7 * 86_400
 
@@ -63,7 +63,7 @@ def with_late_claim(state: State, aside: Aside, said: Said) -> Aside | None:
     claim = read_claim(state, said)
     if claim and claim.hand == aside.tag and claim.seat in aside.awaited:
         with suppress(ProofError):
-            return asides.with_claim(state, aside, claim)
+            return set_aside_pots.with_claim(state, aside, claim)
     return None
 
 

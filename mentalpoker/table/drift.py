@@ -6,7 +6,7 @@ anyone can sign a made-up tag, so it takes most of a hand's keys, and never one 
 
 from mentalpoker.table.errors import Drift
 from mentalpoker.table.state import State
-from netmesh.log.tally import is_majority
+from netmesh.chain.election_rule import is_majority
 
 
 def note(state: State, key: bytes, turn: bytes, agrees: bool) -> None:

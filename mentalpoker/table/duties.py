@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from mentalpoker.dealing.owed import owed_by
-from mentalpoker.table import asides, drift, schedule, seating, starting, waste
+from mentalpoker.deck.keys_owed import owed_by
+from mentalpoker.table import drift, message_budget, next_hand, schedule, seats, set_aside_pots
 from mentalpoker.table.errors import Late, Refused
+from mentalpoker.table.hand import Play
 from mentalpoker.table.messages import IN_HAND, Overdue, Task
-from mentalpoker.table.play import Play
 from mentalpoker.table.state import Duty, State
-from netmesh.log.tally import is_majority
+from netmesh.chain.election_rule import is_majority
 
 _Wanted = tuple[int, Task, object]
 
@@ -31,7 +31,7 @@ def refresh(state: State, head: bytes) -> None:
         old = state.duties.get((seat, task))
         duties[seat, task] = old if old and old.detail == detail else Duty(seat, task, detail, head)
         if duties[seat, task] is not old and task in (Task.HAND_PASS, Task.DECK_PASS):
-            waste.allow_pass(state, state.seat(seat), _cards_in_deck(state, task))
+            message_budget.allow_pass(state, state.seat(seat), _cards_in_deck(state, task))
     state.duties = duties
 
 
@@ -65,17 +65,17 @@ def _enforce(state: State, duty: Duty) -> None:
     drift.overrule(state, seat.key)
     waited = f"after the table waited for him {REASONS[duty.task]}"
     if duty.task is Task.PRESENCE:
-        seating.mark_away(state, seat, "is away, and keeps seat and chips")
+        seats.mark_away(state, seat, "is away, and keeps seat and chips")
     elif duty.task in IN_HAND and state.play:
-        if not asides.set_aside(state, state.play, seat):
+        if not set_aside_pots.set_aside(state, state.play, seat):
             text = f"{seat.name} forfeits the hand, {waited}."
             state.tell("forfeit", text, hand=state.play.deal.number, name=seat.name)
             state.play.notes.append(text)
-        seating.bench(state, seat)
-        seating.mark_away(state, seat, "is away, and keeps seat and chips")
+        seats.bench(state, seat)
+        seats.mark_away(state, seat, "is away, and keeps seat and chips")
     else:
         seat.stalled = True
-        seating.bench(state, seat)
+        seats.bench(state, seat)
         text = f"{seat.name} sits the next hand out, {waited}."
         state.tell("seat", text, name=seat.name, status="skipped")
 
@@ -92,7 +92,7 @@ def _wanted(state: State) -> Iterator[_Wanted]:
         if dealer := schedule.chooser(state):
             yield dealer.id, Task.CHOOSE, lobby.hands
         terms = upcoming and schedule.terms_for(state, upcoming.plan)
-        yield from ((seat, Task.READY, terms) for seat in starting.unready(state))
+        yield from ((seat, Task.READY, terms) for seat in next_hand.unready(state))
     if upcoming and upcoming.deck.due is not None:
         yield upcoming.deck.due, Task.DECK_PASS, (upcoming.deck.name, upcoming.deck.step)
     playing = {lobby.seats[seat].key for seat in play.cards.live} if play else set()

@@ -7,7 +7,7 @@ from mentalpoker.table.disputes import Sidelights, disputes
 from mentalpoker.table.lobby import Lobby
 from mentalpoker.table.rules import Night, Result
 from mentalpoker.table.state import State
-from mentalpoker.text import distinct_name
+from mentalpoker.text.terminal import distinct_name
 
 # The search for the very fewest payments doubles with each player; past this it pairs greedily.
 MAX_EXACT = 16

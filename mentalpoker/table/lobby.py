@@ -9,10 +9,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from games.stakes import Levels
-from mentalpoker.dealing.audit import Debt
-from mentalpoker.dealing.run_out import LockedCard
-from mentalpoker.table.record import Deal, Faces, Move
+from games.rules.stakes import Levels
+from mentalpoker.deck.audit import Debt
+from mentalpoker.deck.run_out import LockedCard
+from mentalpoker.table.hand_record import Deal, Faces, Move
 from mentalpoker.table.requests import Motion
 from mentalpoker.table.rules import Mix
 

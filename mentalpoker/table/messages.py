@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from games.actions import Action
-from games.stakes import Stakes
+from games.rules.stakes import Stakes
 from mentalpoker.sra.relock import Relock
 from mentalpoker.sra.shuffle import Shuffle
 from mentalpoker.table.requests import Place, Request, Tagged

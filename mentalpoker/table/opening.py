@@ -4,21 +4,21 @@ from collections.abc import Sequence
 
 import msgspec
 
-from games.stakes import Stakes
-from mentalpoker.dealing.job import Job
+from games.rules.stakes import Stakes
+from mentalpoker.deck.passes import Job
 from mentalpoker.table.checkpoint import Checkpoint, digest_of_passes
+from mentalpoker.table.earlier_nights import check_nights
 from mentalpoker.table.errors import Refused, TableError
 from mentalpoker.table.lobby import Lobby
 from mentalpoker.table.messages import Ready, Relocked, Shuffled, Terms
-from mentalpoker.table.nights import check_nights
 from mentalpoker.table.rules import Rules, check_mix, game_of
 from mentalpoker.table.schedule import MAX_LEVEL
-from mentalpoker.table.seating import MAX_ROSTER
+from mentalpoker.table.seats import MAX_ROSTER
 from mentalpoker.table.state import State
 from mentalpoker.table.versions import VERSIONS
-from mentalpoker.text import name_problem, skeleton
-from netmesh.chain import check_message
-from netmesh.log.entries import Entry, Genesis
+from mentalpoker.text.terminal import name_problem, skeleton
+from netmesh.chain.chain import check_message
+from netmesh.chain.entries import Entry, Genesis
 from netmesh.wire import decode
 
 

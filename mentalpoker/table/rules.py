@@ -6,8 +6,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from games.loader import GameError, load_game
-from games.model import Game
+from games.format.loader import GameError, load_game
+from games.rules.model import Game
 from mentalpoker.table.errors import Refused
 
 TABLE_VERSION = 2  # of the tables that this program founds

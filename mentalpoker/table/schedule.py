@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from games.model import Game
-from games.stakes import Levels, first_levels, next_levels
-from games.wording import counted
+from games.rules.model import Game
+from games.rules.stakes import Levels, first_levels, next_levels
+from games.text.wording import counted
 from mentalpoker.table import blinds
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.lobby import Progress, Seat, Standing

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from mentalpoker.dealing.checker import Checker
-from mentalpoker.dealing.job import Job
+from mentalpoker.deck.passes import Job
+from mentalpoker.deck.proof_checker import Checker
 from mentalpoker.notice import Notice
 from mentalpoker.table.errors import Refused
+from mentalpoker.table.hand import Play
+from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.lobby import Lobby, Seat
 from mentalpoker.table.messages import Ready, Task
-from mentalpoker.table.play import Play
-from mentalpoker.table.record import HandRecord
 from mentalpoker.table.rules import Rules
 from mentalpoker.table.versions import Version
 

@@ -4,31 +4,31 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from mentalpoker.dealing.checker import Checker
+from mentalpoker.deck.proof_checker import Checker
 from mentalpoker.notice import Notice
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import (
-    asides,
     dispatch,
     drift,
     duties,
-    polls,
-    seating,
-    settling,
-    starting,
-    waste,
+    message_budget,
+    next_hand,
+    set_aside_pots,
+    settlement,
+    votes,
 )
+from mentalpoker.table import seats as seating
 from mentalpoker.table.checkpoint import Checkpoint, Start
 from mentalpoker.table.errors import Late, Misconduct, Refused, TableError
+from mentalpoker.table.hand_record import Deal
 from mentalpoker.table.lobby import Lobby, Standing
 from mentalpoker.table.opening import check_checkpoint, feed_passes, read_readies, read_rules
-from mentalpoker.table.record import Deal
 from mentalpoker.table.state import Plan, State
 from mentalpoker.table.versions import VERSIONS
-from netmesh.chain import Chain, ChainError
+from netmesh.chain.chain import Chain, ChainError
+from netmesh.chain.entries import Add, Entry, Remove
+from netmesh.chain.events import Convicted, Said
 from netmesh.identity import fingerprint
-from netmesh.log.entries import Add, Entry, Remove
-from netmesh.log.events import Convicted, Said
 from netmesh.wire import WireError
 
 TAKEN = "taken"
@@ -88,7 +88,9 @@ class Table:
         """Keys whose messages the log should not even carry."""
         state, seats = self.state, self.state.lobby.seats
         barred = {seat.key for seat in seats if seat.is_barred}
-        talkers = {key for key, n in self.chain.counters.items() if n >= waste.STRANGER_MESSAGES}
+        talkers = {
+            key for key, n in self.chain.counters.items() if n >= message_budget.STRANGER_MESSAGES
+        }
         barred |= talkers - {seat.key for seat in seats}
         return frozenset(barred - {seat.key for seat in seats if state.is_live(seat)})
 
@@ -116,7 +118,7 @@ class Table:
                 verdict = refusal.code
                 if not isinstance(refusal, Late):
                     state.tell("refused", str(refusal), author=said.author, code=verdict)
-            waste.charge(state, said.author, message, len(said.body), verdict == TAKEN)
+            message_budget.charge(state, said.author, message, len(said.body), verdict == TAKEN)
         except Misconduct as offence:
             seating.eject(state, said.author, f"he sent {offence}")
             return "misconduct"
@@ -124,23 +126,23 @@ class Table:
 
     def _follow_play(self) -> None:
         if play := self.state.running:
-            settling.narrate_play(self.state, play)
+            settlement.narrate_play(self.state, play)
             if play.over:
-                settling.settle(self.state, play)
+                settlement.settle(self.state, play)
 
     def _move_on(self) -> None:
         state = self.state
         if not state.lobby.closed:
-            polls.decide(state)
-            asides.hand_over(state)
+            votes.decide(state)
+            set_aside_pots.hand_over(state)
             seating.tidy(state)
-            starting.start_when_full(state)
+            next_hand.start_when_full(state)
             self._close_if_over()
-            starting.prepare(state)
-        if state.upcoming and starting.is_due(state):
+            next_hand.prepare(state)
+        if state.upcoming and next_hand.is_due(state):
             deck = state.upcoming.deck
-            self.start, deal = starting.cut(state, state.upcoming, self.chain.snapshot())
-            starting.begin(state, deal, self.start.checkpoint, deck)
+            self.start, deal = next_hand.cut(state, state.upcoming, self.chain.snapshot())
+            next_hand.begin(state, deal, self.start.checkpoint, deck)
             self._follow_play()
             self._move_on()
         else:
@@ -153,7 +155,7 @@ class Table:
         if state.running:
             return
         lobby.closing |= bool(lobby.seats) and all(seat.is_gone for seat in lobby.seats)
-        settling.end_tournament(state)
+        settlement.end_tournament(state)
         if lobby.closing:
             lobby.closed, lobby.polls, lobby.paused_by = True, [], None
             stacks = {seat.name: seat.stack for seat in lobby.seats}
@@ -175,14 +177,14 @@ class Table:
         deal = _named(state, deal)
         for aside in state.lobby.asides:
             aside.deal = _named(state, aside.deal)
-        deck = starting.new_deck(
+        deck = next_hand.new_deck(
             state, Plan(deal.number, deal.game, checkpoint.players, deal.seats)
         )
         feed_passes(state, deck, start.passes[: deck.steps])
         if readies := read_readies(state, checkpoint, start.passes[deck.steps :]):
-            wall_time = starting.median(state, readies, lambda ready: ready.wall_time)
+            wall_time = next_hand.median(state, readies, lambda ready: ready.wall_time)
             deal = replace(deal, wall_time=wall_time)
-        starting.begin(state, deal, start.checkpoint, deck)
+        next_hand.begin(state, deal, start.checkpoint, deck)
         self._follow_play()
         self._move_on()
 

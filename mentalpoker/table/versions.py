@@ -6,13 +6,13 @@ are checked by running them, so nothing here about version 1 may ever change.
 
 from dataclasses import dataclass, fields
 
-from games.options import HandOptions
-from games.stakes import Stakes
+from games.rules.hand_options import HandOptions
+from games.rules.stakes import Stakes
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.codec import Codec
+from mentalpoker.table.hand_record import Deal
 from mentalpoker.table.lobby import Lobby, Seat
-from mentalpoker.table.record import Deal
 from mentalpoker.table.rules import MAX_MIX, Night
 
 

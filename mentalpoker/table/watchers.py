@@ -4,7 +4,7 @@ from mentalpoker.table.errors import Late, Refused
 from mentalpoker.table.lobby import Watcher
 from mentalpoker.table.requests import AdmitWatcher
 from mentalpoker.table.state import State
-from mentalpoker.text import distinct_name, name_problem
+from mentalpoker.text.terminal import distinct_name, name_problem
 from netmesh.identity import fingerprint
 
 MAX_WATCHERS = 30

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from msgspec import Struct
 
 from mentalpoker.table.versions import Version
-from netmesh.log.entries import Certificate, Entry, Evidence
+from netmesh.chain.entries import Certificate, Entry, Evidence
 from netmesh.wire import WireError, decode, encode
 
 # Version 2 adds the records that stand beside the log. A table of version 1 with none is written as

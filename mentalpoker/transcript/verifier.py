@@ -8,16 +8,16 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from mentalpoker.dealing.checker import Checker
+from mentalpoker.deck.proof_checker import Checker
 from mentalpoker.notice import Notice
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import standard_group
-from mentalpoker.table import asides, drift
+from mentalpoker.table import drift, set_aside_pots
 from mentalpoker.table.checkpoint import Start
 from mentalpoker.table.disputes import Sidelights, claimed_asides, read_claim
 from mentalpoker.table.errors import TableError
-from mentalpoker.table.play import Play
-from mentalpoker.table.record import HandRecord
+from mentalpoker.table.hand import Play
+from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import (
     End,
@@ -32,11 +32,11 @@ from mentalpoker.transcript.format import (
     version_for,
     version_of,
 )
-from mentalpoker.transcript.pool import PoolChecker, ProofFailed
-from netmesh.chain import ChainError, check_message
+from mentalpoker.transcript.parallel import PoolChecker, ProofFailed
+from netmesh.chain.chain import ChainError, check_message
+from netmesh.chain.entries import Entry
+from netmesh.chain.evidence import evidence_holds
 from netmesh.identity import fingerprint
-from netmesh.log.entries import Entry
-from netmesh.log.evidence import evidence_holds
 
 # Starting worker processes takes about as long as checking this much.
 POOL_FROM_BYTES = 1_500_000
@@ -132,7 +132,7 @@ class Verification:
         yield from self._ended
         for aside in claimed_asides(table.state, self.known.claims):
             if aside.shares and aside not in table.state.lobby.asides:
-                yield asides.run_out(checker.group, aside)
+                yield set_aside_pots.run_out(checker.group, aside)
 
     def _apply(self, table: Table, entry: Entry) -> Iterator[Finding]:
         notices = table.apply(entry, trusted=False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from mentalpoker.player.archive import Archive
+from mentalpoker.storage.table_store import Archive
 from mentalpoker.table.checkpoint import Checkpoint
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.opening import read_rules
@@ -20,9 +20,9 @@ from mentalpoker.transcript.format import (
     framed,
     version_for,
 )
-from netmesh.chain import Chain
-from netmesh.log.entries import Certificate, Entry
-from netmesh.log.history import History
+from netmesh.chain.chain import Chain
+from netmesh.chain.entries import Certificate, Entry
+from netmesh.replica.committed import History
 
 _BATCH = 256
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from netmesh.address import Address
 from netmesh.identity import Identity, is_signed
+from netmesh.links.address import Address
 from netmesh.links.frames import Advert, Gossip
 from netmesh.wire import LINK_VERSION, WireError, decode, encode
 

@@ -6,7 +6,7 @@ from functools import partial
 
 import trio
 
-from netmesh.address import Address
+from netmesh.links.address import Address
 from netmesh.links.handshake import Greeter, handshaking
 from netmesh.links.limits import GUEST_DIALS, Bucket
 from netmesh.links.link import Link
@@ -14,7 +14,7 @@ from netmesh.links.opening import OtherVersion, Rejection
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.links.relay import Displaced, Side, await_partner, shake_hands
 from netmesh.links.topology import Topology
-from netmesh.links.waiting import Signal
+from netmesh.links.wakeups import Signal
 
 # Of two peers the lower key dials first, which usually saves a second handshake.
 _DEFER_SECONDS = 0.3

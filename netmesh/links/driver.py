@@ -8,9 +8,9 @@ import trio
 from netmesh.links.frames import Data
 from netmesh.links.mesh import Mesh
 from netmesh.links.settings import Settings, save_settings
-from netmesh.links.waiting import Flag
-from netmesh.replica import Replica
-from netmesh.store import Store
+from netmesh.links.wakeups import Flag
+from netmesh.replica.replica import Replica
+from netmesh.store.interface import Store
 
 _NOTES_WAITING = 256
 _LOOK_SECONDS = 0.2

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from netmesh.address import Address
-from netmesh.invite import MAX_ADDRESSES
+from netmesh.links.address import Address
+from netmesh.links.invite import MAX_ADDRESSES
 
 MAX_LOG_FRAME_BYTES = 16 * 1024 * 1024
 # Room for the envelope of a forwarded frame around the largest frame of the log.

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import trio
 
-from netmesh.address import Address
+from netmesh.links.address import Address
 from netmesh.links.credentials import KNOCK_BYTES, Credentials, certified_key
 from netmesh.links.frames import Greeting, Hello, Reason, Refusal
 from netmesh.links.link import Link

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 import trio
 
-from netmesh.address import Address
 from netmesh.errors import JoinError
-from netmesh.invite import Invite
+from netmesh.links.address import Address
 from netmesh.links.dialer import Dialer
+from netmesh.links.invite import Invite
 from netmesh.links.opening import Rejection
 from netmesh.links.pipe import LinkError
 from netmesh.links.topology import Topology
-from netmesh.links.waiting import Signal
+from netmesh.links.wakeups import Signal
 
 JOIN_SECONDS = 12.0
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 import trio
 
-from netmesh.address import Address
+from netmesh.links.address import Address
 from netmesh.links.limits import GUEST
 from netmesh.links.pipe import LinkError, Pipe
-from netmesh.links.waiting import Flag
+from netmesh.links.wakeups import Flag
 
 _LENGTH_BYTES = 4
 _RECORD_BYTES = 16 * 1024

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import trio
 
-from netmesh.address import Address
 from netmesh.errors import ListenError
+from netmesh.links.address import Address
 
 DEFAULT_PORT = 7457
 EVERYWHERE = "::"

@@ -7,24 +7,24 @@ from collections.abc import Callable
 import msgspec
 import trio
 
-from netmesh.address import Address
 from netmesh.errors import JoinError
 from netmesh.identity import Identity
-from netmesh.invite import MAX_ADDRESSES, Invite
+from netmesh.links.address import Address
 from netmesh.links.credentials import Credentials
 from netmesh.links.dialer import Dialer
-from netmesh.links.door import Door
 from netmesh.links.frames import MAX_PEERS
 from netmesh.links.handshake import Greeter
+from netmesh.links.invite import MAX_ADDRESSES, Invite
 from netmesh.links.joining import await_first_link
 from netmesh.links.link import Link
+from netmesh.links.listener import Door
 from netmesh.links.listening import machine_addresses
 from netmesh.links.router import Inbox, Router
 from netmesh.links.settings import Settings
-from netmesh.links.spoken import CodeDesk
+from netmesh.links.spoken_code import CodeDesk
 from netmesh.links.topology import Topology
 from netmesh.links.upnp import PortMapping
-from netmesh.links.waiting import Flag, Signal
+from netmesh.links.wakeups import Flag, Signal
 
 BEAT_SECONDS = 1.0
 # Changes that come close together go out as one advert, however fast a peer makes them.

@@ -6,8 +6,8 @@ Their layout is the same in every version, so that a mismatch can be put into wo
 from contextlib import suppress
 from enum import IntEnum
 
-from netmesh.invite import version_advice
 from netmesh.links.credentials import KNOCK_BYTES, Credentials
+from netmesh.links.invite import version_advice
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.wire import LINK_VERSION
 

@@ -12,7 +12,7 @@ from typing import Self
 
 import trio
 
-from netmesh.address import Address
+from netmesh.links.address import Address
 
 CONNECT_SECONDS = 5.0
 _READ_BYTES = 64 * 1024

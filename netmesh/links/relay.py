@@ -6,7 +6,7 @@ and drops everyone else who waits on that token. It hangs up on a client that sp
 
 from enum import Enum
 
-from netmesh.address import Address
+from netmesh.links.address import Address
 from netmesh.links.handshake import Greeter, handshaking
 from netmesh.links.link import Link
 from netmesh.links.opening import read_request

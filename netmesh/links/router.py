@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from netmesh.address import Address
+from netmesh.links.address import Address
 from netmesh.links.frames import Data, Forward, Frame, Gossip, Message, Note, Ping, Pong
 from netmesh.links.limits import GUEST_ADVERTS, NOTES, PINGS, Bucket, frame_cost
 from netmesh.links.link import Link

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import msgspec
 
-from netmesh.address import Address
 from netmesh.errors import NetError
-from netmesh.invite import MAX_RELAYS, Invite
+from netmesh.links.address import Address
+from netmesh.links.invite import MAX_RELAYS, Invite
 from netmesh.links.listening import DEFAULT_PORT, EVERYWHERE
 from netmesh.links.relay import PUBLIC_RELAYS
-from netmesh.store import Store
+from netmesh.store.interface import Store
 from netmesh.wire import WireError, decode, encode
 
 _NAME = "netmesh/links"

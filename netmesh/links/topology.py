@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from netmesh.address import Address
 from netmesh.identity import Identity
+from netmesh.links.address import Address
 from netmesh.links.book import Book
 from netmesh.links.frames import MAX_PEERS, Gossip, Reason
 from netmesh.links.limits import GUEST, MAX_GUEST_LINKS, MEMBER, POSSIBLE_MEMBER, Allowance

@@ -7,7 +7,7 @@ from typing import Any
 
 import trio
 
-from netmesh.address import Address
+from netmesh.links.address import Address
 
 _DISCOVERY_MILLISECONDS = 1000
 # A lease, so that the port closes by itself after a crash.

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from games.library import bundled_game, bundled_names
+from games.format.library import bundled_game, bundled_names
 from mentalpoker.sra.group import standard_group
 from tests.bench.table import children_cpu, megabytes, new_room
 from tests.night.evening import table_of

@@ -3,11 +3,11 @@
 import time
 from random import Random
 
-from games.dealer import Dealer
-from games.hand import Hand
-from games.library import bundled_game, bundled_names
-from games.loader import load_game
-from games.stakes import first_levels
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
+from games.format.library import bundled_game, bundled_names
+from games.format.loader import load_game
+from games.rules.stakes import first_levels
 from games.turns import passive_action, random_action
 
 

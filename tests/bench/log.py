@@ -16,8 +16,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from netmesh import identity
-from netmesh.replica import Replica
-from netmesh.sqlite_store import SqliteStore
+from netmesh.replica.replica import Replica
+from netmesh.store.sqlite import SqliteStore
 from tests.log.toy import Toy, commits, is_settled, others, say, sequencer_of, table
 from tests.sim.world import Peer, World
 

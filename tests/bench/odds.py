@@ -16,15 +16,15 @@ from pokerfast import equity as pokerfast
 
 from games.bots.registry import make_bot
 from games.cards import JOKER, STANDARD_DECK
-from games.dealer import Dealer
-from games.hand import Hand
-from games.judging import judge
-from games.library import bundled_game, bundled_names
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
+from games.engine.judging import judge
+from games.format.library import bundled_game, bundled_names
 from games.odds.equity import odds_of
 from games.odds.question import pose
 from games.ranking.hands import best_hand
 from games.ranking.scale import scale_of
-from games.stakes import first_levels
+from games.rules.stakes import first_levels
 from games.turns import passive_action
 
 HEADS_UP = ["AhKh", "QsQd"]

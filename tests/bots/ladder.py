@@ -8,7 +8,7 @@ from random import Random
 
 from games.bots.arena import play_decks, result_of
 from games.bots.registry import make_bot
-from games.library import bundled_game
+from games.format.library import bundled_game
 
 TABLES = [
     *(("holdem", 2), ("holdem", 6), ("omaha", 2), ("seven-card-stud", 2)),

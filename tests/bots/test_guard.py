@@ -11,10 +11,10 @@ from games.actions import Call, Check, Fold, Raise
 from games.bots.base import Bot, BotError
 from games.bots.guard import GuardedBot
 from games.bots.registry import make_bot
-from games.dealer import Dealer
-from games.hand import Hand
-from games.library import bundled_game
-from games.stakes import first_levels
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
+from games.format.library import bundled_game
+from games.rules.stakes import first_levels
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example_bot.py"
 

@@ -9,16 +9,16 @@ from games.actions import Call, Check, Discard, Fold, Raise
 from games.bots.advice import advise
 from games.bots.arena import play_decks, result_of
 from games.bots.base import Bot
-from games.bots.moves import Choice, Facing, History, Stage
-from games.bots.notes import Notes
+from games.bots.betting_history import Choice, Facing, History, Stage
+from games.bots.opponent_stats import Notes
 from games.bots.registry import make_bot
 from games.cards import parse_cards
-from games.dealer import Dealer
-from games.hand import Hand
-from games.library import bundled_game, bundled_names
-from games.loader import GameError, load_game
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
+from games.format.library import bundled_game, bundled_names
+from games.format.loader import GameError, load_game
 from games.odds.panel import seat_odds
-from games.stakes import first_levels
+from games.rules.stakes import first_levels
 from games.turns import DiscardTurn, is_legal, passive_action, random_action
 from tests.games.generated import random_game_file, random_options
 

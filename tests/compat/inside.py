@@ -7,22 +7,23 @@ from unittest import mock
 from msgspec.structs import replace
 
 from games.cards import card_text
-from mentalpoker.dealing import checker
-from mentalpoker.home import Home
 from mentalpoker.sra.group import standard_group
-from mentalpoker.table.record import HandRecord
+from mentalpoker.storage.home import Home
+from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.requests import Pause
 from mentalpoker.transcript.verifier import Verification
-from netmesh.address import Address
+from netmesh.links.address import Address
 from netmesh.links.settings import load_settings, save_settings
-from netmesh.sqlite_store import SqliteStore
+from netmesh.store.sqlite import SqliteStore
 from tests.night.evening import Evening
 
 
 def each_proof_checked_once():
     """Every command checks a table's proofs afresh, which would be half of the tests' time."""
-    checks = {name: cache(getattr(checker, name)) for name in ("check_shuffle", "check_relock")}
-    return mock.patch.multiple(checker, **checks)
+    checks = {
+        name: cache(getattr(proof_checker, name)) for name in ("check_shuffle", "check_relock")
+    }
+    return mock.patch.multiple(proof_checker, **checks)
 
 
 def replayed_hands(transcript):

@@ -15,11 +15,11 @@ from tests.processes import ROOT
 
 _VECTORS = "test_the_program_computes_what_the_vectors_say"  # what pins version 2
 HERE = Path(__file__).parent
-RULES = ("capacity", "expression", "hand", "judging", "pots", "slots", "stakes", "turns")
+RULES = ("rules/capacity", "rules/expression", "rules/outlook", "rules/stakes", "turns")
 FILES = [
     *(ROOT / "games" / f"{name}.py" for name in RULES),
     *ROOT.glob("games/engine/*.py"),
-    *ROOT.glob("mentalpoker/dealing/*.py"),
+    *ROOT.glob("mentalpoker/deck/*.py"),
     *ROOT.glob("mentalpoker/table/*.py"),
 ]
 _WHY_NOT = {
@@ -78,7 +78,7 @@ def entered_by(*tests):
 def main():
     modules = [compile(path.read_text("utf-8"), str(path), "exec") for path in FILES]
     every = {name_of(code) for module in modules for code in functions_in(module)}
-    read = entered_by("test_stored.py", "../table/test_vectors.py::" + _VECTORS) & every
+    read = entered_by("test_stored.py", "../mentalpoker/table/test_vectors.py::" + _VECTORS) & every
     resumed = entered_by("test_resuming.py") & every - read
     missed = {name: EXCUSED.get(name.split()[-1]) for name in sorted(every - read)}
     for name, why in missed.items():

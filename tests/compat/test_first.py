@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from games.cards import card_text
-from mentalpoker.home import Home, reading
-from mentalpoker.table.play import tag_of
+from mentalpoker.storage.home import Home, reading
+from mentalpoker.table.hand import tag_of
 from mentalpoker.transcript.verifier import read_hands
 from netmesh.identity import fingerprint
 from tests.compat.inside import redirect, stacks_after

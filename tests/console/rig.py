@@ -4,21 +4,21 @@ import time
 from dataclasses import replace
 from random import Random
 
-from cli.console import screen
-from cli.console.session import Session
+from cli.console.draw import screen
+from cli.console.model import Session
 from games.cards import parse_cards
-from games.dealer import Dealer
-from games.hand import Hand
-from games.library import bundled_game
-from games.narrate import narrate
-from games.options import HandOptions
-from games.stakes import first_levels, stakes_text
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
+from games.format.library import bundled_game
+from games.rules.hand_options import HandOptions
+from games.rules.stakes import first_levels, stakes_text
+from games.text.narrate import narrate
 from games.turns import passive_action
-from mentalpoker.commands import Decide
+from mentalpoker.client.channel import Port
+from mentalpoker.client.view import Exit, Phase, PlayedHand, SeatView, TableView, Wait
 from mentalpoker.notice import Notice
-from mentalpoker.port import Port
+from mentalpoker.player.commands import Decide
 from mentalpoker.table.rules import TABLE_VERSION, Mix, Rules
-from mentalpoker.view import Exit, Phase, PlayedHand, SeatView, TableView, Wait
 
 NAMES = ("ann", "bob", "cleo", "dev", "eve", "fay", "gus", "hal", "ida", "joe")
 

@@ -9,9 +9,9 @@ from cli.console.door import Door
 from cli.console.printer import print_farewell
 from cli.hangup import windows_handler
 from games.actions import Raise
-from mentalpoker.commands import LeaveAfterHand
+from mentalpoker.client.view import Exit, Phase
+from mentalpoker.player.commands import LeaveAfterHand
 from mentalpoker.table.requests import Leave
-from mentalpoker.view import Exit, Phase
 from tests.console.rig import Rig
 
 

@@ -2,15 +2,15 @@
 
 import json
 
+from cli.console.model import Session
 from cli.console.printer import print_notice
 from cli.console.script import Script
-from cli.console.session import Session
 from games.actions import Call
 from games.turns import BetTurn
-from mentalpoker.commands import Sit
+from mentalpoker.client.view import PollView
 from mentalpoker.notice import Notice
+from mentalpoker.player.commands import Sit
 from mentalpoker.table.requests import Leave, Vote
-from mentalpoker.view import PollView
 from tests.console.rig import Rig
 from tests.processes import run
 

@@ -8,18 +8,20 @@ from random import Random
 
 import pytest
 
-from cli.console import facts, feed, language
-from cli.console.canvas import Canvas, cells_of, clipped, text_of, width_of, wrapped
-from cli.console.cards import label
-from cli.console.controls import preview
-from cli.console.theme import TO_ASCII
+from cli.console import facts
+from cli.console.draw import log
+from cli.console.draw.canvas import Canvas, cells_of, clipped, text_of, width_of, wrapped
+from cli.console.draw.cards import label
+from cli.console.draw.status_bar import preview
+from cli.console.draw.theme import TO_ASCII
+from cli.console.input import parser
 from games.actions import Action, Fold, Raise
-from games.library import bundled_game, bundled_names
+from games.format.library import bundled_game, bundled_names
 from games.odds import panel
 from games.turns import DiscardTurn, is_legal, passive_action, random_action
+from mentalpoker.client.view import Phase, PollView, PotAside, Wait, WatcherView
 from mentalpoker.notice import Notice
 from mentalpoker.table.requests import Dismiss, Propose
-from mentalpoker.view import Phase, PollView, PotAside, Wait, WatcherView
 from tests.console.rig import NAMES, Rig
 
 WIDE_NAMES = ("山田太郎", "Zoë", "김철수김철수김철수김철수김철수김", "christopher-th-2", *NAMES[4:])
@@ -159,7 +161,7 @@ def test_no_text_puts_a_control_character_on_the_screen(tmp_path):
 @pytest.mark.parametrize("padding", range(60, 80))
 def test_every_row_of_a_chat_message_is_marked_as_chat(padding):
     chat = Notice("chat", f"{'x' * padding} bob: hi {'y' * padding} ann wins 500.", {"name": "eve"})
-    first, *rest = map(text_of, feed.last_lines([chat], 78, 10))
+    first, *rest = map(text_of, log.last_lines([chat], 78, 10))
     assert first.startswith("» eve:") and rest and all(row.startswith("»   ") for row in rest)
 
 
@@ -182,7 +184,7 @@ def test_help_names_every_command_on_one_row(tmp_path):
     rig = Rig(tmp_path)
     rig.enter("?")
     rows = rig.canvas(height=100).lines()
-    for command in (command for group in language.GROUPS.values() for command in group):
+    for command in (command for group in parser.GROUPS.values() for command in group):
         assert any(command.names[0] in row and command.help in row for row in rows), command.help
 
 
@@ -231,7 +233,7 @@ def test_a_table_without_odds_shows_none(tmp_path):
 @pytest.mark.parametrize("game", ["holdem", "five-card-draw", "baseball", "2-7-triple-draw"])
 def test_whatever_is_typed_the_screen_is_drawn_and_only_legal_actions_are_sent(tmp_path, game):
     rng = Random(game)
-    names = [name for group in language.GROUPS.values() for each in group for name in each.names]
+    names = [name for group in parser.GROUPS.values() for each in group for name in each.names]
     odd = [
         "",
         "",

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from cli.console import language
-from games.library import bundled_game, find_game
+from cli.console.input import parser
+from games.format.library import bundled_game, find_game
 from games.turns import BetTurn
-from mentalpoker.commands import AcceptTerms, AddBot, CloseHere, DealNow, Prefer, Recall, Sit
+from mentalpoker.client.view import Phase, PollView
+from mentalpoker.player.commands import AcceptTerms, AddBot, CloseHere, DealNow, Prefer, Recall, Sit
 from mentalpoker.table import requests as asks
 from mentalpoker.table.requests import Propose
-from mentalpoker.view import Phase, PollView
 from tests.console.rig import Rig
 
 
@@ -99,7 +99,7 @@ def test_the_tables_game_is_kept_in_the_home(rig, tmp_path):
     rig.enter("keep")
     [path] = (tmp_path / "games").iterdir()
     assert find_game(path.stem, tmp_path / "games") == rig.game
-    lines = [line for line, _ in language.completions(rig.session.view, tmp_path, "game no")]
+    lines = [line for line, _ in parser.completions(rig.session.view, tmp_path, "game no")]
     assert lines == [f"game {path.stem}"]
 
 
@@ -136,7 +136,7 @@ def test_rules_that_forbid_a_thing_say_so(tmp_path):
 
 def test_completion(rig, tmp_path):
     def offered(line):
-        return [text for text, _ in language.completions(rig.session.view, tmp_path, line)]
+        return [text for text, _ in parser.completions(rig.session.view, tmp_path, line)]
 
     assert offered("le") == ["ledger", "leave"]
     assert offered("ban b") == ["ban Bob Lee"]
@@ -144,7 +144,7 @@ def test_completion(rig, tmp_path):
 
 
 def test_no_two_commands_share_a_name():
-    names = [name for group in language.GROUPS.values() for each in group for name in each.names]
+    names = [name for group in parser.GROUPS.values() for each in group for name in each.names]
     assert len(names) == len(set(names))
 
 

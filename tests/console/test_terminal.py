@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from games.library import bundled_game
+from games.format.library import bundled_game
 from tests.console.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, TAB, UP, Terminal
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

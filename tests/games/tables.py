@@ -7,13 +7,13 @@ import pytest
 
 from games.actions import Check, IllegalAction
 from games.cards import cards_text, parse_cards
-from games.dealer import Dealer
-from games.hand import Hand
-from games.library import bundled_game
-from games.loader import load_game
-from games.narrate import narrate
-from games.options import HandOptions
-from games.stakes import first_levels
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
+from games.format.library import bundled_game
+from games.format.loader import load_game
+from games.rules.hand_options import HandOptions
+from games.rules.stakes import first_levels
+from games.text.narrate import narrate
 from games.turns import passive_action
 
 DOWN = 'dealcard cardtype="player" cardvisibility="player"'

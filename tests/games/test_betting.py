@@ -4,8 +4,8 @@ import pytest
 
 from games.actions import BringIn, Call, Check, Fold, IllegalAction, Raise
 from games.events import Acted, Posted, Uncalled
-from games.library import bundled_game
-from games.stakes import Stakes
+from games.format.library import bundled_game
+from games.rules.stakes import Stakes
 from games.turns import ShowTurn, default_action
 from tests.games.tables import BOARD, DOWN, TEN, Table, game_of
 

@@ -3,14 +3,14 @@
 import pytest
 
 from games.actions import Accept, Check, Decline, Discard, Expose, Fold, Raise, Show
-from games.capacity import cards_needed
 from games.cards import cards_text, parse_cards
+from games.engine.pending import Deliver, Pause, Return
+from games.engine.slots import Audience, Place
 from games.events import Recycled, Shown, Uncalled
-from games.library import bundled_game
-from games.pending import Deliver, Pause, Return
-from games.slots import Audience, Place
+from games.format.library import bundled_game
+from games.rules.capacity import cards_needed
+from games.text.wording import faces_text
 from games.turns import DiscardTurn, OfferTurn
-from games.wording import faces_text
 from tests.games.tables import BOARD, DOWN, TEN, UP, Table, game_of
 
 ANTE = 'ante call="no"'

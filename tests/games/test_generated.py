@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from lxml import etree
 
-from games.library import SCHEMA, bundled_game, bundled_names, read_game
+from games.format.library import SCHEMA, bundled_game, bundled_names, read_game
 from tests.games.generated import play_checked, try_seed
 from tests.shared import SHARED, needs_shared
 

@@ -9,9 +9,9 @@ from click.testing import CliRunner
 from lxml import etree
 
 from cli.main import main
-from games.explain import explain
-from games.library import SCHEMA, bundled_game, bundled_names, find_game, save_game
-from games.loader import GameError, load_game
+from games.format.library import SCHEMA, bundled_game, bundled_names, find_game, save_game
+from games.format.loader import GameError, load_game
+from games.text.explain import explain
 from tests.games.tables import DOWN, game_file, game_of
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from games.explain import explain
-from games.library import bundled_game, bundled_names
-from games.loader import GameError, load_game
+from games.format.library import bundled_game, bundled_names
+from games.format.loader import GameError, load_game
+from games.text.explain import explain
 from tests.games.tables import BOARD, DOWN, TEN, UP, game_file, game_of
 
 CLEAN = bundled_game("stud-hi-lo").source.decode()

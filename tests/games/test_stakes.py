@@ -3,8 +3,8 @@
 import msgspec
 import pytest
 
-from games.library import bundled_game, bundled_names
-from games.stakes import Levels, chips, first_levels, next_levels, stakes_text
+from games.format.library import bundled_game, bundled_names
+from games.rules.stakes import Levels, chips, first_levels, next_levels, stakes_text
 from tests.games.tables import DOWN, game_of
 
 

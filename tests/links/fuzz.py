@@ -15,10 +15,10 @@ if __name__ == "__main__":
     # Stays in force for the imports below, which is how atheris sees their branches.
     atheris.instrument_imports(include=["netmesh"]).__enter__()
 
-from netmesh import invite
-from netmesh.address import Address
 from netmesh.errors import NetError
 from netmesh.identity import Identity
+from netmesh.links import invite
+from netmesh.links.address import Address
 from netmesh.links.frames import Data, Forward, Gossip, Note, Ping, Pong
 from netmesh.links.link import Framer
 from netmesh.links.pipe import LinkError

@@ -13,9 +13,9 @@ from contextlib import ExitStack
 
 import trio
 
-from netmesh.chain import Chain
-from netmesh.log.events import Elected, Joined, Left
-from netmesh.sqlite_store import SqliteStore
+from netmesh.chain.chain import Chain
+from netmesh.chain.events import Elected, Joined, Left
+from netmesh.store.sqlite import SqliteStore
 from tests.links.meshes import closed_port
 from tests.links.proxy import Proxy
 from tests.processes import NAMES, Room

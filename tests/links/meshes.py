@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 
 import trio
 
-from netmesh.address import Address
 from netmesh.identity import Identity
+from netmesh.links.address import Address
 from netmesh.links.frames import Data
 from netmesh.links.listening import listen
 from netmesh.links.mesh import Mesh

@@ -5,12 +5,12 @@ from contextlib import closing
 
 import trio
 
-from netmesh.chain import Chain
+from netmesh.chain.chain import Chain
+from netmesh.chain.events import Said
 from netmesh.identity import Identity
-from netmesh.log.events import Said
 from netmesh.node import NetOptions, open_node, stored_access
-from netmesh.replica import found
-from netmesh.sqlite_store import SqliteStore
+from netmesh.replica.replica import found
+from netmesh.store.sqlite import SqliteStore
 from tests.links.meshes import LOOPBACK, SECRET
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import trio
 
-from netmesh.address import Address
+from netmesh.links.address import Address
 
 
 class Proxy:

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from netmesh.address import Address
+from netmesh.links.address import Address
 
 
 class RelayServer:

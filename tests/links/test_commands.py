@@ -6,9 +6,9 @@ from contextlib import ExitStack, closing
 import pytest
 import trio
 
-from netmesh.invite import Invite
+from netmesh.links.invite import Invite
 from netmesh.links.pipe import Pipe
-from netmesh.links.spoken import GUESSES
+from netmesh.links.spoken_code import GUESSES
 from tests.links import latency
 from tests.links.meshes import in_trio, open_table
 from tests.links.test_spoken import wrong

@@ -11,10 +11,10 @@ from netmesh.identity import Identity
 from netmesh.links import handshake, topology
 from netmesh.links.book import Book
 from netmesh.links.credentials import Credentials
-from netmesh.links.door import MAX_STRANGERS
 from netmesh.links.frames import MAX_FRAME_BYTES, MAX_PEERS, Data, Forward, Note
 from netmesh.links.handshake import Greeter
 from netmesh.links.limits import GUEST, GUEST_ADVERTS, MEMBER, NOTES
+from netmesh.links.listener import MAX_STRANGERS
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.wire import encode
 from tests.links.meshes import (

@@ -4,10 +4,10 @@ import textwrap
 
 import pytest
 
-from netmesh import invite as invite_module
-from netmesh.address import Address
 from netmesh.errors import AddressError, InviteError
-from netmesh.invite import Invite
+from netmesh.links import invite as invite_module
+from netmesh.links.address import Address
+from netmesh.links.invite import Invite
 
 INVITE = Invite(
     bytes(range(16)),

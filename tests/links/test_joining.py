@@ -7,10 +7,10 @@ from functools import partial
 import pytest
 import trio
 
-from netmesh.address import Address
 from netmesh.errors import JoinError, ListenError, NetError
 from netmesh.identity import Identity
 from netmesh.links import handshake, joining
+from netmesh.links.address import Address
 from netmesh.links.credentials import Credentials
 from netmesh.links.relay import PUBLIC_RELAYS
 from netmesh.links.settings import NetOptions, choose_settings

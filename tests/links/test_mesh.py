@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 import trio
 
-from netmesh.address import Address
 from netmesh.errors import JoinError
 from netmesh.links import mesh
+from netmesh.links.address import Address
 from netmesh.links.frames import MAX_LOG_FRAME_BYTES, Note
 from tests.links.meshes import closed_port, connected, exchange, in_trio, open_table, seat, until
 from tests.links.proxy import Proxy

@@ -7,8 +7,8 @@ import pytest
 
 from netmesh.errors import JoinError, NetError
 from netmesh.node import fetch_invite, stored_access
-from netmesh.sqlite_store import SqliteStore
-from netmesh.store import StoreError
+from netmesh.store.interface import StoreError
+from netmesh.store.sqlite import SqliteStore
 from tests.links.meshes import in_trio, open_table, until
 from tests.links.nodes import Club, all_sign
 

@@ -3,9 +3,9 @@
 import pytest
 import trio
 
-from netmesh.address import Address
 from netmesh.errors import JoinError
 from netmesh.links import joining
+from netmesh.links.address import Address
 from tests.links.meshes import connected, exchange, in_trio, open_table, seat, until
 from tests.links.proxy import Proxy
 from tests.links.relay_server import RelayServer

@@ -1,9 +1,9 @@
 """The program with a table that counts differently: every hand moves one chip more."""
 
 from cli.main import main
-from mentalpoker.table import settling
+from mentalpoker.table import settlement
 
-_settle = settling.settle
+_settle = settlement.settle
 
 
 def settle(state, play):
@@ -13,5 +13,5 @@ def settle(state, play):
 
 
 if __name__ == "__main__":
-    settling.settle = settle
+    settlement.settle = settle
     main(prog_name="mentalpoker")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mentalpoker.home import reading
+from mentalpoker.storage.home import reading
 
 LACKS = "needs more than half of the members, and waits for bob"
 

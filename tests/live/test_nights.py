@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from mentalpoker.home import Home, reading
+from mentalpoker.storage.home import Home, reading
 from mentalpoker.transcript.format import FIRST_LINE, End, Logged, framed, read_records
 from tests.console.terminal import Terminal
 from tests.processes import NAMES, ledger_line, run

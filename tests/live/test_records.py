@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from netmesh.sqlite_store import SqliteStore
+from netmesh.store.sqlite import SqliteStore
 from tests.processes import Room, run
 
 

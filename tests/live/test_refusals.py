@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from netmesh.invite import Invite
+from netmesh.links.invite import Invite
 from tests.processes import run
 
 

@@ -2,13 +2,13 @@
 
 from random import Random
 
-from netmesh.chain import Chain
+from netmesh.chain.chain import Chain
+from netmesh.chain.election_rule import tally
+from netmesh.chain.entries import Add, Ballot, Batch, Certificate, Seal, View
+from netmesh.chain.signatures import sign_mark, sign_message, sign_vote
 from netmesh.identity import Identity
-from netmesh.log.entries import Add, Ballot, Batch, Certificate, Seal, View
-from netmesh.log.signing import make_entry
-from netmesh.log.statements import sign_mark, sign_message, sign_vote
-from netmesh.log.tally import tally
-from netmesh.replica import found
+from netmesh.replica.proposals import make_entry
+from netmesh.replica.replica import found
 from tests.sim.disk import MemoryStore
 
 PEOPLE = [Identity.from_seed(bytes([number]) * 32) for number in range(1, 7)]

@@ -15,9 +15,9 @@ if __name__ == "__main__":
     import atheris
 
 with atheris.instrument_imports(include=["netmesh"]) if __name__ == "__main__" else nullcontext():
-    from netmesh.chain import Chain, ChainError, check_message
-    from netmesh.log.frames import Frame
-    from netmesh.replica import Replica
+    from netmesh.chain.chain import Chain, ChainError, check_message
+    from netmesh.replica.frames import Frame
+    from netmesh.replica.replica import Replica
     from netmesh.wire import WireError, decode, encode
 
 from tests.log.toy import Toy, commits, others, sequencer_of

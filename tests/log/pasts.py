@@ -8,9 +8,8 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from netmesh.chain import Chain, ChainError
-from netmesh.identity import Identity
-from netmesh.log.entries import (
+from netmesh.chain.chain import Chain, ChainError
+from netmesh.chain.entries import (
     MAX_AUTHORS,
     MAX_MEMBERS,
     Add,
@@ -28,10 +27,11 @@ from netmesh.log.entries import (
     View,
     digest_of,
 )
-from netmesh.log.frames import Excerpt, Heartbeat
-from netmesh.log.signing import make_entry
-from netmesh.log.statements import sign_mark, sign_message, sign_vote
-from netmesh.replica import Replica
+from netmesh.chain.signatures import sign_mark, sign_message, sign_vote
+from netmesh.identity import Identity
+from netmesh.replica.frames import Excerpt, Heartbeat
+from netmesh.replica.proposals import make_entry
+from netmesh.replica.replica import Replica
 from netmesh.wire import encode
 from tests.log.builder import ANN, BOB, BY_KEY, CAT, DAN, EVE, FAY, Builder
 from tests.sim.disk import MemoryStore

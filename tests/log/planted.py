@@ -9,20 +9,21 @@ import sys
 import textwrap
 from contextlib import ExitStack, contextmanager
 
-from netmesh.chain import Chain, ChainError
-from netmesh.log import evidence, signing, tally
-from netmesh.log.court import Court
-from netmesh.log.election import Election
-from netmesh.log.forks import Forks
-from netmesh.log.gossip import Gossip
-from netmesh.log.inquiry import Inquiry
-from netmesh.log.locks import Locks
-from netmesh.log.outside import Outside
-from netmesh.log.pledges import Pledges
-from netmesh.log.rations import Rations
-from netmesh.log.state import State
-from netmesh.replica import Replica
-from netmesh.store import StoreError
+from netmesh.chain import election_rule, evidence
+from netmesh.chain.chain import Chain, ChainError
+from netmesh.replica import proposals
+from netmesh.replica.convictions import Court
+from netmesh.replica.election import Election
+from netmesh.replica.forks import Forks
+from netmesh.replica.hard_state import Pledges
+from netmesh.replica.heartbeats import Gossip
+from netmesh.replica.inquiry import Inquiry
+from netmesh.replica.locks import Locks
+from netmesh.replica.outside import Outside
+from netmesh.replica.quotas import Rations
+from netmesh.replica.replica import Replica
+from netmesh.replica.state import State
+from netmesh.store.interface import StoreError
 from netmesh.wire import WireError
 from tests.log.pasts import pasts
 from tests.log.schedules import play
@@ -146,24 +147,30 @@ CHAIN = {
     "a signer need not sign": skip(Chain.signers.fget, "frozenset([self.sequencer])"),
 }
 TALLY = {
-    "half is a majority": swap(tally.is_majority, "> len", ">= len"),
-    "an election drops uncommitted entries": never(tally.tally, "report.index > certified.index"),
-    "an old ballot's report counts": always(tally.tally, "report.ballot >= certified.ballot"),
-    "a dead report counts": always(
-        tally.tally, "stubs[trail[-1]].header.parent == certified.digest"
+    "half is a majority": swap(election_rule.is_majority, "> len", ">= len"),
+    "an election drops uncommitted entries": never(
+        election_rule.tally, "report.index > certified.index"
     ),
-    "the earliest ballot wins": swap(tally.tally, "highest = max(", "highest = min("),
-    "rivals are not counted": swap(tally.tally, "(rivals[mark], -mark", "(0, -mark"),
-    "the shortest report wins": swap(tally.tally, "-mark.index", "mark.index"),
-    "the highest hash wins": swap(tally.tally, "mark.digest),", "-int.from_bytes(mark.digest)),"),
-    "an ancestor is a rival": always(tally.tally, "other.digest not in ancestry[mark]"),
-    "a descendant is a rival": always(tally.tally, "mark.digest not in ancestry[other]"),
-    "two ballots' entries are rivals": always(tally.tally, "other.ballot == mark.ballot"),
-    "a later ballot is passed over": never(tally.tally, "r.ballot > certified.ballot"),
-    "a report need not match its stub": never(tally._trail, "stub.header.mark != report"),
-    "a trail may have gaps": never(tally._trail, "stub.header.index != child.index - 1"),
-    "a trail may cross views": swap(tally._trail, "else same_view", "else True"),
-    "a trail may reopen a ballot": always(tally._trail, "parent.ballot < child.ballot"),
+    "an old ballot's report counts": always(
+        election_rule.tally, "report.ballot >= certified.ballot"
+    ),
+    "a dead report counts": always(
+        election_rule.tally, "stubs[trail[-1]].header.parent == certified.digest"
+    ),
+    "the earliest ballot wins": swap(election_rule.tally, "highest = max(", "highest = min("),
+    "rivals are not counted": swap(election_rule.tally, "(rivals[mark], -mark", "(0, -mark"),
+    "the shortest report wins": swap(election_rule.tally, "-mark.index", "mark.index"),
+    "the highest hash wins": swap(
+        election_rule.tally, "mark.digest),", "-int.from_bytes(mark.digest)),"
+    ),
+    "an ancestor is a rival": always(election_rule.tally, "other.digest not in ancestry[mark]"),
+    "a descendant is a rival": always(election_rule.tally, "mark.digest not in ancestry[other]"),
+    "two ballots' entries are rivals": always(election_rule.tally, "other.ballot == mark.ballot"),
+    "a later ballot is passed over": never(election_rule.tally, "r.ballot > certified.ballot"),
+    "a report need not match its stub": never(election_rule._trail, "stub.header.mark != report"),
+    "a trail may have gaps": never(election_rule._trail, "stub.header.index != child.index - 1"),
+    "a trail may cross views": swap(election_rule._trail, "else same_view", "else True"),
+    "a trail may reopen a ballot": always(election_rule._trail, "parent.ballot < child.ballot"),
 }
 EVIDENCE = {
     "two ballots make a fork": always(evidence.are_rivals, "one.ballot == other.ballot"),
@@ -222,12 +229,14 @@ APPROVAL = {
     "any rate is signed": swap(Rations.is_junk, "_LEEWAY_S[account[0]]", "1e9"),
 }
 FORKS = {
-    "a signer asks nobody": swap(signing.countersign, "inquiry.may_open(payload, so_far)", "True"),
+    "a signer asks nobody": swap(
+        proposals.countersign, "inquiry.may_open(payload, so_far)", "True"
+    ),
     "a sequencer asks nobody": always(
-        signing._open_view, "inquiry.may_open(view, state.branches.branch(node))"
+        proposals._open_view, "inquiry.may_open(view, state.branches.branch(node))"
     ),
     "a view is skipped for its batch": swap(
-        signing.countersign,
+        proposals.countersign,
         "so_far):\n            break\n        state",
         "so_far):\n            continue\n        state",
     ),

@@ -10,9 +10,9 @@ import traceback
 from collections import Counter
 from random import Random
 
-from netmesh.chain import Chain
-from netmesh.log.statements import sign_complaint
-from netmesh.log.tally import is_majority
+from netmesh.chain.chain import Chain
+from netmesh.chain.election_rule import is_majority
+from netmesh.chain.signatures import sign_complaint
 from tests.log.pasts import offer_some
 from tests.log.toy import Private, Toy, has_said, say
 from tests.sim.faults import cut_power_mid_write, drop_frames, schedule_faults, slow_down

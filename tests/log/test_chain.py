@@ -3,9 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
-from netmesh import chain as chain_module
-from netmesh.chain import Chain, ChainError, check_message
-from netmesh.log.entries import (
+from netmesh.chain import chain as chain_module
+from netmesh.chain.chain import Chain, ChainError, check_message
+from netmesh.chain.entries import (
     Add,
     Ballot,
     Batch,
@@ -16,10 +16,10 @@ from netmesh.log.entries import (
     Signed,
     UnderReporting,
 )
-from netmesh.log.events import Convicted, Elected, Founded, Joined, Left
-from netmesh.log.evidence import evidence_holds, proposal_of
-from netmesh.log.signing import make_entry
-from netmesh.log.statements import sign_mark, sign_message, sign_vote
+from netmesh.chain.events import Convicted, Elected, Founded, Joined, Left
+from netmesh.chain.evidence import evidence_holds, proposal_of
+from netmesh.chain.signatures import sign_mark, sign_message, sign_vote
+from netmesh.replica.proposals import make_entry
 from netmesh.wire import encode
 from tests.log.builder import ANN, BOB, CAT, DAN, EVE, Builder
 

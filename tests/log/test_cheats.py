@@ -2,13 +2,13 @@
 
 import pytest
 
-from netmesh.chain import Chain, ChainError
+from netmesh.chain.chain import Chain, ChainError
+from netmesh.chain.entries import Add, Ballot
+from netmesh.chain.events import Said
 from netmesh.identity import fingerprint
-from netmesh.log.court import Court
-from netmesh.log.entries import Add, Ballot
-from netmesh.log.events import Said
-from netmesh.log.frames import Countersignature, Excerpt, Post, Proposal
-from netmesh.log.pledges import Pledges
+from netmesh.replica.convictions import Court
+from netmesh.replica.frames import Countersignature, Excerpt, Post, Proposal
+from netmesh.replica.hard_state import Pledges
 from netmesh.wire import encode
 from tests.log.builder import ANN, BOB, BY_KEY, CAT, DAN, EVE, Builder
 from tests.log.toy import Toy, commits, others, say, sequencer_of, table, views

@@ -10,7 +10,7 @@ from random import Random
 
 import pytest
 
-from netmesh.sqlite_store import SqliteStore
+from netmesh.store.sqlite import SqliteStore
 from tests.log.builder import ANN, Builder
 
 CONNECT = sqlite3.connect

@@ -6,13 +6,13 @@ from random import Random
 import pytest
 from msgspec import msgpack
 
+from netmesh.chain.entries import Ballot, Batch
+from netmesh.chain.signatures import sign_message, sign_vote
 from netmesh.identity import Identity
-from netmesh.log.entries import Ballot, Batch
-from netmesh.log.frames import Countersignature, Fetch, Heartbeat, Post, Proposal, Voting
-from netmesh.log.peers import MAX_PEERS
-from netmesh.log.pool import MAX_GUESTS
-from netmesh.log.signing import make_entry
-from netmesh.log.statements import sign_message, sign_vote
+from netmesh.replica.frames import Countersignature, Fetch, Heartbeat, Post, Proposal, Voting
+from netmesh.replica.peers import MAX_PEERS
+from netmesh.replica.pending_messages import MAX_GUESTS
+from netmesh.replica.proposals import make_entry
 from netmesh.wire import encode
 from tests.log.fuzz import feed, samples
 from tests.log.toy import commits, others, sequencer_of, table, views

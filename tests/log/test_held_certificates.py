@@ -2,9 +2,11 @@
 
 from msgspec.structs import replace
 
-from netmesh.chain import Chain
-from netmesh.log.entries import Ballot, Certificate, Seal, View
-from netmesh.log.frames import (
+from netmesh.chain.chain import Chain
+from netmesh.chain.entries import Ballot, Certificate, Seal, View
+from netmesh.chain.signatures import sign_complaint, sign_mark, sign_message, sign_vote
+from netmesh.replica.committed import first_certificate
+from netmesh.replica.frames import (
     Assent,
     Countersignature,
     Dissent,
@@ -16,9 +18,7 @@ from netmesh.log.frames import (
     Proposal,
     Voting,
 )
-from netmesh.log.history import first_certificate
-from netmesh.log.signing import make_entry
-from netmesh.log.statements import sign_complaint, sign_mark, sign_message, sign_vote
+from netmesh.replica.proposals import make_entry
 from netmesh.wire import decode, encode
 from tests.log.test_plots import in_line, settled
 from tests.log.toy import Private, commits, say, table

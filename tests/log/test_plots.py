@@ -2,12 +2,12 @@
 
 import pytest
 
+from netmesh.chain.election_rule import next_ballot
+from netmesh.chain.entries import Add
+from netmesh.chain.signatures import sign_message
 from netmesh.identity import Identity
-from netmesh.log.court import Court
-from netmesh.log.entries import Add
-from netmesh.log.frames import Post
-from netmesh.log.statements import sign_message
-from netmesh.log.tally import next_ballot
+from netmesh.replica.convictions import Court
+from netmesh.replica.frames import Post
 from netmesh.wire import encode
 from tests.log.toy import (
     Toy,

@@ -2,11 +2,11 @@
 
 import pytest
 
-from netmesh.log.entries import Batch
-from netmesh.log.events import Briefing
-from netmesh.log.frames import Brief, Confidential, Excerpt, Fetch, Frame, Post, Standing
-from netmesh.log.readers import NO_LIMIT
-from netmesh.log.statements import receipt_of, sign_message
+from netmesh.chain.entries import Batch
+from netmesh.chain.events import Briefing
+from netmesh.chain.signatures import receipt_of, sign_message
+from netmesh.replica.frames import Brief, Confidential, Excerpt, Fetch, Frame, Post, Standing
+from netmesh.replica.readers import NO_LIMIT
 from netmesh.wire import decode, encode
 from tests.log.toy import Private, commits, has_said, is_settled, others, say, table
 from tests.sim.disk import MemoryStore

@@ -2,9 +2,9 @@
 
 import pytest
 
-from netmesh.log.entries import MAX_BODY_BYTES
-from netmesh.log.history import CHECKPOINT_EVERY
-from netmesh.replica import Replica
+from netmesh.chain.entries import MAX_BODY_BYTES
+from netmesh.replica.committed import CHECKPOINT_EVERY
+from netmesh.replica.replica import Replica
 from tests.log.toy import (
     Toy,
     commits,

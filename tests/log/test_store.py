@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from netmesh.replica import Replica
-from netmesh.sqlite_store import SqliteStore
-from netmesh.store import StoreBusy, StoreError
+from netmesh.replica.replica import Replica
+from netmesh.store.interface import StoreBusy, StoreError
+from netmesh.store.sqlite import SqliteStore
 from tests.log.builder import ANN, Builder
 from tests.sim.disk import MemoryStore
 

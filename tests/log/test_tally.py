@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from netmesh.log.entries import Ballot, Stub, Vote
-from netmesh.log.tally import BrokenTrail, next_ballot, tally
+from netmesh.chain.election_rule import BrokenTrail, next_ballot, tally
+from netmesh.chain.entries import Ballot, Stub, Vote
 from tests.log.builder import ANN, BOB, CAT, Builder
 
 BASE = Builder(BOB, CAT)

@@ -7,9 +7,9 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec import msgpack
 
-from netmesh.log.entries import DoubleSigning
-from netmesh.log.evidence import proposal_of
-from netmesh.log.statements import sign_complaint
+from netmesh.chain.entries import DoubleSigning
+from netmesh.chain.evidence import proposal_of
+from netmesh.chain.signatures import sign_complaint
 from netmesh.wire import encode
 from tests.log.builder import ANN, BOB, Builder
 

@@ -3,7 +3,7 @@
 import pytest
 
 from netmesh.identity import Identity, fingerprint, is_signed
-from netmesh.log.frames import Fetch, Frame
+from netmesh.replica.frames import Fetch, Frame
 from netmesh.wire import WireError, decode, encode
 
 

@@ -1,9 +1,9 @@
 """A toy application for the simulator: peers join, chatter, drop the silent, and leave."""
 
-from netmesh.chain import Chain
-from netmesh.log.entries import Remove, View
-from netmesh.log.events import Founded, Joined, Left, Said
-from netmesh.log.readers import NO_LIMIT
+from netmesh.chain.chain import Chain
+from netmesh.chain.entries import Remove, View
+from netmesh.chain.events import Founded, Joined, Left, Said
+from netmesh.replica.readers import NO_LIMIT
 from tests.sim.log_cheats import OUTCAST
 from tests.sim.world import World
 

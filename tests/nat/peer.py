@@ -9,8 +9,8 @@ import sys
 
 import trio
 
-from netmesh.address import Address
-from netmesh.invite import Invite
+from netmesh.links.address import Address
+from netmesh.links.invite import Invite
 from tests.links.meshes import open_table
 
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from netmesh.invite import Invite
+from netmesh.links.invite import Invite
 from tests.processes import Room
 
 CHIPS = 1_000_000

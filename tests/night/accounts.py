@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from games.cards import rank_of
 from games.events import Killed, Post, Posted, Recycled
-from mentalpoker.table.play import VERIFIED
+from mentalpoker.table.hand import VERIFIED
 from tests.night import release
 from tests.night.runouts import run_out, undisturbed
 from tests.night.verdict import ACCIDENT, MAJORITY, NO_WITNESS, PARTNER

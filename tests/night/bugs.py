@@ -16,7 +16,7 @@ def within(module, *rows):
 # fmt: off
 BUGS = [
     *within(
-        "dealing.owed",
+        "deck.keys_owed",
         ("an owner opens his own card", "is_owner and slot.audience is Audience.OWNER", "False"),
         ("a card for nobody is opened", "slot.audience is Audience.NONE", "False"),
         ("a viewer opens a card to its holder",
@@ -27,7 +27,7 @@ BUGS = [
          "[]"),
     ),
     *within(
-        "dealing.cards",
+        "deck.hand_cards",
         ("a fold opens the folder's cards",
          "self.owner(slot) != folder or slot.place is Place.BOARD",
          "True"),
@@ -39,37 +39,37 @@ BUGS = [
         ("a stuck card is waited for", "self.at[slot].is_stuck(self.live)", "False"),
     ),
     *within(
-        "dealing.job",
+        "deck.passes",
         ("a copy may be under any key",
          "stage is Stage.COPY and any(lock != self.shuffle_locks[seat] for lock in locks)",
          "False"),
         ("copies are not struck out", "element not in copies", "True"),
     ),
     *within(
-        "dealing.checker",
+        "deck.proof_checker",
         ("shuffles are not checked", "check_shuffle(self.group, context, deck, proof)",
          "read_shuffle(self.group, proof)"),
         ("locks are not checked", "check_relock(self.group, context, elements, commitments, proof)",
          "read_relock(self.group, proof)"),
     ),
     *within(
-        "dealing.audit",
+        "deck.audit",
         ("revealed keys are not checked",
          "_digest(group, map(group.powers.of_generator, keys)) != self.commitments", "False"),
     ),
     Bug(
-        "the audit does not unlock the deck", "dealing.audit",
+        "the audit does not unlock the deck", "deck.audit",
         (("checker.unlock_deck(job.shuffled, shuffle_keys, len(faces))", "job.cards"),
          ("any(physical[cards.at[slot].origin] != card for slot, card in cards.physical.items())",
           "False")),
     ),
     *within(
-        "dealing.run_out",
+        "deck.run_out",
         ("a claim's keys are not checked",
          "check_keys(group, locks, read_keys(group, data, len(locks)))", "None"),
     ),
     *within(
-        "table.play",
+        "table.hand",
         ("opened keys are not checked",
          "check_keys(group, [position.locks[seat] for position, seat in given], "
          "list(given.values()))", "None"),
@@ -103,7 +103,7 @@ BUGS = [
          'seat and chips")', "seating.bench(state, seat)"),
     ),
     *within(
-        "table.starting",
+        "table.next_hand",
         ("a player who owes keys is dealt in", "seat.debt.hand if seat.debt else 0", "0"),
         ("a player who owes a claim is dealt in", "asides.unopened(state, seat)", "None"),
         ("a signature serves for any terms", "readies[s].ready.terms != terms", "False"),
@@ -111,7 +111,7 @@ BUGS = [
         ("bots count in the median", "state.version.counts_keys", "False"),
     ),
     *within(
-        "table.seating",
+        "table.seats",
         ("a barred key may sit again", "seats and seats[0].is_barred", "False"),
         ("a tournament takes late entries", "state.lobby.started and state.rules.tournament:\n"
          '        raise Refused("The tournament', 'False:\n        raise Refused("The tournament'),
@@ -129,14 +129,14 @@ BUGS = [
          "False"),
     ),
     *within(
-        "table.settling",
+        "table.settlement",
         ("a leaver gets his bets back", "after - before", "(after - before) * (not seat.away)"),
         ("no deck is audited", "audit(state.checker, play.cards, play.reveals)", "{}"),
         ("a finalist who leaves keeps his stack",
          "state.is_signed_tournament and lobby.hands and not lobby.closing", "False"),
     ),
     *within(
-        "table.polls",
+        "table.votes",
         ("one vote passes a motion", "len(voters.seats.intersection(poll.yes)) >= voters.needed",
          "bool(poll.yes)"),
         ("chips are granted before the start",
@@ -164,7 +164,7 @@ BUGS = [
          "0 < ((seat.place or 0) - start) % MAX_SEATS < (end - start) % MAX_SEATS", "False"),
     ),
     *within(
-        "table.lines",
+        "table.signed_lines",
         ("a line is signed while it can change", "state.is_live(seat) or may_post or keeps_posting",
          "False"),
         ("any figure signs a line", "message == _line(state, person)", "True"),
@@ -174,7 +174,7 @@ BUGS = [
         ("a leaver's line omits his bets", "0 if self.is_live(seat) else lost", "0"),
     ),
     *within(
-        "table.asides",
+        "table.set_aside_pots",
         ("a pot is set aside while choices remain", "play.hand.is_run_out", "True"),
         ("a tournament's pot is set aside", "not state.rules.tournament", "True"),
     ),
@@ -211,13 +211,13 @@ BUGS = [
         ("a sealed hand's keys are kept", 'path.split("/")[1] not in kept', "False"),
     ),
     *within(
-        "player.paying",
+        "player.responder",
         ("another copy's keys are revealed", "seat.debt.check(group, data)", "None"),
         ("any terms are signed", "peer.habits.strategy is None and not accepts(peer, terms)",
          "False"),
     ),
     *within(
-        "player.sight",
+        "player.private_cards",
         ("a sealed key is not checked",
          "check_keys(self._group, [position.locks[sender]], [value], secret=True)", "None"),
         ("a card is sealed to its holder", "owners[at] != reader", "True"),
@@ -245,7 +245,7 @@ BUGS = [
          "play is not None and any(play.is_all_in(seat.id) for seat in peer.seats)", "False"),
     ),
     *within(
-        "player.routine",
+        "player.autopilot",
         ("unattended seats never end a pause", "_end_abandoned_pause(peer)\n", "None\n"),
     ),
 ]

@@ -3,13 +3,13 @@
 import math
 from random import Random
 
-from games.library import bundled_game
-from games.loader import load_game
-from mentalpoker import commands as c
+from games.format.library import bundled_game
+from games.format.loader import load_game
+from mentalpoker.player import commands as c
 from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Mix, Order, Tournament
-from netmesh.log.frames import Post
-from netmesh.log.statements import sign_message
+from netmesh.chain.signatures import sign_message
+from netmesh.replica.frames import Post
 from netmesh.wire import encode
 from tests.night.cheats import TABLE_CHEATS, folded_forker
 from tests.night.evening import Evening, rules_for

@@ -6,22 +6,21 @@ from pathlib import Path
 from unittest import mock
 
 from games.bots.registry import make_bot
-from games.library import bundled_game
-from mentalpoker.commands import Decide
-from mentalpoker.dealing.checker import Checker, SharedChecker
-from mentalpoker.player import sight
-from mentalpoker.player.archive import Archive
+from games.format.library import bundled_game
+from mentalpoker.client.snapshot import Surroundings, table_view
+from mentalpoker.deck.proof_checker import Checker, SharedChecker
+from mentalpoker.player.commands import Decide
 from mentalpoker.player.obeying import own_turn
 from mentalpoker.player.player import Player
-from mentalpoker.player.profile import Habits
-from mentalpoker.player.viewing import Surroundings, table_view
+from mentalpoker.player.settings import Habits
 from mentalpoker.sra.sealing import sealing_public
+from mentalpoker.storage.table_store import Archive
 from mentalpoker.table.messages import Message
 from mentalpoker.table.opening import write_rules
 from mentalpoker.table.rules import TABLE_VERSION, Mix, Rules
 from mentalpoker.transcript.verifier import Verification
 from mentalpoker.transcript.writer import write_transcript
-from netmesh.replica import found
+from netmesh.replica.replica import found
 from tests.processes import NAMES
 from tests.sim.world import World
 from tests.sra.small import small_group
@@ -216,4 +215,4 @@ def repeatable_boxes():
     def unseal(private, context, box):
         return stream(sealing_public(private), context, box)
 
-    return mock.patch.multiple(sight, seal=stream, unseal=unseal)
+    return mock.patch.multiple(private_cards, seal=stream, unseal=unseal)

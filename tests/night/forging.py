@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from netmesh.log import frames as f
-from netmesh.log.entries import (
+from netmesh.chain.entries import (
     Add,
     Ballot,
     Batch,
@@ -18,7 +17,8 @@ from netmesh.log.entries import (
     View,
     digest_of,
 )
-from netmesh.log.statements import sign_complaint, sign_mark, sign_message, sign_vote
+from netmesh.chain.signatures import sign_complaint, sign_mark, sign_message, sign_vote
+from netmesh.replica import frames as f
 from netmesh.wire import encode
 from tests.night.inventing import kinds_of
 from tests.sim.log_cheats import Cheat

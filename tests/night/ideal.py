@@ -11,17 +11,17 @@ from random import Random
 
 from msgspec.structs import replace
 
-from mentalpoker.player.archive import Archive
+from mentalpoker.storage.table_store import Archive
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.messages import Task
 from mentalpoker.table.table import Table
-from netmesh.chain import check_message
+from netmesh.chain.chain import check_message
+from netmesh.chain.election_rule import is_majority
+from netmesh.chain.entries import Add, Ballot, Batch, Certificate, Remove, Seal, View
+from netmesh.chain.events import LogStatus
+from netmesh.chain.signatures import sign_mark, sign_message, sign_vote
 from netmesh.identity import Identity
-from netmesh.log.entries import Add, Ballot, Batch, Certificate, Remove, Seal, View
-from netmesh.log.events import LogStatus
-from netmesh.log.signing import make_entry
-from netmesh.log.statements import sign_mark, sign_message, sign_vote
-from netmesh.log.tally import is_majority
+from netmesh.replica.proposals import make_entry
 from netmesh.wire import encode
 from tests.night import release
 from tests.night.evening import Evening, Seated

@@ -3,10 +3,10 @@
 from collections import Counter
 
 from games.actions import Fold
+from games.engine.pending import Deliver
+from games.engine.slots import Audience, Place
 from games.events import Dealt
-from games.pending import Deliver
-from games.slots import Audience, Place
-from mentalpoker.player import sight
+from mentalpoker.player import private_cards
 from mentalpoker.table import messages as m
 from mentalpoker.table.lobby import Standing
 from mentalpoker.table.requests import Adjourn
@@ -229,7 +229,7 @@ class Manners:
             # The simulator's boxes open by being sealed again.
             context = encode((message.hand, message.seat, reader))
             keys = decode(
-                sight.seal(state.seat(reader).sealing_key, context, box), tuple[m.Key, ...]
+                private_cards.seal(state.seat(reader).sealing_key, context, box), tuple[m.Key, ...]
             )
             if any(owners[key.position] == reader for key in keys):
                 self._fail("a card's key is sealed to the one player who may not see it")

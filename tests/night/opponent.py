@@ -12,8 +12,8 @@ from random import Random
 
 from games.actions import Fold
 from games.turns import random_action
-from mentalpoker.dealing.job import ShuffleTask
-from mentalpoker.dealing.owed import owed_by, owed_on_folding
+from mentalpoker.deck.keys_owed import owed_by, owed_on_folding
+from mentalpoker.deck.passes import ShuffleTask
 from mentalpoker.player.keyring import LostKey
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m

@@ -3,9 +3,9 @@
 from random import Random
 
 from games.actions import Raise
-from games.library import bundled_game
+from games.format.library import bundled_game
 from games.turns import default_action, passive_action, random_action
-from mentalpoker import commands as c
+from mentalpoker.player import commands as c
 from mentalpoker.table import requests as r
 from mentalpoker.table.lobby import Standing
 from mentalpoker.table.messages import Task

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 
 from games.actions import Decline, Fold, Muck
 from games.events import Killed, Posted
-from games.library import is_bundled
+from games.format.library import is_bundled
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.lobby import Standing

@@ -4,15 +4,15 @@ import tempfile
 from pathlib import Path
 
 from games.actions import Fold
-from mentalpoker.dealing.job import ShuffleTask
+from mentalpoker.deck.passes import ShuffleTask
 from mentalpoker.notice import Notice
 from mentalpoker.table import messages as m
 from mentalpoker.table.lobby import Standing
 from mentalpoker.transcript.verifier import Verification
 from mentalpoker.transcript.writer import write_transcript
-from netmesh.log.entries import Batch
-from netmesh.log.statements import sign_message
-from netmesh.log.tally import is_majority
+from netmesh.chain.election_rule import is_majority
+from netmesh.chain.entries import Batch
+from netmesh.chain.signatures import sign_message
 from tests.night import release
 from tests.night.ideal import Scribe
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict, deque
 from random import Random
 
-from games.dealer import Dealer
+from games.engine.dealer import Dealer
 from games.turns import default_action, is_legal, passive_action
 
 

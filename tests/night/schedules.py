@@ -3,12 +3,12 @@
 import traceback
 from pathlib import Path
 
-from mentalpoker.player.archive import Archive
-from mentalpoker.player.waiting import missing_seats
+from mentalpoker.client.waiting import missing_seats
+from mentalpoker.storage.table_store import Archive
+from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.lobby import Standing
-from mentalpoker.table.record import HandRecord
-from netmesh.log.frames import Post
-from netmesh.log.tally import is_majority
+from netmesh.chain.election_rule import is_majority
+from netmesh.replica.frames import Post
 from tests.night import release, rivals
 from tests.night.accounts import Accounts
 from tests.night.casting import FAULTS_S, IDEAL, LISTED, Cast

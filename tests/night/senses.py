@@ -1,7 +1,7 @@
 """What the opponent can see: the table, his own keys, and any key that anyone has sent."""
 
 from games.cards import rank_of
-from games.pending import Deliver
+from games.engine.pending import Deliver
 from mentalpoker.table.messages import Task
 from tests.night.runouts import run_out
 

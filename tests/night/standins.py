@@ -14,7 +14,7 @@ from unittest import mock
 from gmpy2 import invert, powmod, powmod_base_list
 
 from games.bots import registry
-from mentalpoker.dealing.checker import Checker
+from mentalpoker.deck.proof_checker import Checker
 from mentalpoker.sra import powers
 from mentalpoker.sra.group import Group
 from mentalpoker.sra.relock import Relock, prove_relock

@@ -6,7 +6,7 @@ import pytest
 from msgspec import Struct
 
 from mentalpoker.table.messages import Message
-from netmesh.log.frames import Frame
+from netmesh.replica.frames import Frame
 from netmesh.wire import decode, encode
 from tests.night.bugs import BUGS
 from tests.night.casting import FORGED, IDEAL, LISTED, TIERS

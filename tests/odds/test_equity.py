@@ -10,7 +10,7 @@ from phevaluator import evaluate_cards, evaluate_omaha_cards
 
 from cli.main import main
 from games.cards import STANDARD_DECK, card_text, cards_text, parse_cards
-from games.library import bundled_game
+from games.format.library import bundled_game
 from games.odds.equity import odds_of
 from games.odds.question import pose
 from games.odds.ranges import is_range, parse_range

@@ -8,14 +8,14 @@ import pytest
 
 from games.actions import Accept, Raise
 from games.cards import cards_text, parse_cards
-from games.dealer import Dealer
-from games.hand import Hand
-from games.library import bundled_game, bundled_names
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
+from games.format.library import bundled_game, bundled_names
 from games.odds.equity import odds_of
 from games.odds.panel import seat_odds
 from games.odds.question import pose
 from games.odds.situation import situation_of
-from games.stakes import first_levels
+from games.rules.stakes import first_levels
 from games.turns import OfferTurn, ShowTurn, passive_action
 
 UNIT = 10**6

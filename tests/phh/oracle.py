@@ -18,12 +18,12 @@ from pokerkit import Automation, HandHistory
 
 from games.actions import BringIn, Call, Check, Fold, Raise, Show
 from games.cards import card_text
-from games.dealer import Dealer
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
 from games.events import Acted, Awarded, Dealt, Posted, Shown, Street
-from games.hand import Hand
 from games.phh.variants import VARIANTS, replay_game
 from games.phh.writer import write_phh
-from games.stakes import Stakes
+from games.rules.stakes import Stakes
 from games.turns import BetTurn, DiscardTurn, passive_action, random_action
 
 # PokerKit 0.7.7's faults.

@@ -6,7 +6,7 @@ import pytest
 from games.phh.errors import PhhError, RuleBroken
 from games.phh.reader import MAX_ACTIONS, read_history, split_hands
 from games.phh.replay import replay
-from games.phh.telling import replay_lines
+from games.phh.text import replay_lines
 from tests.phh.records import checked_down, play, record, refusal, result
 from tests.shared import SHARED, needs_shared
 

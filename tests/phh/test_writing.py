@@ -2,16 +2,16 @@ from random import Random
 
 import pytest
 
-from games.dealer import Dealer
-from games.hand import Hand
-from games.history import Telling, history_lines
-from games.library import bundled_game, bundled_names
-from games.loader import load_game
-from games.options import HandOptions
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
+from games.format.library import bundled_game, bundled_names
+from games.format.loader import load_game
 from games.phh.reader import split_hands
 from games.phh.variants import VARIANTS
 from games.phh.writer import write_phh
-from games.stakes import first_levels
+from games.rules.hand_options import HandOptions
+from games.rules.stakes import first_levels
+from games.text.history import Telling, history_lines
 from games.turns import passive_action, random_action
 from tests.phh import oracle
 from tests.phh.records import play

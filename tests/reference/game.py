@@ -5,7 +5,7 @@ from functools import cache
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
-from games.loader import GameError, load_game
+from games.format.loader import GameError, load_game
 
 RANKS, SUITS, JOKER = "23456789tjqka", "cdhs", 52
 RANK_NAMES = "two three four five six seven eight nine ten jack queen king ace"

@@ -35,4 +35,4 @@ def test_the_verifier_borrows_only_the_loader():
     ours = r"^\s*(?:from|import) ((?:games|mentalpoker|netmesh|cli|tests)\b[\w.]*)"
     imported = set(re.findall(ours, "\n".join(sources), re.MULTILINE))
     borrowed = {name for name in imported if not name.startswith("tests.reference")}
-    assert borrowed == {"games.loader", "tests.sra.reference"}
+    assert borrowed == {"games.format.loader", "tests.sra.reference"}

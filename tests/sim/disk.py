@@ -3,8 +3,8 @@
 from bisect import bisect_left, bisect_right
 from contextlib import contextmanager
 
-from netmesh.log.entries import entry_size
-from netmesh.store import StoreError
+from netmesh.chain.entries import entry_size
+from netmesh.store.interface import StoreError
 
 
 class PowerCut(BaseException):

@@ -3,12 +3,12 @@
 from contextlib import suppress
 from random import Random
 
-from netmesh.chain import ChainError
-from netmesh.log.entries import Batch, Certificate, Seal, View
-from netmesh.log.frames import Countersignature, Excerpt, Proposal, Voting
-from netmesh.log.signing import make_entry
-from netmesh.log.statements import sign_mark, sign_message, sign_vote
-from netmesh.log.tally import BrokenTrail, is_majority, tally
+from netmesh.chain.chain import ChainError
+from netmesh.chain.election_rule import BrokenTrail, is_majority, tally
+from netmesh.chain.entries import Batch, Certificate, Seal, View
+from netmesh.chain.signatures import sign_mark, sign_message, sign_vote
+from netmesh.replica.frames import Countersignature, Excerpt, Proposal, Voting
+from netmesh.replica.proposals import make_entry
 from netmesh.wire import encode
 
 

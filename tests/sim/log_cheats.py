@@ -7,9 +7,9 @@ from random import Random
 
 from msgspec.structs import replace
 
-from netmesh.chain import Chain
-from netmesh.identity import Identity
-from netmesh.log.entries import (
+from netmesh.chain.chain import Chain
+from netmesh.chain.election_rule import is_majority
+from netmesh.chain.entries import (
     Add,
     Ballot,
     Batch,
@@ -23,7 +23,9 @@ from netmesh.log.entries import (
     View,
     digest_of,
 )
-from netmesh.log.frames import (
+from netmesh.chain.signatures import sign_complaint, sign_mark, sign_message, sign_vote
+from netmesh.identity import Identity
+from netmesh.replica.frames import (
     Accusation,
     Countersignature,
     Excerpt,
@@ -34,9 +36,7 @@ from netmesh.log.frames import (
     Proposal,
     Voting,
 )
-from netmesh.log.signing import make_entry
-from netmesh.log.statements import sign_complaint, sign_mark, sign_message, sign_vote
-from netmesh.log.tally import is_majority
+from netmesh.replica.proposals import make_entry
 from netmesh.wire import WireError, decode, encode
 from tests.sim.gang import Gang
 

@@ -2,13 +2,13 @@
 
 from itertools import combinations
 
-from netmesh.chain import Chain
-from netmesh.log.court import Court
-from netmesh.log.entries import Signed
-from netmesh.log.evidence import find_lies, proposal_of
-from netmesh.log.frames import Countersignature, Frame, Heartbeat, Voting
-from netmesh.log.history import History
-from netmesh.log.pledges import Pledges
+from netmesh.chain.chain import Chain
+from netmesh.chain.entries import Signed
+from netmesh.chain.evidence import find_lies, proposal_of
+from netmesh.replica.committed import History
+from netmesh.replica.convictions import Court
+from netmesh.replica.frames import Countersignature, Frame, Heartbeat, Voting
+from netmesh.replica.hard_state import Pledges
 from netmesh.wire import WireError, decode, encode
 
 

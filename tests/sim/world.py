@@ -17,8 +17,8 @@ import math
 from random import Random
 
 from netmesh.identity import Identity
-from netmesh.replica import Replica, found
-from netmesh.store import StoreError
+from netmesh.replica.replica import Replica, found
+from netmesh.store.interface import StoreError
 from tests.sim.disk import MemoryStore, PowerCut
 from tests.sim.network import Network
 

@@ -16,11 +16,11 @@ with atheris.instrument_imports(include=["mentalpoker.table", "mentalpoker.trans
     from mentalpoker.transcript import format
     from mentalpoker.transcript.verifier import Verification
 
-from mentalpoker.dealing.checker import Checker
+from mentalpoker.deck.proof_checker import Checker
 from mentalpoker.table import requests
 from mentalpoker.table.table import Table
-from netmesh.log.entries import Batch
-from netmesh.log.events import Said
+from netmesh.chain.entries import Batch
+from netmesh.chain.events import Said
 from netmesh.wire import encode
 from tests.night.evening import table_of
 from tests.night.games import RESHUFFLED

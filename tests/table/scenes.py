@@ -2,8 +2,8 @@
 
 from games.actions import Raise
 from games.turns import passive_action
-from mentalpoker.ledger_text import ledger_lines
 from mentalpoker.table import messages as m
+from mentalpoker.text.ledger import ledger_lines
 from tests.night.evening import table_of
 
 

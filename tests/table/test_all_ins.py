@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from games.actions import Fold
 from games.turns import passive_action
-from mentalpoker import commands as c
+from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.disputes import CLAIM_SECONDS, Sidelights
+from mentalpoker.table.earlier_nights import check_nights
+from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.ledger import tonight
-from mentalpoker.table.nights import check_nights
-from mentalpoker.table.record import HandRecord
 from mentalpoker.table.rules import Tournament
 from tests.night.games import ODD_GAMES
 from tests.table.scenes import calls, in_play, ledger, restart, say, shoves, stacks, withhold_river

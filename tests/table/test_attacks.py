@@ -8,8 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from games.actions import Fold
-from mentalpoker.commands import AddBot
-from mentalpoker.mixes import find_mix
+from mentalpoker.client.game_choice import find_mix
+from mentalpoker.player.commands import AddBot
 from mentalpoker.sra.challenges import Context
 from mentalpoker.sra.shuffle import prove_shuffle
 from mentalpoker.table import messages as m
@@ -19,7 +19,7 @@ from mentalpoker.table.errors import TableError
 from mentalpoker.table.opening import read_rules
 from mentalpoker.table.rules import Night, Result
 from netmesh.identity import Identity
-from netmesh.replica import found
+from netmesh.replica.replica import found
 from netmesh.wire import encode
 from tests.night.evening import Evening, rules_for, table_of
 from tests.sim.disk import MemoryStore

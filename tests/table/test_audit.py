@@ -2,7 +2,7 @@
 
 import pytest
 
-from mentalpoker.dealing.audit import audit
+from mentalpoker.deck.audit import audit
 from mentalpoker.sra.errors import ProofError
 from tests.night.evening import table_of
 from tests.night.planted import rewritten

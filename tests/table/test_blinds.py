@@ -8,10 +8,10 @@ import pytest
 from games.actions import Fold
 from games.events import Post, Posted
 from games.turns import default_action
-from mentalpoker.histories import hand_phh
 from mentalpoker.table import blinds
 from mentalpoker.table import requests as r
 from mentalpoker.table.lobby import Standing
+from mentalpoker.text.histories import hand_phh
 from tests.night.evening import table_of
 from tests.table.scenes import calls, in_play
 

@@ -4,11 +4,11 @@ import pytest
 
 from games.actions import Fold, Raise
 from games.events import Posted, RunTwice
-from games.library import bundled_game, bundled_names
+from games.format.library import bundled_game, bundled_names
 from games.turns import default_action, passive_action
-from mentalpoker import commands as c
-from mentalpoker.mixes import find_mix
-from mentalpoker.player.viewing import Surroundings, table_view
+from mentalpoker.client.game_choice import find_mix
+from mentalpoker.client.snapshot import Surroundings, table_view
+from mentalpoker.player import commands as c
 from mentalpoker.table import requests as r
 from mentalpoker.table.lobby import Standing
 from mentalpoker.table.rules import Tournament, game_of

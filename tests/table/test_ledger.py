@@ -6,16 +6,16 @@ from random import Random
 
 import pytest
 
-from games.library import bundled_game
+from games.format.library import bundled_game
 from games.turns import random_action
-from mentalpoker import commands as c
-from mentalpoker.ledger_text import ledger_csv
-from mentalpoker.mixes import find_mix
+from mentalpoker.client.game_choice import find_mix
+from mentalpoker.player import commands as c
 from mentalpoker.table import requests as r
 from mentalpoker.table.ledger import Payment, payments, results, totals
 from mentalpoker.table.messages import AskSeat
 from mentalpoker.table.rules import Result, Tournament
-from mentalpoker.text import distinct_name, name_problem, one_line
+from mentalpoker.text.ledger import ledger_csv
+from mentalpoker.text.terminal import distinct_name, name_problem, one_line
 from tests.night.evening import table_of
 from tests.night.referee import Referee
 

@@ -7,17 +7,17 @@ import pytest
 from msgspec.structs import replace
 
 from games.actions import Raise
-from mentalpoker import commands as c
-from mentalpoker import earlier_nights
-from mentalpoker.home import Copy
-from mentalpoker.ledger_text import NOT_CLOSED, ledger_rows
 from mentalpoker.notice import Notice
+from mentalpoker.player import commands as c
+from mentalpoker.storage.home import Copy
 from mentalpoker.table import requests as r
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.opening import read_rules, write_rules
 from mentalpoker.table.rules import Dispute, Matter, Night, Result, short_id
-from netmesh.log.entries import DoubleSigning, Signed
-from netmesh.log.statements import sign_mark
+from mentalpoker.text.ledger import NOT_CLOSED, ledger_rows
+from mentalpoker.transcript import earlier_nights
+from netmesh.chain.entries import DoubleSigning, Signed
+from netmesh.chain.signatures import sign_mark
 from tests.night.evening import Evening, rules_for, table_of
 from tests.table.scenes import calls, in_play, ledger, restart, shoves, sit, withhold_river
 

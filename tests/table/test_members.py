@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from mentalpoker import commands as c
+from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.checkpoint import Checkpoint
@@ -11,9 +11,9 @@ from mentalpoker.table.errors import TableError
 from mentalpoker.table.lobby import Watcher
 from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import TranscriptError
-from netmesh.chain import Chain
-from netmesh.log.entries import Remove
-from netmesh.log.signing import make_entry
+from netmesh.chain.chain import Chain
+from netmesh.chain.entries import Remove
+from netmesh.replica.proposals import make_entry
 from tests.night.evening import Evening, rules_for
 from tests.table.scenes import calls, in_play, say, sit
 

@@ -4,12 +4,12 @@ import pytest
 
 from games.actions import Fold, Raise
 from games.turns import BetTurn, default_action, passive_action
-from mentalpoker.commands import CloseHere
-from mentalpoker.ledger_text import ledger_lines
-from mentalpoker.player import follower
 from mentalpoker.player.clocks import IN_FLIGHT_SECONDS
+from mentalpoker.player.commands import CloseHere
+from mentalpoker.storage import log_reader
 from mentalpoker.table import messages as m
 from mentalpoker.table.requests import ChangeGame, Leave, Propose, SitOut
+from mentalpoker.text.ledger import ledger_lines
 from tests.night.cheats import BadShuffle
 from tests.night.evening import rules_for, table_of
 from tests.night.games import ODD_GAMES
@@ -219,7 +219,7 @@ def test_a_restart_after_every_entry_changes_nothing(xml):
 
 @pytest.mark.parametrize("with_cheat", [False, True])
 def test_a_late_joiner_skims_old_hands_and_ends_in_the_same_state(with_cheat, monkeypatch):
-    monkeypatch.setattr(follower, "SKIM_FROM_ENTRIES", 60)
+    monkeypatch.setattr(log_reader, "SKIM_FROM_ENTRIES", 60)
     evening, (ann, bob, _) = table_of(3, chips=10**6)
     evening.until(lambda: ann.state.lobby.hands == 4)
     if with_cheat:
@@ -230,5 +230,5 @@ def test_a_late_joiner_skims_old_hands_and_ends_in_the_same_state(with_cheat, mo
     evening.until(lambda: dan.heard("hand_verified") and dan.heard("cards"))
     theirs, his = list(ann.archive.records()), list(dan.archive.records())
     assert [(r.deal, r.moves) for r in theirs[:14]] == [(r.deal, r.moves) for r in his[:14]]
-    assert his[1].verdict == his[9].verdict == follower.SKIMMED
+    assert his[1].verdict == his[9].verdict == log_reader.SKIMMED
     assert dan.state.lobby.seats[1].is_barred == with_cheat

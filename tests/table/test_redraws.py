@@ -3,12 +3,12 @@
 import pytest
 
 from games.actions import Decline, Fold
-from mentalpoker import commands as c
-from mentalpoker.dealing.owed import owed_by, owed_on_folding
+from mentalpoker.deck.keys_owed import owed_by, owed_on_folding
 from mentalpoker.notice import Notice
+from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
-from netmesh.log.frames import Post
+from netmesh.replica.frames import Post
 from netmesh.wire import encode
 from tests.night.evening import Evening, rules_for, table_of
 from tests.table.scenes import calls, in_play, say, sit

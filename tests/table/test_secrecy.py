@@ -7,9 +7,9 @@ import pytest
 from gmpy2 import mpz
 
 from games.actions import Fold, Muck, Raise
-from games.slots import Audience
+from games.engine.slots import Audience
 from games.turns import BetTurn, ShowTurn, passive_action
-from mentalpoker.dealing.position import SHUFFLE_KEY, KeyName
+from mentalpoker.deck.position import SHUFFLE_KEY, KeyName
 from mentalpoker.player.keyring import LostKey
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import standard_group

@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from mentalpoker import commands as c
-from mentalpoker.mixes import every_choice, find_mix
+from mentalpoker.client.game_choice import every_choice, find_mix
+from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Mix, Tournament
-from mentalpoker.table.seating import ENTRY_HANDS
-from netmesh.log.frames import Post
+from mentalpoker.table.seats import ENTRY_HANDS
+from netmesh.replica.frames import Post
 from netmesh.wire import encode
 from tests.night.evening import Evening, rules_for, table_of
 from tests.night.games import BET, deal, game

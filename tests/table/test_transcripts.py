@@ -3,10 +3,10 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from mentalpoker.dealing.checker import Checker
+from mentalpoker.deck.proof_checker import Checker
 from mentalpoker.sra.group import standard_group
 from mentalpoker.table.checkpoint import Checkpoint
-from mentalpoker.table.record import HandRecord
+from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.transcript import format, verifier
 from mentalpoker.transcript.format import End, Logged, Pass, Skip, TranscriptError
 from mentalpoker.transcript.verifier import Verification

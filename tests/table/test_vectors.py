@@ -9,7 +9,7 @@ from typing import get_args
 import pytest
 
 from games.actions import Call, Discard, Fold
-from games.stakes import Stakes
+from games.rules.stakes import Stakes
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.lobby import Lobby, Seat

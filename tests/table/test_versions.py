@@ -10,22 +10,22 @@ import pytest
 from msgspec.structs import replace
 
 from games.actions import Fold
-from mentalpoker import commands as c
-from mentalpoker import home, recognising
-from mentalpoker.recognising import Comparison
+from mentalpoker.player import commands as c
+from mentalpoker.storage import home
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
-from mentalpoker.table import schedule, settling
+from mentalpoker.table import schedule, settlement
 from mentalpoker.table.checkpoint import Checkpoint, Start
 from mentalpoker.table.errors import Drift, TableError
 from mentalpoker.table.rules import short_id
 from mentalpoker.table.table import Table
-from mentalpoker.transcript import format
+from mentalpoker.transcript import cross_check, format
+from mentalpoker.transcript.cross_check import Comparison
 from mentalpoker.transcript.verifier import Verification
-from netmesh.chain import Chain
-from netmesh.log.entries import Ballot, Batch, Certificate, Seal
-from netmesh.log.signing import make_entry
-from netmesh.log.statements import sign_message
+from netmesh.chain.chain import Chain
+from netmesh.chain.entries import Ballot, Batch, Certificate, Seal
+from netmesh.chain.signatures import sign_message
+from netmesh.replica.proposals import make_entry
 from tests.night.evening import Evening, rules_for, table_of
 from tests.processes import ROOT
 from tests.table.scenes import calls, in_play, restart, say, sit, stacks
@@ -43,14 +43,14 @@ def counts_twice(seat, *_):
 
 def test_editing_a_statistic_fails_closed_at_version_1_and_changes_nothing_at_2():
     (old, ann), (new, other_ann) = night(1), night(2)
-    with mock.patch.object(settling, "_count", counts_twice):
+    with mock.patch.object(settlement, "_count", counts_twice):
         with pytest.raises(format.TranscriptError, match="does not compute"):
             old.verify(ann)
         state = new.verify(other_ann)[1].table.state
     assert {seat.name: seat.stack for seat in state.lobby.seats} == stacks(other_ann)
 
 
-def odd_chip(state, play, settle=settling.settle):
+def odd_chip(state, play, settle=settlement.settle):
     settle(state, play)
     state.seat(0).stack += 1
     state.seat(1).stack -= 1
@@ -63,15 +63,15 @@ def test_a_verifier_that_computes_otherwise_never_says_valid(version, players, e
     evening, guests = table_of(players, hands=3, version=version)
     evening.until(lambda: guests[0].heard("closed"))
 
-    def in_last_hand(state, play, settle=settling.settle):
+    def in_last_hand(state, play, settle=settlement.settle):
         (odd_chip if play.deal.number == 3 else settle)(state, play)
 
     def other_terms(state, plan, terms_for=schedule.terms_for):
         return replace(terms_for(state, plan), unit=7)
 
     patch = {
-        "a payout": mock.patch.object(settling, "settle", odd_chip),
-        "the last payout": mock.patch.object(settling, "settle", in_last_hand),
+        "a payout": mock.patch.object(settlement, "settle", odd_chip),
+        "the last payout": mock.patch.object(settlement, "settle", in_last_hand),
         "the stakes": mock.patch.object(schedule, "terms_for", other_terms),
         "the deck": mock.patch.object(schedule, "_from_dealers_left", lambda dealt: (0, 1)),
     }[edit]
@@ -260,12 +260,12 @@ def test_a_hand_is_held_against_the_checkpoint_in_our_own_copy(forger, tmp_path,
     evening, ann, mal, hand = forger
     stored = SimpleNamespace(id=short_id(evening.table_id), path=None, lobby=ann.state.lobby)
     ours = SimpleNamespace(tables=lambda: [stored])
-    monkeypatch.setattr(recognising, "reading", lambda _: nullcontext(ann.archive))
+    monkeypatch.setattr(cross_check, "reading", lambda _: nullcontext(ann.archive))
     monkeypatch.setattr(
         ann.peer.store,
         "digest",
         lambda index, d=ann.peer.store.digest: d(index) if not index else None,
     )
     table = forged_hand(evening, mal, hand, tmp_path / "forged", big_blind=10)
-    compared = recognising.compare_with_own_copy(ours, tmp_path / "forged", table)
+    compared = cross_check.compare_with_own_copy(ours, tmp_path / "forged", table)
     assert compared is Comparison.DIFFERS

@@ -4,15 +4,15 @@ import pytest
 
 from games.actions import Fold
 from games.events import Killed
-from mentalpoker import commands as c
-from mentalpoker.player.routine import LONGEST_PAUSE_SECONDS
+from mentalpoker.player import commands as c
+from mentalpoker.player.autopilot import LONGEST_PAUSE_SECONDS
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Tournament
+from netmesh.chain.signatures import sign_message
 from netmesh.identity import Identity
-from netmesh.log.frames import Post
-from netmesh.log.statements import sign_message
+from netmesh.replica.frames import Post
 from netmesh.wire import encode
 from tests.night.evening import Evening, rules_for, table_of
 from tests.table.scenes import calls, in_play, restart, shoves, sit, stacks

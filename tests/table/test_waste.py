@@ -5,7 +5,7 @@ import pytest
 from games.actions import Check
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
-from mentalpoker.table.waste import BUDGET, FORGIVEN_EACH_DEAL, STRANGER_MESSAGES
+from mentalpoker.table.message_budget import BUDGET, FORGIVEN_EACH_DEAL, STRANGER_MESSAGES
 from netmesh.wire import encode
 from tests.night.evening import table_of
 from tests.table.scenes import calls, in_play, say

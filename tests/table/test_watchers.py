@@ -6,13 +6,13 @@ from functools import partial
 
 import pytest
 
-from mentalpoker import commands as c
+from mentalpoker.client.snapshot import Surroundings, table_view
+from mentalpoker.player import commands as c
 from mentalpoker.player import doorstep, knocking
-from mentalpoker.player.viewing import Surroundings, table_view
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.state import Knock
-from netmesh.log.events import Briefing
+from netmesh.chain.events import Briefing
 from tests.night.evening import Evening, rules_for
 from tests.table.scenes import calls, in_play, restart, say, sit
 

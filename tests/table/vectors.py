@@ -10,12 +10,12 @@ import json
 from msgspec.structs import replace
 
 from games.actions import Check, Fold, Raise
-from games.library import bundled_game
+from games.format.library import bundled_game
 from games.turns import random_action
-from mentalpoker import commands as c
-from mentalpoker.dealing.checker import Checker
-from mentalpoker.dealing.owed import owed_on_folding
-from mentalpoker.mixes import every_choice
+from mentalpoker.client.game_choice import every_choice
+from mentalpoker.deck.keys_owed import owed_on_folding
+from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.player import commands as c
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
@@ -23,9 +23,9 @@ from mentalpoker.table.rules import Mix, Order, Tournament
 from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import Logged, read_records
 from mentalpoker.transcript.writer import write_transcript
+from netmesh.chain.signatures import sign_message
 from netmesh.identity import Identity
-from netmesh.log.frames import Post
-from netmesh.log.statements import sign_message
+from netmesh.replica.frames import Post
 from netmesh.wire import encode
 from tests.night.cheats import BadShuffle
 from tests.night.evening import Evening, rules_for

@@ -6,15 +6,15 @@ from click.testing import CliRunner
 from prompt_toolkit.document import Document
 from prompt_toolkit.validation import ValidationError
 
-from cli import asking
+from cli import questions
 from cli.main import main
 from cli.wizard.interview import write_game
-from games.dealer import Dealer
-from games.explain import explain
-from games.hand import Hand
-from games.library import bundled_game, bundled_names, find_game
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
+from games.format.library import bundled_game, bundled_names, find_game
 from games.phh.variants import variant_of
-from games.stakes import first_levels
+from games.rules.stakes import first_levels
+from games.text.explain import explain
 from games.turns import random_action
 from tests.console.terminal import CTRL_C, DOWN, ENTER, ESCAPE, TAB, Terminal
 
@@ -103,8 +103,8 @@ def test_it_says_why_it_cannot_start(args, said):
 
 
 def test_the_default_answers_make_holdem(monkeypatch):
-    monkeypatch.setattr(asking, "choice", lambda _, options, default, **more: options[0][0])
-    monkeypatch.setattr(asking, "prompt", lambda *args, **more: "")
+    monkeypatch.setattr(questions, "choice", lambda _, options, default, **more: options[0][0])
+    monkeypatch.setattr(questions, "prompt", lambda *args, **more: "")
     game = write_game(None, lambda game: True)
     variant, *_ = variant_of(game, first_levels(game).stakes)
     assert variant.code == "NT"
@@ -124,7 +124,7 @@ class Monkey:
                 return "save" if "save" in values else "undo" if "undo" in values else "quit"
             values = [value for value in values if value not in ("save", "quit")]
         elif self.rng.random() < 0.03:
-            raise asking.Back
+            raise questions.Back
         return self.rng.choice(values)
 
     def prompt(self, question, validator, **more):
@@ -144,8 +144,8 @@ def test_any_answers_give_a_game_that_plays(monkeypatch):
     for seed, model in enumerate([*bundled_names(), *[None] * 30]):
         rng = Random(seed)
         monkey = Monkey(rng)
-        monkeypatch.setattr(asking, "choice", monkey.choice)
-        monkeypatch.setattr(asking, "prompt", monkey.prompt)
+        monkeypatch.setattr(questions, "choice", monkey.choice)
+        monkeypatch.setattr(questions, "prompt", monkey.prompt)
         if game := write_game(model, lambda game: True):
             saved += bool(explain(game))
             hand = Hand(game, [100] * game.max_players, first_levels(game).stakes)

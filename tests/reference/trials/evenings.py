@@ -13,7 +13,7 @@ from msgspec.msgpack import decode, encode
 
 from games.actions import Check, Fold
 from games.turns import passive_action, random_action
-from mentalpoker import commands as c
+from mentalpoker.player import commands as c
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r

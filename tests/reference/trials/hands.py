@@ -10,13 +10,13 @@ from random import Random
 from msgspec.msgpack import decode, encode
 
 from games.actions import Action
-from games.capacity import cards_needed
-from games.dealer import Dealer
-from games.hand import Hand
-from games.loader import load_game
-from games.options import HandOptions
-from games.pending import Deliver, Return
-from games.stakes import first_levels
+from games.engine.dealer import Dealer
+from games.engine.hand import Hand
+from games.engine.pending import Deliver, Return
+from games.format.loader import load_game
+from games.rules.capacity import cards_needed
+from games.rules.hand_options import HandOptions
+from games.rules.stakes import first_levels
 from games.turns import is_legal, passive_action, random_action
 from tests.games.generated import random_game_file
 from tests.processes import ROOT

@@ -1,0 +1,51 @@
+"""A hand at a real table, mirrored in the engine from what one player sees."""
+
+from collections.abc import Sequence
+
+from games.cards import Card
+from games.engine.hand import Hand
+from games.engine.pending import Deliver, Pause, Return
+from games.engine.slots import Place, Slot
+from games.odds.question import check_in_deck
+from games.rules.model import Game
+from games.rules.stakes import Stakes
+from games.view import HandView
+
+
+class Mirror:
+    def __init__(
+        self, game: Game, stakes: Stakes, names: Sequence[str], stacks: Sequence[int], seat: int
+    ) -> None:
+        self.hand = Hand(game, stacks, stakes)
+        self.names = tuple(names)
+        self.seat = seat
+        self._known: dict[int, Card] = {}
+        self.settle()
+
+    @property
+    def view(self) -> HandView:
+        return self.hand.view(self.seat, self._known)
+
+    def wanted(self) -> list[Slot]:
+        """The cards that the user can see now and has not typed yet."""
+        pending = self.hand.pending
+        slots = (self.hand.slots[s] for s in pending.slots) if isinstance(pending, Deliver) else ()
+        return [slot for slot in slots if slot.seen_by(self.seat) and slot.id not in self._known]
+
+    def see(self, card: Card) -> None:
+        """Gives the next wanted card its face."""
+        slots = self.hand.slots
+        out = [face for s, face in self._known.items() if slots[s].place is not Place.RETURNED]
+        check_in_deck(self.hand.game, [*out, card])
+        self._known[self.wanted()[0].id] = card
+        self.settle()
+
+    def settle(self) -> None:
+        """Runs on until the user has something to type."""
+        while True:
+            if isinstance(self.hand.pending, Return | Pause):
+                self.hand.proceed()
+            elif isinstance(self.hand.pending, Deliver) and not self.wanted():
+                self.hand.delivered(self._known)
+            else:
+                return

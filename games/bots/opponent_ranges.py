@@ -1,0 +1,125 @@
+"""Simulated endings of a hand, each weighted by how well it explains the opponents' play.
+
+A player who raises one time in four is taken to do so mostly with the best quarter of the hands
+that he could hold. Calls, checks and the number of cards drawn are read in the same way.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log2
+
+import numpy as np
+from numpy.random import Generator
+
+from games.bots.betting_history import Choice, History, Move
+from games.bots.opponent_stats import Profile
+from games.odds.multisets import Floats, Ints
+from games.odds.runout import UNDEALT, Runout
+from games.odds.situation import Situation, discard_counts
+from games.odds.stub import Stub
+from games.odds.worth import draws_from, is_draw
+from games.rules.model import DiscardStep
+from games.view import HandView
+
+_BLUR = 0.07
+"""How unsure we are of where a player draws the line between two actions."""
+_BLUFFS = 0.07
+_TRAPS = 0.35
+_ODD_DRAWS = 0.04
+
+
+@dataclass(frozen=True)
+class Endings:
+    seats: tuple[int, ...]
+    strengths: list[Ints]  # for each share, [player, trial]
+    weights: Floats  # they add up to 1
+    standing: dict[int, Floats]  # where each opponent's hand lies in his range now, 0 to 1
+
+
+def simulate(
+    view: HandView,
+    situation: Situation,
+    profiles: Sequence[Profile] | None,
+    trials: int,
+    rng: Generator,
+) -> Endings:
+    """With no profiles, opponents are as likely to hold one hand as another."""
+    runout = Runout(situation, Stub(situation.unseen(), len(view.game.deck), trials, rng))
+    moves = History(view.events).moves
+    weights, standing = np.ones(trials), {}
+    for seat in situation.live:
+        if seat != view.seat:
+            reader = _Reader(view, runout, seat, trials)
+            if profiles:
+                reader.read([move for move in moves if move.seat == seat], profiles[seat])
+            weights *= reader.weights
+            standing[seat] = reader.standing(UNDEALT)
+    runout.finish()
+    return Endings(situation.live, runout.strengths(), weights / weights.sum(), standing)
+
+
+class _Reader:
+    """Follows one opponent through the hand. His unknown cards are drawn to as he drew."""
+
+    def __init__(self, view: HandView, runout: Runout, seat: int, trials: int) -> None:
+        self._runout, self._seat = runout, seat
+        self._draws = draws_from(view.game, 0)
+        steps = [
+            step
+            for step in view.game.steps
+            if isinstance(step, DiscardStep) and step.seat(len(view.seats)) in (None, seat)
+        ]
+        self._thrown = list(zip(steps, discard_counts(view, seat), strict=False))
+        self._hidden = all(card.face is None for card in view.seats[seat].cards)
+        self._done = 0
+        self._worths: dict[int, Ints] = {}
+        self.weights: Floats = np.ones(trials)
+
+    def read(self, moves: list[Move], profile: Profile) -> None:
+        for move in moves:
+            self._draw_up_to(move.draws, profile)
+            self.weights *= _likelihood(move, self.standing(move.slots), profile)
+        self._draw_up_to(len(self._thrown), profile)
+
+    def standing(self, slots: int) -> Floats:
+        """The weighted share of his hands that each one beats, by the cards out at the time."""
+        cards = (*self._runout.hands[self._seat], *self._runout.board)
+        dealt = [held.slot for held in cards if held.slot < slots or self._thrown]
+        before = max(dealt, default=0) + 1
+        if before not in self._worths:
+            self._worths[before] = self._runout.worth(self._seat, self._draws, before)
+        places = np.unique(self._worths[before], return_inverse=True)[1]
+        mass = np.bincount(places, self.weights)
+        standing: Floats = ((mass.cumsum() - mass / 2) / mass.sum())[places]
+        return standing
+
+    def _draw_up_to(self, count: int, profile: Profile) -> None:
+        for step, thrown in self._thrown[self._done : count]:
+            self._done += 1
+            if not is_draw(step):
+                continue
+            if self._hidden:
+                natural = self._runout.draw(self._seat, step, self._draws, thrown)
+                # One who stands pat on most hands says nothing by it.
+                careless = (profile.pats / profile.draws) ** 4
+                self.weights *= np.where(natural, 1, max(_ODD_DRAWS, careless))
+            self._draws -= 1
+            self._worths.clear()
+
+
+def _above(standing: Floats, line: float) -> Floats:
+    chance: Floats = 1 / (1 + np.exp((line - standing) / _BLUR))
+    return chance
+
+
+def _likelihood(move: Move, standing: Floats, profile: Profile) -> Floats:
+    habit = profile.habit(move.stage, move.facing)
+    raises = habit.rate(Choice.RAISE)
+    if move.choice is Choice.RAISE:
+        # A bet of more than the pot is rarer, and stronger.
+        raises **= 1 + 0.25 * log2(max(move.size, 1))
+        return _BLUFFS + _above(standing, 1 - raises)
+    not_raising: Floats = 1 - (1 - _TRAPS) * _above(standing, 1 - raises) * min(1, raises / _BLUR)
+    if not move.price:
+        return not_raising
+    return not_raising * (_BLUFFS + _above(standing, habit.folds_at(move.price)))

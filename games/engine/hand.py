@@ -1,0 +1,297 @@
+"""One hand of any game, with no I/O and no randomness.
+
+The hand runs its game's steps until it needs something, and says what in `pending`: cards to be
+delivered or returned, a pause, or a player's action. It never sees a hidden face, so the same
+engine serves live play, verification, replay and simulation.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from games.actions import Action, IllegalAction
+from games.cards import Card
+from games.engine.betting import BettingRound
+from games.engine.changing import Exposing, change_cards
+from games.engine.dealing import start_deal
+from games.engine.drawing import Draw
+from games.engine.forced_bets import post_bomb_pot, post_forced
+from games.engine.pending import Deliver, Pause, Pending, Return
+from games.engine.pots import build_pots
+from games.engine.showdown import Showdown, award_uncontested
+from games.engine.slots import Place
+from games.engine.state import Phase, State
+from games.engine.waiting import AllIn, Wait
+from games.events import Killed, Street
+from games.rules.capacity import survey
+from games.rules.hand_options import HandOptions
+from games.rules.model import (
+    AnteStep,
+    BetStep,
+    BlindsStep,
+    ChangeStep,
+    DealStep,
+    DiscardStep,
+    ExposeStep,
+    Game,
+    Step,
+)
+from games.rules.outlook import outlook
+from games.rules.stakes import Stakes
+from games.turns import Turn, check_action
+from games.view import HandView, SeatView, Status
+
+_NO_OPTIONS = HandOptions()
+_NOT_TURNS = (Deliver, Return, Pause)
+
+
+class Hand:
+    """Seats count from the dealer's left, so the dealer is last.
+
+    `stacks`, `live`, `slots` and `events` are the engine's own lists: read them, never change them.
+    """
+
+    def __init__(
+        self, game: Game, stacks: Sequence[int], stakes: Stakes, options: HandOptions = _NO_OPTIONS
+    ) -> None:
+        _check_setup(game, stacks, stakes, options)
+        self.game, self.stakes, self.options = game, stakes, options
+        self._state = state = State(game, stacks, stakes, options)
+        self.stacks = state.chips.stacks
+        self.live = state.live
+        self.slots = state.layout.slots
+        self.events = state.events
+        self.street = ""
+        self.pending: Pending | None = None
+        self._phase: Phase | None = None
+        self._begun = 0  # how many steps have been started
+        self._rerun_from = 0
+        self.events += [Killed(seat, True) for seat in sorted(set(options.absent))]
+        if options.bomb_pot:
+            post_bomb_pot(state)
+        if len(self.live) == 1:
+            self._post_for_walkover()
+        self._advance()
+
+    @property
+    def turn(self) -> Turn | None:
+        """What is pending, if it is a player's turn."""
+        return None if isinstance(self.pending, _NOT_TURNS) else self.pending
+
+    @property
+    def stub(self) -> int:
+        """How many cards are left in the deck."""
+        return self._state.layout.stub
+
+    @property
+    def is_opening(self) -> bool:
+        """Before the first betting round, when even a dead hand may have more to post."""
+        return self.pending is not None and self._state.opening
+
+    @property
+    def is_run_out(self) -> bool:
+        """Whether someone is all-in, the hands are due face up, and nobody has a choice left."""
+        layout = self._state.layout
+        is_open = self.pending is not None and (layout.hands_open or layout.at_showdown)
+        return is_open and not all(self.stacks[seat] for seat in self.live)
+
+    def check(self, seat: int, action: Action) -> None:
+        """Raises IllegalAction unless `act` would accept this."""
+        turn = self.pending
+        if turn is None:
+            raise IllegalAction("The hand is over.")
+        if isinstance(turn, _NOT_TURNS) or turn.seat != seat:
+            raise IllegalAction("It is not your turn.")
+        check_action(turn, action)
+
+    def act(self, seat: int, action: Action) -> None:
+        self.check(seat, action)
+        if self._phase:
+            self._phase.act(seat, action)
+        self._advance()
+
+    def delivered(self, faces: Mapping[int, Card | None]) -> None:
+        """Answers a Deliver. `faces` holds at least each of its slots whose audience is ALL.
+
+        None is for a recorded hand that does not say what a face-up card was. Such a card
+        counts for nothing, in who opens and at the showdown.
+        """
+        if not isinstance(self.pending, Deliver):
+            raise ValueError("No cards are waiting to be delivered.")
+        self._state.layout.delivered(faces)
+        if self._state.wild_makers:
+            self._state.update_wilds()
+        self._advance()
+
+    def proceed(self) -> None:
+        """Answers a Return or a Pause."""
+        if not isinstance(self.pending, Return | Pause) or not self._phase:
+            raise ValueError("The hand is not waiting for a return or a pause.")
+        if isinstance(self.pending, Return):
+            self._state.layout.returned(self.pending)
+        self._phase.proceed()
+        self._advance()
+
+    def open_with(self, seat: int) -> None:
+        """Has this seat open the next round to begin, for a record that lacks some upcards."""
+        self._state.next_opener = seat
+
+    def kill(self, seat: int) -> None:
+        """Kills a hand, whatever is pending. None of the seat's chips come back.
+
+        Read `pending` afresh afterwards. For a dead seat or a finished hand, nothing happens.
+        """
+        if self.pending is not None and seat in self.live:
+            self.events.append(Killed(seat))
+            self._state.fold(seat)
+            if not (isinstance(self.pending, Deliver) and self._keep_delivering()):
+                self._advance()
+
+    def cards_needed(self) -> int:
+        """At most how many more slots the hand makes before its next shuffle.
+
+        While a shuffle is pending, this counts those that follow it.
+        """
+        if self.pending is None:
+            return 0
+        state, ahead = self._state, outlook(self.game)
+        plan = survey(self.game, state.players)
+        start = self._begun - bool(self._phase and self._phase.will_deal)
+        needed = plan.cards_from(start, len(self.live))
+        if self._begun - bool(self._phase) <= ahead.last_upcards:
+            needed += plan.extra_cards - state.extra_cards
+        if state.layout.run == 1:
+            needed += ahead.runouts[self._rerun_from]
+        elif state.layout.run == 0 and self.options.run_twice:
+            needed += max(ahead.runouts[self._begun :])
+        if plan.returns_unshuffled:
+            return needed
+        coming = len(self.pending.slots) if isinstance(self.pending, Return) else 0
+        return min(needed, self.stub + coming)
+
+    def view(self, seat: int | None, known: Mapping[int, Card]) -> HandView:
+        """The hand with the public faces and those in `known`, which maps slots to faces."""
+        state, chips = self._state, self._state.chips
+        over = self.pending is None
+        return HandView(
+            game=self.game,
+            stakes=self.stakes,
+            seat=seat,
+            seats=tuple([self._seat_view(each, known) for each in range(state.players)]),
+            board=tuple([slot.view(known.get(slot.id)) for slot in state.layout.board]),
+            pots=() if over else tuple(build_pots(chips.paid, sum(chips.dead), self.live)),
+            street=self.street,
+            step=self._begun if isinstance(self._phase, Showdown) else self._begun - 1,
+            stub=self.stub,
+            wilds=state.wilds,
+            turn=self.turn,
+            events=tuple(self.events),
+            over=over,
+        )
+
+    def _seat_view(self, seat: int, known: Mapping[int, Card]) -> SeatView:
+        chips, layout = self._state.chips, self._state.layout
+        if seat in self.live:
+            status = Status.ACTIVE if chips.stacks[seat] else Status.ALL_IN
+        else:
+            status = Status.ABSENT if seat in self.options.absent else Status.FOLDED
+        discards = [slot for slot in layout.discarded[seat] if slot.place is Place.DISCARDED]
+        return SeatView(
+            chips.stacks[seat],
+            chips.bets[seat],
+            chips.bets[seat] + chips.paid[seat] + chips.dead[seat],
+            status,
+            tuple([slot.view(known.get(slot.id)) for slot in layout.held[seat]]),
+            tuple([slot.view(known.get(slot.id)) for slot in discards]),
+        )
+
+    def _keep_delivering(self) -> bool:
+        """After a kill, leaves what remains of a Deliver pending, with nothing added to it."""
+        layout = self._state.layout
+        if len(self.live) > 1 and layout.batches:
+            self.pending = layout.delivery()
+            return True
+        return False
+
+    def _advance(self) -> None:
+        state, steps = self._state, self.game.steps
+        while len(self.live) > 1:
+            phase = self._phase
+            if phase:
+                self.pending = phase.next()
+                if self.pending is not None or isinstance(phase, Showdown):
+                    return
+                self._phase = self._after_betting() if isinstance(phase, BettingRound) else None
+                continue
+            step = steps[self._begun] if self._begun < len(steps) else None
+            if state.layout.batches and (not isinstance(step, DealStep) or step.street):
+                self.pending = state.layout.delivery()
+                return
+            if step:
+                self._begun += 1
+                self._phase = self._start(step)
+            elif state.layout.run == 1:
+                state.layout.run, self._begun = 2, self._rerun_from
+            else:
+                self._phase = Showdown(state)
+        award_uncontested(state)
+        self.pending = None
+
+    def _start(self, step: Step) -> Phase | None:
+        state = self._state
+        if step.street:
+            self.street = step.street
+            self.events.append(Street(step.street))
+        if isinstance(step, BetStep):
+            skipped = state.opening and self.options.bomb_pot > 0
+            state.opening = False
+            if skipped:
+                return self._after_betting()
+            return BettingRound(state, step) if state.seats_for(step) else None
+        if isinstance(step, DealStep):
+            return start_deal(state, step)
+        if isinstance(step, AnteStep | BlindsStep):
+            post_forced(state, step)
+        elif isinstance(step, ChangeStep):
+            change_cards(state, step)
+        elif isinstance(step, DiscardStep):
+            return Draw(state, step)
+        elif isinstance(step, ExposeStep):
+            return Exposing(state, step)
+        else:
+            return Wait(step.seconds)
+        return None
+
+    def _after_betting(self) -> Phase | None:
+        """Shows the hands if nobody can bet or choose any more."""
+        with_chips = [seat for seat in self.live if self.stacks[seat]]
+        if len(with_chips) > 1 or self._state.layout.hands_open:
+            return None
+        ahead = outlook(self.game)
+        if self._begun <= ahead.last_choice:
+            return None
+        self._rerun_from = self._begun
+        return AllIn(self._state, ahead.runouts[self._begun])
+
+    def _post_for_walkover(self) -> None:
+        """With one player present there is no deal, but the absent still pay."""
+        for step in self.game.steps:
+            if isinstance(step, BetStep):
+                return
+            if isinstance(step, AnteStep | BlindsStep):
+                post_forced(self._state, step)
+
+
+def _check_setup(game: Game, stacks: Sequence[int], stakes: Stakes, options: HandOptions) -> None:
+    players = len(stacks)
+    if not game.min_players <= players <= game.max_players:
+        span = f"{game.min_players} to {game.max_players}"
+        raise ValueError(f"{game.name} is for {span} players, not {players}.")
+    if min(stacks) <= 0:
+        raise ValueError("Every player in a hand needs chips.")
+    if options.absent and not set(options.absent) < set(range(players)):
+        raise ValueError("The absent seats must be some of the hand's seats, and not all.")
+    if not {*options.coming_in, *options.making_up} <= set(range(players)):
+        raise ValueError("Only the hand's own seats can post.")
+    if {len(stakes.seat_antes), len(stakes.seat_blinds)} - {0, players}:
+        raise ValueError("Antes and blinds by seat need one amount for each seat.")
+    if min((options.bomb_pot, *stakes.seat_antes, *stakes.seat_blinds)) < 0:
+        raise ValueError("A forced bet cannot be negative.")

@@ -1,0 +1,92 @@
+"""From a game file's bytes to a checked Game. A file from a stranger is treated like any other."""
+
+import hashlib
+from dataclasses import replace
+
+from games.cards import JOKER, STANDARD_DECK, Card
+from games.format.card_lists import read_faces
+from games.format.checks import check_cards, check_steps
+from games.format.document import parse_document
+from games.format.nodes import Node
+from games.format.problems import GameError, Report, printable, refusal
+from games.format.showdown import read_shares, read_triggers
+from games.format.stakes import MAX_INT32, read_stakes
+from games.format.steps import MAX_COUNT, read_steps
+from games.rules.capacity import most_players
+from games.rules.model import MAX_PLAYERS, Game, Stake, board_names
+
+__all__ = ["GameError", "load_game"]
+
+FORMAT_VERSION = 1
+MAX_NAME = 60
+MAX_DESCRIPTION = 600
+_PLAYERS_NEEDED = 2
+
+
+def load_game(data: bytes) -> Game:
+    """Raises GameError with every problem found."""
+    report = Report()
+    root = Node(parse_document(data), report)
+    if root.name.lower() != "pokergame":
+        cause = f"The file starts with <{printable(root.name)}>, so it is not a game."
+        raise refusal(cause, 'A game file starts with <PokerGame name="...">.', root.line)
+    if (root["formatversion"].number(1, MAX_INT32) or 1) > FORMAT_VERSION:
+        cause = "The game is written in a newer format than this program reads."
+        raise refusal(cause, "Update mentalpoker.", root.line)
+    least, most = _read_players(root)
+    game = _read_game(root, data, least, most or MAX_PLAYERS)
+    root.finish()
+    report.raise_errors()
+    check_steps(game, report)
+    if most is None:
+        game = replace(game, max_players=max(least, most_players(game)))
+    check_cards(game, report)
+    report.raise_errors()
+    warnings = sorted(report.warnings, key=lambda warning: warning.line)
+    return replace(game, warnings=tuple(map(str, warnings)))
+
+
+def _read_game(root: Node, data: bytes, least: int, most: int) -> Game:
+    name = root["name"]
+    if not name.text:
+        root.error("The game has no name.", 'Write <PokerGame name="My game">.')
+    deck = _read_deck(root)
+    stakes = read_stakes(root)
+    steps = read_steps(root, any(rule.stake is Stake.MAX_BET for rule in stakes))
+    return Game(
+        name=name.words(MAX_NAME),
+        description=root.child_text("Description").words(MAX_DESCRIPTION),
+        source=data,
+        digest=hashlib.sha256(data).digest(),
+        min_players=least,
+        max_players=most,
+        deck=deck,
+        stakes=stakes,
+        steps=steps,
+        shares=read_shares(root, deck, board_names(steps)),
+        wilds=read_faces(root.child_text("WildCards")) | ({JOKER} if JOKER in deck else set()),
+        triggers=read_triggers(root),
+    )
+
+
+def _read_players(root: Node) -> tuple[int, int | None]:
+    """The most is None when the file leaves it to the deck."""
+    least = max(root.child_text("MinPlayers").number(1, MAX_PLAYERS) or 0, _PLAYERS_NEEDED)
+    value = root.child_text("MaxPlayers")
+    most = value.number(1, MAX_PLAYERS)
+    if most is not None and most < least:
+        cause = (
+            "is below MinPlayers" if least > _PLAYERS_NEEDED else "leaves nobody to play against"
+        )
+        value.refuse(cause, f"Use {least} or more.")
+    return least, most
+
+
+def _read_deck(root: Node) -> tuple[Card, ...]:
+    listed = root.child_text("DeckCards")
+    cards = read_faces(listed)
+    if JOKER in cards:
+        listed.refuse("lists a joker", "Say how many with <Jokers>2</Jokers>.")
+    decks = root.child_text("DecksOfCards").number(1, MAX_COUNT) or 1
+    jokers = root.child_text("Jokers").number(0, MAX_COUNT) or 0
+    return (tuple(sorted(cards - {JOKER})) or STANDARD_DECK) * decks + (JOKER,) * jokers

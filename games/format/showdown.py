@@ -1,0 +1,128 @@
+"""The parts of a game file that say what cards are worth: <Showdown> and <WhenFaceUp>."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from games.cards import JOKER, RANKS, SUIT_NAMES, Card, rank_of
+from games.engine.slots import Visibility
+from games.format.card_lists import SUIT_WORDS, read_faces, read_ranks
+from games.format.nodes import Node, Value
+from games.format.steps import read_boards
+from games.ranking.rule import HAND_SIZE, HandRule, Order, usual_ranks
+from games.rules.model import Effect, Share, Trigger
+
+MAX_SHARES = 8
+MAX_TRIGGERS = 8
+
+
+def read_shares(root: Node, deck: Sequence[Card], boards: tuple[str, ...]) -> tuple[Share, ...]:
+    ranks = {rank_of(card) for card in deck if card != JOKER}
+    showdown = root.child("Showdown")
+    if showdown is None:
+        return (Share(HandRule(ranks=_usual(Order.HIGH, ranks)), boards or ("",)),)
+    nodes = showdown.children("Hand")
+    showdown.finish()
+    if not 0 < len(nodes) <= MAX_SHARES:
+        cause = f"<Showdown> needs 1 to {MAX_SHARES} hands, and has {len(nodes)}."
+        showdown.error(cause, 'Give one <Hand ranking="..."/> for each share of the pot.')
+    shares = [_read_share(node, ranks, boards) for node in nodes[:MAX_SHARES]]
+    return tuple(replace(share, name=_share_name(share, shares)) for share in shares)
+
+
+def _read_share(node: Node, ranks: set[int], boards: tuple[str, ...]) -> Share:
+    named = node["board"]
+    chosen = read_boards(named)
+    if not set(chosen) <= set(boards):
+        advice = (
+            f"The game deals to: {', '.join(boards[:8])}." if boards else "Name it on a deal too."
+        )
+        named.refuse("names a board that no card is dealt to", advice)
+    face_down = node["facedown"].flag()
+    share = Share(_read_rule(node, ranks), tuple(sorted(chosen or boards)) or ("",), face_down)
+    node.finish()
+    return share
+
+
+def _read_rule(node: Node, in_deck: set[int]) -> HandRule:
+    order = node["ranking"].member(Order) or Order.HIGH
+    ranks = _rank_order(node["rankorder"], in_deck) or _usual(order, in_deck)
+    qualifier, suit = node["qualifier"], node["suit"]
+    qualifying = read_ranks(qualifier)
+    if len(qualifying) > 1:
+        qualifier.refuse("is more than one rank", 'For eight or better, use qualifier="8".')
+    if suit and not order.is_single_card:
+        node.error("Only a single card can be judged by suit.", 'Use ranking="high-card".')
+    spans = _span(node["holecards"]), _span(node["boardcards"])
+    try:
+        return HandRule(order, ranks, next(iter(qualifying), None), *spans, suit.choice(SUIT_WORDS))
+    except ValueError as error:
+        node.error(f"Nobody can make this hand: {error}.", "Change the hand or the deck.")
+        return HandRule()
+
+
+def _usual(order: Order, in_deck: set[int]) -> tuple[int, ...]:
+    usual = usual_ranks(Order.HIGH if order is Order.SHORT_DECK else order)
+    return tuple(rank for rank in usual if rank in in_deck)
+
+
+def _rank_order(value: Value, in_deck: set[int]) -> tuple[int, ...]:
+    ranks = [rank for rank in read_ranks(value) if rank in in_deck]
+    if value and sorted(ranks) != sorted(in_deck):
+        every = " ".join(RANKS[rank] for rank in sorted(in_deck))
+        value.refuse("does not name each rank once", f"Put these in order, lowest first: {every}.")
+        return ()
+    return tuple(ranks)
+
+
+def _span(value: Value) -> tuple[int, int]:
+    """A count such as 2, or a range such as 0-2."""
+    if not value:
+        return 0, HAND_SIZE
+    counts = range(HAND_SIZE + 1)
+    spans = {str(n): (n, n) for n in counts} | {f"{a}-{b}": (a, b) for a in counts for b in counts}
+    span = spans.get((value.text or "").replace(" ", ""))
+    if span is None or span[0] > span[1]:
+        value.refuse("is not a number of cards", "Use 0 to 5, or a range such as 1-2.")
+        return 0, HAND_SIZE
+    return span
+
+
+def _share_name(share: Share, shares: Sequence[Share]) -> str:
+    """Says only what tells this share from the others."""
+    rule = share.rule
+    rivals = [other for other in shares if other.boards == share.boards]
+    words = ["/".join(share.boards)] if len(rivals) < len(shares) else []
+    if len(rivals) > 1:
+        side = "low" if rule.order.is_low else "high"
+        if rule.order.is_single_card:
+            side += " card" if rule.suit is None else f" {SUIT_NAMES[rule.suit][:-1]}"
+        words.append("badugi" if rule.order is Order.BADUGI else side)
+    return " ".join(words)
+
+
+def read_triggers(root: Node) -> tuple[Trigger, ...]:
+    nodes = root.children("WhenFaceUp")
+    if len(nodes) > MAX_TRIGGERS:
+        cause = f"The game has more than {MAX_TRIGGERS} <WhenFaceUp> rules."
+        nodes[MAX_TRIGGERS].error(cause, "List several cards in one rule.")
+    return tuple(_read_trigger(node) for node in nodes[:MAX_TRIGGERS])
+
+
+def _read_trigger(node: Node) -> Trigger:
+    cards, then = node["cards"], node["then"]
+    if not cards or not then:
+        node.error("<WhenFaceUp> needs cards and then.", 'For example: cards="4" then="extracard".')
+    trigger = Trigger(read_faces(cards), then.member(Effect) or Effect.NEXT_IS_WILD)
+    if trigger.effect is Effect.EXTRA_CARD:
+        visibility = node["cardvisibility"].member(Visibility) or Visibility.PLAYER
+        trigger = replace(trigger, visibility=visibility)
+    if trigger.effect is not Effect.NEXT_IS_WILD:
+        price = node["amount"]
+        if not price and trigger.effect is not Effect.EXTRA_CARD:
+            node.error("This rule does not say how much to pay.", 'Add amount="pot" or a number.')
+        if (price.text or "").lower() == "pot":
+            trigger = replace(trigger, price_is_pot=True)
+        else:
+            trigger = replace(trigger, price=price.amount() or 0)
+    node.finish()
+    return trigger

@@ -1,0 +1,57 @@
+"""The stakes of a game file, and their change rules."""
+
+from games.format.nodes import Node
+from games.rules.expression import MAX_CHIPS, ExpressionError, parse_expression
+from games.rules.model import Stake, StakeRule
+
+MAX_INT32 = 2**31 - 1
+
+# The first of each pair may not start above the second.
+_ORDERED = (
+    (Stake.SMALL_BLIND, Stake.BIG_BLIND),
+    (Stake.MIN_BET, Stake.MAX_BET),
+    (Stake.BRING_IN, Stake.MIN_BET),
+)
+
+
+def read_stakes(root: Node) -> tuple[StakeRule, ...]:
+    nodes = {stake: node for stake in Stake if (node := root.child(stake.value))}
+    rules = {stake: _read_stake(stake, node) for stake, node in nodes.items()}
+    for lower, upper in _ORDERED:
+        if lower in rules and upper in rules and rules[lower].start > rules[upper].start > 0:
+            cause = f"<{lower}> is {rules[lower].start}, above <{upper}> at {rules[upper].start}."
+            nodes[lower].error(cause, f"Lower the one or raise the {upper}.")
+    if Stake.BRING_IN in rules and not rules.keys() & {Stake.MIN_BET, Stake.BIG_BLIND}:
+        nodes[Stake.BRING_IN].error("<BringIn> has no full bet to be part of.", "Add <MinBet>.")
+    return tuple(rules.values())
+
+
+def _read_stake(stake: Stake, node: Node) -> StakeRule:
+    value, bare = node.child_text("StartingValue"), node.text()
+    if bare.text and value:
+        node.error(f"<{stake}> has both text and a <StartingValue>.", "Keep one.")
+    elif not bare.text and not value:
+        node.error(f"<{stake}> has no value.", "Add <StartingValue>10</StartingValue>.")
+    least = 0 if stake in (Stake.ANTE, Stake.SMALL_BLIND) else 1
+    start = (bare if bare.text else value).number(least, MAX_CHIPS) or 0
+    changes = node.child("ChangeRules")
+    node.finish()
+    return _read_changes(stake, start, changes) if changes else StakeRule(stake, start)
+
+
+def _read_changes(stake: Stake, start: int, node: Node) -> StakeRule:
+    deals, minutes = node.child_text("Deals"), node.child_text("Minutes")
+    text = node.child_text("Expression")
+    node.finish()
+    if not deals and not minutes:
+        node.error("<ChangeRules> does not say when to change.", "Add <Deals> or <Minutes>.")
+    expression = None
+    if text.text is None:
+        node.error("<ChangeRules> has no <Expression>.", "To double, use: value 2 *")
+    else:
+        try:
+            expression = parse_expression(text.text)
+        except ExpressionError as error:
+            text.refuse(str(error), "Write it in postfix, the operator last, as in: value 2 *")
+    every = (deals.number(1, MAX_INT32) or 0, minutes.number(1, MAX_INT32) or 0)
+    return StakeRule(stake, start, *every, expression)

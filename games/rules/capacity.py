@@ -1,0 +1,227 @@
+"""How many cards a game can use, whatever its players do.
+
+The survey walks the steps once with upper bounds on what each seat holds and lower bounds on
+what the deck has left. Nobody folds and everyone draws all he may, which is the worst case.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from games.engine.slots import Kind, Visibility
+from games.rules.model import (
+    MAX_PLAYERS,
+    ChangeStep,
+    DealStep,
+    DiscardStep,
+    Effect,
+    ExposeStep,
+    Game,
+    IfShort,
+    PickingStep,
+    Step,
+)
+from games.rules.outlook import outlook
+
+Sort = tuple[Kind, Visibility]
+
+
+@dataclass(frozen=True, slots=True)
+class Shortage:
+    step: Step
+    wanted: int
+    left: int
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    needs: tuple[tuple[int, int], ...]  # by step: cards for each live seat, and cards in all
+    extra_cards: int  # that face-up cards can earn
+    returns_unshuffled: bool
+    shortage: Shortage | None  # the first step for which the deck may not last
+    most_held: int
+    most_on_board: int
+    idle: frozenset[int]  # the indices of steps that can match no card
+    forgetful: frozenset[int]  # and of those that would hide a card from someone who saw it
+
+    def cards_from(self, step: int, live: int) -> int:
+        return sum(each * live + in_all for each, in_all in self.needs[step:])
+
+
+def cards_needed(game: Game, players: int, run_twice: bool = False) -> int:
+    """At most how many slots a hand makes before its first shuffle."""
+    plan = survey(game, players)
+    needed = plan.cards_from(0, players) + plan.extra_cards
+    if run_twice:
+        needed += max(outlook(game).runouts)
+    return needed if plan.returns_unshuffled else min(needed, len(game.deck))
+
+
+def most_players(game: Game) -> int:
+    """The largest table, from the game's smallest up, for which the deck always lasts."""
+    sizes = range(game.min_players, MAX_PLAYERS + 1)
+    return next((size - 1 for size in sizes if survey(game, size).shortage), MAX_PLAYERS)
+
+
+@lru_cache(maxsize=256)
+def survey(game: Game, players: int) -> Survey:
+    walk = _Walk(game, players)
+    needs = tuple(walk.take(index, step) for index, step in enumerate(game.steps))
+    return Survey(
+        needs,
+        sum(walk.extras.values()),
+        any(isinstance(s, DiscardStep) and s.returns and not s.shuffles for s in game.steps),
+        walk.shortage,
+        max(pile.peak for pile in walk.seats),
+        walk.board.peak,
+        frozenset(walk.idle),
+        frozenset(walk.forgetful),
+    )
+
+
+@dataclass(slots=True)
+class _Pile:
+    """Upper bounds on a seat's cards or the board's: of each sort, in all, and ever."""
+
+    sorts: Counter[Sort] = field(default_factory=Counter)
+    total: int = 0
+    peak: int = 0
+
+    def add(self, sort: Sort, count: int) -> None:
+        self.total += count
+        self.peak = max(self.peak, self.total)
+        self.may_hold(sort, count)
+
+    def may_hold(self, sort: Sort, count: int) -> None:
+        self.sorts[sort] = min(self.total, self.sorts[sort] + count)
+
+    def matching(self, step: PickingStep) -> tuple[dict[Sort, int], int]:
+        """The most that the step can pick, of each sort and in all."""
+        most = self.total if step.most is None else min(step.most, self.total)
+        found = {sort: min(n, most) for sort, n in self.sorts.items() if n and step.matches(*sort)}
+        return found, min(most, sum(found.values()))
+
+
+class _Walk:
+    def __init__(self, game: Game, players: int) -> None:
+        self._game = game
+        self.seats = [_Pile() for _ in range(players)]
+        self.board = _Pile()
+        self._stub = len(game.deck)
+        self._pool = len(game.deck)  # the stub with the discards and folded cards
+        self._recycles = any(
+            (isinstance(step, DiscardStep) and step.returns)
+            or (isinstance(step, DiscardStep | DealStep) and step.if_short is IfShort.RESHUFFLE)
+            for step in game.steps
+        )
+        self.extras: Counter[int] = Counter()  # by trigger
+        self.shortage: Shortage | None = None
+        self.idle: set[int] = set()
+        self.forgetful: set[int] = set()
+
+    def take(self, index: int, step: Step) -> tuple[int, int]:
+        only = step.seat(len(self.seats))
+        piles = self.seats if only is None else [self.seats[only]]
+        each = 0
+        if isinstance(step, DealStep):
+            self._deal(step, piles)
+            if not step.to_players:
+                return 0, step.count
+            each = step.count
+        elif isinstance(step, PickingStep):
+            on_board = isinstance(step, ChangeStep) and step.kind is Kind.COMMUNITY
+            sources = [self.board] if on_board else piles
+            if not any(pile.matching(step)[1] for pile in sources):
+                self.idle.add(index)
+            if isinstance(step, DiscardStep):
+                each = self._discard(step, piles)
+            else:
+                for pile in sources:
+                    self._change(index, step, pile, piles[0])
+        return (each, 0) if only is None else (0, each)
+
+    def _deal(self, step: DealStep, piles: list[_Pile]) -> None:
+        wanted = step.count * (len(piles) if step.to_players else 1)
+        left = self._pool if step.if_short is IfShort.RESHUFFLE else self._stub
+        if step.if_short is IfShort.COMMUNITY:
+            self._require(step, step.count, left)
+            if left < wanted:
+                self.board.add((Kind.COMMUNITY, Visibility.ALL), step.count)
+        else:
+            self._require(step, wanted, left)
+        if step.to_players:
+            for pile in piles:
+                pile.add((step.kind, step.visibility), step.count)
+        elif step.kind is Kind.COMMUNITY:
+            self.board.add((step.kind, step.visibility), step.count)
+        if step.deals_upcards:
+            wanted += self._extra_cards(step, piles)
+        self._stub, self._pool = max(0, self._stub - wanted), max(0, self._pool - wanted)
+
+    def _extra_cards(self, step: DealStep, piles: list[_Pile]) -> int:
+        """The most that can have been earned by now, less those counted before."""
+        before = self.extras.total()
+        for number, trigger in enumerate(self._game.triggers):
+            if trigger.effect is Effect.EXTRA_CARD:
+                self.extras[number] += step.count * len(piles)
+                if not self._recycles:
+                    in_deck = _count_faces(self._game, number)
+                    self.extras[number] = min(self.extras[number], in_deck)
+                for pile in piles:
+                    pile.add((Kind.PLAYER, trigger.visibility), step.count)
+        return self.extras.total() - before
+
+    def _discard(self, step: DiscardStep, piles: list[_Pile]) -> int:
+        drawn = []
+        for pile in piles:
+            found, most = pile.matching(step)
+            if step.redeal_kind is None:
+                if len(found) == len(+pile.sorts):
+                    pile.total = max(0, pile.total - step.least)
+                continue
+            drawn.append(most)
+            for sort, count in found.items():
+                new = (step.redeal_kind, step.redeal_visibility or sort[1])
+                if step.redeal_kind is Kind.COMMUNITY:
+                    self._to_board(new[1], count)
+                elif new != sort:
+                    pile.may_hold(new, count)
+        if not step.returns:
+            if step.if_short is None:
+                self._require(step, sum(drawn), self._stub)
+            self._stub = max(0, self._stub - sum(drawn))
+        return max(drawn, default=0)
+
+    def _change(self, index: int, step: ChangeStep | ExposeStep, pile: _Pile, taker: _Pile) -> None:
+        found, _ = pile.matching(step)
+        if isinstance(step, ExposeStep):
+            for (kind, _), count in found.items():
+                pile.may_hold((kind, Visibility.ALL), count)
+            return
+        certain = len(found) == 1 or step.most is None or step.most >= pile.total
+        if certain:
+            pile.sorts.subtract(found)
+        for (kind, seen), count in found.items():
+            new = (step.new_kind or kind, step.new_visibility or seen)
+            if seen is not Visibility.NONE and new[1] not in (seen, Visibility.ALL):
+                self.forgetful.add(index)
+            if pile is not self.board and new[0] is Kind.COMMUNITY:
+                self._to_board(new[1], count)
+            elif pile is self.board and new[0] is Kind.PLAYER:
+                taker.add(new, count)
+            elif pile is not self.board or new[0] is Kind.COMMUNITY:
+                pile.may_hold(new, count)
+
+    def _to_board(self, visibility: Visibility, count: int) -> None:
+        self.board.add((Kind.COMMUNITY, Visibility.ALL), count)
+        if visibility is Visibility.NONE:
+            self.board.may_hold((Kind.COMMUNITY, Visibility.NONE), count)
+
+    def _require(self, step: Step, wanted: int, left: int) -> None:
+        if wanted > left and self.shortage is None:
+            self.shortage = Shortage(step, wanted, left)
+
+
+@lru_cache(maxsize=64)
+def _count_faces(game: Game, trigger: int) -> int:
+    return sum(card in game.triggers[trigger].faces for card in game.deck)

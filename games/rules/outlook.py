@@ -1,0 +1,39 @@
+"""What the rest of a game's steps hold in store, from any point in it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from games.engine.slots import Kind
+from games.rules.model import BetStep, DealStep, DiscardStep, ExposeStep, Game, WaitStep
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    last_choice: int  # the last step, betting aside, at which a player decides anything; or -1
+    last_upcards: int  # the last step that deals upcards; or -1
+    # By step: the cards in a run of the board from there, or 0 if more is left than a board.
+    runouts: tuple[int, ...]
+
+
+@lru_cache(maxsize=64)
+def outlook(game: Game) -> Outlook:
+    offers = any(trigger.asks for trigger in game.triggers)
+    last_choice = last_upcards = -1
+    for index, step in enumerate(game.steps):
+        if isinstance(step, DealStep) and step.deals_upcards:
+            last_upcards = index
+        if isinstance(step, DiscardStep | ExposeStep) or (offers and last_upcards == index):
+            last_choice = index
+    runouts = [0] * (len(game.steps) + 1)
+    cards, has_board = 0, False
+    for index, step in reversed(list(enumerate(game.steps))):
+        if isinstance(step, DealStep):
+            if step.to_players or step.wild or step.seats_left is not None:
+                break
+            cards += step.count
+            has_board = has_board or step.kind is Kind.COMMUNITY
+        elif not isinstance(step, BetStep | WaitStep):
+            break
+        if has_board and index and isinstance(game.steps[index - 1], BetStep):
+            runouts[index] = cards
+    return Outlook(last_choice, last_upcards, tuple(runouts))

@@ -1,0 +1,135 @@
+"""What a hand is played for, and how that changes from hand to hand."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from games.rules.expression import MAX_CHIPS, evaluate
+from games.rules.model import Amount, AnteStep, BetStep, BlindsStep, Game, Limit, Stake
+
+
+class Stakes(Struct, frozen=True, array_like=True):
+    """The first seven fields follow `Stake`; 0 is a stake that the game does not have."""
+
+    ante: int = 0
+    small_blind: int = 0
+    big_blind: int = 0
+    bring_in: int = 0
+    min_bet: int = 1
+    big_bet: int = 2
+    max_bet: int = 0
+    # For recorded hands: what each seat posts at an ante or blinds step, in place of the above.
+    seat_antes: tuple[int, ...] = ()
+    seat_blinds: tuple[int, ...] = ()
+    # Whether seat antes count towards side pots like bets, or all lie in the main pot.
+    trim_antes: bool = True
+
+    @property
+    def unit(self) -> int:
+        """The big blind or, without blinds, the larger of the least bet and the ante."""
+        return self.big_blind or max(self.min_bet, self.ante)
+
+
+class Levels(Struct, frozen=True, array_like=True):
+    """The state of a game's change rules. The tuples follow `game.stakes`."""
+
+    stakes: Stakes
+    unit: int  # the table's unit for the first hand
+    values: tuple[int, ...]  # in the game's own chips, before scaling to the table's unit
+    changed_at_deal: tuple[int, ...]
+    changed_at_minute: tuple[int, ...]
+
+
+_FIELDS = dict(zip(Stake, Stakes.__struct_fields__, strict=False))
+
+
+def chips(game: Game, stakes: Stakes, amount: Amount) -> int:
+    """What an amount in the game's file comes to at these stakes."""
+    if isinstance(amount, int):
+        return _scaled(amount, stakes.unit, _own_unit(game))
+    value: int = getattr(stakes, _FIELDS[amount])
+    return value
+
+
+def first_levels(game: Game, unit: int | None = None) -> Levels:
+    """The first hand's levels, with every stake scaled so that the game's unit is `unit`."""
+    unit = unit or _own_unit(game)
+    values = tuple(rule.start for rule in game.stakes)
+    never = (0,) * len(values)
+    return Levels(_at_unit(game, values, unit), unit, values, never, never)
+
+
+def next_levels(game: Game, levels: Levels, deals: int, minutes: int) -> Levels:
+    """The levels after `deals` hands and `minutes` of play, both counted since the game began."""
+    values = list(levels.values)
+    at_deal, at_minute = list(levels.changed_at_deal), list(levels.changed_at_minute)
+    for index, rule in enumerate(game.stakes):
+        due = 0 < rule.deals <= deals - at_deal[index]
+        if rule.expression and (due or 0 < rule.minutes <= minutes - at_minute[index]):
+            values[index] = evaluate(rule.expression, values[index], deals, minutes)
+            at_deal[index], at_minute[index] = deals, minutes
+    stakes = _at_unit(game, values, levels.unit)
+    return Levels(stakes, levels.unit, tuple(values), tuple(at_deal), tuple(at_minute))
+
+
+def _own_unit(game: Game) -> int:
+    return _completed({rule.stake: rule.start for rule in game.stakes}).unit
+
+
+def _scaled(value: int, unit: int, own_unit: int) -> int:
+    return value and max(1, min((2 * value * unit + own_unit) // (2 * own_unit), MAX_CHIPS))
+
+
+def _at_unit(game: Game, values: Sequence[int], unit: int) -> Stakes:
+    own_unit = _own_unit(game)
+    pairs = zip(game.stakes, values, strict=True)
+    return _completed({rule.stake: _scaled(value, unit, own_unit) for rule, value in pairs})
+
+
+def _completed(stated: dict[Stake, int]) -> Stakes:
+    """Stakes left out follow those stated, so that one change rule can raise them all."""
+    big_blind = stated.get(Stake.BIG_BLIND, 0)
+    min_bet = stated.get(Stake.MIN_BET, big_blind or 1)
+    max_bet = stated.get(Stake.MAX_BET, 0)
+    return Stakes(
+        ante=stated.get(Stake.ANTE, 0),
+        small_blind=min(stated.get(Stake.SMALL_BLIND, (big_blind + 1) // 2), big_blind),
+        big_blind=big_blind,
+        bring_in=min(stated.get(Stake.BRING_IN, (min_bet + 1) // 2), min_bet),
+        min_bet=min_bet,
+        big_bet=stated.get(Stake.BIG_BET, min(2 * min_bet, MAX_CHIPS)),
+        max_bet=max_bet and max(max_bet, min_bet),
+    )
+
+
+def bet_bounds(game: Game, stakes: Stakes, step: BetStep) -> tuple[int, int]:
+    """The least and most by which a round's bet may rise; the most is 0 when nothing bounds it."""
+    least = chips(game, stakes, step.least) or 1
+    if step.limit is Limit.FIXED:
+        return least, least
+    return least, 0 if step.most is None else max(least, chips(game, stakes, step.most))
+
+
+def stakes_text(game: Game, stakes: Stakes) -> str:
+    """Such as "blinds 5/10, no limit" or "ante 1, bring-in 3, limit 10/20"."""
+    parts = []
+    for step in game.steps:
+        if isinstance(step, BlindsStep):
+            parts.append(f"blinds {stakes.small_blind}/{stakes.big_blind}")
+        elif isinstance(step, AnteStep) and (ante := chips(game, stakes, step.amount)):
+            parts.append(f"{'big-blind ante' if step.big_blind_pays else 'ante'} {ante}")
+    rounds = [step for step in game.steps if isinstance(step, BetStep)]
+    if any(step.bring_in for step in rounds):
+        parts.append(f"bring-in {stakes.bring_in}")
+    fixed: dict[str, None] = {}
+    for step in rounds:
+        least, most = bet_bounds(game, stakes, step)
+        if least == most:
+            fixed[str(least)] = None
+        elif step.limit is Limit.POT:
+            parts.append("pot limit")
+        else:
+            parts.append(f"bets {least}-{most}" if most else "no limit")
+    if fixed:
+        parts.append(f"limit {'/'.join(list(fixed)[:4])}")
+    return ", ".join(list(dict.fromkeys(parts))[:6]) or "no betting"

@@ -1,0 +1,130 @@
+"""Events as plain sentences."""
+
+from collections.abc import Sequence
+
+from games.actions import Discard, Raise
+from games.cards import cards_text
+from games.engine.slots import Kind, Visibility
+from games.events import (
+    Acted,
+    Awarded,
+    Changed,
+    Dealt,
+    Event,
+    Killed,
+    Post,
+    Posted,
+    Recycled,
+    Revealed,
+    RunTwice,
+    Shown,
+    Street,
+    Uncalled,
+    WildsChanged,
+)
+from games.text.wording import PLAYS, SEEN_BY, counted, faces_text, listed
+
+_VERBS = {
+    "fold": "folds",
+    "check": "checks",
+    "call": "calls {paid}",
+    "bet": "bets {to}",
+    "raise": "raises to {to}",
+    "complete": "completes to {to}",
+    "bring-in": "brings in for {paid}",
+    "expose": "chooses what to turn up",
+    "accept": "accepts",
+    "decline": "declines",
+    "muck": "mucks",
+}
+_POSTS = {
+    Post.ANTE: "antes {}",
+    Post.BOMB_POT: "antes {} for the bomb pot",
+    Post.SMALL_BLIND: "posts the small blind, {}",
+    Post.BIG_BLIND: "posts the big blind, {}",
+    Post.STRADDLE: "straddles for {}",
+    Post.PAYMENT: "pays {} into the pot",
+    Post.COMING_IN: "posts {} to come in",
+    Post.MISSED: "pays {} for a missed blind or ante",
+}
+
+
+def narrate(event: Event, names: Sequence[str]) -> str | None:
+    """One sentence, or None for an event that is not worth one. `names` follows the seats."""
+    match event:
+        case Posted():
+            posted = _POSTS[event.post].format(event.amount)
+            return f"{names[event.seat]} {posted}{_all_in(event.all_in)}."
+        case Street():
+            return f"-- {event.name} --"  # a game file's own words, marked so that they cannot pose
+        case Dealt():
+            return _dealt(event, names)
+        case Acted():
+            return f"{names[event.seat]} {_acted(event)}."
+        case Killed():
+            return f"{names[event.seat]} {'is away' if event.absent else 'is out of the hand'}."
+        case Changed():
+            return _changed(event, names)
+        case Revealed(seat=None):
+            return f"The dealer turns up {cards_text(event.faces)}."
+        case Revealed(seat=int(seat), showing=False):
+            return f"{names[seat]} turns up {cards_text(event.faces)}."
+        case WildsChanged():
+            return f"Wild now: {faces_text(event.wilds) or 'nothing'}."
+        case Recycled():
+            where = "Shuffled into" if event.shuffled else "Put under"
+            return f"{where} the deck: {counted(len(event.slots), 'card')}."
+        case RunTwice():
+            return "The rest of the board is run twice."
+        case Shown():
+            hands = "; ".join(event.hands) or "no hand that qualifies"
+            return f"{names[event.seat]} shows {cards_text(event.faces) or 'no cards'}: {hands}."
+        case Uncalled():
+            return f"{names[event.seat]} takes back {event.amount} that nobody called."
+        case Awarded():
+            return f"{names[event.seat]} wins {_awarded(event)}."
+    return None
+
+
+def _all_in(all_in: bool) -> str:
+    return " and is all-in" if all_in else ""
+
+
+def _acted(event: Acted) -> str:
+    action = event.action
+    if isinstance(action, Discard):
+        return f"discards {counted(len(action.slots), 'card')}" if action.slots else "stands pat"
+    to = action.to if isinstance(action, Raise) else 0
+    return _VERBS[event.verb].format(paid=event.paid, to=to) + _all_in(event.all_in)
+
+
+def _dealt(event: Dealt, names: Sequence[str]) -> str | None:
+    faces = cards_text(face for face in event.faces if face is not None)
+    hidden = counted(len(event.slots), "card")
+    if event.seat is not None:
+        if not faces and event.visibility is not Visibility.PLAYER:
+            hidden += f", {SEEN_BY[event.visibility]}"
+        return f"{names[event.seat]} is dealt {faces or hidden}."
+    if event.kind is Kind.NONE:
+        return f"The dealer turns up {faces}, which does not play." if faces else None
+    labels = [*event.boards, *([f"run {event.run}"] if event.run else [])]
+    board = f"Board ({', '.join(labels)})" if labels else "Board"
+    return f"{board}: {faces or hidden + ' face down'}."
+
+
+def _changed(event: Changed, names: Sequence[str]) -> str:
+    whose = "the board's" if event.seat is None else f"{names[event.seat]}'s"
+    states = [PLAYS[event.kind]] if event.kind else []
+    states += [SEEN_BY[event.visibility]] if event.visibility else []
+    verb = "is" if len(event.slots) == 1 else "are"
+    return f"Now {len(event.slots)} of {whose} cards {verb} {listed(states)}."
+
+
+def _awarded(event: Awarded) -> str:
+    text = str(event.amount)
+    if event.pot_count > 1:
+        side = "the side pot" if event.pot_count == 2 else f"side pot {event.pot}"
+        text += f" from {side if event.pot else 'the main pot'}"
+    if event.share:
+        text += f" ({event.share})"
+    return f"{text} with {event.hand}" if event.hand else text

@@ -1,0 +1,102 @@
+"""The ways to come to a table: founding it, joining it and resuming it."""
+
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from random import SystemRandom
+
+from mentalpoker.client.channel import Port
+from mentalpoker.client.runner import Session
+from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.player.settings import Habits
+from mentalpoker.sra.group import standard_group
+from mentalpoker.storage.home import Home, HomeError
+from mentalpoker.storage.table_store import Archive
+from mentalpoker.table.opening import write_rules
+from mentalpoker.table.rules import Rules
+from mentalpoker.transcript.earlier_nights import doubts
+from netmesh.identity import Identity
+from netmesh.links.invite import SECRET_BYTES, Invite
+from netmesh.node import NetOptions, Node, open_node, stored_access
+from netmesh.replica.replica import found
+from netmesh.store.sqlite import SqliteStore
+
+
+@dataclass(frozen=True)
+class Visit:
+    """Who comes, and how."""
+
+    home: Home
+    identity: Identity
+    network: NetOptions
+    habits: Habits
+    port: Port
+    checker: Checker | None = None
+
+
+async def host(visit: Visit, rules: Rules, on_open: Callable[[Node], None] | None = None) -> None:
+    # The file is named after the table's id, which founding it decides.
+    draft = visit.home.table_path(secrets.token_bytes(8)).with_suffix(".new")
+    try:
+        with SqliteStore(draft) as store:
+            table_id = found(visit.identity, store, write_rules(rules), SystemRandom())
+        path = draft.rename(visit.home.table_path(table_id))
+    finally:
+        visit.home.discard(draft)
+    await _attend(visit, path, (table_id, secrets.token_bytes(SECRET_BYTES)), None, on_open)
+
+
+async def join(visit: Visit, invite: Invite) -> None:
+    path = visit.home.table_path(invite.table_id)
+    await _attend(visit, path, (invite.table_id, invite.secret), invite)
+
+
+async def resume(visit: Visit, path: Path) -> None:
+    await _attend(visit, path, None, None)
+
+
+async def _attend(
+    visit: Visit,
+    path: Path,
+    access: tuple[bytes, bytes] | None,
+    invite: Invite | None,
+    on_open: Callable[[Node], None] | None = None,
+) -> None:
+    home, identity = visit.home, visit.identity
+    is_worth_keeping = True
+    try:
+        with SqliteStore(path) as store:
+            is_worth_keeping = stored_access(store) is not None
+            access = access or stored_access(store)
+            if access is None:
+                raise HomeError(f"Table {path.stem} was never joined: join it with its invite.")
+            archive, table_id = Archive(store), access[0]
+            if archive.load("key", bytes) not in (None, identity.key):
+                raise HomeError(
+                    f"Table {path.stem} was played with another identity: "
+                    f"restore that one in {home.folder}."
+                )
+            async with open_node(identity, store, visit.network, *access, invite) as node:
+                archive.save("key", identity.key)
+                archive.save("used_at", time.time_ns())
+                session = Session(
+                    identity.key,
+                    node,
+                    store,
+                    visit.checker or Checker(standard_group()),
+                    visit.habits,
+                    visit.port,
+                    lambda rules: [each.text for each in doubts(home, table_id, rules)],
+                )
+                if on_open:
+                    on_open(node)
+                try:
+                    await session.run()
+                finally:
+                    is_worth_keeping |= session.player.took_part
+    finally:
+        # A table that we never got into would only hide the latest real one.
+        if not is_worth_keeping:
+            home.discard(path)

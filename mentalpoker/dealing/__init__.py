@@ -1,1 +1,0 @@
-"""The public side of dealing: decks under locks, and who owes which key."""

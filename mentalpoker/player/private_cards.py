@@ -1,0 +1,124 @@
+"""What one seat can read in a hand, and the messages by which it passes keys on."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from gmpy2 import mpz
+
+from games.cards import Card
+from games.engine.slots import Audience
+from mentalpoker.deck.keys_owed import Lock, Owed
+from mentalpoker.deck.position import Position
+from mentalpoker.player.keyring import Keyring, LostKey
+from mentalpoker.sra.errors import ProofError
+from mentalpoker.sra.keys import check_keys, read_key
+from mentalpoker.sra.sealing import seal, unseal
+from mentalpoker.table.hand import Play
+from mentalpoker.table.messages import Answer, Key, Open, Seal
+from mentalpoker.table.state import State
+from netmesh.wire import WireError, decode, encode
+
+
+class Sight:
+    """One of our seats in one hand. A restart rebuilds it from the log and the keyring."""
+
+    def __init__(self, play: Play, seat: int, keyring: Keyring, sealing_key: bytes) -> None:
+        self.play = play
+        self.seat = seat
+        self.index = play.deal.seats.index(seat)
+        self._keyring = keyring
+        self._sealing_key = sealing_key
+        self._group = play.cards.group
+        self._received: dict[Lock, mpz] = {}  # sealed to us, and checked
+        self._seals_read = 0
+        self._own_jobs: set[bytes] = set()
+        self._faces: dict[Position, Card] = {}
+
+    def known(self) -> dict[int, Card]:
+        """By slot: the hidden cards that this seat is entitled to and has the keys for."""
+        cards, known = self.play.cards, {}
+        for slot_id, position in cards.at.items():
+            slot = cards.hand.slots[slot_id]
+            if position not in self._faces and slot.audience is not Audience.ALL:
+                if not slot.seen_by(self.index):
+                    continue
+                with suppress(LostKey):
+                    keys = [self._key(position, seat) for seat in position.locks]
+                    self._faces[position] = cards.face(position, keys)
+            if position in self._faces:
+                known[slot_id] = self._faces[position]
+        return known
+
+    def keys(self, locks: Iterable[Lock]) -> tuple[Key, ...]:
+        return tuple(
+            Key(position.number, seat, self._group.encode_scalars([self._key(position, seat)]))
+            for position, seat in locks
+        )
+
+    def payment(self, owed: Owed, state: State) -> Open | Seal | Answer:
+        if owed.open:
+            return Open(self.seat, self.play.tag, self.keys(owed.open))
+        if owed.seal:
+            return self._seal(owed.seal, state)
+        self._read_seals()
+        rejected = tuple(
+            (position.number, sender)
+            for position in owed.answer
+            for sender in position.unopened()
+            if sender in position.sealed - {self.seat} and (position, sender) not in self._received
+        )
+        return Answer(self.seat, self.play.tag, _numbers(owed.answer), rejected)
+
+    def _key(self, position: Position, seat: int) -> mpz:
+        if seat in position.opened:
+            return position.opened[seat]
+        if seat == self.seat:
+            return self._own_key(position)
+        self._read_seals()
+        if (position, seat) not in self._received:
+            raise LostKey
+        return self._received[position, seat]
+
+    def _own_key(self, position: Position) -> mpz:
+        key, job = self._keyring.key(self.seat, position.key_name), position.key_name.job
+        if job not in self._own_jobs:
+            self._keyring.confirm(key, position.locks[self.seat])
+            self._own_jobs.add(job)
+        return key
+
+    def _seal(self, positions: list[Position], state: State) -> Seal:
+        cards = self.play.cards
+        owners = {at: cards.owner(cards.hand.slots[slot]) for slot, at in cards.at.items()}
+        boxes = []
+        for reader in cards.live:
+            locks = [(at, self.seat) for at in positions if owners[at] != reader]
+            if reader != self.seat and locks:
+                public, context = (
+                    state.seat(reader).sealing_key,
+                    encode((self.play.tag, self.seat, reader)),
+                )
+                boxes.append((reader, seal(public, context, encode(self.keys(locks)))))
+        return Seal(self.seat, self.play.tag, _numbers(positions), tuple(boxes))
+
+    def _read_seals(self) -> None:
+        for message in self.play.seals[self._seals_read :]:
+            for reader, box in message.boxes:
+                if reader == self.seat:
+                    with suppress(ProofError, WireError):
+                        self._read_box(message.hand, message.seat, box)
+        self._seals_read = len(self.play.seals)
+
+    def _read_box(self, tag: bytes, sender: int, box: bytes) -> None:
+        """Stops at the first key that does not fit; whatever is missing, we then reject."""
+        positions = self.play.cards.positions
+        contents = unseal(self._sealing_key, encode((tag, sender, self.seat)), box)
+        for key in decode(contents, tuple[Key, ...])[: len(positions)]:
+            if key.position >= len(positions) or sender not in positions[key.position].locks:
+                return
+            position, value = positions[key.position], read_key(self._group, key.value)
+            check_keys(self._group, [position.locks[sender]], [value], secret=True)
+            self._received[position, sender] = value
+
+
+def _numbers(positions: Iterable[Position]) -> tuple[int, ...]:
+    return tuple(position.number for position in positions)

@@ -1,0 +1,211 @@
+"""A player's folder: his identity, his name, his tables and his own games."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.sra.group import standard_group
+from mentalpoker.storage.log_reader import Follower
+from mentalpoker.storage.table_store import Archive
+from mentalpoker.table import drift
+from mentalpoker.table.disputes import Sidelights
+from mentalpoker.table.errors import Drift, TableError
+from mentalpoker.table.ledger import tonight
+from mentalpoker.table.lobby import Lobby
+from mentalpoker.table.opening import read_rules
+from mentalpoker.table.rules import Night, Rules, short_id
+from mentalpoker.table.table import Table
+from mentalpoker.text.terminal import one_line
+from netmesh.identity import KEY_BYTES, Identity
+from netmesh.store.interface import StoreError
+from netmesh.store.sqlite import SqliteStore
+
+_IDENTITY_HEADER = "mentalpoker identity 1"
+_SUFFIX = ".sqlite"
+
+
+class HomeError(Exception):
+    """The text is one sentence for the user."""
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    path: Path
+    rules: Rules
+    lobby: Lobby  # as last seen
+    used_at: float
+    closed_here: bool
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
+
+
+class Home:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.games = folder / "games"
+        self._tables = folder / "tables"
+
+    def identity(self) -> Identity:
+        """Made on first use. A damaged one is never replaced: seats and ledgers hang on it."""
+        path = self.folder / "identity"
+        self._make_folders()
+        with FileLock(self.folder / "identity.lock"):
+            if not path.exists():
+                _write_private(path, f"{_IDENTITY_HEADER}\n{Identity.generate().seed.hex()}\n")
+        with suppress(ValueError):
+            header, seed = path.read_text("ascii").strip().splitlines()
+            if header == _IDENTITY_HEADER and len(seed) == 2 * KEY_BYTES:
+                return Identity.from_seed(bytes.fromhex(seed))
+        raise HomeError(f"{path} is damaged or from a later release: restore it from a backup.")
+
+    def key(self) -> bytes | None:
+        return self.identity().key if self.has_identity() else None
+
+    def has_identity(self) -> bool:
+        return (self.folder / "identity").exists()
+
+    def name(self) -> str:
+        """The one last given with --name."""
+        path = self.folder / "name"
+        return path.read_text("utf-8", "replace").strip() if path.exists() else ""
+
+    def keep_name(self, name: str) -> None:
+        self._make_folders()
+        _write_private(self.folder / "name", name + "\n")
+
+    def table_path(self, table_id: bytes) -> Path:
+        self._make_folders()
+        return self._tables / f"{short_id(table_id)}{_SUFFIX}"
+
+    def survey(self) -> tuple[list[StoredTable], list[str]]:
+        """The tables, the latest first, and a sentence for each that cannot be read."""
+        found: list[StoredTable] = []
+        problems = []
+        for path in self._paths():
+            try:
+                found += filter(None, [self._describe(path)])
+            except HomeError as error:
+                problems.append(str(error))
+        return sorted(found, key=lambda table: table.used_at, reverse=True), problems
+
+    def tables(self) -> list[StoredTable]:
+        return self.survey()[0]
+
+    def find(self, name: str | None) -> StoredTable:
+        """By the start of its id or, with None, the latest that is not for practice."""
+        if name is None:
+            tables = self.tables()
+            latest = min(tables, key=lambda table: table.rules.practice, default=None)
+            readable = {table.path for table in tables}
+            for path in set(self._paths()) - readable:
+                # Falling back on an older table would settle the wrong night.
+                if not latest or latest.rules.practice or path.stat().st_mtime > latest.used_at:
+                    self._describe(path)
+            if latest is None:
+                raise HomeError(f"{self.folder} holds no tables.")
+            return latest
+        paths = [path for path in self._paths() if path.stem.startswith(name.strip().lower())]
+        if len(paths) != 1:
+            problem = "Several tables start with" if paths else "No stored table is called"
+            raise HomeError(f'{problem} "{one_line(name, 40)}": `mentalpoker tables` lists them.')
+        if table := self._describe(paths[0]):
+            return table
+        raise HomeError(f"Table {paths[0].stem} was never joined: join it with its invite.")
+
+    def discard(self, path: Path) -> None:
+        for each in path.parent.glob(f"{path.name}*"):
+            each.unlink(missing_ok=True)
+
+    def _paths(self) -> list[Path]:
+        with suppress(FileNotFoundError):
+            return sorted(path for path in self._tables.iterdir() if path.suffix == _SUFFIX)
+        return []
+
+    def _describe(self, path: Path) -> StoredTable | None:
+        """None for what an interrupted join left behind."""
+        with reading(path) as archive:
+            genesis, certificate = archive.genesis(), archive.store.certificate()
+            if genesis is None or certificate is None:
+                return None
+            rules = read_rules(genesis)
+            lobby = archive.lobby() or Lobby(rules.mix)
+            used_at = archive.load("used_at", int) or 0
+            closed_here = archive.closure(certificate.index) is not None
+            return StoredTable(path, rules, lobby, used_at / 1e9, closed_here)
+
+    def _make_folders(self) -> None:
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._tables.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise HomeError(f"{self.folder} cannot be used: {error.strerror}.") from None
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Archive]:
+    """A stored table as it stands, even while it is being played."""
+    try:
+        with SqliteStore(path, read_only=True) as store:
+            yield Archive(store)
+    except TableError as error:
+        raise HomeError(f"Table {path.stem} cannot be used: {error}.") from None
+    except StoreError as error:
+        raise HomeError(str(error)) from None
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A stored table as of its last committed entry, or the last that can be trusted."""
+
+    table: Table
+    known: Sidelights
+    fault: TableError | None  # why later entries are left out
+
+    def sound(self) -> "Copy":
+        """Raises Drift if our own count may be wrong. An invalid entry spoils only what follows."""
+        if isinstance(self.fault, Drift):
+            raise self.fault
+        return self
+
+    @property
+    def night(self) -> Night:
+        return tonight(self.table.state, self.known, self.table.chain.head)
+
+
+def open_copy(archive: Archive) -> Copy:
+    certificate = archive.store.certificate()
+    table, fault, agreed = _follow(archive, certificate.index if certificate else 0)
+    if isinstance(fault, Drift):
+        table, _, _ = _follow(archive, agreed)
+    state = table.state
+    return Copy(table, archive.sidelights(archive.missing_seats(state.index)), fault)
+
+
+def _follow(archive: Archive, last: int) -> tuple[Table, TableError | None, int]:
+    """The table, what stopped it, and the last entry before most had signed otherwise."""
+    follower, agreed = Follower(archive, Checker(standard_group()), b""), 0
+    while entries := [entry for entry in follower.next_entries(last) if entry.index <= last]:
+        for entry in entries:
+            follower.apply(entry)
+            if follower.table and not drift.is_suspected(follower.table.state):
+                agreed = follower.table.state.index
+    if follower.table is None:
+        raise TableError("it was never joined")
+    return follower.table, follower.fault, agreed
+
+
+def _write_private(path: Path, text: str) -> None:
+    """All of it or none, whenever the power goes."""
+    draft = path.with_suffix(f".{os.getpid()}.new")
+    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+        file.write(text.encode())
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

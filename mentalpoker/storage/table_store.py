@@ -1,0 +1,119 @@
+"""What a player keeps in a table's store beside the log: where hands begin, and how they went."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from mentalpoker.table.checkpoint import Start, Unsigned
+from mentalpoker.table.disputes import Sidelights
+from mentalpoker.table.errors import TableError
+from mentalpoker.table.hand_record import HandRecord
+from mentalpoker.table.lobby import Lobby
+from netmesh.chain.entries import Batch, Entry, Evidence
+from netmesh.chain.events import Said
+from netmesh.replica.convictions import Court
+from netmesh.store.interface import Store
+from netmesh.wire import encode
+
+# Format 2 only adds fields at the ends of records, so format 1 is read as it is.
+ARCHIVE_VERSION = 2
+T = TypeVar("T")
+
+
+class _StoredStart(Struct, frozen=True, array_like=True):
+    """The passes are in the log already, so this only says where."""
+
+    checkpoint: bytes
+    passes: tuple[tuple[int, bytes], ...]  # an entry, and the digest of the message in it
+    unsigned: Unsigned | None = None
+
+
+class Closure(Struct, frozen=True, array_like=True):
+    """This player's own record that he gave up on a table. Any later entry cancels it."""
+
+    index: int
+    missing: tuple[int, ...]  # the seats that he was waiting for
+
+
+class Archive:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        version = self.load("version", int)
+        if version not in (None, 1, ARCHIVE_VERSION):
+            raise TableError(f"it was stored by a later release, in format {version}")
+
+    def load(self, name: str, kind: type[T]) -> T | None:
+        data = self.store.get(f"table/{name}")
+        try:
+            return None if data is None else msgspec.msgpack.decode(data, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise TableError(f"its stored record {name!r} is damaged: {error}") from None
+
+    def save(self, name: str, value: object) -> None:
+        self.store.put(f"table/{name}", encode(value))
+
+    def genesis(self) -> Entry | None:
+        return next(iter(self.store.committed(0, 1)), None)
+
+    def lobby(self) -> Lobby | None:
+        """As last seen, for listing tables without replaying them."""
+        return self.load("lobby", Lobby)
+
+    def closure(self, index: int) -> Closure | None:
+        closure = self.load("closure", Closure)
+        return closure if closure and closure.index == index else None
+
+    def missing_seats(self, index: int) -> tuple[int, ...]:
+        """Those for want of whom the table was closed here; none if it was not."""
+        closure = self.closure(index)
+        return closure.missing if closure else ()
+
+    def valid_until(self) -> int | None:
+        """The last good entry, if the log goes on into an invalid history."""
+        return self.load("valid_until", int)
+
+    def claims(self) -> list[Said]:
+        """To pots that were set aside, made when the log could not commit them."""
+        return self.load("claims", list[Said]) or []
+
+    def deadlines(self) -> dict[int, int]:
+        return self.load("deadlines", dict[int, int]) or {}
+
+    def evidence(self) -> dict[bytes, Evidence]:
+        """Against each key that lied about the log."""
+        return Court(self.store).evidence
+
+    def sidelights(self, missing: Sequence[int]) -> Sidelights:
+        return Sidelights(missing, frozenset(self.evidence()), self.claims(), self.deadlines())
+
+    def save_start(self, hand: int, start: Start) -> None:
+        digests = [hashlib.sha256(signed).digest() for signed in start.passes]
+        places = tuple(zip(start.entries, digests, strict=True))
+        self.save(f"start/{hand}", _StoredStart(start.checkpoint, places, start.unsigned))
+
+    def start(self, hand: int) -> Start | None:
+        stored = self.load(f"start/{hand}", _StoredStart)
+        if stored is None:
+            return None
+        passes = tuple(self._message(index, digest) for index, digest in stored.passes)
+        entries = tuple(index for index, _ in stored.passes)
+        return Start(stored.checkpoint, passes, entries, stored.unsigned)
+
+    def record(self, hand: int) -> HandRecord | None:
+        return self.load(f"hand/{hand}", HandRecord)
+
+    def records(self) -> Iterator[HandRecord]:
+        hand = 1
+        while record := self.record(hand):
+            yield record
+            hand += 1
+
+    def _message(self, index: int, digest: bytes) -> bytes:
+        for entry in self.store.committed(index, 1):
+            for message in entry.payload.messages if isinstance(entry.payload, Batch) else ():
+                if hashlib.sha256(signed := encode(message)).digest() == digest:
+                    return signed
+        raise TableError(f"entry {index} of its log is damaged")

@@ -1,0 +1,127 @@
+"""An all-in that one of its two players dropped out of: set aside, and run out when both open.
+
+Nobody has a choice left in such a hand, so whoever stays away gains nothing by it: he can only
+give up a pot that he might have won.
+"""
+
+from msgspec.structs import replace
+
+from games.engine.hand import Hand
+from mentalpoker.deck.run_out import LockedCard, check_opening, key_names, locked_cards, unlocked
+from mentalpoker.sra.group import Group
+from mentalpoker.table.errors import Late
+from mentalpoker.table.hand import Play, tag_of
+from mentalpoker.table.hand_record import HandRecord, Move
+from mentalpoker.table.lobby import Aside, Seat
+from mentalpoker.table.messages import Claim
+from mentalpoker.table.rules import game_of
+from mentalpoker.table.state import State
+from netmesh.wire import encode
+
+RUN_OUT = "run out later, as it lay, from both players' keys"
+
+
+def cards_to_keep(state: State, play: Play) -> tuple[LockedCard, ...] | None:
+    """None where a late claim would be an option, so that whoever drops must forfeit."""
+    live = play.cards.live
+    is_duel = len(live) == 2 == len({state.seat(seat).key for seat in live})
+    is_allowed = state.version.sets_pots_aside and not state.rules.tournament
+    return locked_cards(play.cards) if is_allowed and is_duel and play.hand.is_run_out else None
+
+
+def set_aside(state: State, play: Play, absentee: Seat) -> bool:
+    live, hand, cards = play.cards.live, play.hand, cards_to_keep(state, play)
+    if cards is None:
+        return False
+    play.is_aside = True
+    record, chips = play.record(), sum(play.deal.stacks) - sum(hand.stacks)
+    tag, seats = tag_of(play.tag + encode(cards)), (live[0], live[1])
+    face_up = tuple(sorted(record.face_up))
+    # Whoever has no lock left has nothing to open, and must not lose for want of saying so.
+    keys = [None if key_names(cards, side) else b"" for side in (0, 1)]
+    aside = Aside(tag, play.deal, record.moves, face_up, seats, cards, keys, chips, absentee.id)
+    state.lobby.asides.append(aside)
+    _let_opponent_buy(state, aside)
+    (opponent,) = (play.name(seat) for seat in live if seat != absentee.id)
+    text = (
+        f"{absentee.name} dropped out of an all-in, so its pot of {chips} is set aside. "
+        f"The hand is run out if {absentee.name} comes back; otherwise the pot is {opponent}'s."
+    )
+    state.tell("set_aside", text, hand=play.deal.number, name=absentee.name, chips=chips)
+    play.notes.append(text)
+    return True
+
+
+def unopened(state: State, seat: Seat) -> Aside | None:
+    """The hand for which this seat's keys are awaited. He is dealt no other until he opens."""
+    return next((aside for aside in state.lobby.asides if seat.id in aside.awaited), None)
+
+
+def with_claim(state: State, aside: Aside, claim: Claim) -> Aside:
+    """A copy with these keys opened, and run out if they were the last. Raises ProofError."""
+    side, group = aside.seats.index(claim.seat), state.checker.group
+    check_opening(group, aside.cards, side, claim.keys)
+    opened = replace(aside, keys=[*aside.keys[:side], claim.keys, *aside.keys[side + 1 :]])
+    if not opened.awaited:
+        before, after = _as_it_lay(aside).replay(), run_out(group, opened).replay()
+        opened.shares = [after.stacks[seat] - before.stacks[seat] for seat in before.live]
+    return opened
+
+
+def take_claim(state: State, seat: Seat, claim: Claim) -> None:
+    waiting = unopened(state, seat)
+    if waiting is None or waiting.tag != claim.hand:
+        raise Late("nothing-to-claim")
+    if state.lobby.closed and seat.away:
+        # The log has no clock, so each copy takes such a claim, or not, by its own.
+        raise Late("claim-after-close")
+    aside, asides = with_claim(state, waiting, claim), state.lobby.asides
+    asides[asides.index(waiting)] = aside
+    if not aside.shares:
+        _let_opponent_buy(state, aside)
+        return
+    state.run_out.append(run_out(state.checker.group, aside))
+    winners = [state.seat(each) for each in aside.seats]
+    for each, share in zip(winners, aside.shares, strict=True):
+        each.may_buy = share  # for as long as it cannot be handed over
+    shares = {each.name: share for each, share in zip(winners, aside.shares, strict=True) if share}
+    won = " and ".join(f"{name} wins {share}" for name, share in shares.items())
+    text = f"Hand {aside.deal.number} is run out: {won}."
+    state.tell("run_out", text, hand=aside.deal.number, shares=shares)
+
+
+def hand_over(state: State) -> None:
+    """Winnings go back on the table, unless a line that leaves them out may have been signed."""
+    lobby = state.lobby
+    for aside in list(lobby.asides) if not lobby.closing else ():
+        seats = [state.seat(seat) for seat in aside.seats]
+        if aside.shares and not any(seat.is_gone for seat in seats):
+            lobby.asides.remove(aside)
+            for seat, share in zip(seats, aside.shares, strict=True):
+                seat.stack, seat.may_buy = seat.stack + share, 0
+
+
+def run_out(group: Group, aside: Aside) -> HandRecord:
+    """The whole hand, once both have opened."""
+    record, deck = _as_it_lay(aside), game_of(aside.deal.game).deck
+    physical = unlocked(group, aside.cards, [keys or b"" for keys in aside.keys], len(deck))
+    faces = dict(aside.face_up) | {slot: deck[card] for slot, card in physical.items()}
+    hand, moves = record.replay(), list(aside.moves)
+    while hand.pending is not None:
+        moves.append(Move())
+        moves[-1].make(hand, faces)
+    return replace(record, moves=tuple(moves), face_up=_face_up(hand), verdict=RUN_OUT)
+
+
+def _let_opponent_buy(state: State, aside: Aside) -> None:
+    if aside.awaited == [aside.absentee]:
+        (opponent,) = set(aside.seats) - {aside.absentee}
+        state.seat(opponent).may_buy = aside.chips
+
+
+def _as_it_lay(aside: Aside) -> HandRecord:
+    return HandRecord(aside.deal, aside.moves, aside.face_up, (), (), (), "", 0)
+
+
+def _face_up(hand: Hand) -> tuple[tuple[int, int], ...]:
+    return tuple((slot.id, slot.face) for slot in hand.slots if slot.face is not None)

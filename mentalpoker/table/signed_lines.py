@@ -1,0 +1,65 @@
+"""Each player's signature on his own line of the ledger."""
+
+import hashlib
+
+from mentalpoker.table import drift
+from mentalpoker.table.errors import Late, Refused
+from mentalpoker.table.lobby import Lobby, Seat
+from mentalpoker.table.messages import SignLedger, SignLine
+from mentalpoker.table.state import State
+from netmesh.chain.events import Said
+from netmesh.wire import encode
+
+
+def is_certain(state: State, person: Seat) -> bool:
+    """Whether nothing more at this table can change his line."""
+    return state.lobby.closed or (
+        person.is_gone and not any(_may_change(state, seat) for seat in state.seats_of(person.key))
+    )
+
+
+def signature(state: State, person: Seat) -> SignLine | SignLedger | None:
+    """What he has to sign now, if anything."""
+    if person.signed or person.is_barred:
+        return None
+    if state.version.signs_lines:
+        return _line(state, person) if is_certain(state, person) else None
+    is_present = not (person.is_gone or person.away)
+    return SignLedger(_digest(state.lobby)) if state.lobby.closed and is_present else None
+
+
+def take(state: State, said: Said, message: SignLine | SignLedger) -> None:
+    if isinstance(message, SignLedger):
+        person = state.own_seat(said.author)
+        agrees = state.lobby.closed and message.ledger == _digest(state.lobby)
+    else:
+        person = next(iter(state.seats_of(said.author)), None) or state.own_seat(said.author)
+        if person.signed:
+            raise Late("already-signed")
+        agrees = is_certain(state, person) and message == _line(state, person)
+    drift.note(state, said.author, said.turn, agrees)
+    if not agrees:
+        if isinstance(message, SignLine) and said.turn in state.turns:
+            text = (
+                f"{person.name} signed for {message.net:+}, which is not what this program counts."
+            )
+            state.tell("warning", text, name=person.name)
+        raise Refused("That is not your final line of this table's ledger.", "wrong-line")
+    person.signed = True
+    person.line = said.signed if isinstance(message, SignLine) else b""
+
+
+def _line(state: State, person: Seat) -> SignLine:
+    return SignLine(state.net(person.key), state.set_aside_for(person.key))
+
+
+def _may_change(state: State, seat: Seat) -> bool:
+    play = state.running
+    may_post = play is not None and play.hand.is_opening and state.is_dealt_in(seat)
+    keeps_posting = state.rules.tournament is not None and seat.entered and state.stack(seat) > 0
+    return state.is_live(seat) or may_post or keeps_posting
+
+
+def _digest(lobby: Lobby) -> bytes:
+    lines = [(seat.key, seat.name, seat.bought, seat.stack) for seat in lobby.seats]
+    return hashlib.sha256(encode(lines)).digest()

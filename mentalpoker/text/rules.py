@@ -1,0 +1,79 @@
+"""A table's rules in plain words, as everyone sees them before sitting down."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from games.format.library import is_bundled
+from games.rules.stakes import first_levels, stakes_text
+from games.text.wording import counted
+from mentalpoker.table.rules import Mix, Order, Rules, game_of, mix_name
+from mentalpoker.table.state import State
+from mentalpoker.text.ledger import earlier_remarks
+
+
+def rules_text(state: State) -> tuple[str, ...]:
+    binds = state.is_signed_tournament
+    earlier = (f"Voted earlier: {text}" for text in state.lobby.passed)
+    return (*_rules_text(state.rules, state.lobby.mix, binds), *earlier)
+
+
+@lru_cache(maxsize=4)
+def _rules_text(rules: Rules, mix: Mix, binds: bool) -> tuple[str, ...]:
+    lines = [_chips(rules), _games(mix), *(_entry(mix) if binds else ())]
+    lines += [_clock(rules), _secrecy(rules)]
+    extras = [
+        "The player after the big blind may straddle." * rules.straddle,
+        "All-in players who agree run the board twice." * rules.run_twice,
+        f"Every {counted(rules.bomb_pot_every, 'hand')}, a bomb pot." * bool(rules.bomb_pot_every),
+        "The odds panel and hints are off." * (not rules.odds),
+        f"The table closes after {counted(rules.hands, 'hand')}." * bool(rules.hands),
+        f"It continues the ledger of {counted(len(rules.nights), 'night')}." * bool(rules.nights),
+        *earlier_remarks(rules.nights),
+        "The host has no powers: seats, chips and games change by majority vote.",
+    ]
+    return tuple(filter(None, lines + extras))
+
+
+def _chips(rules: Rules) -> str:
+    tournament = rules.tournament
+    if tournament is None:
+        rebuys = "rebuys and top-ups to that amount" if rules.rebuys else "no rebuys"
+        return f"A cash game: {rules.chips} chips each, with {rebuys}."
+    limits = [(tournament.level_hands, "hand"), (tournament.level_minutes, "minute")]
+    every = " or ".join(counted(count, noun) for count, noun in limits if count)
+    rise = f"The stakes double every {every}" if every else "The stakes rise as the game says"
+    return f"A tournament: {rules.chips} chips each. {rise}, and absent players still post."
+
+
+def _games(mix: Mix) -> str:
+    stakes = f"Every game is scaled to stakes of {mix.unit}." if mix.unit else ""
+    if mix.order is Order.DEALERS_CHOICE:
+        turn = counted(mix.hands_each or 1, "hand")
+        return f"Dealer's choice, for {turn} at a time. {stakes}".strip()
+    if len(mix.games) > 1:
+        turn = counted(mix.hands_each, "hand") if mix.hands_each else "one orbit"
+        return f"In rotation, {turn} each: {mix_name(mix)}. {stakes}".strip()
+    return stakes
+
+
+def _entry(mix: Mix) -> Iterator[str]:
+    """Sitting down signs for every game, and a title says nothing of what a file costs."""
+    games = [game_of(source) for source in mix.games]
+    yield f"Sitting down signs for {counted(len(games), 'game')}; a change takes everyone's vote."
+    for game in games:
+        if not is_bundled(game.digest):
+            stakes = stakes_text(game, first_levels(game, mix.unit).stakes)
+            rises = ", which rise by its own rules" * any(rule.expression for rule in game.stakes)
+            yield f'"{game.name}" is a player\'s own game, with {stakes}{rises}.'
+
+
+def _clock(rules: Rules) -> str:
+    clock = f"{rules.clock} s a turn" if rules.clock else "No clock"
+    bank = f", with a time bank of {rules.time_bank} s" if rules.clock and rules.time_bank else ""
+    return f"{clock}{bank}. A dropped player has {rules.grace} s more before he forfeits the hand."
+
+
+def _secrecy(rules: Rules) -> str:
+    if rules.sealed:
+        return "Sealed: folded cards stay secret for good."
+    return "Open: keys are revealed after each hand, so all here can read folded cards."

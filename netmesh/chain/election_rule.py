@@ -1,0 +1,85 @@
+"""The election rule: which entry a new view must follow, given its votes.
+
+The sequencer uses it to build a view and everyone else to recheck one. An entry with a certificate
+was signed by a majority, so one of any majority of voters reports it or a descendant.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from netmesh.chain.entries import Ballot, Mark, Stub, Vote
+
+
+class BrokenTrail(Exception):
+    """A reported entry cannot be traced back to the height of the certificate."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    kept: Mark
+    forkers: frozenset[bytes]  # sequencers whose entries were reported as rivals
+    stubs: tuple[Stub, ...]  # those that the count relied on, by index and then hash
+    # A report from a later ballot than the certificate's fails to extend it. That takes a lie,
+    # by this voter or before him, so the view must name a liar.
+    needs_evidence: bool
+
+
+def is_majority(keys: Collection[bytes], members: frozenset[bytes]) -> bool:
+    return 2 * len(members.intersection(keys)) > len(members)
+
+
+def next_ballot(ballot: Ballot, members: frozenset[bytes]) -> Ballot:
+    later = [key for key in members if key > ballot.sequencer]
+    return Ballot(ballot.round, min(later)) if later else Ballot(ballot.round + 1, min(members))
+
+
+def tally(certified: Mark, votes: Sequence[Vote], stubs: Mapping[bytes, Stub]) -> Tally:
+    reports = [vote.report for vote in votes]
+    used: set[bytes] = set()
+    ancestry: dict[Mark, set[bytes]] = {}
+    for report in set(reports):
+        if report.index > certified.index and report.ballot >= certified.ballot:
+            trail = _trail(report, certified.index, stubs)
+            used.update(trail)
+            if stubs[trail[-1]].header.parent == certified.digest:
+                ancestry[report] = set(trail)
+    extending = [report for report in reports if report in ancestry]
+    rivals = {
+        mark: sum(
+            other.ballot == mark.ballot
+            and other.digest not in ancestry[mark]
+            and mark.digest not in ancestry[other]
+            for other in extending
+        )
+        for mark in ancestry
+    }
+    highest = max((mark.ballot for mark in ancestry), default=None)
+    return Tally(
+        kept=min(
+            (mark for mark in ancestry if mark.ballot == highest),
+            key=lambda mark: (rivals[mark], -mark.index, mark.digest),
+            default=certified,
+        ),
+        forkers=frozenset(mark.ballot.sequencer for mark, count in rivals.items() if count),
+        stubs=tuple(stubs[d] for d in sorted(used, key=lambda d: (stubs[d].header.index, d))),
+        needs_evidence=any(r.ballot > certified.ballot and r not in ancestry for r in reports),
+    )
+
+
+def _trail(report: Mark, floor: int, stubs: Mapping[bytes, Stub]) -> list[bytes]:
+    """The hashes of the reported entry and its ancestors above index `floor`, newest first."""
+    stub = stubs.get(report.digest)
+    if stub is None or stub.header.mark != report:
+        raise BrokenTrail
+    trail, child = [report.digest], stub.header
+    while child.index > floor + 1:
+        stub = stubs.get(child.parent)
+        if stub is None or stub.header.index != child.index - 1:
+            raise BrokenTrail
+        parent = stub.header
+        same_view = (parent.ballot, parent.opened) == (child.ballot, child.opened)
+        if not (parent.ballot < child.ballot if child.opened == child.index else same_view):
+            raise BrokenTrail
+        trail.append(child.parent)
+        child = parent
+    return trail

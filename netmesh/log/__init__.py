@@ -1,1 +1,0 @@
-"""The parts of the signed log. `netmesh.replica` joins them; docs/log.md is the protocol."""

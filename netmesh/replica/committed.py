@@ -1,0 +1,147 @@
+"""The committed log: its store, the chain at its head, and checkpoints for a quick restart."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import TypeVar
+
+from netmesh.chain.chain import Chain, ChainError
+from netmesh.chain.entries import MAX_STUBS, Ballot, Batch, Certificate, Entry, Receipt, Seal, View
+from netmesh.chain.signatures import receipt_of
+from netmesh.replica.frames import Excerpt
+from netmesh.store.interface import Store, StoreError
+from netmesh.wire import WireError, decode
+
+CHECKPOINT_EVERY = 256
+EXCERPT_ENTRIES = 512
+EXCERPT_BYTES = 1_000_000
+_LONGEST_RUN_ON = 32  # a peer who caught up later may have no certificate for hundreds of entries
+
+T = TypeVar("T")
+
+
+def load(store: Store, name: str, kind: type[T]) -> T | None:
+    data = store.get(name)
+    try:
+        return None if data is None else decode(data, kind)
+    except WireError as error:
+        raise StoreError(f"The record of this table is damaged at {name}: {error}.") from None
+
+
+def load_all(store: Store, prefix: str, kind: type[T]) -> list[T]:
+    return [each for name in store.names(prefix) if (each := load(store, name, kind)) is not None]
+
+
+def first_certificate(genesis: Entry) -> Certificate:
+    """The founder is the only signer of the first entry, so it certifies itself."""
+    header = genesis.header
+    return Certificate(header.mark, (Seal(header.ballot.sequencer, genesis.signature),))
+
+
+class History:
+    def __init__(self, store: Store, table_id: bytes) -> None:
+        if store.digest(0) not in (None, table_id):
+            raise StoreError("This record belongs to another table.")
+        self._store = store
+        self._table_id = table_id
+        self._receipts: dict[bytes, Receipt] = {}
+        self.certificate = store.certificate()
+        self.chain = self.chain_at(-1 if self.certificate is None else self.certificate.index)
+
+    def commit(self, entries: Sequence[Entry], chain: Chain, certificate: Certificate) -> None:
+        """Store checked entries. `chain` is the state after them."""
+        self._store.append(entries, certificate)
+        if (stretch := chain.index // CHECKPOINT_EVERY) > self.chain.index // CHECKPOINT_EVERY:
+            self._store.put(f"log/chain/{stretch}", chain.snapshot())
+        self.chain, self.certificate = chain, certificate
+
+    def chain_at(self, index: int) -> Chain:
+        try:
+            chain = self._checkpoint(index)
+            while chain.index < index:
+                entries = self._store.committed(chain.index + 1, index - chain.index)
+                if not entries:
+                    raise ChainError(f"entry {chain.index + 1} is missing")
+                for entry in entries:
+                    chain.append(entry, trusted=True)
+        except ChainError as error:
+            raise StoreError(f"The record of this table is damaged: {error}.") from None
+        return chain
+
+    def excerpt(self, start: int) -> Excerpt | None:
+        """Entries from `start` up to a certificate, if we have committed that far."""
+        entries = self._store.committed(start, EXCERPT_ENTRIES, EXCERPT_BYTES)
+        if not entries:
+            return None
+        certificate = self._store.certificate(entries[-1].index)
+        if certificate is None or certificate.index < start:
+            # What lies between two of our certificates reached us in one frame, so it fits in one.
+            certificate = self._store.certificate_from(start)
+            if certificate is None:
+                return None
+            count = min(certificate.index - start + 1, MAX_STUBS)
+            entries = self._store.committed(start, count, 2**24)
+        return Excerpt(tuple(entries[: certificate.index - start + 1]), certificate)
+
+    def excerpt_within(self, start: int, limit: int, ceiling: int) -> Excerpt | None:
+        """The same, ending at the first certificate from `limit` on and never past `ceiling`."""
+        if start > max(0, min(limit, ceiling)) or (excerpt := self.excerpt(start)) is None:
+            return None
+        if excerpt.certificate.index <= min(limit, ceiling):
+            return excerpt
+        entries = excerpt.entries
+        known = [entry.payload.certificate for entry in entries if isinstance(entry.payload, View)]
+        known += [first_certificate(entries[0])] if start == 0 else []
+        known += filter(None, [self._store.certificate(min(limit, ceiling))])
+        if limit > 0 and all(each.index != limit for each in known):
+            after = self._store.certificate_from(limit)
+            if after and after.index <= min(ceiling, limit + _LONGEST_RUN_ON):
+                known.append(after)
+                limit = after.index
+        end = max(0, min(limit, ceiling, entries[-1].index))
+        fitting = [each for each in known if start <= each.index <= end]
+        last = max(fitting, key=lambda each: each.index, default=None)
+        return None if last is None else Excerpt(entries[: last.index - start + 1], last)
+
+    def view_after(self, ballot: Ballot) -> Excerpt | None:
+        """Our first view of a later ballot, from the certificate that it rests on to its own."""
+
+        def entry_at(index: int) -> Entry:
+            return self._store.committed(index, 1)[0]
+
+        indices = range(self.chain.index + 1)
+        opened = bisect_right(indices, ballot, key=lambda index: entry_at(index).header.ballot)
+        certificate = self._store.certificate_from(opened)
+        if certificate is None or not isinstance(view := entry_at(opened).payload, View):
+            return None
+        start = view.certificate.index + 1
+        entries = self._store.committed(start, min(certificate.index - start + 1, MAX_STUBS))
+        return (
+            Excerpt(tuple(entries), certificate) if entries[-1].index == certificate.index else None
+        )
+
+    def receipt(self, author: bytes) -> Receipt | None:
+        """For the author's last committed message."""
+        counter = self.chain.counters.get(author)
+        if counter is None:
+            return None
+        if author not in self._receipts or self._receipts[author].counter != counter:
+            self._receipts[author] = self._find_receipt(author, counter)
+        return self._receipts[author]
+
+    def _find_receipt(self, author: bytes, counter: int) -> Receipt:
+        end = self.chain.index
+        while (earlier := self._checkpoint(end - 1)).counters.get(author) == counter:
+            end = earlier.index
+        for index in range(end, 0, -1):
+            for entry in self._store.committed(index, 1):
+                for message in entry.payload.messages if isinstance(entry.payload, Batch) else ():
+                    if (message.author, message.counter) == (author, counter):
+                        return receipt_of(message)
+        raise StoreError("The record of this table is damaged: a message is missing.")
+
+    def _checkpoint(self, index: int) -> Chain:
+        for stretch in range(index // CHECKPOINT_EVERY, -1, -1):
+            data = self._store.get(f"log/chain/{stretch}")
+            if data is not None and (chain := Chain.restore(data)).index <= index:
+                return chain
+        return Chain(self._table_id)

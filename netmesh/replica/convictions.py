@@ -1,0 +1,43 @@
+"""The evidence that we hold, one piece for each liar, and the rival history if we met one."""
+
+from collections.abc import Iterable
+
+from netmesh.chain.chain import Chain
+from netmesh.chain.entries import Evidence, Record
+from netmesh.chain.evidence import evidence_holds
+from netmesh.replica.committed import load, load_all
+from netmesh.replica.frames import Accusation, Excerpt
+from netmesh.store.interface import Store
+from netmesh.wire import encode
+
+_EVIDENCE = "log/evidence/"
+_HALT = "log/halt"
+
+
+class Halt(Record, frozen=True):
+    reason: str
+    rival: Excerpt  # the other history, from the entry where it leaves ours
+
+
+class Court:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        held = [accusation.evidence for accusation in load_all(store, _EVIDENCE, Accusation)]
+        self.evidence = {evidence.signed.key: evidence for evidence in held}
+        self.halt = load(store, _HALT, Halt)
+
+    def hear(self, claims: Iterable[Evidence], chain: Chain) -> list[Evidence]:
+        """Keep and return the claims that are true and convict someone new."""
+        accepted = []
+        for evidence in claims:
+            key = evidence.signed.key
+            is_news = key in chain.veterans and key not in self.evidence
+            if is_news and evidence_holds(chain.table_id, evidence):
+                self._store.put(_EVIDENCE + key.hex(), encode(Accusation(evidence)))
+                self.evidence[key] = evidence
+                accepted.append(evidence)
+        return accepted
+
+    def stop(self, halt: Halt) -> None:
+        self._store.put(_HALT, encode(halt))
+        self.halt = halt

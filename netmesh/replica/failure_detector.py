@@ -1,0 +1,140 @@
+"""When to complain about our ballot, and whom to keep out of the next view."""
+
+from netmesh.chain.chain import Chain
+from netmesh.chain.election_rule import is_majority
+from netmesh.chain.entries import MAX_BODY_BYTES, Ballot, View, message_size
+from netmesh.replica.membership import next_change
+from netmesh.replica.state import State
+from netmesh.replica.timeouts import BARRED_S, LEFT_OUT_S, PATIENCE_S, transfer_s
+
+_QUICK_RETRIES = 8
+
+
+class Watch:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._barred_at: dict[bytes, float] = {}
+        self._barred_in: Ballot | None = None
+        self._change_due_since: float | None = None
+
+    def barred(self) -> list[bytes]:
+        """Culprits of the last while, latest first."""
+        since = self._state.clock.now - BARRED_S
+        self._barred_at = {key: at for key, at in self._barred_at.items() if at > since}
+        return sorted(self._barred_at, key=lambda key: (-self._barred_at[key], key))
+
+    def has_grievance(self) -> bool:
+        state = self._state
+        view, sequencer = state.view(), state.ballot.sequencer
+        patience = self._patience()
+        culprits = self.bar_culprits(patience)
+        if sequencer in state.court.evidence or state.peers.is_silent(sequencer, patience):
+            return True
+        if sequencer not in state.chain.members or (view and self._is_outdated(view)):
+            return True
+        if self._is_objectionable():
+            return True
+        if view is None or state.me not in view.signers:
+            return state.clock.overdue(state.ballot_since, patience)
+        return (
+            (bool(culprits) and self._is_worth_retrying(culprits))
+            or self._leaves_someone_out(view)
+            or self._change_is_overdue(patience)
+        )
+
+    def bar_before_moving(self) -> None:
+        """Others' clocks ran out a moment before ours. The culprit must not get back in by that."""
+        self.bar_culprits(self._patience() * 2 / 3)
+
+    def bar_culprits(self, patience: float) -> set[bytes]:
+        state = self._state
+        view = state.view()
+        if view is None:
+            return set()
+        silent = {key for key in view.signers if state.peers.is_silent(key, patience)}
+        is_at_fault = self._is_objectionable()
+        culprits = silent | ({view.sequencer} if is_at_fault else self._slow(view, patience))
+        # If we hear too few, the fault is likely on our side.
+        hears_most = is_majority(state.chain.members - silent, state.chain.members)
+        if culprits and hears_most and self._barred_in != state.ballot:
+            self._barred_in = state.ballot
+            self._barred_at |= dict.fromkeys(culprits - {state.me}, state.clock.now)
+        return culprits
+
+    def can_commit(self) -> bool:
+        """One silent signer does not make this false, or he could stop a minority's clocks."""
+        state, chain = self._state, self._state.chain
+        if state.court.halt or not chain.view_is_open or not chain.members:
+            return False
+        if state.ballot != chain.mark.ballot and state.committed_at <= state.ballot_since:
+            return False
+        heard = state.peers.heard().difference(state.court.evidence)
+        return is_majority(heard, chain.members) and not self._slow(chain, self._patience())
+
+    def _patience(self) -> float:
+        state = self._state
+        waiting = sum(message_size(message) for _, _, message in state.pool.due(state.chain))
+        return PATIENCE_S + transfer_s(min(max(waiting, state.branches.size()), MAX_BODY_BYTES))
+
+    def _slow(self, view: Chain, patience: float) -> set[bytes]:
+        """Signers who withhold a countersignature, or else a sequencer who sits on a message."""
+        state, clock = self._state, self._state.clock
+        ballot = view.mark.ballot
+        nodes = [node for node in state.branches.nodes.values() if node.mark.ballot == ballot]
+        if nodes and clock.overdue(nodes[0].since, patience):
+            tip = state.branches.tip(ballot) or nodes[0]
+            if not state.approves(state.branches.branch(tip)):
+                return {ballot.sequencer}
+            for wanted in (nodes, [tip]):
+                lacking = {k for k in view.signers if not any(state.seal_of(k, n) for n in wanted)}
+                if lacking:
+                    return lacking
+        is_held_up = nodes and clock.overdue(nodes[0].since, patience / 2)
+        if is_held_up or state.chain.mark.ballot != ballot or not state.chain.view_is_open:
+            return set()
+        for since, _, _ in state.pool.due(state.chain):
+            # Our application may have yet to read the entry that bars the author.
+            is_informed = state.wishes is None or state.wishes.index == state.chain.index
+            if clock.overdue(max(since, state.view_since), patience) and (
+                is_informed or state.applied_at > since + patience / 2
+            ):
+                return {ballot.sequencer}
+        return set()
+
+    def _is_objectionable(self) -> bool:
+        state = self._state
+        tip = state.branches.tip(state.ballot)
+        return tip is not None and state.objects_to(state.branches.branch(tip))
+
+    def _is_worth_retrying(self, culprits: set[bytes]) -> bool:
+        """Each failed view lengthens the log, so slow down if no majority can do without them."""
+        state, members = self._state, self._state.chain.members
+        branch = state.branches.branch(state.branches.tip(state.ballot))
+        failed = sum(isinstance(node.entry.payload, View) for node in branch) - _QUICK_RETRIES
+        if failed <= 0 or is_majority(state.peers.heard() - culprits, members):
+            return True
+        return state.clock.overdue(state.ballot_since, PATIENCE_S * 2 ** min(failed, 20))
+
+    def _is_outdated(self, view: Chain) -> bool:
+        state, chain = self._state, self._state.chain
+        if not view.signers.isdisjoint(state.court.evidence):
+            return True
+        is_committed = chain.mark.ballot == state.ballot
+        return is_committed and not (chain.view_is_open and chain.signers <= chain.members)
+
+    def _leaves_someone_out(self, view: Chain) -> bool:
+        state = self._state
+        outside = state.chain.members - view.signers
+        if not outside or not state.clock.passed(state.ballot_since + LEFT_OUT_S):
+            return False
+        welcome = (outside & state.peers.heard()).difference(self.barred(), state.court.evidence)
+        return any(state.peers.rows[key].is_near for key in welcome)
+
+    def _change_is_overdue(self, patience: float) -> bool:
+        state = self._state
+        if state.chain.mark.ballot != state.ballot or next_change(state) is None:
+            self._change_due_since = None
+            return False
+        if self._change_due_since is None:
+            self._change_due_since = state.clock.now
+        return state.clock.overdue(max(self._change_due_since, state.view_since), patience)

@@ -1,0 +1,148 @@
+"""What replicas send each other. A frame is one of these, and any of them may be lost."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from netmesh.chain.entries import (
+    MAX_MEMBERS,
+    MAX_STUBS,
+    Ballot,
+    Certificate,
+    Complaint,
+    Count,
+    Digest,
+    Entry,
+    Evidence,
+    Key,
+    Mark,
+    Message,
+    Receipt,
+    Record,
+    Signature,
+    Vote,
+)
+
+MAX_BRIEFING_BYTES = 2_500_000
+
+Entries = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=MAX_STUBS)]
+
+
+class Post(Record, frozen=True, tag=1):
+    message: Message
+
+
+class Proposal(Record, frozen=True, tag=2):
+    """Uncommitted entries, each following the one before."""
+
+    entries: Entries
+
+
+class Countersignature(Record, frozen=True, tag=3):
+    digest: Digest
+    signature: Signature
+
+
+class Heartbeat(Record, frozen=True, tag=4):
+    """Where the sender stands. Peers that agree send the same bytes."""
+
+    certificate: Certificate | None
+    tip: Mark | None  # the highest uncommitted entry that it holds
+    complaints: Annotated[tuple[Complaint, ...], Meta(max_length=MAX_MEMBERS)]
+    convicted: Annotated[tuple[Key, ...], Meta(max_length=MAX_MEMBERS)]
+    joining: bool  # its own application wants it as a member, and it is none yet
+    halted: bool
+
+    @property
+    def index(self) -> int:
+        return -1 if self.certificate is None else self.certificate.index
+
+
+class Voting(Record, frozen=True, tag=5):
+    """A vote, with the uncommitted entries that lead to the one it reports."""
+
+    vote: Vote
+    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_STUBS)]
+
+    @property
+    def ballot(self) -> Ballot:
+        return self.vote.ballot
+
+
+class Fetch(Record, frozen=True, tag=6):
+    start: Count
+
+
+class Excerpt(Record, frozen=True, tag=7):
+    """Committed entries, with the certificate of the last."""
+
+    entries: Entries
+    certificate: Certificate
+
+
+class Accusation(Record, frozen=True, tag=8):
+    evidence: Evidence
+
+
+class Standing(Record, frozen=True, tag=9):
+    """Tells a key that it may not read the sender's head or, with no limit, that it now may."""
+
+    index: Count
+    limit: Count
+    receipt: Receipt | None  # for the key's last committed message
+    briefing: Digest | None  # of the briefing that the sender has for it
+    takes_posts: bool = True  # the sender is a member, as far as it knows
+
+
+class Enquiry(Record, frozen=True, tag=10):
+    """Asks for that briefing."""
+
+
+class Brief(Record, frozen=True, tag=11):
+    data: Annotated[bytes, Meta(max_length=MAX_BRIEFING_BYTES)]
+
+
+class Preview(Record, frozen=True, tag=12):
+    """The sender is about to sign a view of `ballot` that leaves us out."""
+
+    ballot: Ballot
+    start: Count  # the first index that the sender has not committed
+    tip: Digest  # of the view; from its sequencer, of the entry that it is to follow
+    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_STUBS)]  # from `start` to `tip`
+
+
+class Doubt(Record, frozen=True, tag=13):
+    """The sender is about to commit this entry, and may have missed a later view."""
+
+    mark: Mark
+
+
+class Assent(Record, frozen=True, tag=14):
+    """Answers a preview or a doubt."""
+
+    subject: Digest
+    has_committed: bool
+
+
+class Dissent(Record, frozen=True, tag=15):
+    """Answers a doubt with a later view that passed the entry over, committed or only signed."""
+
+    subject: Digest
+    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_STUBS)]
+    certificate: Certificate | None
+
+
+# Those that hold messages or entries.
+Confidential = Post | Proposal | Voting | Excerpt | Preview | Dissent
+Frame = (
+    Confidential
+    | Countersignature
+    | Heartbeat
+    | Fetch
+    | Accusation
+    | Standing
+    | Enquiry
+    | Brief
+    | Doubt
+    | Assent
+)

@@ -1,0 +1,138 @@
+"""Heartbeats, and sending again whatever they or the clock show to have been lost."""
+
+from collections.abc import Sequence
+
+from netmesh.chain.entries import MAX_MEMBERS, Message, entry_size, message_size
+from netmesh.chain.signatures import sign_mark
+from netmesh.replica.election import Election
+from netmesh.replica.frames import Accusation, Countersignature, Excerpt, Heartbeat, Post, Proposal
+from netmesh.replica.peers import Peer
+from netmesh.replica.state import State
+from netmesh.replica.timeouts import FORWARD_S, PATIENCE_S, RESEND_S, transfer_s
+
+_SMALL_BYTES = 200_000
+
+
+class Gossip:
+    def __init__(self, state: State, election: Election) -> None:
+        self._state = state
+        self._election = election
+        self._posted_at = state.clock.now
+
+    def heartbeat(self) -> Heartbeat:
+        state = self._state
+        tip = state.branches.tip()
+        return Heartbeat(
+            state.history.certificate,
+            None if tip is None else tip.mark,
+            self._election.complaints(),
+            tuple(sorted(state.court.evidence)[:MAX_MEMBERS]),
+            state.is_joining(state.me),
+            state.court.halt is not None,
+        )
+
+    def post(self) -> None:
+        """Send our messages that have not gone out yet."""
+        state, outbox = self._state, self._state.outbox
+        if not outbox.messages() or not state.chain.members:
+            return
+        for position, message in enumerate(outbox.window(state.is_veteran)):
+            if message.counter > outbox.sent:
+                outbox.sent = message.counter
+                state.offer(message)
+                for key in self._audience():
+                    state.send(Post(message), key)
+                if position == 0:
+                    self._posted_at = state.clock.now
+
+    def greet(self, key: bytes) -> None:
+        """The mesh dropped whatever we sent before it had a route to him. Resend what is small."""
+        state = self._state
+        if not state.may_follow(key) or key in state.keepers():
+            return
+        window = self._window() if self._audience() == [None] or key in state.chain.members else []
+        branch = tuple(state.pledges.branch.values())
+        if sum(map(message_size, window)) + sum(map(entry_size, branch)) > _SMALL_BYTES:
+            return
+        for message in window:
+            if message.counter <= state.outbox.sent:
+                state.send(Post(message), key)
+        if branch and state.court.halt is None:
+            state.send(Proposal(branch), key)
+            self._countersign_again(key, after_s=0.0)
+        if key == state.ballot.sequencer:
+            self._election.vote_again()
+
+    def resend(self) -> None:
+        """Repeat our countersignature, and messages that the sequencer seems not to have."""
+        state, clock = self._state, self._state.clock
+        if state.court.halt is None:
+            self._countersign_again(None, after_s=RESEND_S / 2)
+        view = state.view() or state.chain
+        window = self._window()
+        # An entry that cannot commit may never reach those who only read.
+        is_stuck = clock.now > max(state.committed_at, self._posted_at) + PATIENCE_S
+        ordered = (state.chain if is_stuck else view).counters.get(state.me, 0)
+        if window and window[-1].counter > ordered:
+            delay = RESEND_S + transfer_s(sum(map(message_size, window)))
+            if clock.passed(self._posted_at + delay):
+                self._posted_at = clock.now
+                state.outbox.sent = ordered
+        if state.is_member and state.view() is not None and not state.is_behind():
+            self._forward(view.counters)
+
+    def repair(self, key: bytes, peer: Peer, beat: Heartbeat) -> None:
+        """Send what his heartbeat shows that he lacks. Committed entries he fetches himself."""
+        state, now = self._state, self._state.clock.now
+        if now < peer.repair_at or beat.certificate is None or not state.may_follow(key):
+            return
+        sent_before, size = len(state.output), 0
+        for liar, evidence in state.court.evidence.items():
+            if liar not in beat.convicted:
+                state.send(Accusation(evidence), key)
+        tip = state.branches.tip()
+        if (halt := state.court.halt) is not None:
+            if not beat.halted:
+                state.send(halt.rival, key)
+                size = sum(map(entry_size, halt.rival.entries))
+        elif (lock := state.locks.highest()) and state.locks.is_contested(lock.mark):
+            branch = state.branches.branch(state.branches.nodes[lock.mark.digest])
+            size = sum(node.size for node in branch)
+            state.send(Excerpt(tuple(node.entry for node in branch), lock), key)
+        is_level = halt is None and state.is_member and beat.index == state.chain.index
+        if tip and is_level and beat.tip != tip.mark:
+            branch = state.branches.branch(tip)
+            size += sum(node.size for node in branch)
+            is_late = now >= branch[0].since + RESEND_S / 2 + transfer_s(size)
+            if is_late and (beat.tip is None or beat.tip.rank <= tip.mark.rank):
+                state.send(Proposal(tuple(node.entry for node in branch)), key)
+        if len(state.output) > sent_before:
+            peer.repair_at = now + RESEND_S / 2 + transfer_s(size)
+
+    def _window(self) -> list[Message]:
+        state = self._state
+        return state.outbox.window(state.is_veteran) if state.chain.members else []
+
+    def _audience(self) -> Sequence[bytes | None]:
+        """Kept out, we do not know who reads now. Those who keep us out get their own copies."""
+        state = self._state
+        keepers = state.keepers()
+        served = [key for key, standing in keepers.items() if standing.takes_posts]
+        return sorted(state.chain.members.difference(served, [state.me])) if keepers else [None]
+
+    def _countersign_again(self, to: bytes | None, after_s: float) -> None:
+        state, last = self._state, self._state.pledges.signed
+        node = state.branches.nodes.get(last.digest)
+        if node and state.clock.now >= node.since + after_s and node.chain.sequencer != state.me:
+            signature = sign_mark(state.identity, state.table_id, node.mark)
+            state.send(Countersignature(node.mark.digest, signature), to)
+
+    def _forward(self, ordered: dict[bytes, int]) -> None:
+        """To everyone, so that if the sequencer sits on a message, all of us complain."""
+        state = self._state
+        for since, lane, message in state.pool.due(state.chain):
+            if message.author != state.me and message.counter > ordered.get(message.author, 0):
+                delay = FORWARD_S + transfer_s(message_size(message))
+                if state.clock.passed(max(since, lane.forwarded_at) + delay):
+                    lane.forwarded_at = state.clock.now
+                    state.send(Post(message))

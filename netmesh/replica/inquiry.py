@@ -1,0 +1,192 @@
+"""Asking the others before a step that a lie could turn into a fork, and answering them.
+
+Two majorities may share only liars. So a view that leaves out someone within earshot is shown to
+them before it is signed, and a certificate that a later view may have passed over is shown before
+it is committed by. Whoever knows of a rival says so; whoever keeps quiet is waited for a second.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from netmesh.chain.chain import Chain
+from netmesh.chain.election_rule import is_majority
+from netmesh.chain.entries import MAX_BODY_BYTES, Certificate, Entry, Mark, View
+from netmesh.chain.signatures import mark_holds
+from netmesh.replica.frames import Assent, Dissent, Doubt, Excerpt, Frame, Preview
+from netmesh.replica.peers import Peer
+from netmesh.replica.state import State
+from netmesh.replica.timeouts import ANSWER_S, PATIENCE_S, transfer_s
+from netmesh.replica.uncommitted import Node
+from netmesh.wire import encode
+
+_ASK_AGAIN_S = 0.3
+_QUESTIONS_KEPT = 128
+
+
+@dataclass(slots=True)
+class _Question:
+    since: float
+    entries: Sequence[Entry]  # from our committed log to the entry in question
+    asked_at: float = float("-inf")
+    asked: set[bytes] = field(default_factory=set)
+    answers: dict[bytes, bool] = field(default_factory=dict)  # whether each has committed it
+
+
+class Inquiry:
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._questions: dict[bytes, _Question] = {}
+        self._first_doubt_at = float("-inf")  # since we last woke
+
+    def may_open(self, view: View, branch: Sequence[Node]) -> bool:
+        """Whether we may sign this view of our ballot. `branch` ends in it, or in its parent."""
+        state = self._state
+        if any(peer.fetched for peer in state.peers.rows.values()):
+            return False
+        members = state.chain.members.union(*(node.chain.members for node in branch))
+        signers = {vote.voter for vote in view.votes}
+        omitted = self._in_earshot(members - signers)
+        if not omitted:
+            return True
+        state.check_votes(view.votes)
+        readers = filter(state.may_follow, state.peers.heard() - members - {state.me})
+        tip = branch[-1].mark.digest if branch else state.chain.head
+        entries = tuple(node.entry for node in branch)
+        preview = Preview(state.ballot, state.chain.index + 1, tip, entries)
+        size = min(sum(node.size for node in branch), MAX_BODY_BYTES)
+        is_over = self._ask(_subject(preview), preview, entries, [*omitted, *readers], size)
+        return is_over and signers.isdisjoint(state.court.evidence)
+
+    def may_commit(
+        self, entries: Sequence[Entry], chain: Chain, certificate: Certificate, is_fetched: bool
+    ) -> bool:
+        """Whether we can have missed no later view, or the others know of none that drops it."""
+        state, mark = self._state, certificate.mark
+        is_fresh = state.clock.now < state.clock.awake_since + PATIENCE_S
+        if not (
+            is_fetched or is_fresh or mark.ballot < state.latest_ballot or self._is_outranked(mark)
+        ):
+            return True
+        answers = self._questions[mark.digest].answers if mark.digest in self._questions else {}
+        if is_majority([key for key, has_it in answers.items() if has_it], chain.members):
+            return True
+        # All are asked, so that a majority's word ends the wait for one who only boasts.
+        keys = self._in_earshot(chain.members)
+        is_in_doubt = any(self._may_know_more(key, mark) for key in keys)
+        return not is_in_doubt or self._ask(mark.digest, Doubt(mark), entries, keys, 0)
+
+    def answer_preview(self, key: bytes, peer: Peer, preview: Preview) -> None:
+        state, ballot = self._state, preview.ballot
+        node = state.branches.nodes.get(preview.tip)
+        if node is None and preview.tip != state.chain.head:
+            if state.chain.index >= preview.start and state.may_follow(key):
+                state.has_news = True
+                if self._may_send(peer) and (excerpt := state.history.excerpt(preview.start)):
+                    state.send_entries(excerpt, key)
+            return
+        if node is None or node.mark.ballot != ballot:
+            # The sequencer's own draft, since to propose a view is to sign it.
+            latest = state.latest_ballot if state.chain.index else state.ballot
+            if key != ballot.sequencer or not state.chain.mark.ballot < ballot <= latest:
+                return
+            state.note_view(ballot, node)
+        if ballot.sequencer not in state.court.evidence:
+            state.send(Assent(_subject(preview), False), key)
+
+    def answer_doubt(self, key: bytes, peer: Peer, doubt: Doubt) -> None:
+        state, mark, pledges = self._state, doubt.mark, self._state.pledges
+        has_it = state.store.digest(mark.index) == mark.digest
+        is_passed_over = pledges.signed.ballot > mark.ballot and mark.digest not in pledges.branch
+        if has_it or not is_passed_over or not state.may_follow(key):
+            state.send(Assent(mark.digest, has_it), key)
+        elif not self._may_send(peer):
+            return
+        elif state.chain.mark.ballot <= mark.ballot:
+            state.send_entries(Dissent(mark.digest, tuple(pledges.branch.values()), None), key)
+        elif (rival := state.history.view_after(mark.ballot)) is not None:
+            state.send_entries(Dissent(mark.digest, rival.entries, rival.certificate), key)
+
+    def hear_assent(self, key: bytes, assent: Assent) -> None:
+        if (question := self._questions.get(assent.subject)) and key in question.asked:
+            question.answers[key] = assent.has_committed
+
+    def hear_dissent(self, key: bytes, dissent: Dissent) -> Excerpt | None:
+        """Take in the rival that it shows, or return it if it claims to be committed."""
+        state, question = self._state, self._questions.get(dissent.subject)
+        if question is None or not dissent.entries or key not in question.asked:
+            return None
+        question.asked.remove(key)
+        shared = [entry for entry in question.entries if entry.index < dissent.entries[0].index]
+        entries = (*shared, *dissent.entries)
+        if dissent.certificate is not None:
+            return Excerpt(entries, dissent.certificate)
+        state.consider(entries)
+        question.answers[key] = False
+        return None
+
+    def forget_settled(self) -> None:
+        index = self._state.chain.index
+        self._questions = {
+            subject: question
+            for subject, question in self._questions.items()
+            if not question.entries or question.entries[-1].index > index
+        }
+
+    def _ask(
+        self, subject: bytes, frame: Frame, entries: Sequence[Entry], keys: list[bytes], size: int
+    ) -> bool:
+        """Ask, and again now and then. Says whether all have answered or had time to."""
+        state, clock = self._state, self._state.clock
+        question = self._questions.setdefault(subject, _Question(clock.now, entries))
+        if len(self._questions) > _QUESTIONS_KEPT:
+            del self._questions[next(iter(self._questions))]
+        awaited = sorted(key for key in keys if key not in question.answers)
+        if not awaited or clock.overdue(question.since, ANSWER_S + transfer_s(size)):
+            return True
+        if clock.passed(question.asked_at + _ASK_AGAIN_S + transfer_s(size)):
+            question.asked_at = clock.now
+            clock.passed(clock.now + _ASK_AGAIN_S + transfer_s(size))
+            state.has_news = True
+            question.asked.update(awaited)
+            for key in awaited:
+                state.send(frame, key)
+                if (peer := state.peers.rows.get(key)) is not None:
+                    peer.questioned_at = clock.now
+        return False
+
+    def _in_earshot(self, keys: Iterable[bytes]) -> list[bytes]:
+        state = self._state
+        others = (key for key in keys if key != state.me and key not in state.court.evidence)
+        return [key for key in others if not state.peers.is_silent(key)]
+
+    def _may_know_more(self, key: bytes, mark: Mark) -> bool:
+        state, clock, peer = self._state, self._state.clock, self._state.peers.rows.get(key)
+        if peer is None or peer.beat is None or peer.heard_at < clock.awake_since:
+            if self._first_doubt_at < clock.awake_since:
+                self._first_doubt_at = clock.now
+            return not clock.passed(self._first_doubt_at + ANSWER_S)
+        head = peer.beat.certificate.mark if peer.beat.certificate else None
+        is_later = any(each and each.ballot > mark.ballot for each in (head, peer.beat.tip))
+        return head != mark and (is_later or mark.ballot < state.latest_ballot)
+
+    def _is_outranked(self, mark: Mark) -> bool:
+        """Whether a heartbeat shows that most members have signed under a later ballot."""
+        state, members = self._state, self._state.chain.members
+        for key, peer in state.peers.rows.items():
+            later = peer.beat.certificate if peer.beat and key in members else None
+            if later is not None and later.mark.ballot > mark.ballot:
+                seals = {seal.key: seal.signature for seal in later.seals if seal.key in members}
+                if is_majority(seals, members) and all(
+                    mark_holds(state.table_id, signer, later.mark, signature)
+                    for signer, signature in seals.items()
+                ):
+                    return True
+        return False
+
+    def _may_send(self, peer: Peer) -> bool:
+        return self._state.clock.now >= peer.served.ready_at
+
+
+def _subject(preview: Preview) -> bytes:
+    return sha256(encode((preview.ballot, preview.tip))).digest()

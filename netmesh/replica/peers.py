@@ -1,0 +1,118 @@
+"""What we know of each peer. Anyone with the invite can speak, so strangers' rows are limited."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from netmesh.chain.chain import Chain
+from netmesh.chain.entries import Certificate, Entry
+from netmesh.replica.frames import Heartbeat, Standing, Voting
+from netmesh.replica.timeouts import LOST_LINK_S, PATIENCE_S, Allowance, Clock
+
+MAX_PEERS = 192
+_SEALS_KEPT = 48
+_NEAR_ENTRIES = 64
+_NEVER = float("-inf")
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    """Checked entries that follow our committed log, with the state after them."""
+
+    entries: Sequence[Entry]
+    chain: Chain
+    certificate: Certificate
+
+
+@dataclass(slots=True)
+class Peer:
+    heard_at: float = _NEVER
+    lost_at: float | None = None  # when the mesh lost its route, if he has been silent since
+    beat: Heartbeat | None = None
+    beat_frame: bytes = b""
+    lag: int = 0  # how far behind us that heartbeat was when it came
+    seals: dict[bytes, bytes] = field(default_factory=dict)  # by entry hash, not yet checked
+    voting: Voting | None = None
+    repair_at: float = _NEVER  # when we may next send him what he lacks
+    served: Allowance = field(default_factory=lambda: Allowance(burst_s=2.0))
+    asked_at: float = _NEVER  # when we last fetched from him
+    failures: int = 0  # fetches in a row that brought nothing
+    probe: int | None = None  # where to look next for the fork, if his history is not ours
+    examine_at: float = _NEVER  # when we may next check a rival history from him
+    is_apart: bool = False  # has shown us a rival history as its own
+    fetched: Fetched | None = None  # not yet safe to commit
+    questioned_at: float = _NEVER  # when we last sent it a preview or a doubt
+    unserved: int | None = None  # the start of a fetch that waits for our application
+    # While this peer is an outsider to us:
+    told: object = None
+    told_at: float = _NEVER
+    briefed: Allowance = field(default_factory=lambda: Allowance(burst_s=1.0))
+    # While we are an outsider to this peer:
+    standing: Standing | None = None
+    standing_at: float = _NEVER
+    admitted: int = -1  # its index when it last let us in
+    briefing: tuple[bytes, bytes] | None = None  # its digest and data
+    enquire_at: float = _NEVER
+    posted: int = 0  # the highest counter sent
+    posted_at: float = _NEVER
+
+    @property
+    def is_near(self) -> bool:
+        """Whether he could sign within a round trip or two."""
+        return self.beat is not None and self.lag <= _NEAR_ENTRIES and not self.beat.halted
+
+    def hold_seal(self, digest: bytes, signature: bytes) -> None:
+        self.seals[digest] = signature
+        if len(self.seals) > _SEALS_KEPT:
+            del self.seals[next(iter(self.seals))]
+
+
+class Peers:
+    def __init__(self, me: bytes, clock: Clock) -> None:
+        self._me = me
+        self._clock = clock
+        self.reachable: frozenset[bytes] = frozenset()
+        self.rows: dict[bytes, Peer] = {}
+
+    def hear(self, key: bytes, members: frozenset[bytes]) -> Peer:
+        peer = self.rows.get(key)
+        if peer is None:
+            if len(self.rows) >= MAX_PEERS:
+                strangers = self.rows.keys() - members
+                del self.rows[min(strangers, key=lambda k: (self.rows[k].heard_at, k))]
+            peer = self.rows[key] = Peer()
+        if self._clock.now > peer.heard_at + PATIENCE_S:
+            peer.beat, peer.beat_frame = None, b""  # he may have restarted, and know nothing of us
+        peer.heard_at, peer.lost_at = self._clock.now, None
+        return peer
+
+    def reach(self, keys: Iterable[bytes]) -> frozenset[bytes]:
+        """Note who the mesh has a route to, and return those who are new."""
+        before, self.reachable = self.reachable, frozenset(keys)
+        for key in (before ^ self.reachable) & self.rows.keys():
+            self.rows[key].lost_at = self._clock.now if key in before else None
+        return self.reachable - before
+
+    def standings(self, index: int) -> dict[bytes, Standing]:
+        """What each peer who keeps us out, and whose log has reached `index`, has said lately."""
+        since = self._clock.now - PATIENCE_S
+        return {
+            key: peer.standing
+            for key, peer in self.rows.items()
+            if peer.standing and peer.standing.index >= index
+            if peer.standing_at > since and peer.lost_at is None
+        }
+
+    def is_silent(self, key: bytes, patience: float = PATIENCE_S) -> bool:
+        """Whether we have listened for him in vain. Time spent asleep does not count."""
+        if key == self._me:
+            return False
+        peer = self.rows.get(key)
+        if peer and peer.lost_at is not None and self._clock.overdue(peer.lost_at, LOST_LINK_S):
+            return True
+        return self._clock.overdue(peer.heard_at if peer else _NEVER, patience)
+
+    def heard(self, within: float = PATIENCE_S) -> frozenset[bytes]:
+        """Ourselves, and whoever spoke lately and has not lost his route since."""
+        since = self._clock.now - within
+        lately = [k for k, p in self.rows.items() if p.heard_at > since and p.lost_at is None]
+        return frozenset([self._me, *lately])

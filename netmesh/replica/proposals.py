@@ -1,0 +1,117 @@
+"""Signing entries: the sequencer proposes them, and the other signers countersign."""
+
+from netmesh.chain.chain import Chain
+from netmesh.chain.entries import (
+    MAX_BODY_BYTES,
+    Ballot,
+    Batch,
+    Eject,
+    Entry,
+    Genesis,
+    Header,
+    Payload,
+    View,
+    digest_of,
+)
+from netmesh.chain.signatures import sign_mark
+from netmesh.identity import Identity
+from netmesh.replica.failure_detector import Watch
+from netmesh.replica.frames import Countersignature, Proposal
+from netmesh.replica.inquiry import Inquiry
+from netmesh.replica.membership import next_change
+from netmesh.replica.new_view import build_view
+from netmesh.replica.state import State
+
+# A message need not wait a round trip for the entry before it. It lingers a moment for each entry
+# in flight, though, so that messages sent at about the same time share their signatures and syncs.
+IN_FLIGHT = 8
+LINGER_S = 0.008
+IN_FLIGHT_BYTES = MAX_BODY_BYTES + 500_000
+
+
+def make_entry(identity: Identity, parent: Chain, ballot: Ballot, payload: Payload) -> Entry:
+    index = parent.index + 1
+    opened = index if isinstance(payload, Genesis | View) else parent.mark.opened
+    header = Header(index, parent.head, ballot, opened, digest_of(payload))
+    mark = header.mark
+    return Entry(header, payload, sign_mark(identity, parent.table_id or mark.digest, mark))
+
+
+def countersign(state: State, inquiry: Inquiry) -> bool:
+    """Sign what extends our last signature in our ballot. Says whether there was any."""
+    tip = state.branches.tip(state.ballot)
+    if tip is None or state.me not in tip.chain.signers or tip.mark == state.pledges.signed:
+        return False
+    if state.ballot.sequencer == state.me or not tip.chain.signers.isdisjoint(state.court.evidence):
+        return False
+    branch = state.branches.branch(tip)
+    has_signed = False
+    for depth, node in enumerate(branch, 1):
+        if not state.pledges.may_sign(node.entry):
+            continue
+        payload, so_far = node.entry.payload, branch[:depth]
+        if not state.approves(so_far):
+            break
+        if isinstance(payload, View) and not inquiry.may_open(payload, so_far):
+            break
+        state.pledges.sign(node.mark, [each.entry for each in so_far])
+        signature = sign_mark(state.identity, state.table_id, node.mark)
+        state.own.hold_seal(node.mark.digest, signature)
+        state.send(Countersignature(node.mark.digest, signature))
+        has_signed = True
+    return has_signed
+
+
+def lead(state: State, watch: Watch, inquiry: Inquiry) -> bool:
+    """Propose the next entry, if we are the sequencer and have one. Says whether we did."""
+    if state.ballot.sequencer != state.me or state.me in state.court.evidence:
+        return False
+    tip = state.view()
+    if tip is None:
+        return _open_view(state, watch, inquiry)
+    # Nothing follows an uncommitted view, so that failing views cannot pile up batches.
+    if state.chain.mark.ballot != state.ballot or not tip.view_is_open:
+        return False
+    in_flight = tip.index - state.chain.index
+    if (change := next_change(state)) is not None:
+        # Hold batches back, so that every application can catch up and judge the change.
+        is_applied = state.wishes is not None and state.wishes.index == tip.index
+        is_ready = not in_flight and (is_applied or isinstance(change, Eject))
+        return is_ready and _propose(state, tip, change)
+    if in_flight >= IN_FLIGHT or not state.pool.lanes:
+        return False
+    messages = state.pool.batch(state.chain, tip, IN_FLIGHT_BYTES - state.branches.size())
+    if not messages:
+        return False
+    if state.lingering_since is None:
+        state.lingering_since = state.clock.now
+    if not state.clock.passed(state.lingering_since + in_flight * LINGER_S):
+        return False
+    state.lingering_since = None
+    return _propose(state, tip, Batch(tuple(messages)))
+
+
+def _open_view(state: State, watch: Watch, inquiry: Inquiry) -> bool:
+    if (built := build_view(state, watch.barred())) is None:
+        return False
+    parent, view = built
+    node = state.branches.nodes.get(parent.head)
+    if node is None and parent.head != state.chain.head:
+        state.draft = None
+        return False
+    state.note_view(state.ballot, node)
+    return inquiry.may_open(view, state.branches.branch(node)) and _propose(state, parent, view)
+
+
+def _propose(state: State, parent: Chain, payload: Payload) -> bool:
+    entry = make_entry(state.identity, parent, state.ballot, payload)
+    if not state.pledges.may_sign(entry):
+        return False
+    state.accept([entry])
+    node = state.branches.nodes.get(entry.digest)
+    if node is None:
+        return False
+    entries = tuple(each.entry for each in state.branches.branch(node))
+    state.pledges.sign(node.mark, entries)
+    state.send(Proposal(entries if isinstance(payload, View) else (entry,)))
+    return True

@@ -1,0 +1,364 @@
+"""One peer's copy of the log, as a state machine with no I/O but its store.
+
+Call `receive`, `tick`, `reachable`, `submit` and `applied` as things happen, then `flush` and send
+what it returns. Most of the work is done in `flush`, so that whatever arrived together shares one
+entry and one sync: look at `index`, `status` and `next_tick` after it.
+"""
+
+from collections.abc import Iterable, Mapping
+from random import Random
+
+from netmesh.chain.chain import Chain, said_in
+from netmesh.chain.election_rule import is_majority
+from netmesh.chain.entries import Ballot, Genesis, is_branch
+from netmesh.chain.events import LogStatus, Said
+from netmesh.identity import Identity
+from netmesh.replica.catch_up import CatchUp
+from netmesh.replica.committed import first_certificate
+from netmesh.replica.committing import commit_what_is_safe
+from netmesh.replica.election import Election
+from netmesh.replica.failure_detector import Watch
+from netmesh.replica.frames import (
+    Accusation,
+    Assent,
+    Brief,
+    Confidential,
+    Countersignature,
+    Dissent,
+    Doubt,
+    Enquiry,
+    Excerpt,
+    Fetch,
+    Frame,
+    Heartbeat,
+    Post,
+    Preview,
+    Proposal,
+    Standing,
+    Voting,
+)
+from netmesh.replica.gate import Gate
+from netmesh.replica.heartbeats import Gossip
+from netmesh.replica.inquiry import Inquiry
+from netmesh.replica.new_view import receive_vote
+from netmesh.replica.outside import Outside
+from netmesh.replica.peers import Peer
+from netmesh.replica.proposals import countersign, lead, make_entry
+from netmesh.replica.readers import Wishes
+from netmesh.replica.state import State, messages_in
+from netmesh.replica.timeouts import HEARTBEAT_S
+from netmesh.store.interface import Store, StoreError
+from netmesh.wire import LOG_VERSION, WireError, decode, encode
+
+
+def found(identity: Identity, store: Store, body: bytes, rng: Random) -> bytes:
+    """Write a table's first entry to an empty store, and return the table's id."""
+    if store.certificate() is not None:
+        raise StoreError("This record already holds a table.")
+    genesis = Genesis(LOG_VERSION, rng.randbytes(32), body)
+    entry = make_entry(identity, Chain(b""), Ballot(0, identity.key), genesis)
+    store.append([entry], first_certificate(entry))
+    store.sync()
+    return entry.digest
+
+
+class Replica:
+    """Peers' frames never make it raise. After a `StoreError`, make a new one on a new store."""
+
+    def __init__(self, identity: Identity, store: Store, table_id: bytes, now: float) -> None:
+        self.table_id = table_id
+        self._state = state = State(identity, store, table_id, now)
+        self._watch = Watch(state)
+        self._election = Election(state, self._watch)
+        self._gossip = Gossip(state, self._election)
+        self._catch_up = CatchUp(state)
+        self._inquiry = Inquiry(state)
+        self._gate = Gate(state)
+        self._outside = Outside(state)
+        self._beat_at = now
+        self._beat_frame = b""
+        self._has_work = True
+
+    @property
+    def index(self) -> int:
+        """Of the last committed entry; -1 until the first has arrived."""
+        return self._state.chain.index
+
+    @property
+    def veterans(self) -> frozenset[bytes]:
+        """Every key that has been a member."""
+        return self._state.chain.veterans
+
+    @property
+    def changes(self) -> int:
+        """Rises when the outsiders or a briefing change, or a receipt confirms a message."""
+        return self._state.changes
+
+    @property
+    def has_work(self) -> bool:
+        """Whether a `flush` could do anything."""
+        return self._has_work
+
+    @property
+    def next_tick(self) -> float:
+        clock = self._state.clock
+        return clock.now if self._has_work else clock.wake
+
+    def receive(self, sender: bytes, frame: bytes, now: float) -> None:
+        state = self._state
+        if sender == state.me:
+            return
+        state.clock.advance(now)
+        peer = state.peers.hear(sender, state.chain.members)
+        if frame == peer.beat_frame == self._beat_frame:
+            return  # the whole traffic of an idle table
+        try:
+            content = decode(frame, Frame)
+        except WireError:
+            return
+        if isinstance(content, Countersignature):
+            peer.hold_seal(content.digest, content.signature)
+            node = state.branches.nodes.get(content.digest)
+            self._has_work |= node is not None and state.is_signed_by_all(node)
+            return
+        self._has_work = True
+        if isinstance(content, Heartbeat):
+            self._hear_heartbeat(sender, peer, content, frame)
+        elif isinstance(content, Fetch):
+            self._catch_up.serve(sender, peer, content)
+        elif isinstance(content, Accusation):
+            state.convict([content.evidence])
+        elif isinstance(content, Standing):
+            self._outside.hear(sender, peer, content)
+            if peer.standing is None and peer.standing_at > peer.asked_at:
+                peer.failures = 0  # what it refused us, it will now give
+        elif isinstance(content, Doubt):
+            self._inquiry.answer_doubt(sender, peer, content)
+        elif isinstance(content, Enquiry):
+            self._gate.answer(sender, peer)
+        elif isinstance(content, Brief):
+            self._outside.take(peer, content)
+        elif isinstance(content, Post):
+            if sender == content.message.author or sender in state.chain.members:
+                state.offer(content.message)
+        elif state.court.halt is None:
+            self._take_part(sender, peer, content)
+
+    def tick(self, now: float) -> None:
+        state, clock = self._state, self._state.clock
+        clock.advance(now)
+        if clock.now < clock.wake:
+            return
+        clock.wake = self._beat_at
+        if clock.now >= self._beat_at:
+            clock.wake = self._beat_at = clock.now + HEARTBEAT_S
+            state.has_news = True
+        self._gossip.resend()
+        self._has_work = state.needs_review = True
+
+    def reachable(self, keys: Iterable[bytes], now: float) -> None:
+        """The keys that the mesh has a route to now."""
+        state = self._state
+        state.clock.advance(now)
+        for key in sorted(state.peers.reach(keys)):
+            state.has_news = True
+            self._catch_up.ask_again(key)
+            self._gossip.greet(key)
+        self._has_work = state.needs_review = True
+
+    def submit(self, body: bytes, turn: bytes, now: float) -> None:
+        """Sign and store a message. It commits once, after our earlier ones, restart or not.
+
+        If it is called in a `store.transaction()` that is undone, the message never existed.
+        """
+        self._state.clock.advance(now)
+        self._state.outbox.add(body, turn)
+        self._has_work = True
+
+    def unconfirmed(self) -> list[tuple[bytes, bytes]]:
+        """Our messages that have not committed, in order, as (turn, body)."""
+        return [(message.turn, message.body) for message in self._state.outbox.unconfirmed()]
+
+    def waiting(self) -> list[Said]:
+        """Every signed message that we hold and that has not committed, by author and counter."""
+        state = self._state
+        held = messages_in([node.entry for node in state.branches.nodes.values()])
+        held += [each for lane in state.pool.lanes.values() for each in lane.messages.values()]
+        held = [message for message in held if message.author != state.me]
+        once = {(m.author, m.counter, m.signature): m for m in held + state.outbox.unconfirmed()}
+        return [said_in(once[name]) for name in sorted(once)]
+
+    def may_chat(self, key: bytes) -> bool:
+        """Whether notes may pass between us and the key: it may read now, as far as we know."""
+        state = self._state
+        return key in state.chain.members or (state.may_follow(key) and not state.keepers())
+
+    def brief(self, key: bytes, data: bytes) -> None:
+        """Give an outsider these bytes in place of the last. Call it anew for one who returns."""
+        self._gate.brief(key, data)
+        self._has_work = True
+
+    def applied(
+        self,
+        index: int,
+        wanted_members: frozenset[bytes],
+        barred: frozenset[bytes],
+        readers: Mapping[bytes, int] | None = None,
+    ) -> None:
+        """Call this whenever the application has caught up with the log, and after a restart.
+
+        All must be a pure function of the entries through `index`. Messages from `barred` keys are
+        ignored, members or not. `readers` gives the last index that each key may read, and
+        None lets anyone read. Members, and keys that are wanted as members, read everything.
+        """
+        state = self._state
+        state.rations.bar(barred, is_news=state.wishes is not None)
+        was_joining = state.is_joining(state.me)
+        state.wishes = Wishes(
+            index, wanted_members, barred, None if readers is None else dict(readers)
+        )
+        self._catch_up.serve_waiting()
+        state.applied_at = state.clock.now
+        state.pool.bar(barred)
+        if state.is_joining(state.me) != was_joining:
+            state.has_news = state.needs_review = True
+        self._has_work = True
+
+    def flush(self) -> list[tuple[bytes | None, bytes]]:
+        """Frames to send, each to one key or, with None, to all that `reachable` was last given.
+
+        The store is synced first.
+        """
+        state = self._state
+        if not self._has_work:
+            return []
+        self._has_work = False
+        if state.court.halt is None:
+            self._work()
+        else:
+            self._gossip.post()
+        self._outside.post()
+        for key in self._gate.tell():
+            self._gossip.greet(key)
+        frames: list[tuple[bytes | None, bytes]] = []
+        for recipient, frame in state.output:
+            data = encode(frame)
+            frames += [(key, data) for key in self._recipients(recipient, frame)]
+        state.output.clear()
+        if state.has_news:
+            # First, because it carries the certificate and complaints that explain the rest.
+            state.has_news = False
+            self._beat_frame = encode(self._gossip.heartbeat())
+            frames.insert(0, (None, self._beat_frame))
+        if frames:
+            state.store.sync()
+        return frames
+
+    def status(self, now: float) -> LogStatus:
+        state, chain = self._state, self._state.chain
+        state.clock.advance(now)
+        heard = state.peers.heard()
+        standings = state.peers.standings(chain.index)
+        level = [
+            key
+            for key, peer in state.peers.rows.items()
+            if key in heard
+            and key not in standings
+            and peer.beat
+            and peer.beat.index <= chain.index
+        ]
+        can_commit = self._watch.can_commit()
+        in_view = chain.view_is_open and (can_commit or chain.mark.ballot == state.ballot)
+        return LogStatus(
+            index=chain.index,
+            sequencer=chain.sequencer if chain.members and in_view else None,
+            members=chain.members,
+            signers=chain.signers,
+            heard=heard,
+            convicted=frozenset(state.court.evidence),
+            caught_up=is_majority([state.me, *level], chain.members),
+            can_commit=can_commit,
+            halted=state.court.halt.reason if state.court.halt else None,
+            outsiders=self._gate.outsiders(),
+            briefings=self._outside.briefings() if standings else (),
+        )
+
+    def _recipients(self, recipient: bytes | None, frame: Frame) -> Iterable[bytes | None]:
+        """Every frame passes here, so that none takes a message to a key that may not read it."""
+        state = self._state
+        if not isinstance(frame, Confidential):
+            return [recipient]
+        if recipient is None:
+            if all(map(state.may_follow, state.peers.reachable - state.chain.members)):
+                return [None]
+            keys = state.peers.reachable.union(state.peers.heard(), state.chain.members)
+            return sorted(filter(state.may_follow, keys - {state.me}))
+        is_ours = isinstance(frame, Post) and frame.message.author == state.me
+        is_cut_to_size = isinstance(frame, Excerpt)  # by whoever made it
+        if (
+            is_cut_to_size
+            or state.may_follow(recipient)
+            or (is_ours and recipient in state.keepers())
+        ):
+            return [recipient]
+        return []
+
+    def _hear_heartbeat(self, sender: bytes, peer: Peer, beat: Heartbeat, frame: bytes) -> None:
+        state = self._state
+        if peer.beat is None:
+            state.send(self._gossip.heartbeat(), sender)  # so that he can start fetching at once
+        if beat.certificate is not None and state.court.halt is None:
+            state.adopt(beat.certificate)
+            if state.locks.held:
+                commit_what_is_safe(state, self._inquiry)
+        peer.beat, peer.beat_frame, peer.lag = beat, frame, state.chain.index - beat.index
+        self._election.hear(beat.complaints)
+        self._catch_up.note(peer, beat)
+        self._gossip.repair(sender, peer, beat)
+
+    def _take_part(self, sender: bytes, peer: Peer, frame: Frame) -> None:
+        state = self._state
+        if isinstance(frame, Proposal | Preview):
+            # Until we are a member, we may not know who is.
+            is_known = sender in state.chain.veterans or state.is_joining(sender)
+            if (state.is_member and not is_known) or not is_branch(frame.entries):
+                return
+            if isinstance(frame, Preview):
+                if frame.ballot.sequencer not in state.court.evidence:
+                    state.consider(frame.entries)
+                self._inquiry.answer_preview(sender, peer, frame)
+            elif frame.entries[-1].header.ballot.sequencer not in state.court.evidence:
+                state.consider(frame.entries)
+        elif isinstance(frame, Assent):
+            self._inquiry.hear_assent(sender, frame)
+        elif isinstance(frame, Dissent):
+            if rival := self._inquiry.hear_dissent(sender, frame):
+                self._catch_up.receive(sender, peer, rival)
+        elif isinstance(frame, Voting):
+            receive_vote(state, sender, frame)
+        elif isinstance(frame, Excerpt):
+            self._catch_up.receive(sender, peer, frame)
+
+    def _work(self) -> None:
+        state = self._state
+        while True:
+            before = self._progress()
+            state.accept(state.branches.take_early(state.chain))
+            commit_what_is_safe(state, self._inquiry)
+            while state.needs_review:
+                state.needs_review = False
+                self._election.review()
+            self._election.vote()
+            self._gossip.post()
+            has_signed = countersign(state, self._inquiry) or lead(
+                state, self._watch, self._inquiry
+            )
+            state.certify()
+            if self._progress() == before and not has_signed and not state.needs_review:
+                break
+        if self._catch_up.has_leads:
+            self._catch_up.ask()
+
+    def _progress(self) -> tuple[int, int, int]:
+        state = self._state
+        return state.chain.index, len(state.branches.nodes), len(state.locks.held)

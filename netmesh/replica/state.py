@@ -1,0 +1,337 @@
+"""One replica's state, and the changes that every role needs: accept, sign, commit, convict."""
+
+from collections.abc import Iterable, Sequence
+
+from netmesh.chain.chain import Chain
+from netmesh.chain.election_rule import is_majority
+from netmesh.chain.entries import (
+    Add,
+    Ballot,
+    Batch,
+    Certificate,
+    Change,
+    Eject,
+    Entry,
+    Evidence,
+    Message,
+    Seal,
+    Signed,
+    View,
+    Vote,
+    entry_size,
+)
+from netmesh.chain.evidence import are_rivals, find_lies, find_lies_in, proposal_of, signatures_in
+from netmesh.chain.signatures import mark_holds, sign_mark
+from netmesh.identity import Identity
+from netmesh.replica.committed import History
+from netmesh.replica.convictions import Court
+from netmesh.replica.frames import Accusation, Dissent, Excerpt, Frame, Standing
+from netmesh.replica.hard_state import Pledges
+from netmesh.replica.locks import Locks
+from netmesh.replica.outbox import Outbox
+from netmesh.replica.peers import Peer, Peers
+from netmesh.replica.pending_messages import Pool
+from netmesh.replica.quotas import Rations
+from netmesh.replica.readers import Wishes, limit_of
+from netmesh.replica.timeouts import Clock
+from netmesh.replica.uncommitted import Branches, Node
+from netmesh.store.interface import Store
+
+# Our application is always a little behind the log. Further than this, what it last said of the
+# readers is too old to go by.
+_FRESH_ENTRIES = 8
+_LENIENT_AFTER_ROUNDS = 3
+_SERVED_BYTES_PER_S = 20_000_000
+_SERVED_ENTRY_S = 0.00005
+
+
+class State:
+    def __init__(self, identity: Identity, store: Store, table_id: bytes, now: float) -> None:
+        self.identity = identity
+        self.me = identity.key
+        self.table_id = table_id
+        self.store = store
+        self.clock = Clock(now)
+        self.history = History(store, table_id)
+        self.chain = self.history.chain  # the committed state
+        self.pledges = Pledges(store, self.chain.mark)
+        self.court = Court(store)
+        self.outbox = Outbox(identity, store, self.chain)
+        self.branches = Branches()
+        self.peers = Peers(self.me, self.clock)
+        self.locks = Locks()
+        self.rations = Rations(self.clock)
+        self.pool = Pool(self.clock, self.rations)
+        self.own = Peer()  # our seals, and our vote in our own ballot
+        self.wishes: Wishes | None = None
+        self.called_for = self.ballot  # by complaints, which move only those who vote
+        self.ballot_since = now
+        self.view_since = now  # when the committed log last changed its view or members
+        self.committed_at = now
+        self.applied_at = now
+        self.draft: tuple[Chain, View] | None = None  # our view, while those left out are asked
+        self.lingering_since: float | None = None  # when, as sequencer, we first held a batch back
+        self.output: list[tuple[bytes | None, Frame]] = []
+        self.has_news = True  # peers should get a heartbeat at once
+        self.changes = 0  # counts what the application should hear of, commits apart
+        self.needs_review = True  # something happened that may call for a complaint
+        self.accept(list(self.pledges.branch.values()))
+        if (last := self.pledges.signed).digest in self.branches.nodes:
+            self.own.hold_seal(last.digest, sign_mark(identity, table_id, last))
+
+    @property
+    def ballot(self) -> Ballot:
+        return self.pledges.ballot
+
+    @property
+    def latest_ballot(self) -> Ballot:
+        return max(self.ballot, self.called_for)
+
+    @property
+    def is_member(self) -> bool:
+        return self.me in self.chain.members
+
+    @property
+    def is_veteran(self) -> bool:
+        return self.me in self.chain.veterans
+
+    def limit(self, key: bytes) -> int:
+        return limit_of(key, self.chain, self.wishes)
+
+    def may_read(self, key: bytes) -> bool:
+        """Whether the key may read our head."""
+        return self.limit(key) >= self.chain.index
+
+    def may_follow(self, key: bytes) -> bool:
+        """Whether the key may see messages and entries that have yet to commit."""
+        if key in self.chain.members:
+            return True
+        is_fresh = self.wishes and self.chain.index - self.wishes.index <= _FRESH_ENTRIES
+        return bool(is_fresh) and self.limit(key) > self.chain.index and not self.is_behind()
+
+    def is_behind(self) -> bool:
+        """Whether most of the members whom we hear are well ahead of us."""
+        rows, far = self.peers.rows, self.chain.index + _FRESH_ENTRIES
+        others = self.peers.heard() & self.chain.members - {self.me}
+        return is_majority([k for k in others if (b := rows[k].beat) and b.index > far], others)
+
+    def keepers(self) -> dict[bytes, Standing]:
+        """Those who say that they have a log that we may not read, if we have cause to listen."""
+        standings, members = self.peers.standings(self.chain.index), self.chain.members
+        if standings and self.is_member:
+            if is_majority(self.peers.heard().difference(standings), members):
+                return {}
+            return {key: each for key, each in standings.items() if key in members}
+        index = self.chain.index
+        return {k: each for k, each in standings.items() if k in members or each.index > index}
+
+    def is_joining(self, key: bytes) -> bool:
+        wanted = self.wishes is not None and key in self.wishes.members
+        return wanted and key not in self.chain.members and key not in self.court.evidence
+
+    def view(self) -> Chain | None:
+        """The state after the last entry of our ballot, once its view has been proposed."""
+        if (tip := self.branches.tip(self.ballot)) is not None:
+            return tip.chain
+        return self.chain if self.chain.members and self.chain.mark.ballot == self.ballot else None
+
+    def row(self, key: bytes) -> Peer | None:
+        return self.own if key == self.me else self.peers.rows.get(key)
+
+    def send(self, frame: Frame, to: bytes | None = None) -> None:
+        self.output.append((to, frame))
+
+    def send_entries(self, frame: Excerpt | Dissent, to: bytes) -> float:
+        """Send an answer that a peer can make us repeat, and charge it. Returns the charge."""
+        size, count = sum(map(entry_size, frame.entries)), len(frame.entries)
+        cost_s = size / _SERVED_BYTES_PER_S + count * _SERVED_ENTRY_S
+        self.peers.rows[to].served.charge(self.clock.now, cost_s)
+        self.send(frame, to)
+        return cost_s
+
+    def offer(self, message: Message) -> None:
+        self.pool.offer(message, self.chain)
+
+    def move(self, ballot: Ballot) -> None:
+        self.pledges.move(ballot)
+        self.ballot_since = self.clock.now
+        self.needs_review = True
+
+    def accept(self, entries: Sequence[Entry]) -> None:
+        """Add entries to the tree, and see what they say of their signers."""
+        for entry in entries:
+            node = self.branches.add(entry, self.chain, self.clock.now)
+            if node is None:
+                continue
+            self._look_for_rivals(node)
+            branch = [each.entry for each in self.branches.branch(node)]
+            node.is_junk = self.rations.is_junk(branch, self.chain, node.chain)
+            self.needs_review |= node.is_junk
+            if isinstance(view := entry.payload, View):
+                self.note_view(node.mark.ballot, self.branches.nodes.get(entry.header.parent))
+                self.adopt(view.certificate)
+                self.check_votes(view.votes)
+                self.convict([view.evidence] if view.evidence else [])
+                self.needs_review = True
+
+    def consider(self, entries: Sequence[Entry]) -> None:
+        """Accept entries from a peer, who may be trying to fill our memory."""
+        self.branches.trim([self.pledges.signed.digest, *self.locks.held])
+        self.accept(entries)
+
+    def note_view(self, ballot: Ballot, parent: Node | None) -> None:
+        if ballot > self.chain.mark.ballot:
+            ancestors = [node.mark.digest for node in self.branches.branch(parent)]
+            self.locks.note_view(ballot, [self.chain.head, *ancestors])
+
+    def approves(self, branch: Sequence[Node]) -> bool:
+        """Whether the branch is one to sign, since to sign an entry is to sign its ancestors."""
+        return not self.objects_to(branch) and all(map(self._is_wanted, self._unproven(branch)))
+
+    def objects_to(self, branch: Sequence[Node]) -> bool:
+        """Whether the branch holds junk, or passes over a certificate that we hold."""
+        if (lock := self.locks.highest()) and all(node.mark != lock.mark for node in branch):
+            return branch[-1] not in self.branches.branch(self.branches.nodes[lock.mark.digest])
+        # Honest peers may judge an entry differently, and one who has signed it must report it.
+        # So if every sequencer has failed twice, only a ballot's own batches are held to account.
+        is_lenient = self.ballot.round >= self.chain.mark.ballot.round + _LENIENT_AFTER_ROUNDS
+        return any(
+            node.is_junk
+            and node.mark.digest not in self.pledges.branch
+            and (not is_lenient or (node.size > 0 and node.mark.ballot == self.ballot))
+            for node in self._unproven(branch)
+        )
+
+    def seal_of(self, key: bytes, node: Node) -> bytes | None:
+        if key == node.mark.ballot.sequencer:
+            return node.entry.signature
+        row = self.row(key)
+        return row.seals.get(node.mark.digest) if row else None
+
+    def is_signed_by_all(self, node: Node) -> bool:
+        digest, sequencer, rows = node.mark.digest, node.chain.sequencer, self.peers.rows
+        for key in node.chain.signers:
+            row = self.own if key == self.me else rows.get(key)
+            if key != sequencer and (row is None or digest not in row.seals):
+                return False
+        return True
+
+    def certify(self) -> None:
+        """Make the certificate of the newest entry that all its signers have signed, if any."""
+        for node in reversed(self.branches.nodes.values()):
+            if node.mark.digest in self.locks.held or not self.is_signed_by_all(node):
+                continue
+            seals = []
+            # Checked only now, since a certificate spares us the checks for its ancestors.
+            for key in sorted(node.chain.signers):
+                signature = self.seal_of(key, node)
+                if signature and mark_holds(self.table_id, key, node.mark, signature):
+                    seals.append(Seal(key, signature))
+                else:
+                    del self.peers.rows[key].seals[node.mark.digest]
+            if len(seals) == len(node.chain.signers):
+                self._hold(node, Certificate(node.mark, tuple(seals)))
+                return
+
+    def adopt(self, certificate: Certificate) -> None:
+        """Take someone else's certificate, if we hold its entry."""
+        node = self.branches.nodes.get(certificate.mark.digest)
+        is_news = certificate.mark.digest not in self.locks.held
+        if node is not None and is_news and node.chain.is_certified_by(certificate):
+            self._hold(node, certificate)
+
+    def commit_branch(self, node: Node, certificate: Certificate) -> None:
+        entries = [each.entry for each in self.branches.branch(node)]
+        self.rations.charge(entries, self.chain)  # as catching up must not
+        self.commit(entries, node.chain, certificate)
+
+    def commit(self, entries: Sequence[Entry], chain: Chain, certificate: Certificate) -> None:
+        """Commit checked entries. `chain` is the state after them."""
+        before, mark = self.chain, certificate.mark
+        messages = messages_in(entries)
+        with self.store.transaction():
+            self.history.commit(entries, chain, certificate)
+            self.chain, self.committed_at = chain, self.clock.now
+            self.outbox.settle(messages)
+            self.pledges.settle(mark)
+        self.pool.settle(messages)
+        if mark.ballot > self.ballot:
+            self.move(mark.ballot)
+        if chain.changed_at != before.changed_at or mark.ballot != before.mark.ballot:
+            self.view_since = self.clock.now
+            for row in (self.own, *self.peers.rows.values()):
+                if row.voting and row.voting.ballot <= mark.ballot:
+                    row.voting = None
+            self.needs_review = self.has_news = True
+            self.convict(e.payload.evidence for e in entries if isinstance(e.payload, Eject))
+        uprooted = self.branches.uproot(chain.head)
+        held = [each for each, _ in self.locks.held.values()]
+        self.locks.settle(mark, self.branches.nodes)
+        committed = {entry.header for entry in entries}
+        if dead := [node.entry for node in uprooted if node.entry.header not in committed]:
+            self.convict(find_lies_in([*entries, *dead], [certificate, *held]))
+
+    def convict(self, claims: Iterable[Evidence]) -> None:
+        for evidence in self.court.hear(claims, self.chain):
+            self.send(Accusation(evidence))
+            self.needs_review = True
+
+    def check_votes(self, votes: Sequence[Vote]) -> None:
+        """Compare votes with every signature of their voters that we have at hand."""
+        certificates = [self.history.certificate, self.locks.highest()]
+        rows = self.peers.rows
+        certificates += [
+            b.certificate for k in rows if k in self.chain.members and (b := rows[k].beat)
+        ]
+        signatures = [signed for each in certificates if each for signed in signatures_in(each)]
+        for node in self.branches.nodes.values():
+            for vote in votes:
+                if (signature := self.seal_of(vote.voter, node)) is not None:
+                    signatures.append(Signed(vote.voter, node.mark, signature))
+        voters = {vote.voter for vote in votes}
+        self.convict(find_lies([each for each in signatures if each.key in voters], votes))
+
+    def _hold(self, node: Node, certificate: Certificate) -> None:
+        self.locks.held[node.mark.digest] = certificate, self.clock.now
+        # An outsider may be shown a made-up past, and there is no way back from its ballots.
+        if node.mark.ballot > self.ballot and (self.is_member or self.is_joining(self.me)):
+            self.move(node.mark.ballot)
+        if self.locks.is_contested(node.mark):
+            entries = [each.entry for each in self.branches.nodes.values()]
+            self.convict(find_lies_in(entries, [certificate]))
+            self.needs_review = True
+
+    def _unproven(self, branch: Sequence[Node]) -> Sequence[Node]:
+        """What follows the branch's last certificate. Up to there, a majority has approved."""
+        held = [
+            depth for depth, node in enumerate(branch, 1) if node.mark.digest in self.locks.held
+        ]
+        return branch[max(held, default=0) :]
+
+    def _is_wanted(self, node: Node) -> bool:
+        """Whether the entry, if it is a membership change, is one that our application asked for.
+
+        The application sees committed entries only, so a change can be judged only if it directly
+        follows the committed log.
+        """
+        change, wishes = node.entry.payload, self.wishes
+        if not isinstance(change, Change):
+            return True
+        if node.mark.index != self.chain.index + 1:
+            return False
+        return isinstance(change, Eject) or (
+            wishes is not None
+            and wishes.index == self.chain.index
+            and (change.key in wishes.members) == isinstance(change, Add)
+        )
+
+    def _look_for_rivals(self, node: Node) -> None:
+        ballot = node.mark.ballot
+        same = [each for each in self.branches.nodes.values() if each.mark.ballot == ballot]
+        is_news = ballot.sequencer not in self.court.evidence
+        if is_news and any(are_rivals(each.mark, node.mark) for each in same):
+            self.convict(find_lies([proposal_of(each.entry) for each in same], []))
+
+
+def messages_in(entries: Sequence[Entry]) -> list[Message]:
+    return [m for e in entries if isinstance(e.payload, Batch) for m in e.payload.messages]

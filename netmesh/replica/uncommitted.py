@@ -1,0 +1,104 @@
+"""Valid entries that extend the committed log and have no certificate yet.
+
+They form a tree: a failed ballot or a forking sequencer leaves more than one branch.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from netmesh.chain.chain import Chain, ChainError
+from netmesh.chain.entries import Ballot, Batch, Entry, Genesis, Mark, entry_size
+
+# A branch, views and all, must fit in one frame: it travels with a vote and in an excerpt.
+BRANCH_BYTES = 12_000_000
+BRANCH_BATCHES = 32
+_TREE_BYTES = 48_000_000
+_TREE_SPARE_NODES = 256
+_EARLY_ENTRIES = 16
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    entry: Entry
+    mark: Mark
+    chain: Chain  # the state after the entry
+    size: int
+    since: float
+    is_junk: bool = False  # it broke a limit when it arrived
+
+
+class Branches:
+    def __init__(self) -> None:
+        self.nodes: dict[bytes, Node] = {}  # by hash, parents before children
+        # Entries and their sizes, by parent's hash. To lose one costs only a resend.
+        self._early: dict[bytes, tuple[Entry, int]] = {}
+
+    def add(self, entry: Entry, committed: Chain, now: float) -> Node | None:
+        """The node made for the entry, if it is new, valid and follows something that we hold."""
+        header = entry.header
+        if header.index <= committed.index or (mark := header.mark).digest in self.nodes:
+            return None
+        parent = self.nodes.get(header.parent)
+        size = entry_size(entry)
+        fits = not size or _has_room(self.branch(parent), size)
+        if not fits or (parent is None and header.parent != committed.head):
+            self._keep_early(entry, size)
+            return None
+        chain = (committed if parent is None else parent.chain).copy()
+        try:
+            chain.append(entry)
+        except ChainError:
+            return None
+        node = self.nodes[mark.digest] = Node(entry, mark, chain, size, now)
+        return node
+
+    def take_early(self, committed: Chain) -> list[Entry]:
+        """Entries that overtook their parents, which have since arrived."""
+        ready = [p for p in self._early if p == committed.head or p in self.nodes]
+        return [self._early.pop(parent)[0] for parent in ready]
+
+    def branch(self, node: Node | None) -> list[Node]:
+        """The node and its uncommitted ancestors, oldest first."""
+        nodes = []
+        while node is not None:
+            nodes.append(node)
+            node = self.nodes.get(node.entry.header.parent)
+        return nodes[::-1]
+
+    def tip(self, ballot: Ballot | None = None) -> Node | None:
+        """The highest node, or the highest of one ballot."""
+        if not self.nodes:
+            return None
+        nodes = [n for n in self.nodes.values() if ballot is None or n.mark.ballot == ballot]
+        return max(nodes, key=lambda node: node.mark.rank, default=None)
+
+    def size(self) -> int:
+        return sum(node.size for node in self.nodes.values())
+
+    def uproot(self, head: bytes) -> list[Node]:
+        """Keep only the descendants of a newly committed head, and return the rest."""
+        old, self.nodes = self.nodes, {}
+        for digest, node in old.items():
+            parent = node.entry.header.parent
+            if parent == head or parent in self.nodes:
+                self.nodes[digest] = node
+        self._early = {p: e for p, e in self._early.items() if p not in old or p == head}
+        return [node for digest, node in old.items() if digest not in self.nodes]
+
+    def trim(self, tips: Collection[bytes]) -> None:
+        """If liars have overgrown the tree, keep only these branches: the rest is sent again."""
+        if len(self.nodes) > _TREE_SPARE_NODES or self.size() > _TREE_BYTES:
+            kept = {node for tip in tips for node in self.branch(self.nodes.get(tip))}
+            self.nodes = {digest: node for digest, node in self.nodes.items() if node in kept}
+
+    def _keep_early(self, entry: Entry, size: int) -> None:
+        early = self._early
+        if not isinstance(entry.payload, Genesis):
+            early[entry.header.parent] = entry, size
+        while len(early) > _EARLY_ENTRIES or sum(s for _, s in early.values()) > BRANCH_BYTES:
+            del early[next(iter(early))]
+
+
+def _has_room(branch: list[Node], size: int) -> bool:
+    batches = [node.size for node in branch if isinstance(node.entry.payload, Batch)]
+    return len(batches) < BRANCH_BATCHES and sum(batches) + size <= BRANCH_BYTES
