@@ -7,7 +7,7 @@ import platform
 import subprocess
 import sys
 
-from tests.shared import SHARED
+from tests.support.shared import SHARED
 
 TOPICS = ("dealing", "table", "console", "commands", "engine", "replay", "odds")
 

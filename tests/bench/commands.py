@@ -11,7 +11,7 @@ from pathlib import Path
 from games.format.library import bundled_game, bundled_names
 from mentalpoker.sra.group import standard_group
 from tests.bench.table import children_cpu, megabytes, new_room
-from tests.night.evening import table_of
+from tests.support.table.sim_table import table_of
 
 
 def commands(home):

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from cli.console.run import run_console
 from games.turns import BetTurn
-from tests.console.rig import Rig
-from tests.console.terminal import Terminal
+from tests.support.console.rig import Rig
+from tests.support.console.terminal import Terminal
 
 CASES = (("holdem", 10, 80, 24), ("seven-card-stud", 8, 80, 24), ("holdem", 10, 200, 60))
 PRESSES = 150

@@ -8,8 +8,8 @@ from pathlib import Path
 import trio
 
 from netmesh.links import limits
-from tests.links.meshes import connected, open_table, until
-from tests.links.nodes import Club, all_sign
+from tests.support.links.meshes import connected, open_table, until
+from tests.support.links.nodes import Club, all_sign
 
 ROUNDS = 1500
 IDLE_SECONDS = 10

@@ -18,8 +18,8 @@ from unittest.mock import patch
 from netmesh import identity
 from netmesh.replica.replica import Replica
 from netmesh.store.sqlite import SqliteStore
-from tests.log.toy import Toy, commits, is_settled, others, say, sequencer_of, table
-from tests.sim.world import Peer, World
+from tests.support.log.toy import Toy, commits, is_settled, others, say, sequencer_of, table
+from tests.support.sim.world import Peer, World
 
 FAR = {"delay": 0.05, "jitter": 0.005, "grain": 0.001}
 

@@ -10,7 +10,7 @@ import time
 import psutil
 
 from tests.bench.table import RICH, children_cpu, cpu_seconds, megabytes, new_room
-from tests.processes import COMMAND, environment
+from tests.support.processes import COMMAND, environment
 
 LONG_PATIENCE = 3600
 

@@ -7,7 +7,7 @@ from pokerkit import HandHistory
 
 from games.phh.reader import read_history, split_hands
 from games.phh.replay import replay
-from tests.shared import SHARED
+from tests.support.shared import SHARED
 
 ROUNDS = 5
 

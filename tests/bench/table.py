@@ -12,9 +12,9 @@ import trio
 
 from tests.bench.dealing import LIBTMCG_UNITS
 from tests.bench.unit import unit_seconds
-from tests.links.meshes import closed_port
-from tests.links.proxy import Proxy
-from tests.processes import NAMES, Process, Room, run
+from tests.support.links.meshes import closed_port
+from tests.support.links.proxy import Proxy
+from tests.support.processes import NAMES, Process, Room, run
 
 RICH = ("--chips", 10**9)
 ROUND_TRIP_SECONDS = 0.1

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.compat.inside import each_proof_checked_once
+from tests.support.compat.inside import each_proof_checked_once
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -14,8 +14,8 @@ from mentalpoker.storage.home import Home, reading
 from mentalpoker.table.hand import tag_of
 from mentalpoker.transcript.verifier import read_hands
 from netmesh.identity import fingerprint
-from tests.compat.inside import redirect, stacks_after
-from tests.processes import Room, run
+from tests.support.compat.inside import redirect, stacks_after
+from tests.support.processes import Room, run
 
 FIXTURES = Path(__file__).parent / "first"
 EXPECTED = json.loads((FIXTURES / "expected.json").read_text())

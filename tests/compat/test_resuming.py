@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from tests.compat.commands import run
-from tests.compat.inside import redirect, resumed, stacks_after
-from tests.compat.pins import PINS, Pin
-from tests.compat.resuming import about, play_on
-from tests.processes import Room
+from tests.support.compat.commands import run
+from tests.support.compat.inside import redirect, resumed, stacks_after
+from tests.support.compat.pins import PINS, Pin
+from tests.support.compat.resuming import about, play_on
+from tests.support.processes import Room
 
 UNFINISHED = [pin for pin in PINS if "resumes" in pin.recorded()]
 

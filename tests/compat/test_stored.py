@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.compat.commands import check, run
-from tests.compat.inside import replayed_hands
-from tests.compat.pins import PINS
+from tests.support.compat.commands import check, run
+from tests.support.compat.inside import replayed_hands
+from tests.support.compat.pins import PINS
 
 # The release marked a leaver's line as signed, though they had signed no figures.
 WITH_LEAVERS = ("adjourned-tournament", "comings-and-goings", "smaller-game")

@@ -1,0 +1,157 @@
+"""Every feature of the table has a typed command."""
+
+from dataclasses import replace
+
+import pytest
+
+from cli.console.input import parser
+from games.format.library import bundled_game, find_game
+from games.turns import BetTurn
+from mentalpoker.client.view import Phase, PollView
+from mentalpoker.player.commands import AcceptTerms, AddBot, CloseHere, DealNow, Prefer, Recall, Sit
+from mentalpoker.table import requests as asks
+from mentalpoker.table.requests import Propose
+from tests.support.console.rig import Rig
+
+
+@pytest.fixture
+def rig(tmp_path):
+    return Rig(tmp_path, names=("ann", "Bob Lee", "cleo"), straddle=True, run_twice=True)
+
+
+@pytest.mark.parametrize(
+    ("line", "command"),
+    [
+        ("sit out", asks.SitOut()),
+        ("back", asks.SitIn()),
+        ("seat 7", asks.SitIn(6)),
+        ("stand", asks.StandUp()),
+        ("rebuy", asks.BuyChips()),
+        ("top up 1,200", asks.BuyChips(1200)),
+        ("time", asks.UseTimeBank()),
+        ("pause", asks.Pause(True)),
+        ("resume", asks.Pause(False)),
+        ("bot", AddBot("smart", "Ada")),
+        ("add bot smart:easy Robo", AddBot("smart:easy", "Robo")),
+        ("remove bob lee", Propose(asks.Remove(1, ban=False))),
+        ("ban cleo", Propose(asks.Remove(2, ban=True))),
+        ("grant Bob Lee 500", Propose(asks.Grant(1, 500))),
+        ("bomb pot", Propose(asks.BombPot())),
+        ("adjourn", Propose(asks.Adjourn())),
+        ("straddle", Prefer(straddle=True)),
+        ("run it twice on", Prefer(run_twice=True)),
+        ("next", DealNow()),
+    ],
+)
+def test_a_line_is_its_request(rig, line, command):
+    assert rig.enter(line) == [command]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["seat 2", "seat 11", "rebuy 0", "grant ann", "ban zed", "y", "same", "close", "ok", "game zz"],
+)
+def test_a_request_that_cannot_be_made_is_explained(rig, line):
+    assert rig.enter(line) == []
+    assert rig.session.reply.text.endswith((".", "adjourn", "500", "?"))
+
+
+def test_quit_keeps_the_seat_and_leave_gives_it_up(rig):
+    assert rig.enter("quit") == rig.enter("leave") == []
+    assert rig.enter("quit", "y") == [asks.Leave(for_good=False)]
+    assert rig.enter("leave", "y") == [asks.Leave(for_good=True)]
+
+
+def test_only_ones_own_bot_goes_without_a_vote(rig):
+    ann, bob, cleo = rig.session.view.seats
+    rig.publish(seats=(ann, replace(bob, owner="ann", mine=True), replace(cleo, owner="dev")))
+    assert rig.enter("remove Bob Lee", "remove cleo") == [
+        asks.RemoveBot(1),
+        Propose(asks.Remove(2, ban=False)),
+    ]
+
+
+def test_a_vote_goes_to_the_question_that_was_on_the_screen(rig):
+    rig.publish(polls=(PollView(4, "Admit dave?", 1, 0, 2, True),))
+    seen = rig.session.view
+    assert rig.enter("y", "no") == [asks.Vote(4, True), asks.Vote(4, False)]
+    rig.publish(polls=(PollView(5, "Ban ann?", 1, 0, 2, True),))
+    rig.session.enter("y", seen)
+    assert rig.sent() == []
+
+
+def test_games_are_proposed_or_chosen(rig):
+    omaha = bundled_game("omaha").source
+    [proposal, stakes] = rig.enter("game omaha", "stakes 50")
+    assert proposal.motion.mix.games == (omaha,)
+    assert (stakes.motion.mix.games, stakes.motion.mix.unit) == ((rig.game.source,), 50)
+    rig.publish(choosing=True)
+    assert "You deal next" in rig.screen() and "Waiting for cleo to act" in rig.screen()
+    assert rig.enter("omaha", "game omaha") == [asks.Choose(omaha)]
+    rig.publish(phase=Phase.BETWEEN_HANDS)
+    assert rig.enter("") == [] and "omaha" in rig.screen() and "kuhn" not in rig.screen()
+    for line, game in (("omaha", omaha), ("game omaha", omaha), ("same", None)):
+        rig.publish()
+        assert rig.enter(line) == [asks.Choose(game)]
+
+
+def test_the_tables_game_is_kept_in_the_home(rig, tmp_path):
+    rig.enter("keep")
+    [path] = (tmp_path / "games").iterdir()
+    assert find_game(path.stem, tmp_path / "games") == rig.game
+    lines = [line for line, _ in parser.completions(rig.session.view, tmp_path, "game no")]
+    assert lines == [f"game {path.stem}"]
+
+
+def test_enter_alone_sits_down_but_accepts_no_new_terms(rig):
+    rig.publish(new_terms="blinds 500/1000")
+    assert rig.enter("", "ok") == [AcceptTerms()]
+    rig.publish(phase=Phase.LOBBY, may_sit=True, me=None, hand=None, new_terms="")
+    assert rig.enter("", "sit 5", "sit as Zoë") == [Sit(), Sit(place=4), Sit(name="Zoë")]
+
+
+def test_a_stalled_table_can_be_closed(rig):
+    rig.play_until(BetTurn)
+    rig.publish(stalled="Only 1 of 3 members can be reached, so play waits for the others. " * 2)
+    assert "Only 1 of 3" in rig.screen() and "Your turn" not in rig.screen()
+    assert rig.enter("close", "y") == [CloseHere()]
+
+
+def test_stepping_through_earlier_hands(rig):
+    rig.publish(hand=replace(rig.session.view.hand, number=4))
+    assert rig.enter("hand 4", "last") == [Recall(3)]
+    for step in (-1, -1, -1, 1):
+        rig.session.step_hand(step)
+    assert rig.sent() == [Recall(2), Recall(1), Recall(1), Recall(2)]
+    rig.publish(recalled=replace(rig.session.view.hand, number=2))
+    assert "Hand 2: " in rig.screen()
+
+
+def test_rules_that_forbid_a_thing_say_so(tmp_path):
+    rig = Rig(tmp_path, me=2)
+    for line in ("straddle", "twice", "hint"):
+        assert rig.enter(line) == []
+        assert "rules" in rig.session.reply.text
+
+
+def test_completion(rig, tmp_path):
+    def offered(line):
+        return [text for text, _ in parser.completions(rig.session.view, tmp_path, line)]
+
+    assert offered("le") == ["ledger", "leave"]
+    assert offered("ban b") == ["ban Bob Lee"]
+    assert offered("raise h") == ["raise half"]
+
+
+def test_no_two_commands_share_a_name():
+    names = [name for group in parser.GROUPS.values() for each in group for name in each.names]
+    assert len(names) == len(set(names))
+
+
+def test_settings_are_kept_except_auto_check(rig, tmp_path):
+    rig.enter("bell off", "auto-check")
+    assert rig.session.settings["auto-check"]
+    later = Rig(tmp_path).session.settings
+    assert (later["bell"], later["auto-check"], later["odds"]) == (False, False, True)
+    (tmp_path / "console.json").write_bytes(b"\xff{")
+    assert Rig(tmp_path).session.settings["bell"]

@@ -1,1 +1,0 @@
-"""Tests of invites, links and the mesh, all on loopback."""

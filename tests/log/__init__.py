@@ -1,1 +1,0 @@
-"""Tests of the signed log and its store."""

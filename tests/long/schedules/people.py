@@ -1,0 +1,142 @@
+"""People at the keyboard, who follow the protocol and use every comfort that it offers."""
+
+from random import Random
+
+from games.actions import Raise
+from games.format.library import bundled_game
+from games.turns import default_action, passive_action, random_action
+from mentalpoker.player import commands as c
+from mentalpoker.table import requests as r
+from mentalpoker.table.lobby import Standing
+from mentalpoker.table.messages import Task
+from mentalpoker.table.rules import game_of
+from mentalpoker.table.schedule import game_on_show
+from tests.support.table.games import SHORT
+
+
+def _shove(turn, rng):
+    return Raise(turn.max_to) if getattr(turn, "can_raise", False) else passive_action(turn)
+
+
+STYLES = {
+    "any": random_action,
+    "calls": lambda turn, rng: passive_action(turn),
+    "shoves": _shove,
+    "duels": lambda turn, rng: _shove(turn, rng) if rng.random() < 0.35 else default_action(turn),
+    "tight": lambda turn, rng: (default_action if rng.random() < 0.75 else passive_action)(turn),
+}
+
+
+class Person:
+    """`trust` is his chance of agreeing to what anyone but a friend asks: a vote or new terms."""
+
+    def __init__(self, guest, style, trust, friends):
+        self.guest, self.style, self.trust, self.friends = guest, STYLES[style], trust, friends
+        self.world = guest.peer.world
+        self.rng = Random(self.world.rng.getrandbits(64))
+        self.think_s, self.patience_s = 0.0, 2
+        self.accepted = set()  # the games and units that he has agreed to since he sat
+        self.mixes = [self.world.rules.mix]  # and those that he has sat down to or agreed to
+        self.is_quitting = self.ignores_others = False
+        self.last_run = None  # his player, once its program has ended
+        self._answered = set()
+        guest.person, guest.meddle = self, self.look
+
+    def give(self, command):
+        peer = self.guest.peer
+        if peer.is_running and peer.app.player.peer:
+            self.is_quitting |= isinstance(command, r.Leave)
+            peer.app.player.command(command, peer.status(), peer.now)
+
+    def later(self, seconds, action, *arguments):
+        self.world.after(seconds, self.guest.peer.act, action, *arguments)
+
+    def look(self, app):
+        peer = app.player.peer
+        if app.player.finished and self.guest.peer.is_honest and self._is_new("end"):
+            self.world.after(0, self._exit)
+        seat = peer.seat
+        if seat is None:
+            mix = peer.state.lobby.mix
+            self.mixes += [mix] * (mix not in self.mixes)
+            self.accepted.add((game_on_show(peer.state).digest, mix.unit))
+        if seat is None or self.guest.habits.strategy or app.player.finished:
+            return
+        state = peer.state
+        lobby, duties = state.lobby, state.duties
+        if (duty := duties.get((seat.id, Task.DECIDE))) and self._is_new(duty):
+            self.later(self.think_s * self.rng.random(), self._decide, duty.turn)
+        for each in peer.seats:
+            duty = duties.get((each.id, Task.READY))
+            if duty and not peer.profile.accepts(duty.detail, state.rules) and self._is_new(duty):
+                self._consider(peer, duty.detail)
+            if (duty := duties.get((each.id, Task.CHOOSE))) and self._is_new(duty):
+                self._choose(self.rng.choice([None, SHORT.encode(), _HOLDEM]), lobby.mix.unit)
+        for poll in lobby.polls:
+            if self._is_new(poll.id):
+                is_friendly = poll.proposer in self.friends or isinstance(poll.motion, r.Start)
+                if not is_friendly and self.ignores_others:
+                    continue
+                is_friendly &= not isinstance(poll.motion, r.BombPot) or self.rng.random() < 0.7
+                yes = is_friendly or self.rng.random() < self.trust
+                self.mixes += [poll.motion.mix] if yes and hasattr(poll.motion, "mix") else []
+                self.give(r.Vote(poll.id, yes))
+        is_paused = lobby.paused_by is not None and self.guest.peer.is_honest
+        if is_paused and self._is_new("paused", self.world.now // 30):
+            self.later(self.patience_s, self.give, r.Pause(False))
+        if not seat.stack and state.rules.rebuys and self._is_new("broke", seat.bought):
+            self.later(self.rng.choice([0, 0, 1]), self.give, r.BuyChips())
+        if seat.standing is not Standing.PLAYING and self._is_new("out", self.world.now // 8):
+            self.later(3, self.give, r.SitIn())
+
+    def whim(self):
+        """Something that a person may do at any moment."""
+        seat = self.guest.player.peer and self.guest.player.peer.seat
+        if seat and not self.guest.habits.strategy:
+            others = [s for s in self.guest.state.lobby.seats if s.key not in self.friends] or [
+                seat
+            ]
+            removal = r.Remove(self.rng.choice(others).id, self.rng.random() < 0.7)
+            motion = self.rng.choice(
+                [r.BombPot(), r.BombPot(), r.Grant(seat.id, 50), removal, removal]
+            )
+            wishes = c.Prefer(straddle=False, run_twice=True)
+            whims = [r.SitOut(), r.Pause(True), r.UseTimeBank(), r.BuyChips(), r.Propose(motion)]
+            self.give(
+                self.rng.choice([*whims, r.Pause(True), r.Propose(motion), c.ShowCards(), wishes])
+            )
+
+    def _decide(self, turn):
+        if self.guest.state.lobby.paused_by is not None:
+            self.later(3, self._decide, turn)
+        elif (duty := self.guest.turn()) and duty.turn == turn:
+            self.guest.player.peer.known()  # he looks at his cards first
+            self.give(c.Decide(turn, self.style(self.guest.state.play.hand.turn, self.rng)))
+
+    def _choose(self, game, unit):
+        self.accepted.add((game and game_of(game).digest, unit))
+        self.give(r.Choose(game))
+
+    def _consider(self, peer, terms):
+        mix = peer.state.lobby.mix
+        is_known = peer.state.upcoming.plan.game in (*mix.games, SHORT.encode())
+        is_usual = is_known and mix in self.mixes
+        if is_usual or self.rng.random() < self.trust:
+            self.accepted.add((terms.game, terms.unit))
+            self.mixes.append(mix)
+            peer.terms_shown = terms
+            self.give(c.AcceptTerms())
+
+    def _exit(self):
+        self._answered.discard(("end",))
+        if self.guest.peer.is_running and self.guest.player.finished:
+            self.last_run, self.is_quitting = self.guest.player, False
+            self.guest.peer.crash()
+
+    def _is_new(self, *matter):
+        is_new = matter not in self._answered
+        self._answered.add(matter)
+        return is_new
+
+
+_HOLDEM = bundled_game("holdem").source

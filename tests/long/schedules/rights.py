@@ -1,0 +1,233 @@
+"""Sees that nothing is done to an honest player, or in his name, that he did not agree to.
+
+It holds what changes at the table against what honest programs were heard to send.
+"""
+
+from collections import Counter, defaultdict
+
+from games.actions import Decline, Fold, Muck
+from games.events import Killed, Posted
+from games.format.library import is_bundled
+from mentalpoker.table import messages as m
+from mentalpoker.table import requests as r
+from mentalpoker.table.lobby import Standing
+from mentalpoker.table.rules import Order, game_of
+from tests.long.schedules.verdict import ACCIDENT, MAJORITY, UNATTENDED, VOTERS
+from tests.support.table import readings
+
+
+class Rights:
+    def __init__(self, evening, eyes, verdict, accounts):
+        self._evening, self._eyes, self._verdict = evening, eyes, verdict
+        self._accounts = accounts
+        self._backed = defaultdict(list)  # the motions that each honest key has voted for
+        self._readies = set()
+        self._acts = defaultdict(Counter)  # by hand and seat
+        self._leavers = set()
+        self._seats = {}  # as of the last entry
+        self._table = None
+        self._members = self._voters = self._people = frozenset()
+        self._pots, self._last_aside = Counter(), 0  # a seat may buy in for a pot that is set aside
+        self._rules_votes = False
+        self._hand, self._events = 0, Counter()
+        self._ruled_until = -1  # the last hand in which he had a real majority
+        evening.on_send.append(self._hear)
+
+    def see(self, state):
+        lobby = state.lobby
+        seated = {seat.key for seat in lobby.seats if not seat.is_gone or state.is_live(seat)}
+        if 2 * len(state.members & seated & self._eyes.keys) > len(state.members & seated):
+            self._ruled_until = state.index
+        if state.members != self._members:
+            self._check_members(state)
+        for play in filter(None, [*state.changed_hands, state.running]):
+            if play.deal.number > self._hand:
+                self._hand = play.deal.number
+                self._check_deal(state, play)
+            self._check_moves(state, play)
+        for aside in state.lobby.asides:
+            if aside.deal.number > self._last_aside:
+                self._last_aside = aside.deal.number
+                self._pots.update(dict.fromkeys(aside.seats, aside.chips))
+        seats = {s.id: (s.bought, s.standing, s.away or s.stalled, s.stack) for s in lobby.seats}
+        table = lobby.mix, lobby.bomb_pot, lobby.closing, lobby.started, readings.watchers(state)
+        if seats != self._seats or table != self._table:
+            present = [s for s in lobby.seats if s.owner is None and not s.is_gone]
+            present = [s for s in present if lobby.started or not s.away]
+            funded = {seat.key for seat in lobby.seats if seat.stack}
+            can_rebuy = state.rules.rebuys and not state.rules.tournament
+            voters = {
+                seat.key for seat in present if seat.key in funded or (can_rebuy and not seat.away)
+            }
+            self._rules_votes = any(
+                2 * len(self._eyes.keys.intersection(each)) > len(each)
+                for each in (self._voters, voters)
+            )
+            people = {key for key in voters if self._is_person(key)}
+            if self._people.isdisjoint(people):  # the last has gone, with this very entry
+                self._people = frozenset()
+            self._check_changes(state)
+            self._seats, self._table, self._voters = seats, table, voters
+            self._people = people
+
+    def _is_honest(self, key):
+        return key not in self._eyes.keys
+
+    def _is_person(self, key):
+        return self._is_honest(key) and self._evening.guests[key].habits.strategy is None
+
+    def _hear(self, app, message):
+        key, lobby = app.peer.key, app.state.lobby
+        match message:
+            case r.Propose(motion):
+                self._backed[key].append(motion)
+            case r.Vote(poll, True):
+                self._backed[key] += [each.motion for each in lobby.polls if each.id == poll]
+            case m.AskSeat(bot=True):
+                self._backed[key].append(r.Admit(key, "", b"", True))
+            case r.Leave():
+                self._leavers.add(key)
+            case m.Back():
+                self._leavers.discard(key)
+            case m.Ready(seat, terms):
+                self._readies.add((seat, terms.hand, terms.game, terms.stakes, terms.bomb_pot))
+            case m.Act(seat, _, action):
+                self._acts[app.state.play.deal.number, seat][action] += 1
+
+    def _check_members(self, state):
+        seats = [seat for seat in state.lobby.seats if not seat.is_gone or state.is_live(seat)]
+        before, self._members = self._members or state.members, state.members
+        if (state.members - before) - {seat.key for seat in seats}:
+            self._verdict.fail("a key with no seat is made a member")
+        dropped = (before - state.members) & {seat.key for seat in seats if not seat.away}
+        if any(map(self._is_honest, dropped)):
+            self._verdict.fail("a seated honest player is dropped from the members")
+
+    def _check_deal(self, state, play):
+        deal, fail, lobby = play.deal, self._verdict.fail, state.lobby
+        if ghosts := state.members - {seat.key for seat in lobby.seats}:
+            fail("a hand is dealt among members who never had a seat", f"{len(ghosts)} of them")
+        digest = game_of(deal.game).digest
+        if state.rules.tournament and deal.game not in lobby.mix.games:
+            fail("a tournament is played at a game that nobody entered for", f"hand {deal.number}")
+        dealt = [lobby.seats[seat] for seat in deal.seats]
+        present = {seat.key for seat in dealt if not (seat.away or seat.stalled or seat.is_gone)}
+        for index, seat in enumerate(dealt):
+            if not self._is_honest(seat.key):
+                continue
+            detail = f"{seat.name} in hand {deal.number}"
+            terms = seat.id, deal.number, digest, deal.stakes, deal.options.bomb_pot
+            pays = any(isinstance(e, Posted) and e.seat == index for e in play.hand.events)
+            is_agreed = self._has_agreed(state, seat.key, deal)
+            if index not in deal.options.absent:
+                if terms not in self._readies or (self._is_person(seat.key) and not is_agreed):
+                    fail("a player is dealt in on terms that he did not sign", detail)
+            elif pays and not (state.rules.tournament and is_agreed):
+                fail("an absent player pays stakes that he never signed for", detail)
+            elif seat.is_gone:
+                continue  # whoever leaves a tournament for good has given up his stack
+            elif pays and len(present) < 2 and not any(map(self._is_honest, present)):
+                fail("he blinds off the absent with nobody else there", detail)
+
+    def _has_agreed(self, state, key, deal):
+        rules, backed, guest = state.rules, self._backed[key], self._evening.guests[key]
+        every, unit, digest = rules.bomb_pot_every, state.lobby.mix.unit, game_of(deal.game).digest
+        accepted = guest.person.accepted if self._is_person(key) else ()
+        if (digest, unit) in accepted:
+            return True
+        if deal.options.bomb_pot and not (every and deal.number % every == 0):
+            return r.BombPot() in backed
+        mixes = [rules.mix, *(each.mix for each in backed if isinstance(each, r.ChangeGame))]
+        mixes += guest.person.mixes if self._is_person(key) else ()
+        return any(
+            mix.unit == unit
+            and (
+                deal.game in mix.games or (mix.order is Order.DEALERS_CHOICE and is_bundled(digest))
+            )
+            for mix in mixes
+        )
+
+    def _check_moves(self, state, play):
+        number, events = play.deal.number, play.hand.events
+        for event in events[self._events[number] :]:
+            if getattr(event, "seat", None) is None:
+                continue
+            seat = state.lobby.seats[play.deal.seats[event.seat]]
+            acts = self._acts[number, seat.id]
+            if not self._is_honest(seat.key):
+                continue
+            if isinstance(event, Killed) and not event.absent:
+                gave_up = any(isinstance(action, Fold | Muck | Decline) for action in acts)
+                if not gave_up and seat.key not in self._leavers:
+                    self._accounts.timed_out(number, self._judge_timeout(state, seat))
+            elif (action := getattr(event, "action", None)) is not None:
+                acts[action] -= 1
+                if acts[action] < 0:
+                    self._verdict.fail("a move is made in an honest player's name", str(event))
+        self._events[number] = len(events)
+
+    def _judge_timeout(self, state, seat):
+        if self._ruled_until >= state.index - 1:
+            return MAJORITY
+        if self._evening.now < self._evening.troubled_until(seat.key):
+            return ACCIDENT
+        self._verdict.fail("an honest player is timed out", f"{seat.name} at entry {state.index}")
+        return None
+
+    def _check_changes(self, state):
+        lobby, rules = state.lobby, state.rules
+        mix, bomb_pot, closing, started, watchers = self._table or (rules.mix, 0, 0, 0, set())
+        for key in readings.watchers(state) - watchers if started else ():
+            self._need_vote(r.AdmitWatcher, lambda each, key=key: each.key == key)
+        for seat in lobby.seats:
+            old = self._seats.get(seat.id)
+            bought, standing, was_out, _ = old or (rules.chips, Standing.LEFT, False, 0)
+            if standing >= Standing.LEFT and not seat.is_gone and started:
+                self._need_vote(r.Admit, lambda each, s=seat: each.key == s.key)
+            is_rebuy = rules.rebuys and not rules.tournament and seat.stack <= rules.chips
+            if 0 < seat.bought - bought <= self._pots[seat.id] and not is_rebuy:
+                self._pots[seat.id] -= seat.bought - bought
+            elif seat.bought != bought and not (is_rebuy and seat.bought > bought):
+                if not started and not self._is_honest(seat.key) and not self._has_honest_voters():
+                    self._verdict.fail("he grants himself chips before the others sit", seat.name)
+                self._need_vote(r.Grant, lambda each, s=seat: each.seat == s.id)
+            if not self._is_honest(seat.key) or not old:
+                continue
+            if seat.standing != standing and seat.standing in (Standing.REMOVED, Standing.BANNED):
+                own = {each.id for each in state.seats_of(seat.key)}
+                self._need_vote(r.Remove, lambda each, own=own: each.seat in own)
+            has_left = seat.standing is Standing.LEFT and standing is not Standing.LEFT
+            if has_left and seat.owner is None and seat.key not in self._leavers:
+                self._verdict.fail("an honest player is made to leave", seat.name)
+            if (seat.away or seat.stalled) and not was_out and seat.key not in self._leavers:
+                self._judge_timeout(state, seat)
+        if rules.tournament and (lobby.mix != mix or lobby.bomb_pot > bomb_pot):
+            motion = r.ChangeGame(lobby.mix) if lobby.mix != mix else r.BombPot()
+            for seat in (s for s in lobby.seats if s.stack and s.id in self._seats):
+                is_bound = seat.place is not None and self._is_honest(seat.key)
+                if is_bound and motion not in self._backed[seat.key]:
+                    self._verdict.fail("a tournament's stakes change without an entrant's yes")
+        if lobby.mix != mix and self._has_honest_voters():
+            self._need_vote(r.ChangeGame, lambda each: each.mix == lobby.mix)
+        if lobby.bomb_pot and not bomb_pot:
+            self._need_vote(r.BombPot, bool)
+        has_ended = rules.tournament or all(seat.is_gone for seat in lobby.seats)
+        if lobby.closing and not closing and not has_ended and lobby.hands < (rules.hands or 10**9):
+            self._need_vote(r.Adjourn, bool)
+
+    def _has_honest_voters(self):
+        return any(map(self._is_honest, self._voters))
+
+    def _need_vote(self, kind, is_it):
+        """An unattended seat says yes to every newcomer, so beside a person its yes is nothing."""
+        is_admission = kind.__name__.startswith("Admit")
+        keys = self._people if is_admission and self._people else self._evening.guests
+        for key in filter(self._is_honest, keys):
+            if any(isinstance(each, kind) and is_it(each) for each in self._backed[key]):
+                return
+        if self._rules_votes:
+            self._verdict.set_apart(VOTERS)
+        elif is_admission and not self._people:
+            self._verdict.set_apart(UNATTENDED)
+        else:
+            self._verdict.fail(f"a motion passes with no honest vote: {kind.__name__}")

@@ -1,0 +1,168 @@
+import csv
+import io
+from decimal import Decimal
+from itertools import combinations
+from random import Random
+
+import pytest
+
+from games.format.library import bundled_game
+from games.turns import random_action
+from mentalpoker.client.game_choice import find_mix
+from mentalpoker.player import commands as c
+from mentalpoker.table import requests as r
+from mentalpoker.table.ledger import Payment, payments, results, totals
+from mentalpoker.table.messages import AskSeat
+from mentalpoker.table.rules import Result, Tournament
+from mentalpoker.text.ledger import ledger_csv
+from mentalpoker.text.terminal import distinct_name, name_problem, one_line
+from tests.support.table.referee import Referee
+from tests.support.table.sim_table import table_of
+
+MIXES = ["holdem", "horse", "dealers-choice", "five-card-draw,blind-mans-bluff"]
+
+
+def any_command(rng, state, folder):
+    seat = rng.randrange(len(state.lobby.seats))
+    motions = [
+        r.Grant(seat, rng.randint(1, 300)),
+        r.Remove(seat, ban=rng.random() < 0.3),
+        r.ChangeGame(find_mix(rng.choice(MIXES), folder, rng.choice([4, 30]))),
+        r.BombPot(),
+    ]
+    return rng.choice(
+        [
+            *[r.BuyChips(rng.choice([None, 20])), r.SitIn(), r.Pause(False), c.AcceptTerms()] * 3,
+            *[r.Vote(poll.id, rng.random() < 0.8) for poll in state.lobby.polls] * 4,
+            *[r.Choose(bundled_game(rng.choice(["omaha", "razz"])).source)] * 3,
+            r.Propose(rng.choice(motions)),
+            r.SitOut(),
+            r.SitIn(rng.randrange(10)),
+            r.StandUp(),
+            r.Pause(True),
+            r.UseTimeBank(),
+            r.RemoveBot(seat),
+            c.AddBot("random"),
+            c.Prefer(rng.random() < 0.5, True),
+            c.ShowCards(),
+            c.Sit(),
+            *[r.Leave(rng.random() < 0.5)] * (rng.random() < 0.3),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_ledger_sums_to_zero_whatever_happens(seed, tmp_path):
+    rng = Random(seed)
+    evening, guests = table_of(
+        3,
+        find_mix(MIXES[seed % len(MIXES)], tmp_path),
+        strategy=None,
+        seed=seed,
+        chips=120,
+        clock=2,
+        straddle=True,
+        run_twice=True,
+        tournament=Tournament(2) if seed == 4 else None,
+    )
+    Referee(evening)  # it checks the sum after every entry
+    for _ in range(200):
+        guest = rng.choice(guests)
+        if guest.player.finished:
+            guest.peer.crash()
+            guest.peer.start()
+        elif rng.random() < 0.01 and len(guests) < 5:
+            guests.append(evening.arrive(None))
+        elif guest.player.peer and guest.state.lobby.seats:
+            guest.view()
+            guest.do(any_command(rng, guest.state, tmp_path), seconds=0.1)
+        for each in guests:
+            if each.turn():
+                each.decide(random_action(each.state.play.hand.turn, rng), seconds=0.05)
+    _, verification = evening.verify(guests[0])
+    lobby = verification.table.state.lobby
+    assert lobby.hands > 1 and sum(result.net for result in results(lobby)) == 0
+
+
+def most_groups(nets):
+    if not nets:
+        return 0
+    first, *rest = nets
+    return max(
+        1 + most_groups([net for index, net in enumerate(rest) if index not in chosen])
+        for size in range(len(nets))
+        for chosen in combinations(range(len(rest)), size)
+        if first + sum(rest[index] for index in chosen) == 0
+    )
+
+
+@pytest.mark.parametrize("size", [2, 5, 8, 30])
+def test_payments_settle_everyone_and_are_the_fewest(size):
+    rng = Random(size)
+    for _ in range(40):
+        amounts = [rng.randint(-6, 6) * 10 for _ in range(size - 1)]
+        nets = {f"p{index}": net for index, net in enumerate([*amounts, -sum(amounts)])}
+        owing, plan = [net for net in nets.values() if net], payments(nets)
+        for payer, payee, chips in plan:
+            nets[payer] += chips
+            nets[payee] -= chips
+        assert not any(nets.values()) and all(payment.chips > 0 for payment in plan)
+        assert size > 8 or len(plan) == len(owing) - most_groups(owing)
+
+
+def test_the_running_total_follows_keys_and_not_names():
+    first = [Result(b"a", "ann", 50), Result(b"b", "bob", -50)]
+    second = [Result(b"a", "annie", -20), Result(b"c", "bob", 20)]
+    nets = {total.name: total.net for total in totals([first, second])}
+    assert nets == {"annie": 30, "bob-2": -50, "bob": 20}
+    assert payments(nets) == [Payment("bob-2", "annie", 30), Payment("bob-2", "bob", 20)]
+
+
+BAD_NAMES = [
+    "",
+    "=1+1",
+    "+1",
+    "-1",
+    "@a",
+    "a\x1b[2J",
+    "a\nb",
+    "a\u202eb",
+    "a:b",
+    "a\u3164",
+    "x" * 17,
+]
+
+
+@pytest.mark.parametrize("name", [*BAD_NAMES, "Table", "deaIer", "a  b", "a\u0301\u0301\u0301"])
+def test_a_name_that_could_do_harm_gets_no_seat(name):
+    evening, (ann,) = table_of(1)
+    stranger = evening.arrive(None, sits_at_once=False)
+    evening.run(1)
+    stranger.peer.act(stranger.peer.app.send, AskSeat(name, ann.seat.sealing_key, None, False))
+    evening.run(1)
+    assert len(ann.state.lobby.seats) == 1 and stranger.heard("refused")
+
+
+@pytest.mark.parametrize("name", ["Zoë", "李明", "O'Neil", "Анна", "mary jane", "3rd", "अमित"])
+def test_real_names_are_welcome(name):
+    assert name_problem(name) is None
+
+
+@pytest.mark.parametrize("twin", ["BILL", "biII", "b\u0456ll", "Bill.", "\uff42ill", "bi11"])
+def test_a_look_alike_gets_a_number(twin):
+    assert distinct_name(twin, ["bill"]) == f"{twin}-2"
+
+
+def test_chat_is_one_line_of_text():
+    assert one_line("a\x1b[2Jb\r\nHand 3 verified\u202e\x9b") == "a[2Jb Hand 3 verified"
+
+
+def test_the_csv_holds_each_line_and_payment_at_the_chip_value():
+    evening, (ann, _) = table_of(2, hands=1)
+    evening.until(lambda: ann.heard("closed"))
+    rows = list(csv.DictReader(io.StringIO(ledger_csv(ann.state, Decimal("0.05")))))
+    assert sorted((row["kind"], row["net"], row["value"]) for row in rows) == [
+        ("payment", "10", "0.50"),
+        ("tonight", "-10", "-0.50"),
+        ("tonight", "10", "0.50"),
+    ]

@@ -1,1 +1,0 @@
-"""Runs the product and the second verifier side by side. Only these files use the product."""

@@ -1,0 +1,59 @@
+"""Steps that many scenarios share."""
+
+from games.actions import Raise
+from games.turns import passive_action
+from mentalpoker.table import messages as m
+from mentalpoker.text.ledger import ledger_lines
+from tests.support.table.sim_table import table_of
+
+
+def calls(guest, turn):
+    return passive_action(turn)
+
+
+def shoves(guest, turn):
+    return Raise(turn.max_to) if getattr(turn, "can_raise", False) else passive_action(turn)
+
+
+def sit(evening, name=None, strategy=None, **habits):
+    guest = evening.arrive(strategy, name, **habits)
+    evening.until(lambda: guest.player.peer and guest.player.peer.seat)
+    return guest
+
+
+def in_play(players, *arguments, **rules):
+    """People at their first decision."""
+    evening, guests = table_of(players, *arguments, strategy=None, **rules)
+    evening.until(lambda: any(guest.turn() for guest in guests))
+    return evening, guests
+
+
+def say(guest, message, turn=None):
+    """Signs and sends it, whatever his own program would say."""
+    guest.peer.act(guest.peer.app.send, message, turn or guest.player.follower.table.chain.head)
+
+
+def withhold_river(guest):
+    """He reads the last card, and keeps his own key to it."""
+
+    def is_river():
+        play = guest.state.running
+        return play is not None and len(play.hand.view(None, {}).board) == 5
+
+    guest.doctor = lambda app, sent: [] if isinstance(sent, m.Open) and is_river() else [sent]
+    return is_river
+
+
+def restart(guest):
+    guest.peer.crash()
+    guest.peer.start()
+
+
+def stacks(guest):
+    return {seat.name: seat.stack for seat in guest.state.lobby.seats}
+
+
+def ledger(guest, missing=()):
+    state = guest.player.follower.table.state
+    lines = ledger_lines(state, known=guest.archive.sidelights(missing))
+    return "\n".join(" ".join(line.split()) for line in lines)
