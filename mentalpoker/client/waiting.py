@@ -12,6 +12,7 @@ from mentalpoker.table.duties import REASONS
 from mentalpoker.table.messages import IN_HAND, Task
 from mentalpoker.table.state import Duty
 from netmesh.chain.election_rule import is_majority
+from netmesh.identity import fingerprint
 
 _BETWEEN_HANDS = (Task.CHOOSE, Task.READY, Task.DECK_PASS, Task.SIGN)
 
@@ -36,9 +37,16 @@ def is_stuck(peer: Peer) -> bool:
     return bool(status.halted) or not has_majority or is_held_up
 
 
+def halt_text(peer: Peer) -> str:
+    names = {seat.key: seat.name for seat in peer.state.people}
+    liars = listed([names.get(key) or fingerprint(key) for key in sorted(peer.status.convicted)])
+    start = peer.status.halted
+    return f"Two histories were committed from entry {start} on, because {liars} signed a lie."
+
+
 def stalled_text(peer: Peer) -> str:
     if peer.status.halted:
-        return peer.status.halted
+        return halt_text(peer)
     names = listed([peer.state.seat(seat).name for seat in missing_seats(peer)])
     if not names or peer.state.lobby.closed:
         return ""

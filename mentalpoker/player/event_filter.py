@@ -2,10 +2,10 @@
 
 from games.cards import card_text
 from games.engine.slots import Place
+from mentalpoker.client.waiting import halt_text
 from mentalpoker.notice import Notice
 from mentalpoker.player.peer import Peer
 from mentalpoker.table.hand import Play
-from netmesh.identity import fingerprint
 
 _LOOK_AFTER_FOLDS = 0.5  # of the look at a showdown
 _RETOLD = ("hand_started", "play", "action", "new_deck", "forfeit", "set_aside")
@@ -53,10 +53,8 @@ class News:
         if seats and seats[0].name != self._sequencer and matters and not state.rules.practice:
             self._sequencer = name = seats[0].name
             peer.tell("sequencer", f"{name} now orders the table's messages.", name=name)
-        if reason := status.halted:
-            for seat in state.lobby.seats:
-                reason = reason.replace(fingerprint(seat.key), seat.name)
-            peer.warn_once(reason)
+        if status.halted:
+            peer.warn_once(halt_text(peer))
 
     def tell_earlier_votes(self, peer: Peer) -> None:
         """To a newcomer: the host may have been the whole majority."""

@@ -57,6 +57,6 @@ class LogStatus(Struct, frozen=True):
     convicted: frozenset[bytes]  # keys that we hold evidence against, ejected or not
     caught_up: bool  # most members are heard, and have committed no more than we have
     can_commit: bool  # the application's clocks stop while this is false
-    halted: str | None  # why the log has stopped for good
+    halted: int | None  # the log has stopped for good: two histories part at this entry
     outsiders: frozenset[bytes] = frozenset()  # keys heard lately that may not read our head
     briefings: tuple[Briefing, ...] = ()  # the latest from each who keeps us out, by sender

@@ -278,7 +278,7 @@ class Replica:
             convicted=frozenset(state.court.evidence),
             caught_up=is_majority([state.me, *level], chain.members),
             can_commit=can_commit,
-            halted=state.court.halt.reason if state.court.halt else None,
+            halted=state.court.halt.rival.entries[0].index if state.court.halt else None,
             outsiders=self._gate.outsiders(),
             briefings=self._outside.briefings() if standings else (),
         )
