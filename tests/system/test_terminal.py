@@ -23,6 +23,9 @@ def stay_in(*terminals):
         if "Your turn" in status:
             terminal.enter("k" if "Keep all" in buttons else "c")
             terminal.read(0.2)
+        elif "Call all-in" in status:
+            terminal.enter("y")
+            terminal.read(0.2)
         elif "Next hand" in buttons:
             terminal.enter("next")
             terminal.read(0.2)
