@@ -14,7 +14,7 @@ from netmesh.links.address import Address
 from netmesh.links.driver import Driver
 from netmesh.links.frames import MAX_NOTE_BYTES, Note
 from netmesh.links.invite import MAX_ADDRESSES, Invite
-from netmesh.links.listening import listen
+from netmesh.links.listener import listen
 from netmesh.links.mesh import Mesh
 from netmesh.links.router import Route
 from netmesh.links.settings import NetOptions, choose_settings, load_settings

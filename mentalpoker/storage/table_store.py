@@ -14,7 +14,7 @@ from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.lobby import Lobby
 from netmesh.chain.entries import Batch, Entry, Evidence
 from netmesh.chain.events import Said
-from netmesh.replica.convictions import Court
+from netmesh.replica.convictions import Convictions
 from netmesh.store.interface import Store
 from netmesh.wire import encode
 
@@ -84,7 +84,7 @@ class Archive:
 
     def evidence(self) -> dict[bytes, Evidence]:
         """Against each key that lied about the log."""
-        return Court(self.store).evidence
+        return Convictions(self.store).evidence
 
     def sidelights(self, missing: Sequence[int]) -> Sidelights:
         return Sidelights(missing, frozenset(self.evidence()), self.claims(), self.deadlines())

@@ -26,7 +26,7 @@ from mentalpoker.table.opening import check_checkpoint, feed_passes, read_readie
 from mentalpoker.table.state import Plan, State
 from mentalpoker.table.versions import VERSIONS
 from netmesh.chain.chain import Chain, ChainError
-from netmesh.chain.entries import Add, Entry, Remove
+from netmesh.chain.entries import AddMember, Entry, RemoveMember
 from netmesh.chain.events import Convicted, Said
 from netmesh.identity import fingerprint
 from netmesh.wire import WireError
@@ -97,9 +97,9 @@ class Table:
     def _check_change(self, entry: Entry) -> None:
         """Members keep the clock, so a founder who adds his own keys could time everyone out."""
         change = entry.payload
-        if isinstance(change, Add | Remove):
+        if isinstance(change, AddMember | RemoveMember):
             is_wanted = change.key in self.state.wanted_members
-            if is_wanted != isinstance(change, Add):
+            if is_wanted != isinstance(change, AddMember):
                 did = "drops a seated player" if is_wanted else "gives a key with no seat a say"
                 raise TableError(
                     f"entry {entry.index} {did} ({fingerprint(change.key)}), "

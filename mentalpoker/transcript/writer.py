@@ -22,7 +22,7 @@ from mentalpoker.transcript.format import (
 )
 from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Certificate, Entry
-from netmesh.replica.committed import History
+from netmesh.replica.committed import CommittedLog
 
 _BATCH = 256
 
@@ -44,7 +44,9 @@ def write_transcript(archive: Archive, file: BinaryIO, hand: int | None = None) 
 
 def _beside_the_log(archive: Archive, genesis: Entry) -> list[Record]:
     evidence = archive.evidence()
-    ejected = History(archive.store, genesis.digest).chain.convicted if evidence else frozenset()
+    ejected = (
+        CommittedLog(archive.store, genesis.digest).chain.convicted if evidence else frozenset()
+    )
     lies = [Lie(evidence[key]) for key in sorted(evidence.keys() - ejected)]
     return [*lies, *(LateClaim(said.signed) for said in archive.claims())]
 

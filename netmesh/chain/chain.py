@@ -13,18 +13,18 @@ from netmesh.chain.entries import (
     MAX_AUTHORS,
     MAX_MEMBERS,
     NO_PARENT,
-    Add,
+    AddMember,
     Ballot,
     Batch,
     Certificate,
     Change,
-    Eject,
+    EjectMember,
     Entry,
     Genesis,
     Mark,
     Message,
+    NewView,
     Record,
-    View,
     digest_of,
 )
 from netmesh.chain.events import Convicted, Elected, Event, Founded, Joined, Left, Said
@@ -177,19 +177,19 @@ class Chain(Struct):
             self.members = self.veterans = frozenset([ballot.sequencer])
             self.views = {ballot: self.members}
             return [Founded(ballot.sequencer, payload.body)]
-        if isinstance(payload, View):
+        if isinstance(payload, NewView):
             signers = frozenset(vote.voter for vote in payload.votes)
             oldest = payload.certificate.mark.ballot
             self.views = {b: s for b, s in self.views.items() if b >= oldest} | {ballot: signers}
             return [Elected(ballot.sequencer, signers)]
         key = _subject(payload)
         self.former, self.changed_at = self.members, entry.index
-        if isinstance(payload, Add):
+        if isinstance(payload, AddMember):
             self.members |= {key}
             self.veterans |= {key}
             return [Joined(key)]
         self.members -= {key}
-        if isinstance(payload, Eject):
+        if isinstance(payload, EjectMember):
             self.convicted |= {key}
             return [Convicted(key), Left(key)]
         return [Left(key)]
@@ -206,7 +206,7 @@ class Chain(Struct):
             raise ChainError("does not hold what its sequencer signed")
         if isinstance(payload, Genesis):
             self._check_genesis(payload, mark)
-        elif isinstance(payload, View):
+        elif isinstance(payload, NewView):
             self._check_voters(payload, mark)
             self._check_election(payload)
         elif (mark.ballot, mark.opened) != (self.mark.ballot, self.mark.opened):
@@ -238,15 +238,15 @@ class Chain(Struct):
 
     def _check_change(self, change: Change) -> None:
         key = _subject(change)
-        if isinstance(change, Add):
+        if isinstance(change, AddMember):
             if key in self.members or key in self.convicted or len(self.members) >= MAX_MEMBERS:
                 raise ChainError("adds a member, a convicted key or one member too many")
         elif key not in self.members or len(self.members) == 1:
             raise ChainError("removes the last member or a key that is no member")
-        elif isinstance(change, Eject) and not evidence_holds(self.table_id, change.evidence):
+        elif isinstance(change, EjectMember) and not evidence_holds(self.table_id, change.evidence):
             raise ChainError("ejects a member on false evidence")
 
-    def _check_voters(self, view: View, mark: Mark) -> None:
+    def _check_voters(self, view: NewView, mark: Mark) -> None:
         if mark.ballot <= self.mark.ballot or mark.opened != mark.index:
             raise ChainError("does not open a later ballot")
         if mark.ballot.round > self.mark.ballot.round + _MOST_ROUNDS_SKIPPED:
@@ -265,7 +265,7 @@ class Chain(Struct):
             if not vote_holds(self.table_id, vote):
                 raise ChainError(f"counts a vote that {fingerprint(vote.voter)} did not sign")
 
-    def _check_election(self, view: View) -> None:
+    def _check_election(self, view: NewView) -> None:
         # With an older certificate, two changes could pass on the votes of the newer members alone.
         if view.certificate.index < self.changed_at - 1 or not self._is_complete(view.certificate):
             raise ChainError("rests on a certificate that is false or too old")
@@ -316,4 +316,4 @@ def said_in(message: Message) -> Said:
 
 
 def _subject(change: Change) -> bytes:
-    return change.evidence.signed.key if isinstance(change, Eject) else change.key
+    return change.evidence.signed.key if isinstance(change, EjectMember) else change.key

@@ -7,7 +7,7 @@ was signed by a majority, so one of any majority of voters reports it or a desce
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from netmesh.chain.entries import Ballot, Mark, Stub, Vote
+from netmesh.chain.entries import Ballot, BallotVote, Mark, SignedHeader
 
 
 class BrokenTrail(Exception):
@@ -18,7 +18,7 @@ class BrokenTrail(Exception):
 class Tally:
     kept: Mark
     forkers: frozenset[bytes]  # sequencers whose entries were reported as rivals
-    stubs: tuple[Stub, ...]  # those that the count relied on, by index and then hash
+    stubs: tuple[SignedHeader, ...]  # those that the count relied on, by index and then hash
     # A report from a later ballot than the certificate's fails to extend it. That takes a lie,
     # by this voter or before him, so the view must name a liar.
     needs_evidence: bool
@@ -33,7 +33,9 @@ def next_ballot(ballot: Ballot, members: frozenset[bytes]) -> Ballot:
     return Ballot(ballot.round, min(later)) if later else Ballot(ballot.round + 1, min(members))
 
 
-def tally(certified: Mark, votes: Sequence[Vote], stubs: Mapping[bytes, Stub]) -> Tally:
+def tally(
+    certified: Mark, votes: Sequence[BallotVote], stubs: Mapping[bytes, SignedHeader]
+) -> Tally:
     reports = [vote.report for vote in votes]
     used: set[bytes] = set()
     ancestry: dict[Mark, set[bytes]] = {}
@@ -66,7 +68,7 @@ def tally(certified: Mark, votes: Sequence[Vote], stubs: Mapping[bytes, Stub]) -
     )
 
 
-def _trail(report: Mark, floor: int, stubs: Mapping[bytes, Stub]) -> list[bytes]:
+def _trail(report: Mark, floor: int, stubs: Mapping[bytes, SignedHeader]) -> list[bytes]:
     """The hashes of the reported entry and its ancestors above index `floor`, newest first."""
     stub = stubs.get(report.digest)
     if stub is None or stub.header.mark != report:

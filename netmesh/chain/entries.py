@@ -59,14 +59,14 @@ class Header(Record, frozen=True):
         return Mark(self.ballot, self.opened, self.index, digest_of(self))
 
 
-class Stub(Record, frozen=True):
+class SignedHeader(Record, frozen=True):
     """An entry without its payload: enough to show what it descends from and who proposed it."""
 
     header: Header
     signature: Signature
 
 
-class Seal(Record, frozen=True):
+class MemberSignature(Record, frozen=True):
     key: Key
     signature: Signature
 
@@ -75,7 +75,7 @@ class Certificate(Record, frozen=True):
     """Every signer's signature on one entry, in key order. It commits the entry's ancestors too."""
 
     mark: Mark
-    seals: Annotated[tuple[Seal, ...], Meta(max_length=MAX_MEMBERS)]
+    seals: Annotated[tuple[MemberSignature, ...], Meta(max_length=MAX_MEMBERS)]
 
     @property
     def index(self) -> int:
@@ -99,7 +99,7 @@ class Receipt(Record, frozen=True):
     signature: Signature
 
 
-class Vote(Record, frozen=True):
+class BallotVote(Record, frozen=True):
     voter: Key
     ballot: Ballot
     report: Mark  # the last entry that the voter signed, or committed if that ranks higher
@@ -130,7 +130,7 @@ class UnderReporting(Record, frozen=True, tag=2):
     """A vote that reports less than its voter had signed under an earlier ballot."""
 
     signed: Signed
-    vote: Vote
+    vote: BallotVote
 
 
 Evidence = DoubleSigning | UnderReporting
@@ -146,29 +146,29 @@ class Batch(Record, frozen=True, tag=1):
     messages: Annotated[tuple[Message, ...], Meta(min_length=1, max_length=MAX_BATCH)]
 
 
-class View(Record, frozen=True, tag=2):
+class NewView(Record, frozen=True, tag=2):
     """Opens a ballot. Its voters become the signers; the rest lets anyone recheck the election."""
 
     certificate: Certificate
-    votes: Annotated[tuple[Vote, ...], Meta(max_length=MAX_MEMBERS)]
-    stubs: Annotated[tuple[Stub, ...], Meta(max_length=MAX_STUBS)]
+    votes: Annotated[tuple[BallotVote, ...], Meta(max_length=MAX_MEMBERS)]
+    stubs: Annotated[tuple[SignedHeader, ...], Meta(max_length=MAX_STUBS)]
     evidence: Evidence | None
 
 
-class Add(Record, frozen=True, tag=3):
+class AddMember(Record, frozen=True, tag=3):
     key: Key
 
 
-class Remove(Record, frozen=True, tag=4):
+class RemoveMember(Record, frozen=True, tag=4):
     key: Key
 
 
-class Eject(Record, frozen=True, tag=5):
+class EjectMember(Record, frozen=True, tag=5):
     evidence: Evidence
 
 
-Change = Add | Remove | Eject
-Payload = Genesis | Batch | View | Add | Remove | Eject
+Change = AddMember | RemoveMember | EjectMember
+Payload = Genesis | Batch | NewView | AddMember | RemoveMember | EjectMember
 
 
 class Entry(Record, frozen=True):
@@ -185,8 +185,8 @@ class Entry(Record, frozen=True):
         return digest_of(self.header)
 
     @property
-    def stub(self) -> Stub:
-        return Stub(self.header, self.signature)
+    def stub(self) -> SignedHeader:
+        return SignedHeader(self.header, self.signature)
 
 
 def digest_of(value: Header | Payload) -> bytes:

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from netmesh.chain.entries import (
+    BallotVote,
     Certificate,
     DoubleSigning,
     Entry,
     Evidence,
     Mark,
+    NewView,
     Signed,
-    Stub,
+    SignedHeader,
     UnderReporting,
-    View,
-    Vote,
 )
 from netmesh.chain.signatures import signed_holds, vote_holds
 
@@ -29,7 +29,7 @@ def are_rivals(one: Mark, other: Mark) -> bool:
     )
 
 
-def under_reports(vote: Vote, signed: Mark) -> bool:
+def under_reports(vote: BallotVote, signed: Mark) -> bool:
     return signed.ballot < vote.ballot and vote.report.rank < signed.rank
 
 
@@ -48,11 +48,11 @@ def signatures_in(certificate: Certificate) -> list[Signed]:
     return [Signed(seal.key, certificate.mark, seal.signature) for seal in certificate.seals]
 
 
-def proposal_of(entry: Entry | Stub) -> Signed:
+def proposal_of(entry: Entry | SignedHeader) -> Signed:
     return Signed(entry.header.ballot.sequencer, entry.header.mark, entry.signature)
 
 
-def find_lies(signatures: Iterable[Signed], votes: Iterable[Vote]) -> Iterator[Evidence]:
+def find_lies(signatures: Iterable[Signed], votes: Iterable[BallotVote]) -> Iterator[Evidence]:
     """Pairs that contradict each other. The caller checks their signatures."""
     by_key: defaultdict[bytes, list[Signed]] = defaultdict(list)
     seen: dict[object, Signed] = {}
@@ -74,10 +74,10 @@ def find_lies_in(
 ) -> Iterator[Evidence]:
     """What two branches that should never have parted say about who parted them."""
     signatures = [signed for each in certificates for signed in signatures_in(each)]
-    votes: list[Vote] = []
+    votes: list[BallotVote] = []
     for entry in entries:
         signatures.append(proposal_of(entry))
-        if isinstance(view := entry.payload, View):
+        if isinstance(view := entry.payload, NewView):
             signatures += signatures_in(view.certificate)
             signatures += map(proposal_of, view.stubs)
             votes += view.votes

@@ -5,7 +5,7 @@ Each text names its kind and its table, so no signature can be passed off as ano
 
 from hashlib import sha256
 
-from netmesh.chain.entries import Ballot, Complaint, Mark, Message, Receipt, Signed, Vote
+from netmesh.chain.entries import Ballot, BallotVote, Complaint, Mark, Message, Receipt, Signed
 from netmesh.identity import Identity, is_signed
 from netmesh.wire import LOG_VERSION, encode
 
@@ -51,12 +51,12 @@ def signed_holds(table_id: bytes, signed: Signed) -> bool:
     return mark_holds(table_id, signed.key, signed.mark, signed.signature)
 
 
-def sign_vote(identity: Identity, table_id: bytes, ballot: Ballot, report: Mark) -> Vote:
+def sign_vote(identity: Identity, table_id: bytes, ballot: Ballot, report: Mark) -> BallotVote:
     signature = identity.sign(_text("vote", table_id, ballot, report))
-    return Vote(identity.key, ballot, report, signature)
+    return BallotVote(identity.key, ballot, report, signature)
 
 
-def vote_holds(table_id: bytes, vote: Vote) -> bool:
+def vote_holds(table_id: bytes, vote: BallotVote) -> bool:
     return is_signed(vote.voter, _text("vote", table_id, vote.ballot, vote.report), vote.signature)
 
 

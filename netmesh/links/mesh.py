@@ -17,8 +17,7 @@ from netmesh.links.handshake import Greeter
 from netmesh.links.invite import MAX_ADDRESSES, Invite
 from netmesh.links.joining import await_first_link
 from netmesh.links.link import Link
-from netmesh.links.listener import Door
-from netmesh.links.listening import machine_addresses
+from netmesh.links.listener import Door, machine_addresses
 from netmesh.links.router import Inbox, Router
 from netmesh.links.settings import Settings
 from netmesh.links.spoken_code import CodeDesk

@@ -7,7 +7,7 @@ import msgspec
 from netmesh.errors import NetError
 from netmesh.links.address import Address
 from netmesh.links.invite import MAX_RELAYS, Invite
-from netmesh.links.listening import DEFAULT_PORT, EVERYWHERE
+from netmesh.links.listener import DEFAULT_PORT, EVERYWHERE
 from netmesh.links.relay import PUBLIC_RELAYS
 from netmesh.store.interface import Store
 from netmesh.wire import WireError, decode, encode

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from netmesh.chain.chain import Chain, ChainError
-from netmesh.chain.entries import MAX_STUBS, Ballot, Batch, Certificate, Entry, Receipt, Seal, View
+from netmesh.chain.entries import (
+    MAX_STUBS,
+    Ballot,
+    Batch,
+    Certificate,
+    Entry,
+    MemberSignature,
+    NewView,
+    Receipt,
+)
 from netmesh.chain.signatures import receipt_of
 from netmesh.replica.frames import Excerpt
 from netmesh.store.interface import Store, StoreError
@@ -34,10 +43,10 @@ def load_all(store: Store, prefix: str, kind: type[T]) -> list[T]:
 def first_certificate(genesis: Entry) -> Certificate:
     """The founder is the only signer of the first entry, so it certifies itself."""
     header = genesis.header
-    return Certificate(header.mark, (Seal(header.ballot.sequencer, genesis.signature),))
+    return Certificate(header.mark, (MemberSignature(header.ballot.sequencer, genesis.signature),))
 
 
-class History:
+class CommittedLog:
     def __init__(self, store: Store, table_id: bytes) -> None:
         if store.digest(0) not in (None, table_id):
             raise StoreError("This record belongs to another table.")
@@ -89,7 +98,9 @@ class History:
         if excerpt.certificate.index <= min(limit, ceiling):
             return excerpt
         entries = excerpt.entries
-        known = [entry.payload.certificate for entry in entries if isinstance(entry.payload, View)]
+        known = [
+            entry.payload.certificate for entry in entries if isinstance(entry.payload, NewView)
+        ]
         known += [first_certificate(entries[0])] if start == 0 else []
         known += filter(None, [self._store.certificate(min(limit, ceiling))])
         if limit > 0 and all(each.index != limit for each in known):
@@ -111,7 +122,7 @@ class History:
         indices = range(self.chain.index + 1)
         opened = bisect_right(indices, ballot, key=lambda index: entry_at(index).header.ballot)
         certificate = self._store.certificate_from(opened)
-        if certificate is None or not isinstance(view := entry_at(opened).payload, View):
+        if certificate is None or not isinstance(view := entry_at(opened).payload, NewView):
             return None
         start = view.certificate.index + 1
         entries = self._store.committed(start, min(certificate.index - start + 1, MAX_STUBS))

@@ -14,7 +14,7 @@ def commit_what_is_safe(state: State, inquiry: Inquiry) -> None:
             _commit_fetched(state, inquiry, peer, peer.fetched)
     held = sorted(state.locks.held.values(), key=lambda each: each[0].mark.rank, reverse=True)
     for place, (certificate, since) in enumerate(held):
-        node = state.branches.nodes[certificate.mark.digest]
+        node = state.uncommitted.nodes[certificate.mark.digest]
         if _is_outbid(state, node.mark):
             continue
         if state.locks.is_contested(node.mark):
@@ -23,7 +23,7 @@ def commit_what_is_safe(state: State, inquiry: Inquiry) -> None:
             is_hopeless = not is_majority(heard, state.chain.members)
             is_safe = place == 0 and is_hopeless and state.clock.overdue(since, CONTESTED_S)
         else:
-            entries = [each.entry for each in state.branches.branch(node)]
+            entries = [each.entry for each in state.uncommitted.branch(node)]
             is_safe = inquiry.may_commit(entries, node.chain, certificate, is_fetched=False)
         if is_safe:
             state.commit_branch(node, certificate)

@@ -19,7 +19,7 @@ class Halt(Record, frozen=True):
     rival: Excerpt  # the other history, from the entry where it leaves ours
 
 
-class Court:
+class Convictions:
     def __init__(self, store: Store) -> None:
         self._store = store
         held = [accusation.evidence for accusation in load_all(store, _EVIDENCE, Accusation)]

@@ -2,7 +2,7 @@
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import is_majority
-from netmesh.chain.entries import MAX_BODY_BYTES, Ballot, View, message_size
+from netmesh.chain.entries import MAX_BODY_BYTES, Ballot, NewView, message_size
 from netmesh.replica.membership import next_change
 from netmesh.replica.state import State
 from netmesh.replica.timeouts import BARRED_S, LEFT_OUT_S, PATIENCE_S, transfer_s
@@ -74,16 +74,16 @@ class Watch:
     def _patience(self) -> float:
         state = self._state
         waiting = sum(message_size(message) for _, _, message in state.pool.due(state.chain))
-        return PATIENCE_S + transfer_s(min(max(waiting, state.branches.size()), MAX_BODY_BYTES))
+        return PATIENCE_S + transfer_s(min(max(waiting, state.uncommitted.size()), MAX_BODY_BYTES))
 
     def _slow(self, view: Chain, patience: float) -> set[bytes]:
         """Signers who withhold a countersignature, or else a sequencer who sits on a message."""
         state, clock = self._state, self._state.clock
         ballot = view.mark.ballot
-        nodes = [node for node in state.branches.nodes.values() if node.mark.ballot == ballot]
+        nodes = [node for node in state.uncommitted.nodes.values() if node.mark.ballot == ballot]
         if nodes and clock.overdue(nodes[0].since, patience):
-            tip = state.branches.tip(ballot) or nodes[0]
-            if not state.approves(state.branches.branch(tip)):
+            tip = state.uncommitted.tip(ballot) or nodes[0]
+            if not state.approves(state.uncommitted.branch(tip)):
                 return {ballot.sequencer}
             for wanted in (nodes, [tip]):
                 lacking = {k for k in view.signers if not any(state.seal_of(k, n) for n in wanted)}
@@ -103,14 +103,14 @@ class Watch:
 
     def _is_objectionable(self) -> bool:
         state = self._state
-        tip = state.branches.tip(state.ballot)
-        return tip is not None and state.objects_to(state.branches.branch(tip))
+        tip = state.uncommitted.tip(state.ballot)
+        return tip is not None and state.objects_to(state.uncommitted.branch(tip))
 
     def _is_worth_retrying(self, culprits: set[bytes]) -> bool:
         """Each failed view lengthens the log, so slow down if no majority can do without them."""
         state, members = self._state, self._state.chain.members
-        branch = state.branches.branch(state.branches.tip(state.ballot))
-        failed = sum(isinstance(node.entry.payload, View) for node in branch) - _QUICK_RETRIES
+        branch = state.uncommitted.branch(state.uncommitted.tip(state.ballot))
+        failed = sum(isinstance(node.entry.payload, NewView) for node in branch) - _QUICK_RETRIES
         if failed <= 0 or is_majority(state.peers.heard() - culprits, members):
             return True
         return state.clock.overdue(state.ballot_since, PATIENCE_S * 2 ** min(failed, 20))

@@ -8,6 +8,7 @@ from netmesh.chain.entries import (
     MAX_MEMBERS,
     MAX_STUBS,
     Ballot,
+    BallotVote,
     Certificate,
     Complaint,
     Count,
@@ -20,7 +21,6 @@ from netmesh.chain.entries import (
     Receipt,
     Record,
     Signature,
-    Vote,
 )
 
 MAX_BRIEFING_BYTES = 2_500_000
@@ -28,7 +28,7 @@ MAX_BRIEFING_BYTES = 2_500_000
 Entries = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=MAX_STUBS)]
 
 
-class Post(Record, frozen=True, tag=1):
+class Submission(Record, frozen=True, tag=1):
     message: Message
 
 
@@ -61,7 +61,7 @@ class Heartbeat(Record, frozen=True, tag=4):
 class Voting(Record, frozen=True, tag=5):
     """A vote, with the uncommitted entries that lead to the one it reports."""
 
-    vote: Vote
+    vote: BallotVote
     entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_STUBS)]
 
     @property
@@ -133,7 +133,7 @@ class Dissent(Record, frozen=True, tag=15):
 
 
 # Those that hold messages or entries.
-Confidential = Post | Proposal | Voting | Excerpt | Preview | Dissent
+Confidential = Submission | Proposal | Voting | Excerpt | Preview | Dissent
 Frame = (
     Confidential
     | Countersignature

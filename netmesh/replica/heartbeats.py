@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from netmesh.chain.entries import MAX_MEMBERS, Message, entry_size, message_size
 from netmesh.chain.signatures import sign_mark
 from netmesh.replica.election import Election
-from netmesh.replica.frames import Accusation, Countersignature, Excerpt, Heartbeat, Post, Proposal
+from netmesh.replica.frames import (
+    Accusation,
+    Countersignature,
+    Excerpt,
+    Heartbeat,
+    Proposal,
+    Submission,
+)
 from netmesh.replica.peers import Peer
 from netmesh.replica.state import State
 from netmesh.replica.timeouts import FORWARD_S, PATIENCE_S, RESEND_S, transfer_s
@@ -21,7 +28,7 @@ class Gossip:
 
     def heartbeat(self) -> Heartbeat:
         state = self._state
-        tip = state.branches.tip()
+        tip = state.uncommitted.tip()
         return Heartbeat(
             state.history.certificate,
             None if tip is None else tip.mark,
@@ -41,7 +48,7 @@ class Gossip:
                 outbox.sent = message.counter
                 state.offer(message)
                 for key in self._audience():
-                    state.send(Post(message), key)
+                    state.send(Submission(message), key)
                 if position == 0:
                     self._posted_at = state.clock.now
 
@@ -56,7 +63,7 @@ class Gossip:
             return
         for message in window:
             if message.counter <= state.outbox.sent:
-                state.send(Post(message), key)
+                state.send(Submission(message), key)
         if branch and state.court.halt is None:
             state.send(Proposal(branch), key)
             self._countersign_again(key, after_s=0.0)
@@ -90,18 +97,18 @@ class Gossip:
         for liar, evidence in state.court.evidence.items():
             if liar not in beat.convicted:
                 state.send(Accusation(evidence), key)
-        tip = state.branches.tip()
+        tip = state.uncommitted.tip()
         if (halt := state.court.halt) is not None:
             if not beat.halted:
                 state.send(halt.rival, key)
                 size = sum(map(entry_size, halt.rival.entries))
         elif (lock := state.locks.highest()) and state.locks.is_contested(lock.mark):
-            branch = state.branches.branch(state.branches.nodes[lock.mark.digest])
+            branch = state.uncommitted.branch(state.uncommitted.nodes[lock.mark.digest])
             size = sum(node.size for node in branch)
             state.send(Excerpt(tuple(node.entry for node in branch), lock), key)
         is_level = halt is None and state.is_member and beat.index == state.chain.index
         if tip and is_level and beat.tip != tip.mark:
-            branch = state.branches.branch(tip)
+            branch = state.uncommitted.branch(tip)
             size += sum(node.size for node in branch)
             is_late = now >= branch[0].since + RESEND_S / 2 + transfer_s(size)
             if is_late and (beat.tip is None or beat.tip.rank <= tip.mark.rank):
@@ -122,7 +129,7 @@ class Gossip:
 
     def _countersign_again(self, to: bytes | None, after_s: float) -> None:
         state, last = self._state, self._state.pledges.signed
-        node = state.branches.nodes.get(last.digest)
+        node = state.uncommitted.nodes.get(last.digest)
         if node and state.clock.now >= node.since + after_s and node.chain.sequencer != state.me:
             signature = sign_mark(state.identity, state.table_id, node.mark)
             state.send(Countersignature(node.mark.digest, signature), to)
@@ -135,4 +142,4 @@ class Gossip:
                 delay = FORWARD_S + transfer_s(message_size(message))
                 if state.clock.passed(max(since, lane.forwarded_at) + delay):
                     lane.forwarded_at = state.clock.now
-                    state.send(Post(message))
+                    state.send(Submission(message))

@@ -11,7 +11,7 @@ from hashlib import sha256
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import is_majority
-from netmesh.chain.entries import MAX_BODY_BYTES, Certificate, Entry, Mark, View
+from netmesh.chain.entries import MAX_BODY_BYTES, Certificate, Entry, Mark, NewView
 from netmesh.chain.signatures import mark_holds
 from netmesh.replica.frames import Assent, Dissent, Doubt, Excerpt, Frame, Preview
 from netmesh.replica.peers import Peer
@@ -39,7 +39,7 @@ class Inquiry:
         self._questions: dict[bytes, _Question] = {}
         self._first_doubt_at = float("-inf")  # since we last woke
 
-    def may_open(self, view: View, branch: Sequence[Node]) -> bool:
+    def may_open(self, view: NewView, branch: Sequence[Node]) -> bool:
         """Whether we may sign this view of our ballot. `branch` ends in it, or in its parent."""
         state = self._state
         if any(peer.fetched for peer in state.peers.rows.values()):
@@ -78,7 +78,7 @@ class Inquiry:
 
     def answer_preview(self, key: bytes, peer: Peer, preview: Preview) -> None:
         state, ballot = self._state, preview.ballot
-        node = state.branches.nodes.get(preview.tip)
+        node = state.uncommitted.nodes.get(preview.tip)
         if node is None and preview.tip != state.chain.head:
             if state.chain.index >= preview.start and state.may_follow(key):
                 state.has_news = True

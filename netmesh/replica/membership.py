@@ -1,7 +1,7 @@
 """The next step from the members that the log has towards those that the application wants."""
 
 from netmesh.chain.election_rule import is_majority
-from netmesh.chain.entries import MAX_MEMBERS, Add, Change, Eject, Remove
+from netmesh.chain.entries import MAX_MEMBERS, AddMember, Change, EjectMember, RemoveMember
 from netmesh.replica.state import State
 from netmesh.replica.timeouts import HEARTBEAT_S
 
@@ -10,14 +10,14 @@ def next_change(state: State) -> Change | None:
     """A change that is due, and after which a majority would still be there to commit."""
     members, evidence = state.chain.members, state.court.evidence
     if len(members) > 1 and (liars := members.intersection(evidence)):
-        return Eject(evidence[min(liars)])
+        return EjectMember(evidence[min(liars)])
     if state.wishes is None or state.wishes.members == members:
         return None
     heard = state.peers.heard()
     leavers = sorted(members - state.wishes.members)
     for key in leavers:
         if key not in heard:
-            return Remove(key)
+            return RemoveMember(key)
     if len(members) < MAX_MEMBERS:
         for key in sorted(state.wishes.members & state.peers.heard(within=1.5 * HEARTBEAT_S)):
             peer = state.peers.rows.get(key)
@@ -26,8 +26,8 @@ def next_change(state: State) -> Change | None:
                 head = peer.beat.certificate
                 is_with_us = head and state.store.digest(head.index) == head.mark.digest
                 if is_with_us and state.rations.may_return(key):
-                    return Add(key)
+                    return AddMember(key)
     for key in leavers:
         if is_majority(heard, members - {key}):
-            return Remove(key)
+            return RemoveMember(key)
     return None

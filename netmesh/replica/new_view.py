@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import BrokenTrail, is_majority, tally
-from netmesh.chain.entries import Certificate, Stub, View, Vote, is_branch
+from netmesh.chain.entries import BallotVote, Certificate, NewView, SignedHeader, is_branch
 from netmesh.chain.evidence import proposal_of
 from netmesh.chain.signatures import signed_holds, vote_holds
 from netmesh.replica.frames import Voting
@@ -28,7 +28,7 @@ def receive_vote(state: State, sender: bytes, voting: Voting) -> None:
         peer.voting = voting
 
 
-def build_view(state: State, barred: Sequence[bytes]) -> tuple[Chain, View] | None:
+def build_view(state: State, barred: Sequence[bytes]) -> tuple[Chain, NewView] | None:
     """The view and the state that it follows, once there are votes enough and we have waited."""
     rows = [state.own, *state.peers.rows.values()]
     votings = [row.voting for row in rows if row.voting and row.voting.ballot == state.ballot]
@@ -41,7 +41,7 @@ def build_view(state: State, barred: Sequence[bytes]) -> tuple[Chain, View] | No
         return None
     if state.draft is not None and _still_holds(state, certificate, state.draft[1]):
         return state.draft  # or voters could keep us asking by changing their votes
-    stubs: dict[bytes, Stub] = {}
+    stubs: dict[bytes, SignedHeader] = {}
     votes = [each.vote for each in votings if _is_usable(state, certificate, each, stubs)]
     votes.sort(key=lambda vote: vote.voter)
 
@@ -60,7 +60,7 @@ def build_view(state: State, barred: Sequence[bytes]) -> tuple[Chain, View] | No
     return best
 
 
-def _still_holds(state: State, certificate: Certificate, view: View) -> bool:
+def _still_holds(state: State, certificate: Certificate, view: NewView) -> bool:
     return view.certificate == certificate and all(
         vote.ballot == state.ballot and vote.voter not in state.court.evidence
         for vote in view.votes
@@ -68,7 +68,7 @@ def _still_holds(state: State, certificate: Certificate, view: View) -> bool:
 
 
 def _is_usable(
-    state: State, certificate: Certificate, voting: Voting, stubs: dict[bytes, Stub]
+    state: State, certificate: Certificate, voting: Voting, stubs: dict[bytes, SignedHeader]
 ) -> bool:
     """Whether every honest signer could accept what the vote reports. If so, note its stubs."""
     if voting.vote.voter in state.court.evidence:
@@ -79,8 +79,8 @@ def _is_usable(
     except BrokenTrail:
         return False
     if alone.kept != certificate.mark:
-        node = state.branches.nodes.get(alone.kept.digest)
-        if node is None or not state.approves(state.branches.branch(node)):
+        node = state.uncommitted.nodes.get(alone.kept.digest)
+        if node is None or not state.approves(state.uncommitted.branch(node)):
             return False
     elif len(alone.stubs) > _LONGEST_DEAD_TRAIL:
         return False
@@ -93,12 +93,15 @@ def _is_usable(
 
 
 def _count(
-    state: State, certificate: Certificate, votes: list[Vote], stubs: dict[bytes, Stub]
-) -> tuple[Chain, View] | None:
+    state: State,
+    certificate: Certificate,
+    votes: list[BallotVote],
+    stubs: dict[bytes, SignedHeader],
+) -> tuple[Chain, NewView] | None:
     """The view of these votes, less those that may not be counted, if they are a majority."""
     while True:
         result = tally(certificate.mark, votes, stubs)
-        node = state.branches.nodes.get(result.kept.digest)
+        node = state.uncommitted.nodes.get(result.kept.digest)
         kept = state.chain if node is None else node.chain
         electorates = kept.electorates(certificate.index)
         allowed = frozenset[bytes]().union(*electorates) - kept.convicted - result.forkers
@@ -109,4 +112,4 @@ def _count(
     if state.me not in voters or not all(is_majority(voters, each) for each in electorates):
         return None
     evidence = state.court.evidence[min(state.court.evidence)] if result.needs_evidence else None
-    return kept, View(certificate, tuple(votes), result.stubs, evidence)
+    return kept, NewView(certificate, tuple(votes), result.stubs, evidence)

@@ -9,7 +9,7 @@ from hashlib import sha256
 from netmesh.chain.entries import message_size
 from netmesh.chain.events import Briefing
 from netmesh.chain.signatures import receipt_holds
-from netmesh.replica.frames import Brief, Enquiry, Post, Standing
+from netmesh.replica.frames import Brief, Enquiry, Standing, Submission
 from netmesh.replica.peers import Peer
 from netmesh.replica.readers import NO_LIMIT
 from netmesh.replica.state import State
@@ -82,4 +82,4 @@ class Outside:
             for message in window:
                 if message.counter > peer.posted:
                     peer.posted, peer.posted_at = message.counter, state.clock.now
-                    state.send(Post(message), key)
+                    state.send(Submission(message), key)

@@ -5,12 +5,12 @@ from netmesh.chain.entries import (
     MAX_BODY_BYTES,
     Ballot,
     Batch,
-    Eject,
+    EjectMember,
     Entry,
     Genesis,
     Header,
+    NewView,
     Payload,
-    View,
     digest_of,
 )
 from netmesh.chain.signatures import sign_mark
@@ -31,7 +31,7 @@ IN_FLIGHT_BYTES = MAX_BODY_BYTES + 500_000
 
 def make_entry(identity: Identity, parent: Chain, ballot: Ballot, payload: Payload) -> Entry:
     index = parent.index + 1
-    opened = index if isinstance(payload, Genesis | View) else parent.mark.opened
+    opened = index if isinstance(payload, Genesis | NewView) else parent.mark.opened
     header = Header(index, parent.head, ballot, opened, digest_of(payload))
     mark = header.mark
     return Entry(header, payload, sign_mark(identity, parent.table_id or mark.digest, mark))
@@ -39,12 +39,12 @@ def make_entry(identity: Identity, parent: Chain, ballot: Ballot, payload: Paylo
 
 def countersign(state: State, inquiry: Inquiry) -> bool:
     """Sign what extends our last signature in our ballot. Says whether there was any."""
-    tip = state.branches.tip(state.ballot)
+    tip = state.uncommitted.tip(state.ballot)
     if tip is None or state.me not in tip.chain.signers or tip.mark == state.pledges.signed:
         return False
     if state.ballot.sequencer == state.me or not tip.chain.signers.isdisjoint(state.court.evidence):
         return False
-    branch = state.branches.branch(tip)
+    branch = state.uncommitted.branch(tip)
     has_signed = False
     for depth, node in enumerate(branch, 1):
         if not state.pledges.may_sign(node.entry):
@@ -52,7 +52,7 @@ def countersign(state: State, inquiry: Inquiry) -> bool:
         payload, so_far = node.entry.payload, branch[:depth]
         if not state.approves(so_far):
             break
-        if isinstance(payload, View) and not inquiry.may_open(payload, so_far):
+        if isinstance(payload, NewView) and not inquiry.may_open(payload, so_far):
             break
         state.pledges.sign(node.mark, [each.entry for each in so_far])
         signature = sign_mark(state.identity, state.table_id, node.mark)
@@ -76,11 +76,11 @@ def lead(state: State, watch: Watch, inquiry: Inquiry) -> bool:
     if (change := next_change(state)) is not None:
         # Hold batches back, so that every application can catch up and judge the change.
         is_applied = state.wishes is not None and state.wishes.index == tip.index
-        is_ready = not in_flight and (is_applied or isinstance(change, Eject))
+        is_ready = not in_flight and (is_applied or isinstance(change, EjectMember))
         return is_ready and _propose(state, tip, change)
     if in_flight >= IN_FLIGHT or not state.pool.lanes:
         return False
-    messages = state.pool.batch(state.chain, tip, IN_FLIGHT_BYTES - state.branches.size())
+    messages = state.pool.batch(state.chain, tip, IN_FLIGHT_BYTES - state.uncommitted.size())
     if not messages:
         return False
     if state.lingering_since is None:
@@ -95,12 +95,12 @@ def _open_view(state: State, watch: Watch, inquiry: Inquiry) -> bool:
     if (built := build_view(state, watch.barred())) is None:
         return False
     parent, view = built
-    node = state.branches.nodes.get(parent.head)
+    node = state.uncommitted.nodes.get(parent.head)
     if node is None and parent.head != state.chain.head:
         state.draft = None
         return False
     state.note_view(state.ballot, node)
-    return inquiry.may_open(view, state.branches.branch(node)) and _propose(state, parent, view)
+    return inquiry.may_open(view, state.uncommitted.branch(node)) and _propose(state, parent, view)
 
 
 def _propose(state: State, parent: Chain, payload: Payload) -> bool:
@@ -108,10 +108,10 @@ def _propose(state: State, parent: Chain, payload: Payload) -> bool:
     if not state.pledges.may_sign(entry):
         return False
     state.accept([entry])
-    node = state.branches.nodes.get(entry.digest)
+    node = state.uncommitted.nodes.get(entry.digest)
     if node is None:
         return False
-    entries = tuple(each.entry for each in state.branches.branch(node))
+    entries = tuple(each.entry for each in state.uncommitted.branch(node))
     state.pledges.sign(node.mark, entries)
-    state.send(Proposal(entries if isinstance(payload, View) else (entry,)))
+    state.send(Proposal(entries if isinstance(payload, NewView) else (entry,)))
     return True

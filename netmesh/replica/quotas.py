@@ -8,7 +8,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from netmesh.chain.chain import Chain
-from netmesh.chain.entries import MAX_AUTHORS, Add, Batch, Entry, Message, View, message_size
+from netmesh.chain.entries import (
+    MAX_AUTHORS,
+    AddMember,
+    Batch,
+    Entry,
+    Message,
+    NewView,
+    message_size,
+)
 from netmesh.replica.timeouts import Allowance, Clock
 
 STRANGER_BODY_BYTES = 512  # for a key that has never been a member
@@ -55,7 +63,7 @@ class Rations:
     def is_junk(self, branch: Sequence[Entry], committed: Chain, after: Chain) -> bool:
         """Whether the last entry of an uncommitted branch, just arrived, breaks a limit."""
         now, payload = self._clock.now, branch[-1].payload
-        if isinstance(payload, View):
+        if isinstance(payload, NewView):
             return len(payload.stubs) > MOST_STUBS
         for message in payload.messages if isinstance(payload, Batch) else ():
             is_barred = now > self.barred.get(message.author, now) + _BAR_LAG_S
@@ -93,7 +101,7 @@ def _accounts_of(message: Message, chain: Chain) -> list[_Account]:
 def _costs(entries: Iterable[Entry], chain: Chain) -> Iterator[tuple[_Account, float]]:
     for entry in entries:
         payload = entry.payload
-        if isinstance(payload, Add) and payload.key in chain.veterans:
+        if isinstance(payload, AddMember) and payload.key in chain.veterans:
             yield ("return", payload.key), _EACH_S["return"]
         for message in payload.messages if isinstance(payload, Batch) else ():
             for account in _accounts_of(message, chain):

@@ -31,10 +31,10 @@ from netmesh.replica.frames import (
     Fetch,
     Frame,
     Heartbeat,
-    Post,
     Preview,
     Proposal,
     Standing,
+    Submission,
     Voting,
 )
 from netmesh.replica.gate import Gate
@@ -118,7 +118,7 @@ class Replica:
             return
         if isinstance(content, Countersignature):
             peer.hold_seal(content.digest, content.signature)
-            node = state.branches.nodes.get(content.digest)
+            node = state.uncommitted.nodes.get(content.digest)
             self._has_work |= node is not None and state.is_signed_by_all(node)
             return
         self._has_work = True
@@ -138,7 +138,7 @@ class Replica:
             self._gate.answer(sender, peer)
         elif isinstance(content, Brief):
             self._outside.take(peer, content)
-        elif isinstance(content, Post):
+        elif isinstance(content, Submission):
             if sender == content.message.author or sender in state.chain.members:
                 state.offer(content.message)
         elif state.court.halt is None:
@@ -182,7 +182,7 @@ class Replica:
     def waiting(self) -> list[Said]:
         """Every signed message that we hold and that has not committed, by author and counter."""
         state = self._state
-        held = messages_in([node.entry for node in state.branches.nodes.values()])
+        held = messages_in([node.entry for node in state.uncommitted.nodes.values()])
         held += [each for lane in state.pool.lanes.values() for each in lane.messages.values()]
         held = [message for message in held if message.author != state.me]
         once = {(m.author, m.counter, m.signature): m for m in held + state.outbox.unconfirmed()}
@@ -293,7 +293,7 @@ class Replica:
                 return [None]
             keys = state.peers.reachable.union(state.peers.heard(), state.chain.members)
             return sorted(filter(state.may_follow, keys - {state.me}))
-        is_ours = isinstance(frame, Post) and frame.message.author == state.me
+        is_ours = isinstance(frame, Submission) and frame.message.author == state.me
         is_cut_to_size = isinstance(frame, Excerpt)  # by whoever made it
         if (
             is_cut_to_size
@@ -343,7 +343,7 @@ class Replica:
         state = self._state
         while True:
             before = self._progress()
-            state.accept(state.branches.take_early(state.chain))
+            state.accept(state.uncommitted.take_early(state.chain))
             commit_what_is_safe(state, self._inquiry)
             while state.needs_review:
                 state.needs_review = False
@@ -361,4 +361,4 @@ class Replica:
 
     def _progress(self) -> tuple[int, int, int]:
         state = self._state
-        return state.chain.index, len(state.branches.nodes), len(state.locks.held)
+        return state.chain.index, len(state.uncommitted.nodes), len(state.locks.held)

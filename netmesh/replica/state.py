@@ -5,26 +5,26 @@ from collections.abc import Iterable, Sequence
 from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import is_majority
 from netmesh.chain.entries import (
-    Add,
+    AddMember,
     Ballot,
+    BallotVote,
     Batch,
     Certificate,
     Change,
-    Eject,
+    EjectMember,
     Entry,
     Evidence,
+    MemberSignature,
     Message,
-    Seal,
+    NewView,
     Signed,
-    View,
-    Vote,
     entry_size,
 )
 from netmesh.chain.evidence import are_rivals, find_lies, find_lies_in, proposal_of, signatures_in
 from netmesh.chain.signatures import mark_holds, sign_mark
 from netmesh.identity import Identity
-from netmesh.replica.committed import History
-from netmesh.replica.convictions import Court
+from netmesh.replica.committed import CommittedLog
+from netmesh.replica.convictions import Convictions
 from netmesh.replica.frames import Accusation, Dissent, Excerpt, Frame, Standing
 from netmesh.replica.hard_state import Pledges
 from netmesh.replica.locks import Locks
@@ -52,12 +52,12 @@ class State:
         self.table_id = table_id
         self.store = store
         self.clock = Clock(now)
-        self.history = History(store, table_id)
+        self.history = CommittedLog(store, table_id)
         self.chain = self.history.chain  # the committed state
         self.pledges = Pledges(store, self.chain.mark)
-        self.court = Court(store)
+        self.court = Convictions(store)
         self.outbox = Outbox(identity, store, self.chain)
-        self.branches = Branches()
+        self.uncommitted = Branches()
         self.peers = Peers(self.me, self.clock)
         self.locks = Locks()
         self.rations = Rations(self.clock)
@@ -69,14 +69,14 @@ class State:
         self.view_since = now  # when the committed log last changed its view or members
         self.committed_at = now
         self.applied_at = now
-        self.draft: tuple[Chain, View] | None = None  # our view, while those left out are asked
+        self.draft: tuple[Chain, NewView] | None = None  # our view, while those left out are asked
         self.lingering_since: float | None = None  # when, as sequencer, we first held a batch back
         self.output: list[tuple[bytes | None, Frame]] = []
         self.has_news = True  # peers should get a heartbeat at once
         self.changes = 0  # counts what the application should hear of, commits apart
         self.needs_review = True  # something happened that may call for a complaint
         self.accept(list(self.pledges.branch.values()))
-        if (last := self.pledges.signed).digest in self.branches.nodes:
+        if (last := self.pledges.signed).digest in self.uncommitted.nodes:
             self.own.hold_seal(last.digest, sign_mark(identity, table_id, last))
 
     @property
@@ -131,7 +131,7 @@ class State:
 
     def view(self) -> Chain | None:
         """The state after the last entry of our ballot, once its view has been proposed."""
-        if (tip := self.branches.tip(self.ballot)) is not None:
+        if (tip := self.uncommitted.tip(self.ballot)) is not None:
             return tip.chain
         return self.chain if self.chain.members and self.chain.mark.ballot == self.ballot else None
 
@@ -160,15 +160,15 @@ class State:
     def accept(self, entries: Sequence[Entry]) -> None:
         """Add entries to the tree, and see what they say of their signers."""
         for entry in entries:
-            node = self.branches.add(entry, self.chain, self.clock.now)
+            node = self.uncommitted.add(entry, self.chain, self.clock.now)
             if node is None:
                 continue
             self._look_for_rivals(node)
-            branch = [each.entry for each in self.branches.branch(node)]
+            branch = [each.entry for each in self.uncommitted.branch(node)]
             node.is_junk = self.rations.is_junk(branch, self.chain, node.chain)
             self.needs_review |= node.is_junk
-            if isinstance(view := entry.payload, View):
-                self.note_view(node.mark.ballot, self.branches.nodes.get(entry.header.parent))
+            if isinstance(view := entry.payload, NewView):
+                self.note_view(node.mark.ballot, self.uncommitted.nodes.get(entry.header.parent))
                 self.adopt(view.certificate)
                 self.check_votes(view.votes)
                 self.convict([view.evidence] if view.evidence else [])
@@ -176,12 +176,12 @@ class State:
 
     def consider(self, entries: Sequence[Entry]) -> None:
         """Accept entries from a peer, who may be trying to fill our memory."""
-        self.branches.trim([self.pledges.signed.digest, *self.locks.held])
+        self.uncommitted.trim([self.pledges.signed.digest, *self.locks.held])
         self.accept(entries)
 
     def note_view(self, ballot: Ballot, parent: Node | None) -> None:
         if ballot > self.chain.mark.ballot:
-            ancestors = [node.mark.digest for node in self.branches.branch(parent)]
+            ancestors = [node.mark.digest for node in self.uncommitted.branch(parent)]
             self.locks.note_view(ballot, [self.chain.head, *ancestors])
 
     def approves(self, branch: Sequence[Node]) -> bool:
@@ -191,7 +191,9 @@ class State:
     def objects_to(self, branch: Sequence[Node]) -> bool:
         """Whether the branch holds junk, or passes over a certificate that we hold."""
         if (lock := self.locks.highest()) and all(node.mark != lock.mark for node in branch):
-            return branch[-1] not in self.branches.branch(self.branches.nodes[lock.mark.digest])
+            return branch[-1] not in self.uncommitted.branch(
+                self.uncommitted.nodes[lock.mark.digest]
+            )
         # Honest peers may judge an entry differently, and one who has signed it must report it.
         # So if every sequencer has failed twice, only a ballot's own batches are held to account.
         is_lenient = self.ballot.round >= self.chain.mark.ballot.round + _LENIENT_AFTER_ROUNDS
@@ -218,7 +220,7 @@ class State:
 
     def certify(self) -> None:
         """Make the certificate of the newest entry that all its signers have signed, if any."""
-        for node in reversed(self.branches.nodes.values()):
+        for node in reversed(self.uncommitted.nodes.values()):
             if node.mark.digest in self.locks.held or not self.is_signed_by_all(node):
                 continue
             seals = []
@@ -226,7 +228,7 @@ class State:
             for key in sorted(node.chain.signers):
                 signature = self.seal_of(key, node)
                 if signature and mark_holds(self.table_id, key, node.mark, signature):
-                    seals.append(Seal(key, signature))
+                    seals.append(MemberSignature(key, signature))
                 else:
                     del self.peers.rows[key].seals[node.mark.digest]
             if len(seals) == len(node.chain.signers):
@@ -235,13 +237,13 @@ class State:
 
     def adopt(self, certificate: Certificate) -> None:
         """Take someone else's certificate, if we hold its entry."""
-        node = self.branches.nodes.get(certificate.mark.digest)
+        node = self.uncommitted.nodes.get(certificate.mark.digest)
         is_news = certificate.mark.digest not in self.locks.held
         if node is not None and is_news and node.chain.is_certified_by(certificate):
             self._hold(node, certificate)
 
     def commit_branch(self, node: Node, certificate: Certificate) -> None:
-        entries = [each.entry for each in self.branches.branch(node)]
+        entries = [each.entry for each in self.uncommitted.branch(node)]
         self.rations.charge(entries, self.chain)  # as catching up must not
         self.commit(entries, node.chain, certificate)
 
@@ -263,10 +265,10 @@ class State:
                 if row.voting and row.voting.ballot <= mark.ballot:
                     row.voting = None
             self.needs_review = self.has_news = True
-            self.convict(e.payload.evidence for e in entries if isinstance(e.payload, Eject))
-        uprooted = self.branches.uproot(chain.head)
+            self.convict(e.payload.evidence for e in entries if isinstance(e.payload, EjectMember))
+        uprooted = self.uncommitted.uproot(chain.head)
         held = [each for each, _ in self.locks.held.values()]
-        self.locks.settle(mark, self.branches.nodes)
+        self.locks.settle(mark, self.uncommitted.nodes)
         committed = {entry.header for entry in entries}
         if dead := [node.entry for node in uprooted if node.entry.header not in committed]:
             self.convict(find_lies_in([*entries, *dead], [certificate, *held]))
@@ -276,7 +278,7 @@ class State:
             self.send(Accusation(evidence))
             self.needs_review = True
 
-    def check_votes(self, votes: Sequence[Vote]) -> None:
+    def check_votes(self, votes: Sequence[BallotVote]) -> None:
         """Compare votes with every signature of their voters that we have at hand."""
         certificates = [self.history.certificate, self.locks.highest()]
         rows = self.peers.rows
@@ -284,7 +286,7 @@ class State:
             b.certificate for k in rows if k in self.chain.members and (b := rows[k].beat)
         ]
         signatures = [signed for each in certificates if each for signed in signatures_in(each)]
-        for node in self.branches.nodes.values():
+        for node in self.uncommitted.nodes.values():
             for vote in votes:
                 if (signature := self.seal_of(vote.voter, node)) is not None:
                     signatures.append(Signed(vote.voter, node.mark, signature))
@@ -297,7 +299,7 @@ class State:
         if node.mark.ballot > self.ballot and (self.is_member or self.is_joining(self.me)):
             self.move(node.mark.ballot)
         if self.locks.is_contested(node.mark):
-            entries = [each.entry for each in self.branches.nodes.values()]
+            entries = [each.entry for each in self.uncommitted.nodes.values()]
             self.convict(find_lies_in(entries, [certificate]))
             self.needs_review = True
 
@@ -319,15 +321,15 @@ class State:
             return True
         if node.mark.index != self.chain.index + 1:
             return False
-        return isinstance(change, Eject) or (
+        return isinstance(change, EjectMember) or (
             wishes is not None
             and wishes.index == self.chain.index
-            and (change.key in wishes.members) == isinstance(change, Add)
+            and (change.key in wishes.members) == isinstance(change, AddMember)
         )
 
     def _look_for_rivals(self, node: Node) -> None:
         ballot = node.mark.ballot
-        same = [each for each in self.branches.nodes.values() if each.mark.ballot == ballot]
+        same = [each for each in self.uncommitted.nodes.values() if each.mark.ballot == ballot]
         is_news = ballot.sequencer not in self.court.evidence
         if is_news and any(are_rivals(each.mark, node.mark) for each in same):
             self.convict(find_lies([proposal_of(each.entry) for each in same], []))

@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from netmesh.chain import election_rule, evidence
 from netmesh.chain.chain import Chain, ChainError
 from netmesh.replica import proposals
-from netmesh.replica.convictions import Court
+from netmesh.replica.convictions import Convictions
 from netmesh.replica.election import Election
 from netmesh.replica.forks import Forks
 from netmesh.replica.hard_state import Pledges
@@ -188,9 +188,11 @@ EVIDENCE = {
     ),
     "a forged rival convicts": always(evidence.evidence_holds, "signed_holds(table_id, rival)"),
     "a forged vote convicts": always(evidence.evidence_holds, "vote_holds(table_id, vote)"),
-    "any accusation is believed": always(Court.hear, "evidence_holds(chain.table_id, evidence)"),
-    "strangers are convicted": always(Court.hear, "key in chain.veterans"),
-    "evidence is not stored": swap(Court.hear, "self._store.put(", "("),
+    "any accusation is believed": always(
+        Convictions.hear, "evidence_holds(chain.table_id, evidence)"
+    ),
+    "strangers are convicted": always(Convictions.hear, "key in chain.veterans"),
+    "evidence is not stored": swap(Convictions.hear, "self._store.put(", "("),
 }
 PLEDGES = {
     "promises are not stored": skip(Pledges._save),
@@ -233,7 +235,7 @@ FORKS = {
         proposals.countersign, "inquiry.may_open(payload, so_far)", "True"
     ),
     "a sequencer asks nobody": always(
-        proposals._open_view, "inquiry.may_open(view, state.branches.branch(node))"
+        proposals._open_view, "inquiry.may_open(view, state.uncommitted.branch(node))"
     ),
     "a view is skipped for its batch": swap(
         proposals.countersign,

@@ -196,7 +196,9 @@ def play(seed):
         # Members come and go, so the cheats can end up as half of them. Then a pause is right.
         keys = {peer.key for peer in honest}
         chains = [peer.app.chain for peer in honest]
-        chains += [n.chain for peer in honest for n in peer.replica._state.branches.nodes.values()]
+        chains += [
+            n.chain for peer in honest for n in peer.replica._state.uncommitted.nodes.values()
+        ]
         assert not all(is_majority(keys, chain.members) for chain in chains), "no progress"
         return "paused without an honest majority"
     return "recovered, with a conviction" if honest[0].status().convicted else "recovered"

@@ -25,7 +25,7 @@ from mentalpoker.transcript.format import Logged, read_records
 from mentalpoker.transcript.writer import write_transcript
 from netmesh.chain.signatures import sign_message
 from netmesh.identity import Identity
-from netmesh.replica.frames import Post
+from netmesh.replica.frames import Submission
 from netmesh.wire import encode
 from tests.support.paths import ROOT
 from tests.support.sra.small import small_group
@@ -51,7 +51,7 @@ def strangers_say(guest, message, seeds):
     evening = guest.peer.world
     for seed in seeds:
         stranger = Identity.from_seed(bytes([seed]) * 32)
-        post = Post(sign_message(stranger, evening.table_id, 1, b"", encode(message)))
+        post = Submission(sign_message(stranger, evening.table_id, 1, b"", encode(message)))
         guest.peer.act(guest.peer.replica.receive, stranger.key, encode(post), guest.peer.now)
         evening.run(0.3)
     evening.run(2)

@@ -9,7 +9,7 @@ from netmesh.errors import JoinError, NetError
 from netmesh.node import fetch_invite, stored_access
 from netmesh.store.interface import StoreError
 from netmesh.store.sqlite import SqliteStore
-from tests.support.links.meshes import in_trio, open_table, until
+from tests.support.links.meshes import open_table, until
 from tests.support.links.nodes import Club, all_sign
 
 
@@ -30,7 +30,6 @@ async def agree(*clubs):
     assert all(club.said == clubs[0].said for club in clubs)
 
 
-@in_trio
 async def test_the_log_runs_through_the_one_reachable_peer(tmp_path):
     async with open_table() as table:
         hub, bob, cat, dan = await seated(table, tmp_path, 4, advertise=table.nowhere)
@@ -43,7 +42,6 @@ async def test_the_log_runs_through_the_one_reachable_peer(tmp_path):
             bob.node.tell(bytes(5000))
 
 
-@in_trio
 async def test_everyone_stops_and_resumes_with_nothing_but_the_store(tmp_path):
     async with open_table() as table:
         clubs = await seated(table, tmp_path, 3)
@@ -58,7 +56,6 @@ async def test_everyone_stops_and_resumes_with_nothing_but_the_store(tmp_path):
         await agree(*clubs)
 
 
-@in_trio
 async def test_a_late_joiner_fetches_large_entries_by_spoken_code(tmp_path):
     async with open_table() as table:
         ann, bob = await seated(table, tmp_path, 2)
@@ -70,7 +67,6 @@ async def test_a_late_joiner_fetches_large_entries_by_spoken_code(tmp_path):
         await agree(ann, bob, cat)
 
 
-@in_trio
 async def test_a_barred_member_is_cut_off(tmp_path):
     async with open_table() as table:
         ann, bob, eve = await seated(table, tmp_path, 3)
@@ -82,7 +78,6 @@ async def test_a_barred_member_is_cut_off(tmp_path):
 
 
 @pytest.mark.parametrize("is_forwarded", [False, True])
-@in_trio
 async def test_an_outsider_gets_briefings_but_no_entries_or_notes(tmp_path, is_forwarded):
     async with open_table() as table:
         options = {"readers": {}, "advertise": table.nowhere if is_forwarded else None}
@@ -103,7 +98,6 @@ async def test_an_outsider_gets_briefings_but_no_entries_or_notes(tmp_path, is_f
         await until(lambda: all_sign(ann, bob, eve) and eve.said == ann.said)
 
 
-@in_trio
 async def test_drain_leaves_the_others_with_our_last_commit(tmp_path):
     async with open_table() as table:
         hub, bob, cat = await seated(table, tmp_path, 3, advertise=table.nowhere)
@@ -113,7 +107,6 @@ async def test_drain_leaves_the_others_with_our_last_commit(tmp_path):
         assert bob.node.replica.index == cat.node.replica.index == hub.node.replica.index
 
 
-@in_trio
 async def test_a_failed_join_leaves_nothing_to_resume(tmp_path):
     async with open_table() as table:
         (ann,) = await seated(table, tmp_path, 1)
@@ -124,7 +117,6 @@ async def test_a_failed_join_leaves_nothing_to_resume(tmp_path):
         assert stored_access(store) is None
 
 
-@in_trio
 async def test_a_full_disk_comes_out_as_one_plain_error(tmp_path, monkeypatch):
     def full(_):
         raise StoreError("The disk is full.")

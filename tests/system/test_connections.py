@@ -11,7 +11,7 @@ from netmesh.links.pipe import Pipe
 from netmesh.links.spoken_code import GUESSES
 from tests.long import latency
 from tests.netmesh.links.test_spoken import wrong
-from tests.support.links.meshes import in_trio, open_table
+from tests.support.links.meshes import open_table
 from tests.support.processes import Room, run
 
 
@@ -59,7 +59,6 @@ def test_a_banned_player_cannot_return_under_his_key(room):
         assert any(word in said for word in ("removed", "barred", "banned"))
 
 
-@in_trio
 async def test_hands_go_on_under_idle_connections_and_a_flood_of_junk(room):
     ann, bob = room.table(2, "--chips", 10**6)
     bob.wait_for("hand_settled")

@@ -9,7 +9,7 @@ from mentalpoker.player import commands as c
 from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Mix, Order, Tournament
 from netmesh.chain.signatures import sign_message
-from netmesh.replica.frames import Post
+from netmesh.replica.frames import Submission
 from netmesh.wire import encode
 from tests.long.schedules.forging import Forger
 from tests.long.schedules.ideal import IdealEvening
@@ -41,7 +41,7 @@ class RealEvening(SimTable):
 
     def post(self, identity, body, turn):
         """The first message of a key that runs no program."""
-        frame = encode(Post(sign_message(identity, self.table_id, 1, turn, body)))
+        frame = encode(Submission(sign_message(identity, self.table_id, 1, turn, body)))
         for peer in self.peers:
             if peer.is_running:
                 peer.act(peer.replica.receive, identity.key, frame, peer.now)

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from netmesh.chain.entries import (
-    Add,
+    AddMember,
     Ballot,
     Batch,
     Certificate,
     Entry,
     Header,
-    Remove,
-    Seal,
-    View,
+    MemberSignature,
+    NewView,
+    RemoveMember,
     digest_of,
 )
 from netmesh.chain.signatures import sign_complaint, sign_mark, sign_message, sign_vote
@@ -145,7 +145,7 @@ class Forger:
     def _payload(self, peer, entry, side):
         """Another of the same kind for these recipients, or a change of members."""
         rng, payload = self.rng, entry and entry.payload
-        if isinstance(payload, View):
+        if isinstance(payload, NewView):
             heard = {vote.voter: vote for vote in payload.votes} | self.votes[entry.header.ballot]
             keys = sorted(key for key in heard if key in side or key in self.opponent.keys)
             return replace(payload, votes=tuple(heard[key] for key in keys))
@@ -154,7 +154,7 @@ class Forger:
             kept = [each for each in payload.messages if each.author != left_out]
             kept = sorted(kept, key=lambda each: each.author) or payload.messages
             return Batch(tuple(kept) if rng.random() < 0.5 else (*kept, self._junk(peer, kept)))
-        return rng.choice([Add, Remove])(rng.choice(self.evening.peers).key)
+        return rng.choice([AddMember, RemoveMember])(rng.choice(self.evening.peers).key)
 
     def _junk(self, peer, before):
         counters = [each.counter for each in before if each.author == peer.key]
@@ -205,11 +205,15 @@ class Forger:
         """From the signatures that he has heard, and his own."""
         mark, seals = entry.header.mark, dict(self.seals[entry.digest])
         views = [entry, *reversed(self.entries.values())]
-        views = [e for e in views if e.header.ballot == mark.ballot and isinstance(e.payload, View)]
+        views = [
+            e for e in views if e.header.ballot == mark.ballot and isinstance(e.payload, NewView)
+        ]
         signers = {vote.voter for vote in views[0].payload.votes} if views else set(seals)
         for key, own in self._own().items():
             seals[key] = sign_mark(own.identity, self.evening.table_id, mark)
-        return Certificate(mark, tuple(Seal(k, seals[k]) for k in sorted(signers & set(seals))))
+        return Certificate(
+            mark, tuple(MemberSignature(k, seals[k]) for k in sorted(signers & set(seals)))
+        )
 
 
 class _Wire(Cheat):

@@ -17,7 +17,15 @@ from mentalpoker.table.messages import Task
 from mentalpoker.table.table import Table
 from netmesh.chain.chain import check_message
 from netmesh.chain.election_rule import is_majority
-from netmesh.chain.entries import Add, Ballot, Batch, Certificate, Remove, Seal, View
+from netmesh.chain.entries import (
+    AddMember,
+    Ballot,
+    Batch,
+    Certificate,
+    MemberSignature,
+    NewView,
+    RemoveMember,
+)
 from netmesh.chain.events import LogStatus
 from netmesh.chain.signatures import sign_mark, sign_message, sign_vote
 from netmesh.identity import Identity
@@ -54,13 +62,16 @@ class Scribe:
         chain = self.table.chain
         ballot = Ballot(chain.mark.ballot.round + 1, voters[0])
         votes = [sign_vote(self.identities[k], chain.table_id, ballot, chain.mark) for k in voters]
-        view = View(self.certificate(), tuple(sorted(votes, key=lambda v: v.voter)), (), None)
+        view = NewView(self.certificate(), tuple(sorted(votes, key=lambda v: v.voter)), (), None)
         return self.append(make_entry(self.identities[voters[0]], chain, ballot, view))
 
     def certificate(self):
         chain = self.table.chain
         signers = [self.identities[key] for key in sorted(chain.signers)]
-        seals = [Seal(each.key, sign_mark(each, chain.table_id, chain.mark)) for each in signers]
+        seals = [
+            MemberSignature(each.key, sign_mark(each, chain.table_id, chain.mark))
+            for each in signers
+        ]
         return Certificate(chain.mark, tuple(seals))
 
     def archive(self):
@@ -283,11 +294,11 @@ class IdealEvening(SimTable):
             wanted = self.opponent.wishes(wanted)
         leavers = sorted(members - wanted, key=lambda key: (key in heard, key))
         if leavers and leavers[0] not in heard:
-            return Remove(leavers[0])
+            return RemoveMember(leavers[0])
         if comers := (wanted - members) & heard:
-            return Add(min(comers))
+            return AddMember(min(comers))
         if leavers and is_majority(heard, members - {leavers[0]}):
-            return Remove(leavers[0])
+            return RemoveMember(leavers[0])
         return None
 
     def _commit(self, payload):

@@ -8,7 +8,7 @@ from mentalpoker.storage.table_store import Archive
 from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.lobby import Standing
 from netmesh.chain.election_rule import is_majority
-from netmesh.replica.frames import Post
+from netmesh.replica.frames import Submission
 from tests.long.schedules import rivals
 from tests.long.schedules.accounts import Accounts
 from tests.long.schedules.casting import FAULTS_S, IDEAL, LISTED, Cast
@@ -211,7 +211,7 @@ class Schedule:
             return
         entries = getattr(frame, "entries", ())
         signed = [each for entry in entries for each in getattr(entry.payload, "messages", ())]
-        for each in [frame.message] if isinstance(frame, Post) else signed:
+        for each in [frame.message] if isinstance(frame, Submission) else signed:
             tag = getattr(readings.message_in(self._state, each.body), "hand", None)
             if self._admitted.get(peer.key, -1) < self._tags.get(tag, -1):
                 who = f"{self.evening.guests[peer.key].name} at {self.evening.now:.2f} s"
@@ -251,7 +251,9 @@ class Schedule:
         else:
             replicas = [guest.peer.replica._state for guest in honest]
             chains = [state.chain for state in replicas]
-            chains += [node.chain for state in replicas for node in state.branches.nodes.values()]
+            chains += [
+                node.chain for state in replicas for node in state.uncommitted.nodes.values()
+            ]
         if not honest or not all(is_majority(keys, chain.members) for chain in chains):
             return "waiting without an honest majority"
         state = honest[0].state

@@ -8,7 +8,7 @@ from mentalpoker.notice import Notice
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
-from netmesh.replica.frames import Post
+from netmesh.replica.frames import Submission
 from netmesh.wire import encode
 from tests.support.table.scenes import calls, in_play, say, sit
 from tests.support.table.sim_table import SimTable, rules_for, table_of
@@ -156,7 +156,7 @@ def rival_history(version):
     evening.run(1)
     for message in hers:
         for liar in (bob, cat):
-            liar.peer.send(None, encode(Post(message)))
+            liar.peer.send(None, encode(Submission(message)))
         evening.run(0.2)
     reveal = next(each for each in hers if b"Reveal" in each.body[:8])
     assert bob.player.follower.table.chain.counters[ann.peer.key] >= reveal.counter

@@ -12,7 +12,7 @@ from mentalpoker.table.lobby import Watcher
 from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import TranscriptError
 from netmesh.chain.chain import Chain
-from netmesh.chain.entries import Remove
+from netmesh.chain.entries import RemoveMember
 from netmesh.replica.proposals import make_entry
 from tests.support.table.scenes import calls, in_play, say, sit
 from tests.support.table.sim_table import SimTable, rules_for
@@ -71,7 +71,7 @@ def test_dropping_a_seated_player_makes_the_history_invalid():
     _, (ann, bob, _) = in_play(3)
     table = ann.player.follower.table
     entry = make_entry(
-        ann.peer.identity, table.chain, table.chain.mark.ballot, Remove(bob.peer.key)
+        ann.peer.identity, table.chain, table.chain.mark.ballot, RemoveMember(bob.peer.key)
     )
     with pytest.raises(TableError, match="drops a seated player"):
         table.apply(entry)

@@ -11,7 +11,7 @@ from mentalpoker.table import messages as m
 from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Mix, Tournament
 from mentalpoker.table.seats import ENTRY_HANDS
-from netmesh.replica.frames import Post
+from netmesh.replica.frames import Submission
 from netmesh.wire import encode
 from tests.support.table.games import BET, deal, game
 from tests.support.table.scenes import calls, in_play, ledger, say, sit, stacks
@@ -152,11 +152,11 @@ def test_a_real_request_for_a_seat_enters_nobody_in_a_made_up_tournament(version
     host.peer.store = before
     host.peer.start()
     puppets = [sit(evening, name, "call") for name in ("one", "two")]
-    puppets[0].peer.send(None, encode(Post(hers[0])))
+    puppets[0].peer.send(None, encode(Submission(hers[0])))
     evening.until(lambda: len(host.state.lobby.seats) == 4)
     say(host, r.Propose(r.Start()))
     for message in hers[1:]:
-        puppets[0].peer.send(None, encode(Post(message)))
+        puppets[0].peer.send(None, encode(Submission(message)))
         evening.run(0.3)
     evening.play_until(lambda: host.state.lobby.hands > 5 or host.state.lobby.closed, calls)
     made_up = evening.verify(host)[1].table.state

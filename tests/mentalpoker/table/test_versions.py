@@ -23,7 +23,7 @@ from mentalpoker.transcript import cross_check, format
 from mentalpoker.transcript.cross_check import Comparison
 from mentalpoker.transcript.verifier import Verification
 from netmesh.chain.chain import Chain
-from netmesh.chain.entries import Ballot, Batch, Certificate, Seal
+from netmesh.chain.entries import Ballot, Batch, Certificate, MemberSignature
 from netmesh.chain.signatures import sign_message
 from netmesh.replica.proposals import make_entry
 from tests.support.paths import ROOT
@@ -235,7 +235,7 @@ def forged_hand(evening, mal, hand, path, big_blind):
         sign_message(me, evening.table_id, n, b"", body) for n, body in enumerate(bodies, first)
     ]
     entry = make_entry(me, table.chain, ballot, Batch(tuple(batch)))
-    end = format.End(Certificate(entry.header.mark, (Seal(me.key, entry.signature),)))
+    end = format.End(Certificate(entry.header.mark, (MemberSignature(me.key, entry.signature),)))
     records = [format.Logged(genesis), format.Skip(checkpoint), *map(format.Pass, start.passes)]
     framed = map(format.framed, [*records, format.Logged(entry), end])
     path.write_bytes(format.FIRST_LINES[mal.state.version.transcript] + b"".join(framed))

@@ -12,7 +12,7 @@ from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Tournament
 from netmesh.chain.signatures import sign_message
 from netmesh.identity import Identity
-from netmesh.replica.frames import Post
+from netmesh.replica.frames import Submission
 from netmesh.wire import encode
 from tests.support.table.scenes import calls, in_play, restart, shoves, sit, stacks
 from tests.support.table.sim_table import SimTable, rules_for, table_of
@@ -110,7 +110,7 @@ def flood(evening, guests, keys, seconds=8):
     body = encode(m.AskSeat("x", sealing_public(bytes(range(32))), None, False))
     for seed in keys:
         stranger = Identity.from_seed(bytes([seed]) * 32)
-        frame = encode(Post(sign_message(stranger, evening.table_id, 1, b"", body)))
+        frame = encode(Submission(sign_message(stranger, evening.table_id, 1, b"", body)))
         for guest in guests:
             guest.peer.act(guest.peer.replica.receive, stranger.key, frame, guest.peer.now)
     evening.run(seconds)

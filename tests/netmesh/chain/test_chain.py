@@ -6,13 +6,13 @@ from msgspec.structs import replace
 from netmesh.chain import chain as chain_module
 from netmesh.chain.chain import Chain, ChainError, check_message
 from netmesh.chain.entries import (
-    Add,
+    AddMember,
     Ballot,
     Batch,
     DoubleSigning,
-    Eject,
+    EjectMember,
     Genesis,
-    Remove,
+    RemoveMember,
     Signed,
     UnderReporting,
 )
@@ -44,7 +44,7 @@ def fork_evidence(built):
 def test_events_and_snapshots(built):
     message = built.message(EVE, b"may I sit?")
     built.commit(Batch((message,)))
-    built.commit(Eject(fork_evidence(built)))
+    built.commit(EjectMember(fork_evidence(built)))
     built.elect(BOB)
     chain, events = Chain(built.table_id), []
     for entry in built.entries:
@@ -107,15 +107,15 @@ def test_messages_commit_once_in_order_and_signed(built, monkeypatch):
 
 
 def test_membership_changes(built):
-    refused(built, built.entry(Add(BOB.key)), "adds a member")
-    refused(built, built.entry(Remove(EVE.key)), "no member")
-    refused(Builder(), Builder().entry(Remove(ANN.key)), "last member")
+    refused(built, built.entry(AddMember(BOB.key)), "adds a member")
+    refused(built, built.entry(RemoveMember(EVE.key)), "no member")
+    refused(Builder(), Builder().entry(RemoveMember(ANN.key)), "last member")
     honest = proposal_of(built.entries[-1])
-    refused(built, built.entry(Eject(DoubleSigning(honest, honest))), "false evidence")
-    built.commit(Eject(fork_evidence(built)))
+    refused(built, built.entry(EjectMember(DoubleSigning(honest, honest))), "false evidence")
+    built.commit(EjectMember(fork_evidence(built)))
     refused(built, built.entry(built.batch(BOB)), "without a new view")
     built.elect(BOB)
-    refused(built, built.entry(Add(ANN.key)), "convicted key")
+    refused(built, built.entry(AddMember(ANN.key)), "convicted key")
 
 
 def test_certificates_need_every_signer(built):
@@ -192,11 +192,11 @@ def test_a_voter_cannot_hide_behind_a_made_up_later_ballot(built):
 def test_an_uncertified_change_needs_both_majorities():
     built = Builder(BOB)
     ballot = built.next_ballot(ANN)
-    removal = built.append(Remove(BOB.key)).header.mark
+    removal = built.append(RemoveMember(BOB.key)).header.mark
     refused(built, built.entry(built.view(ballot, {ANN: removal}), ballot), "majority")
     built.append(built.view(ballot, {ANN: removal, BOB: removal}), ballot)
     # A second change may not ride on the certificate from before the first.
-    addition, ballot = built.append(Add(DAN.key)).header.mark, built.next_ballot(ANN)
+    addition, ballot = built.append(AddMember(DAN.key)).header.mark, built.next_ballot(ANN)
     view = built.view(ballot, {ANN: addition, DAN: addition})
     refused(built, built.entry(view, ballot), "too old")
 

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from netmesh.chain.election_rule import BrokenTrail, next_ballot, tally
-from netmesh.chain.entries import Ballot, Stub, Vote
+from netmesh.chain.entries import Ballot, BallotVote, SignedHeader
 from tests.support.log.builder import ANN, BOB, CAT, Builder
 
 BASE = Builder(BOB, CAT)
@@ -18,7 +18,7 @@ def branch(*bodies):
 
 def count(*branches):
     """Each branch is reported by one voter."""
-    votes = [Vote(b"", Ballot(9, BOB.key), each[-1].header.mark, b"") for each in branches]
+    votes = [BallotVote(b"", Ballot(9, BOB.key), each[-1].header.mark, b"") for each in branches]
     return tally(CERTIFIED, votes, {e.digest: e.stub for each in branches for e in each})
 
 
@@ -54,9 +54,9 @@ def test_a_trail_must_be_one_that_a_chain_could_have(change):
     first, second = branch(b"a", b"b")
     parent = replace(first.header, **change)
     child = replace(second.header, parent=parent.mark.digest)
-    stubs = {header.mark.digest: Stub(header, b"") for header in (parent, child)}
+    stubs = {header.mark.digest: SignedHeader(header, b"") for header in (parent, child)}
     with pytest.raises(BrokenTrail):
-        tally(CERTIFIED, [Vote(b"", Ballot(9, BOB.key), child.mark, b"")], stubs)
+        tally(CERTIFIED, [BallotVote(b"", Ballot(9, BOB.key), child.mark, b"")], stubs)
 
 
 def test_ballots_go_round_the_members_in_key_order():

@@ -13,7 +13,7 @@ from netmesh.links.frames import Advert, Data, Forward, Gossip
 from netmesh.links.paths import cheapest_paths
 from netmesh.links.tunnels import Tunnels
 from netmesh.wire import encode
-from tests.support.links.meshes import TABLE_ID, connected, exchange, in_trio, open_table, until
+from tests.support.links.meshes import TABLE_ID, connected, exchange, open_table, until
 
 
 async def graph(table, size, edges):
@@ -47,7 +47,6 @@ def intercept(peer, meddle):
     peer.mesh.router._carry = carry_badly
 
 
-@in_trio
 async def test_a_chain_of_five():
     async with open_table() as table:
         peers = await graph(table, 5, list(itertools.pairwise(range(5))))
@@ -55,7 +54,6 @@ async def test_a_chain_of_five():
         assert peers[0].route(peers[4]).via == tuple(peer.key for peer in peers[1:4])
 
 
-@in_trio
 async def test_a_forwarder_cannot_read_alter_replay_or_forge():
     carried = []
 
@@ -89,7 +87,6 @@ async def test_a_forwarder_cannot_read_alter_replay_or_forge():
 
 
 @pytest.mark.parametrize("dropped", [0, 200], ids=["everything", "all but pings"])
-@in_trio
 async def test_frames_go_the_long_way_round_a_forwarder_who_drops_them(dropped, monkeypatch):
     monkeypatch.setattr(mesh, "BEAT_SECONDS", 0.1)
     async with open_table() as table:
@@ -104,7 +101,6 @@ async def test_frames_go_the_long_way_round_a_forwarder_who_drops_them(dropped, 
         assert ann.route(bob).via == (cat.key, dan.key)
 
 
-@in_trio
 async def test_routes_heal_when_a_forwarder_leaves():
     async with open_table() as table:
         peers = await graph(table, 4, [(0, 1), (0, 2), (1, 3), (2, 3)])

@@ -22,7 +22,6 @@ from tests.support.links.meshes import (
     TABLE_ID,
     connected,
     exchange,
-    in_trio,
     open_table,
     seat,
     until,
@@ -52,7 +51,6 @@ async def read_to_end(pipe):
     return data
 
 
-@in_trio
 async def test_a_stranger_gets_six_bytes_at_most(monkeypatch):
     monkeypatch.setattr(handshake, "HANDSHAKE_SECONDS", 0.2)
     rng = random.Random(1)
@@ -66,7 +64,6 @@ async def test_a_stranger_gets_six_bytes_at_most(monkeypatch):
                     assert len(await read_to_end(pipe)) <= 6
 
 
-@in_trio
 async def test_idle_connections_make_way_for_a_real_caller(monkeypatch):
     monkeypatch.setattr(handshake, "HANDSHAKE_SECONDS", 600)
     async with open_table() as table:
@@ -89,7 +86,6 @@ async def test_idle_connections_make_way_for_a_real_caller(monkeypatch):
     ],
     ids=["oversized", "oversized for a guest", "junk", "empty"],
 )
-@in_trio
 async def test_a_bad_frame_ends_its_own_link_and_no_other(member, sent, monkeypatch):
     monkeypatch.setattr(topology, "_DEAD_BEATS", 600)
     async with open_table() as table:
@@ -104,7 +100,6 @@ async def test_a_bad_frame_ends_its_own_link_and_no_other(member, sent, monkeypa
         await exchange(ann, bob)
 
 
-@in_trio
 async def test_a_peer_who_never_reads_costs_bounded_memory_and_delays_nobody():
     async with open_table() as table:
         ann = await table.add()
@@ -118,7 +113,6 @@ async def test_a_peer_who_never_reads_costs_bounded_memory_and_delays_nobody():
             assert GUEST.backlog_bytes <= len(stuck._backlog) < GUEST.backlog_bytes + 600_000
 
 
-@in_trio
 async def test_a_flood_is_slowed_to_its_rate_while_the_others_talk():
     async with open_table() as table:
         ann = await table.add()
@@ -136,7 +130,6 @@ async def test_a_flood_is_slowed_to_its_rate_while_the_others_talk():
         assert len(ann.frames) <= allowed + 2
 
 
-@in_trio
 async def test_notes_past_their_rate_are_dropped():
     async with open_table() as table:
         ann = await table.add()
@@ -149,7 +142,6 @@ async def test_notes_past_their_rate_are_dropped():
         assert NOTES.burst <= len(ann.notes) <= allowed
 
 
-@in_trio
 async def test_made_up_keys_do_not_crowd_out_the_roster(monkeypatch):
     monkeypatch.setattr(topology, "MAX_GUEST_LINKS", 1)
     async with open_table() as table:
@@ -170,7 +162,6 @@ async def test_made_up_keys_do_not_crowd_out_the_roster(monkeypatch):
             assert len(ann.mesh.topology.book.adverts) == MAX_PEERS
 
 
-@in_trio
 async def test_a_flood_of_made_up_adverts_is_not_passed_on():
     async with open_table() as table:
         ann = await table.add()
@@ -198,7 +189,6 @@ async def test_a_flood_of_made_up_adverts_is_not_passed_on():
         assert len(learnt) >= 1000 and 0 < taken <= 2 * allowed
 
 
-@in_trio
 async def test_junk_sent_through_a_peer_does_not_use_up_his_allowance():
     async with open_table() as table:
         ann = await table.add()

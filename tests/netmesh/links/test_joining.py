@@ -15,7 +15,7 @@ from netmesh.links.credentials import Credentials
 from netmesh.links.relay import PUBLIC_RELAYS
 from netmesh.links.settings import NetOptions, choose_settings
 from tests.netmesh.links.test_invite import INVITE
-from tests.support.links.meshes import SECRET, TABLE_ID, in_trio, open_table, until
+from tests.support.links.meshes import SECRET, TABLE_ID, open_table, until
 
 
 async def refusal(table, invite, **options):
@@ -33,7 +33,6 @@ async def refusal(table, invite, **options):
         ({"inviter": bytes(32)}, "another player than the one expected"),
     ],
 )
-@in_trio
 async def test_a_wrong_invite(change, sentence):
     async with open_table() as table:
         ann = await table.add()
@@ -41,7 +40,6 @@ async def test_a_wrong_invite(change, sentence):
         assert ann.mesh.topology.links == {}
 
 
-@in_trio
 async def test_an_overheard_knock_does_not_get_past_tls(monkeypatch):
     async with open_table() as table:
         ann = await table.add()
@@ -52,7 +50,6 @@ async def test_an_overheard_knock_does_not_get_past_tls(monkeypatch):
         assert ann.mesh.topology.links == {}
 
 
-@in_trio
 async def test_an_unreachable_host_lists_what_was_tried_and_what_to_do(monkeypatch):
     monkeypatch.setattr(handshake, "HANDSHAKE_SECONDS", 0.3)
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -65,7 +62,6 @@ async def test_an_unreachable_host_lists_what_was_tried_and_what_to_do(monkeypat
     assert "--internet" in sentence
 
 
-@in_trio
 async def test_a_relay_that_is_down(monkeypatch):
     monkeypatch.setattr(joining, "JOIN_SECONDS", 1)
     async with open_table() as table:
@@ -80,7 +76,6 @@ async def test_a_relay_that_is_down(monkeypatch):
         (b"HTTP/1.1 400 Bad Request\r\n", "is some other program"),
     ],
 )
-@in_trio
 async def test_another_version_or_program(answer, sentence):
     async def reply(stream):
         await stream.receive_some()
@@ -92,7 +87,6 @@ async def test_another_version_or_program(answer, sentence):
         assert sentence in await refusal(table, replace(INVITE, addresses=(address,), relays=()))
 
 
-@in_trio
 async def test_a_caller_of_another_version_is_told_ours():
     async with open_table() as table:
         ann = await table.add()
@@ -104,7 +98,6 @@ async def test_a_caller_of_another_version_is_told_ours():
 
 
 @pytest.mark.parametrize(("version", "who"), [(1, "the other side needs"), (3, "you need")])
-@in_trio
 async def test_a_player_of_another_version_is_reported_even_while_others_are_linked(version, who):
     async with open_table() as table:
         ann = await table.add()
@@ -122,14 +115,12 @@ def test_relay_tokens_are_those_of_version_1():
     assert credentials.relay_token(b"a" * 32, b"b" * 32).hex()[:16] == "b5087ad2abb33c5a"
 
 
-@in_trio
 async def test_joining_under_the_hosts_own_key():
     async with open_table() as table:
         ann = await table.add()
         assert "another --home" in await refusal(table, ann, identity=ann.identity)
 
 
-@in_trio
 async def test_a_port_in_use_and_an_address_that_is_not_ours():
     async with open_table() as table:
         taken = (await table.add()).mesh.invite().addresses[0]

@@ -14,7 +14,6 @@ from tests.support.links.meshes import (
     closed_port,
     connected,
     exchange,
-    in_trio,
     open_table,
     seat,
     until,
@@ -22,7 +21,6 @@ from tests.support.links.meshes import (
 from tests.support.links.proxy import Proxy
 
 
-@in_trio
 async def test_ten_peers_link_directly_from_one_invite():
     async with open_table() as table:
         host = await table.add()
@@ -31,7 +29,6 @@ async def test_ten_peers_link_directly_from_one_invite():
         await exchange(*peers)
 
 
-@in_trio
 async def test_any_peer_can_invite_after_the_founder_has_gone():
     async with open_table() as table:
         founder = await table.add()
@@ -44,7 +41,6 @@ async def test_any_peer_can_invite_after_the_founder_has_gone():
 
 
 @pytest.mark.parametrize("host", ["::1", "localhost"])
-@in_trio
 async def test_ipv6_and_host_names(host):
     if host == "::1" and not socket.has_dualstack_ipv6():
         pytest.skip("this machine has no IPv6")
@@ -54,7 +50,6 @@ async def test_ipv6_and_host_names(host):
         await exchange(ann, await table.add(ann))
 
 
-@in_trio
 async def test_frames_of_every_size_arrive_whole_and_in_order_even_when_forwarded():
     frames = [os.urandom(size) for size in (0, 1, 16_383, 70_000, MAX_LOG_FRAME_BYTES, 5)]
     async with open_table() as table:
@@ -67,7 +62,6 @@ async def test_frames_of_every_size_arrive_whole_and_in_order_even_when_forwarde
         assert hub.frames == cat.frames == [(bob.key, frame) for frame in frames]
 
 
-@in_trio
 async def test_a_note_goes_only_to_its_recipient():
     async with open_table() as table:
         hub = await table.add()
@@ -78,7 +72,6 @@ async def test_a_note_goes_only_to_its_recipient():
         assert (cat.notes, hub.notes) == ([(bob.key, b"psst")], [])
 
 
-@in_trio
 async def test_a_restarted_peer_returns_on_its_old_port():
     async with open_table() as table:
         ann = await table.add()
@@ -91,7 +84,6 @@ async def test_a_restarted_peer_returns_on_its_old_port():
         await exchange(ann, bob)
 
 
-@in_trio
 async def test_a_peer_whose_port_was_taken_tells_the_others_its_new_address():
     async with open_table() as table:
         ann = await table.add()
@@ -109,7 +101,6 @@ async def test_a_peer_whose_port_was_taken_tells_the_others_its_new_address():
         await connected(ann, bob, cat, kinds=["direct"])
 
 
-@in_trio
 async def test_a_link_that_falls_silent_is_replaced(monkeypatch):
     monkeypatch.setattr(mesh, "BEAT_SECONDS", 0.1)
     async with open_table() as table:
@@ -125,7 +116,6 @@ async def test_a_link_that_falls_silent_is_replaced(monkeypatch):
         await exchange(ann, bob)
 
 
-@in_trio
 async def test_routes_show_the_address_and_the_round_trip():
     async with open_table() as table:
         proxy = await table.nursery.start(Proxy(delay=0.05).run)
@@ -140,7 +130,6 @@ async def test_routes_show_the_address_and_the_round_trip():
         assert bob.route(cat).round_trip >= 0.2
 
 
-@in_trio
 async def test_the_race_gets_past_dead_and_mute_addresses():
     holder, refusing = closed_port()
     with holder, socket.create_server(("127.0.0.1", 0)) as mute:
@@ -152,7 +141,6 @@ async def test_the_race_gets_past_dead_and_mute_addresses():
             await exchange(ann, bob)
 
 
-@in_trio
 async def test_a_barred_key_loses_its_link_and_gets_nothing_more():
     async with open_table() as table:
         ann = await table.add()
@@ -173,7 +161,6 @@ async def test_a_barred_key_loses_its_link_and_gets_nothing_more():
             await table.add(ann, identity=eve.identity)
 
 
-@in_trio
 async def test_two_peers_that_dial_each_other_at_once_keep_the_same_link():
     async with open_table() as table:
         ann = await table.add()
@@ -189,7 +176,6 @@ async def test_two_peers_that_dial_each_other_at_once_keep_the_same_link():
             assert ours.nonce == theirs.nonce
 
 
-@in_trio
 async def test_no_key_file_is_left_behind(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     async with open_table() as table:

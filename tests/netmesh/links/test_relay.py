@@ -6,7 +6,7 @@ import trio
 from netmesh.errors import JoinError
 from netmesh.links import joining
 from netmesh.links.address import Address
-from tests.support.links.meshes import connected, exchange, in_trio, open_table, seat, until
+from tests.support.links.meshes import connected, exchange, open_table, seat, until
 from tests.support.links.proxy import Proxy
 from tests.support.links.relay_server import RelayServer
 
@@ -17,7 +17,6 @@ def relay():
         yield server
 
 
-@in_trio
 async def test_five_join_at_once_and_all_get_links_of_their_own(relay):
     async with open_table() as table:
         peers = [await table.add(hidden=True, relays=(relay.address,))]
@@ -32,7 +31,6 @@ async def test_five_join_at_once_and_all_get_links_of_their_own(relay):
         await exchange(*peers)
 
 
-@in_trio
 async def test_links_return_after_the_relay_restarts_and_an_old_invite_outlives_its_author(relay):
     async with open_table() as table:
         ann = await table.add(hidden=True, relays=(relay.address,))
@@ -49,7 +47,6 @@ async def test_links_return_after_the_relay_restarts_and_an_old_invite_outlives_
         await exchange(bob, cat, dan)
 
 
-@in_trio
 async def test_a_returning_peer_finds_a_table_of_people_he_never_met(relay):
     async with open_table() as table:
         ann = await table.add(hidden=True, relays=(relay.address,))
@@ -61,7 +58,6 @@ async def test_a_returning_peer_finds_a_table_of_people_he_never_met(relay):
         await connected(bob, cat, kinds=["relay"])
 
 
-@in_trio
 async def test_a_direct_link_replaces_the_relay_when_it_becomes_possible(relay):
     async with open_table() as table:
         door = await table.nursery.start(Proxy(table.nowhere).run)
@@ -81,7 +77,6 @@ async def test_a_direct_link_replaces_the_relay_when_it_becomes_possible(relay):
         assert sorted(frame for _, frame in ann.frames) == sorted(sent)
 
 
-@in_trio
 async def test_the_relay_sees_no_keys_and_no_frames(relay):
     async with open_table() as table:
         tap = await table.nursery.start(Proxy(relay.address, record=True).run)
@@ -96,7 +91,6 @@ async def test_the_relay_sees_no_keys_and_no_frames(relay):
             assert private.hex().encode() not in tap.recording
 
 
-@in_trio
 async def test_an_empty_relay_and_a_ban_behind_it_are_explained(relay, monkeypatch):
     async with open_table() as table:
         ann = await table.add(hidden=True, relays=(relay.address,))

@@ -5,7 +5,7 @@ from netmesh.errors import JoinError, NetError, SpokenCodeError
 from netmesh.links import spoken_code
 from netmesh.links.address import Address
 from netmesh.links.words import WORDS, read_code
-from tests.support.links.meshes import in_trio, open_table
+from tests.support.links.meshes import open_table
 from tests.support.links.proxy import Proxy
 
 
@@ -25,7 +25,6 @@ def test_a_code_is_read_as_people_type_it():
         read_code("acorn zebra")
 
 
-@in_trio
 async def test_the_right_words_fetch_the_invite_and_a_listener_learns_neither():
     async with open_table() as table:
         ann = await table.add()
@@ -38,7 +37,6 @@ async def test_the_right_words_fetch_the_invite_and_a_listener_learns_neither():
             assert private not in tap.recording
 
 
-@in_trio
 async def test_guesses_run_out_even_in_parallel_until_the_user_asks_for_a_new_code():
     async with open_table() as table:
         ann = await table.add()
@@ -57,7 +55,6 @@ async def test_guesses_run_out_even_in_parallel_until_the_user_asks_for_a_new_co
         assert await spoken_code.fetch(address, ann.mesh.desk.renew()) == ann.mesh.invite()
 
 
-@in_trio
 async def test_a_guess_begun_before_the_last_was_spent_is_not_judged(monkeypatch):
     monkeypatch.setattr(spoken_code, "GUESSES", 1)
     async with open_table() as table:
@@ -78,7 +75,6 @@ async def test_a_guess_begun_before_the_last_was_spent_is_not_judged(monkeypatch
         pipe.close()
 
 
-@in_trio
 async def test_no_code_works_until_one_is_asked_for_and_a_dead_address_is_named():
     async with open_table() as table:
         address = Address("127.0.0.1", (await table.add()).mesh.settings().port)

@@ -3,10 +3,10 @@
 import pytest
 
 from netmesh.chain.chain import Chain, ChainError
-from netmesh.chain.entries import Add, Ballot
+from netmesh.chain.entries import AddMember, Ballot
 from netmesh.chain.events import Said
-from netmesh.replica.convictions import Court
-from netmesh.replica.frames import Countersignature, Excerpt, Post, Proposal
+from netmesh.replica.convictions import Convictions
+from netmesh.replica.frames import Countersignature, Excerpt, Proposal, Submission
 from netmesh.replica.hard_state import Pledges
 from netmesh.wire import encode
 from tests.support.log import cheats
@@ -103,7 +103,7 @@ def test_views_that_cannot_commit_do_not_pile_up():
     [honest] = world.honest
     say(honest, b"never")
     world.run(1000)
-    assert 8 < len(honest.replica._state.branches.nodes) < 25
+    assert 8 < len(honest.replica._state.uncommitted.nodes) < 25
 
 
 def seat(histories):
@@ -144,12 +144,12 @@ def test_conflicting_certificates_stop_everyone_and_name_the_liar(lie, length):
         status, other = peer.status(), right if peer.identity in (BOB, DAN) else left
         assert status.halted == 9 and status.convicted == {ANN.key}
         assert not status.can_commit
-        assert Court(peer.store).halt.rival.entries[0] == other.entries[9]
+        assert Convictions(peer.store).halt.rival.entries[0] == other.entries[9]
 
 
 def test_the_founder_cannot_stop_the_table_by_making_up_another_past():
     built, made_up = Builder(BOB, CAT), Builder()
-    made_up.commit(Add(EVE.key))
+    made_up.commit(AddMember(EVE.key))
     made_up.elect(ANN)
     world = seat({BOB: built, CAT: built})
     excerpt = encode(Excerpt(tuple(made_up.entries[1:]), made_up.certificates[-1]))
@@ -172,7 +172,7 @@ def test_nor_with_a_second_key_that_was_once_a_member(monkeypatch):
     past.chain, past.certificates = Chain.start(past.entries[0]), [founder.store.certificate(0)]
     past.commit(past.batch(founder.identity, b"other"))
     past.elect(founder.identity, ballot=Ballot(1000, founder.key))
-    past.commit(Add(second.key))
+    past.commit(AddMember(second.key))
     past.elect(founder.identity)
     excerpt = encode(Excerpt(tuple(past.entries[1:]), past.certificates[-1]))
     honest[0].act(honest[0].replica.receive, founder.key, excerpt, honest[0].now)
@@ -221,7 +221,9 @@ def test_a_message_shown_to_all_but_the_sequencer_does_not_get_him_deposed():
     author, before = others(world, sequencer)[0], views(sequencer)
     cheat = cheats.Cheat(author)
     keys = [peer.key for peer in others(world, sequencer, author)]
-    cheat.says = lambda to, frame: [(k, frame) for k in (keys if isinstance(frame, Post) else [to])]
+    cheat.says = lambda to, frame: [
+        (k, frame) for k in (keys if isinstance(frame, Submission) else [to])
+    ]
     assert commits(world, author, b"sly", within=2.5)
     world.run(10)
     assert views(sequencer) == before

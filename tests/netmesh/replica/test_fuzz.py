@@ -9,7 +9,7 @@ from msgspec import msgpack
 from netmesh.chain.entries import Ballot, Batch
 from netmesh.chain.signatures import sign_message, sign_vote
 from netmesh.identity import Identity
-from netmesh.replica.frames import Countersignature, Fetch, Heartbeat, Post, Proposal, Voting
+from netmesh.replica.frames import Countersignature, Fetch, Heartbeat, Proposal, Submission, Voting
 from netmesh.replica.peers import MAX_PEERS
 from netmesh.replica.pending_messages import MAX_GUESTS
 from netmesh.replica.proposals import make_entry
@@ -57,8 +57,8 @@ def junk(world, identity, rng):
     orphan = make_entry(identity, elsewhere, chain.mark.ballot, Batch((large,)))
     ballot = Ballot(rng.randrange(99, 999), world.peers[0].key)
     frames = [
-        Post(large),
-        Post(sign_message(identity, world.table_id, rng.randrange(3, 9), b"", big[:8000])),
+        Submission(large),
+        Submission(sign_message(identity, world.table_id, rng.randrange(3, 9), b"", big[:8000])),
         Proposal((orphan,)),
         Voting(sign_vote(identity, world.table_id, ballot, chain.mark), (orphan,)),
         Countersignature(rng.randbytes(32), rng.randbytes(64)),
@@ -113,7 +113,7 @@ def test_a_crowd_that_only_the_sequencer_hears_does_not_get_him_deposed():
 
     def post(peers):
         identity = Identity.from_seed(rng.randbytes(32))
-        frame = encode(Post(sign_message(identity, world.table_id, 1, b"", b"new")))
+        frame = encode(Submission(sign_message(identity, world.table_id, 1, b"", b"new")))
         for peer in peers:
             peer.replica.receive(identity.key, frame, peer.now)
 

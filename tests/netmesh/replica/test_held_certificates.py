@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from netmesh.chain.chain import Chain
-from netmesh.chain.entries import Ballot, Certificate, Seal, View
+from netmesh.chain.entries import Ballot, Certificate, MemberSignature, NewView
 from netmesh.chain.signatures import sign_complaint, sign_mark, sign_message, sign_vote
 from netmesh.replica.committed import first_certificate
 from netmesh.replica.frames import (
@@ -13,9 +13,9 @@ from netmesh.replica.frames import (
     Excerpt,
     Frame,
     Heartbeat,
-    Post,
     Preview,
     Proposal,
+    Submission,
     Voting,
 )
 from netmesh.replica.proposals import make_entry
@@ -40,7 +40,7 @@ def test_the_founding_key_cannot_lift_an_outsiders_ballot_above_his_log():
     genesis, key, table_id = newcomer.store.entries[0], founder.identity, world.table_id
     chain, certificate = Chain.start(genesis), first_certificate(genesis)
     low, middle, high = (Ballot(n * 1_000_000, key.key) for n in (1, 2, 3))
-    view = View(certificate, (sign_vote(key, table_id, low, chain.mark),), (), None)
+    view = NewView(certificate, (sign_vote(key, table_id, low, chain.mark),), (), None)
     world.network.cut(world.peers[:3], [newcomer])
     for frame in (
         Heartbeat(certificate, None, (sign_complaint(key, table_id, high, 0),), (), False, False),
@@ -81,7 +81,9 @@ def test_liars_cannot_wait_out_a_contested_certificate_and_then_halt_the_log():
         mark = entry.header.mark
         own = {each.key: sign_mark(each.identity, table_id, mark) for each in (liar, partner)}
         own[mark.ballot.sequencer] = entry.signature
-        signed = (Seal(key, own.get(key) or seals[entry.digest, key]) for key in sorted(keys))
+        signed = (
+            MemberSignature(key, own.get(key) or seals[entry.digest, key]) for key in sorted(keys)
+        )
         return encode(Excerpt((entry,), Certificate(mark, tuple(signed))))
 
     def wastes_ballots():
@@ -96,7 +98,7 @@ def test_liars_cannot_wait_out_a_contested_certificate_and_then_halt_the_log():
     world.taps.append(overhear)
     say(first, b"bait")
     world.run(0.5)
-    bait, fooled = state_of(first).branches.tip().entry, state_of(restarted)
+    bait, fooled = state_of(first).uncommitted.tip().entry, state_of(restarted)
     assert world.run(
         10,
         until=lambda: (
@@ -106,13 +108,13 @@ def test_liars_cannot_wait_out_a_contested_certificate_and_then_halt_the_log():
     ballot = fooled.ballot
     denials = [sign_vote(each.identity, table_id, ballot, chain.mark) for each in (liar, partner)]
     counted = tuple(sorted([votes[ballot, restarted.key], *denials], key=lambda vote: vote.voter))
-    rival = make_entry(liar.identity, chain, ballot, View(base, counted, (), None))
+    rival = make_entry(liar.identity, chain, ballot, NewView(base, counted, (), None))
     liar.send(restarted.key, encode(Proposal((rival,))))
     assert world.run(2, until=lambda: (rival.digest, restarted.key) in seals)
     # A large message makes everyone patient, so that two wasted ballots take over 30 s.
     counter = chain.counters.get(partner.key, 0) + 1
     large = sign_message(partner.identity, table_id, counter, b"", bytes(7_000_000))
-    partner.send(None, encode(Post(large)))
+    partner.send(None, encode(Submission(large)))
     world.run(0.3)
     partner.send(None, certified(bait, chain.signers))
     assert world.run(90, until=wastes_ballots, every=0.02)

@@ -3,11 +3,11 @@
 import pytest
 
 from netmesh.chain.election_rule import next_ballot
-from netmesh.chain.entries import Add
+from netmesh.chain.entries import AddMember
 from netmesh.chain.signatures import sign_message
 from netmesh.identity import Identity
-from netmesh.replica.convictions import Court
-from netmesh.replica.frames import Post
+from netmesh.replica.convictions import Convictions
+from netmesh.replica.frames import Submission
 from netmesh.wire import encode
 from tests.support.log import cheats
 from tests.support.log.checks import check_log, is_halted, split_pairs
@@ -167,7 +167,7 @@ def test_a_partition_can_still_halt_the_log_and_each_side_holds_the_evidence():
     assert b"too late" in [said.body for said in honest[1].replica.waiting()]
     for peer in honest:
         peer.crash()
-        assert Court(peer.store).halt and list(Court(peer.store).evidence) == [liar.key]
+        assert Convictions(peer.store).halt and list(Convictions(peer.store).evidence) == [liar.key]
 
 
 @pytest.mark.parametrize("kind", cheats.Stuffer.kinds)
@@ -244,7 +244,7 @@ def test_leaving_and_returning_without_end_is_slowed():
             say(restless, b"drop" + restless.key)
             world.run(0.3)
         world.run(0.1)
-    returns = sum(entry.payload == Add(restless.key) for entry in honest.store.entries)
+    returns = sum(entry.payload == AddMember(restless.key) for entry in honest.store.entries)
     assert 12 <= returns <= 2 + (40 + 60) / 5
 
 
@@ -263,7 +263,7 @@ def test_a_barred_member_is_not_heard_and_nobody_is_blamed(size):
 @pytest.mark.parametrize(("size", "is_taken"), [(512, True), (513, False)])
 def test_a_stranger_may_say_512_bytes(size, is_taken):
     world, stranger = settled(2), Identity.from_seed(bytes(32))
-    frame = encode(Post(sign_message(stranger, world.table_id, 1, b"", bytes(size))))
+    frame = encode(Submission(sign_message(stranger, world.table_id, 1, b"", bytes(size))))
     for peer in world.peers:
         peer.act(peer.replica.receive, stranger.key, frame, peer.now)
     world.run(1)

@@ -5,7 +5,7 @@ import pytest
 from netmesh.chain.entries import Batch
 from netmesh.chain.events import Briefing
 from netmesh.chain.signatures import receipt_of, sign_message
-from netmesh.replica.frames import Brief, Confidential, Excerpt, Fetch, Frame, Post, Standing
+from netmesh.replica.frames import Brief, Confidential, Excerpt, Fetch, Frame, Standing, Submission
 from netmesh.replica.readers import NO_LIMIT
 from netmesh.wire import decode, encode
 from tests.support.log.cheats import Cheat
@@ -143,7 +143,7 @@ def test_nobody_serves_what_its_application_has_not_seen(has_spoken):
     lagger.act(lagger.replica.submit, b"secret", b"", lagger.now)
     world.run(10)
     assert visitor.replica.index == (seen if has_spoken else 0)
-    assert not any(isinstance(frame, Post) for frame in frames)
+    assert not any(isinstance(frame, Submission) for frame in frames)
 
 
 def test_an_outsider_asks_again_and_again_even_with_a_new_store():
@@ -193,7 +193,7 @@ def test_a_lying_member_cannot_wedge_an_outsider(lie):
         seen = [stray]  # noqa: RUF012
 
         def hears(self, sender, frame):
-            if isinstance(frame, Post) and sender == visitor.key:
+            if isinstance(frame, Submission) and sender == visitor.key:
                 self.seen.append(frame.message)
             return True
 

@@ -1,6 +1,5 @@
 """Meshes on loopback with no log behind them, for tests of the links alone."""
 
-import functools
 import socket
 from contextlib import asynccontextmanager
 
@@ -9,27 +8,13 @@ import trio
 from netmesh.identity import Identity
 from netmesh.links.address import Address
 from netmesh.links.frames import Data
-from netmesh.links.listening import listen
+from netmesh.links.listener import listen
 from netmesh.links.mesh import Mesh
 from netmesh.links.settings import NetOptions, choose_settings
 
 TABLE_ID = bytes(range(32))
 SECRET = bytes(range(16))
 LOOPBACK = Address("127.0.0.1", 0)
-
-
-def in_trio(test):
-    """Run an async test, and fail it if it takes a minute."""
-
-    @functools.wraps(test)
-    def run(*args, **kwargs):
-        async def limited():
-            with trio.fail_after(60):
-                await test(*args, **kwargs)
-
-        trio.run(limited)
-
-    return run
 
 
 async def until(condition, seconds=20):

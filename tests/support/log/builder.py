@@ -4,7 +4,7 @@ from random import Random
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import tally
-from netmesh.chain.entries import Add, Ballot, Batch, Certificate, Seal, View
+from netmesh.chain.entries import AddMember, Ballot, Batch, Certificate, MemberSignature, NewView
 from netmesh.chain.signatures import sign_mark, sign_message, sign_vote
 from netmesh.identity import Identity
 from netmesh.replica.proposals import make_entry
@@ -26,7 +26,7 @@ class Builder:
         self.chain = Chain.start(self.entries[0])
         self.certificates = [store.certificate()]
         for joiner in joiners:
-            self.commit(Add(joiner.key))
+            self.commit(AddMember(joiner.key))
             self.elect(ANN)
 
     def fork(self):
@@ -48,7 +48,7 @@ class Builder:
     def certify(self):
         mark = self.chain.mark
         seals = [
-            Seal(key, sign_mark(BY_KEY[key], self.table_id, mark))
+            MemberSignature(key, sign_mark(BY_KEY[key], self.table_id, mark))
             for key in sorted(self.chain.signers)
         ]
         self.certificates.append(Certificate(mark, tuple(seals)))
@@ -75,7 +75,7 @@ class Builder:
         votes.sort(key=lambda vote: vote.voter)
         certificate = self.certificates[-1]
         stubs = {entry.digest: entry.stub for entry in [*self.entries, *others]}
-        return View(
+        return NewView(
             certificate, tuple(votes), tally(certificate.mark, votes, stubs).stubs, evidence
         )
 

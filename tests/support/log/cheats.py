@@ -10,17 +10,17 @@ from msgspec.structs import replace
 from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import is_majority
 from netmesh.chain.entries import (
-    Add,
+    AddMember,
     Ballot,
     Batch,
     Certificate,
     DoubleSigning,
     Entry,
     Header,
-    Remove,
-    Seal,
+    MemberSignature,
+    NewView,
+    RemoveMember,
     Signed,
-    View,
     digest_of,
 )
 from netmesh.chain.signatures import sign_complaint, sign_mark, sign_message, sign_vote
@@ -32,8 +32,8 @@ from netmesh.replica.frames import (
     Fetch,
     Frame,
     Heartbeat,
-    Post,
     Proposal,
+    Submission,
     Voting,
 )
 from netmesh.replica.proposals import make_entry
@@ -101,7 +101,7 @@ class Forker(Cheat):
 
     def says(self, recipient, frame):
         entry = self.own_batch(frame)
-        node = entry and self.state.branches.nodes.get(entry.digest)
+        node = entry and self.state.uncommitted.nodes.get(entry.digest)
         if not node or not (self.is_tempted() if self.is_tempted else self.rng.random() < 0.3):
             return [(recipient, frame)]
         counter = node.chain.counters.get(self.peer.key, 0) + 1
@@ -120,7 +120,7 @@ class Usurper(Cheat):
         victims = sorted(self.state.chain.members - {self.peer.key})
         if (entry := self.own_batch(frame)) and victims:
             if self.entry is None or self.entry.header.ballot != entry.header.ballot:
-                self.entry = self.rival(entry, Remove(self.rng.choice(victims)))
+                self.entry = self.rival(entry, RemoveMember(self.rng.choice(victims)))
             return [(None, Proposal((self.entry,)))]
         if isinstance(frame, Voting) and self.entry and self.entry.index > self.state.chain.index:
             report = self.entry.header.mark
@@ -135,7 +135,7 @@ class Censor(Cheat):
     victim = None
 
     def hears(self, sender, frame):
-        if isinstance(frame, Post):
+        if isinstance(frame, Submission):
             self.victim = self.victim or frame.message.author
             return frame.message.author != self.victim
         return True
@@ -248,7 +248,9 @@ class Flooder(Cheat):
             message = sign_message(self.peer.identity, self.world.table_id, counter, b"", body)
             damaged = bytearray(encode(frame))
             damaged[self.rng.randrange(len(damaged))] ^= 1 << self.rng.randrange(8)
-            frames += [(None, each) for each in (body, bytes(damaged), Post(message), Fetch(0))]
+            frames += [
+                (None, each) for each in (body, bytes(damaged), Submission(message), Fetch(0))
+            ]
         return frames
 
 
@@ -312,7 +314,7 @@ class Plotter(Cheat):
             changed_at, table_id = state.chain.changed_at, self.world.table_id
             complaint = sign_complaint(self.peer.identity, table_id, state.ballot, changed_at)
             return [(recipient, self.boast(replace(frame, complaints=(complaint,), tip=None)))]
-        if isinstance(frame, Post | Countersignature | Fetch | Excerpt):
+        if isinstance(frame, Submission | Countersignature | Fetch | Excerpt):
             return [(recipient, frame)]
         is_telling = isinstance(frame, Accusation) or getattr(frame, "entries", None)
         return [(recipient, frame)] if self.answers and not is_telling else []
@@ -410,7 +412,9 @@ class Pocketer(Plotter):
         """An honest sequencer may be led to drop the entry, or to keep a view that dropped it."""
         self._play_soon()
         gang, state = self.gang, self.state
-        views = [e for d in sorted(gang.pocket) if isinstance((e := gang.entries[d]).payload, View)]
+        views = [
+            e for d in sorted(gang.pocket) if isinstance((e := gang.entries[d]).payload, NewView)
+        ]
         for view in views:
             if view.header.parent == state.chain.head and view.header.ballot < ballot:
                 return Voting(gang.vote(self.peer.key, ballot, view.header.mark), (view,))
@@ -499,7 +503,7 @@ class Dawdler(Plotter):
 
     def hears(self, sender, frame):
         entries = getattr(frame, "entries", ())
-        if entries and isinstance(entries[-1].payload, View):
+        if entries and isinstance(entries[-1].payload, NewView):
             self.gang.pocket.clear()  # the view has kept or dropped them, and is signed at once
             mark = entries[-1].header.mark
             seal = sign_mark(self.peer.identity, self.world.table_id, mark)
@@ -549,17 +553,19 @@ class Historian(Cheat):
             entries.append(make_entry(self.peer.identity, chain, ballot, payload))
             chain.append(entries[-1])
             signers = [gang.peers[key].identity for key in sorted(chain.signers)]
-            seals = [Seal(each.key, sign_mark(each, table_id, chain.mark)) for each in signers]
+            seals = [
+                MemberSignature(each.key, sign_mark(each, table_id, chain.mark)) for each in signers
+            ]
             return Certificate(chain.mark, tuple(seals))
 
         message = sign_message(self.peer.identity, table_id, 1, b"", b"made up")
         certificate = commit(chain.mark.ballot, Batch((message,)))
         for key in [self.peer.key, *sorted(gang.peers.keys() - {self.peer.key})]:
             if key not in chain.members:
-                certificate = commit(chain.mark.ballot, Add(key))
+                certificate = commit(chain.mark.ballot, AddMember(key))
             ballot = Ballot(chain.mark.ballot.round + 1000, self.peer.key)
             votes = tuple(gang.vote(each, ballot, chain.mark) for each in sorted(chain.members))
-            certificate = commit(ballot, View(certificate, votes, (), None))
+            certificate = commit(ballot, NewView(certificate, votes, (), None))
         return Excerpt(tuple(entries), certificate)
 
 
@@ -634,7 +640,7 @@ class Smuggler(Cheat):
         chain, first = state.chain.copy(), self.rival(entry, Batch((message,)))
         chain.append(first)
         victim = max(chain.members - {self.peer.key}, default=None)
-        change = Remove(victim) if victim and entry.index % 2 else Add(key)
+        change = RemoveMember(victim) if victim and entry.index % 2 else AddMember(key)
         second = make_entry(self.peer.identity, chain, chain.mark.ballot, change)
         return [(recipient, Proposal((first, second)))]
 

@@ -5,8 +5,8 @@ from itertools import combinations
 from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Signed
 from netmesh.chain.evidence import find_lies, proposal_of
-from netmesh.replica.committed import History
-from netmesh.replica.convictions import Court
+from netmesh.replica.committed import CommittedLog
+from netmesh.replica.convictions import Convictions
 from netmesh.replica.frames import Countersignature, Frame, Heartbeat, Voting
 from netmesh.replica.hard_state import Pledges
 from netmesh.wire import WireError, decode, encode
@@ -23,24 +23,24 @@ def split_pairs(world):
 
 
 def is_halted(world):
-    return any(Court(peer.store).halt for peer in world.honest)
+    return any(Convictions(peer.store).halt for peer in world.honest)
 
 
 def check_log(world):
     """One history or evidence, and no honest key convicted. Call it once the world has healed."""
     honest = {peer.key for peer in world.honest}
-    courts = {peer: Court(peer.store) for peer in world.honest}
+    courts = {peer: Convictions(peer.store) for peer in world.honest}
     for peer, court in courts.items():
         assert honest.isdisjoint(court.evidence), f"{peer} convicted an honest peer"
         assert court.evidence or not court.halt, f"{peer} halted with nobody to blame"
         if court.evidence:
-            veterans = History(peer.store, world.table_id).chain.veterans
+            veterans = CommittedLog(peer.store, world.table_id).chain.veterans
             assert veterans >= court.evidence.keys(), f"{peer} keeps evidence against a stranger"
     for pair in split_pairs(world):
         assert all(courts[peer].evidence for peer in pair), f"{pair} split with no evidence"
         # A founder can give two newcomers a table each. Neither need then stop for the other.
         keys = {peer.key for peer in pair}
-        if all(keys <= History(peer.store, world.table_id).chain.members for peer in pair):
+        if all(keys <= CommittedLog(peer.store, world.table_id).chain.members for peer in pair):
             assert any(courts[peer].halt for peer in pair), f"{pair} split and play on"
 
 

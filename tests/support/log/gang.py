@@ -5,7 +5,7 @@ from random import Random
 
 from netmesh.chain.chain import ChainError
 from netmesh.chain.election_rule import BrokenTrail, is_majority, tally
-from netmesh.chain.entries import Batch, Certificate, Seal, View
+from netmesh.chain.entries import Batch, Certificate, MemberSignature, NewView
 from netmesh.chain.signatures import sign_mark, sign_message, sign_vote
 from netmesh.replica.frames import Countersignature, Excerpt, Proposal, Voting
 from netmesh.replica.proposals import make_entry
@@ -58,7 +58,7 @@ class Gang:
         known = [*self.entries.values(), *state.store.entries[certificate.index :]]
         with suppress(BrokenTrail):
             result = tally(certificate.mark, votes, {each.digest: each.stub for each in known})
-            payload = View(certificate, tuple(votes), result.stubs, None)
+            payload = NewView(certificate, tuple(votes), result.stubs, None)
             return self._make(result.kept, ballot, payload, state)
         return None
 
@@ -89,7 +89,9 @@ class Gang:
         if chain is None or not chain.signers <= held.keys() | self.peers.keys():
             return None
         own = {k: sign_mark(p.identity, self.world.table_id, mark) for k, p in self.peers.items()}
-        return Certificate(mark, tuple(Seal(k, (held | own)[k]) for k in sorted(chain.signers)))
+        return Certificate(
+            mark, tuple(MemberSignature(k, (held | own)[k]) for k in sorted(chain.signers))
+        )
 
     def propose(self, entry, keys):
         self._send(entry.header.ballot.sequencer, keys, Proposal(self._branch(entry)))

@@ -12,19 +12,19 @@ from netmesh.chain.chain import Chain, ChainError
 from netmesh.chain.entries import (
     MAX_AUTHORS,
     MAX_MEMBERS,
-    Add,
+    AddMember,
     Ballot,
     Batch,
     Certificate,
     DoubleSigning,
-    Eject,
+    EjectMember,
     Entry,
     Genesis,
-    Remove,
-    Seal,
+    MemberSignature,
+    NewView,
+    RemoveMember,
     Signed,
     UnderReporting,
-    View,
     digest_of,
 )
 from netmesh.chain.signatures import sign_mark, sign_message, sign_vote
@@ -80,7 +80,7 @@ def pasts():
 
 
 def _sealed(table_id, mark, keys):
-    seals = (Seal(key, sign_mark(BY_KEY[key], table_id, mark)) for key in sorted(keys))
+    seals = (MemberSignature(key, sign_mark(BY_KEY[key], table_id, mark)) for key in sorted(keys))
     return Certificate(mark, tuple(seals))
 
 
@@ -89,7 +89,7 @@ def _ending(built, last, ballot=None, **header):
     entry = last if isinstance(last, Entry) else built.entry(last, ballot)
     if header:
         entry = _altered(built, entry, **header)
-    is_view = isinstance(entry.payload, View)
+    is_view = isinstance(entry.payload, NewView)
     keys = {vote.voter for vote in entry.payload.votes} if is_view else built.chain.signers
     if isinstance(entry.payload, Genesis):
         keys = [entry.header.ballot.sequencer]
@@ -159,21 +159,21 @@ def _links():
 
 def _changes():
     built = Builder(BOB, CAT)
-    yield "valid removal", _ending(built, Remove(CAT.key))
-    yield "a member added again", _ending(built, Add(BOB.key))
-    yield "a stranger removed", _ending(built, Remove(EVE.key))
-    yield "the last member removed", _ending(Builder(), Remove(ANN.key))
-    built.commit(Eject(_fork(built, CAT)))
+    yield "valid removal", _ending(built, RemoveMember(CAT.key))
+    yield "a member added again", _ending(built, AddMember(BOB.key))
+    yield "a stranger removed", _ending(built, RemoveMember(EVE.key))
+    yield "the last member removed", _ending(Builder(), RemoveMember(ANN.key))
+    built.commit(EjectMember(_fork(built, CAT)))
     yield "a batch after a change", _ending(built, built.batch(BOB))
     built.elect(ANN)
-    yield "a convict added", _ending(built, Add(CAT.key))
+    yield "a convict added", _ending(built, AddMember(CAT.key))
     built = Builder()
     for number in range(MAX_MEMBERS - 1):
         puppet = Identity.from_seed(number.to_bytes(32))
-        built.commit(Add(BY_KEY.setdefault(puppet.key, puppet).key))
+        built.commit(AddMember(BY_KEY.setdefault(puppet.key, puppet).key))
         others = sorted(built.chain.members - {ANN.key})[: len(built.chain.members) // 2]
         built.elect(ANN, [ANN, *map(BY_KEY.get, others)])
-    yield "too many members", _ending(built, Add(BOB.key))
+    yield "too many members", _ending(built, AddMember(BOB.key))
 
 
 def _evidence():
@@ -205,7 +205,7 @@ def _evidence():
         "a forged signature and a vote": replace(lie, signed=forged),
         "a forged vote": replace(lie, vote=replace(lie.vote, signature=FORGED)),
     }.items():
-        yield f"{name} as evidence", _ending(built, Eject(evidence))
+        yield f"{name} as evidence", _ending(built, EjectMember(evidence))
 
 
 def _view(built, ballot, reports, stubs=(), evidence=None):
@@ -213,7 +213,9 @@ def _view(built, ballot, reports, stubs=(), evidence=None):
     votes = [sign_vote(who, built.table_id, ballot, mark) for who, mark in reports.items()]
     stubs = sorted(stubs, key=lambda entry: (entry.index, entry.digest))
     votes.sort(key=lambda vote: vote.voter)
-    return View(built.certificates[-1], tuple(votes), tuple(each.stub for each in stubs), evidence)
+    return NewView(
+        built.certificates[-1], tuple(votes), tuple(each.stub for each in stubs), evidence
+    )
 
 
 def _voters():
@@ -252,7 +254,7 @@ def _voters():
     )
     far = Ballot(2**25, BOB.key)
     yield "too many rounds", _ending(built, view(ANN, BOB, CAT, under=far), far)
-    change = built.append(Eject(_fork(built, DAN)))
+    change = built.append(EjectMember(_fork(built, DAN)))
     for name, voters in (
         ("valid two majorities", [ANN, BOB, CAT]),
         ("only the new majority", [ANN, BOB]),
@@ -266,7 +268,7 @@ def _voters():
             _view(built, ballot, dict.fromkeys([ANN, BOB, CAT], built.chain.mark), [change]), ballot
         ),
     ]
-    trail.append(built.append(Add(EVE.key)))
+    trail.append(built.append(AddMember(EVE.key)))
     ballot, reports = built.next_ballot(BOB), dict.fromkeys([ANN, BOB, EVE], built.chain.mark)
     yield (
         "two changes on one certificate",

@@ -1,7 +1,7 @@
 """A toy application for the simulator: peers join, chatter, drop the silent, and leave."""
 
 from netmesh.chain.chain import Chain
-from netmesh.chain.entries import Remove, View
+from netmesh.chain.entries import NewView, RemoveMember
 from netmesh.chain.events import Founded, Joined, Left, Said
 from netmesh.replica.readers import NO_LIMIT
 from tests.support.log.cheats import OUTCAST
@@ -71,7 +71,9 @@ class Toy:
             elif self.peer.is_honest and isinstance(event, Joined):
                 assert event.key in self.wanted, "a member was added unasked"
             elif self.peer.is_honest and isinstance(event, Left):
-                is_asked = event.key not in self.wanted or not isinstance(entry.payload, Remove)
+                is_asked = event.key not in self.wanted or not isinstance(
+                    entry.payload, RemoveMember
+                )
                 assert is_asked, "a member was removed unasked"
 
     def _hear(self, said):
@@ -96,7 +98,10 @@ class Private(Toy):
 
     def _apply(self, entry):
         super()._apply(entry)
-        if isinstance(entry.payload, Remove) and self.readers.get(entry.payload.key) != NO_LIMIT:
+        if (
+            isinstance(entry.payload, RemoveMember)
+            and self.readers.get(entry.payload.key) != NO_LIMIT
+        ):
             self.readers[entry.payload.key] = entry.index
 
     def _obey(self, said):
@@ -150,7 +155,7 @@ def commits(world, author, body, within, peers=None):
 
 
 def views(peer):
-    return sum(isinstance(entry.payload, View) for entry in peer.store.entries)
+    return sum(isinstance(entry.payload, NewView) for entry in peer.store.entries)
 
 
 def others(world, *peers):

@@ -11,7 +11,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from xml.etree import ElementTree
 
-from netmesh.links.listening import DEFAULT_PORT
+from netmesh.links.listener import DEFAULT_PORT
 from tests.support.nat.lab import ROUTER_INSIDE
 
 SSDP_GROUP = "239.255.255.250"

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from netmesh.links.listening import DEFAULT_PORT
+from netmesh.links.listener import DEFAULT_PORT
 from tests.support.nat.lab import RELAY_HOST, RELAY_PORT
 
 # Naming a relay keeps the public ones out of these tests, whether or not it is running.
