@@ -13,7 +13,7 @@ import click
 from cli.errors import BadInput, file_error
 from games.text.wording import listed
 from mentalpoker.storage.home import open_copy
-from mentalpoker.storage.table_store import Archive
+from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.rules import game_of
 from mentalpoker.text.histories import hand_phh, hand_text, phhs_section
@@ -44,16 +44,16 @@ def replacing(output: str, home: Path) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
-def write_ledger(archive: Archive, file: BinaryIO, value: Decimal | None) -> None:
-    copy = open_copy(archive).sound()
+def write_ledger(store: TableStore, file: BinaryIO, value: Decimal | None) -> None:
+    copy = open_copy(store).sound()
     file.write(ledger_csv(copy.table.state, value, copy.known).encode())
 
 
 def write_histories(
-    archive: Archive, file: BinaryIO, hand: int | None, *, as_phh: bool, folded: bool
+    store: TableStore, file: BinaryIO, hand: int | None, *, as_phh: bool, folded: bool
 ) -> None:
     def records() -> Iterator[HandRecord]:
-        return archive.records() if hand is None else filter(None, [archive.record(hand)])
+        return store.records() if hand is None else filter(None, [store.record(hand)])
 
     as_text: dict[str, None] = {}
     written = 0

@@ -7,7 +7,7 @@ import click
 
 from cli.console.input.table import game_names
 from cli.questions import Back, ask, ask_number, pick
-from mentalpoker.text.terminal import name_problem
+from mentalpoker.table.names import name_problem
 
 _ACTIONS = (
     ("practice", "Practice", "against bots, on this computer"),
@@ -89,9 +89,9 @@ def _earlier_night(home: Path) -> str:
     from mentalpoker.storage.home import Home
 
     latest = next((table for table in Home(home).tables() if not table.rules.practice), None)
-    if latest is None or not latest.lobby.closed:
+    if latest is None or not latest.lasting.closed:
         return ""
-    names = ", ".join(seat.name for seat in latest.lobby.seats[:4])
+    names = ", ".join(seat.name for seat in latest.lasting.seats[:4])
     options = [("", "Start afresh", ""), (latest.id, "Carry on", f"same rules and ledger: {names}")]
     return pick("A new table, or the next night of your last one?", options)
 

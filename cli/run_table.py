@@ -18,12 +18,12 @@ from cli.console.run import run_console
 from cli.errors import BadInput
 from cli.hangup import on_hangup
 from games.bots.registry import make_bot
-from mentalpoker.client.channel import Port
+from mentalpoker.client.channel import Channel
 from mentalpoker.client.open import Visit
 from mentalpoker.player.leaving import FAREWELL_SECONDS
-from mentalpoker.player.settings import Habits
+from mentalpoker.player.settings import RunSettings
 from mentalpoker.storage.home import Home
-from mentalpoker.text.terminal import MAX_NAME, name_problem
+from mentalpoker.table.names import MAX_NAME, name_problem
 from netmesh.links.address import Address
 from netmesh.node import NetOptions
 
@@ -42,7 +42,7 @@ def make_visit(
     if strategy:
         make_bot(strategy, Random())
     for_people = strategy is None and not options["as_json"]
-    seat = Habits(
+    seat = RunSettings(
         _name(home, options["name"]),
         strategy,
         think_seconds=BOT_THINK_SECONDS * for_people,
@@ -51,12 +51,12 @@ def make_visit(
         sits_at_once=sits_at_once or strategy is not None,
         wants_seat=wants_seat,
     )
-    return Visit(home, home.identity(), _network(options), seat, Port())
+    return Visit(home, home.identity(), _network(options), seat, Channel())
 
 
 def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[None]]) -> None:
-    port, failures = visit.port, list[BaseException]()
-    door, woken, ended = Door(port), threading.Event(), threading.Event()
+    channel, failures = visit.channel, list[BaseException]()
+    door, woken, ended = Door(channel), threading.Event(), threading.Event()
 
     def network() -> None:
         try:
@@ -64,7 +64,7 @@ def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[No
         except BaseException as error:
             failures.append(error)
         finally:
-            port.finish()
+            channel.finish()
 
     def hang_up() -> None:
         if not woken.wait(_OPENING_SECONDS):
@@ -75,7 +75,7 @@ def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[No
             os._exit(1)  # The table has all that it needs, and the output is blocked.
 
     gc.freeze()  # the libraries' objects would otherwise be scanned again and again
-    port.wake_console = woken.set
+    channel.wake_console = woken.set
     thread = threading.Thread(target=network, name="table", daemon=True)
     thread.start()
     with on_hangup(hang_up), suppress(KeyboardInterrupt):
@@ -83,10 +83,10 @@ def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[No
             # A table that cannot be opened gets its sentence before any screen is drawn.
             while not woken.wait(_WAKE_SECONDS):
                 pass
-            _stay(visit, options, door, has_console=not (visit.habits.strategy or failures))
+            _stay(visit, options, door, has_console=not (visit.settings.strategy or failures))
         finally:
             # After Ctrl-C. A moment more does nothing for an all-in, or for a table not yet open.
-            is_worth_a_moment = woken.is_set() and not port.take()[0].exit.all_in
+            is_worth_a_moment = woken.is_set() and not channel.take()[0].exit.all_in
             door.quit()
             thread.join(FAREWELL_SECONDS * is_worth_a_moment)
             ended.set()
@@ -100,15 +100,15 @@ def _stay(visit: Visit, options: dict[str, Any], door: Door, has_console: bool) 
     try:
         if has_console:
             looks = {name: options[name] for name in ("plain", "ascii_only", "as_json")}
-            run_console(visit.port, visit.home.folder, door=door, **looks)
+            run_console(visit.channel, visit.home.folder, door=door, **looks)
             door.quit()
         follow(door, as_json)
     except Exception:
         door.quit()
-        while not visit.port.finished:  # An all-in still needs our keys.
+        while not visit.channel.finished:  # An all-in still needs our keys.
             time.sleep(_WAKE_SECONDS)
         raise
-    print_farewell(visit.port.take()[0], as_json)
+    print_farewell(visit.channel.take()[0], as_json)
 
 
 def _name(home: Home, given: str | None) -> str:

@@ -69,12 +69,12 @@ def _tournament(
 def continued_rules(home: Home, name: str) -> Rules:
     """That table's rules and game as they ended, with its ledger among the earlier nights."""
     stored = home.find(name)
-    with reading(stored.path) as archive:
-        copy = open_copy(archive).sound()
+    with reading(stored.path) as store:
+        copy = open_copy(store).sound()
     return replace(
         stored.rules,
         version=TABLE_VERSION,
-        mix=copy.table.state.lobby.mix,
+        mix=copy.table.state.lasting.mix,
         players=0,
         hands=0,
         practice=False,

@@ -11,14 +11,15 @@ from cli.console.printer import print_line
 from cli.errors import CheckFailed
 from games.text.wording import counted, listed
 from mentalpoker.storage.home import Home
-from mentalpoker.table.hand import Play
+from mentalpoker.table.hand import TableHand
 from mentalpoker.table.hand_record import HandRecord
-from mentalpoker.table.lobby import Seat
+from mentalpoker.table.lasting_state import Seat
+from mentalpoker.table.names import skeleton
 from mentalpoker.table.rules import game_of, mix_name, short_id
 from mentalpoker.table.table import Table
 from mentalpoker.text.histories import hand_text
 from mentalpoker.text.ledger import ledger_lines
-from mentalpoker.text.terminal import columns, skeleton
+from mentalpoker.text.terminal import columns
 from mentalpoker.transcript.cross_check import (
     Comparison,
     compare_with_own_copy,
@@ -77,7 +78,7 @@ class Report:
 
     def _conclude(self, verification: Verification, table: Table) -> None:
         state, hand, counts = table.state, verification.only_hand, verification.counts
-        seats = [seat for seat in state.lobby.seats if not hand or seat.id in hand.deal.seats]
+        seats = [seat for seat in state.lasting.seats if not hand or seat.id in hand.deal.seats]
         known = known_keys(self._home.tables())
         ours = compare_with_own_copy(self._home, verification.path, table)
         if hand and ours is Comparison.ENDS_EARLIER:
@@ -93,7 +94,7 @@ class Report:
         founded = time.strftime("%Y-%m-%d %H:%M", time.localtime(state.rules.founded_at))
         scope = f"Hand {hand.deal.number} of table" if hand else "Table"
         lines = [
-            f"{scope} {short_id(state.table_id)}: {mix_name(state.lobby.mix)}, founded {founded}",
+            f"{scope} {short_id(state.table_id)}: {mix_name(state.lasting.mix)}, founded {founded}",
             *columns([self._player_row(table, seat, known, hand) for seat in seats]),
             "",
             *([] if hand else [*ledger_lines(state, known=verification.known), ""]),
@@ -110,10 +111,10 @@ class Report:
             "checked": dict(counts),
             "conflicts": conflicts,
             "warnings": warnings,
-            "closed": state.lobby.closed,
+            "closed": state.lasting.closed,
         }
         verdict = "The transcript is valid."
-        if not hand and not state.lobby.closed:
+        if not hand and not state.lasting.closed:
             verdict = (
                 "The transcript is valid as far as it goes, but the table has not closed: "
                 "more may have been played."
@@ -123,7 +124,7 @@ class Report:
             raise CheckFailed(f"It is well formed, but not what you played. {' '.join(conflicts)}")
 
     def _player_row(
-        self, table: Table, seat: Seat, known: dict[str, set[bytes]], hand: Play | None
+        self, table: Table, seat: Seat, known: dict[str, set[bytes]], hand: TableHand | None
     ) -> list[str]:
         if hand and seat.id not in hand.signers:
             note = "signed nothing in this hand, so his part in it is the others' word"

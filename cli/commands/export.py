@@ -55,12 +55,12 @@ def command(
         raise BadInput("The ledger covers the whole table, so it cannot go with --hand.")
     with plain_errors():
         stored = Home(home).find(table)
-        with reading(stored.path) as archive, replacing(output, home) as file:
-            if hand and archive.record(hand) is None:
+        with reading(stored.path) as store, replacing(output, home) as file:
+            if hand and store.record(hand) is None:
                 raise BadInput(f"Table {stored.id} has no finished hand {hand}.")
             if kind == "transcript":
-                write_transcript(archive, file, hand)
+                write_transcript(store, file, hand)
             elif kind == "csv":
-                write_ledger(archive, file, value)
+                write_ledger(store, file, value)
             else:
-                write_histories(archive, file, hand, as_phh=kind == "phh", folded=folded)
+                write_histories(store, file, hand, as_phh=kind == "phh", folded=folded)

@@ -38,7 +38,7 @@ def command(invite: tuple[str, ...], watch: bool, **options: Any) -> None:
         raise BadInput("A watcher has no seat for a bot to play, so --watch cannot go with --bot.")
     with plain_errors():
         visit = make_visit(options, wants_seat=not watch)
-        visit.port.send(Watch(watch))
+        visit.channel.send(Watch(watch))
         found = _find_invite(" ".join(invite))
         if sys.stderr.isatty():
             click.echo("Connecting...", err=True)

@@ -29,8 +29,8 @@ def command(
     from mentalpoker.text.ledger import ledger_csv, ledger_lines, ledger_rows
     from mentalpoker.transcript.earlier_nights import doubts
 
-    with plain_errors(), reading(Home(home).find(table).path) as archive:
-        copy = open_copy(archive)
+    with plain_errors(), reading(Home(home).find(table).path) as store:
+        copy = open_copy(store)
         state, known = copy.table.state, copy.known
         warnings = doubts(Home(home), state.table_id, state.rules)
     if as_json:

@@ -32,7 +32,7 @@ def command(bots: int | None, strategy: str, all_seats: bool, **options: Any) ->
     from games.bots.registry import make_bot
     from mentalpoker.client.practice import BOT_NAMES, practise
     from mentalpoker.player.commands import AddBot
-    from mentalpoker.player.settings import MANUAL, Habits
+    from mentalpoker.player.settings import MANUAL, RunSettings
     from mentalpoker.table.rules import fewest_players, most_seats
 
     with plain_errors():
@@ -48,15 +48,15 @@ def command(bots: int | None, strategy: str, all_seats: bool, **options: Any) ->
         rules = replace(rules, players=players, practice=True)
         names = BOT_NAMES[: players - 1]
         opponents = [
-            Habits(
+            RunSettings(
                 name,
                 strategy,
                 sits_at_once=True,
-                agreeable=visit.habits.strategy is None,
-                think_seconds=visit.habits.think_seconds,
+                agreeable=visit.settings.strategy is None,
+                think_seconds=visit.settings.think_seconds,
             )
             for name in (() if all_seats else names)
         ]
         for name in names if all_seats else ():
-            visit.port.send(AddBot(MANUAL, name))
+            visit.channel.send(AddBot(MANUAL, name))
         attend(visit, options, partial(practise, visit, rules, opponents))

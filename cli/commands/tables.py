@@ -27,18 +27,18 @@ def command(home: Path, as_json: bool) -> None:
         tables, problems = Home(home).survey()
     rows = [("Table", "Founded", "Game", "Hands", "State", "Players")]
     for table in tables:
-        lobby = table.lobby
-        state = "closed" if lobby.closed else "closed here" if table.closed_here else "open"
+        lasting = table.lasting
+        state = "closed" if lasting.closed else "closed here" if table.closed_here else "open"
         state = "practice" if table.rules.practice else state
         founded = time.strftime("%Y-%m-%d %H:%M", time.localtime(table.rules.founded_at))
-        game, names = mix_name(lobby.mix), [seat.name for seat in lobby.seats]
+        game, names = mix_name(lasting.mix), [seat.name for seat in lasting.seats]
         if as_json:
             fields = {"table": table.id, "founded": table.rules.founded_at, "game": game}
             click.echo(
-                json.dumps(fields | {"hands": lobby.hands, "state": state, "players": names})
+                json.dumps(fields | {"hands": lasting.hands, "state": state, "players": names})
             )
         short = game if len(game) <= 24 else f"{game[:21]}..."
-        rows.append((table.id, founded, short, str(lobby.hands), state, ", ".join(names)))
+        rows.append((table.id, founded, short, str(lasting.hands), state, ", ".join(names)))
     if not as_json and (tables or not problems):
         click.echo("\n".join(columns(rows, right=[3])) if tables else "You have no tables yet.")
     for problem in problems:

@@ -33,6 +33,6 @@ def command(file: Path | None, brief: bool, folded: bool, home: Path, as_json: b
     with plain_errors(), tempfile.TemporaryDirectory(prefix="mentalpoker-") as folder:
         if file is None:
             file = Path(folder, "latest")
-            with reading(Home(home).find(None).path) as archive, file.open("wb") as draft:
-                write_transcript(archive, draft)
+            with reading(Home(home).find(None).path) as store, file.open("wb") as draft:
+                write_transcript(store, draft)
         Report(Home(home), as_json=as_json, brief=brief, folded=folded).run(file)

@@ -51,14 +51,14 @@ SETTLE_SECONDS = 0.5
 
 
 def run_full_screen(door: Door, home: Path, *, ascii_only: bool) -> None:
-    session = Session(door.port, home, door=door)
+    session = Session(door.channel, home, door=door)
     console = Console(session, ascii_only=ascii_only, colour=not os.environ.get("NO_COLOR"))
     gc.freeze()  # A full collection would walk every imported module between a key and its echo.
     try:
         with suppress(EOFError):  # The terminal has gone.
             console.app.run()
     finally:
-        door.port.wake_console = lambda: None
+        door.channel.wake_console = lambda: None
     # The screen goes as soon as his last hand is over, so he has not seen how it ended.
     log = list(session.log)
     since = max((n for n, notice in enumerate(log) if notice.kind == "leaving"), default=len(log))
@@ -105,7 +105,7 @@ class Console:
             before_render=lambda app: self._refresh(),
         )
         self.app.ttimeoutlen = 0.05
-        session.port.wake_console = self.app.invalidate
+        session.channel.wake_console = self.app.invalidate
 
     def _refresh(self) -> None:
         session, output = self.session, self.app.output
@@ -121,7 +121,7 @@ class Console:
             session.to_copy = ""
             session.tell("Copied, if your terminal allows it. If not, select it under: invite")
         lingers = view.phase is Phase.CLOSED and not session.leaving
-        if session.port.finished and not lingers:
+        if session.channel.finished and not lingers:
             self._exit()
 
     def _exit(self) -> None:

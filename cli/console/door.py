@@ -1,23 +1,23 @@
 """The way out that every kind of console shares with Ctrl-C and a closing window."""
 
-from mentalpoker.client.channel import Port
+from mentalpoker.client.channel import Channel
 from mentalpoker.client.view import TableView
-from mentalpoker.table.requests import Leave
+from mentalpoker.table.messages import Leave
 
 ALL_IN_RISK = "Ctrl-C again stops the program at once, which can cost you the pot of your all-in."
 
 
 class Door:
-    def __init__(self, port: Port) -> None:
-        self.port = port
+    def __init__(self, channel: Channel) -> None:
+        self.channel = channel
         self.leaving = False
         self._has_warned = False
 
     def quit(self) -> None:
         """Safe from any thread. A departure that is under way stays as it is."""
         self.leaving = True
-        self.port.send(Leave(for_good=False))
-        self.port.wake_console()
+        self.channel.send(Leave(for_good=False))
+        self.channel.wake_console()
 
     def interrupt(self, view: TableView) -> str:
         """Ctrl-C: returns a warning if one is due, or raises KeyboardInterrupt to stop waiting."""

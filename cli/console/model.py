@@ -26,12 +26,12 @@ from games.actions import Action, Call, Check, Fold, Muck, Show
 from games.format.library import find_game, save_game
 from games.format.loader import GameError
 from games.turns import BetTurn, ShowTurn, is_legal
-from mentalpoker.client.channel import Port
+from mentalpoker.client.channel import Channel
 from mentalpoker.client.game_choice import find_mix
 from mentalpoker.client.view import Phase, TableView, Wait
 from mentalpoker.notice import Notice
 from mentalpoker.player.commands import Command, DealNow, Decide, LeaveAfterHand, Recall, Sit
-from mentalpoker.table.requests import ChangeGame, Choose, Leave, Propose, Vote
+from mentalpoker.table.messages import ChangeGame, Choose, Leave, Propose, Vote
 from mentalpoker.text.terminal import one_line
 
 LOG_LINES = 3000
@@ -40,10 +40,10 @@ _FITS_THE_PROMPT = 74  # characters; a longer refusal goes in the log, where it 
 
 class Session:
     def __init__(
-        self, port: Port, home: Path, *, scripted: bool = False, door: Door | None = None
+        self, channel: Channel, home: Path, *, scripted: bool = False, door: Door | None = None
     ) -> None:
         """A script is asked no questions, and neither reads nor changes the stored settings."""
-        self.port, self.home, self.scripted = port, home, scripted
+        self.channel, self.home, self.scripted = channel, home, scripted
         self.view = TableView(Phase.CATCHING_UP)
         self.log: deque[Notice] = deque(maxlen=LOG_LINES)
         self.page: Page | None = None
@@ -51,9 +51,9 @@ class Session:
         self.asking: Intent | None = None
         self.reply: Notice | None = None  # the answer to the last line
         self.settings = load_settings(None if scripted else home)
-        self.adviser = Adviser(lambda: port.wake_console())
+        self.adviser = Adviser(lambda: channel.wake_console())
         self.to_copy = ""
-        self.door = door or Door(port)
+        self.door = door or Door(channel)
         self.after_hand: LeaveAfterHand | None = None  # his latest wish of that kind
         self._unread: list[Notice] = []
         self._pause: Wait | None = None
@@ -65,7 +65,7 @@ class Session:
 
     def refresh(self) -> list[Notice]:
         """Takes the table's newest view. Returns the notices since the last call."""
-        view, notices = self.port.take()
+        view, notices = self.channel.take()
         before = self.view.turn
         for notice in notices:
             self._note(notice)
@@ -152,7 +152,7 @@ class Session:
 
     def close_page(self) -> None:
         if self.page is not None and self.page.name == "hand":
-            self.port.send(Recall(None))
+            self.channel.send(Recall(None))
         self.page = None
 
     def step_hand(self, by: int) -> None:
@@ -177,7 +177,7 @@ class Session:
             case Page():
                 self.page = effect
                 if effect.name == "hand":
-                    self.port.send(Recall(effect.hand))
+                    self.channel.send(Recall(effect.hand))
             case Switch(name, on):
                 self._switch(name, not self.settings[name] if on is None else on)
             case PickGame(spec):
@@ -232,7 +232,7 @@ class Session:
         if isinstance(command, Leave):
             self._tell_cost(command)
             self.door.leaving = True
-        self.port.send(command)
+        self.channel.send(command)
 
     def _tell_cost(self, request: Leave) -> None:
         """The table's side says what an all-in means."""
@@ -251,7 +251,7 @@ class Session:
         if view.turn is not None and (action := self._unasked_action()):
             self._answered, self.advance = view.turn, None
             self.view = replace(view, turn=None)
-            self.port.send(Decide(view.turn, action))
+            self.channel.send(Decide(view.turn, action))
         elif view.turn is not None:
             self.advance = None
 

@@ -27,7 +27,7 @@ _LONG_WAIT_SECONDS = 5
 
 
 def run_plain(door: Door, home: Path, *, as_json: bool) -> None:
-    _Plain(Session(door.port, home, scripted=not sys.stdin.isatty(), door=door), as_json).run()
+    _Plain(Session(door.channel, home, scripted=not sys.stdin.isatty(), door=door), as_json).run()
 
 
 class _Plain:
@@ -39,14 +39,14 @@ class _Plain:
         self.said: dict[str, object] = {}
         self.banners: list[str] = []
         self.script = Script(session)
-        session.port.wake_console = self.woken.set
+        session.channel.wake_console = self.woken.set
 
     def run(self) -> None:
         threading.Thread(target=self._read, daemon=True).start()
         while True:
             try:
                 self.woken.clear()
-                finished = self.session.port.finished
+                finished = self.session.channel.finished
                 self._report()
                 if finished:
                     break

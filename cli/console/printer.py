@@ -50,14 +50,14 @@ def print_farewell(view: TableView, as_json: bool) -> None:
 
 def follow(door: Door, as_json: bool) -> None:
     """Prints what happens until the table's side has finished, and reads nothing."""
-    port, woken = door.port, threading.Event()
-    port.wake_console = woken.set
+    channel, woken = door.channel, threading.Event()
+    channel.wake_console = woken.set
     view = TableView(Phase.CATCHING_UP)
     while True:
         try:
             woken.clear()
-            finished = port.finished
-            view, notices = port.take()
+            finished = channel.finished
+            view, notices = channel.take()
             for notice in notices:
                 print_notice(notice, as_json)
             if finished:

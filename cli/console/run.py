@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 
 from cli.console.door import Door
-from mentalpoker.client.channel import Port
+from mentalpoker.client.channel import Channel
 
 
 def run_console(
-    port: Port,
+    channel: Channel,
     home: Path,
     *,
     plain: bool,
@@ -18,7 +18,7 @@ def run_console(
     door: Door | None = None,
 ) -> None:
     """The full screen on a terminal; plain lines when asked for, or in a pipe."""
-    door = door or Door(port)
+    door = door or Door(channel)
     sys.stdin = sys.stdin or open(os.devnull, encoding="utf-8")  # noqa: SIM115 (closed is empty)
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     if plain or as_json or not on_terminal:

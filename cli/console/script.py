@@ -68,7 +68,7 @@ class Script:
             return True
         if view.may_sit and not self._asked_to_sit:
             self._asked_to_sit = True
-            session.port.send(Sit())
+            session.channel.send(Sit())
         elif facts.must_choose(view):
             session.enter("same")
         elif not self._just_asked and (

@@ -58,7 +58,7 @@ def status_text(session: Session, now: float) -> str:
     """The first thing that stands between the table and its next step."""
     view = session.view
     if view.phase is Phase.CLOSED:
-        if view.pots_aside and not session.port.finished:
+        if view.pots_aside and not session.channel.finished:
             names = listed(list(view.pots_aside[0].awaited))
             return f"The table is closed. Waiting for {names} to resume it and claim a pot."
         return "The table is closed."

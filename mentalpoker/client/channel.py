@@ -9,7 +9,7 @@ from mentalpoker.notice import Notice
 from mentalpoker.player.commands import Command
 
 
-class Port:
+class Channel:
     """Every method is safe from any thread. The two callbacks must only wake their side."""
 
     def __init__(self) -> None:

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import SystemRandom
 
-from mentalpoker.client.channel import Port
-from mentalpoker.client.runner import Session
-from mentalpoker.deck.proof_checker import Checker
-from mentalpoker.player.settings import Habits
+from mentalpoker.client.channel import Channel
+from mentalpoker.client.runner import Runner
+from mentalpoker.deck.proof_checker import ProofChecker
+from mentalpoker.player.settings import RunSettings
 from mentalpoker.sra.group import standard_group
 from mentalpoker.storage.home import Home, HomeError
-from mentalpoker.storage.table_store import Archive
-from mentalpoker.table.opening import write_rules
+from mentalpoker.storage.table_store import TableStore
+from mentalpoker.table.first_entry import write_rules
 from mentalpoker.table.rules import Rules
 from mentalpoker.transcript.earlier_nights import doubts
 from netmesh.identity import Identity
@@ -31,9 +31,9 @@ class Visit:
     home: Home
     identity: Identity
     network: NetOptions
-    habits: Habits
-    port: Port
-    checker: Checker | None = None
+    settings: RunSettings
+    channel: Channel
+    checker: ProofChecker | None = None
 
 
 async def host(visit: Visit, rules: Rules, on_open: Callable[[Node], None] | None = None) -> None:
@@ -67,27 +67,27 @@ async def _attend(
     home, identity = visit.home, visit.identity
     is_worth_keeping = True
     try:
-        with SqliteStore(path) as store:
-            is_worth_keeping = stored_access(store) is not None
-            access = access or stored_access(store)
+        with SqliteStore(path) as disk:
+            is_worth_keeping = stored_access(disk) is not None
+            access = access or stored_access(disk)
             if access is None:
                 raise HomeError(f"Table {path.stem} was never joined: join it with its invite.")
-            archive, table_id = Archive(store), access[0]
-            if archive.load("key", bytes) not in (None, identity.key):
+            store, table_id = TableStore(disk), access[0]
+            if store.load("key", bytes) not in (None, identity.key):
                 raise HomeError(
                     f"Table {path.stem} was played with another identity: "
                     f"restore that one in {home.folder}."
                 )
-            async with open_node(identity, store, visit.network, *access, invite) as node:
-                archive.save("key", identity.key)
-                archive.save("used_at", time.time_ns())
-                session = Session(
+            async with open_node(identity, disk, visit.network, *access, invite) as node:
+                store.save("key", identity.key)
+                store.save("used_at", time.time_ns())
+                session = Runner(
                     identity.key,
                     node,
-                    store,
-                    visit.checker or Checker(standard_group()),
-                    visit.habits,
-                    visit.port,
+                    disk,
+                    visit.checker or ProofChecker(standard_group()),
+                    visit.settings,
+                    visit.channel,
                     lambda rules: [each.text for each in doubts(home, table_id, rules)],
                 )
                 if on_open:

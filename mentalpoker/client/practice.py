@@ -7,10 +7,10 @@ from pathlib import Path
 
 import trio
 
-from mentalpoker.client.channel import Port
+from mentalpoker.client.channel import Channel
 from mentalpoker.client.open import Visit, host, join
 from mentalpoker.deck.proof_checker import SharedChecker
-from mentalpoker.player.settings import Habits
+from mentalpoker.player.settings import RunSettings
 from mentalpoker.sra.group import standard_group
 from mentalpoker.storage.home import Home
 from mentalpoker.table.rules import Rules
@@ -22,23 +22,26 @@ LOOPBACK = NetOptions(Address("127.0.0.1", 0))
 BOT_NAMES = ("Ada", "Bo", "Cy", "Dot", "Eve", "Fitz", "Gus", "Hal", "Ivy")
 
 
-class _Unwatched(Port):
+class _Unwatched(Channel):
     def publish(self, *_: object) -> None:
         pass
 
 
-async def practise(visit: Visit, rules: Rules, opponents: Sequence[Habits]) -> None:
+async def practise(visit: Visit, rules: Rules, opponents: Sequence[RunSettings]) -> None:
     checker = SharedChecker(standard_group())
-    own = replace(visit.habits, practises=True)
-    visit = replace(visit, habits=own, network=LOOPBACK, checker=checker)
+    own = replace(visit.settings, practises=True)
+    visit = replace(visit, settings=own, network=LOOPBACK, checker=checker)
     with tempfile.TemporaryDirectory(prefix="mentalpoker-", ignore_cleanup_errors=True) as folder:
         async with trio.open_nursery() as nursery:
 
             def seat_opponents(node: Node) -> None:
-                for number, habits in enumerate(opponents):
-                    home, habits = Home(Path(folder, str(number))), replace(habits, practises=True)
+                for number, settings in enumerate(opponents):
+                    home, settings = (
+                        Home(Path(folder, str(number))),
+                        replace(settings, practises=True),
+                    )
                     guest = Visit(
-                        home, Identity.generate(), LOOPBACK, habits, _Unwatched(), checker
+                        home, Identity.generate(), LOOPBACK, settings, _Unwatched(), checker
                     )
                     nursery.start_soon(join, guest, node.invite())
 

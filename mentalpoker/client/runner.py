@@ -12,7 +12,7 @@ from games.bots.base import Bot
 from games.bots.guard import GuardedBot
 from games.bots.registry import make_bot
 from games.bots.simple import CallBot, RandomBot
-from mentalpoker.client.channel import Port
+from mentalpoker.client.channel import Channel
 from mentalpoker.client.snapshot import (
     Surroundings,
     finished_record,
@@ -21,14 +21,14 @@ from mentalpoker.client.snapshot import (
     table_view,
 )
 from mentalpoker.client.view import Phase, TableView
-from mentalpoker.client.waiting import stalled_text
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.notice import Notice
+from mentalpoker.player.admission import is_asking
 from mentalpoker.player.commands import Chat, Command, Recall, RenewCode, Watch
-from mentalpoker.player.knocking import is_asking
 from mentalpoker.player.peer import Peer, Work
 from mentalpoker.player.player import Player
-from mentalpoker.player.settings import Habits
+from mentalpoker.player.settings import RunSettings
+from mentalpoker.player.waiting import stalled_text
 from mentalpoker.table import watchers
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.messages import Reveal
@@ -56,7 +56,7 @@ class _NodeLog:
         self.unconfirmed = node.replica.unconfirmed
 
 
-class Session:
+class Runner:
     """One task owns the player. The others only queue things for it and wake it."""
 
     def __init__(
@@ -64,19 +64,21 @@ class Session:
         key: bytes,
         node: Node,
         store: Store,
-        checker: Checker,
-        habits: Habits,
-        port: Port,
+        checker: ProofChecker,
+        settings: RunSettings,
+        channel: Channel,
         doubts: Callable[[Rules], list[str]],
     ) -> None:
         """`doubts` gives warnings about a table's rules, from what else this player knows."""
         self._doubts = doubts
         self._key = key
         self._node = node
-        self._port = port
-        self._has_console = habits.strategy is None
+        self._channel = channel
+        self._has_console = settings.strategy is None
         self._rng = SystemRandom()
-        self.player = Player(key, _NodeLog(node), store, checker, habits, self._rng, self._make_bot)
+        self.player = Player(
+            key, _NodeLog(node), store, checker, settings, self._rng, self._make_bot
+        )
         # Not trio's shared threads, which slow look-ups of peers' host names can fill.
         self._threads = trio.CapacityLimiter(_THREADS)
         self._wake = Flag()
@@ -97,7 +99,7 @@ class Session:
     async def run(self) -> None:
         """Until the table closes or the player leaves. Raises Refused if he can have no seat."""
         token = trio.lowlevel.current_trio_token()
-        self._port.wake_table = lambda: token.run_sync_soon(self._wake.set)
+        self._channel.wake_table = lambda: token.run_sync_soon(self._wake.set)
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._watch_node)
@@ -105,7 +107,7 @@ class Session:
                 await self._play(nursery)
                 nursery.cancel_scope.cancel()
         finally:
-            self._port.wake_table = lambda: None
+            self._channel.wake_table = lambda: None
         await self._node.drain()
         if self.player.failure:
             raise Refused(self.player.failure)
@@ -118,7 +120,7 @@ class Session:
                 player.finish(*self._done.popleft())
             for work in player.step(status, now):
                 nursery.start_soon(self._do, work)
-            if command := self._port.next_command():
+            if command := self._channel.next_command():
                 self._obey(command)
                 continue
             self._see_if_turned_away()
@@ -130,16 +132,16 @@ class Session:
 
     async def _catch_up(self) -> LogStatus:
         """Applies all that is committed, and returns how the log then stands."""
-        player, follower, status = self.player, self.player.follower, self._node.status()
-        while entries := follower.next_entries(status.index):
+        player, reader, status = self.player, self.player.reader, self._node.status()
+        while entries := reader.next_entries(status.index):
             for entry in entries:
-                if _is_heavy(entry) and not follower.is_skimming:
+                if _is_heavy(entry) and not reader.is_skimming:
                     notices = await trio.to_thread.run_sync(
-                        follower.apply, entry, limiter=self._threads
+                        reader.apply, entry, limiter=self._threads
                     )
                     status = self._node.status()
                 else:
-                    notices = follower.apply(entry)
+                    notices = reader.apply(entry)
                 player.absorb(notices, status, self._now())
             if self._now() - self._shown_at > _PROGRESS_SECONDS and len(entries) > 8:
                 self._show(replace(self._view, phase=Phase.CATCHING_UP, catching_up=entry.index))
@@ -191,7 +193,7 @@ class Session:
                 Notice("spoken_code", f"New spoken code: {words}", {"words": words})
             )
         elif isinstance(command, Recall):
-            record = peer.archive.record(command.hand) if peer and command.hand else None
+            record = peer.store.record(command.hand) if peer and command.hand else None
             me = peer.seats[0].id if peer and peer.seats else None
             self._around.recalled = recalled_hand(record, me) if record else None
         else:
@@ -216,7 +218,7 @@ class Session:
         peer, around, view = self.player.peer, self._around, self._view
         if peer and (rejection := self._node.rejection):
             peer.warn_once(one_line(rejection))
-        if peer and (self.player.sees_table or peer.seats) and not self.player.follower.fault:
+        if peer and (self.player.sees_table or peer.seats) and not self.player.reader.fault:
             rules = peer.state.rules
             if not self._has_arrived and not self.player.failure:
                 self._has_arrived = True
@@ -227,7 +229,7 @@ class Session:
             if self._has_arrived and (self._has_console or peer.departure or self.player.finished):
                 self._look_around(peer.status.can_commit, rules.practice)
                 view = table_view(peer, around)
-        elif self.player.follower.fault:  # What we last counted may be wrong too.
+        elif self.player.reader.fault:  # What we last counted may be wrong too.
             view = replace(view, ledger_text=())
         self._show(view)
 
@@ -235,7 +237,7 @@ class Session:
         """A console shows one in its status line, and a seat with none would only fall silent."""
         stalled, now = stalled_text(peer), self._now()
         if not stalled:
-            if self._stall_is_known and not (peer.departure or peer.state.lobby.closed):
+            if self._stall_is_known and not (peer.departure or peer.state.lasting.closed):
                 self._notices.append(Notice("going_on", "The table can go on again."))
             self._stalled_at, self._stall_is_known = None, False
             return
@@ -259,7 +261,7 @@ class Session:
             notices += [*self._cards_run_out(notice), notice]
         if notices or view is not self._view:
             self._view, self._shown_at = view, self._now()
-            self._port.publish(view, notices)
+            self._channel.publish(view, notices)
 
     def _cards_run_out(self, notice: Notice) -> list[Notice]:
         """The table tells only who won a hand that was set aside."""

@@ -17,21 +17,21 @@ from mentalpoker.client.view import (
     TableView,
     WatcherView,
 )
-from mentalpoker.client.waiting import current_wait, is_stuck, missing_seats, stalled_text
 from mentalpoker.player import claims, leaving, responder
+from mentalpoker.player.admission import is_asking
 from mentalpoker.player.commands import Prefer
-from mentalpoker.player.knocking import is_asking
 from mentalpoker.player.obeying import own_turn
 from mentalpoker.player.peer import Peer
-from mentalpoker.table import schedule, set_aside_pots, votes, watchers
+from mentalpoker.player.waiting import current_wait, is_stuck, missing_seats, stalled_text
+from mentalpoker.table import next_hand, set_aside_pots, votes, watchers
 from mentalpoker.table import seats as seating
 from mentalpoker.table.disputes import claimed_asides
 from mentalpoker.table.hand_record import HandRecord
-from mentalpoker.table.lobby import Poll, Seat, Standing
-from mentalpoker.table.messages import AskToWatch, Task
-from mentalpoker.table.requests import Admission, Choose, Vote
+from mentalpoker.table.lasting_state import Poll, Seat, Standing
+from mentalpoker.table.messages import Admission, AskToWatch, Choose, Task, Vote
 from mentalpoker.table.rules import game_of, mix_name, short_id
-from mentalpoker.table.voters import electorate
+from mentalpoker.table.stakes import levels_for, terms_for
+from mentalpoker.table.votes import electorate
 from mentalpoker.text.ledger import ledger_lines
 from mentalpoker.text.rules import rules_text
 from netmesh.identity import fingerprint
@@ -53,27 +53,27 @@ class Surroundings:
 
 
 def table_view(peer: Peer, around: Surroundings) -> TableView:
-    state, lobby, play = peer.state, peer.state.lobby, peer.state.play
+    state, lasting, play = peer.state, peer.state.lasting, peer.state.play
     upcoming = None if state.running else state.upcoming
-    game = schedule.game_on_show(state)
-    stakes = play.deal.stakes if play and state.running else schedule.levels_for(state, game).stakes
-    turn, chooser = own_turn(peer), schedule.chooser(state)
+    game = next_hand.game_on_show(state)
+    stakes = play.deal.stakes if play and state.running else levels_for(state, game).stakes
+    turn, chooser = own_turn(peer), next_hand.chooser(state)
     seats = peer.seats
     me = turn.seat if turn else seats[0].id if seats else None
     sequencers = state.seats_of(peer.status.sequencer or b"")
     job = state.running.cards.job if state.running else upcoming and upcoming.deck
     is_my_choice = chooser is not None and chooser.key == peer.key and not peer.strategy(chooser)
-    is_outside = not peer.is_at_table and not is_asking(peer) and not lobby.closing
+    is_outside = not peer.is_at_table and not is_asking(peer) and not lasting.closing
     is_watching = around.watching and watchers.find(state, peer.key) is not None
     stalled = stalled_text(peer)
     # A flood of requests must not bury the latest, who is likeliest to be waiting.
-    by_age = sorted(lobby.polls, key=lambda poll: -poll.id * isinstance(poll.motion, Admission))
+    by_age = sorted(lasting.polls, key=lambda poll: -poll.id * isinstance(poll.motion, Admission))
     return TableView(
         phase=_phase(peer),
         table=short_id(state.table_id),
         rules=state.rules,
         rules_text=rules_text(state),
-        mix=lobby.mix,
+        mix=lasting.mix,
         game=game,
         stakes_text=stakes_text(game, stakes),
         invite=around.invite,
@@ -81,10 +81,10 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
         addresses=around.addresses,
         sequencer=sequencers[0].name if sequencers else "",
         places=seating.places(state),
-        seats=tuple(_seat_view(peer, seat, around) for seat in lobby.seats),
+        seats=tuple(_seat_view(peer, seat, around) for seat in lasting.seats),
         watchers=tuple(
             WatcherView(each.key, each.name, fingerprint(each.key), each.key == peer.key)
-            for each in lobby.watchers
+            for each in lasting.watchers
         ),
         warnings=around.warnings,
         outside=peer.doorstep is not None,
@@ -100,15 +100,15 @@ def table_view(peer: Peer, around: Surroundings) -> TableView:
         wait=current_wait(peer, around.steady_since),
         shuffling=(job.step, job.steps) if job and job.due is not None else None,
         polls=tuple(_poll_view(peer, poll) for poll in by_age),
-        paused_by="" if lobby.paused_by is None else state.seat(lobby.paused_by).name,
+        paused_by="" if lasting.paused_by is None else state.seat(lasting.paused_by).name,
         stalled=stalled,
-        closed_here=bool(stalled and peer.archive.closure(peer.table.chain.index)),
+        closed_here=bool(stalled and peer.store.closure(peer.table.chain.index)),
         pots_aside=_pots_aside(peer),
         preferences=Prefer(peer.profile.straddle, peer.profile.run_twice),
         exit=_exit(peer),
         leaves_after_hand=peer.departure is not None and peer.departure.after_hand,
         leaving=peer.is_leaving,
-        hands_played=lobby.hands - bool(state.running),
+        hands_played=lasting.hands - bool(state.running),
         recalled=around.recalled,
         ledger_text=_ledger_text(peer, around),
     )
@@ -127,8 +127,8 @@ def recalled_hand(record: HandRecord, me: int | None) -> PlayedHand:
 
 def finished_record(peer: Peer, hand: int) -> HandRecord | None:
     """Of a hand that was set aside, if it has been run out, in the log or beside it."""
-    state, record = peer.table.state, peer.archive.record(hand)
-    for aside in claimed_asides(state, peer.archive.claims()):
+    state, record = peer.table.state, peer.store.record(hand)
+    for aside in claimed_asides(state, peer.store.claims()):
         if record and aside.deal.number == hand and aside.shares:
             return record.finished_by(set_aside_pots.run_out(state.checker.group, aside))
     return record if record and record.replay().pending is None else None
@@ -147,15 +147,15 @@ def showdown_text(record: HandRecord) -> str:
 
 def _ledger_text(peer: Peer, around: Surroundings) -> tuple[str, ...]:
     state, missing = peer.table.state, [] if peer.doorstep else missing_seats(peer)
-    lobby = state.lobby
-    lines = [(state.stack(s), s.bought, s.signed, s.finish, s.away) for s in lobby.seats]
+    lasting = state.lasting
+    lines = [(state.stack(s), s.bought, s.signed, s.finish, s.away) for s in lasting.seats]
     is_stopped = bool(missing or peer.status.convicted)
-    pots = lobby.asides and (state.index, len(peer.archive.claims()))
-    source = lines, state.running, lobby.closed, pots, is_stopped and (missing, state.index)
+    pots = lasting.asides and (state.index, len(peer.store.claims()))
+    source = lines, state.running, lasting.closed, pots, is_stopped and (missing, state.index)
     if around.ledger[0] != source:
-        known = peer.archive.sidelights(missing)
+        known = peer.store.outside_log(missing)
         around.ledger = source, tuple(ledger_lines(state, known=known, in_play=not is_stopped))
-    return around.ledger[1] if lobby.seats else ()
+    return around.ledger[1] if lasting.seats else ()
 
 
 def _exit(peer: Peer) -> Exit:
@@ -168,7 +168,7 @@ def _exit(peer: Peer) -> Exit:
         )
     }
     in_pot = sum(lost.get(seat.id, 0) for seat in seats)
-    keeps_posting = state.rules.tournament is not None and state.lobby.started
+    keeps_posting = state.rules.tournament is not None and state.lasting.started
     return Exit(
         in_hand=any(map(state.is_dealt_in, seats)),
         is_live=any(map(state.is_live, seats)),
@@ -184,17 +184,17 @@ def _pots_aside(peer: Peer) -> tuple[PotAside, ...]:
     state = peer.state
     return tuple(
         PotAside(pot.deal.number, pot.chips, tuple(state.seat(seat).name for seat in pot.awaited))
-        for pot in (claims.open_pots(peer) if state.lobby.asides else ())
+        for pot in (claims.open_pots(peer) if state.lasting.asides else ())
     )
 
 
 def _phase(peer: Peer) -> Phase:
-    lobby = peer.state.lobby
-    if lobby.closed:
+    lasting = peer.state.lasting
+    if lasting.closed:
         return Phase.CLOSED
     if peer.state.running:
         return Phase.HAND
-    return Phase.BETWEEN_HANDS if lobby.started else Phase.LOBBY
+    return Phase.BETWEEN_HANDS if lasting.started else Phase.LOBBY
 
 
 def _hand(peer: Peer, me: int | None) -> PlayedHand | None:
@@ -202,7 +202,7 @@ def _hand(peer: Peer, me: int | None) -> PlayedHand | None:
     if play is None:
         return None
     deal = play.deal
-    record = peer.archive.record(deal.number) if play.is_aside else None
+    record = peer.store.record(deal.number) if play.is_aside else None
     if record and (run_out := recalled_hand(record, me)).view.over:
         return run_out
     index = deal.seats.index(me) if me in deal.seats else None
@@ -217,15 +217,15 @@ def _new_terms(peer: Peer) -> str:
     state = peer.state
     if not state.upcoming or all((seat.id, Task.READY) not in state.duties for seat in peer.seats):
         return ""
-    terms = schedule.terms_for(state, state.upcoming.plan)
+    terms = terms_for(state, state.upcoming.plan)
     if responder.accepts(peer, terms):
         return ""
     peer.terms_shown = terms
     game = game_of(state.upcoming.plan.game)
     bomb_pot = f", as a bomb pot of {terms.bomb_pot} each" if terms.bomb_pot else ""
     title = game.name if is_bundled(game.digest) else f'a player\'s own game, "{game.name}"'
-    if state.is_signed_tournament and not peer.profile.accepts_mix(state.lobby.mix):
-        title = f"a tournament of {mix_name(state.lobby.mix)} (see rules), starting with {title}"
+    if state.is_signed_tournament and not peer.profile.accepts_mix(state.lasting.mix):
+        title = f"a tournament of {mix_name(state.lasting.mix)} (see rules), starting with {title}"
     return f"{title}, {stakes_text(game, terms.stakes)}{bomb_pot}"
 
 

@@ -7,15 +7,15 @@ from gmpy2 import mpz
 from msgspec import Struct
 
 from games.cards import Card
-from mentalpoker.deck.hand_cards import Cards
+from mentalpoker.deck.hand_cards import HandCards
 from mentalpoker.deck.position import SHUFFLE_KEY, KeyName
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import Group
 from mentalpoker.sra.keys import read_keys
 
 
-class Debt(Struct, frozen=True, array_like=True):
+class OwedReveal(Struct, frozen=True, array_like=True):
     """The keys that a player has yet to reveal: small enough to carry from hand to hand."""
 
     hand: int
@@ -39,9 +39,9 @@ class Debt(Struct, frozen=True, array_like=True):
         return dict(zip(names, keys, strict=True))
 
 
-def debt_of(cards: Cards, hand: int, tag: bytes, seat: int) -> Debt:
+def owed_reveal(cards: HandCards, hand: int, tag: bytes, seat: int) -> OwedReveal:
     jobs = [job for job in cards.jobs if seat in job.players]
-    return Debt(
+    return OwedReveal(
         hand,
         tag,
         tuple((job.name, bool(job.cards), len(job.positions)) for job in jobs),
@@ -49,7 +49,9 @@ def debt_of(cards: Cards, hand: int, tag: bytes, seat: int) -> Debt:
     )
 
 
-def audit(checker: Checker, cards: Cards, keys: dict[int, dict[KeyName, mpz]]) -> dict[int, Card]:
+def audit(
+    checker: ProofChecker, cards: HandCards, keys: dict[int, dict[KeyName, mpz]]
+) -> dict[int, Card]:
     """Unlock every deck of the hand: each card once, each face-up card as it was played.
 
     Returns the face of every slot. The proofs already guarantee this, so a ProofError here would

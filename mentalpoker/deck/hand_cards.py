@@ -19,7 +19,7 @@ from games.engine.pending import Deliver, Return
 from games.engine.slots import Audience, Place, Slot
 from mentalpoker.deck.passes import Job
 from mentalpoker.deck.position import Position
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.keys import unlock
 
@@ -34,10 +34,10 @@ class DealingRules(Protocol):
     def redeals_whole(self) -> bool: ...
 
 
-class Cards:
+class HandCards:
     def __init__(
         self,
-        checker: Checker,
+        checker: ProofChecker,
         table_id: bytes,
         rules: DealingRules,
         hand: Hand,

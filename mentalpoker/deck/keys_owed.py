@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from games.engine.pending import Deliver
 from games.engine.slots import Audience, Kind, Place, Slot
-from mentalpoker.deck.hand_cards import Cards
+from mentalpoker.deck.hand_cards import HandCards
 from mentalpoker.deck.position import Position
 
 Lock = tuple[Position, int]  # and the seat whose key it is
@@ -20,7 +20,7 @@ class Owed:
         return bool(self.open or self.seal or self.answer)
 
 
-def owed_by(cards: Cards, seat: int) -> Owed:
+def owed_by(cards: HandCards, seat: int) -> Owed:
     owed = Owed()
     live = cards.live
     if seat not in live or cards.job is not None:
@@ -35,14 +35,14 @@ def owed_by(cards: Cards, seat: int) -> Owed:
     return owed
 
 
-def owed_on_folding(cards: Cards, seat: int) -> list[Lock]:
+def owed_on_folding(cards: HandCards, seat: int) -> list[Lock]:
     """What a fold opens, so that the hand no longer needs the folder. Nothing if it ends it."""
     if len(cards.live) <= 2:
         return []
     return [(at, seat) for at in cards.still_usable(seat) if seat in at.unopened()]
 
 
-def owed_on_showing(cards: Cards, seat: int) -> list[Lock]:
+def owed_on_showing(cards: HandCards, seat: int) -> list[Lock]:
     """What a show will call for and can carry: his own keys to the cards that he plays."""
     slots = cards.hand.slots
     return [
@@ -52,7 +52,7 @@ def owed_on_showing(cards: Cards, seat: int) -> list[Lock]:
     ]
 
 
-def own_hidden_cards(cards: Cards, seat: int) -> dict[int, Position]:
+def own_hidden_cards(cards: HandCards, seat: int) -> dict[int, Position]:
     """By slot: the cards that this seat's key alone keeps hidden, and that he may show."""
     return {
         slot: position
@@ -61,7 +61,7 @@ def own_hidden_cards(cards: Cards, seat: int) -> dict[int, Position]:
     }
 
 
-def _add_slot(owed: Owed, cards: Cards, slot: Slot, seat: int) -> None:
+def _add_slot(owed: Owed, cards: HandCards, slot: Slot, seat: int) -> None:
     if slot.audience is Audience.NONE:
         return
     position = cards.at[slot.id]

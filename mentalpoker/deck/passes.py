@@ -12,7 +12,7 @@ from enum import Enum, auto
 from gmpy2 import mpz
 
 from mentalpoker.deck.position import SHUFFLE_KEY, KeyName, Position
-from mentalpoker.deck.proof_checker import Checker, Elements
+from mentalpoker.deck.proof_checker import Elements, ProofChecker
 from mentalpoker.sra.challenges import Context
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import Group
@@ -60,7 +60,7 @@ class Job:
 
     def __init__(
         self,
-        checker: Checker,
+        checker: ProofChecker,
         table_id: bytes,
         name: bytes,
         players: Mapping[int, bytes],

@@ -15,7 +15,7 @@ from mentalpoker.sra.shuffle import Shuffle, check_shuffle, read_shuffle
 Elements = tuple[mpz, ...]
 
 
-class Checker:
+class ProofChecker:
     """Checks every proof but the one that this peer has just made. Raises ProofError."""
 
     audits = True
@@ -44,7 +44,7 @@ class Checker:
         return check_unlocked(self.group, deck, [keys] * len(deck), card_count)
 
 
-class Skimmer(Checker):
+class TrustingChecker(ProofChecker):
     """Takes every pass as good and unlocks no deck, for hands that are someone else's history."""
 
     audits = False
@@ -58,7 +58,7 @@ class Skimmer(Checker):
         return read_relock(self.group, proof)
 
 
-class SharedChecker(Checker):
+class SharedChecker(ProofChecker):
     """For several peers in one process: whoever comes first checks for all."""
 
     def __init__(self, group: Group) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gmpy2 import mpz
 from msgspec import Struct
 
-from mentalpoker.deck.hand_cards import Cards
+from mentalpoker.deck.hand_cards import HandCards
 from mentalpoker.deck.position import KeyName
 from mentalpoker.sra.group import Group
 from mentalpoker.sra.keys import check_keys, check_unlocked, read_keys, unlock
@@ -19,7 +19,7 @@ class LockedCard(Struct, frozen=True, array_like=True):
     locks: tuple[bytes, bytes]  # each of the two's commitment; empty if his lock is open
 
 
-def locked_cards(cards: Cards) -> tuple[LockedCard, ...] | None:
+def locked_cards(cards: HandCards) -> tuple[LockedCard, ...] | None:
     """None if the two live players could not finish the hand without a new deck."""
     rest, live, group = cards.rest_of_hand(), cards.live, cards.group
     if rest is None or any(position.orphaned(live) for position in rest.values()):

@@ -6,7 +6,7 @@ from mentalpoker.player.peer import Peer
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import set_aside_pots
 from mentalpoker.table.disputes import CLAIM_SECONDS, claimed_asides, with_late_claim
-from mentalpoker.table.lobby import Aside, Seat
+from mentalpoker.table.lasting_state import Seat, SetAsidePot
 from mentalpoker.table.messages import Claim
 from netmesh.chain.events import Said
 
@@ -32,11 +32,11 @@ def claim(peer: Peer, seat: Seat) -> None:
 
 def keep_late_claims(peer: Peer, waiting: list[Said]) -> None:
     """For a table that has closed, or that everyone has quit: its log may never take them."""
-    state, archive = peer.table.state, peer.archive
+    state, store = peer.table.state, peer.store
     for aside in open_pots(peer):
         for said in waiting:
             if with_late_claim(state, aside, said):
-                archive.save("claims", [*archive.claims(), said])
+                store.save("claims", [*store.claims(), said])
                 if (claimant := state.seats_of(said.author)[0]).away:
                     number = aside.deal.number
                     text = f"{claimant.name} claims the pot of hand {number}: see the ledger."
@@ -46,26 +46,26 @@ def keep_late_claims(peer: Peer, waiting: list[Said]) -> None:
 
 def drop_taken_claims(peer: Peer) -> None:
     """Those that the log has taken after all."""
-    state, kept = peer.table.state, peer.archive.claims()
-    needed = [s for s in kept if any(with_late_claim(state, a, s) for a in state.lobby.asides)]
+    state, kept = peer.table.state, peer.store.claims()
+    needed = [s for s in kept if any(with_late_claim(state, a, s) for a in state.lasting.asides)]
     if needed != kept:
-        peer.archive.save("claims", needed)
+        peer.store.save("claims", needed)
 
 
 def note_deadlines(peer: Peer) -> None:
     """By our own clock, since either player would gain by stating the time."""
-    deadlines = peer.archive.deadlines()
-    hands = {aside.deal.number for aside in peer.table.state.lobby.asides} - deadlines.keys()
+    deadlines = peer.store.deadlines()
+    hands = {aside.deal.number for aside in peer.table.state.lasting.asides} - deadlines.keys()
     if hands:
-        until = int(peer.habits.wall_clock()) + CLAIM_SECONDS
-        peer.archive.save("deadlines", deadlines | dict.fromkeys(hands, until))
+        until = int(peer.settings.wall_clock()) + CLAIM_SECONDS
+        peer.store.save("deadlines", deadlines | dict.fromkeys(hands, until))
 
 
-def open_pots(peer: Peer) -> list[Aside]:
+def open_pots(peer: Peer) -> list[SetAsidePot]:
     """Those for which we would still take a claim."""
-    state, deadlines, now = peer.table.state, peer.archive.deadlines(), peer.habits.wall_clock()
+    state, deadlines, now = peer.table.state, peer.store.deadlines(), peer.settings.wall_clock()
     return [
         aside
-        for aside in claimed_asides(state, peer.archive.claims())
+        for aside in claimed_asides(state, peer.store.claims())
         if not aside.shares and now <= deadlines.get(aside.deal.number, now)
     ]

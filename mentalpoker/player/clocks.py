@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 
 from mentalpoker.table.messages import IN_HAND, Task
-from mentalpoker.table.state import Duty, State
+from mentalpoker.table.state import Duty, TableState
 from netmesh.chain.events import LogStatus
 from netmesh.replica.timeouts import PATIENCE_S
 
@@ -34,11 +34,11 @@ class Clocks:
         self._grace_used: defaultdict[int, float] = defaultdict(float)  # by seat, in this hand
         self._silence: dict[bytes, float] = {}
 
-    def advance(self, state: State, status: LogStatus, now: float) -> None:
+    def advance(self, state: TableState, status: LogStatus, now: float) -> None:
         """Charges the time since the last call to what was due then, and notes what is due now."""
         elapsed = min(now - self._now, LONGEST_STEP) if self._now is not None else 0
         step, self._now = elapsed if self.running else 0, now
-        is_paused = state.lobby.paused_by is not None
+        is_paused = state.lasting.paused_by is not None
         self.paused += elapsed * (is_paused and status.can_commit)
         self.played += step
         for duty in self._ticking:
@@ -46,19 +46,19 @@ class Clocks:
             if duty.task in IN_HAND:
                 late = self._spent[duty] - self._others_allow(state, duty)
                 self._grace_used[duty.seat] += max(0, min(step, late))
-        if self._hand != state.lobby.hands:
-            self._hand, self.played, self.paused = state.lobby.hands, 0, 0
+        if self._hand != state.lasting.hands:
+            self._hand, self.played, self.paused = state.lasting.hands, 0, 0
             self._grace_used.clear()
         quiet = elapsed * status.can_commit if is_paused else step
         self._silence = {
             seat.key: self._silence.get(seat.key, -quiet) + quiet
-            for seat in state.lobby.seats
+            for seat in state.lasting.seats
             if not seat.away and seat.key not in status.heard
         }
         duties = state.duties.values()
         self._spent = {duty: self._spent.get(duty, 0) for duty in duties}
         self._ticking = {duty for duty in duties if self._counts(state, duty)}
-        self.running = status.can_commit and state.lobby.paused_by is None
+        self.running = status.can_commit and state.lasting.paused_by is None
 
     def spent(self, duty: Duty) -> float:
         return self._spent.get(duty, 0)
@@ -69,11 +69,11 @@ class Clocks:
     def silence(self, key: bytes) -> float:
         return self._silence.get(key, 0)
 
-    def left_to_answer(self, state: State, duty: Duty) -> float:
+    def left_to_answer(self, state: TableState, duty: Duty) -> float:
         """Until an honest program answers for its own player."""
         return self._allowance(state, duty) - self.spent(duty) if state.rules.clock else math.inf
 
-    def left_to_overdue(self, state: State, duty: Duty) -> float:
+    def left_to_overdue(self, state: TableState, duty: Duty) -> float:
         """Until we say that the seat's time has run out; infinite while no clock runs for it."""
         grace = state.rules.grace
         silence = self._silence.get(state.seat(duty.seat).key)
@@ -87,7 +87,7 @@ class Clocks:
             return max(left, 0) + max(grace - self._grace_used[duty.seat], 0)
         return left if silence is None else min(left, SILENT_SECONDS - silence)
 
-    def _counts(self, state: State, duty: Duty) -> bool:
+    def _counts(self, state: TableState, duty: Duty) -> bool:
         seat = state.seat(duty.seat)
         if duty.task in (Task.PRESENCE, Task.SIGN):
             return False
@@ -97,10 +97,10 @@ class Clocks:
         needs_thought = duty.task in (Task.DECIDE, Task.CHOOSE, Task.READY)
         return bool(state.rules.clock) or not needs_thought or seat.key in self._silence
 
-    def _others_allow(self, state: State, duty: Duty) -> float:
+    def _others_allow(self, state: TableState, duty: Duty) -> float:
         return self._allowance(state, duty) + IN_FLIGHT_SECONDS
 
-    def _allowance(self, state: State, duty: Duty) -> float:
+    def _allowance(self, state: TableState, duty: Duty) -> float:
         play, clock = state.play, state.rules.clock
         if duty.task is Task.DECIDE and play:
             return clock + play.banked

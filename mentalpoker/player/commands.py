@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from games.actions import Action
-from mentalpoker.table.requests import Request
+from mentalpoker.table.messages import Request
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 from games.cards import card_text
 from games.engine.slots import Place
-from mentalpoker.client.waiting import halt_text
 from mentalpoker.notice import Notice
 from mentalpoker.player.peer import Peer
-from mentalpoker.table.hand import Play
+from mentalpoker.player.waiting import halt_text
+from mentalpoker.table.hand import TableHand
 
 _LOOK_AFTER_FOLDS = 0.5  # of the look at a showdown
 _RETOLD = ("hand_started", "play", "action", "new_deck", "forfeit", "set_aside")
@@ -15,7 +15,7 @@ class News:
     def __init__(self) -> None:
         self._recap: list[str] = []
         self._sequencer = ""
-        self._cards: tuple[Play, int, list[str]] | None = None  # as told, and at which step
+        self._cards: tuple[TableHand, int, list[str]] | None = None  # as told, and at which step
         self._last_word: list[Notice] = []
 
     def pass_on(self, peer: Peer, notices: list[Notice]) -> None:
@@ -27,7 +27,7 @@ class News:
             if notice.kind in ("hand_settled", "shown"):
                 play = peer.state.play
                 share = 1 if play and (len(play.hand.live) > 1 or play.shown) else _LOOK_AFTER_FOLDS
-                peer.look_until = peer.now + share * peer.habits.result_seconds
+                peer.look_until = peer.now + share * peer.settings.result_seconds
             if notice.kind == "closed":
                 self._last_word.append(notice)  # after the last hand's check
             elif notice.kind != "refused":
@@ -49,7 +49,7 @@ class News:
             self.pass_on(peer, [])
         seats = state.seats_of(status.sequencer) if status.sequencer else []
         # Every arrival brings an election, so the lobby hears of the first only.
-        matters = is_level and (state.lobby.started or not self._sequencer)
+        matters = is_level and (state.lasting.started or not self._sequencer)
         if seats and seats[0].name != self._sequencer and matters and not state.rules.practice:
             self._sequencer = name = seats[0].name
             peer.tell("sequencer", f"{name} now orders the table's messages.", name=name)
@@ -58,7 +58,7 @@ class News:
 
     def tell_earlier_votes(self, peer: Peer) -> None:
         """To a newcomer: the host may have been the whole majority."""
-        for text in peer.state.lobby.passed if not peer.seats else ():
+        for text in peer.state.lasting.passed if not peer.seats else ():
             peer.tell("poll", f"Before you came: {text}", poll=0, outcome="earlier")
 
     def say_goodbye(self, peer: Peer) -> None:
@@ -67,7 +67,7 @@ class News:
 
     def _retell(self, peer: Peer) -> None:
         recap, self._recap = self._recap, []
-        if peer.habits.result_seconds:  # a person, and not a script that would count it twice
+        if peer.settings.result_seconds:  # a person, and not a script that would count it twice
             peer.notices += [Notice("play", text) for text in recap]
 
     def _tell_cards(self, peer: Peer) -> None:

@@ -5,12 +5,11 @@ hand is never folded: the program stays until it is over.
 """
 
 from games.actions import Fold
-from mentalpoker.client.waiting import is_stuck
 from mentalpoker.player import responder
 from mentalpoker.player.peer import Departure, Peer
+from mentalpoker.player.waiting import is_stuck
 from mentalpoker.table import signed_lines, watchers
-from mentalpoker.table.messages import Act
-from mentalpoker.table.requests import Leave
+from mentalpoker.table.messages import Act, Leave
 
 FAREWELL_SECONDS = 5.0  # for the table to record that we have gone
 _STUCK_SECONDS = 60.0  # that an all-in player's program stays at a table that cannot go on
@@ -45,7 +44,7 @@ def go_on(peer: Peer) -> None:
         return
     # Quitting a table that cannot go on must not fold the hand that a later resume may finish.
     tells = departure.request.for_good if stuck else True
-    if tells and peer.is_at_table and not state.lobby.closed and not is_all_in(peer):
+    if tells and peer.is_at_table and not state.lasting.closed and not is_all_in(peer):
         if _fold(peer, departure) and not stuck:
             return
         if peer.seat:
@@ -89,6 +88,6 @@ def _fold(peer: Peer, departure: Departure) -> bool:
 def _say_so(peer: Peer, request: Leave) -> None:
     state = peer.table.state
     peer.send(request)
-    others = [seat for seat in state.lobby.seats if seat.away and not seat.is_gone]
+    others = [seat for seat in state.lasting.seats if seat.away and not seat.is_gone]
     if others and len(state.members) == 1:
         peer.tell("warning", "You are the last to go: the others cannot reopen this table alone.")

@@ -4,27 +4,27 @@ from games.actions import IllegalAction
 from games.bots.base import BotError
 from games.format.library import is_bundled
 from mentalpoker.deck.keys_owed import own_hidden_cards
+from mentalpoker.player import admission, leaving, responder
 from mentalpoker.player import commands as c
-from mentalpoker.player import knocking, leaving, responder
 from mentalpoker.player.peer import Peer
 from mentalpoker.player.settings import MANUAL
-from mentalpoker.table import requests as r
-from mentalpoker.table import schedule
+from mentalpoker.table import messages as m
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.messages import Task
+from mentalpoker.table.names import distinct_name
 from mentalpoker.table.rules import Mix, game_of
+from mentalpoker.table.stakes import terms_for
 from mentalpoker.table.state import Duty
-from mentalpoker.text.terminal import distinct_name
 
 _MOST_UNDER_WAY = 32
 
 
 def obey(peer: Peer, command: c.Command) -> None:
-    if len(peer.post) > _MOST_UNDER_WAY and not isinstance(command, r.Leave | c.LeaveAfterHand):
+    if len(peer.post) > _MOST_UNDER_WAY and not isinstance(command, m.Leave | c.LeaveAfterHand):
         raise Refused("The table has not yet taken your earlier requests.")
     match command:
         case c.Sit(name, place):
-            knocking.sit(peer, name or peer.habits.name, place)
+            admission.sit(peer, name or peer.settings.name, place)
         case c.Decide():
             _decide(peer, command)
         case c.AddBot():
@@ -37,11 +37,11 @@ def obey(peer: Peer, command: c.Command) -> None:
             _show_cards(peer)
         case c.DealNow():
             peer.look_until = 0
-        case r.Leave():
+        case m.Leave():
             leaving.begin(peer, command, after_hand=False)
         case c.LeaveAfterHand(for_good):
-            leaving.begin(peer, r.Leave(for_good), after_hand=True)
-        case _ if isinstance(command, r.Request):
+            leaving.begin(peer, m.Leave(for_good), after_hand=True)
+        case _ if isinstance(command, m.Request):
             _request(peer, command)
     peer.save_profile()
 
@@ -73,9 +73,11 @@ def _add_bot(peer: Peer, command: c.AddBot) -> None:
             peer.make_bot(command.strategy)
         except BotError as error:
             raise Refused(str(error)) from None
-    taken = [seat.name for seat in peer.state.lobby.seats] + [name for name, _ in peer.profile.bots]
+    taken = [seat.name for seat in peer.state.lasting.seats] + [
+        name for name, _ in peer.profile.bots
+    ]
     name = distinct_name(command.name or "bot", taken)
-    knocking.ask_for_seat(peer, name, None, bot=True)
+    admission.ask_for_seat(peer, name, None, bot=True)
     peer.profile.bots.append((name, command.strategy))
 
 
@@ -83,11 +85,11 @@ def _accept_terms(peer: Peer) -> None:
     state = peer.state
     if state.upcoming is None:
         raise Refused("There is nothing to accept.")
-    terms = schedule.terms_for(state, state.upcoming.plan)
+    terms = terms_for(state, state.upcoming.plan)
     if terms != peer.terms_shown:
         raise Refused("The next hand has changed again: look once more.")
-    if state.upcoming.plan.game in state.lobby.mix.games:
-        peer.profile.accept_mix(state.lobby.mix, has_seen_all=state.is_signed_tournament)
+    if state.upcoming.plan.game in state.lasting.mix.games:
+        peer.profile.accept_mix(state.lasting.mix, has_seen_all=state.is_signed_tournament)
     peer.profile.accept_game(terms.game, terms.unit)
     peer.profile.accepts_bomb_pot |= bool(terms.bomb_pot)
 
@@ -108,23 +110,23 @@ def _show_cards(peer: Peer) -> None:
     peer.shows_hand = play.deal.number
 
 
-def _request(peer: Peer, request: r.Request) -> None:
+def _request(peer: Peer, request: m.Request) -> None:
     peer.state.own_seat(peer.key)
-    lobby, motion = peer.state.lobby, None
-    if isinstance(request, r.Propose):
+    lasting, motion = peer.state.lasting, None
+    if isinstance(request, m.Propose):
         motion = request.motion
-    elif isinstance(request, r.Vote) and request.yes:
-        motion = next((poll.motion for poll in lobby.polls if poll.id == request.poll), None)
-    is_own = isinstance(request, r.Propose)
-    if isinstance(motion, r.ChangeGame) and peer.state.is_signed_tournament:
+    elif isinstance(request, m.Vote) and request.yes:
+        motion = next((poll.motion for poll in lasting.polls if poll.id == request.poll), None)
+    is_own = isinstance(request, m.Propose)
+    if isinstance(motion, m.ChangeGame) and peer.state.is_signed_tournament:
         _check_is_known(peer, motion.mix, is_own)
         is_own = True
     peer.request(request)
-    if isinstance(request, r.Choose) and request.game:
-        peer.profile.accept_game(game_of(request.game).digest, lobby.mix.unit)
-    if isinstance(motion, r.ChangeGame):
+    if isinstance(request, m.Choose) and request.game:
+        peer.profile.accept_game(game_of(request.game).digest, lasting.mix.unit)
+    if isinstance(motion, m.ChangeGame):
         peer.profile.accept_mix(motion.mix, has_seen_all=is_own)
-    peer.profile.accepts_bomb_pot |= isinstance(motion, r.BombPot)
+    peer.profile.accepts_bomb_pot |= isinstance(motion, m.BombPot)
 
 
 def _check_is_known(peer: Peer, mix: Mix, is_own: bool) -> None:

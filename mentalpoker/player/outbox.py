@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 from mentalpoker.table.message_budget import cost
-from mentalpoker.table.messages import Message
-from mentalpoker.table.requests import Request
+from mentalpoker.table.messages import Message, Request
 from mentalpoker.table.versions import Version
 from netmesh.chain.events import Said
 

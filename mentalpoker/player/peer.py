@@ -9,20 +9,19 @@ from typing import Any
 from games.bots.base import Bot
 from games.cards import Card
 from mentalpoker.notice import Notice
+from mentalpoker.player.briefing import Doorstep
 from mentalpoker.player.clocks import Clocks
-from mentalpoker.player.doorstep import Doorstep
 from mentalpoker.player.keyring import Keyring
 from mentalpoker.player.outbox import Post
-from mentalpoker.player.private_cards import Sight
-from mentalpoker.player.settings import MANUAL, Habits, Profile
-from mentalpoker.storage.table_store import Archive
+from mentalpoker.player.private_cards import SeatCards
+from mentalpoker.player.settings import MANUAL, RunSettings, StoredSettings
+from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table import message_budget
 from mentalpoker.table.errors import Refused
-from mentalpoker.table.lobby import Seat
-from mentalpoker.table.messages import AskSeat, AskToWatch, Message, Terms
-from mentalpoker.table.requests import Leave
+from mentalpoker.table.lasting_state import Seat
+from mentalpoker.table.messages import AskSeat, AskToWatch, Leave, Message, Terms
 from mentalpoker.table.rules import MAX_CHIPS
-from mentalpoker.table.state import Duty, State
+from mentalpoker.table.state import Duty, TableState
 from mentalpoker.table.table import Table
 from netmesh.chain.events import LogStatus
 from netmesh.wire import WireError
@@ -49,9 +48,9 @@ class Departure:
 @dataclass
 class Peer:
     key: bytes
-    habits: Habits
-    profile: Profile
-    archive: Archive
+    settings: RunSettings
+    profile: StoredSettings
+    store: TableStore
     keyring: Keyring
     post: Post
     rng: Random
@@ -61,7 +60,7 @@ class Peer:
     now: float = 0
     wake_at: float = math.inf
     clocks: Clocks = field(default_factory=Clocks)
-    sights: dict[int, Sight] = field(default_factory=dict)  # by seat, in the table's hand
+    sights: dict[int, SeatCards] = field(default_factory=dict)  # by seat, in the table's hand
     bots: dict[int, Bot] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
     work: list[Work] = field(default_factory=list)  # not yet handed out
@@ -83,7 +82,7 @@ class Peer:
     kept_out: dict[bytes, float] = field(default_factory=dict)  # seated keys that are no members
 
     @property
-    def state(self) -> State:
+    def state(self) -> TableState:
         """The table as he sees it."""
         return self.doorstep.state if self.doorstep else self.table.state
 
@@ -109,7 +108,7 @@ class Peer:
     def strategy(self, seat: Seat) -> str | None:
         """None for a seat that the person plays."""
         if seat.owner is None:
-            return self.habits.strategy
+            return self.settings.strategy
         strategy = dict(self.profile.bots).get(seat.name, "smart")
         return None if strategy == MANUAL else strategy
 
@@ -143,7 +142,7 @@ class Peer:
         return used + size + message_budget.REQUEST_BYTES <= message_budget.BUDGET // 2
 
     def save_profile(self) -> None:
-        self.archive.save("profile", self.profile)
+        self.store.save("profile", self.profile)
 
     def tell(self, kind: str, text: str, **data: object) -> None:
         self.notices.append(Notice(kind, text, data))

@@ -10,10 +10,9 @@ from functools import partial
 from random import Random
 
 from games.bots.base import Bot
-from mentalpoker.client.waiting import missing_seats, stalled_text
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.notice import Notice
-from mentalpoker.player import autopilot, claims, doorstep, knocking, leaving, obeying, responder
+from mentalpoker.player import admission, autopilot, briefing, claims, leaving, obeying, responder
 from mentalpoker.player import commands as c
 from mentalpoker.player.clocks import LONGEST_STEP
 from mentalpoker.player.event_filter import News
@@ -21,16 +20,16 @@ from mentalpoker.player.keyring import Keyring
 from mentalpoker.player.leaving import FAREWELL_SECONDS
 from mentalpoker.player.outbox import Log, Post
 from mentalpoker.player.peer import Peer, Work
-from mentalpoker.player.private_cards import Sight
-from mentalpoker.player.settings import Habits, Profile
-from mentalpoker.storage.log_reader import Follower
-from mentalpoker.storage.table_store import ARCHIVE_VERSION, Archive, Closure
+from mentalpoker.player.private_cards import SeatCards
+from mentalpoker.player.settings import RunSettings, StoredSettings
+from mentalpoker.player.waiting import missing_seats, stalled_text
+from mentalpoker.storage.log_reader import LogReader
+from mentalpoker.storage.table_store import ARCHIVE_VERSION, Closure, TableStore
 from mentalpoker.table import watchers
 from mentalpoker.table.errors import Refused
-from mentalpoker.table.hand import Play
-from mentalpoker.table.lobby import Standing
-from mentalpoker.table.messages import Task
-from mentalpoker.table.requests import Leave
+from mentalpoker.table.hand import TableHand
+from mentalpoker.table.lasting_state import Standing
+from mentalpoker.table.messages import Leave, Task
 from netmesh.chain.events import LogStatus
 from netmesh.store.interface import Store
 
@@ -42,9 +41,9 @@ class Player:
         self,
         key: bytes,
         log: Log,
-        store: Store,
-        checker: Checker,
-        habits: Habits,
+        disk: Store,
+        checker: ProofChecker,
+        settings: RunSettings,
         rng: Random,
         make_bot: Callable[[str], Bot],
     ) -> None:
@@ -53,18 +52,18 @@ class Player:
         self.sees_table = False  # what he holds is as much as he will get for now
         self.finished = False
         self.failure = ""  # why we could not take part
-        archive = Archive(store)
-        self.follower = Follower(archive, checker, key)
-        profile = archive.load("profile", Profile)
+        store = TableStore(disk)
+        self.reader = LogReader(store, checker, key)
+        profile = store.load("profile", StoredSettings)
         if profile is None:
-            profile = Profile(rng.randbytes(32))
-            archive.save("profile", profile)
-        archive.save("version", ARCHIVE_VERSION)
+            profile = StoredSettings(rng.randbytes(32))
+            store.save("profile", profile)
+        store.save("version", ARCHIVE_VERSION)
         self._log = log
         self._post = Post(log, key)
-        keyring = Keyring(checker.group, store, rng)
-        self._parts = (key, habits, profile, archive, keyring, self._post, rng, make_bot)
-        self._play: Play | None = None
+        keyring = Keyring(checker.group, disk, rng)
+        self._parts = (key, settings, profile, store, keyring, self._post, rng, make_bot)
+        self._play: TableHand | None = None
         self._observed = 0  # of the hand's events, by our bots
         self._news = News()
         self._reported = -1  # the last entry that the log knows us to have applied
@@ -90,25 +89,25 @@ class Player:
 
     def absorb(self, notices: list[Notice], status: LogStatus, now: float) -> None:
         """Takes in the entry that the follower has just applied."""
-        follower, peer = self.follower, self._meet_table(status, now)
-        if follower.fault:
-            follower.keep_fault()
+        reader, peer = self.reader, self._meet_table(status, now)
+        if reader.fault:
+            reader.keep_fault()
             return
         self._post.note_applied(peer.table.said if peer else ())
-        if peer is None or follower.is_skimming:
-            follower.keep(notices, (), status.index)
+        if peer is None or reader.is_skimming:
+            reader.keep(notices, (), status.index)
             return
         peer.doorstep = None
-        if peer.state.lobby.asides or peer.state.run_out:
+        if peer.state.lasting.asides or peer.state.run_out:
             claims.drop_taken_claims(peer)
-        if peer.state.lobby.asides and peer.state.lobby.closed:
+        if peer.state.lasting.asides and peer.state.lasting.closed:
             claims.keep_late_claims(peer, peer.table.said)
         is_new_hand = peer.state.play is not self._play
         self._follow_hand(peer)
         own = tuple(peer.known().items()) if peer.state.changed_hands else ()
-        follower.keep(notices, own, status.index)
+        reader.keep(notices, own, status.index)
         # Only on a hand that begins as we watch: after a restart, later seeds may exist.
-        if is_new_hand and not follower.is_skimming and self._is_recent(peer):
+        if is_new_hand and not reader.is_skimming and self._is_recent(peer):
             self._forget_old_keys(peer)
         if not (self._is_recent(peer) and (self.is_level or peer.seats)):
             self._news.pass_over(notices)
@@ -138,14 +137,14 @@ class Player:
     def step(self, status: LogStatus, now: float) -> list[Work]:
         """Call it when the table is level with the log."""
         peer = self._meet_table(status, now)
-        if fault := self.follower.fault:
+        if fault := self.reader.fault:
             self.failure, self.finished = f"This table cannot be played at: {fault}.", True
         if peer is None or fault:
             return []
         peer.wake_at = now + LONGEST_STEP / 2
         self._report(peer)
         self._look_around(peer)
-        if peer.state.rules.practice and not peer.habits.practises:
+        if peer.state.rules.practice and not peer.settings.practises:
             self.failure = "That is a practice table, which nobody else can join."
         elif self.sees_table and not status.halted:
             self._take_part(peer)
@@ -161,7 +160,7 @@ class Player:
         return notices
 
     def _meet_table(self, status: LogStatus, now: float) -> Peer | None:
-        table = self.follower.table
+        table = self.reader.table
         if table is None:
             return None
         if self.peer is None:
@@ -186,7 +185,7 @@ class Player:
         for key in sorted(peer.status.outsiders) if state.seats_of(peer.key) else ():
             if any(s.is_gone and not s.read_until for s in state.seats_of(key)[:1]):
                 continue  # he is only a moment behind
-            data = self._briefed[key] = doorstep.briefing(state, key, missing_seats(peer))
+            data = self._briefed[key] = briefing.briefing(state, key, missing_seats(peer))
             if data != briefed.get(key):
                 self._log.brief(key, data)
 
@@ -194,7 +193,9 @@ class Player:
         state, status = peer.table.state, peer.status
         peer.doorstep = None
         if status.briefings and not (peer.is_at_table or status.caught_up or peer.departure):
-            peer.doorstep = doorstep.read(state, status.briefings, partial(knocking.has_room, peer))
+            peer.doorstep = briefing.read(
+                state, status.briefings, partial(admission.has_room, peer)
+            )
             self._outside_since = min(self._outside_since, peer.now)
         self._follow_hand(peer)
         peer.clocks.advance(state, status, peer.now)
@@ -209,14 +210,16 @@ class Player:
             self.sees_table = True
             peer.warn_once(stalled)
         self._news.look_around(peer, self.is_level)
-        if state.lobby.asides:
+        if state.lasting.asides:
             claims.note_deadlines(peer)
             responder.claim_pots(peer)
-            if state.lobby.closed or not status.can_commit:
+            if state.lasting.closed or not status.can_commit:
                 claims.keep_late_claims(peer, self._log.waiting())
 
     def _take_part(self, peer: Peer) -> None:
-        if knocking.is_turned_away(peer) and not peer.is_time(self._outside_since + _QUIET_SECONDS):
+        if admission.is_turned_away(peer) and not peer.is_time(
+            self._outside_since + _QUIET_SECONDS
+        ):
             return  # the first to brief him may be a liar
         if not self._has_looked_for_room:
             self._has_looked_for_room = True
@@ -235,20 +238,20 @@ class Player:
         responder.pay(peer)
 
     def _look_for_room(self, peer: Peer) -> None:
-        if peer.habits.wants_seat and not peer.seats:
+        if peer.settings.wants_seat and not peer.seats:
             try:
-                knocking.check_room(peer, peer.state, peer.habits.name, bot=False)
+                admission.check_room(peer, peer.state, peer.settings.name, bot=False)
             except Refused as refusal:
                 self.failure = str(refusal)
 
     def _get_in(self, peer: Peer) -> None:
-        knocking.hear_answer(peer)
-        if self._wants_to_watch and not peer.habits.sits_at_once:
+        admission.hear_answer(peer)
+        if self._wants_to_watch and not peer.settings.sits_at_once:
             self._wants_to_watch = False
-            knocking.ask_to_watch(peer)
-        if not peer.habits.sits_at_once or peer.is_at_table or peer.state.lobby.closed:
+            admission.ask_to_watch(peer)
+        if not peer.settings.sits_at_once or peer.is_at_table or peer.state.lasting.closed:
             return
-        if knocking.is_asking(peer):
+        if admission.is_asking(peer):
             peer.asked_for_seat = True
         elif not peer.asked_for_seat:
             obeying.obey(peer, c.Sit())
@@ -268,7 +271,7 @@ class Player:
             self._refuse(peer, str(refusal), refusal.code)
 
     def _refuse(self, peer: Peer, reason: str, code: str) -> None:
-        if peer.habits.sits_at_once and not peer.is_at_table and not peer.departure:
+        if peer.settings.sits_at_once and not peer.is_at_table and not peer.departure:
             self.failure = reason
         else:
             peer.tell("refused", reason, **({"code": code} if code else {}))
@@ -287,11 +290,13 @@ class Player:
                     for event in events:
                         bot.observe(event, view)
 
-    def _sit_down(self, peer: Peer, play: Play) -> None:
+    def _sit_down(self, peer: Peer, play: TableHand) -> None:
         peer.sights = {}
         for seat in peer.seats:
             if seat.id in play.cards.jobs[0].players:
-                peer.sights[seat.id] = Sight(play, seat.id, peer.keyring, peer.profile.sealing_key)
+                peer.sights[seat.id] = SeatCards(
+                    play, seat.id, peer.keyring, peer.profile.sealing_key
+                )
                 if strategy := peer.strategy(seat):
                     if seat.id not in peer.bots:
                         peer.bots[seat.id] = peer.make_bot(strategy)
@@ -304,8 +309,8 @@ class Player:
         state = peer.table.state
         seats, play = state.seats_of(peer.key), state.play
         kept = [job for seat in seats if seat.debt for job, _, _ in seat.debt.jobs]
-        kept += [card.job for aside in state.lobby.asides for card in aside.cards]
-        is_over = state.lobby.closed or all(s.is_gone and not state.is_live(s) for s in seats)
+        kept += [card.job for aside in state.lasting.asides for card in aside.cards]
+        is_over = state.lasting.closed or all(s.is_gone and not state.is_live(s) for s in seats)
         # At an open table, a hand that he left will call for his keys if he ever comes back.
         if play and (not is_over or not (play.settled or state.rules.sealed)):
             kept += [job.name for job in play.cards.jobs]
@@ -315,29 +320,29 @@ class Player:
         missing = missing_seats(peer)
         if not missing and not peer.status.halted:
             raise Refused("The table can still go on: leave it, or vote to adjourn.")
-        peer.archive.save("closure", Closure(peer.table.chain.index, tuple(missing)))
+        peer.store.save("closure", Closure(peer.table.chain.index, tuple(missing)))
         peer.tell("closed", "The table is closed on this machine; a joint resume can reopen it.")
         self.finished = True
 
     def _see_if_finished(self, peer: Peer) -> None:
         state, seats = peer.state, peer.seats
         is_put_out = seats and seats[0].standing > Standing.LEFT and not peer.is_at_table
-        is_waiting = knocking.is_asking(peer) or len(peer.post)
-        if is_put_out and (seats[0].is_barred or (peer.habits.strategy and not is_waiting)):
+        is_waiting = admission.is_asking(peer) or len(peer.post)
+        if is_put_out and (seats[0].is_barred or (peer.settings.strategy and not is_waiting)):
             self.failure = f"You were {seats[0].standing.name.lower()} from this table."
         self.finished |= leaving.is_done(peer) or bool(self.failure)
-        if state.lobby.closed and not self._awaits_a_claim(peer):
+        if state.lasting.closed and not self._awaits_a_claim(peer):
             self._closed_at = peer.now if self._closed_at is None else self._closed_at
             signed = not len(peer.post) and not any(task is Task.SIGN for _, task in state.duties)
             self.finished |= signed or peer.is_time(self._closed_at + FAREWELL_SECONDS)
         if self.finished:
             self._news.say_goodbye(peer)
-            if state.lobby.closed or (seats and not peer.seat and not knocking.is_asking(peer)):
+            if state.lasting.closed or (seats and not peer.seat and not admission.is_asking(peer)):
                 self._forget_old_keys(peer)
 
     def _awaits_a_claim(self, peer: Peer) -> bool:
         """Someone who resumes a closed table is there so that an absentee can reach it."""
-        if self._is_recent(peer) or not peer.state.lobby.asides or not claims.open_pots(peer):
+        if self._is_recent(peer) or not peer.state.lasting.asides or not claims.open_pots(peer):
             return False
         peer.warn_once("A pot can still be claimed, so this stays open until it is, or you quit.")
         return True

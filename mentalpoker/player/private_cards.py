@@ -13,16 +13,16 @@ from mentalpoker.player.keyring import Keyring, LostKey
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.keys import check_keys, read_key
 from mentalpoker.sra.sealing import seal, unseal
-from mentalpoker.table.hand import Play
+from mentalpoker.table.hand import TableHand
 from mentalpoker.table.messages import Answer, Key, Open, Seal
-from mentalpoker.table.state import State
+from mentalpoker.table.state import TableState
 from netmesh.wire import WireError, decode, encode
 
 
-class Sight:
+class SeatCards:
     """One of our seats in one hand. A restart rebuilds it from the log and the keyring."""
 
-    def __init__(self, play: Play, seat: int, keyring: Keyring, sealing_key: bytes) -> None:
+    def __init__(self, play: TableHand, seat: int, keyring: Keyring, sealing_key: bytes) -> None:
         self.play = play
         self.seat = seat
         self.index = play.deal.seats.index(seat)
@@ -55,7 +55,7 @@ class Sight:
             for position, seat in locks
         )
 
-    def payment(self, owed: Owed, state: State) -> Open | Seal | Answer:
+    def payment(self, owed: Owed, state: TableState) -> Open | Seal | Answer:
         if owed.open:
             return Open(self.seat, self.play.tag, self.keys(owed.open))
         if owed.seal:
@@ -86,7 +86,7 @@ class Sight:
             self._own_jobs.add(job)
         return key
 
-    def _seal(self, positions: list[Position], state: State) -> Seal:
+    def _seal(self, positions: list[Position], state: TableState) -> Seal:
         cards = self.play.cards
         owners = {at: cards.owner(cards.hand.slots[slot]) for slot, at in cards.at.items()}
         boxes = []

@@ -15,15 +15,14 @@ from mentalpoker.deck.passes import Job, ShuffleTask
 from mentalpoker.player import claims
 from mentalpoker.player.keyring import LostKey
 from mentalpoker.player.peer import Peer, Work
-from mentalpoker.player.private_cards import Sight
+from mentalpoker.player.private_cards import SeatCards
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.relock import Relock, prove_relock
 from mentalpoker.sra.shuffle import Shuffle, prove_shuffle
 from mentalpoker.table import messages as m
-from mentalpoker.table import schedule, set_aside_pots, signed_lines
-from mentalpoker.table.lobby import Seat
-from mentalpoker.table.messages import Task
-from mentalpoker.table.requests import Choose, RemoveBot, SitOut
+from mentalpoker.table import next_hand, set_aside_pots, signed_lines
+from mentalpoker.table.lasting_state import Seat
+from mentalpoker.table.messages import Choose, RemoveBot, SitOut, Task
 from mentalpoker.table.rules import fits, game_of
 from mentalpoker.table.state import Duty
 
@@ -70,7 +69,7 @@ def accepts(peer: Peer, terms: m.Terms) -> bool:
     state, profile = peer.state, peer.profile
     enters = state.is_signed_tournament and not all(seat.entered for seat in peer.seats)
     return profile.accepts(terms, state.rules) and (
-        not enters or profile.accepts_mix(state.lobby.mix)
+        not enters or profile.accepts_mix(state.lasting.mix)
     )
 
 
@@ -104,8 +103,8 @@ def _pay(peer: Peer, seat: Seat, duty: Duty) -> None:
         _decide(peer, seat, duty)
     elif duty.task is Task.KEYS:
         sight = peer.sights[seat.id]
-        pause: float = sight.play.pause if peer.habits.honours_waits else 0
-        if peer.habits.result_seconds and _is_run_out(sight.play.hand):
+        pause: float = sight.play.pause if peer.settings.honours_waits else 0
+        if peer.settings.result_seconds and _is_run_out(sight.play.hand):
             pause = max(pause, _RUN_OUT_SECONDS)
         if peer.is_time(peer.first_seen[duty] + pause):
             _answer(peer, duty, sight.payment(owed_by(sight.play.cards, seat.id), state))
@@ -144,7 +143,7 @@ def _answer(peer: Peer, duty: Duty, message: m.Message) -> None:
     peer.send(message, duty.turn)
 
 
-def fold_keys(sight: Sight) -> tuple[m.Key, ...]:
+def fold_keys(sight: SeatCards) -> tuple[m.Key, ...]:
     with suppress(LostKey):
         return sight.keys(owed_on_folding(sight.play.cards, sight.seat))
     return ()
@@ -162,7 +161,7 @@ def _decide(peer: Peer, seat: Seat, duty: Duty) -> None:
     elif bot is None:
         if peer.has_run_out(peer.clocks.left_to_answer(peer.state, duty)):
             act(peer, duty, default_action(turn), timed_out=True)
-    elif peer.is_time(peer.first_seen[duty] + peer.habits.think_seconds):
+    elif peer.is_time(peer.first_seen[duty] + peer.settings.think_seconds):
         view = sight.play.hand.view(sight.index, sight.known())
         if type(bot) in (CallBot, RandomBot):  # too quick to be worth a thread
             act(peer, duty, bot.decide(view))
@@ -207,24 +206,24 @@ def _get_ready(peer: Peer, seat: Seat, duty: Duty) -> None:
         return
     is_person = seat.owner is None and peer.strategy(seat) is None
     # His bots' losses are his, so they too wait for his word.
-    if peer.habits.strategy is None and not accepts(peer, terms):
+    if peer.settings.strategy is None and not accepts(peer, terms):
         decline = SitOut() if is_person else RemoveBot(seat.id)
         late = peer.has_run_out(peer.clocks.left_to_answer(state, duty))
         if late and not peer.post.has(type(decline), turn=duty.turn):
             _answer(peer, duty, decline)
     elif peer.is_time(peer.look_until):
-        played = min(round(peer.clocks.played), 86_400) if state.lobby.hands else 0
-        wall_time = int(peer.habits.wall_clock())
+        played = min(round(peer.clocks.played), 86_400) if state.lasting.hands else 0
+        wall_time = int(peer.settings.wall_clock())
         wishes = (profile.straddle and is_person, profile.run_twice or not is_person)
         _answer(peer, duty, m.Ready(seat.id, terms, played, wall_time, *wishes))
 
 
 def _choose(peer: Peer, seat: Seat, duty: Duty) -> None:
     if peer.strategy(seat) is not None:
-        players = schedule.players_next(peer.state)
+        players = next_hand.players_next(peer.state)
         offered = map(bundled_game, bundled_names())
         if peer.state.is_signed_tournament:
-            offered = map(game_of, peer.state.lobby.mix.games)
+            offered = map(game_of, peer.state.lasting.mix.games)
         sources = [game.source for game in offered if fits(game, players)]
         _answer(peer, duty, Choose(peer.rng.choice(sources) if sources else None))
     elif peer.has_run_out(peer.clocks.left_to_answer(peer.state, duty)):

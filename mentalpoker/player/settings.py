@@ -15,7 +15,7 @@ _ANY_BUNDLED_GAME = b""
 
 
 @dataclass(frozen=True)
-class Habits:
+class RunSettings:
     name: str
     strategy: str | None = None  # plays the seat, with nobody to ask
     sits_at_once: bool = False
@@ -28,7 +28,7 @@ class Habits:
     wall_clock: Callable[[], float] = time.time
 
 
-class Profile(Struct, array_like=True):
+class StoredSettings(Struct, array_like=True):
     sealing_key: bytes  # secret
     accepted: list[tuple[bytes, int]] = []  # games by digest, each with the table's unit
     accepts_bomb_pot: bool = False  # the next one that a vote brings

@@ -8,16 +8,16 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.group import standard_group
-from mentalpoker.storage.log_reader import Follower
-from mentalpoker.storage.table_store import Archive
+from mentalpoker.storage.log_reader import LogReader
+from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table import drift
-from mentalpoker.table.disputes import Sidelights
+from mentalpoker.table.disputes import OutsideLog
 from mentalpoker.table.errors import Drift, TableError
+from mentalpoker.table.first_entry import read_rules
+from mentalpoker.table.lasting_state import LastingState
 from mentalpoker.table.ledger import tonight
-from mentalpoker.table.lobby import Lobby
-from mentalpoker.table.opening import read_rules
 from mentalpoker.table.rules import Night, Rules, short_id
 from mentalpoker.table.table import Table
 from mentalpoker.text.terminal import one_line
@@ -37,7 +37,7 @@ class HomeError(Exception):
 class StoredTable:
     path: Path
     rules: Rules
-    lobby: Lobby  # as last seen
+    lasting: LastingState  # as last seen
     used_at: float
     closed_here: bool
 
@@ -130,15 +130,15 @@ class Home:
 
     def _describe(self, path: Path) -> StoredTable | None:
         """None for what an interrupted join left behind."""
-        with reading(path) as archive:
-            genesis, certificate = archive.genesis(), archive.store.certificate()
+        with reading(path) as store:
+            genesis, certificate = store.genesis(), store.log.certificate()
             if genesis is None or certificate is None:
                 return None
             rules = read_rules(genesis)
-            lobby = archive.lobby() or Lobby(rules.mix)
-            used_at = archive.load("used_at", int) or 0
-            closed_here = archive.closure(certificate.index) is not None
-            return StoredTable(path, rules, lobby, used_at / 1e9, closed_here)
+            lasting = store.lasting() or LastingState(rules.mix)
+            used_at = store.load("used_at", int) or 0
+            closed_here = store.closure(certificate.index) is not None
+            return StoredTable(path, rules, lasting, used_at / 1e9, closed_here)
 
     def _make_folders(self) -> None:
         try:
@@ -149,11 +149,11 @@ class Home:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Archive]:
+def reading(path: Path) -> Iterator[TableStore]:
     """A stored table as it stands, even while it is being played."""
     try:
         with SqliteStore(path, read_only=True) as store:
-            yield Archive(store)
+            yield TableStore(store)
     except TableError as error:
         raise HomeError(f"Table {path.stem} cannot be used: {error}.") from None
     except StoreError as error:
@@ -161,14 +161,14 @@ def reading(path: Path) -> Iterator[Archive]:
 
 
 @dataclass(frozen=True)
-class Copy:
+class TableCopy:
     """A stored table as of its last committed entry, or the last that can be trusted."""
 
     table: Table
-    known: Sidelights
+    known: OutsideLog
     fault: TableError | None  # why later entries are left out
 
-    def sound(self) -> "Copy":
+    def sound(self) -> "TableCopy":
         """Raises Drift if our own count may be wrong. An invalid entry spoils only what follows."""
         if isinstance(self.fault, Drift):
             raise self.fault
@@ -179,26 +179,26 @@ class Copy:
         return tonight(self.table.state, self.known, self.table.chain.head)
 
 
-def open_copy(archive: Archive) -> Copy:
-    certificate = archive.store.certificate()
-    table, fault, agreed = _follow(archive, certificate.index if certificate else 0)
+def open_copy(store: TableStore) -> TableCopy:
+    certificate = store.log.certificate()
+    table, fault, agreed = _follow(store, certificate.index if certificate else 0)
     if isinstance(fault, Drift):
-        table, _, _ = _follow(archive, agreed)
+        table, _, _ = _follow(store, agreed)
     state = table.state
-    return Copy(table, archive.sidelights(archive.missing_seats(state.index)), fault)
+    return TableCopy(table, store.outside_log(store.missing_seats(state.index)), fault)
 
 
-def _follow(archive: Archive, last: int) -> tuple[Table, TableError | None, int]:
+def _follow(store: TableStore, last: int) -> tuple[Table, TableError | None, int]:
     """The table, what stopped it, and the last entry before most had signed otherwise."""
-    follower, agreed = Follower(archive, Checker(standard_group()), b""), 0
-    while entries := [entry for entry in follower.next_entries(last) if entry.index <= last]:
+    reader, agreed = LogReader(store, ProofChecker(standard_group()), b""), 0
+    while entries := [entry for entry in reader.next_entries(last) if entry.index <= last]:
         for entry in entries:
-            follower.apply(entry)
-            if follower.table and not drift.is_suspected(follower.table.state):
-                agreed = follower.table.state.index
-    if follower.table is None:
+            reader.apply(entry)
+            if reader.table and not drift.is_suspected(reader.table.state):
+                agreed = reader.table.state.index
+    if reader.table is None:
         raise TableError("it was never joined")
-    return follower.table, follower.fault, agreed
+    return reader.table, reader.fault, agreed
 
 
 def _write_private(path: Path, text: str) -> None:

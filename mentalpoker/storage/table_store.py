@@ -7,11 +7,11 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from mentalpoker.table.checkpoint import Start, Unsigned
-from mentalpoker.table.disputes import Sidelights
+from mentalpoker.table.checkpoint import HandStart, Unsigned
+from mentalpoker.table.disputes import OutsideLog
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.hand_record import HandRecord
-from mentalpoker.table.lobby import Lobby
+from mentalpoker.table.lasting_state import LastingState
 from netmesh.chain.entries import Batch, Entry, Evidence
 from netmesh.chain.events import Said
 from netmesh.replica.convictions import Convictions
@@ -38,29 +38,29 @@ class Closure(Struct, frozen=True, array_like=True):
     missing: tuple[int, ...]  # the seats that he was waiting for
 
 
-class Archive:
+class TableStore:
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self.log = store
         version = self.load("version", int)
         if version not in (None, 1, ARCHIVE_VERSION):
             raise TableError(f"it was stored by a later release, in format {version}")
 
     def load(self, name: str, kind: type[T]) -> T | None:
-        data = self.store.get(f"table/{name}")
+        data = self.log.get(f"table/{name}")
         try:
             return None if data is None else msgspec.msgpack.decode(data, type=kind)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise TableError(f"its stored record {name!r} is damaged: {error}") from None
 
     def save(self, name: str, value: object) -> None:
-        self.store.put(f"table/{name}", encode(value))
+        self.log.put(f"table/{name}", encode(value))
 
     def genesis(self) -> Entry | None:
-        return next(iter(self.store.committed(0, 1)), None)
+        return next(iter(self.log.committed(0, 1)), None)
 
-    def lobby(self) -> Lobby | None:
+    def lasting(self) -> LastingState | None:
         """As last seen, for listing tables without replaying them."""
-        return self.load("lobby", Lobby)
+        return self.load("lobby", LastingState)
 
     def closure(self, index: int) -> Closure | None:
         closure = self.load("closure", Closure)
@@ -84,23 +84,23 @@ class Archive:
 
     def evidence(self) -> dict[bytes, Evidence]:
         """Against each key that lied about the log."""
-        return Convictions(self.store).evidence
+        return Convictions(self.log).evidence
 
-    def sidelights(self, missing: Sequence[int]) -> Sidelights:
-        return Sidelights(missing, frozenset(self.evidence()), self.claims(), self.deadlines())
+    def outside_log(self, missing: Sequence[int]) -> OutsideLog:
+        return OutsideLog(missing, frozenset(self.evidence()), self.claims(), self.deadlines())
 
-    def save_start(self, hand: int, start: Start) -> None:
+    def save_start(self, hand: int, start: HandStart) -> None:
         digests = [hashlib.sha256(signed).digest() for signed in start.passes]
         places = tuple(zip(start.entries, digests, strict=True))
         self.save(f"start/{hand}", _StoredStart(start.checkpoint, places, start.unsigned))
 
-    def start(self, hand: int) -> Start | None:
+    def start(self, hand: int) -> HandStart | None:
         stored = self.load(f"start/{hand}", _StoredStart)
         if stored is None:
             return None
         passes = tuple(self._message(index, digest) for index, digest in stored.passes)
         entries = tuple(index for index, _ in stored.passes)
-        return Start(stored.checkpoint, passes, entries, stored.unsigned)
+        return HandStart(stored.checkpoint, passes, entries, stored.unsigned)
 
     def record(self, hand: int) -> HandRecord | None:
         return self.load(f"hand/{hand}", HandRecord)
@@ -112,7 +112,7 @@ class Archive:
             hand += 1
 
     def _message(self, index: int, digest: bytes) -> bytes:
-        for entry in self.store.committed(index, 1):
+        for entry in self.log.committed(index, 1):
             for message in entry.payload.messages if isinstance(entry.payload, Batch) else ():
                 if hashlib.sha256(signed := encode(message)).digest() == digest:
                     return signed

@@ -1,15 +1,25 @@
 """The table as a hand begins, which that hand's players sign, and what is kept beside it."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from games.rules.stakes import Stakes
+from mentalpoker.deck.passes import Job
 from mentalpoker.table.hand_record import Deal
-from mentalpoker.table.lobby import Lobby, Statistics
-from netmesh.wire import encode
+from mentalpoker.table.lasting_state import LastingState, Statistics
+from mentalpoker.table.messages import Ready, Relocked, Shuffled, Terms
+from mentalpoker.table.names import name_problem, skeleton
+from mentalpoker.table.rules import check_mix, game_of
+from mentalpoker.table.seats import MAX_ROSTER
+from mentalpoker.table.stakes import MAX_LEVEL
+from mentalpoker.table.state import TableState
+from netmesh.chain.chain import check_message
+from netmesh.wire import decode, encode
 
 
 class Checkpoint(Struct, frozen=True, array_like=True):
@@ -17,7 +27,7 @@ class Checkpoint(Struct, frozen=True, array_like=True):
 
     version: int
     chain: bytes
-    lobby: Lobby
+    lasting: LastingState
     deal: Deal
     players: tuple[int, ...]
     passes: bytes  # their digest
@@ -30,18 +40,18 @@ class Unsigned(Struct, frozen=True, array_like=True):
     passed: tuple[str, ...]
 
     @classmethod
-    def of(cls, lobby: Lobby) -> "Unsigned":
-        seats = ((replace(seat.statistics), seat.line, seat.read_until) for seat in lobby.seats)
-        return cls(tuple(seats), tuple(lobby.passed))
+    def of(cls, lasting: LastingState) -> "Unsigned":
+        seats = ((replace(seat.statistics), seat.line, seat.read_until) for seat in lasting.seats)
+        return cls(tuple(seats), tuple(lasting.passed))
 
-    def put_into(self, lobby: Lobby) -> None:
-        lobby.passed = list(self.passed)
-        for seat, (statistics, line, read_until) in zip(lobby.seats, self.seats, strict=True):
+    def put_into(self, lasting: LastingState) -> None:
+        lasting.passed = list(self.passed)
+        for seat, (statistics, line, read_until) in zip(lasting.seats, self.seats, strict=True):
             seat.statistics = replace(statistics)
             seat.line, seat.read_until = line, read_until
 
 
-class Start(NamedTuple):
+class HandStart(NamedTuple):
     """All that is needed to take up a table at the beginning of a hand."""
 
     checkpoint: bytes
@@ -52,3 +62,91 @@ class Start(NamedTuple):
 
 def digest_of_passes(passes: Iterable[bytes]) -> bytes:
     return hashlib.sha256(encode(tuple(passes))).digest()
+
+
+def check_checkpoint(
+    state: TableState, checkpoint: Checkpoint, passes: Sequence[bytes], founder: bytes
+) -> None:
+    """Raises ValueError or LookupError unless its parts agree, as they do at a real table."""
+    lasting, deal = checkpoint.lasting, checkpoint.deal
+    _require(checkpoint.version == state.version.number, "it is of another version")
+    _require(digest_of_passes(passes) == checkpoint.passes, "the passes are not those it names")
+    check_lasting_state(lasting)
+    seats = [lasting.seats[seat] for seat in deal.seats]
+    present = [seat for index, seat in enumerate(seats) if index not in deal.options.absent]
+    _require(
+        deal.seats == tuple(dict.fromkeys(seat.id for seat in seats))
+        and deal.names in ((), tuple(seat.name for seat in seats))
+        and deal.stacks == tuple(seat.stack for seat in seats)
+        and checkpoint.players == tuple(sorted(seat.id for seat in present))
+        and (state.rules.tournament is not None or not deal.options.absent),
+        "the hand's players are not the table's",
+    )
+    allowed = state.wanted_members
+    if not state.version.waits_for_removals:
+        allowed = frozenset([founder, *(seat.key for seat in lasting.seats)])
+    _require(
+        {seat.key for seat in present} <= state.members <= allowed,
+        "its members are not the people who have seats",
+    )
+    stakes = msgspec.structs.astuple(deal.stakes)[:7]
+    _require(
+        (deal.number, deal.game) == (lasting.hands, lasting.game)
+        and deal.stakes == Stakes(*stakes)
+        and min(*stakes, deal.options.bomb_pot) >= 0
+        and 0 <= deal.wall_time <= 2**35
+        and lasting.paused_by is None,
+        "the hand is not one that the table could deal",
+    )
+
+
+def feed_passes(state: TableState, deck: Job, passes: Sequence[bytes]) -> None:
+    _require(len(passes) == deck.steps, f"the deck has {len(passes)} passes, not {deck.steps}")
+    for signed in passes:
+        said = check_message(state.table_id, signed)
+        _require(said.author == deck.task().context.author, "a pass has the wrong author")
+        deck.take(decode(said.body, Shuffled | Relocked).proof)
+
+
+def read_readies(
+    state: TableState, checkpoint: Checkpoint, messages: Sequence[bytes]
+) -> list[Ready]:
+    """Each player's signature on the hand's game and stakes, where the version keeps them."""
+    deal, players = checkpoint.deal, checkpoint.players * state.version.binds_readies
+    _require(len(messages) == len(players), "it lacks a player's signature, or has one too many")
+    digest, unit = game_of(deal.game).digest, state.lasting.mix.unit
+    terms = Terms(deal.number, digest, unit, deal.stakes, deal.options.bomb_pot)
+    readies = []
+    for seat, signed in zip(players, messages, strict=True):
+        said = check_message(state.table_id, signed)
+        ready, index = state.version.codec.decode(said.body, Ready), deal.seats.index(seat)
+        _require(
+            (said.author, ready.seat, ready.terms) == (state.seat(seat).key, seat, terms)
+            and (ready.straddle or index != 2 or not deal.options.straddle)
+            and (ready.run_twice or index not in deal.options.run_twice),
+            f"{state.seat(seat).name} did not sign for its game and stakes",
+        )
+        readies.append(ready)
+    return readies
+
+
+def check_lasting_state(lasting: LastingState) -> None:
+    check_mix(lasting.mix)
+    ids, names = range(len(lasting.seats)), [seat.name for seat in lasting.seats]
+    _require(
+        len(ids) <= MAX_ROSTER
+        and [seat.id for seat in lasting.seats] == list(ids)
+        and not any(map(name_problem, [*names, *(watcher.name for watcher in lasting.watchers)]))
+        and len(set(map(skeleton, names))) == len(names)
+        and all(seat.owner is None or seat.owner in ids for seat in lasting.seats),
+        "its roster is not one that a table could have",
+    )
+    _require(
+        0 <= lasting.level <= MAX_LEVEL and 0 <= lasting.game_index < len(lasting.mix.games),
+        "a count is out of range",
+    )
+
+
+def _require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)

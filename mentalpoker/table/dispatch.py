@@ -10,8 +10,8 @@ from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import (
     drift,
     duties,
+    hand_start,
     next_hand,
-    schedule,
     seats,
     set_aside_pots,
     settlement,
@@ -20,13 +20,12 @@ from mentalpoker.table import (
     watchers,
 )
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
 from mentalpoker.table.errors import Late, Misconduct, Refused
-from mentalpoker.table.hand import Play
-from mentalpoker.table.lobby import Seat, Standing
+from mentalpoker.table.hand import TableHand
+from mentalpoker.table.lasting_state import Seat, Standing
 from mentalpoker.table.messages import Task
 from mentalpoker.table.rules import MAX_MIX_BYTES
-from mentalpoker.table.state import Knock, State
+from mentalpoker.table.state import AdmissionAnswer, TableState
 from netmesh.chain.events import Said
 from netmesh.wire import WireError
 
@@ -34,18 +33,18 @@ TIME_BANK_STEP = 30
 TIMEOUTS_TO_SIT_OUT = 2
 
 
-def read(state: State, body: bytes) -> m.Message:
+def read(state: TableState, body: bytes) -> m.Message:
     try:
         message: m.Message = state.version.codec.decode(body, m.Message)
     except WireError as error:
         raise Refused(f"The table cannot read a message: {error}.", "unreadable") from None
-    motion = message.motion if isinstance(message, r.Propose) else None
-    if isinstance(motion, r.ChangeGame) and len(motion.mix.games) > state.version.most_games:
+    motion = message.motion if isinstance(message, m.Propose) else None
+    if isinstance(motion, m.ChangeGame) and len(motion.mix.games) > state.version.most_games:
         raise Refused(f"This table takes at most {state.version.most_games} games.", "unreadable")
     return message
 
 
-def take(state: State, said: Said, message: m.Message) -> None:
+def take(state: TableState, said: Said, message: m.Message) -> None:
     if isinstance(message, m.Shuffled | m.Relocked):
         _take_pass(state, said, message)
     elif isinstance(message, m.InHand):
@@ -55,7 +54,7 @@ def take(state: State, said: Said, message: m.Message) -> None:
             raise Misconduct(f"a false key, in which {error}") from None
     elif isinstance(message, m.SignLine | m.SignLedger):
         signed_lines.take(state, said, message)
-    elif state.lobby.closed:
+    elif state.lasting.closed:
         raise Refused("The table is closed.", "closed")
     elif isinstance(message, m.Ready):
         _take_ready(state, said, message)
@@ -67,49 +66,51 @@ def take(state: State, said: Said, message: m.Message) -> None:
         seats.come_back(state, said.author, said.turn)
     elif isinstance(message, m.Unattended):
         votes.set_unattended(state, state.own_seat(said.author), message.on)
-    elif isinstance(message, r.Leave) and (watcher := watchers.find(state, said.author)):
+    elif isinstance(message, m.Leave) and (watcher := watchers.find(state, said.author)):
         watchers.send_away(state, watcher)
     else:
         _take_request(state, state.own_seat(said.author), message)
 
 
-def _signed_seat(state: State, said: Said, seat_id: int) -> Seat:
+def _signed_seat(state: TableState, said: Said, seat_id: int) -> Seat:
     seat = state.seat(seat_id)
     if seat.key != said.author:
         raise Refused("That seat is not yours.", "not-your-seat")
     return seat
 
 
-def _take_knock(state: State, said: Said, message: m.AskSeat | m.AskToWatch) -> None:
+def _take_knock(state: TableState, said: Said, message: m.AskSeat | m.AskToWatch) -> None:
     key = said.author
-    state.knocks[key] = Knock(said.turn)
+    state.knocks[key] = AdmissionAnswer(said.turn)
     try:
         if isinstance(message, m.AskToWatch):
-            request: r.Admission = r.AdmitWatcher(key, message.name)
+            request: m.Admission = m.AdmitWatcher(key, message.name)
         else:
-            request = r.Admit(key, message.name, message.sealing_key, message.bot)
-        if state.lobby.started:
+            request = m.Admit(key, message.name, message.sealing_key, message.bot)
+        if state.lasting.started:
             votes.propose(state, key, request)
-        elif isinstance(request, r.AdmitWatcher):
+        elif isinstance(request, m.AdmitWatcher):
             watchers.admit(state, request)
         elif isinstance(message, m.AskSeat):
             seats.admit(state, request, message.place)
     except Refused as refusal:
-        state.knocks[key] = Knock(said.turn, "" if isinstance(refusal, Late) else str(refusal))
+        state.knocks[key] = AdmissionAnswer(
+            said.turn, "" if isinstance(refusal, Late) else str(refusal)
+        )
         raise
 
 
-def _take_ready(state: State, said: Said, ready: m.Ready) -> None:
+def _take_ready(state: TableState, said: Said, ready: m.Ready) -> None:
     seat = _signed_seat(state, said, ready.seat)
     if state.version.binds_readies:
         # Its turn ties it to this history, so that it cannot be replayed into a made-up one.
         duty = duties.open_duty(state, seat.id, Task.READY, said.turn)
         if duty is None or duty.detail != ready.terms:
             raise Late("ready-not-due")
-    next_hand.take_ready(state, seat, ready, said.signed)
+    hand_start.take_ready(state, seat, ready, said.signed)
 
 
-def _take_pass(state: State, said: Said, message: m.Shuffled | m.Relocked) -> None:
+def _take_pass(state: TableState, said: Said, message: m.Shuffled | m.Relocked) -> None:
     seat = _signed_seat(state, said, message.seat).id
     play, upcoming = state.running, state.upcoming
     if upcoming and upcoming.deck.name == message.job:
@@ -132,7 +133,7 @@ def _take_pass(state: State, said: Said, message: m.Shuffled | m.Relocked) -> No
         play.advance()
 
 
-def _take_in_hand(state: State, turn: bytes, seat: Seat, message: m.InHand) -> None:
+def _take_in_hand(state: TableState, turn: bytes, seat: Seat, message: m.InHand) -> None:
     play = state.play
     is_known = play is not None and message.hand in play.tags
     if play and is_known and seat.id in play.deal.seats:
@@ -162,7 +163,7 @@ def _take_in_hand(state: State, turn: bytes, seat: Seat, message: m.InHand) -> N
         play.answer(message)
 
 
-def _act(state: State, play: Play, turn: bytes, seat: Seat, act: m.Act) -> None:
+def _act(state: TableState, play: TableHand, turn: bytes, seat: Seat, act: m.Act) -> None:
     choices = play.hand.turn
     in_turn = duties.open_duty(state, seat.id, Task.DECIDE, turn)
     # Keys are out once they are sent, so a fold counts whenever it commits.
@@ -190,7 +191,7 @@ def _act(state: State, play: Play, turn: bytes, seat: Seat, act: m.Act) -> None:
         seats.sit_out(state, seat, " after two timeouts in a row")
 
 
-def _take_fold_keys(state: State, play: Play, seat: Seat, act: m.Act) -> bool:
+def _take_fold_keys(state: TableState, play: TableHand, seat: Seat, act: m.Act) -> bool:
     """Whether the fold opens all that it must."""
     owed = owed_on_folding(play.cards, seat.id)
     sent = {(key.position, key.seat) for key in act.keys}
@@ -204,43 +205,43 @@ def _take_fold_keys(state: State, play: Play, seat: Seat, act: m.Act) -> bool:
     return is_whole
 
 
-def _take_request(state: State, seat: Seat, request: r.Request) -> None:
+def _take_request(state: TableState, seat: Seat, request: m.Request) -> None:
     match request:
-        case r.Propose(r.Admit() | r.AdmitWatcher()):
+        case m.Propose(m.Admit() | m.AdmitWatcher()):
             raise Refused("Only a newcomer can ask to be let in.", "not-your-request")
-        case r.Propose(motion):
+        case m.Propose(motion):
             _charge_for_files(
-                state, seat, motion.mix.games if isinstance(motion, r.ChangeGame) else ()
+                state, seat, motion.mix.games if isinstance(motion, m.ChangeGame) else ()
             )
             votes.propose(state, seat.key, motion)
-        case r.Vote(poll, yes):
+        case m.Vote(poll, yes):
             votes.vote(state, seat, poll, yes)
-        case r.SitOut():
+        case m.SitOut():
             seats.sit_out(state, seat)
-        case r.SitIn(place):
+        case m.SitIn(place):
             seats.sit_in(state, seat, place)
-        case r.StandUp():
+        case m.StandUp():
             seats.stand_up(state, seat)
-        case r.BuyChips(chips):
+        case m.BuyChips(chips):
             seats.buy_chips(state, seat, chips)
-        case r.RemoveBot():
+        case m.RemoveBot():
             bot = state.seat(request.seat)
             if bot.owner != seat.id or bot.is_gone:
                 text = "That is not a bot of yours: removing anyone else takes a vote."
                 raise Refused(text, "not-your-bot")
             seats.remove(state, bot, Standing.LEFT)
-        case r.Pause(paused):
+        case m.Pause(paused):
             _pause(state, seat, paused)
-        case r.UseTimeBank():
+        case m.UseTimeBank():
             _use_time_bank(state, seat)
-        case r.Choose(game):
+        case m.Choose(game):
             _charge_for_files(state, seat, [game or b""])
-            schedule.choose(state, seat.key, game)
-        case r.Leave(for_good):
+            next_hand.choose(state, seat.key, game)
+        case m.Leave(for_good):
             seats.leave(state, seat, for_good)
 
 
-def _charge_for_files(state: State, seat: Seat, files: Sequence[bytes]) -> None:
+def _charge_for_files(state: TableState, seat: Seat, files: Sequence[bytes]) -> None:
     """Every peer has to read them, valid or not."""
     state.file_bytes[seat.id] += sum(map(len, files))
     if any(files) and state.file_bytes[seat.id] > MAX_MIX_BYTES:
@@ -248,20 +249,20 @@ def _charge_for_files(state: State, seat: Seat, files: Sequence[bytes]) -> None:
         raise Refused(text, "too-many-files")
 
 
-def _pause(state: State, seat: Seat, paused: bool) -> None:
-    lobby = state.lobby
-    if paused == (lobby.paused_by is not None):
+def _pause(state: TableState, seat: Seat, paused: bool) -> None:
+    lasting = state.lasting
+    if paused == (lasting.paused_by is not None):
         raise Refused(f"The table is {'already' if paused else 'not'} paused.", "no-change")
     if paused:
-        if seat.paused_in == lobby.hands:
+        if seat.paused_in == lasting.hands:
             raise Refused("You have already paused once this hand.", "paused-already")
-        seat.paused_in = lobby.hands
-    lobby.paused_by = seat.id if paused else None
+        seat.paused_in = lasting.hands
+    lasting.paused_by = seat.id if paused else None
     text = f"{seat.name} {'pauses the table' if paused else 'ends the pause'}."
     state.tell("pause", text, name=seat.name, paused=paused)
 
 
-def _use_time_bank(state: State, seat: Seat) -> None:
+def _use_time_bank(state: TableState, seat: Seat) -> None:
     play = state.running
     if play is None or play.actor != seat.id:
         raise Refused("The time bank is for your own turn.", "bank-out-of-turn")

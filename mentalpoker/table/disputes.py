@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 
 from games.engine.pots import divide
 from mentalpoker.sra.errors import ProofError
-from mentalpoker.table import dispatch, schedule, set_aside_pots
+from mentalpoker.table import dispatch, next_hand, set_aside_pots
 from mentalpoker.table.errors import Refused
-from mentalpoker.table.hand import Play
-from mentalpoker.table.lobby import Aside
+from mentalpoker.table.hand import TableHand
+from mentalpoker.table.lasting_state import SetAsidePot
 from mentalpoker.table.messages import IN_HAND, Claim
-from mentalpoker.table.rules import Dispute, Matter, Reading, Result
-from mentalpoker.table.state import State
+from mentalpoker.table.rules import Dispute, DisputeKind, Reading, Result
+from mentalpoker.table.state import TableState
 from netmesh.chain.events import Said
 
 CLAIM_SECONDS = 7 * 86_400
 
 
 @dataclass(frozen=True)
-class Sidelights:
+class OutsideLog:
     """What a copy of a table knows that its log could not take in."""
 
     missing: Sequence[int] = ()  # the seats for want of which it cannot go on
@@ -28,29 +28,29 @@ class Sidelights:
     deadlines: Mapping[int, int] = field(default_factory=dict)  # for a claim, by hand
 
 
-def disputes(state: State, known: Sidelights) -> list[Dispute]:
+def disputes(state: TableState, known: OutsideLog) -> list[Dispute]:
     found = [_pot(state, aside, known) for aside in claimed_asides(state, known.claims)]
     if state.running:
         found.append(_hand(state, state.running, known))
-    elif schedule.is_stopped(state):
+    elif next_hand.is_stopped(state):
         found.append(_tournament(state))
     return found
 
 
-def awaited(state: State) -> list[int]:
+def awaited(state: TableState) -> list[int]:
     """The seats whose messages the hand in play lacks."""
     return sorted({seat for seat, task in state.duties if task in IN_HAND})
 
 
-def claimed_asides(state: State, claims: Sequence[Said]) -> Iterator[Aside]:
+def claimed_asides(state: TableState, claims: Sequence[Said]) -> Iterator[SetAsidePot]:
     """A claim is its own proof, so one that came when nothing could commit still counts."""
-    for aside in state.lobby.asides:
+    for aside in state.lasting.asides:
         for said in claims:
             aside = with_late_claim(state, aside, said) or aside
         yield aside
 
 
-def read_claim(state: State, said: Said) -> Claim | None:
+def read_claim(state: TableState, said: Said) -> Claim | None:
     with suppress(Refused):
         claim = dispatch.read(state, said.body)
         if isinstance(claim, Claim) and state.seat(claim.seat).key == said.author:
@@ -58,7 +58,7 @@ def read_claim(state: State, said: Said) -> Claim | None:
     return None
 
 
-def with_late_claim(state: State, aside: Aside, said: Said) -> Aside | None:
+def with_late_claim(state: TableState, aside: SetAsidePot, said: Said) -> SetAsidePot | None:
     """None unless the message is a true claim that this hand still waits for."""
     claim = read_claim(state, said)
     if claim and claim.hand == aside.tag and claim.seat in aside.awaited:
@@ -67,7 +67,7 @@ def with_late_claim(state: State, aside: Aside, said: Said) -> Aside | None:
     return None
 
 
-def if_forfeited(play: Play, losers: Collection[int]) -> dict[int, int] | None:
+def if_forfeited(play: TableHand, losers: Collection[int]) -> dict[int, int] | None:
     """Each seat's gain in an unfinished hand if these forfeit, and the rest then share the pot."""
     hand, seats = play.record().replay(), play.deal.seats
     if all(seats[index] in losers for index in hand.live):
@@ -81,7 +81,7 @@ def if_forfeited(play: Play, losers: Collection[int]) -> dict[int, int] | None:
     return dict(zip(seats, gains, strict=True))
 
 
-def _hand(state: State, play: Play, known: Sidelights) -> Dispute:
+def _hand(state: TableState, play: TableHand, known: OutsideLog) -> Dispute:
     seats, missing = play.deal.seats, known.missing
     # Whoever has gone has his loss in his line already.
     booked = {seat: state.stack(state.seat(seat)) - state.seat(seat).stack for seat in seats}
@@ -93,45 +93,47 @@ def _hand(state: State, play: Play, known: Sidelights) -> Dispute:
     chips, held = sum(play.deal.stacks) - sum(play.hand.stacks), -sum(booked.values())
     liars = [seat for seat in play.cards.live if state.seat(seat).key in known.convicted]
     if liars and (counted := changes(liars)):
-        return Dispute(Matter.FORFEIT, play.deal.number, chips, held, _names(state, liars), counted)
+        return Dispute(
+            DisputeKind.FORFEIT, play.deal.number, chips, held, _names(state, liars), counted
+        )
     # Nobody can prove which side of a broken link walked away, so both are worked out.
     sides = (missing, [seat for seat in seats if seat not in missing]) if missing else ()
     readings = tuple(
         Reading(_names(state, side), gains) for side in sides if side and (gains := changes(side))
     )
     waits_for = _names(state, awaited(state))
-    return Dispute(Matter.HAND, play.deal.number, chips, held, waits_for, (), readings)
+    return Dispute(DisputeKind.HAND, play.deal.number, chips, held, waits_for, (), readings)
 
 
-def _pot(state: State, aside: Aside, known: Sidelights) -> Dispute:
+def _pot(state: TableState, aside: SetAsidePot, known: OutsideLog) -> Dispute:
     number, chips = aside.deal.number, aside.chips
     if aside.shares:
         won = _results(state, {s: n for s, n in zip(aside.seats, aside.shares, strict=True) if n})
-        return Dispute(Matter.POT_WON, number, chips, chips, (), won)
+        return Dispute(DisputeKind.POT_WON, number, chips, chips, (), won)
     absent = aside.awaited
     # An opponent who keeps his keys back once the absentee has opened is the one who stays away.
     loser = aside.absentee if aside.absentee in absent else absent[0]
     counted = _results(state, {seat: chips for seat in aside.seats if seat != loser})
     until = known.deadlines.get(number, 0)
-    return Dispute(Matter.POT, number, chips, chips, _names(state, absent), counted, (), until)
+    return Dispute(DisputeKind.POT, number, chips, chips, _names(state, absent), counted, (), until)
 
 
-def _tournament(state: State) -> Dispute:
-    seats = schedule.contesting(state)
-    absent = [seat for seat in seats if not schedule.is_present(seat)]
+def _tournament(state: TableState) -> Dispute:
+    seats = next_hand.contesting(state)
+    absent = [seat for seat in seats if not next_hand.is_present(seat)]
     present = [seat.id for seat in seats if seat not in absent]
     gains = {seat.id: -seat.stack for seat in absent}
     chips, names = -sum(gains.values()), _names(state, gains)
     if not present:
-        return Dispute(Matter.TOURNAMENT, state.lobby.hands, chips, 0, names)
+        return Dispute(DisputeKind.TOURNAMENT, state.lasting.hands, chips, 0, names)
     gains |= zip(present, divide(chips, len(present)), strict=True)
     reading = Reading(names, _results(state, gains))
-    return Dispute(Matter.TOURNAMENT, state.lobby.hands, chips, 0, names, (), (reading,))
+    return Dispute(DisputeKind.TOURNAMENT, state.lasting.hands, chips, 0, names, (), (reading,))
 
 
-def _names(state: State, seats: Collection[int]) -> tuple[str, ...]:
+def _names(state: TableState, seats: Collection[int]) -> tuple[str, ...]:
     return tuple(state.seat(seat).name for seat in seats)
 
 
-def _results(state: State, chips: Mapping[int, int]) -> tuple[Result, ...]:
+def _results(state: TableState, chips: Mapping[int, int]) -> tuple[Result, ...]:
     return tuple(Result(state.seat(s).key, state.seat(s).name, net) for s, net in chips.items())

@@ -5,11 +5,11 @@ anyone can sign a made-up tag, so it takes most of a hand's keys, and never one 
 """
 
 from mentalpoker.table.errors import Drift
-from mentalpoker.table.state import State
+from mentalpoker.table.state import TableState
 from netmesh.chain.election_rule import is_majority
 
 
-def note(state: State, key: bytes, turn: bytes, agrees: bool) -> None:
+def note(state: TableState, key: bytes, turn: bytes, agrees: bool) -> None:
     """A message that names a hand or a result. One from before the last deal shows nothing."""
     if agrees:
         state.doubters.discard(key)
@@ -17,13 +17,13 @@ def note(state: State, key: bytes, turn: bytes, agrees: bool) -> None:
         state.doubters.add(key)
 
 
-def overrule(state: State, key: bytes) -> None:
+def overrule(state: TableState, key: bytes) -> None:
     """Most members timed him out of a duty that we computed, so they see the table as we do."""
     state.doubters.discard(key)
     state.overruled.add(key)
 
 
-def check(state: State, is_last_entry: bool = False) -> None:
+def check(state: TableState, is_last_entry: bool = False) -> None:
     """Raises Drift. In mid-log, a minority of the members is left for the others to time out."""
     if is_suspected(state) and (_could_halt(state) or (is_last_entry and not _is_vouched(state))):
         raise Drift(
@@ -33,7 +33,7 @@ def check(state: State, is_last_entry: bool = False) -> None:
         )
 
 
-def is_suspected(state: State) -> bool:
+def is_suspected(state: TableState) -> bool:
     doubters, play, upcoming = state.doubters, state.play, state.upcoming
     if not doubters or len(doubters) < min(2, len(state.people)):
         return False
@@ -45,18 +45,18 @@ def is_suspected(state: State) -> bool:
     return any(is_majority(doubters, keys) for keys in hands)
 
 
-def _is_vouched(state: State) -> bool:
+def _is_vouched(state: TableState) -> bool:
     """Whether most members, and a player in the last hand, signed the lines that we computed."""
     signed = {seat.key for seat in state.people if seat.signed} - state.doubters
     in_hand = state.play is not None and not signed.isdisjoint(state.play.keys)
-    return state.lobby.closed and in_hand and is_majority(signed, _members(state))
+    return state.lasting.closed and in_hand and is_majority(signed, _members(state))
 
 
-def _could_halt(state: State) -> bool:
+def _could_halt(state: TableState) -> bool:
     """Now and at the deal, so that neither the last to leave nor a relay of partners counts."""
     memberships = (state.members, state.members_at_deal)
     return all(2 * len(state.doubters & members) >= len(members) for members in memberships)
 
 
-def _members(state: State) -> frozenset[bytes]:
+def _members(state: TableState) -> frozenset[bytes]:
     return state.members | state.members_at_deal

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from mentalpoker.deck.keys_owed import owed_by
-from mentalpoker.table import drift, message_budget, next_hand, schedule, seats, set_aside_pots
+from mentalpoker.table import drift, hand_start, message_budget, next_hand, seats, set_aside_pots
 from mentalpoker.table.errors import Late, Refused
-from mentalpoker.table.hand import Play
+from mentalpoker.table.hand import TableHand
 from mentalpoker.table.messages import IN_HAND, Overdue, Task
-from mentalpoker.table.state import Duty, State
+from mentalpoker.table.stakes import terms_for
+from mentalpoker.table.state import Duty, TableState
 from netmesh.chain.election_rule import is_majority
 
 _Wanted = tuple[int, Task, object]
@@ -24,7 +25,7 @@ REASONS = {
 }
 
 
-def refresh(state: State, head: bytes) -> None:
+def refresh(state: TableState, head: bytes) -> None:
     """A duty that is unchanged keeps its turn; a new one is opened by the entry `head`."""
     duties = {}
     for seat, task, detail in _wanted(state):
@@ -35,14 +36,14 @@ def refresh(state: State, head: bytes) -> None:
     state.duties = duties
 
 
-def open_duty(state: State, seat: int, task: Task, turn: bytes) -> Duty | None:
+def open_duty(state: TableState, seat: int, task: Task, turn: bytes) -> Duty | None:
     """Duties date from the last entry, and earlier messages of this one may have ended them."""
     duty = state.duties.get((seat, task))
     is_open = duty and duty.turn == turn and (seat, task, duty.detail) in _wanted(state)
     return duty if is_open else None
 
 
-def take_statement(state: State, author: bytes, turn: bytes, statement: Overdue) -> None:
+def take_statement(state: TableState, author: bytes, turn: bytes, statement: Overdue) -> None:
     if author not in state.members:
         raise Refused("Only members keep the clock.", "not-a-member")
     duty = open_duty(state, statement.seat, statement.task, turn)
@@ -54,13 +55,13 @@ def take_statement(state: State, author: bytes, turn: bytes, statement: Overdue)
         _enforce(state, duty)
 
 
-def _cards_in_deck(state: State, task: Task) -> int:
+def _cards_in_deck(state: TableState, task: Task) -> int:
     if task is Task.DECK_PASS and state.upcoming:
         return len(state.upcoming.deck.cards)
     return len(state.play.hand.game.deck) if state.play else 0
 
 
-def _enforce(state: State, duty: Duty) -> None:
+def _enforce(state: TableState, duty: Duty) -> None:
     seat = state.seat(duty.seat)
     drift.overrule(state, seat.key)
     waited = f"after the table waited for him {REASONS[duty.task]}"
@@ -80,26 +81,26 @@ def _enforce(state: State, duty: Duty) -> None:
         state.tell("seat", text, name=seat.name, status="skipped")
 
 
-def _wanted(state: State) -> Iterator[_Wanted]:
-    lobby, play, upcoming = state.lobby, state.running, state.upcoming
+def _wanted(state: TableState) -> Iterator[_Wanted]:
+    lasting, play, upcoming = state.lasting, state.running, state.upcoming
     people = [seat for seat in state.people if not seat.is_gone and not seat.away]
-    if lobby.closed:
+    if lasting.closed:
         yield from ((seat.id, Task.SIGN, None) for seat in people if not seat.signed)
         return
     if play:
         yield from _in_hand(play)
-    elif lobby.paused_by is None:
-        if dealer := schedule.chooser(state):
-            yield dealer.id, Task.CHOOSE, lobby.hands
-        terms = upcoming and schedule.terms_for(state, upcoming.plan)
-        yield from ((seat, Task.READY, terms) for seat in next_hand.unready(state))
+    elif lasting.paused_by is None:
+        if dealer := next_hand.chooser(state):
+            yield dealer.id, Task.CHOOSE, lasting.hands
+        terms = upcoming and terms_for(state, upcoming.plan)
+        yield from ((seat, Task.READY, terms) for seat in hand_start.unready(state))
     if upcoming and upcoming.deck.due is not None:
         yield upcoming.deck.due, Task.DECK_PASS, (upcoming.deck.name, upcoming.deck.step)
-    playing = {lobby.seats[seat].key for seat in play.cards.live} if play else set()
+    playing = {lasting.seats[seat].key for seat in play.cards.live} if play else set()
     yield from ((seat.id, Task.PRESENCE, None) for seat in people if seat.key not in playing)
 
 
-def _in_hand(play: Play) -> Iterator[_Wanted]:
+def _in_hand(play: TableHand) -> Iterator[_Wanted]:
     job = play.cards.job
     if play.over:
         return

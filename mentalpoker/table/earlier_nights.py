@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from mentalpoker.table.messages import SignLine
+from mentalpoker.table.names import name_problem
 from mentalpoker.table.rules import MAX_PEOPLE, Night, Result
-from mentalpoker.text.terminal import name_problem
 from netmesh.chain.chain import ChainError, check_message
 from netmesh.wire import decode
 

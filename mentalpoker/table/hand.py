@@ -10,11 +10,11 @@ from games.cards import Card
 from games.engine.pending import Deliver, Pause, Return
 from games.text.wording import listed
 from games.turns import BetTurn, OfferTurn
-from mentalpoker.deck.hand_cards import Cards
+from mentalpoker.deck.hand_cards import HandCards
 from mentalpoker.deck.keys_owed import Lock, owed_by, own_hidden_cards
 from mentalpoker.deck.passes import Job
 from mentalpoker.deck.position import KeyName
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.keys import check_keys, read_key
 from mentalpoker.table.errors import Late, Refused
 from mentalpoker.table.hand_record import Deal, HandRecord, Move
@@ -34,16 +34,22 @@ def tag_of(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()[:HAND_TAG_BYTES]
 
 
-class Play:
+class TableHand:
     """Seats are the table's ids. Methods that take keys raise ProofError for a false one."""
 
     def __init__(
-        self, checker: Checker, table_id: bytes, version: Version, deal: Deal, tag: bytes, deck: Job
+        self,
+        checker: ProofChecker,
+        table_id: bytes,
+        version: Version,
+        deal: Deal,
+        tag: bytes,
+        deck: Job,
     ) -> None:
         self.deal = deal
         self.tags = [tag]  # the checkpoint's, and then one for each later job
         self.hand = deal.new_hand()
-        self.cards = Cards(checker, table_id, version, self.hand, deal.seats, deck)
+        self.cards = HandCards(checker, table_id, version, self.hand, deal.seats, deck)
         self.steps = 0  # moves other than kills; it tells one turn from the next
         self.pause = 0  # seconds of `wait` steps just before what is pending
         self.banked = 0  # seconds added to the present turn

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from mentalpoker.table.disputes import Sidelights, disputes
-from mentalpoker.table.lobby import Lobby
+from mentalpoker.table.disputes import OutsideLog, disputes
+from mentalpoker.table.lasting_state import LastingState
+from mentalpoker.table.names import distinct_name
 from mentalpoker.table.rules import Night, Result
-from mentalpoker.table.state import State
-from mentalpoker.text.terminal import distinct_name
+from mentalpoker.table.state import TableState
 
 # The search for the very fewest payments doubles with each player; past this it pairs greedily.
 MAX_EXACT = 16
@@ -19,18 +19,18 @@ class Payment(NamedTuple):
     chips: int
 
 
-def results(lobby: Lobby) -> tuple[Result, ...]:
+def results(lasting: LastingState) -> tuple[Result, ...]:
     """As of the last settled hand, for a table that is not worth opening."""
     return tuple(
         Result(
-            seat.key, seat.name, sum(s.stack - s.bought for s in lobby.seats if s.key == seat.key)
+            seat.key, seat.name, sum(s.stack - s.bought for s in lasting.seats if s.key == seat.key)
         )
-        for seat in lobby.seats
+        for seat in lasting.seats
         if seat.owner is None
     )
 
 
-def tonight(state: State, known: Sidelights, head: bytes = b"") -> Night:
+def tonight(state: TableState, known: OutsideLog, head: bytes = b"") -> Night:
     """One result per person, with his bots' chips counted as his, and what is still in dispute."""
     people = state.people
     return Night(

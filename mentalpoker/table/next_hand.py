@@ -1,173 +1,182 @@
-"""Making the next deck while a hand is played, and dealing once everyone has signed for it."""
+"""Who plays the next hand, at which game, and for what."""
 
-import hashlib
-from collections.abc import Callable, Iterable
-from statistics import median_low
+from collections.abc import Sequence
 
-from games.rules.capacity import cards_needed
-from games.rules.hand_options import HandOptions
-from games.rules.stakes import stakes_text
-from mentalpoker.deck.passes import Job
-from mentalpoker.table import blinds, message_budget, schedule, set_aside_pots, watchers
-from mentalpoker.table import seats as seating
-from mentalpoker.table.checkpoint import Checkpoint, Start, Unsigned, digest_of_passes
-from mentalpoker.table.errors import Late, Refused
-from mentalpoker.table.hand import Play, tag_of
-from mentalpoker.table.hand_record import Deal
-from mentalpoker.table.lobby import Seat
-from mentalpoker.table.messages import Ready, Terms
-from mentalpoker.table.rules import fewest_players, game_of
-from mentalpoker.table.state import Plan, SignedReady, State, Upcoming
-from netmesh.wire import encode
+from games.rules.model import Game
+from games.rules.stakes import first_levels, next_levels
+from games.text.wording import counted
+from mentalpoker.table import blinds
+from mentalpoker.table.errors import Refused
+from mentalpoker.table.lasting_state import Progress, Seat, Standing
+from mentalpoker.table.rules import Order, fewest_players, fits, game_of
+from mentalpoker.table.stakes import raise_level
+from mentalpoker.table.state import Plan, TableState
 
-_STRADDLER = 2
+MAX_CHOSEN_CARDS = 500
 
 
-def start_when_full(state: State) -> None:
-    lobby, wanted = state.lobby, state.rules.players
-    if wanted and not lobby.started:
-        willing = sum(schedule.is_willing(state, seat) for seat in lobby.seats)
-        lobby.started = willing >= max(wanted, fewest_players(lobby.mix))
-
-
-def prepare(state: State) -> None:
-    """Keeps the deck in the making fit for the next hand as things now stand."""
-    present, old = schedule.roster(state), state.upcoming
-    if not present and not state.running:
-        state.lobby.choice = b""  # whoever comes back should not find a game that all declined
-    plan = schedule.plan_for(state, present)
-    if plan is None:
-        state.upcoming = None
-    elif old is None or old.plan != plan:
-        state.lobby.decks += 1
-        state.upcoming = Upcoming(plan, new_deck(state, plan))
-
-
-def new_deck(state: State, plan: Plan) -> Job:
-    game = game_of(plan.game)
-    purpose = (state.table_id, state.lobby.decks, plan.hand, game.digest, plan.players, plan.dealt)
-    name = hashlib.sha256(encode(purpose)).digest()
-    players = {seat: state.seat(seat).key for seat in plan.players}
-    count = cards_needed(game, len(plan.dealt), state.rules.run_twice)
-    return Job(state.checker, state.table_id, name, players, range(len(game.deck)), count)
-
-
-def take_ready(state: State, seat: Seat, ready: Ready, signed: bytes) -> None:
-    if state.running or ready.terms.hand != state.lobby.hands + 1:
-        raise Late("ready-not-due")
-    owed_in = seat.debt.hand if seat.debt else 0
-    if aside := set_aside_pots.unopened(state, seat):
-        owed_in = aside.deal.number
-    if owed_in:
-        raise Refused(f"Your keys for hand {owed_in} are outstanding.", "keys-outstanding")
-    if seat.id in state.readies and seat.id not in unready(state):
-        raise Late("ready-not-due")
-    state.readies[seat.id] = SignedReady(ready, state.index, signed)
-
-
-def unready(state: State) -> list[int]:
-    """The seats whose signature the next deal waits for."""
-    if state.upcoming is None or state.running:
+def roster(state: TableState) -> list[Seat]:
+    """Those who can be dealt cards next hand. Nobody, if they are too few."""
+    lasting = state.lasting
+    last = state.running and lasting.hands == state.rules.hands
+    if not lasting.started or lasting.closing or last:
         return []
-    plan, readies = state.upcoming.plan, state.readies
-    terms = schedule.terms_for(state, plan)
-    return [s for s in plan.players if s not in readies or readies[s].ready.terms != terms]
+    willing = [seat for seat in lasting.seats if is_willing(state, seat)]
+    turns = sorted({max(seat.benched_until, lasting.hands + 1) for seat in willing})
+    for hand in turns:  # the benched are called only as far as the game needs them
+        seats = [seat for seat in willing if seat.benched_until <= hand]
+        if is_playable(state, seats):
+            return seats
+    return []
 
 
-def is_due(state: State) -> bool:
-    upcoming = state.upcoming
-    if upcoming is None or state.running or state.lobby.paused_by is not None:
-        return False
-    if upcoming.deck.due is not None or unready(state):
-        return False
-    # Members keep the clock, so none may be hidden behind a seat that looks empty.
-    return not state.version.waits_for_removals or state.members <= state.wanted_members
+def is_willing(state: TableState, seat: Seat) -> bool:
+    here = seat.key in state.members and not seat.away and not seat.stalled
+    return here and seat.standing is Standing.PLAYING and seat.stack > 0
 
 
-def cut(state: State, upcoming: Upcoming, chain: bytes) -> tuple[Start, Deal]:
-    """Moves the table on to the next hand, as far as its checkpoint."""
-    plan, lobby = upcoming.plan, state.lobby
-    terms, seats = schedule.terms_for(state, plan), [state.seat(seat) for seat in plan.dealt]
-    for seat in plan.players if state.is_signed_tournament else ():
-        seating.enter(state, state.seat(seat))
-    readies = [state.readies[seat] for seat in plan.players]
-    said = [each.ready for each in readies]
-    deal = Deal(
-        plan.hand,
-        plan.game,
-        terms.stakes,
-        _options(state, plan, terms),
-        plan.dealt,
-        tuple(seat.name for seat in seats),
-        tuple(seat.stack for seat in seats),
-        median(state, said, lambda ready: ready.wall_time),
+def is_playable(state: TableState, present: Sequence[Seat]) -> bool:
+    dealt = _dealt(state, present)
+    # A tournament's last player collects the blinds of those who sit out, but waits for the away.
+    opposed = sum(not seat.away and not seat.stalled for seat in dealt) > 1
+    if state.is_signed_tournament and len(contestants(state)) > 1:
+        opposed = len({seat.key for seat in dealt if is_present(seat)}) > 1
+    return bool(present) and opposed and len(dealt) >= fewest_players(state.lasting.mix)
+
+
+def is_present(seat: Seat) -> bool:
+    return not (seat.away or seat.stalled or seat.is_gone)
+
+
+def contesting(state: TableState) -> list[Seat]:
+    """A tournament's seats that have chips. Once it is under way, only those that entered."""
+    is_open = not (state.is_signed_tournament and state.lasting.hands)
+    seats = [seat for seat in state.lasting.seats if seat.stack and seat.place is not None]
+    return [seat for seat in seats if is_open or seat.entered]
+
+
+def contestants(state: TableState) -> set[bytes]:
+    """The people who can still win a tournament."""
+    return {seat.key for seat in contesting(state) if not seat.is_gone}
+
+
+def is_stopped(state: TableState) -> bool:
+    """Whether a tournament is under way and lacks the two people that a hand needs."""
+    here = {seat.key for seat in contesting(state) if is_present(seat)}
+    is_under_way = state.is_signed_tournament and state.lasting.hands and not state.lasting.closed
+    return bool(is_under_way) and len(here) < min(2, len(contestants(state)))
+
+
+def plan_for(state: TableState, present: Sequence[Seat]) -> Plan | None:
+    """None while the dealer has yet to choose."""
+    dealt = _dealt(state, present)
+    source = _next_game(state, len(dealt))[0] if present else b""
+    if not source:
+        return None
+    most = game_of(source).max_players
+    if len(dealt) > most:
+        # After a change to a smaller game, the players furthest from their turn wait a hand.
+        by_turn = sorted(blinds.by_turn(state, dealt), key=lambda seat: seat not in present)
+        dealt = blinds.from_dealer(state, by_turn[:most])
+    players = tuple(seat.id for seat in present if seat in dealt)
+    return Plan(state.lasting.hands + 1, source, players, _from_dealers_left(dealt))
+
+
+def chooser(state: TableState) -> Seat | None:
+    """The next dealer, if it is for him to name the game."""
+    if state.lasting.mix.order is not Order.DEALERS_CHOICE:
+        return None
+    present = roster(state)
+    dealt = _dealt(state, present)
+    if not present or _next_game(state, len(dealt))[0]:
+        return None
+    return next(seat for seat in dealt if seat in present)
+
+
+def players_next(state: TableState) -> int:
+    return len(_dealt(state, roster(state)))
+
+
+def choose(state: TableState, key: bytes, source: bytes | None) -> None:
+    lasting, seat = state.lasting, chooser(state)
+    if seat is None or seat.key != key:
+        raise Refused("It is not your choice of game.", "not-your-choice")
+    if source and state.is_signed_tournament and source not in lasting.mix.games:
+        text = "A tournament plays only the games that its players entered for."
+        raise Refused(text, "game-not-entered")
+    players = players_next(state)
+    last = (
+        b""
+        if state.is_signed_tournament and lasting.game not in lasting.mix.games
+        else lasting.game
     )
-    schedule.move_on(state, plan, _played(state, said))
-    message_budget.forgive(state)
-    watchers.shut_out_the_gone(state)
-    signed = list(upcoming.passes.items())
-    if state.version.binds_readies:
-        signed += [(each.entry, each.signed) for each in readies]
-    entries, passes = zip(*signed, strict=True)
-    digest = digest_of_passes(passes)
-    checkpoint = Checkpoint(state.version.number, chain, lobby, deal, plan.players, digest)
-    return Start(state.version.codec.encode(checkpoint), passes, entries, Unsigned.of(lobby)), deal
+    candidates = [source] if source else filter(None, [last, *lasting.mix.games])
+    choice = next((each for each in candidates if fits(game_of(each), players)), None)
+    if choice is None:
+        text = f"That game cannot be played by {counted(players, 'player')}."
+        raise Refused(text, "game-does-not-fit")
+    if len(game_of(choice).deck) > MAX_CHOSEN_CARDS:
+        text = f"A game of over {MAX_CHOSEN_CARDS} cards is slow to shuffle: it takes a vote."
+        raise Refused(text, "game-too-large")
+    lasting.choice = choice
+    name = game_of(choice).name
+    state.tell("choice", f"{seat.name} chooses {name}.", name=seat.name, game=name)
 
 
-def median(state: State, readies: Iterable[Ready], figure: Callable[[Ready], int]) -> int:
-    """Of what the players state, in order of seat. A key speaks once, however many bots it runs."""
-    figures: dict[object, int] = {}
-    for ready in readies:
-        voice = state.seat(ready.seat).key if state.version.counts_keys else ready.seat
-        figures.setdefault(voice, figure(ready))
-    return median_low(figures.values())
+def game_on_show(state: TableState) -> Game:
+    """The one in play, or else the next, as far as it is known."""
+    upcoming, lasting = None if state.running else state.upcoming, state.lasting
+    return game_of(upcoming.plan.game if upcoming else lasting.game or lasting.mix.games[0])
 
 
-def begin(state: State, deal: Deal, checkpoint: bytes, deck: Job) -> None:
-    """Starts the hand. Nothing that the checkpoint lacks may survive this."""
-    state.upcoming, state.readies, state.duties = None, {}, {}
-    state.turns, state.doubters, state.overruled = set(), set(), set()
-    state.members_at_deal = state.members
-    state.file_bytes.clear()
-    state.play = Play(state.checker, state.table_id, state.version, deal, tag_of(checkpoint), deck)
-    game = game_of(deal.game)
-    stakes = stakes_text(game, deal.stakes)
-    state.tell(
-        "hand_started",
-        f"Hand {deal.number}: {game.name}, {stakes}. {deal.names[-1]} deals.",
-        hand=deal.number,
-        game=game.name,
-        players=list(deal.names),
-    )
+def move_on(state: TableState, plan: Plan, played: int) -> None:
+    """Counts a hand as dealt. `played` is the seconds since the one before it began."""
+    lasting, game = state.lasting, game_of(plan.game)
+    _, index, fresh = _next_game(state, len(plan.dealt))
+    lasting.game_index, lasting.game_hands = index, 1 if fresh else lasting.game_hands + 1
+    if lasting.progress:
+        lasting.progress[-1].seconds += played
+    others = [each for each in lasting.progress if each.game != game.digest]
+    current = next((each for each in lasting.progress if each.game == game.digest), None)
+    current = current or Progress(game.digest, first_levels(game, lasting.mix.unit))
+    current.deals += 1
+    current.levels = next_levels(game, current.levels, current.deals, current.seconds // 60)
+    lasting.progress = [*others[-state.version.most_games :], current]
+    raise_level(state, played)
+    lasting.hands, lasting.game, lasting.choice, lasting.bomb_pot = plan.hand, plan.game, b"", False
+    places = [state.seat(seat).place or 0 for seat in plan.dealt]
+    if state.version.moves_big_blind:
+        lasting.order = places
+    else:
+        lasting.button = places[-1]
 
 
-def _played(state: State, readies: list[Ready]) -> int:
-    """One person alone with the cards could hurry a tournament's blinds on the absent."""
-    keys = {state.seat(ready.seat).key for ready in readies}
-    if state.is_signed_tournament and len(keys) < 2 and len(schedule.contestants(state)) > 1:
-        return 0
-    return median(state, readies, lambda ready: ready.played)
+def _dealt(state: TableState, present: Sequence[Seat]) -> list[Seat]:
+    """The next dealer first, then clockwise."""
+    if state.rules.tournament:
+        present = [
+            seat
+            for seat in state.lasting.seats
+            if seat.stack and seat.place is not None
+            if seat.entered or seat in present or not state.is_signed_tournament
+        ]
+    return blinds.from_dealer(state, present)
 
 
-def _options(state: State, plan: Plan, terms: Terms) -> HandOptions:
-    rules, game = state.rules, game_of(plan.game)
-    readies = {
-        index: state.readies[seat].ready
-        for index, seat in enumerate(plan.dealt)
-        if seat in plan.players
-    }
-    coming_in: list[int] = []
-    making_up: list[int] = []
-    if state.version.posts_missed_blinds and not terms.bomb_pot:
-        dealt = [state.seat(seat) for seat in plan.dealt]
-        if not rules.tournament:  # where the absent post in their turn
-            blinds.note_missed(state, game, dealt, schedule.roster(state))
-        coming_in, making_up = blinds.collect(state, game, dealt)
-    return HandOptions(
-        straddle=rules.straddle and _STRADDLER in readies and readies[_STRADDLER].straddle,
-        bomb_pot=terms.bomb_pot,
-        run_twice=tuple(i for i, ready in readies.items() if rules.run_twice and ready.run_twice),
-        absent=tuple(index for index in range(len(plan.dealt)) if index not in readies),
-        coming_in=tuple(coming_in),
-        making_up=tuple(making_up),
-    )
+def _from_dealers_left(dealt: Sequence[Seat]) -> tuple[int, ...]:
+    return tuple(seat.id for seat in [*dealt[1:], dealt[0]])
+
+
+def _next_game(state: TableState, players: int) -> tuple[bytes, int, bool]:
+    """Its file (empty if the dealer must choose), its index, and whether its turn begins."""
+    lasting, mix = state.lasting, state.lasting.mix
+    if mix.order is Order.DEALERS_CHOICE:
+        lasts = 0 < lasting.game_hands < mix.hands_each
+        source = lasting.choice or (lasting.game if lasts else b"")
+        usable = source and fits(game_of(source), players)
+        return source if usable else b"", 0, bool(lasting.choice)
+    due = lasting.game_hands >= (mix.hands_each or players)
+    indices = [(lasting.game_index + due + step) % len(mix.games) for step in range(len(mix.games))]
+    possible = [index for index in indices if game_of(mix.games[index]).min_players <= players]
+    index = next((i for i in possible if fits(game_of(mix.games[i]), players)), possible[0])
+    return mix.games[index], index, due or index != lasting.game_index

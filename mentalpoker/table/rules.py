@@ -56,7 +56,7 @@ Results = Annotated[tuple[Result, ...], Meta(max_length=200)]
 Names = Annotated[tuple[Name, ...], Meta(max_length=100)]
 
 
-class Matter(IntEnum):
+class DisputeKind(IntEnum):
     """What a dispute is about."""
 
     HAND = 0  # one that the table never finished
@@ -76,7 +76,7 @@ class Reading(Struct, frozen=True, array_like=True):
 class Dispute(Struct, frozen=True, array_like=True):
     """Chips whose owner no signed line gives."""
 
-    matter: Matter
+    matter: DisputeKind
     hand: Count
     chips: Annotated[int, Meta(ge=0)]  # at stake
     held: Annotated[int, Meta(ge=0)]  # those of them that are in nobody's line

@@ -3,11 +3,11 @@
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.sealing import check_sealing_public
 from mentalpoker.table.errors import Late, Refused
-from mentalpoker.table.lobby import MAX_MISSES, Blinds, Seat, Standing
-from mentalpoker.table.requests import Admit
+from mentalpoker.table.lasting_state import MAX_MISSES, Blinds, Seat, Standing
+from mentalpoker.table.messages import Admit
+from mentalpoker.table.names import distinct_name, name_problem
 from mentalpoker.table.rules import MAX_SEATS, most_seats
-from mentalpoker.table.state import State
-from mentalpoker.text.terminal import distinct_name, name_problem
+from mentalpoker.table.state import TableState
 from netmesh.identity import fingerprint
 
 MAX_ROSTER = 100
@@ -20,7 +20,7 @@ _GONE = {
 }
 
 
-def check_admission(state: State, request: Admit) -> None:
+def check_admission(state: TableState, request: Admit) -> None:
     seats = state.seats_of(request.key)
     if seats and seats[0].is_barred:
         raise Refused("You are barred from this table.", "barred")
@@ -31,7 +31,7 @@ def check_admission(state: State, request: Admit) -> None:
     if problem := name_problem(request.name):
         raise Refused(problem, "bad-name")
     _check_entries_are_open(state)
-    if len(state.lobby.seats) >= MAX_ROSTER and (request.bot or not seats):
+    if len(state.lasting.seats) >= MAX_ROSTER and (request.bot or not seats):
         raise Refused(f"This table has already had its {MAX_ROSTER} players.", "roster-full")
     _free_place(state, None)
     try:
@@ -40,9 +40,9 @@ def check_admission(state: State, request: Admit) -> None:
         raise Refused(f"That seat cannot be given: {error}.", "bad-sealing-key") from None
 
 
-def admit(state: State, request: Admit, wish: int | None = None) -> None:
+def admit(state: TableState, request: Admit, wish: int | None = None) -> None:
     check_admission(state, request)
-    lobby, rules = state.lobby, state.rules
+    lasting, rules = state.lasting, state.rules
     seats = state.seats_of(request.key)
     if is_back := bool(seats) and not request.bot:
         seat = seats[0]
@@ -51,12 +51,12 @@ def admit(state: State, request: Admit, wish: int | None = None) -> None:
         seat.standing, seat.away, seat.signed = Standing.PLAYING, False, False
         seat.line, seat.read_until = b"", None
     else:
-        name = distinct_name(request.name, (seat.name for seat in lobby.seats))
+        name = distinct_name(request.name, (seat.name for seat in lasting.seats))
         owner = seats[0].id if request.bot else None
-        seat = Seat(len(lobby.seats), request.key, name, request.sealing_key, owner)
+        seat = Seat(len(lasting.seats), request.key, name, request.sealing_key, owner)
         seat.stack = seat.bought = rules.chips
         seat.time_bank = rules.time_bank
-        lobby.seats.append(seat)
+        lasting.seats.append(seat)
     if seat.place is None:
         _take_place(state, seat, _free_place(state, wish), Blinds.MISSED if is_back else Blinds.NEW)
     _stop_watching(state, seat.key)
@@ -64,7 +64,7 @@ def admit(state: State, request: Admit, wish: int | None = None) -> None:
     _tell(state, seat, "playing", f"({who}) sits down with {seat.stack} chips")
 
 
-def sit_out(state: State, seat: Seat, why: str = "") -> None:
+def sit_out(state: TableState, seat: Seat, why: str = "") -> None:
     if seat.standing is not Standing.PLAYING:
         raise Refused("You are already sitting out.", "not-playing")
     seat.standing = Standing.SITTING_OUT
@@ -72,13 +72,13 @@ def sit_out(state: State, seat: Seat, why: str = "") -> None:
     _tell(state, seat, "sitting out", f"sits out{why}")
 
 
-def sit_in(state: State, seat: Seat, place: int | None) -> None:
+def sit_in(state: TableState, seat: Seat, place: int | None) -> None:
     if seat.place is None:
         _check_entries_are_open(state)
     if place is not None and place != seat.place:
-        if state.lobby.started and (state.rules.tournament or state.is_dealt_in(seat)):
+        if state.lasting.started and (state.rules.tournament or state.is_dealt_in(seat)):
             raise Refused("You cannot change places during a hand or a tournament.", "cannot-move")
-        if place >= places(state) or any(other.place == place for other in state.lobby.seats):
+        if place >= places(state) or any(other.place == place for other in state.lasting.seats):
             raise Refused(f"Place {place + 1} is not free.", "place-taken")
         if seat.place is None:
             _free_place(state, place)
@@ -93,8 +93,8 @@ def sit_in(state: State, seat: Seat, place: int | None) -> None:
     _tell(state, seat, "playing", f"is in, at place {(seat.place or 0) + 1}")
 
 
-def stand_up(state: State, seat: Seat) -> None:
-    if state.rules.tournament and state.lobby.started:
+def stand_up(state: TableState, seat: Seat) -> None:
+    if state.rules.tournament and state.lasting.started:
         raise Refused("In a tournament you keep your place: sit out instead.", "cannot-stand")
     if seat.standing is Standing.WATCHING:
         raise Refused("You are already watching.", "already-standing")
@@ -103,7 +103,7 @@ def stand_up(state: State, seat: Seat) -> None:
     _tell(state, seat, "watching", "stands up to watch")
 
 
-def buy_chips(state: State, seat: Seat, chips: int | None) -> None:
+def buy_chips(state: TableState, seat: Seat, chips: int | None) -> None:
     if state.rules.tournament or not (state.rules.rebuys or seat.may_buy):
         raise Refused("This table has no rebuys.", "no-rebuys")
     room = _room_to_buy(state, seat)
@@ -116,13 +116,13 @@ def buy_chips(state: State, seat: Seat, chips: int | None) -> None:
         state.tell("chips", f"{seat.name} will top up after this hand.", name=seat.name, chips=0)
 
 
-def add_chips(state: State, seat: Seat, chips: int, how: str) -> None:
+def add_chips(state: TableState, seat: Seat, chips: int, how: str) -> None:
     seat.stack += chips
     seat.bought += chips
     state.tell("chips", f"{seat.name} {how} {chips} chips.", name=seat.name, chips=chips)
 
 
-def remove(state: State, seat: Seat, standing: Standing) -> None:
+def remove(state: TableState, seat: Seat, standing: Standing) -> None:
     """A member's bots go with him. A hand that he is in is played out."""
     for each in state.seats_of(seat.key) if seat.owner is None else [seat]:
         if each.standing < standing:
@@ -134,7 +134,7 @@ def remove(state: State, seat: Seat, standing: Standing) -> None:
         _stop_watching(state, seat.key)
 
 
-def leave(state: State, seat: Seat, for_good: bool) -> None:
+def leave(state: TableState, seat: Seat, for_good: bool) -> None:
     for each in state.seats_of(seat.key):
         if state.is_live(each):
             bench(state, each)  # he did not fold first, so the others may need a new deck
@@ -147,7 +147,7 @@ def leave(state: State, seat: Seat, for_good: bool) -> None:
         mark_away(state, seat, "steps away, and keeps seat and chips")
 
 
-def mark_away(state: State, seat: Seat, why: str) -> None:
+def mark_away(state: TableState, seat: Seat, why: str) -> None:
     seats = state.seats_of(seat.key)
     for each in seats:
         each.away = True
@@ -155,7 +155,7 @@ def mark_away(state: State, seat: Seat, why: str) -> None:
     kill_hands(state, seat.key)
 
 
-def come_back(state: State, key: bytes, turn: bytes) -> None:
+def come_back(state: TableState, key: bytes, turn: bytes) -> None:
     seat = state.own_seat(key)
     # Its turn ties it to this history, so that a founder cannot enter anyone in a made-up one.
     enters = state.is_signed_tournament and turn in state.turns and may_enter(state, key)
@@ -167,32 +167,32 @@ def come_back(state: State, key: bytes, turn: bytes) -> None:
             enter(state, each)
 
 
-def enter(state: State, seat: Seat) -> None:
-    if not seat.entered and state.lobby.hands:
+def enter(state: TableState, seat: Seat) -> None:
+    if not seat.entered and state.lasting.hands:
         seat.blinds = Blinds.MISSED
     seat.entered = True
 
 
-def may_enter(state: State, key: bytes) -> bool:
+def may_enter(state: TableState, key: bytes) -> bool:
     """Not while the members are other than the roster shows."""
-    return state.lobby.started and key in state.members and state.members == state.wanted_members
+    return state.lasting.started and key in state.members and state.members == state.wanted_members
 
 
-def bench(state: State, seat: Seat) -> None:
+def bench(state: TableState, seat: Seat) -> None:
     """Each miss costs twice as many hands, so nobody can hold up one deal after another."""
-    seat.benched_until = state.lobby.hands + 1 + (1 << seat.misses)
+    seat.benched_until = state.lasting.hands + 1 + (1 << seat.misses)
     seat.misses = min(seat.misses + 1, MAX_MISSES)
 
 
-def _miss_next_deal(state: State, seat: Seat) -> None:
+def _miss_next_deal(state: TableState, seat: Seat) -> None:
     """Dropping out between hands restarts the deck, so he cannot come straight back into it."""
-    lobby = state.lobby
-    if lobby.started and not state.running and lobby.paused_by is None:
-        later = max(seat.benched_until + 1, lobby.hands + 2)
-        seat.benched_until = min(later, lobby.hands + 1 + MAX_BENCH_HANDS)
+    lasting = state.lasting
+    if lasting.started and not state.running and lasting.paused_by is None:
+        later = max(seat.benched_until + 1, lasting.hands + 2)
+        seat.benched_until = min(later, lasting.hands + 1 + MAX_BENCH_HANDS)
 
 
-def eject(state: State, key: bytes, offence: str) -> None:
+def eject(state: TableState, key: bytes, offence: str) -> None:
     seats = state.seats_of(key)
     name = seats[0].name if seats else fingerprint(key)
     text = f"{name} is ejected: {offence} (the evidence is in entry {state.index})."
@@ -205,64 +205,64 @@ def eject(state: State, key: bytes, offence: str) -> None:
     _stop_watching(state, key)
 
 
-def tidy(state: State) -> None:
+def tidy(state: TableState) -> None:
     """Does what had to wait until a player's hand was over."""
-    pauser = state.lobby.paused_by
+    pauser = state.lasting.paused_by
     if pauser is not None and state.seat(pauser).is_gone:
-        state.lobby.paused_by = None
+        state.lasting.paused_by = None
     _close_entries(state)
-    keeps_places = state.rules.tournament and state.lobby.started
-    for seat in state.lobby.seats:
+    keeps_places = state.rules.tournament and state.lasting.started
+    for seat in state.lasting.seats:
         leaving = seat.standing >= Standing.WATCHING and seat.place is not None
         if not (leaving or seat.wants_chips) or state.is_dealt_in(seat):
             continue
         if leaving and not keeps_places:
             seat.place = None
         chips, seat.wants_chips = min(seat.wants_chips, _room_to_buy(state, seat)), 0
-        if chips > 0 and not seat.is_gone and not state.lobby.closing:
+        if chips > 0 and not seat.is_gone and not state.lasting.closing:
             seat.may_buy = max(0, seat.may_buy - chips)
             add_chips(state, seat, chips, "buys")
 
 
-def places(state: State) -> int:
+def places(state: TableState) -> int:
     """How many there are around the table; a change of game never takes one away."""
-    taken = [seat.place + 1 for seat in state.lobby.seats if seat.place is not None]
-    return max([most_seats(state.lobby.mix), *taken])
+    taken = [seat.place + 1 for seat in state.lasting.seats if seat.place is not None]
+    return max([most_seats(state.lasting.mix), *taken])
 
 
-def _stop_watching(state: State, key: bytes) -> None:
-    state.lobby.watchers = [watcher for watcher in state.lobby.watchers if watcher.key != key]
+def _stop_watching(state: TableState, key: bytes) -> None:
+    state.lasting.watchers = [watcher for watcher in state.lasting.watchers if watcher.key != key]
 
 
-def _close_entries(state: State) -> None:
-    seats = state.lobby.seats
+def _close_entries(state: TableState) -> None:
+    seats = state.lasting.seats
     if not state.is_signed_tournament:
         return
-    if state.lobby.hands >= ENTRY_HANDS or any(seat.finish for seat in seats):
+    if state.lasting.hands >= ENTRY_HANDS or any(seat.finish for seat in seats):
         for seat in seats:
             if not seat.entered and seat.place is not None:
                 seat.place, seat.standing = None, max(seat.standing, Standing.WATCHING)
                 _tell(state, seat, "watching", "missed the start, and is not in this tournament")
 
 
-def _check_entries_are_open(state: State) -> None:
-    if state.lobby.started and state.rules.tournament:
+def _check_entries_are_open(state: TableState) -> None:
+    if state.lasting.started and state.rules.tournament:
         raise Refused("The tournament has begun, so nobody else can enter.", "entries-closed")
 
 
-def _room_to_buy(state: State, seat: Seat) -> int:
+def _room_to_buy(state: TableState, seat: Seat) -> int:
     return max(state.rules.chips - seat.stack if state.rules.rebuys else 0, seat.may_buy)
 
 
-def _take_place(state: State, seat: Seat, place: int, owes: Blinds) -> None:
+def _take_place(state: TableState, seat: Seat, place: int, owes: Blinds) -> None:
     seat.place = place
-    if state.lobby.hands and state.version.posts_missed_blinds:
+    if state.lasting.hands and state.version.posts_missed_blinds:
         seat.blinds = max(seat.blinds, owes)
 
 
-def _free_place(state: State, wish: int | None) -> int:
-    taken = {seat.place for seat in state.lobby.seats} - {None}
-    most = most_seats(state.lobby.mix)
+def _free_place(state: TableState, wish: int | None) -> int:
+    taken = {seat.place for seat in state.lasting.seats} - {None}
+    most = most_seats(state.lasting.mix)
     if len(taken) >= most:
         raise Refused(f"The table is full: all {most} seats are taken.", "table-full")
     if wish is not None and wish not in taken and wish < most:
@@ -270,11 +270,11 @@ def _free_place(state: State, wish: int | None) -> int:
     return next(place for place in range(MAX_SEATS) if place not in taken)
 
 
-def kill_hands(state: State, key: bytes) -> None:
+def kill_hands(state: TableState, key: bytes) -> None:
     if state.play:
         for seat in state.seats_of(key):
             state.play.kill(seat.id)
 
 
-def _tell(state: State, seat: Seat, status: str, what: str) -> None:
+def _tell(state: TableState, seat: Seat, status: str, what: str) -> None:
     state.tell("seat", f"{seat.name} {what}.", name=seat.name, status=status)

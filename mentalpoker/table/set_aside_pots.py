@@ -10,18 +10,18 @@ from games.engine.hand import Hand
 from mentalpoker.deck.run_out import LockedCard, check_opening, key_names, locked_cards, unlocked
 from mentalpoker.sra.group import Group
 from mentalpoker.table.errors import Late
-from mentalpoker.table.hand import Play, tag_of
+from mentalpoker.table.hand import TableHand, tag_of
 from mentalpoker.table.hand_record import HandRecord, Move
-from mentalpoker.table.lobby import Aside, Seat
+from mentalpoker.table.lasting_state import Seat, SetAsidePot
 from mentalpoker.table.messages import Claim
 from mentalpoker.table.rules import game_of
-from mentalpoker.table.state import State
+from mentalpoker.table.state import TableState
 from netmesh.wire import encode
 
 RUN_OUT = "run out later, as it lay, from both players' keys"
 
 
-def cards_to_keep(state: State, play: Play) -> tuple[LockedCard, ...] | None:
+def cards_to_keep(state: TableState, play: TableHand) -> tuple[LockedCard, ...] | None:
     """None where a late claim would be an option, so that whoever drops must forfeit."""
     live = play.cards.live
     is_duel = len(live) == 2 == len({state.seat(seat).key for seat in live})
@@ -29,7 +29,7 @@ def cards_to_keep(state: State, play: Play) -> tuple[LockedCard, ...] | None:
     return locked_cards(play.cards) if is_allowed and is_duel and play.hand.is_run_out else None
 
 
-def set_aside(state: State, play: Play, absentee: Seat) -> bool:
+def set_aside(state: TableState, play: TableHand, absentee: Seat) -> bool:
     live, hand, cards = play.cards.live, play.hand, cards_to_keep(state, play)
     if cards is None:
         return False
@@ -39,8 +39,10 @@ def set_aside(state: State, play: Play, absentee: Seat) -> bool:
     face_up = tuple(sorted(record.face_up))
     # Whoever has no lock left has nothing to open, and must not lose for want of saying so.
     keys = [None if key_names(cards, side) else b"" for side in (0, 1)]
-    aside = Aside(tag, play.deal, record.moves, face_up, seats, cards, keys, chips, absentee.id)
-    state.lobby.asides.append(aside)
+    aside = SetAsidePot(
+        tag, play.deal, record.moves, face_up, seats, cards, keys, chips, absentee.id
+    )
+    state.lasting.asides.append(aside)
     _let_opponent_buy(state, aside)
     (opponent,) = (play.name(seat) for seat in live if seat != absentee.id)
     text = (
@@ -52,12 +54,12 @@ def set_aside(state: State, play: Play, absentee: Seat) -> bool:
     return True
 
 
-def unopened(state: State, seat: Seat) -> Aside | None:
+def unopened(state: TableState, seat: Seat) -> SetAsidePot | None:
     """The hand for which this seat's keys are awaited. He is dealt no other until he opens."""
-    return next((aside for aside in state.lobby.asides if seat.id in aside.awaited), None)
+    return next((aside for aside in state.lasting.asides if seat.id in aside.awaited), None)
 
 
-def with_claim(state: State, aside: Aside, claim: Claim) -> Aside:
+def with_claim(state: TableState, aside: SetAsidePot, claim: Claim) -> SetAsidePot:
     """A copy with these keys opened, and run out if they were the last. Raises ProofError."""
     side, group = aside.seats.index(claim.seat), state.checker.group
     check_opening(group, aside.cards, side, claim.keys)
@@ -68,14 +70,14 @@ def with_claim(state: State, aside: Aside, claim: Claim) -> Aside:
     return opened
 
 
-def take_claim(state: State, seat: Seat, claim: Claim) -> None:
+def take_claim(state: TableState, seat: Seat, claim: Claim) -> None:
     waiting = unopened(state, seat)
     if waiting is None or waiting.tag != claim.hand:
         raise Late("nothing-to-claim")
-    if state.lobby.closed and seat.away:
+    if state.lasting.closed and seat.away:
         # The log has no clock, so each copy takes such a claim, or not, by its own.
         raise Late("claim-after-close")
-    aside, asides = with_claim(state, waiting, claim), state.lobby.asides
+    aside, asides = with_claim(state, waiting, claim), state.lasting.asides
     asides[asides.index(waiting)] = aside
     if not aside.shares:
         _let_opponent_buy(state, aside)
@@ -90,18 +92,18 @@ def take_claim(state: State, seat: Seat, claim: Claim) -> None:
     state.tell("run_out", text, hand=aside.deal.number, shares=shares)
 
 
-def hand_over(state: State) -> None:
+def hand_over(state: TableState) -> None:
     """Winnings go back on the table, unless a line that leaves them out may have been signed."""
-    lobby = state.lobby
-    for aside in list(lobby.asides) if not lobby.closing else ():
+    lasting = state.lasting
+    for aside in list(lasting.asides) if not lasting.closing else ():
         seats = [state.seat(seat) for seat in aside.seats]
         if aside.shares and not any(seat.is_gone for seat in seats):
-            lobby.asides.remove(aside)
+            lasting.asides.remove(aside)
             for seat, share in zip(seats, aside.shares, strict=True):
                 seat.stack, seat.may_buy = seat.stack + share, 0
 
 
-def run_out(group: Group, aside: Aside) -> HandRecord:
+def run_out(group: Group, aside: SetAsidePot) -> HandRecord:
     """The whole hand, once both have opened."""
     record, deck = _as_it_lay(aside), game_of(aside.deal.game).deck
     physical = unlocked(group, aside.cards, [keys or b"" for keys in aside.keys], len(deck))
@@ -113,13 +115,13 @@ def run_out(group: Group, aside: Aside) -> HandRecord:
     return replace(record, moves=tuple(moves), face_up=_face_up(hand), verdict=RUN_OUT)
 
 
-def _let_opponent_buy(state: State, aside: Aside) -> None:
+def _let_opponent_buy(state: TableState, aside: SetAsidePot) -> None:
     if aside.awaited == [aside.absentee]:
         (opponent,) = set(aside.seats) - {aside.absentee}
         state.seat(opponent).may_buy = aside.chips
 
 
-def _as_it_lay(aside: Aside) -> HandRecord:
+def _as_it_lay(aside: SetAsidePot) -> HandRecord:
     return HandRecord(aside.deal, aside.moves, aside.face_up, (), (), (), "", 0)
 
 

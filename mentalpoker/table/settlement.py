@@ -6,22 +6,22 @@ from games.actions import Raise
 from games.engine.pots import divide
 from games.events import Acted, Awarded, Dealt, Event, Shown
 from games.text.narrate import narrate
-from mentalpoker.deck.audit import audit, debt_of
+from mentalpoker.deck.audit import audit, owed_reveal
 from mentalpoker.sra.errors import ProofError
-from mentalpoker.table import schedule
+from mentalpoker.table import next_hand
 from mentalpoker.table.errors import Late
-from mentalpoker.table.hand import NEW_DECK, Play
-from mentalpoker.table.lobby import Seat
+from mentalpoker.table.hand import NEW_DECK, TableHand
+from mentalpoker.table.lasting_state import Seat
 from mentalpoker.table.messages import Reveal
 from mentalpoker.table.rules import fewest_players
-from mentalpoker.table.state import State
+from mentalpoker.table.state import TableState
 
 # A reveal more hands late than this is still held to its commitments, but the deck is gone.
 MAX_UNAUDITED = 20
 _MISS_FORGIVEN_EVERY = 10
 
 
-def narrate_play(state: State, play: Play) -> None:
+def narrate_play(state: TableState, play: TableHand) -> None:
     number, names = play.deal.number, play.deal.names
     if NEW_DECK in play.notes and not play.new_deck_told:
         play.new_deck_told = True
@@ -39,9 +39,9 @@ def narrate_play(state: State, play: Play) -> None:
     play.narrated = len(play.hand.events)
 
 
-def settle(state: State, play: Play) -> None:
-    lobby, deal = state.lobby, play.deal
-    seats = [lobby.seats[seat] for seat in deal.seats]
+def settle(state: TableState, play: TableHand) -> None:
+    lasting, deal = state.lasting, play.deal
+    seats = [lasting.seats[seat] for seat in deal.seats]
     for seat, before, after in zip(seats, deal.stacks, play.hand.stacks, strict=True):
         seat.stack += after - before
     for index, seat in enumerate(seats):
@@ -49,11 +49,11 @@ def settle(state: State, play: Play) -> None:
             _count(seat, index, play.hand.events)
             seat.misses -= seat.misses > 0 and deal.number % _MISS_FORGIVEN_EVERY == 0
             if not state.rules.sealed:
-                seat.debt = debt_of(play.cards, deal.number, play.tag, seat.id)
+                seat.debt = owed_reveal(play.cards, deal.number, play.tag, seat.id)
                 play.outstanding.add(seat.id)
     play.settled = True
     state.note_change(play)
-    stacks = {seat.name: seat.stack for seat in lobby.seats}
+    stacks = {seat.name: seat.stack for seat in lasting.seats}
     summary = ", ".join(f"{seat.name} {seat.stack}" for seat in seats)
     state.tell(
         "hand_settled", f"After hand {deal.number}: {summary}.", hand=deal.number, stacks=stacks
@@ -65,10 +65,10 @@ def settle(state: State, play: Play) -> None:
         state.unaudited.pop(deal.number - MAX_UNAUDITED, None)
     if state.rules.tournament:
         _eliminate(state, seats, deal.stacks)
-    lobby.closing |= deal.number == state.rules.hands
+    lasting.closing |= deal.number == state.rules.hands
 
 
-def take_reveal(state: State, seat: Seat, reveal: Reveal) -> None:
+def take_reveal(state: TableState, seat: Seat, reveal: Reveal) -> None:
     debt = seat.debt
     if debt is None or debt.tag != reveal.hand:
         raise Late("reveal-not-owed")
@@ -91,19 +91,19 @@ def take_reveal(state: State, seat: Seat, reveal: Reveal) -> None:
             _tell_verified(state, play, "every card was in the deck once, and played as dealt")
 
 
-def end_tournament(state: State) -> None:
+def end_tournament(state: TableState) -> None:
     """Once too few are left to deal to, they take the places that remain, by their stacks."""
-    lobby = state.lobby
-    if not state.rules.tournament or not lobby.started:
+    lasting = state.lasting
+    if not state.rules.tournament or not lasting.started:
         return
-    left = schedule.contesting(state)
-    if lobby.closing or sum(not seat.is_gone for seat in left) < fewest_players(lobby.mix):
+    left = next_hand.contesting(state)
+    if lasting.closing or sum(not seat.is_gone for seat in left) < fewest_players(lasting.mix):
         ranked = sorted(left, key=lambda seat: (seat.is_gone, -seat.stack))
         for place, seat in reversed(list(enumerate(ranked, 1))):
             _finish(state, seat, place)
-        if state.is_signed_tournament and lobby.hands and not lobby.closing:
+        if state.is_signed_tournament and lasting.hands and not lasting.closing:
             _forfeit_stacks(ranked)
-        lobby.closing = True
+        lasting.closing = True
 
 
 def _forfeit_stacks(ranked: Sequence[Seat]) -> None:
@@ -116,16 +116,16 @@ def _forfeit_stacks(ranked: Sequence[Seat]) -> None:
             seat.stack += share
 
 
-def _eliminate(state: State, seats: Sequence[Seat], stacks_before: Sequence[int]) -> None:
+def _eliminate(state: TableState, seats: Sequence[Seat], stacks_before: Sequence[int]) -> None:
     """Of those who go out together, whoever began the hand with more finishes higher."""
     before = dict(zip((seat.id for seat in seats), stacks_before, strict=True))
     out = sorted((seat for seat in seats if not seat.stack), key=lambda seat: before[seat.id])
-    worst = len(schedule.contesting(state)) + len(out)
+    worst = len(next_hand.contesting(state)) + len(out)
     for better, seat in enumerate(out):
         _finish(state, seat, worst - better)
 
 
-def _finish(state: State, seat: Seat, place: int) -> None:
+def _finish(state: TableState, seat: Seat, place: int) -> None:
     seat.finish = place
     text = "wins the tournament" if place == 1 else f"finishes in place {place}"
     state.tell("finish", f"{seat.name} {text}.", name=seat.name, place=place)
@@ -155,7 +155,7 @@ def _count(seat: Seat, index: int, events: Sequence[Event]) -> None:
     statistics.showdowns_won += at_showdown and any(isinstance(event, Awarded) for event in own)
 
 
-def _tell_verified(state: State, play: Play, what: str) -> None:
+def _tell_verified(state: TableState, play: TableHand, what: str) -> None:
     number = play.deal.number
     explained = f": {what}" if number == 1 else ""
     state.tell("hand_verified", f"Hand {number} verified{explained}.", hand=number)

@@ -4,34 +4,34 @@ import hashlib
 
 from mentalpoker.table import drift
 from mentalpoker.table.errors import Late, Refused
-from mentalpoker.table.lobby import Lobby, Seat
+from mentalpoker.table.lasting_state import LastingState, Seat
 from mentalpoker.table.messages import SignLedger, SignLine
-from mentalpoker.table.state import State
+from mentalpoker.table.state import TableState
 from netmesh.chain.events import Said
 from netmesh.wire import encode
 
 
-def is_certain(state: State, person: Seat) -> bool:
+def is_certain(state: TableState, person: Seat) -> bool:
     """Whether nothing more at this table can change his line."""
-    return state.lobby.closed or (
+    return state.lasting.closed or (
         person.is_gone and not any(_may_change(state, seat) for seat in state.seats_of(person.key))
     )
 
 
-def signature(state: State, person: Seat) -> SignLine | SignLedger | None:
+def signature(state: TableState, person: Seat) -> SignLine | SignLedger | None:
     """What he has to sign now, if anything."""
     if person.signed or person.is_barred:
         return None
     if state.version.signs_lines:
         return _line(state, person) if is_certain(state, person) else None
     is_present = not (person.is_gone or person.away)
-    return SignLedger(_digest(state.lobby)) if state.lobby.closed and is_present else None
+    return SignLedger(_digest(state.lasting)) if state.lasting.closed and is_present else None
 
 
-def take(state: State, said: Said, message: SignLine | SignLedger) -> None:
+def take(state: TableState, said: Said, message: SignLine | SignLedger) -> None:
     if isinstance(message, SignLedger):
         person = state.own_seat(said.author)
-        agrees = state.lobby.closed and message.ledger == _digest(state.lobby)
+        agrees = state.lasting.closed and message.ledger == _digest(state.lasting)
     else:
         person = next(iter(state.seats_of(said.author)), None) or state.own_seat(said.author)
         if person.signed:
@@ -49,17 +49,17 @@ def take(state: State, said: Said, message: SignLine | SignLedger) -> None:
     person.line = said.signed if isinstance(message, SignLine) else b""
 
 
-def _line(state: State, person: Seat) -> SignLine:
+def _line(state: TableState, person: Seat) -> SignLine:
     return SignLine(state.net(person.key), state.set_aside_for(person.key))
 
 
-def _may_change(state: State, seat: Seat) -> bool:
+def _may_change(state: TableState, seat: Seat) -> bool:
     play = state.running
     may_post = play is not None and play.hand.is_opening and state.is_dealt_in(seat)
     keeps_posting = state.rules.tournament is not None and seat.entered and state.stack(seat) > 0
     return state.is_live(seat) or may_post or keeps_posting
 
 
-def _digest(lobby: Lobby) -> bytes:
-    lines = [(seat.key, seat.name, seat.bought, seat.stack) for seat in lobby.seats]
+def _digest(lasting: LastingState) -> bytes:
+    lines = [(seat.key, seat.name, seat.bought, seat.stack) for seat in lasting.seats]
     return hashlib.sha256(encode(lines)).digest()

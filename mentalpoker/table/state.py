@@ -7,12 +7,12 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from mentalpoker.deck.passes import Job
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.notice import Notice
 from mentalpoker.table.errors import Refused
-from mentalpoker.table.hand import Play
+from mentalpoker.table.hand import TableHand
 from mentalpoker.table.hand_record import HandRecord
-from mentalpoker.table.lobby import Lobby, Seat
+from mentalpoker.table.lasting_state import LastingState, Seat
 from mentalpoker.table.messages import Ready, Task
 from mentalpoker.table.rules import Rules
 from mentalpoker.table.versions import Version
@@ -28,7 +28,7 @@ class Plan(Struct, frozen=True, array_like=True):
 
 
 @dataclass
-class Upcoming:
+class NextHand:
     plan: Plan
     deck: Job
     passes: dict[int, bytes] = field(default_factory=dict)  # the signed messages, by entry
@@ -40,7 +40,7 @@ class SignedReady(NamedTuple):
     signed: bytes
 
 
-class Knock(Struct, frozen=True, array_like=True):
+class AdmissionAnswer(Struct, frozen=True, array_like=True):
     """A key's latest request to sit or watch, and why it came to nothing if it did."""
 
     turn: bytes
@@ -60,16 +60,16 @@ class Duty:
 
 
 @dataclass
-class State:
+class TableState:
     table_id: bytes
-    checker: Checker
+    checker: ProofChecker
     version: Version
     rules: Rules
-    lobby: Lobby
+    lasting: LastingState
     members: frozenset[bytes]
     index: int = 0  # of the entry being applied
-    play: Play | None = None  # stays after it is over, until the next deal
-    upcoming: Upcoming | None = None
+    play: TableHand | None = None  # stays after it is over, until the next deal
+    upcoming: NextHand | None = None
     readies: dict[int, SignedReady] = field(default_factory=dict)
     duties: dict[tuple[int, Task], Duty] = field(default_factory=dict)
     file_bytes: Counter[int] = field(default_factory=Counter)  # by seat, since the last deal
@@ -77,31 +77,33 @@ class State:
     members_at_deal: frozenset[bytes] = frozenset()
     doubters: set[bytes] = field(default_factory=set)  # keys that signed what we did not compute
     overruled: set[bytes] = field(default_factory=set)  # keys timed out since the last deal
-    knocks: dict[bytes, Knock] = field(default_factory=dict)  # never decides a verdict
-    unaudited: dict[int, Play] = field(default_factory=dict)  # by hand; never decides a verdict
+    knocks: dict[bytes, AdmissionAnswer] = field(default_factory=dict)  # never decides a verdict
+    unaudited: dict[int, TableHand] = field(
+        default_factory=dict
+    )  # by hand; never decides a verdict
     notices: list[Notice] = field(default_factory=list)
-    changed_hands: list[Play] = field(default_factory=list)  # finished ones, by this entry
+    changed_hands: list[TableHand] = field(default_factory=list)  # finished ones, by this entry
     run_out: list[HandRecord] = field(default_factory=list)  # set aside, and ended by this entry
 
     @property
-    def running(self) -> Play | None:
+    def running(self) -> TableHand | None:
         """The hand in play."""
         return self.play if self.play and not self.play.settled else None
 
     @property
     def people(self) -> list[Seat]:
         """Everyone's own seat, and no bot's."""
-        return [seat for seat in self.lobby.seats if seat.owner is None]
+        return [seat for seat in self.lasting.seats if seat.owner is None]
 
     @property
     def wanted_members(self) -> frozenset[bytes]:
         keys = frozenset(
             seat.key
-            for seat in self.lobby.seats
+            for seat in self.lasting.seats
             if not (seat.is_gone or seat.away) or self.is_live(seat)
         )
         # A closed table only collects signatures, and the last to go stays as the log's keeper.
-        return keys if keys and not self.lobby.closed else self.members
+        return keys if keys and not self.lasting.closed else self.members
 
     @property
     def is_signed_tournament(self) -> bool:
@@ -115,7 +117,7 @@ class State:
 
     def seats_of(self, key: bytes) -> list[Seat]:
         """A member's own seat, then his bots'."""
-        return [seat for seat in self.lobby.seats if seat.key == key]
+        return [seat for seat in self.lasting.seats if seat.key == key]
 
     def own_seat(self, key: bytes) -> Seat:
         seats = self.seats_of(key)
@@ -124,9 +126,9 @@ class State:
         return seats[0]
 
     def seat(self, seat_id: int) -> Seat:
-        if not 0 <= seat_id < len(self.lobby.seats):
+        if not 0 <= seat_id < len(self.lasting.seats):
             raise Refused("There is no such player.", "no-such-seat")
-        return self.lobby.seats[seat_id]
+        return self.lasting.seats[seat_id]
 
     def stack(self, seat: Seat) -> int:
         """As the ledger has it. Whoever goes in mid-hand has lost his bets there and then."""
@@ -144,12 +146,12 @@ class State:
     def set_aside_for(self, key: bytes) -> int:
         """The chips of the pots off the table in which he has a part."""
         own = {seat.id for seat in self.seats_of(key)}
-        return sum(aside.chips for aside in self.lobby.asides if own.intersection(aside.seats))
+        return sum(aside.chips for aside in self.lasting.asides if own.intersection(aside.seats))
 
     def tell(self, kind: str, text: str, **data: object) -> None:
         self.notices.append(Notice(kind, text, data))
 
-    def note_change(self, play: Play) -> None:
+    def note_change(self, play: TableHand) -> None:
         play.last_entry = self.index
         if play not in self.changed_hands:
             self.changed_hands.append(play)

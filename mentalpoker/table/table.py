@@ -4,26 +4,32 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.notice import Notice
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import (
     dispatch,
     drift,
     duties,
+    hand_start,
     message_budget,
-    next_hand,
     set_aside_pots,
     settlement,
     votes,
 )
 from mentalpoker.table import seats as seating
-from mentalpoker.table.checkpoint import Checkpoint, Start
+from mentalpoker.table.checkpoint import (
+    Checkpoint,
+    HandStart,
+    check_checkpoint,
+    feed_passes,
+    read_readies,
+)
 from mentalpoker.table.errors import Late, Misconduct, Refused, TableError
+from mentalpoker.table.first_entry import read_rules
 from mentalpoker.table.hand_record import Deal
-from mentalpoker.table.lobby import Lobby, Standing
-from mentalpoker.table.opening import check_checkpoint, feed_passes, read_readies, read_rules
-from mentalpoker.table.state import Plan, State
+from mentalpoker.table.lasting_state import LastingState, Standing
+from mentalpoker.table.state import Plan, TableState
 from mentalpoker.table.versions import VERSIONS
 from netmesh.chain.chain import Chain, ChainError
 from netmesh.chain.entries import AddMember, Entry, RemoveMember
@@ -35,19 +41,19 @@ TAKEN = "taken"
 
 
 class Table:
-    def __init__(self, genesis: Entry, checker: Checker) -> None:
+    def __init__(self, genesis: Entry, checker: ProofChecker) -> None:
         """Raises ChainError or TableError unless the entry founds a table that we can play."""
         self.chain = chain = Chain.start(genesis)
         rules = read_rules(genesis)
-        version, lobby = VERSIONS[rules.version], Lobby(rules.mix)
-        self.state = State(chain.table_id, checker, version, rules, lobby, chain.members)
-        self.start: Start | None = None  # of the latest hand
+        version, lasting = VERSIONS[rules.version], LastingState(rules.mix)
+        self.state = TableState(chain.table_id, checker, version, rules, lasting, chain.members)
+        self.start: HandStart | None = None  # of the latest hand
         self.said: list[Said] = []  # in the latest entry
         self.verdicts: list[str] = []  # on each of those: TAKEN, "misconduct" or a refusal's code
         self._founder = chain.sequencer
 
     @classmethod
-    def restore(cls, genesis: Entry, checker: Checker, start: Start) -> Self:
+    def restore(cls, genesis: Entry, checker: ProofChecker, start: HandStart) -> Self:
         """The table as that hand began, with its deck checked again.
 
         The checkpoint is only a claim until the hand's players are seen to sign its tag.
@@ -86,7 +92,7 @@ class Table:
 
     def barred(self) -> frozenset[bytes]:
         """Keys whose messages the log should not even carry."""
-        state, seats = self.state, self.state.lobby.seats
+        state, seats = self.state, self.state.lasting.seats
         barred = {seat.key for seat in seats if seat.is_barred}
         talkers = {
             key for key, n in self.chain.counters.items() if n >= message_budget.STRANGER_MESSAGES
@@ -132,62 +138,62 @@ class Table:
 
     def _move_on(self) -> None:
         state = self.state
-        if not state.lobby.closed:
+        if not state.lasting.closed:
             votes.decide(state)
             set_aside_pots.hand_over(state)
             seating.tidy(state)
-            next_hand.start_when_full(state)
+            hand_start.start_when_full(state)
             self._close_if_over()
-            next_hand.prepare(state)
-        if state.upcoming and next_hand.is_due(state):
+            hand_start.prepare(state)
+        if state.upcoming and hand_start.is_due(state):
             deck = state.upcoming.deck
-            self.start, deal = next_hand.cut(state, state.upcoming, self.chain.snapshot())
-            next_hand.begin(state, deal, self.start.checkpoint, deck)
+            self.start, deal = hand_start.cut(state, state.upcoming, self.chain.snapshot())
+            hand_start.begin(state, deal, self.start.checkpoint, deck)
             self._follow_play()
             self._move_on()
         else:
             duties.refresh(state, self.chain.head)
-            if state.lobby.started:
+            if state.lasting.started:
                 state.turns.add(self.chain.head)
 
     def _close_if_over(self) -> None:
-        state, lobby = self.state, self.state.lobby
+        state, lasting = self.state, self.state.lasting
         if state.running:
             return
-        lobby.closing |= bool(lobby.seats) and all(seat.is_gone for seat in lobby.seats)
+        lasting.closing |= bool(lasting.seats) and all(seat.is_gone for seat in lasting.seats)
         settlement.end_tournament(state)
-        if lobby.closing:
-            lobby.closed, lobby.polls, lobby.paused_by = True, [], None
-            stacks = {seat.name: seat.stack for seat in lobby.seats}
-            state.tell("closed", "The table is closed.", hands=lobby.hands, stacks=stacks)
+        if lasting.closing:
+            lasting.closed, lasting.polls, lasting.paused_by = True, [], None
+            stacks = {seat.name: seat.stack for seat in lasting.seats}
+            state.tell("closed", "The table is closed.", hands=lasting.hands, stacks=stacks)
 
-    def _restore(self, start: Start) -> None:
+    def _restore(self, start: HandStart) -> None:
         state = self.state
         checkpoint = state.version.codec.decode(start.checkpoint, Checkpoint)
         deal, chain = checkpoint.deal, Chain.restore(checkpoint.chain)
         if chain.table_id != state.table_id:
             raise ValueError("it is of another table")
         self.chain, self.start = chain, start
-        state.lobby, state.members, state.index = checkpoint.lobby, chain.members, chain.index
+        state.lasting, state.members, state.index = checkpoint.lasting, chain.members, chain.index
         check_checkpoint(state, checkpoint, start.passes, self._founder)
         for seat in state.people:
             seat.read_until = chain.index if seat.is_gone else None
         if start.unsigned:
-            start.unsigned.put_into(state.lobby)
+            start.unsigned.put_into(state.lasting)
         deal = _named(state, deal)
-        for aside in state.lobby.asides:
+        for aside in state.lasting.asides:
             aside.deal = _named(state, aside.deal)
-        deck = next_hand.new_deck(
+        deck = hand_start.new_deck(
             state, Plan(deal.number, deal.game, checkpoint.players, deal.seats)
         )
         feed_passes(state, deck, start.passes[: deck.steps])
         if readies := read_readies(state, checkpoint, start.passes[deck.steps :]):
-            wall_time = next_hand.median(state, readies, lambda ready: ready.wall_time)
+            wall_time = hand_start.median(state, readies, lambda ready: ready.wall_time)
             deal = replace(deal, wall_time=wall_time)
-        next_hand.begin(state, deal, start.checkpoint, deck)
+        hand_start.begin(state, deal, start.checkpoint, deck)
         self._follow_play()
         self._move_on()
 
 
-def _named(state: State, deal: Deal) -> Deal:
+def _named(state: TableState, deal: Deal) -> Deal:
     return replace(deal, names=tuple(state.seat(seat).name for seat in deal.seats))

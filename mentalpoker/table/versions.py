@@ -9,10 +9,9 @@ from dataclasses import dataclass, fields
 from games.rules.hand_options import HandOptions
 from games.rules.stakes import Stakes
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
 from mentalpoker.table.codec import Codec
 from mentalpoker.table.hand_record import Deal
-from mentalpoker.table.lobby import Lobby, Seat
+from mentalpoker.table.lasting_state import LastingState, Seat
 from mentalpoker.table.rules import MAX_MIX, Night
 
 
@@ -64,18 +63,18 @@ _LOBBY = "mix seats started closing closed paused_by hands decks"
 _CODEC_1 = Codec(
     {
         Night: _NIGHT,
-        Lobby: f"{_LOBBY} button {_GAMES}",
+        LastingState: f"{_LOBBY} button {_GAMES}",
         Seat: f"{_SEAT} statistics",
         Deal: "number game stakes options seats names stacks wall_time",
         Stakes: f"{_STAKES} seat_antes seat_blinds trim_antes",
         HandOptions: _OPTIONS,
     },
-    unknown=(m.AskToWatch, m.Unattended, m.Claim, m.SignLine, r.AdmitWatcher, r.Dismiss),
+    unknown=(m.AskToWatch, m.Unattended, m.Claim, m.SignLine, m.AdmitWatcher, m.Dismiss),
 )
 _CODEC_2 = Codec(
     {
         Night: f"{_NIGHT} signatures disputes",
-        Lobby: f"{_LOBBY} {_GAMES} order watchers asides",
+        LastingState: f"{_LOBBY} {_GAMES} order watchers asides",
         Seat: f"{_SEAT} unattended entered blinds may_buy waste pass_room earlier_lines",
         Deal: "number game stakes options seats stacks",
         Stakes: _STAKES,

@@ -1,21 +1,21 @@
 """Who may read the table's log without a seat."""
 
 from mentalpoker.table.errors import Late, Refused
-from mentalpoker.table.lobby import Watcher
-from mentalpoker.table.requests import AdmitWatcher
-from mentalpoker.table.state import State
-from mentalpoker.text.terminal import distinct_name, name_problem
+from mentalpoker.table.lasting_state import Watcher
+from mentalpoker.table.messages import AdmitWatcher
+from mentalpoker.table.names import distinct_name, name_problem
+from mentalpoker.table.state import TableState
 from netmesh.identity import fingerprint
 
 MAX_WATCHERS = 30
 NO_LIMIT = 2**62
 
 
-def find(state: State, key: bytes) -> Watcher | None:
-    return next((watcher for watcher in state.lobby.watchers if watcher.key == key), None)
+def find(state: TableState, key: bytes) -> Watcher | None:
+    return next((watcher for watcher in state.lasting.watchers if watcher.key == key), None)
 
 
-def check_admission(state: State, request: AdmitWatcher) -> None:
+def check_admission(state: TableState, request: AdmitWatcher) -> None:
     seats = state.seats_of(request.key)
     if seats and seats[0].is_barred:
         raise Refused("You are barred from this table.", "barred")
@@ -23,29 +23,29 @@ def check_admission(state: State, request: AdmitWatcher) -> None:
         raise Late("already-admitted")
     if problem := name_problem(request.name):
         raise Refused(problem, "bad-name")
-    if len(state.lobby.watchers) >= MAX_WATCHERS:
+    if len(state.lasting.watchers) >= MAX_WATCHERS:
         raise Refused(f"This table already has {MAX_WATCHERS} watchers.", "watchers-full")
 
 
-def admit(state: State, request: AdmitWatcher) -> None:
+def admit(state: TableState, request: AdmitWatcher) -> None:
     check_admission(state, request)
-    lobby = state.lobby
-    taken = [seat.name for seat in lobby.seats if seat.key != request.key]
-    taken += [watcher.name for watcher in lobby.watchers]
+    lasting = state.lasting
+    taken = [seat.name for seat in lasting.seats if seat.key != request.key]
+    taken += [watcher.name for watcher in lasting.watchers]
     watcher = Watcher(request.key, distinct_name(request.name, taken))
-    lobby.watchers.append(watcher)
+    lasting.watchers.append(watcher)
     sees = "" if state.rules.sealed else ", and can read folded cards after each hand"
     _tell(state, watcher, True, f"({fingerprint(watcher.key)}) is watching{sees}")
 
 
-def send_away(state: State, watcher: Watcher) -> None:
-    state.lobby.watchers.remove(watcher)
+def send_away(state: TableState, watcher: Watcher) -> None:
+    state.lasting.watchers.remove(watcher)
     _tell(state, watcher, False, "is no longer watching")
 
 
-def readers(state: State) -> dict[bytes, int] | None:
+def readers(state: TableState) -> dict[bytes, int] | None:
     """The last entry that each key may be sent. None before the start, when anyone may read."""
-    if not state.lobby.started:
+    if not state.lasting.started:
         return None
     # Once a deck is being made, an entry that we have yet to apply may be of the next hand.
     for_now = state.index if state.upcoming else NO_LIMIT
@@ -54,15 +54,15 @@ def readers(state: State) -> dict[bytes, int] | None:
         for seat in state.people
         if not seat.is_barred
     }
-    return seated | {watcher.key: NO_LIMIT for watcher in state.lobby.watchers}
+    return seated | {watcher.key: NO_LIMIT for watcher in state.lasting.watchers}
 
 
-def shut_out_the_gone(state: State) -> None:
+def shut_out_the_gone(state: TableState) -> None:
     """As a hand is dealt. Whoever left has seen the last one out, and sees no more."""
     for seat in state.people:
         if seat.is_gone and seat.read_until is None and seat.key not in state.members:
             seat.read_until = state.index
 
 
-def _tell(state: State, watcher: Watcher, watching: bool, what: str) -> None:
+def _tell(state: TableState, watcher: Watcher, watching: bool, what: str) -> None:
     state.tell("watcher", f"{watcher.name} {what}.", name=watcher.name, watching=watching)

@@ -9,29 +9,29 @@ from decimal import Decimal
 from functools import lru_cache
 
 from games.text.wording import listed
-from mentalpoker.table.disputes import Sidelights, awaited
+from mentalpoker.table.disputes import OutsideLog, awaited
 from mentalpoker.table.earlier_nights import unsigned
+from mentalpoker.table.lasting_state import Seat
 from mentalpoker.table.ledger import Payment, counted, payments, tonight, totals
-from mentalpoker.table.lobby import Seat
-from mentalpoker.table.rules import Dispute, Matter, Night, Result, short_id
-from mentalpoker.table.state import State
+from mentalpoker.table.rules import Dispute, DisputeKind, Night, Result, short_id
+from mentalpoker.table.state import TableState
 from mentalpoker.text.terminal import columns
 
 Row = tuple[str, ...]
 NOT_CLOSED = "This table has not closed, so only the signed lines are final."
-_NOTHING_MORE = Sidelights()
+_NOTHING_MORE = OutsideLog()
 
 
 def ledger_lines(
-    state: State,
+    state: TableState,
     value: Decimal | None = None,
-    known: Sidelights = _NOTHING_MORE,
+    known: OutsideLog = _NOTHING_MORE,
     in_play: bool = False,
 ) -> list[str]:
     """`value` is what a chip counts for. A hand that is `in_play` is not yet in dispute."""
     nights = _nights(state, known, in_play)
     rows = [("Player", "Bought", "Stack", "Net", *(["Value"] if value else []), "")]
-    for seat in state.lobby.seats:
+    for seat in state.lasting.seats:
         stack = state.stack(seat)
         net = stack - seat.bought
         worth = [f"{net * value:+f}"] if value else []
@@ -50,7 +50,7 @@ def ledger_lines(
 
 
 def ledger_rows(
-    state: State, value: Decimal | None = None, known: Sidelights = _NOTHING_MORE
+    state: TableState, value: Decimal | None = None, known: OutsideLog = _NOTHING_MORE
 ) -> list[Sequence[object]]:
     """One table, under a header. No name can be a formula, since the table admits none such."""
     nights = _nights(state, known, in_play=False)
@@ -61,7 +61,7 @@ def ledger_rows(
     ) -> None:
         rows.append((kind, name, *chips, net, f"{net * value:f}" if value else "", to))
 
-    for seat in state.lobby.seats:
+    for seat in state.lasting.seats:
         add("tonight", seat.name, state.stack(seat) - seat.bought, (seat.bought, state.stack(seat)))
     if state.rules.nights:
         header, *people = _night_rows(nights)
@@ -81,7 +81,7 @@ def ledger_rows(
     return rows
 
 
-def ledger_csv(state: State, value: Decimal | None, known: Sidelights = _NOTHING_MORE) -> str:
+def ledger_csv(state: TableState, value: Decimal | None, known: OutsideLog = _NOTHING_MORE) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(ledger_rows(state, value, known))
     return text.getvalue()
@@ -101,13 +101,13 @@ def earlier_remarks(nights: Sequence[Night]) -> Iterator[str]:
             yield f"From the night of {night_name(night)}, by the host's word: {story}"
 
 
-def _nights(state: State, known: Sidelights, in_play: bool) -> list[Night]:
+def _nights(state: TableState, known: OutsideLog, in_play: bool) -> list[Night]:
     if state.version.lists_disputes and not (known.missing or in_play):
         known = replace(known, missing=awaited(state))
     return [*state.rules.nights, tonight(state, known)]
 
 
-def _note(state: State, seat: Seat) -> str:
+def _note(state: TableState, seat: Seat) -> str:
     if seat.owner is not None:
         signature = f"{state.seat(seat.owner).name}'s bot"
     else:
@@ -120,7 +120,7 @@ def _note(state: State, seat: Seat) -> str:
     return ", ".join(filter(None, notes))
 
 
-def _is_overstated(state: State, person: Seat) -> bool:
+def _is_overstated(state: TableState, person: Seat) -> bool:
     """Version 1 takes leaving for a signature, before the hand's losses are booked."""
     is_unsettled = any(map(state.is_dealt_in, state.seats_of(person.key)))
     return person.signed and is_unsettled and not state.version.signs_lines
@@ -164,9 +164,9 @@ def _payment_lines(nights: Sequence[Night], value: Decimal | None) -> list[str]:
     return lines
 
 
-def _remarks(state: State, night: Night, in_play: bool) -> Iterator[str]:
+def _remarks(state: TableState, night: Night, in_play: bool) -> Iterator[str]:
     for dispute in night.disputes:
-        if in_play and dispute.matter is Matter.HAND:
+        if in_play and dispute.matter is DisputeKind.HAND:
             yield f"Hand {dispute.hand} is in play, and is left out above."
         else:
             yield from _dispute_lines(dispute)
@@ -176,7 +176,7 @@ def _remarks(state: State, night: Night, in_play: bool) -> Iterator[str]:
         ):
             if before > now and _is_overstated(state, state.seats_of(state.seat(seat).key)[0]):
                 yield f"{play.name(seat)} has left it, and so loses {before - now} more."
-    if not state.lobby.closed:
+    if not state.lasting.closed:
         yield NOT_CLOSED
 
 
@@ -184,25 +184,25 @@ def _dispute_lines(dispute: Dispute) -> Iterator[str]:
     hand, chips, who = dispute.hand, dispute.chips, listed(list(dispute.awaited))
     figures = _figures(dispute.counted)
     match dispute.matter:
-        case Matter.HAND:
+        case DisputeKind.HAND:
             yield f"Hand {hand} is unsettled, and its pot of {chips} is in dispute."
             if who:
                 yield f"The next message was owed by {who}."
-        case Matter.FORFEIT:
+        case DisputeKind.FORFEIT:
             yield f"Hand {hand} is unsettled, but {who} lied about the log and forfeits it."
             yield f"The payments count it as {figures}."
-        case Matter.POT if 0 < dispute.until < time.time():
+        case DisputeKind.POT if 0 < dispute.until < time.time():
             yield f"The pot of hand {hand}, {chips}, was set aside for {who}."
             yield f"No claim reached this copy by {_moment(dispute.until)}, so it is {figures}."
-        case Matter.POT:
+        case DisputeKind.POT:
             until = f"until {_moment(dispute.until)}" if dispute.until else "for a week"
             yield f"The pot of hand {hand}, {chips}, is set aside: {who} can claim it {until}."
             yield f"Meanwhile the payments count it as {figures}."
-        case Matter.POT_WON:
+        case DisputeKind.POT_WON:
             yield f"Hand {hand} was set aside and then run out, which adds {figures}."
-        case Matter.TOURNAMENT:
+        case DisputeKind.TOURNAMENT:
             yield f"The tournament is stopped for want of {who}, with {chips} chips in dispute."
-    what = "gave it up" if dispute.matter is Matter.TOURNAMENT else "left it"
+    what = "gave it up" if dispute.matter is DisputeKind.TOURNAMENT else "left it"
     for reading in dispute.readings:
         yield f"If {listed(list(reading.left))} {what}: {_figures(reading.gains)}."
 
@@ -210,11 +210,11 @@ def _dispute_lines(dispute: Dispute) -> Iterator[str]:
 def _dispute_rows(
     dispute: Dispute, when: str, lists_all: bool
 ) -> Iterator[tuple[str, Sequence[Result]]]:
-    what = "tournament" if dispute.matter is Matter.TOURNAMENT else "hand"
+    what = "tournament" if dispute.matter is DisputeKind.TOURNAMENT else "hand"
     for reading in dispute.readings:
         yield f"unsettled {what}{when} if {listed(list(reading.left))} left", reading.gains
     yield f"counted from hand {dispute.hand}{when}", dispute.counted
-    if lists_all and dispute.matter is not Matter.POT_WON:
+    if lists_all and dispute.matter is not DisputeKind.POT_WON:
         yield f"in dispute{when}", [Result(b"", "", dispute.chips)]
 
 

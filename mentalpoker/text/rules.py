@@ -7,14 +7,14 @@ from games.format.library import is_bundled
 from games.rules.stakes import first_levels, stakes_text
 from games.text.wording import counted
 from mentalpoker.table.rules import Mix, Order, Rules, game_of, mix_name
-from mentalpoker.table.state import State
+from mentalpoker.table.state import TableState
 from mentalpoker.text.ledger import earlier_remarks
 
 
-def rules_text(state: State) -> tuple[str, ...]:
+def rules_text(state: TableState) -> tuple[str, ...]:
     binds = state.is_signed_tournament
-    earlier = (f"Voted earlier: {text}" for text in state.lobby.passed)
-    return (*_rules_text(state.rules, state.lobby.mix, binds), *earlier)
+    earlier = (f"Voted earlier: {text}" for text in state.lasting.passed)
+    return (*_rules_text(state.rules, state.lasting.mix, binds), *earlier)
 
 
 @lru_cache(maxsize=4)

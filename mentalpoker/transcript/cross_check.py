@@ -11,10 +11,10 @@ from pathlib import Path
 
 from mentalpoker.storage.home import Home, StoredTable, reading
 from mentalpoker.table.checkpoint import Checkpoint
-from mentalpoker.table.lobby import Seat
+from mentalpoker.table.lasting_state import Seat
+from mentalpoker.table.names import skeleton
 from mentalpoker.table.rules import short_id
 from mentalpoker.table.table import Table
-from mentalpoker.text.terminal import skeleton
 from mentalpoker.transcript.format import Logged, Skip, read_records
 from netmesh.identity import fingerprint
 
@@ -32,7 +32,7 @@ def known_keys(tables: Iterable[StoredTable]) -> dict[str, set[bytes]]:
     """By what a name looks like. Not practice opponents, who have new keys every time."""
     keys = defaultdict(set)
     for table in tables:
-        for seat in table.lobby.seats[: 1 if table.rules.practice else None]:
+        for seat in table.lasting.seats[: 1 if table.rules.practice else None]:
             if seat.owner is None:
                 keys[skeleton(seat.name)].add(seat.key)
     return keys
@@ -53,22 +53,22 @@ def compare_with_own_copy(home: Home, transcript: Path, table: Table) -> Compari
     ours = next((stored for stored in home.tables() if stored.id == name), None)
     if ours is None:
         return None
-    with reading(ours.path) as archive, transcript.open("rb") as file:
+    with reading(ours.path) as store, transcript.open("rb") as file:
         compared = 0
         for _, record in read_records(file):
             if isinstance(record, Skip):
                 hand = table.state.version.codec.decode(record.checkpoint, Checkpoint).deal.number
-                start = archive.start(hand)
-                if start is None and not ours.lobby.closed:
+                start = store.start(hand)
+                if start is None and not ours.lasting.closed:
                     return None
                 if start is None or start.checkpoint != record.checkpoint:
                     return Comparison.DIFFERS
             elif isinstance(record, Logged):
-                digest = archive.store.digest(record.entry.index)
+                digest = store.log.digest(record.entry.index)
                 if digest is None:
                     return Comparison.GOES_FURTHER if compared else None
                 if digest != record.entry.digest:
                     return Comparison.DIFFERS
                 compared = record.entry.index
-        is_cut = archive.store.digest(compared + 1) is not None and not table.state.lobby.closed
+        is_cut = store.log.digest(compared + 1) is not None and not table.state.lasting.closed
     return Comparison.ENDS_EARLIER if is_cut else Comparison.AGREES if compared else None

@@ -34,13 +34,13 @@ def doubts(home: Home, table_id: bytes, rules: Rules) -> list[Doubt]:
 
 
 def _against_copy(night: Night, stored: StoredTable, me: bytes | None) -> Iterator[Doubt]:
-    name, is_closed = night_name(night), stored.lobby.closed
-    is_plain = not (night.disputes or stored.lobby.asides)
-    if is_closed and is_plain and results(stored.lobby) == night.results:
+    name, is_closed = night_name(night), stored.lasting.closed
+    is_plain = not (night.disputes or stored.lasting.asides)
+    if is_closed and is_plain and results(stored.lasting) == night.results:
         return
-    with reading(stored.path) as archive:
-        copy = open_copy(archive)
-        heads = map(archive.store.digest, range(copy.table.state.index, -1, -1))
+    with reading(stored.path) as store:
+        copy = open_copy(store)
+        heads = map(store.log.digest, range(copy.table.state.index, -1, -1))
         is_within = night.head in heads
     ours, theirs = _nets(copy.night), _nets(night)
     own, stated = ours.get(me or b"", 0), theirs.get(me or b"", 0)
@@ -61,7 +61,7 @@ def _same_ledger(ours: dict[str, StoredTable], stated: set[str], this: str) -> s
     found: set[str] = set()
     for table in ours.values():
         nights = {short_id(night.table_id) for night in table.rules.nights}
-        nights |= {table.id} if table.lobby.hands else set()
+        nights |= {table.id} if table.lasting.hands else set()
         if this not in nights and not nights.isdisjoint(stated):
             found |= nights
     return found

@@ -8,7 +8,7 @@ from typing import Any
 
 from gmpy2 import mpz
 
-from mentalpoker.deck.proof_checker import Checker, Elements, Skimmer
+from mentalpoker.deck.proof_checker import Elements, ProofChecker, TrustingChecker
 from mentalpoker.sra.challenges import Context
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import standard_group
@@ -22,7 +22,7 @@ class ProofFailed(Exception):
     """Some proof does not hold, so whatever followed it must be done again in order."""
 
 
-class PoolChecker(Skimmer):
+class PoolChecker(TrustingChecker):
     audits = True
 
     def __init__(self, workers: int) -> None:
@@ -67,7 +67,7 @@ class PoolChecker(Skimmer):
 
 def _holds(method: str, *arguments: Any) -> bool:
     try:
-        getattr(Checker(standard_group()), method)(*arguments)
+        getattr(ProofChecker(standard_group()), method)(*arguments)
     except ProofError:
         return False
     return True

@@ -8,15 +8,15 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.notice import Notice
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import standard_group
 from mentalpoker.table import drift, set_aside_pots
-from mentalpoker.table.checkpoint import Start
-from mentalpoker.table.disputes import Sidelights, claimed_asides, read_claim
+from mentalpoker.table.checkpoint import HandStart
+from mentalpoker.table.disputes import OutsideLog, claimed_asides, read_claim
 from mentalpoker.table.errors import TableError
-from mentalpoker.table.hand import Play
+from mentalpoker.table.hand import TableHand
 from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import (
@@ -53,14 +53,14 @@ class Verification:
     def __init__(self, path: Path, on_progress: Callable[[int], None] = lambda offset: None):
         self.path = path
         self.table: Table | None = None
-        self.only_hand: Play | None = None  # of a one-hand transcript
+        self.only_hand: TableHand | None = None  # of a one-hand transcript
         self.counts: Counter[str] = Counter()
-        self.known = Sidelights()
+        self.known = OutsideLog()
         self._on_progress = on_progress
-        self._held: deque[Play] = deque()
+        self._held: deque[TableHand] = deque()
         self._ended: deque[HandRecord] = deque()
 
-    def findings(self, checker: Checker | None = None) -> Iterator[Finding]:
+    def findings(self, checker: ProofChecker | None = None) -> Iterator[Finding]:
         """Each hand in order, and the ejections, as soon as the proofs before them are checked."""
         told = 0
         cores = os.cpu_count() or 1
@@ -73,7 +73,7 @@ class Verification:
                 return
             except ProofFailed:
                 pass
-        yield from islice(self._run(checker or Checker(standard_group())), told, None)
+        yield from islice(self._run(checker or ProofChecker(standard_group())), told, None)
 
     def _run_ahead(self, pool: PoolChecker) -> Iterator[Finding]:
         unsure: deque[tuple[int, Finding]] = deque()
@@ -88,9 +88,9 @@ class Verification:
         pool.wait()
         yield from (finding for _, finding in unsure)
 
-    def _run(self, checker: Checker) -> Iterator[Finding]:
+    def _run(self, checker: ProofChecker) -> Iterator[Finding]:
         self.table, self.only_hand, self.counts, self._held = None, None, Counter(), deque()
-        self.known, self._ended = Sidelights(), deque()
+        self.known, self._ended = OutsideLog(), deque()
         with self.path.open("rb") as file:
             records = read_records(file)
             offset = 0
@@ -106,7 +106,7 @@ class Verification:
                     ):
                         passes.append(record.signed)
                     table = self.table = Table.restore(
-                        genesis, checker, Start(checkpoint, tuple(passes))
+                        genesis, checker, HandStart(checkpoint, tuple(passes))
                     )
                     self.only_hand = table.state.play
                 while isinstance(record, Logged):
@@ -131,7 +131,7 @@ class Verification:
             yield self._record(play)
         yield from self._ended
         for aside in claimed_asides(table.state, self.known.claims):
-            if aside.shares and aside not in table.state.lobby.asides:
+            if aside.shares and aside not in table.state.lasting.asides:
                 yield set_aside_pots.run_out(checker.group, aside)
 
     def _apply(self, table: Table, entry: Entry) -> Iterator[Finding]:
@@ -178,10 +178,10 @@ class Verification:
         while held and held[0] is not state.play and held[0].deal.number not in state.unaudited:
             yield self._record(held.popleft())
 
-    def _is_new(self, play: Play) -> bool:
+    def _is_new(self, play: TableHand) -> bool:
         return play.deal.number > self.counts["hands"]
 
-    def _record(self, play: Play) -> HandRecord:
+    def _record(self, play: TableHand) -> HandRecord:
         jobs = play.cards.jobs
         self.counts.update(
             hands=1,
@@ -193,10 +193,10 @@ class Verification:
         return play.record()
 
     def _check_end(self, table: Table) -> None:
-        state, lobby = table.state, table.state.lobby
+        state, lasting = table.state, table.state.lasting
         drift.check(state, is_last_entry=True)
-        off_table = sum(aside.chips for aside in lobby.asides)
-        if sum(seat.stack - seat.bought for seat in lobby.seats) + off_table:
+        off_table = sum(aside.chips for aside in lasting.asides)
+        if sum(seat.stack - seat.bought for seat in lasting.seats) + off_table:
             raise TableError("the ledger does not sum to zero")
         has_sidelights = bool(self.known.convicted or self.known.claims)
         if version_of(self.path) != version_for(state.version, has_sidelights):

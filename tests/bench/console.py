@@ -26,7 +26,7 @@ def serve(game, players):
         for _ in range(2 * players):
             rig.act()
         rig.play_until(BetTurn)
-        run_console(rig.port, Path(home), plain=False, ascii_only=False, as_json=False)
+        run_console(rig.channel, Path(home), plain=False, ascii_only=False, as_json=False)
 
 
 def delay(terminal, key):

@@ -46,10 +46,10 @@ def test_the_transcripts_verify(tmp_path):
 
 def test_the_stored_table_and_identity_open_whole(home):
     assert fingerprint(Home(home).identity().key) == EXPECTED["fingerprint"]
-    with reading(Home(home).find(None).path) as archive:
-        assert archive.store.digest(0).hex() == EXPECTED["table"]
-        assert [summary(record) for record in archive.records()] == EXPECTED["hands"]
-        assert [tag_of(archive.start(hand).checkpoint).hex() for hand in (1, 2, 3)] == EXPECTED[
+    with reading(Home(home).find(None).path) as store:
+        assert store.log.digest(0).hex() == EXPECTED["table"]
+        assert [summary(record) for record in store.records()] == EXPECTED["hands"]
+        assert [tag_of(store.start(hand).checkpoint).hex() for hand in (1, 2, 3)] == EXPECTED[
             "tags"
         ]
     assert run("export", "--home", home, "-o", home / "out").returncode == 0

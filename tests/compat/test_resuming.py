@@ -41,7 +41,7 @@ def test_a_watcher_killed_far_behind_their_own_log_catches_up_with_it(tmp_path):
     pin = Pin("long-night")
     recorded = pin.recorded()
     with resumed([pin.unpack(tmp_path) / "eve"], recorded["table"]) as (_, (eve,)):
-        stacks = list(map(stacks_after, eve.archive.records()))
+        stacks = list(map(stacks_after, eve.store.records()))
     assert stacks == [hand["stacks"] for hand in recorded["hands"][:22]]
 
 

@@ -16,8 +16,8 @@ with atheris.instrument_imports(include=["mentalpoker.table", "mentalpoker.trans
     from mentalpoker.transcript import format
     from mentalpoker.transcript.verifier import Verification
 
-from mentalpoker.deck.proof_checker import Checker
-from mentalpoker.table import requests
+from mentalpoker.deck.proof_checker import ProofChecker
+from mentalpoker.table import messages
 from mentalpoker.table.table import Table
 from netmesh.chain.entries import Batch
 from netmesh.chain.events import Said
@@ -44,7 +44,7 @@ def copy_of(table):
 def main():
     evening, (ann, *_) = table_of(3, RESHUFFLED, "random", hands=2)
     evening.until(lambda: ann.heard("closed"))
-    checker = Checker(evening.checker.group)
+    checker = ProofChecker(evening.checker.group)
     before = list(moments(ann.peer.store.entries, checker))[:200]
     with tempfile.TemporaryDirectory() as folder:
         path, corpus = ann.transcript(Path(folder, "transcript"), hand=2), Path(folder, "corpus")
@@ -72,7 +72,7 @@ def main():
             if len(data) > 2:
                 (transcript if data[0] % 2 else message)(data[1], data[2:])
 
-        asks = [requests.SitIn(3), requests.BuyChips(5), requests.Propose(requests.Grant(1, 9))]
+        asks = [messages.SitIn(3), messages.BuyChips(5), messages.Propose(messages.Grant(1, 9))]
         seeds = [bytes([0, index]) + real.body for index, (_, real) in enumerate(before)]
         seeds += [bytes([0, 30]) + encode(ask) for ask in asks]
         seeds += [bytes([1, index]) + body for index, body in enumerate(records[:12])]

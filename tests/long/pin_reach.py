@@ -39,9 +39,11 @@ _WHY_NOT = {
         "BetTurn.raise_to default_action passive_action random_action"
     ),
     "it serves the sender of a message": (
-        "Checker.vouch_for owed_on_showing signature write_rules Play.is_all_in"
+        "ProofChecker.vouch_for owed_on_showing signature write_rules TableHand.is_all_in"
     ),
-    "it serves a peer who is far behind, or a pool of processes": "Skimmer.shuffle Skimmer.relock",
+    "it serves a peer who is far behind, or a pool of processes": (
+        "TrustingChecker.shuffle TrustingChecker.relock"
+    ),
     "it tells the network whom to refuse": "Table.barred readers",
     "it shares checks among the peers of one process": (
         "SharedChecker.__init__ SharedChecker.vouch_for SharedChecker.shuffle "

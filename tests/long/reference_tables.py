@@ -16,7 +16,6 @@ from games.turns import passive_action, random_action
 from mentalpoker.player import commands as c
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Mix, Order, Tournament
 from mentalpoker.transcript.writer import write_transcript
 from tests.long import write_vectors
@@ -78,37 +77,37 @@ def random_rules(rng, players):
     )
 
 
-def random_motion(rng, lobby):
-    target = rng.randrange(len(lobby.seats) + 1)
+def random_motion(rng, lasting):
+    target = rng.randrange(len(lasting.seats) + 1)
     return rng.choice(
         [
-            *[r.Grant(target, rng.randint(1, 300)), r.BombPot(), r.ChangeGame(random_mix(rng))] * 4,
-            r.Remove(target, rng.random() < 0.3),
-            r.Dismiss(rng.choice([bytes(32), *(watcher.key for watcher in lobby.watchers)])),
-            r.Start(),
+            *[m.Grant(target, rng.randint(1, 300)), m.BombPot(), m.ChangeGame(random_mix(rng))] * 4,
+            m.Remove(target, rng.random() < 0.3),
+            m.Dismiss(rng.choice([bytes(32), *(watcher.key for watcher in lasting.watchers)])),
+            m.Start(),
         ]
     )
 
 
 def random_message(rng, guest):
-    lobby, play, seat = guest.state.lobby, guest.state.play, guest.seat.id
+    lasting, play, seat = guest.state.lasting, guest.state.play, guest.seat.id
     tag, coin = play.tag if play else bytes(16), rng.random() < 0.5
-    place, anyone = rng.choice([None, rng.randrange(10)]), rng.randrange(len(lobby.seats) + 1)
+    place, anyone = rng.choice([None, rng.randrange(10)]), rng.randrange(len(lasting.seats) + 1)
     return rng.choice(
         [
-            *[r.SitOut(), r.StandUp(), r.SitIn(place), r.SitIn(place), m.Back()] * 2,
-            r.BuyChips(rng.choice([None, 20])),
-            r.RemoveBot(anyone),
-            r.Pause(coin),
-            r.UseTimeBank(),
-            r.Vote(rng.randrange(lobby.polls_opened + 2), coin),
-            r.Choose(rng.choice([None, b"<x/>", random_game(rng)])),
+            *[m.SitOut(), m.StandUp(), m.SitIn(place), m.SitIn(place), m.Back()] * 2,
+            m.BuyChips(rng.choice([None, 20])),
+            m.RemoveBot(anyone),
+            m.Pause(coin),
+            m.UseTimeBank(),
+            m.Vote(rng.randrange(lasting.polls_opened + 2), coin),
+            m.Choose(rng.choice([None, b"<x/>", random_game(rng)])),
             m.Unattended(coin),
             m.AskSeat(rng.choice(NAMES), sealing_public(bytes(32)), place, False),
             m.AskToWatch(rng.choice(NAMES)),
             m.Overdue(anyone, rng.choice(list(m.Task))),
             m.SignLine(0, 0),
-            r.Leave(rng.random() < 0.2) if seat else r.Pause(True),
+            m.Leave(rng.random() < 0.2) if seat else m.Pause(True),
             *[m.Act(seat, tag, Fold())] * 3,
             m.Act(anyone, tag, Check()),
             m.Open(seat, tag, ()),
@@ -145,9 +144,9 @@ class Night:
         """The last to come holds back, and so may enter a tournament late or never."""
         late = self.guests[-1]
         late.doctor = lambda app, sent: [] if isinstance(sent, m.Back) else [sent]
-        late.do(r.SitOut())
+        late.do(m.SitOut())
         for guest in self.seated():
-            guest.do(r.Propose(r.Start()))
+            guest.do(m.Propose(m.Start()))
         if len(self.guests) > 2 and self.rng.random() < 0.5:
             self.guests.remove(late)
 
@@ -161,7 +160,7 @@ class Night:
 
     def play(self, guest):
         rng, state = self.rng, guest.state
-        guest.player.peer.profile.accept_mix(state.lobby.mix, has_seen_all=True)
+        guest.player.peer.profile.accept_mix(state.lasting.mix, has_seen_all=True)
         if guest.turn() and rng.random() < self.mischief / 2:
             passive = passive_action(state.play.hand.turn)
             say(guest, m.Act(guest.seat.id, state.play.tag, passive, (), True), guest.turn().turn)
@@ -174,8 +173,8 @@ class Night:
             if guest is not self.guests[0]:
                 guest.peer.crash()
         elif rng.random() < 0.05:
-            vote = [r.Vote(poll.id, rng.random() < 0.9) for poll in state.lobby.polls]
-            back = [r.SitIn(), r.BuyChips(), r.Pause(False), r.Choose(None), c.ShowCards()]
+            vote = [m.Vote(poll.id, rng.random() < 0.9) for poll in state.lasting.polls]
+            back = [m.SitIn(), m.BuyChips(), m.Pause(False), m.Choose(None), c.ShowCards()]
             prefer = c.Prefer(straddle=rng.random() < 0.5, run_twice=rng.random() < 0.9)
             guest.do(*vote, *back, prefer, seconds=0)
 
@@ -187,7 +186,7 @@ class Night:
         elif roll == 1:
             guest.do(c.AddBot("random"), seconds=0)
         elif roll < 4:
-            say(guest, r.Propose(random_motion(rng, guest.state.lobby)))
+            say(guest, m.Propose(random_motion(rng, guest.state.lasting)))
         elif roll > 20:
             guest.peer.is_honest = False  # His own program must not read this back.
             say(guest, encode(mangled(rng, decode(encode(rng.choice(self.said))))), b"stale")
@@ -197,7 +196,7 @@ class Night:
             else:
                 say(guest, message, duty and duty.turn)
         elif roll == 4:
-            guest.do(r.Leave(for_good=rng.random() < 0.3), seconds=0)
+            guest.do(m.Leave(for_good=rng.random() < 0.3), seconds=0)
         elif roll == 6:
             rng.choice(CHEATS)(guest)
         elif roll == 5:
@@ -220,7 +219,7 @@ class Night:
     def transcript(self, rounds):
         rng, ann, pause = self.rng, self.guests[0], 0.05
         for _ in range(rounds):
-            if ann.state.lobby.closed or not (seated := self.seated()):
+            if ann.state.lasting.closed or not (seated := self.seated()):
                 break
             before = ann.peer.status().index
             for guest in seated:
@@ -232,7 +231,7 @@ class Night:
             self.evening.run(pause)
             pause = 0.05 if ann.peer.status().index > before else min(2 * pause, 2)
         self.evening.run(1)
-        write_transcript(ann.archive, file := io.BytesIO())
+        write_transcript(ann.store, file := io.BytesIO())
         return file.getvalue()
 
 

@@ -14,11 +14,10 @@ from games.format.library import bundled_game
 from games.turns import random_action
 from mentalpoker.client.game_choice import every_choice
 from mentalpoker.deck.keys_owed import owed_on_folding
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.player import commands as c
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Mix, Order, Tournament
 from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import Logged, read_records
@@ -59,7 +58,7 @@ def strangers_say(guest, message, seeds):
 
 def all_propose(guests, motion):
     for guest in guests:
-        guest.do(r.Propose(motion), seconds=0.2)
+        guest.do(m.Propose(motion), seconds=0.2)
 
 
 def play_hands(evening, guest, count, choose=calls):
@@ -70,28 +69,28 @@ def play_hands(evening, guest, count, choose=calls):
 def lobby():
     evening = SimTable(1, rules_for(Mix((KUHN, HOLDEM), Order.ROTATION), rebuys=False, clock=0))
     ann = sit(evening, "ann")
-    says(ann, b"\xc0", r.Propose(r.Start()), r.Propose(r.Grant(0, 5)), r.BuyChips(), r.SitIn())
-    says(ann, m.Unattended(False), m.Unattended(True), r.Pause(False), r.UseTimeBank())
-    says(ann, m.AskSeat("ann", SEALING, None, False), m.AskToWatch("ann"), r.Vote(9, True))
+    says(ann, b"\xc0", m.Propose(m.Start()), m.Propose(m.Grant(0, 5)), m.BuyChips(), m.SitIn())
+    says(ann, m.Unattended(False), m.Unattended(True), m.Pause(False), m.UseTimeBank())
+    says(ann, m.AskSeat("ann", SEALING, None, False), m.AskToWatch("ann"), m.Vote(9, True))
     says(ann, m.AskSeat("=1", SEALING, None, True), m.AskSeat("bot", bytes(32), None, True))
-    says(ann, r.Propose(r.Admit(bytes(32), "x", SEALING, False)), r.Propose(r.Dismiss(bytes(32))))
-    says(ann, r.Propose(r.AdmitWatcher(bytes(32), "x")))
-    says(ann, r.RemoveBot(7), r.RemoveBot(0), r.Choose(None), m.SignLine(0))
-    says(ann, r.Propose(r.ChangeGame(Mix((b"<x/>",)))))
-    says(ann, r.StandUp(), r.StandUp(), r.SitOut(), r.SitIn(4))
+    says(ann, m.Propose(m.Admit(bytes(32), "x", SEALING, False)), m.Propose(m.Dismiss(bytes(32))))
+    says(ann, m.Propose(m.AdmitWatcher(bytes(32), "x")))
+    says(ann, m.RemoveBot(7), m.RemoveBot(0), m.Choose(None), m.SignLine(0))
+    says(ann, m.Propose(m.ChangeGame(Mix((b"<x/>",)))))
+    says(ann, m.StandUp(), m.StandUp(), m.SitOut(), m.SitIn(4))
     for _ in range(9):
         says(ann, m.AskSeat("Ann", SEALING, 4, True))
-    says(ann, m.AskSeat("one more", SEALING, None, True), r.SitIn(1), r.StandUp())
-    says(ann, m.AskSeat("one more", SEALING, None, True), r.SitIn())
-    says(ann, r.Propose(r.Remove(1, True)), r.Propose(r.ChangeGame(Mix((KUHN,)))))
+    says(ann, m.AskSeat("one more", SEALING, None, True), m.SitIn(1), m.StandUp())
+    says(ann, m.AskSeat("one more", SEALING, None, True), m.SitIn())
+    says(ann, m.Propose(m.Remove(1, True)), m.Propose(m.ChangeGame(Mix((KUHN,)))))
     for seat in range(1, 100):
-        says(ann, r.RemoveBot(seat), m.AskSeat("bot", SEALING, None, True))
-    says(ann, r.Propose(r.Remove(1, False)), r.Propose(r.Grant(1, 5)))
+        says(ann, m.RemoveBot(seat), m.AskSeat("bot", SEALING, None, True))
+    says(ann, m.Propose(m.Remove(1, False)), m.Propose(m.Grant(1, 5)))
     strangers_say(ann, m.AskToWatch("eve"), range(31))
     strangers_say(ann, m.Back(), [40])
     strangers_say(ann, m.Overdue(0, m.Task.PRESENCE), [41])
-    says(ann, r.Propose(r.Dismiss(ann.state.lobby.watchers[0].key)), r.Propose(r.Adjourn()))
-    says(ann, r.SitOut(), m.SignLine(0))
+    says(ann, m.Propose(m.Dismiss(ann.state.lasting.watchers[0].key)), m.Propose(m.Adjourn()))
+    says(ann, m.SitOut(), m.SignLine(0))
     return ann
 
 
@@ -106,20 +105,20 @@ def cash_game():
     says(ann, m.Open(0, bytes(16), ()), m.Seal(0, tag, (), ()), m.Answer(0, tag, (), ()))
     says(ann, m.Flaunt(0, tag, ()), m.Reveal(0, tag, b""), m.Claim(0, tag, b""))
     says(ann, m.Relocked(0, bytes(32), m.Relock(b"", b"", b"", b"")), m.Overdue(1, m.Task.KEYS))
-    says(ann, r.Propose(r.Start()), r.SitIn(8), r.Pause(True), r.Pause(False), r.Pause(True))
+    says(ann, m.Propose(m.Start()), m.SitIn(8), m.Pause(True), m.Pause(False), m.Pause(True))
     say(dan, m.Act(3, tag, Raise(11)), turn)
-    says(dan, r.UseTimeBank(), r.UseTimeBank(), r.BuyChips(5))
+    says(dan, m.UseTimeBank(), m.UseTimeBank(), m.BuyChips(5))
     dan.decide(Fold())
     says(dan, m.Open(3, tag, ()))
     for unit, guest in enumerate(guests[:3], 20):
-        says(guest, r.Propose(r.ChangeGame(Mix((HOLDEM,), unit=unit))))
-    all_propose(guests[:3], r.Grant(1, 500))
+        says(guest, m.Propose(m.ChangeGame(Mix((HOLDEM,), unit=unit))))
+    all_propose(guests[:3], m.Grant(1, 500))
     dan.do(c.ShowCards())
-    cat.do(r.SitOut())
+    cat.do(m.SitOut())
     cat.doctor = lambda app, sent: [] if isinstance(sent, m.Reveal) else [sent]
     play_hands(evening, ann, 3)
-    says(bob, r.BuyChips(10**6))
-    cat.do(r.SitIn(9))
+    says(bob, m.BuyChips(10**6))
+    cat.do(m.SitIn(9))
     cat.player.peer.post._underway.clear()
     evening.play_until(lambda: (2, m.Task.READY) in ann.state.duties, calls)
     duty = ann.state.duties[2, m.Task.READY]
@@ -132,23 +131,23 @@ def cash_game():
     eve = evening.arrive(None, "eve", sits_at_once=False)
     eve.do(c.Watch(True), seconds=2)
     for guest in guests[:3]:
-        guest.do(r.Vote(ann.state.lobby.polls[-1].id, True))
-    says(eve, r.Leave(True))
+        guest.do(m.Vote(ann.state.lasting.polls[-1].id, True))
+    says(eve, m.Leave(True))
     strangers_say(ann, m.AskSeat("x", SEALING, None, False), range(21))
     say(dan, m.Unattended(True))
-    says(dan, r.Vote(ann.state.lobby.polls[-1].id, True))
-    dan.do(r.Leave(for_good=True), seconds=2)
+    says(dan, m.Vote(ann.state.lasting.polls[-1].id, True))
+    dan.do(m.Leave(for_good=True), seconds=2)
     restart(dan)
-    evening.until(lambda: ann.state.lobby.polls[-1].proposer == dan.peer.key)
+    evening.until(lambda: ann.state.lasting.polls[-1].proposer == dan.peer.key)
     for guest in guests[:2]:
-        guest.do(r.Vote(ann.state.lobby.polls[-1].id, True))
+        guest.do(m.Vote(ann.state.lasting.polls[-1].id, True))
     play_hands(evening, ann, 2)
     evening.until(lambda: ann.state.running and ann.state.play.actor is not None)
-    all_propose(guests[:3], r.Remove(3, ban=True))
+    all_propose(guests[:3], m.Remove(3, ban=True))
     says(dan, m.AskSeat("dan", SEALING, None, False))
-    all_propose(guests[:2], r.BombPot())
-    all_propose(guests[:2], r.Adjourn())
-    says(ann, r.Propose(r.BombPot()))
+    all_propose(guests[:2], m.BombPot())
+    all_propose(guests[:2], m.Adjourn())
+    says(ann, m.Propose(m.BombPot()))
     evening.play_until(lambda: ann.heard("closed"), shoves)
     return ann
 
@@ -162,8 +161,8 @@ def cheats():
     evening.play_until(lambda: ann.heard("ejected"), calls)
     cat.peer.crash()
     evening.play_until(lambda: ann.state.seat(2).away, calls)
-    says(bob, *[r.Choose(b" " * 1_100_000)] * 7)
-    for message in (r.Choose(b" " * 1_100_000), m.Back()):
+    says(bob, *[m.Choose(b" " * 1_100_000)] * 7)
+    for message in (m.Choose(b" " * 1_100_000), m.Back()):
         say(bob, message)
     evening.until(lambda: len(ann.heard("ejected")) == 2)
     play_hands(evening, ann, 2)
@@ -197,15 +196,15 @@ def set_aside():
         )
         ann.peer.crash()
         if hand:
-            all_propose([bob, cat], r.Adjourn())
+            all_propose([bob, cat], m.Adjourn())
         evening.until(lambda n=hand: len(bob.heard("set_aside")) > n)
-        bob.do(r.BuyChips(), seconds=1)
+        bob.do(m.BuyChips(), seconds=1)
         ann.doctor = lambda app, sent: [sent]
         ann.peer.start()
         evening.run(5)
-        ann.do(r.BuyChips())
+        ann.do(m.BuyChips())
         evening.play_until(
-            lambda: bob.state.lobby.closed or (bob.state.running and bob.state.is_live(ann.seat)),
+            lambda: bob.state.lasting.closed or (bob.state.running and bob.state.is_live(ann.seat)),
             calls,
         )
     return bob
@@ -221,9 +220,9 @@ def tournament():
     )
     ann, *_ = (sit(evening, strategy="random" if seat else None) for seat in range(4))
     evening.until(lambda: ann.view().choosing)
-    says(ann, *map(r.Choose, (UNLISTED, KUHN, HUGE)), r.StandUp(), r.Propose(r.BombPot()))
+    says(ann, *map(m.Choose, (UNLISTED, KUHN, HUGE)), m.StandUp(), m.Propose(m.BombPot()))
     strangers_say(ann, m.AskSeat("late", SEALING, None, False), [1])
-    says(ann, r.Choose(None), r.SitOut())
+    says(ann, m.Choose(None), m.SitOut())
     evening.until(lambda: ann.heard("closed"), 600)
     return ann
 
@@ -242,7 +241,7 @@ def many_games():
         return calls(guest, turn) if hasattr(turn, "to_call") else random_action(turn, rng)
 
     for guest in guests:
-        guest.player.peer.profile.accept_mix(guest.state.lobby.mix, has_seen_all=True)
+        guest.player.peer.profile.accept_mix(guest.state.lasting.mix, has_seen_all=True)
     play_hands(evening, guests[0], 2 * len(games), choose)
     return guests[0]
 
@@ -254,7 +253,7 @@ def happenings(transcript):
     """What the vectors' JSON lines say of a transcript, as this program computes it."""
     records = read_records(io.BytesIO(transcript))
     genesis, *entries = (record.entry for _, record in records if isinstance(record, Logged))
-    table = Table(genesis, Checker(small_group()))
+    table = Table(genesis, ProofChecker(small_group()))
     jobs, start, tag = [], None, None
     for entry in entries:
         table.apply(entry, trusted=False)
@@ -276,7 +275,7 @@ def happenings(transcript):
 def main():
     FOLDER.mkdir(exist_ok=True)
     for evening in EVENINGS:
-        write_transcript(evening().archive, file := io.BytesIO())
+        write_transcript(evening().store, file := io.BytesIO())
         name = evening.__name__.replace("_", "-")
         (FOLDER / f"{name}.mpt.gz").write_bytes(gzip.compress(file.getvalue(), mtime=0))
         lines = "".join(f"{json.dumps(line)}\n" for line in happenings(file.getvalue()))

@@ -112,8 +112,8 @@ class Process:
         """A seat comes a moment before its key counts in the log, and no event says when."""
         deadline = time.monotonic() + PATIENCE
         while True:
-            with reading(Home(self.home).find(None).path) as archive:
-                if len(open_copy(archive).table.state.members) == count:
+            with reading(Home(self.home).find(None).path) as store:
+                if len(open_copy(store).table.state.members) == count:
                     return
             assert time.monotonic() < deadline, f"{self.name} never had {count} members"
             time.sleep(0.05)

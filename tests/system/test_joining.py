@@ -29,9 +29,9 @@ def test_a_newcomer_is_told_that_the_majority_is_missing(room, started):
 def stored_entries(player):
     """How much of the log is in the store of a process that has stopped."""
     (path,) = player.home.glob("tables/*.sqlite")
-    with reading(path) as archive:
-        assert archive.start(1) is None and archive.record(1) is None
-        return archive.store.committed(0, 1000)
+    with reading(path) as store:
+        assert store.start(1) is None and store.record(1) is None
+        return store.log.committed(0, 1000)
 
 
 def test_a_watcher_gets_no_hand_until_the_table_lets_them_in(room):

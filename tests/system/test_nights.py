@@ -34,8 +34,8 @@ def test_three_players_sign_a_night_and_carry_it_on(room, tmp_path):
 
     with whole.open("rb") as file:
         entries = [each.entry for _, each in read_records(file) if isinstance(each, Logged)]
-    with reading(Home(bob.home).find(None).path) as archive:
-        certificate = archive.store.certificate_from(len(entries) // 2)
+    with reading(Home(bob.home).find(None).path) as store:
+        certificate = store.log.certificate_from(len(entries) // 2)
     records = [*map(Logged, entries[: certificate.index + 1]), End(certificate)]
     cut.write_bytes(FIRST_LINE + b"".join(map(framed, records)))
     assert verdict(cut, stranger)["closed"] is False

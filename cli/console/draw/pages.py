@@ -31,7 +31,7 @@ def lines_of(session: Session, page: Page, width: int) -> list[Line] | None:
     for hand in (session.view.hand, session.view.recalled):
         if hand is not None and hand.number == page.hand:
             return _hand(hand, page.peek, width)
-    if session.port.finished:
+    if session.channel.finished:
         return _text(
             f"To see it now: mentalpoker export --format text --hand {page.hand} -o hand.txt"
         )

@@ -6,7 +6,7 @@ from cli.console import facts
 from cli.console.input.intents import Intent, NotACommand
 from mentalpoker.client.view import Exit, Phase, TableView
 from mentalpoker.player.commands import LeaveAfterHand
-from mentalpoker.table.requests import Leave
+from mentalpoker.table.messages import Leave
 
 AFTER = ("after", "after hand", "after this", "after this hand", "after the hand")
 

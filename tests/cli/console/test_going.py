@@ -11,7 +11,7 @@ from cli.hangup import windows_handler
 from games.actions import Raise
 from mentalpoker.client.view import Exit, Phase
 from mentalpoker.player.commands import LeaveAfterHand
-from mentalpoker.table.requests import Leave
+from mentalpoker.table.messages import Leave
 from tests.support.console.rig import Rig
 
 
@@ -74,7 +74,7 @@ def test_whoever_quits_in_mid_hand_is_told_what_the_ledger_has_yet_to_book(rig, 
 
 
 def test_ctrl_c_abandons_an_all_in_only_after_a_warning(rig):
-    door, all_in = Door(rig.port), replace(rig.session.view, exit=Exit(all_in=True))
+    door, all_in = Door(rig.channel), replace(rig.session.view, exit=Exit(all_in=True))
     door.quit()
     assert "cost you the pot" in door.interrupt(all_in)
     with pytest.raises(KeyboardInterrupt):

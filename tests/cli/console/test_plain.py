@@ -10,7 +10,7 @@ from games.turns import BetTurn
 from mentalpoker.client.view import PollView
 from mentalpoker.notice import Notice
 from mentalpoker.player.commands import Sit
-from mentalpoker.table.requests import Leave, Vote
+from mentalpoker.table.messages import Leave, Vote
 from tests.support.console.rig import Rig
 from tests.support.processes import run
 
@@ -41,7 +41,7 @@ def test_an_empty_pipe_still_deals_a_hand(tmp_path):
 
 def scripted(home, **how):
     rig = Rig(home, **how)
-    rig.session = Session(rig.port, home, scripted=True)
+    rig.session = Session(rig.channel, home, scripted=True)
     rig.publish()
     return rig, Script(rig.session)
 

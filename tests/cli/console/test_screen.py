@@ -21,7 +21,7 @@ from games.odds import panel
 from games.turns import DiscardTurn, is_legal, passive_action, random_action
 from mentalpoker.client.view import Phase, PollView, PotAside, Wait, WatcherView
 from mentalpoker.notice import Notice
-from mentalpoker.table.requests import Dismiss, Propose
+from mentalpoker.table.messages import Dismiss, Propose
 from tests.support.console.rig import NAMES, Rig
 
 WIDE_NAMES = ("山田太郎", "Zoë", "김철수김철수김철수김철수김철수김", "christopher-th-2", *NAMES[4:])

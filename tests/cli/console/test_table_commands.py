@@ -9,8 +9,8 @@ from games.format.library import bundled_game, find_game
 from games.turns import BetTurn
 from mentalpoker.client.view import Phase, PollView
 from mentalpoker.player.commands import AcceptTerms, AddBot, CloseHere, DealNow, Prefer, Recall, Sit
-from mentalpoker.table import requests as asks
-from mentalpoker.table.requests import Propose
+from mentalpoker.table import messages as asks
+from mentalpoker.table.messages import Propose
 from tests.support.console.rig import Rig
 
 

@@ -56,11 +56,11 @@ class Accounts:
                 self._follow_cards(state, play, hand)
                 if play.settled:
                     self._count(state, play, hand)
-        if state.lobby.closed and state.rules.tournament:
+        if state.lasting.closed and state.rules.tournament:
             self._book_forfeits(state)
-        if state.changed_hands or state.lobby.asides:
+        if state.changed_hands or state.lasting.asides:
             self._check_stacks(state)
-        if self._signed or any(seat.signed for seat in state.lobby.seats):
+        if self._signed or any(seat.signed for seat in state.lasting.seats):
             self._check_signed_lines(state)
 
     def timed_out(self, number, limit):
@@ -77,9 +77,9 @@ class Accounts:
             return
         gain = sum(net for key, net in shown.nets.items() if key in self._eyes.keys)
         gain -= sum(self._books[seat] for seat in seats)
-        for aside in state.lobby.asides:
+        for aside in state.lasting.asides:
             # Until an honest absentee is back to claim it, his pot counts for the other player.
-            absent = {state.lobby.seats[seat].key for seat in aside.awaited}
+            absent = {state.lasting.seats[seat].key for seat in aside.awaited}
             if absent - present - self._eyes.keys and aside.deal.number in shown.disputes:
                 share = self._hands[aside.deal.number].shares
                 lost = sum(share[seat] for seat in aside.awaited if seat not in seats)
@@ -132,7 +132,7 @@ class Accounts:
                 hand.blame.setdefault(at.number, (withheld, self._eyes.can_read(at, seats)))
 
     def _judge_new_cards(self, state, play, hand, replaced):
-        blame, seats = [hand.blame[number] for number in replaced], state.lobby.seats
+        blame, seats = [hand.blame[number] for number in replaced], state.lasting.seats
         culprits = {seats[seat].key for withheld, _ in blame for seat in withheld}
         playing = {seats[seat].key for seat in play.cards.live} & self._eyes.keys
         if culprits & playing:
@@ -179,7 +179,7 @@ class Accounts:
 
     def _book_forfeits(self, state):
         """Whoever has left a tournament loses his stack, in equal shares, to those who stay."""
-        left = [s for s in state.lobby.seats if s.finish and s.bought + self._books[s.id] > 0]
+        left = [s for s in state.lasting.seats if s.finish and s.bought + self._books[s.id] > 0]
         changes = {seat.id: seat.stack - seat.bought - self._books[seat.id] for seat in left}
         shares = [changes[seat.id] for seat in left if not seat.is_gone]
         is_whole = all(not seat.stack or not changes[seat.id] for seat in left if seat.is_gone)
@@ -187,8 +187,8 @@ class Accounts:
             self._books.update(changes)
 
     def _check_stacks(self, state):
-        nets = Counter({seat.id: seat.stack - seat.bought for seat in state.lobby.seats})
-        for aside in state.lobby.asides:
+        nets = Counter({seat.id: seat.stack - seat.bought for seat in state.lasting.seats})
+        for aside in state.lasting.asides:
             won = dict(zip(aside.seats, aside.shares, strict=False))
             nets.update(won or self._hands[aside.deal.number].shares)
         if nets != self._books:
@@ -197,17 +197,17 @@ class Accounts:
     def _check_blinds(self, state, play):
         """Whoever comes late, moves, or is passed by the big blind pays one for his next hand."""
         deal, seats = play.deal, self._eyes.seats(state)
-        self._founders = self._founders or len(state.lobby.seats)
+        self._founders = self._founders or len(state.lasting.seats)
         posts = [e for e in play.hand.events if isinstance(e, Posted) and e.post is not Post.ANTE]
         big = next((post for post in posts if post.post is Post.BIG_BLIND), None)
         if state.rules.tournament or big is None:
             self._big_blind = None
             antes = [e.seat for e in play.hand.events if isinstance(e, Posted)]
             if antes and len(antes) != len(deal.seats):  # he has joined a round of one-seat antes
-                self._places |= {seat: state.lobby.seats[seat].place for seat in deal.seats}
+                self._places |= {seat: state.lasting.seats[seat].place for seat in deal.seats}
                 self._missed = {s: n for s, n in self._missed.items() if s not in deal.seats}
             return
-        places = {seat: state.lobby.seats[seat].place for seat in deal.seats}
+        places = {seat: state.lasting.seats[seat].place for seat in deal.seats}
         if None in places.values():
             return
         last, self._big_blind = self._big_blind, places[deal.seats[big.seat]]
@@ -236,8 +236,8 @@ class Accounts:
     def _check_signed_lines(self, state):
         """A copy can end at any entry, so a line that is ever shown as final must stay so."""
         lines = readings.lines_of(state)
-        for seat in state.lobby.seats:
-            if seat.owner is None and not seat.is_gone and not state.lobby.closed:
+        for seat in state.lasting.seats:
+            if seat.owner is None and not seat.is_gone and not state.lasting.closed:
                 self._signed.pop(seat.key, None)  # he has come back
             elif seat.signed:
                 net = lines[seat.key]

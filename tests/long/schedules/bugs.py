@@ -87,9 +87,9 @@ BUGS = [
          "is_whole and may_have_read and state.version.has_strict_folds", "False"),
         ("anyone removes any seat as his bot", "bot.owner != seat.id or bot.is_gone",
          "bot.is_gone"),
-        ("anyone asks for another's admission", "case r.Propose(r.Admit() | r.AdmitWatcher()):",
+        ("anyone asks for another's admission", "case m.Propose(m.Admit() | m.AdmitWatcher()):",
          "case None:"),
-        ("a player may pause again and again", "seat.paused_in == lobby.hands", "False"),
+        ("a player may pause again and again", "seat.paused_in == lasting.hands", "False"),
     ),
     *within(
         "table.duties",
@@ -103,7 +103,7 @@ BUGS = [
          'seat and chips")', "seats.bench(state, seat)"),
     ),
     *within(
-        "table.next_hand",
+        "table.hand_start",
         ("a player who owes keys is dealt in", "seat.debt.hand if seat.debt else 0", "0"),
         ("a player who owes a claim is dealt in", "set_aside_pots.unopened(state, seat)", "None"),
         ("a signature serves for any terms", "readies[s].ready.terms != terms", "False"),
@@ -113,9 +113,9 @@ BUGS = [
     *within(
         "table.seats",
         ("a barred key may sit again", "seats and seats[0].is_barred", "False"),
-        ("a tournament takes late entries", "state.lobby.started and state.rules.tournament:\n"
+        ("a tournament takes late entries", "state.lasting.started and state.rules.tournament:\n"
          '        raise Refused("The tournament', 'False:\n        raise Refused("The tournament'),
-        ("a taken place may be taken", "any(other.place == place for other in state.lobby.seats)",
+        ("a taken place may be taken", "any(other.place == place for other in state.lasting.seats)",
          "False"),
         ("a rebuy has no limit", "state.rules.chips - seat.stack if state.rules.rebuys else 0",
          "state.rules.chips if state.rules.rebuys else 0"),
@@ -123,9 +123,9 @@ BUGS = [
          "state.rules.chips - seat.stack if state.rules.rebuys "
          "else 0", "state.rules.chips - seat.stack",
          "state.rules.tournament or not (state.rules.rebuys or seat.may_buy)", "False"),
-        ("holding up a deal costs nothing", "state.lobby.hands + 1 + (1 << seat.misses)", "0"),
+        ("holding up a deal costs nothing", "state.lasting.hands + 1 + (1 << seat.misses)", "0"),
         ("a cheat keeps his hand", "kill_hands(state, key)", "None"),
-        ("a new place owes no blind", "state.lobby.hands and state.version.posts_missed_blinds",
+        ("a new place owes no blind", "state.lasting.hands and state.version.posts_missed_blinds",
          "False"),
     ),
     *within(
@@ -133,27 +133,27 @@ BUGS = [
         ("a leaver gets his bets back", "after - before", "(after - before) * (not seat.away)"),
         ("no deck is audited", "audit(state.checker, play.cards, play.reveals)", "{}"),
         ("a finalist who leaves keeps his stack",
-         "state.is_signed_tournament and lobby.hands and not lobby.closing", "False"),
+         "state.is_signed_tournament and lasting.hands and not lasting.closing", "False"),
     ),
     *within(
         "table.votes",
         ("one vote passes a motion", "len(voters.seats.intersection(poll.yes)) >= voters.needed",
          "bool(poll.yes)"),
         ("chips are granted before the start",
-         "state.version.refuses_early_grants and not lobby.started", "False"),
+         "state.version.refuses_early_grants and not lasting.started", "False"),
         ("requests are never evicted", "state.version.evicts_requests", "False"),
     ),
     *within(
-        "table.voters",
+        "table.votes",
         ("a majority changes a tournament",
          "state.is_signed_tournament and isinstance(motion, ChangeGame | BombPot)", "False"),
         ("unattended seats admit anyone", "not seat.unattended", "True"),
         ("the broke have no vote", "not state.version.has_wide_votes", "True"),
     ),
     *within(
-        "table.schedule",
+        "table.next_hand",
         ("a tournament's dealer picks any game",
-         "source and state.is_signed_tournament and source not in lobby.mix.games", "False"),
+         "source and state.is_signed_tournament and source not in lasting.mix.games", "False"),
         ("one person plays a tournament on",
          "state.is_signed_tournament and len(contestants(state)) > 1", "False"),
         ("the button leads the blinds", "state.version.moves_big_blind", "False"),
@@ -199,7 +199,7 @@ BUGS = [
     ),
     *within(
         "table.watchers",
-        ("anyone may read the log", "not state.lobby.started", "True"),
+        ("anyone may read the log", "not state.lasting.started", "True"),
         ("a leaver may read on", "seat.is_gone and seat.read_until is None", "False"),
     ),
     *within(
@@ -213,7 +213,7 @@ BUGS = [
     *within(
         "player.responder",
         ("another copy's keys are revealed", "seat.debt.check(group, data)", "None"),
-        ("any terms are signed", "peer.habits.strategy is None and not accepts(peer, terms)",
+        ("any terms are signed", "peer.settings.strategy is None and not accepts(peer, terms)",
          "False"),
     ),
     *within(
@@ -229,13 +229,13 @@ BUGS = [
         ("keys that are owed are forgotten",
          "[job for seat in seats if seat.debt for job, _, _ in seat.debt.jobs]", "[]"),
         ("keys to a pot are forgotten",
-         "[card.job for aside in state.lobby.asides for card in aside.cards]", "[]"),
+         "[card.job for aside in state.lasting.asides for card in aside.cards]", "[]"),
     ),
     *within(
         "player.clocks",
-        ("clocks run without a majority", "status.can_commit and state.lobby.paused_by is None",
-         "state.lobby.paused_by is None"),
-        ("clocks run in a pause", "status.can_commit and state.lobby.paused_by is None",
+        ("clocks run without a majority", "status.can_commit and state.lasting.paused_by is None",
+         "state.lasting.paused_by is None"),
+        ("clocks run in a pause", "status.can_commit and state.lasting.paused_by is None",
          "status.can_commit"),
         ("there is no grace", "max(grace - self._grace_used[duty.seat], 0)", "0"),
     ),

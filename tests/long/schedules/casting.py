@@ -6,7 +6,7 @@ from random import Random
 from games.format.library import bundled_game
 from games.format.loader import load_game
 from mentalpoker.player import commands as c
-from mentalpoker.table import requests as r
+from mentalpoker.table import messages as m
 from mentalpoker.table.rules import Mix, Order, Tournament
 from netmesh.chain.signatures import sign_message
 from netmesh.replica.frames import Submission
@@ -172,8 +172,8 @@ class Cast:
             f"{'mal' if is_his else NAMES[len(evening.guests) % len(NAMES)]}{len(evening.guests)}"
         )
         think_s = 0.3 * (self.tier == FORGED)
-        habits = {"sits_at_once": sits_at_once, "think_seconds": think_s}
-        guest = evening.arrive(strategy, name, start=False, **habits)
+        settings = {"sits_at_once": sits_at_once, "think_seconds": think_s}
+        guest = evening.arrive(strategy, name, start=False, **settings)
         style = self._style or rng.choice(list(STYLES))
         trust, friends = (1, self.eyes.keys) if is_his else (rng.choice([0, 0, 0.4]), self._friends)
         person = Person(guest, style, trust, friends)
@@ -214,11 +214,11 @@ class Cast:
         elif event == "leave":
             self.gone.add(guest)
             self._stranded.add(guest.peer.key)  # his program may end before it can say so
-            guest.peer.act(guest.person.give, r.Leave(True))
+            guest.peer.act(guest.person.give, m.Leave(True))
             guest.peer.start = lambda: None
         else:
             for turn, each in enumerate(honest if event == "all quit" else [guest]):
-                each.person.later(0.5 * turn, each.person.give, r.Leave(False))
+                each.person.later(0.5 * turn, each.person.give, m.Leave(False))
                 self._away(each, 0.5 * turn + 8)
 
     def _drop_when_all_in(self, guest):

@@ -11,7 +11,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from mentalpoker.storage.table_store import Archive
+from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.messages import Task
 from mentalpoker.table.table import Table
@@ -74,10 +74,10 @@ class Scribe:
         ]
         return Certificate(chain.mark, tuple(seals))
 
-    def archive(self):
+    def store(self):
         store = MemoryStore()
         store.append(self.entries, self.certificate())
-        return Archive(store)
+        return TableStore(store)
 
 
 class _Following:
@@ -97,7 +97,7 @@ class _Following:
 class _Seated(Seated):
     def __init__(self, peer):
         super().__init__(peer)
-        self.player.follower = self.player._news = _Following(peer.world.table)
+        self.player.reader = self.player._news = _Following(peer.world.table)
 
     def step(self, now):
         player, status = self.player, self.peer.status()
@@ -138,7 +138,7 @@ class _Peer:
         if not self.is_running:
             self.world.open()
             self.is_running, self.app = True, _Seated(self)
-            if self._hands < self.world.table.state.lobby.hands:  # a deal that he has missed
+            if self._hands < self.world.table.state.lasting.hands:  # a deal that he has missed
                 self.app.player.absorb([], replace(self.status(), index=self.seen), self.now)
             self.world.routes_changed()
 
@@ -146,7 +146,7 @@ class _Peer:
         if not self.is_running:
             return
         self.is_running, self.app, self._alarm = False, None, math.inf
-        self._hands = self.world.table.state.lobby.hands
+        self._hands = self.world.table.state.lasting.hands
         self.store.crash()
         self.world.routes_changed()
 
@@ -251,7 +251,9 @@ class IdealEvening(SimTable):
     def _note_change(self):
         self._status, self._ran_s, self._since = None, self.running_s, self.now
         if self.table:
-            self._is_running = self.status().can_commit and self.table.state.lobby.paused_by is None
+            self._is_running = (
+                self.status().can_commit and self.table.state.lasting.paused_by is None
+            )
 
     def _tell_routes(self):
         self._routes_are_stale = False
@@ -329,7 +331,9 @@ class IdealEvening(SimTable):
             watch(table, notices)
         is_news = any(notice.kind not in _ROUTINE for notice in notices)
         concerned = {said.author for said in table.said}
-        owing = {state.lobby.seats[s].key for s, task in state.duties if task is not Task.PRESENCE}
+        owing = {
+            state.lasting.seats[s].key for s, task in state.duties if task is not Task.PRESENCE
+        }
         for peer in self.peers:
             if peer.is_running and (is_news or peer.key in concerned):
                 peer.app.player.absorb(notices, status, self.now)

@@ -8,8 +8,8 @@ from games.engine.slots import Audience, Place
 from games.events import Dealt
 from mentalpoker.player import private_cards
 from mentalpoker.table import messages as m
-from mentalpoker.table.lobby import Standing
-from mentalpoker.table.requests import Adjourn
+from mentalpoker.table.lasting_state import Standing
+from mentalpoker.table.messages import Adjourn
 from netmesh.wire import decode, encode
 from tests.support.table import readings
 
@@ -38,7 +38,7 @@ class Manners:
         evening.on_send.append(self._hear)
 
     def see(self, table):
-        state, lobby = table.state, table.state.lobby
+        state, lasting = table.state, table.state.lasting
         is_minority = 2 * len(state.members & self._eyes.keys) < len(state.members)
         for said in table.said:
             self._bytes[said.author] += len(said.body) * is_minority
@@ -48,21 +48,21 @@ class Manners:
                 self._lines.setdefault(said.author, set()).add(line.net)
         self._check_roster(state)
         self._check_folds(state, table.said)
-        if lobby.paused_by not in (None, self._pauser):
-            if (lobby.paused_by, lobby.hands) in self._pauses:
+        if lasting.paused_by not in (None, self._pauser):
+            if (lasting.paused_by, lasting.hands) in self._pauses:
                 self._fail("a player pauses twice in one hand")
-            self._pauses.add((lobby.paused_by, lobby.hands))
-        self._pauser = lobby.paused_by
+            self._pauses.add((lasting.paused_by, lasting.hands))
+        self._pauser = lasting.paused_by
         if play := state.running:
             if play.deal.number > self._hand:
                 self._hand, self._decks = play.deal.number, 0
                 self._check_deal(state, play)
-            self._check_decks(lobby, play)
+            self._check_decks(lasting, play)
         if hasattr(self._evening, "running_s"):
             now = self._opened[table.chain.head] = self._evening.running_s
             for duty in self._duties.values():
                 if now - self._opened[duty.turn] > 2 and duty.task in m.IN_HAND:
-                    self._graces.add((lobby.hands, duty.seat))
+                    self._graces.add((lasting.hands, duty.seat))
             self._duties = dict(state.duties)
 
     def close(self, guests):
@@ -73,20 +73,22 @@ class Manners:
             held = {name.split("/")[1] for name in guest.peer.store.names("seed/")}
             # A program that has just started keeps everything until it has seen a deal.
             is_tidy = self._evening.troubled_until(guest.peer.key) < self._dealt_at
-            old = {deck for hand, deck in self._first_decks.items() if hand < state.lobby.hands - 1}
+            old = {
+                deck for hand, deck in self._first_decks.items() if hand < state.lasting.hands - 1
+            }
             if state.rules.sealed and is_tidy and held & old:
                 self._fail("keys outlast a sealed hand", guest.name)
 
     def _check_roster(self, state):
-        lobby, fail = state.lobby, self._fail
-        for aside in state.lobby.asides:
+        lasting, fail = state.lasting, self._fail
+        for aside in state.lasting.asides:
             self._first_decks.pop(aside.deal.number, None)
-            if state.rules.tournament or len({lobby.seats[seat].key for seat in aside.seats}) < 2:
+            if state.rules.tournament or len({lasting.seats[seat].key for seat in aside.seats}) < 2:
                 fail("a pot is set aside where a late claim is an option")
-        places = [seat.place for seat in lobby.seats if seat.place is not None]
+        places = [seat.place for seat in lasting.seats if seat.place is not None]
         if len(places) != len(set(places)):
             fail("two players have one place")
-        for seat in lobby.seats:
+        for seat in lasting.seats:
             if seat.owner is not None:
                 continue
             if seat.standing < self._barred.get(seat.key, 0):
@@ -101,24 +103,24 @@ class Manners:
             ):
                 fail("a line is shown as signed at a figure that its owner never gave", seat.name)
         if any(
-            poll.proposer in self._barred and hasattr(poll.motion, "name") for poll in lobby.polls
+            poll.proposer in self._barred and hasattr(poll.motion, "name") for poll in lasting.polls
         ):
             fail("a barred key is put to the vote")
         if any(
             getattr(p.motion, "key", 0) != p.proposer
-            for p in lobby.polls
+            for p in lasting.polls
             if hasattr(p.motion, "name")
         ):
             fail("a key is put up for admission without asking")
-        if state.rules.tournament and lobby.closed and lobby.hands and not self._may_adjourn:
-            funded = [seat for seat in lobby.seats if seat.stack and seat.finish]
+        if state.rules.tournament and lasting.closed and lasting.hands and not self._may_adjourn:
+            funded = [seat for seat in lasting.seats if seat.stack and seat.finish]
             if {seat.is_gone for seat in funded} == {True, False}:
                 fail("a player cashes out of a tournament by leaving")
-        if not lobby.closed:
-            motions = [poll.motion for poll in lobby.polls]
-            self._may_adjourn = lobby.closing or Adjourn() in motions
-        if state.rules.tournament and lobby.started:
-            placed = {(seat.id, seat.place) for seat in lobby.seats if seat.place is not None}
+        if not lasting.closed:
+            motions = [poll.motion for poll in lasting.polls]
+            self._may_adjourn = lasting.closing or Adjourn() in motions
+        if state.rules.tournament and lasting.started:
+            placed = {(seat.id, seat.place) for seat in lasting.seats if seat.place is not None}
             self._entrants = self._entrants or placed
             if placed - self._entrants:
                 fail("a tournament's field is added to after its start")
@@ -143,29 +145,29 @@ class Manners:
                 s for s in play.hand.pending.slots if play.hand.slots[s].audience is Audience.ALL
             ]
             for at in filter(None, map(play.cards.at.get, coming)):
-                keys = {state.lobby.seats[seat].key for seat in at.unopened()}
+                keys = {state.lasting.seats[seat].key for seat in at.unopened()}
                 if len(keys) == 1 and keys <= self._eyes.keys:
                     self._peeking[min(keys)] = live & {s.id for s in state.seats_of(min(keys))}
 
     def _check_deal(self, state, play):
-        lobby, number, players = state.lobby, play.deal.number, play.cards.jobs[0].players
+        lasting, number, players = state.lasting, play.deal.number, play.cards.jobs[0].players
         self._first_decks[number], self._dealt_at = play.cards.jobs[0].name.hex(), self._evening.now
-        awaited = {seat for aside in state.lobby.asides for seat in aside.awaited}
-        for seat in (lobby.seats[each] for each in players):
+        awaited = {seat for aside in state.lasting.asides for seat in aside.awaited}
+        for seat in (lasting.seats[each] for each in players):
             if (seat.debt and seat.debt.hand < number) or seat.id in awaited:
                 self._fail("a player is dealt in while he owes keys", seat.name)
-        here = {seat.key for seat in lobby.seats if not (seat.is_gone or seat.away)}
-        if (state.members - here) & {seat.key for seat in lobby.seats}:
+        here = {seat.key for seat in lasting.seats if not (seat.is_gone or seat.away)}
+        if (state.members - here) & {seat.key for seat in lasting.seats}:
             self._fail("a hand is dealt while one who has gone still keeps the clock")
         keys = set(players.values())
-        rivals = {s.key for s in lobby.seats if s.stack and s.place is not None and not s.is_gone}
+        rivals = {s.key for s in lasting.seats if s.stack and s.place is not None and not s.is_gone}
         is_alone = state.rules.tournament and len(keys) == 1 < len(rivals)
         self._is_hurried |= 2 * len(keys & self._eyes.keys) > len(keys) and not is_alone
-        played = sum(each.seconds for each in lobby.progress)
+        played = sum(each.seconds for each in lasting.progress)
         if played > self._evening.now + number and not self._is_hurried:
             self._fail("a minority hurries the stakes that rise with time", f"hand {number}")
 
-    def _check_decks(self, lobby, play):
+    def _check_decks(self, lasting, play):
         cards, hand, card_at = play.cards, play.hand, self._evening.checker.card_at
         if cards.job and cards.job.cards and isinstance(hand.pending, Deliver):
             dealt = {slot for e in hand.events if isinstance(e, Dealt) for slot in e.slots}
@@ -175,9 +177,9 @@ class Manners:
             dead = {(play.deal.number, s) for at in stuck for s in at.orphaned(cards.live)}
             if dead and dead <= self._folders and len(cards.jobs) == 1 and not self._has_job:
                 self._fail("an honest fold forces a new deck", f"hand {play.deal.number}")
-            keys = {lobby.seats[seat].key for _, seat in dead}
-            seats = [seat for seat in lobby.seats if seat.key in keys and not self._has_job]
-            if seats and not any(s.benched_until > lobby.hands + 1 or s.is_barred for s in seats):
+            keys = {lasting.seats[seat].key for _, seat in dead}
+            seats = [seat for seat in lasting.seats if seat.key in keys and not self._has_job]
+            if seats and not any(s.benched_until > lasting.hands + 1 or s.is_barred for s in seats):
                 self._fail("he forces a new deck, and is not sat out", seats[0].name)
             is_kept = {at in cards.job.sources for at in coming}
             if is_kept == {True, False} and stuck:
@@ -212,7 +214,7 @@ class Manners:
                 - self._opened[state.duties[message.seat, message.task].turn]
             )
             due = state.rules.clock if message.task is m.Task.DECIDE else _LEAST_WAIT_S
-            due += state.rules.grace * ((state.lobby.hands, message.seat) not in self._graces)
+            due += state.rules.grace * ((state.lasting.hands, message.seat) not in self._graces)
             if waited < due:
                 self._fail("an honest program calls time too soon", f"{waited:.1f} s of {due}")
         elif isinstance(message, m.Act) and message.action == Fold() and state.running:

@@ -17,7 +17,7 @@ from mentalpoker.deck.passes import ShuffleTask
 from mentalpoker.player.keyring import LostKey
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
-from mentalpoker.table.requests import Request
+from mentalpoker.table.messages import Request
 from netmesh.identity import Identity
 from tests.long.schedules.inventing import Inventor, exaggerated, kinds_of, variety
 from tests.long.schedules.senses import CUES, Senses
@@ -105,7 +105,7 @@ class Opponent:
             if seats and seats[0].is_gone and guest not in self._put_out:
                 self._put_out.add(guest)
                 self.evening.after(self.rng.random(), self._invent, guest, m.AskSeat)
-        for habit in self.impulses if state.lobby.started or not self._waits else ():
+        for habit in self.impulses if state.lasting.started or not self._waits else ():
             if self.rng.random() < habit.chance and self.is_cued(habit, state):
                 self.evening.after(0, self._do, habit)
 
@@ -300,11 +300,11 @@ class Opponent:
         duties = duties if duties and rng.random() < 0.8 else list(state.duties.values())
         if seat is None and (is_about_others or not own or rng.random() < 0.15):
             others = [duty.seat for duty in duties if duty.seat not in own]
-            seat = rng.choice(others or range(len(state.lobby.seats) + 1))
+            seat = rng.choice(others or range(len(state.lasting.seats) + 1))
         elif seat is None:
             seat = rng.choice(own)
         duty = rng.choice([duty for duty in duties if duty.seat == seat] or [None])
-        play, polls = state.play, [poll.id for poll in state.lobby.polls]
+        play, polls = state.play, [poll.id for poll in state.lasting.polls]
         turn = play and play.hand.turn
         hints = {
             "seat": lambda: seat,
@@ -340,7 +340,9 @@ class Opponent:
     def _some_game(self, state):
         """One that he has met, perhaps with its stakes a hundred times as high."""
         rng = self.rng
-        game = rng.choice([*state.lobby.mix.games, SHORT.encode(), rng.choice(ODD_GAMES).encode()])
+        game = rng.choice(
+            [*state.lasting.mix.games, SHORT.encode(), rng.choice(ODD_GAMES).encode()]
+        )
         return rng.choice([game, re.sub(rb"(Blind|Value)>(\d+)<", rb"\1>\g<2>00<", game)])
 
 

@@ -6,11 +6,11 @@ from games.actions import Raise
 from games.format.library import bundled_game
 from games.turns import default_action, passive_action, random_action
 from mentalpoker.player import commands as c
-from mentalpoker.table import requests as r
-from mentalpoker.table.lobby import Standing
+from mentalpoker.table import messages as m
+from mentalpoker.table.lasting_state import Standing
 from mentalpoker.table.messages import Task
+from mentalpoker.table.next_hand import game_on_show
 from mentalpoker.table.rules import game_of
-from mentalpoker.table.schedule import game_on_show
 from tests.support.table.games import SHORT
 
 
@@ -45,7 +45,7 @@ class Person:
     def give(self, command):
         peer = self.guest.peer
         if peer.is_running and peer.app.player.peer:
-            self.is_quitting |= isinstance(command, r.Leave)
+            self.is_quitting |= isinstance(command, m.Leave)
             peer.app.player.command(command, peer.status(), peer.now)
 
     def later(self, seconds, action, *arguments):
@@ -57,13 +57,13 @@ class Person:
             self.world.after(0, self._exit)
         seat = peer.seat
         if seat is None:
-            mix = peer.state.lobby.mix
+            mix = peer.state.lasting.mix
             self.mixes += [mix] * (mix not in self.mixes)
             self.accepted.add((game_on_show(peer.state).digest, mix.unit))
-        if seat is None or self.guest.habits.strategy or app.player.finished:
+        if seat is None or self.guest.settings.strategy or app.player.finished:
             return
         state = peer.state
-        lobby, duties = state.lobby, state.duties
+        lasting, duties = state.lasting, state.duties
         if (duty := duties.get((seat.id, Task.DECIDE))) and self._is_new(duty):
             self.later(self.think_s * self.rng.random(), self._decide, duty.turn)
         for each in peer.seats:
@@ -71,43 +71,43 @@ class Person:
             if duty and not peer.profile.accepts(duty.detail, state.rules) and self._is_new(duty):
                 self._consider(peer, duty.detail)
             if (duty := duties.get((each.id, Task.CHOOSE))) and self._is_new(duty):
-                self._choose(self.rng.choice([None, SHORT.encode(), _HOLDEM]), lobby.mix.unit)
-        for poll in lobby.polls:
+                self._choose(self.rng.choice([None, SHORT.encode(), _HOLDEM]), lasting.mix.unit)
+        for poll in lasting.polls:
             if self._is_new(poll.id):
-                is_friendly = poll.proposer in self.friends or isinstance(poll.motion, r.Start)
+                is_friendly = poll.proposer in self.friends or isinstance(poll.motion, m.Start)
                 if not is_friendly and self.ignores_others:
                     continue
-                is_friendly &= not isinstance(poll.motion, r.BombPot) or self.rng.random() < 0.7
+                is_friendly &= not isinstance(poll.motion, m.BombPot) or self.rng.random() < 0.7
                 yes = is_friendly or self.rng.random() < self.trust
                 self.mixes += [poll.motion.mix] if yes and hasattr(poll.motion, "mix") else []
-                self.give(r.Vote(poll.id, yes))
-        is_paused = lobby.paused_by is not None and self.guest.peer.is_honest
+                self.give(m.Vote(poll.id, yes))
+        is_paused = lasting.paused_by is not None and self.guest.peer.is_honest
         if is_paused and self._is_new("paused", self.world.now // 30):
-            self.later(self.patience_s, self.give, r.Pause(False))
+            self.later(self.patience_s, self.give, m.Pause(False))
         if not seat.stack and state.rules.rebuys and self._is_new("broke", seat.bought):
-            self.later(self.rng.choice([0, 0, 1]), self.give, r.BuyChips())
+            self.later(self.rng.choice([0, 0, 1]), self.give, m.BuyChips())
         if seat.standing is not Standing.PLAYING and self._is_new("out", self.world.now // 8):
-            self.later(3, self.give, r.SitIn())
+            self.later(3, self.give, m.SitIn())
 
     def whim(self):
         """Something that a person may do at any moment."""
         seat = self.guest.player.peer and self.guest.player.peer.seat
-        if seat and not self.guest.habits.strategy:
-            others = [s for s in self.guest.state.lobby.seats if s.key not in self.friends] or [
+        if seat and not self.guest.settings.strategy:
+            others = [s for s in self.guest.state.lasting.seats if s.key not in self.friends] or [
                 seat
             ]
-            removal = r.Remove(self.rng.choice(others).id, self.rng.random() < 0.7)
+            removal = m.Remove(self.rng.choice(others).id, self.rng.random() < 0.7)
             motion = self.rng.choice(
-                [r.BombPot(), r.BombPot(), r.Grant(seat.id, 50), removal, removal]
+                [m.BombPot(), m.BombPot(), m.Grant(seat.id, 50), removal, removal]
             )
             wishes = c.Prefer(straddle=False, run_twice=True)
-            whims = [r.SitOut(), r.Pause(True), r.UseTimeBank(), r.BuyChips(), r.Propose(motion)]
+            whims = [m.SitOut(), m.Pause(True), m.UseTimeBank(), m.BuyChips(), m.Propose(motion)]
             self.give(
-                self.rng.choice([*whims, r.Pause(True), r.Propose(motion), c.ShowCards(), wishes])
+                self.rng.choice([*whims, m.Pause(True), m.Propose(motion), c.ShowCards(), wishes])
             )
 
     def _decide(self, turn):
-        if self.guest.state.lobby.paused_by is not None:
+        if self.guest.state.lasting.paused_by is not None:
             self.later(3, self._decide, turn)
         elif (duty := self.guest.turn()) and duty.turn == turn:
             self.guest.player.peer.known()  # he looks at his cards first
@@ -115,10 +115,10 @@ class Person:
 
     def _choose(self, game, unit):
         self.accepted.add((game and game_of(game).digest, unit))
-        self.give(r.Choose(game))
+        self.give(m.Choose(game))
 
     def _consider(self, peer, terms):
-        mix = peer.state.lobby.mix
+        mix = peer.state.lasting.mix
         is_known = peer.state.upcoming.plan.game in (*mix.games, SHORT.encode())
         is_usual = is_known and mix in self.mixes
         if is_usual or self.rng.random() < self.trust:

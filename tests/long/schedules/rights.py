@@ -9,8 +9,7 @@ from games.actions import Decline, Fold, Muck
 from games.events import Killed, Posted
 from games.format.library import is_bundled
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
-from mentalpoker.table.lobby import Standing
+from mentalpoker.table.lasting_state import Standing
 from mentalpoker.table.rules import Order, game_of
 from tests.long.schedules.verdict import ACCIDENT, MAJORITY, UNATTENDED, VOTERS
 from tests.support.table import readings
@@ -34,8 +33,8 @@ class Rights:
         evening.on_send.append(self._hear)
 
     def see(self, state):
-        lobby = state.lobby
-        seated = {seat.key for seat in lobby.seats if not seat.is_gone or state.is_live(seat)}
+        lasting = state.lasting
+        seated = {seat.key for seat in lasting.seats if not seat.is_gone or state.is_live(seat)}
         if 2 * len(state.members & seated & self._eyes.keys) > len(state.members & seated):
             self._ruled_until = state.index
         if state.members != self._members:
@@ -45,16 +44,22 @@ class Rights:
                 self._hand = play.deal.number
                 self._check_deal(state, play)
             self._check_moves(state, play)
-        for aside in state.lobby.asides:
+        for aside in state.lasting.asides:
             if aside.deal.number > self._last_aside:
                 self._last_aside = aside.deal.number
                 self._pots.update(dict.fromkeys(aside.seats, aside.chips))
-        seats = {s.id: (s.bought, s.standing, s.away or s.stalled, s.stack) for s in lobby.seats}
-        table = lobby.mix, lobby.bomb_pot, lobby.closing, lobby.started, readings.watchers(state)
+        seats = {s.id: (s.bought, s.standing, s.away or s.stalled, s.stack) for s in lasting.seats}
+        table = (
+            lasting.mix,
+            lasting.bomb_pot,
+            lasting.closing,
+            lasting.started,
+            readings.watchers(state),
+        )
         if seats != self._seats or table != self._table:
-            present = [s for s in lobby.seats if s.owner is None and not s.is_gone]
-            present = [s for s in present if lobby.started or not s.away]
-            funded = {seat.key for seat in lobby.seats if seat.stack}
+            present = [s for s in lasting.seats if s.owner is None and not s.is_gone]
+            present = [s for s in present if lasting.started or not s.away]
+            funded = {seat.key for seat in lasting.seats if seat.stack}
             can_rebuy = state.rules.rebuys and not state.rules.tournament
             voters = {
                 seat.key for seat in present if seat.key in funded or (can_rebuy and not seat.away)
@@ -74,18 +79,18 @@ class Rights:
         return key not in self._eyes.keys
 
     def _is_person(self, key):
-        return self._is_honest(key) and self._evening.guests[key].habits.strategy is None
+        return self._is_honest(key) and self._evening.guests[key].settings.strategy is None
 
     def _hear(self, app, message):
-        key, lobby = app.peer.key, app.state.lobby
+        key, lasting = app.peer.key, app.state.lasting
         match message:
-            case r.Propose(motion):
+            case m.Propose(motion):
                 self._backed[key].append(motion)
-            case r.Vote(poll, True):
-                self._backed[key] += [each.motion for each in lobby.polls if each.id == poll]
+            case m.Vote(poll, True):
+                self._backed[key] += [each.motion for each in lasting.polls if each.id == poll]
             case m.AskSeat(bot=True):
-                self._backed[key].append(r.Admit(key, "", b"", True))
-            case r.Leave():
+                self._backed[key].append(m.Admit(key, "", b"", True))
+            case m.Leave():
                 self._leavers.add(key)
             case m.Back():
                 self._leavers.discard(key)
@@ -95,7 +100,7 @@ class Rights:
                 self._acts[app.state.play.deal.number, seat][action] += 1
 
     def _check_members(self, state):
-        seats = [seat for seat in state.lobby.seats if not seat.is_gone or state.is_live(seat)]
+        seats = [seat for seat in state.lasting.seats if not seat.is_gone or state.is_live(seat)]
         before, self._members = self._members or state.members, state.members
         if (state.members - before) - {seat.key for seat in seats}:
             self._verdict.fail("a key with no seat is made a member")
@@ -104,13 +109,13 @@ class Rights:
             self._verdict.fail("a seated honest player is dropped from the members")
 
     def _check_deal(self, state, play):
-        deal, fail, lobby = play.deal, self._verdict.fail, state.lobby
-        if ghosts := state.members - {seat.key for seat in lobby.seats}:
+        deal, fail, lasting = play.deal, self._verdict.fail, state.lasting
+        if ghosts := state.members - {seat.key for seat in lasting.seats}:
             fail("a hand is dealt among members who never had a seat", f"{len(ghosts)} of them")
         digest = game_of(deal.game).digest
-        if state.rules.tournament and deal.game not in lobby.mix.games:
+        if state.rules.tournament and deal.game not in lasting.mix.games:
             fail("a tournament is played at a game that nobody entered for", f"hand {deal.number}")
-        dealt = [lobby.seats[seat] for seat in deal.seats]
+        dealt = [lasting.seats[seat] for seat in deal.seats]
         present = {seat.key for seat in dealt if not (seat.away or seat.stalled or seat.is_gone)}
         for index, seat in enumerate(dealt):
             if not self._is_honest(seat.key):
@@ -131,13 +136,17 @@ class Rights:
 
     def _has_agreed(self, state, key, deal):
         rules, backed, guest = state.rules, self._backed[key], self._evening.guests[key]
-        every, unit, digest = rules.bomb_pot_every, state.lobby.mix.unit, game_of(deal.game).digest
+        every, unit, digest = (
+            rules.bomb_pot_every,
+            state.lasting.mix.unit,
+            game_of(deal.game).digest,
+        )
         accepted = guest.person.accepted if self._is_person(key) else ()
         if (digest, unit) in accepted:
             return True
         if deal.options.bomb_pot and not (every and deal.number % every == 0):
-            return r.BombPot() in backed
-        mixes = [rules.mix, *(each.mix for each in backed if isinstance(each, r.ChangeGame))]
+            return m.BombPot() in backed
+        mixes = [rules.mix, *(each.mix for each in backed if isinstance(each, m.ChangeGame))]
         mixes += guest.person.mixes if self._is_person(key) else ()
         return any(
             mix.unit == unit
@@ -152,7 +161,7 @@ class Rights:
         for event in events[self._events[number] :]:
             if getattr(event, "seat", None) is None:
                 continue
-            seat = state.lobby.seats[play.deal.seats[event.seat]]
+            seat = state.lasting.seats[play.deal.seats[event.seat]]
             acts = self._acts[number, seat.id]
             if not self._is_honest(seat.key):
                 continue
@@ -175,45 +184,50 @@ class Rights:
         return None
 
     def _check_changes(self, state):
-        lobby, rules = state.lobby, state.rules
+        lasting, rules = state.lasting, state.rules
         mix, bomb_pot, closing, started, watchers = self._table or (rules.mix, 0, 0, 0, set())
         for key in readings.watchers(state) - watchers if started else ():
-            self._need_vote(r.AdmitWatcher, lambda each, key=key: each.key == key)
-        for seat in lobby.seats:
+            self._need_vote(m.AdmitWatcher, lambda each, key=key: each.key == key)
+        for seat in lasting.seats:
             old = self._seats.get(seat.id)
             bought, standing, was_out, _ = old or (rules.chips, Standing.LEFT, False, 0)
             if standing >= Standing.LEFT and not seat.is_gone and started:
-                self._need_vote(r.Admit, lambda each, s=seat: each.key == s.key)
+                self._need_vote(m.Admit, lambda each, s=seat: each.key == s.key)
             is_rebuy = rules.rebuys and not rules.tournament and seat.stack <= rules.chips
             if 0 < seat.bought - bought <= self._pots[seat.id] and not is_rebuy:
                 self._pots[seat.id] -= seat.bought - bought
             elif seat.bought != bought and not (is_rebuy and seat.bought > bought):
                 if not started and not self._is_honest(seat.key) and not self._has_honest_voters():
                     self._verdict.fail("he grants himself chips before the others sit", seat.name)
-                self._need_vote(r.Grant, lambda each, s=seat: each.seat == s.id)
+                self._need_vote(m.Grant, lambda each, s=seat: each.seat == s.id)
             if not self._is_honest(seat.key) or not old:
                 continue
             if seat.standing != standing and seat.standing in (Standing.REMOVED, Standing.BANNED):
                 own = {each.id for each in state.seats_of(seat.key)}
-                self._need_vote(r.Remove, lambda each, own=own: each.seat in own)
+                self._need_vote(m.Remove, lambda each, own=own: each.seat in own)
             has_left = seat.standing is Standing.LEFT and standing is not Standing.LEFT
             if has_left and seat.owner is None and seat.key not in self._leavers:
                 self._verdict.fail("an honest player is made to leave", seat.name)
             if (seat.away or seat.stalled) and not was_out and seat.key not in self._leavers:
                 self._judge_timeout(state, seat)
-        if rules.tournament and (lobby.mix != mix or lobby.bomb_pot > bomb_pot):
-            motion = r.ChangeGame(lobby.mix) if lobby.mix != mix else r.BombPot()
-            for seat in (s for s in lobby.seats if s.stack and s.id in self._seats):
+        if rules.tournament and (lasting.mix != mix or lasting.bomb_pot > bomb_pot):
+            motion = m.ChangeGame(lasting.mix) if lasting.mix != mix else m.BombPot()
+            for seat in (s for s in lasting.seats if s.stack and s.id in self._seats):
                 is_bound = seat.place is not None and self._is_honest(seat.key)
                 if is_bound and motion not in self._backed[seat.key]:
                     self._verdict.fail("a tournament's stakes change without an entrant's yes")
-        if lobby.mix != mix and self._has_honest_voters():
-            self._need_vote(r.ChangeGame, lambda each: each.mix == lobby.mix)
-        if lobby.bomb_pot and not bomb_pot:
-            self._need_vote(r.BombPot, bool)
-        has_ended = rules.tournament or all(seat.is_gone for seat in lobby.seats)
-        if lobby.closing and not closing and not has_ended and lobby.hands < (rules.hands or 10**9):
-            self._need_vote(r.Adjourn, bool)
+        if lasting.mix != mix and self._has_honest_voters():
+            self._need_vote(m.ChangeGame, lambda each: each.mix == lasting.mix)
+        if lasting.bomb_pot and not bomb_pot:
+            self._need_vote(m.BombPot, bool)
+        has_ended = rules.tournament or all(seat.is_gone for seat in lasting.seats)
+        if (
+            lasting.closing
+            and not closing
+            and not has_ended
+            and lasting.hands < (rules.hands or 10**9)
+        ):
+            self._need_vote(m.Adjourn, bool)
 
     def _has_honest_voters(self):
         return any(map(self._is_honest, self._voters))

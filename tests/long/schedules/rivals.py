@@ -7,7 +7,7 @@ from games.actions import Fold
 from mentalpoker.deck.passes import ShuffleTask
 from mentalpoker.notice import Notice
 from mentalpoker.table import messages as m
-from mentalpoker.table.lobby import Standing
+from mentalpoker.table.lasting_state import Standing
 from mentalpoker.transcript.verifier import Verification
 from mentalpoker.transcript.writer import write_transcript
 from netmesh.chain.election_rule import is_majority
@@ -19,12 +19,12 @@ from tests.support.table import readings
 _MOST_ENTRIES = 80
 
 
-def findings_of(archive, checker):
+def findings_of(store, checker):
     """What `verify` finds in a stored history, and the finished verification."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "transcript")
         with path.open("wb") as file:
-            write_transcript(archive, file)
+            write_transcript(store, file)
         verification = Verification(path)
         return list(verification.findings(checker)), verification
 
@@ -55,7 +55,7 @@ def frame(evening, entries, fork, victim, rng):
         if message.author == victim:
             scribe.write(Batch((message,)))
         if state.seats_of(victim)[0].standing is Standing.EJECTED:
-            found, _ = findings_of(scribe.archive(), evening.checker)
+            found, _ = findings_of(scribe.store(), evening.checker)
             return [each.text for each in found if isinstance(each, Notice)]
     return None
 
@@ -80,7 +80,7 @@ def _ways_out(state, keys, rng):
     play = state.running
     if play is None:
         return []
-    seat = state.lobby.seats[rng.choice(play.cards.live)]
+    seat = state.lasting.seats[rng.choice(play.cards.live)]
     if seat.key in keys:
         return [(seat.key, b"", state.version.codec.encode(m.Act(seat.id, play.tag, Fold())))]
     duty = rng.choice(list(state.duties.values()))

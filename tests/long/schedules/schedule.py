@@ -3,10 +3,10 @@
 import traceback
 from pathlib import Path
 
-from mentalpoker.client.waiting import missing_seats
-from mentalpoker.storage.table_store import Archive
+from mentalpoker.player.waiting import missing_seats
+from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table.hand_record import HandRecord
-from mentalpoker.table.lobby import Standing
+from mentalpoker.table.lasting_state import Standing
 from netmesh.chain.election_rule import is_majority
 from netmesh.replica.frames import Submission
 from tests.long.schedules import rivals
@@ -27,7 +27,7 @@ LONGEST_PAUSE_S = 1900
 
 
 def _admitted(state):
-    seats = [seat for seat in state.lobby.seats if not seat.is_gone or state.is_dealt_in(seat)]
+    seats = [seat for seat in state.lasting.seats if not seat.is_gone or state.is_dealt_in(seat)]
     return {seat.key for seat in seats} | readings.watchers(state)
 
 
@@ -82,7 +82,7 @@ class Schedule:
 
     def _see_peer(self, app):
         """Follows one history, through whichever honest peer first has each entry."""
-        table, (index, head) = app.player.follower.table, self._seen
+        table, (index, head) = app.player.reader.table, self._seen
         is_next = table.chain.index > index and app.peer.store.digest(index) == head
         if app.peer.is_honest and is_next:
             told = [notice for _, notice in self.story[-40:]]
@@ -103,7 +103,7 @@ class Schedule:
 
     def _finished_hands(self):
         state = self._state
-        return state.lobby.hands - bool(state.running) if state else 0
+        return state.lasting.hands - bool(state.running) if state else 0
 
     def _honest(self):
         """Those who are still there."""
@@ -113,16 +113,18 @@ class Schedule:
     def _have_claimed(self):
         """Whether the honest who are there have opened their keys to every pot."""
         state, keys = self._state, {guest.peer.key for guest in self._honest()}
-        awaited = [seat for aside in state.lobby.asides for seat in aside.awaited] if state else []
+        awaited = (
+            [seat for aside in state.lasting.asides for seat in aside.awaited] if state else []
+        )
         return all(state.seat(seat).key not in keys for seat in awaited)
 
     def _is_over(self):
         if self.cast.tier == IDEAL:
-            return self.evening.refusal or (self._state and self._state.lobby.closed)
+            return self.evening.refusal or (self._state and self._state.lasting.closed)
         honest = self._honest()
-        return all(guest.peer.status().halted or guest.state.lobby.closed for guest in honest) and (
-            bool(honest) or (self._state and self._state.lobby.closed)
-        )
+        return all(
+            guest.peer.status().halted or guest.state.lasting.closed for guest in honest
+        ) and (bool(honest) or (self._state and self._state.lasting.closed))
 
     def _play(self):
         cast, evening = self.cast, self.evening
@@ -133,7 +135,7 @@ class Schedule:
 
         def has_played_on():
             states = [guest.state for guest in self._honest() if not _is_shut_out(guest)]
-            return states and all(s.lobby.hands - bool(s.running) > dealt for s in states)
+            return states and all(s.lasting.hands - bool(s.running) > dealt for s in states)
 
         evening.run(FAULTS_S + 0.001 if cast.tier == LISTED else 0.1)
         evening.run(STORM_S, has_stormed, every=0.1)
@@ -143,9 +145,9 @@ class Schedule:
         evening.run(RECOVERY_S, lambda: has_played_on() or self._is_over(), every=0.1)
         if self._state and self._state.running:  # it may only just have been dealt
             evening.run(RECOVERY_S, lambda: has_played_on() or self._is_over(), every=0.1)
-        if self._state and self._state.lobby.paused_by is not None:
+        if self._state and self._state.lasting.paused_by is not None:
             evening.run(LONGEST_PAUSE_S, lambda: has_played_on() or self._is_over(), every=1)
-        if self._state and self._state.lobby.closed:
+        if self._state and self._state.lasting.closed:
             evening.run(1)  # for the signatures
         evening.run(15, self._have_claimed)
         played_on = has_played_on()
@@ -154,15 +156,15 @@ class Schedule:
             return "refused as crooked"
         ending = self._end_ideal() if cast.tier == IDEAL else self._end_real()
         self._check_ledgers(is_stopped=not played_on)
-        if ending or (self._state and self._state.lobby.closed):
+        if ending or (self._state and self._state.lasting.closed):
             return ending or "closed"
         return "played on" if played_on else self._excuse()
 
     def _end_ideal(self):
         evening, rng = self.evening, self.cast.rng
         if rng.random() < 0.1 and self._state:
-            _, verification = rivals.findings_of(evening.scribe.archive(), evening.checker)
-            assert verification.table.state.lobby == self._state.lobby, "verify disagrees"
+            _, verification = rivals.findings_of(evening.scribe.store(), evening.checker)
+            assert verification.table.state.lasting == self._state.lasting, "verify disagrees"
         # A history with a second deck has the most messages that could mean something else.
         began = [index for index, has_new_deck in self._deals.values() if has_new_deck]
         if self._deals and rng.random() < (0.7 if began else 0.1):
@@ -191,9 +193,9 @@ class Schedule:
         """Peers with the same last entry write the same bytes, so each history is verified once."""
         by_head = {guest.peer.store.entries[-1].digest: guest for guest in self._honest()}
         for guest in list(by_head.values())[:2]:
-            archive = Archive(guest.peer.store)
-            findings, verification = rivals.findings_of(archive, self.evening.checker)
-            assert verification.table.state.lobby == guest.state.lobby, "verify disagrees"
+            store = TableStore(guest.peer.store)
+            findings, verification = rivals.findings_of(store, self.evening.checker)
+            assert verification.table.state.lasting == guest.state.lasting, "verify disagrees"
             played = {}
             for record in findings:
                 if isinstance(record, HandRecord) and record.verdict:
@@ -202,7 +204,7 @@ class Schedule:
                     assert record.moves[: len(begun)] == begun, "a run-out rewrites its hand"
                     played[record.deal.number] = record.moves
             for number, moves in played.items():
-                assert archive.record(number).moves == moves, "a stored hand is not the one played"
+                assert store.record(number).moves == moves, "a stored hand is not the one played"
 
     def _see_frame(self, peer, sender, frame):
         """No honest peer sends any part of a hand to a key that has had no right to see it."""
@@ -258,13 +260,13 @@ class Schedule:
             return "waiting without an honest majority"
         state = honest[0].state
         keen = {
-            g.peer.key for g in honest if g.habits.strategy or state.lobby.mix in g.person.mixes
+            g.peer.key for g in honest if g.settings.strategy or state.lasting.mix in g.person.mixes
         }
-        able = [s for s in state.lobby.seats if s.key in keen and s.stack and not s.is_gone]
-        if state.rules.tournament and state.lobby.hands:  # some may have missed its start
+        able = [s for s in state.lasting.seats if s.key in keen and s.stack and not s.is_gone]
+        if state.rules.tournament and state.lasting.hands:  # some may have missed its start
             able = [seat for seat in able if seat.place is not None]
-        needed = 2 if state.lobby.started else state.rules.players
+        needed = 2 if state.lasting.started else state.rules.players
         if state.running or len(able) >= needed:
-            is_paused = state.lobby.paused_by is not None
+            is_paused = state.lasting.paused_by is not None
             self.verdict.fail("a pause never ends" if is_paused else "play did not resume")
         return "waiting for players"

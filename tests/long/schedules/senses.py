@@ -16,7 +16,7 @@ class Eyes:
         evening.on_send.append(self._overhear)
 
     def seats(self, state):
-        return {seat.id for seat in state.lobby.seats if seat.key in self.keys}
+        return {seat.id for seat in state.lasting.seats if seat.key in self.keys}
 
     def can_read(self, position, seats):
         return not position.holders.isdisjoint(seats) or all(
@@ -48,10 +48,10 @@ class Senses:
         self._prospect = None, 0
 
     def in_the_lobby(self, state):
-        return not state.lobby.started
+        return not state.lasting.started
 
     def between_hands(self, state):
-        return state.lobby.started and not state.running
+        return state.lasting.started and not state.running
 
     def in_a_hand(self, state):
         return state.running and not self._eyes.seats(state).isdisjoint(state.play.cards.live)
@@ -70,7 +70,7 @@ class Senses:
         return any((seat, Task.CHOOSE) in state.duties for seat in self._eyes.seats(state))
 
     def a_vote_is_open(self, state):
-        return bool(state.lobby.polls)
+        return bool(state.lasting.polls)
 
     def a_new_deck(self, state):
         return state.running and (state.play.cards.job or state.play.cards.jobs[1:])
@@ -79,10 +79,10 @@ class Senses:
         return state.running and any(not state.play.hand.stacks[i] for i in state.play.hand.live)
 
     def someone_is_broke(self, state):
-        return any(not seat.stack for seat in state.lobby.seats)
+        return any(not seat.stack for seat in state.lasting.seats)
 
     def last_to_leave(self, state):
-        return state.lobby.started and state.members <= self._eyes.keys
+        return state.lasting.started and state.members <= self._eyes.keys
 
     def a_blind_is_next(self, state):
         upcoming = state.upcoming

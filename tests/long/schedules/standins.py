@@ -14,7 +14,7 @@ from unittest import mock
 from gmpy2 import invert, powmod, powmod_base_list
 
 from games.bots import registry
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra import powers
 from mentalpoker.sra.group import Group
 from mentalpoker.sra.relock import Relock, prove_relock
@@ -25,7 +25,7 @@ from tests.support.table.sim_table import repeatable_boxes
 _make_bot = registry.make_bot
 
 
-class Prover(Checker):
+class Prover(ProofChecker):
     """Makes every honest pass of one evening, so it knows them again and knows every key."""
 
     def __init__(self, group):

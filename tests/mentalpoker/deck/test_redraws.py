@@ -7,7 +7,6 @@ from mentalpoker.deck.keys_owed import owed_by, owed_on_folding
 from mentalpoker.notice import Notice
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
 from netmesh.replica.frames import Submission
 from netmesh.wire import encode
 from tests.support.table.scenes import calls, in_play, say, sit
@@ -49,7 +48,7 @@ def test_a_whole_fold_in_mid_deal_needs_no_new_deck():
     evening, (ann, bob, cat) = table_of(3, strategy=None)
     cat.doctor = lambda app, sent: [] if isinstance(sent, m.Open) else [sent]
     evening.until(lambda: cat.state.running)
-    cat.do(r.Leave(for_good=False), seconds=3)
+    cat.do(m.Leave(for_good=False), seconds=3)
     assert (ann.turn() or bob.turn()) and not ann.heard("new_deck")
     assert not ann.state.seat(2).misses
 
@@ -124,7 +123,7 @@ def test_an_honest_fold_that_a_new_deck_overtakes_is_sent_again_and_costs_nothin
     cat.doctor = last_pass_waits
     evening.play_until(lambda: held, calls)
     say(cat, *held[0])
-    ann.do(r.Leave(for_good=False), seconds=3)
+    ann.do(m.Leave(for_good=False), seconds=3)
     play = bob.state.play
     assert len(play.cards.jobs) == 2 and play.cards.job is None and not play.is_live(0)
     assert bob.state.seat(0).away and not bob.state.seat(0).misses
@@ -159,7 +158,7 @@ def rival_history(version):
             liar.peer.send(None, encode(Submission(message)))
         evening.run(0.2)
     reveal = next(each for each in hers if b"Reveal" in each.body[:8])
-    assert bob.player.follower.table.chain.counters[ann.peer.key] >= reveal.counter
+    assert bob.player.reader.table.chain.counters[ann.peer.key] >= reveal.counter
     return [found for found in evening.verify(bob)[0] if isinstance(found, Notice)]
 
 

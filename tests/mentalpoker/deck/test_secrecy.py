@@ -15,7 +15,7 @@ from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import standard_group
 from mentalpoker.sra.keys import unlock
 from mentalpoker.sra.sealing import unseal
-from mentalpoker.table.requests import Leave
+from mentalpoker.table.messages import Leave
 from netmesh.wire import encode
 from tests.support.table.games import BET, EVERY_VISIBILITY, deal, game
 from tests.support.table.sim_table import table_of
@@ -143,7 +143,7 @@ def test_each_seat_reads_exactly_its_own_share():
 
     evening.play_until(lambda: guests[0].heard("hand_verified"), choose)
     assert len(seen) == 6
-    assert seen.items() <= dict(guests[0].archive.record(1).revealed).items()
+    assert seen.items() <= dict(guests[0].store.record(1).revealed).items()
 
 
 def test_cards_stay_hidden_through_a_new_deck():
@@ -195,7 +195,7 @@ def test_a_mucked_card_outlasts_the_hand_only_at_a_sealed_table(sealed):
 @pytest.mark.parametrize("how", ["the table closes", "he leaves"])
 def test_a_sealed_table_keeps_no_key_once_a_player_is_done_with_it(how):
     evening, (ann, *_) = table_of(3, sealed=True, hands=2 if how == "the table closes" else 0)
-    evening.until(lambda: ann.state.lobby.hands == 2)
+    evening.until(lambda: ann.state.lasting.hands == 2)
     assert ann.peer.store.names("seed/")
     if how == "he leaves":
         ann.do(Leave(for_good=True))

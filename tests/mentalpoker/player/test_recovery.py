@@ -8,7 +8,7 @@ from mentalpoker.player.clocks import IN_FLIGHT_SECONDS
 from mentalpoker.player.commands import CloseHere
 from mentalpoker.storage import log_reader
 from mentalpoker.table import messages as m
-from mentalpoker.table.requests import ChangeGame, Leave, Propose, SitOut
+from mentalpoker.table.messages import ChangeGame, Leave, Propose, SitOut
 from mentalpoker.text.ledger import ledger_lines
 from tests.support.table.cheats import BadShuffle
 from tests.support.table.games import ODD_GAMES
@@ -34,14 +34,14 @@ def test_the_others_finish_with_the_cards_they_had_and_keep_the_leavers_bet():
     leaver.decide(Raise(300))
     leaver.peer.crash()
     evening.play_until(lambda: one.heard("hand_settled"), calls)
-    record = one.archive.record(1)
+    record = one.store.record(1)
     assert all(cards.items() <= dict(record.face_up).items() for cards in held.values())
     assert one.heard("hand_settled")[0].data["stacks"][leaver.name] == 700
     assert any("new deck" in note for note in record.notes)
     evening.play_until(lambda: len(one.heard("hand_verified")) == 1, calls)
     leaver.peer.start()
     evening.play_until(lambda: leaver.name in one.heard("hand_started")[-1].data["players"], calls)
-    assert one.archive.record(1).verdict == "verified"
+    assert one.store.record(1).verdict == "verified"
 
 
 def test_an_uncalled_bet_does_not_come_back_to_a_leaver():
@@ -131,15 +131,15 @@ def test_heads_up_the_hand_stays_unsettled_with_both_readings_and_can_still_be_f
     leaver.peer.crash()
     evening.run(100)
     stayer.do(CloseHere())
-    closure = stayer.archive.closure(stayer.state.index)
-    text = "\n".join(ledger_lines(stayer.state, known=stayer.archive.sidelights(closure.missing)))
+    closure = stayer.store.closure(stayer.state.index)
+    text = "\n".join(ledger_lines(stayer.state, known=stayer.store.outside_log(closure.missing)))
     assert "Hand 1 is unsettled" in text and stayer.player.finished
     assert f"If {leaver.name} left it: {stayer.name} +100, {leaver.name} -100." in text
     assert f"If {stayer.name} left it: {stayer.name} -10, {leaver.name} +10." in text
     stayer.peer.crash()
     evening.heal()
     evening.play_until(lambda: stayer.heard("hand_verified"), calls)
-    assert stayer.archive.closure(stayer.state.index) is None
+    assert stayer.store.closure(stayer.state.index) is None
 
 
 def test_a_table_that_can_go_on_cannot_be_closed_here():
@@ -187,7 +187,7 @@ def test_a_broke_player_is_not_dealt_in_and_the_deck_made_with_him_is_dropped():
             return default_action(turn)
         return Raise(turn.max_to) if getattr(turn, "can_raise", False) else passive_action(turn)
 
-    evening.play_until(lambda: any(not seat.stack for seat in ann.state.lobby.seats), shove)
+    evening.play_until(lambda: any(not seat.stack for seat in ann.state.lasting.seats), shove)
     evening.until(lambda: ann.state.running)
     play = ann.state.play
     assert len(play.deal.seats) == 2 and set(play.cards.jobs[0].players) == set(play.deal.seats)
@@ -221,14 +221,14 @@ def test_a_restart_after_every_entry_changes_nothing(xml):
 def test_a_late_joiner_skims_old_hands_and_ends_in_the_same_state(with_cheat, monkeypatch):
     monkeypatch.setattr(log_reader, "SKIM_FROM_ENTRIES", 60)
     evening, (ann, bob, _) = table_of(3, chips=10**6)
-    evening.until(lambda: ann.state.lobby.hands == 4)
+    evening.until(lambda: ann.state.lasting.hands == 4)
     if with_cheat:
         BadShuffle(bob, "duplicated card")
-    evening.until(lambda: ann.state.lobby.hands == 14)
+    evening.until(lambda: ann.state.lasting.hands == 14)
     Referee(evening)
     dan = evening.arrive()
     evening.until(lambda: dan.heard("hand_verified") and dan.heard("cards"))
-    theirs, his = list(ann.archive.records()), list(dan.archive.records())
+    theirs, his = list(ann.store.records()), list(dan.store.records())
     assert [(r.deal, r.moves) for r in theirs[:14]] == [(r.deal, r.moves) for r in his[:14]]
     assert his[1].verdict == his[9].verdict == log_reader.SKIMMED
-    assert dan.state.lobby.seats[1].is_barred == with_cheat
+    assert dan.state.lasting.seats[1].is_barred == with_cheat

@@ -9,8 +9,7 @@ from games.actions import Fold
 from games.turns import passive_action
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
-from mentalpoker.table.disputes import CLAIM_SECONDS, Sidelights
+from mentalpoker.table.disputes import CLAIM_SECONDS, OutsideLog
 from mentalpoker.table.earlier_nights import check_nights
 from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.ledger import tonight
@@ -44,7 +43,7 @@ def duel(game="holdem", **rules):
 def honest_result(**rules):
     evening, _, caller, _, others = duel(**rules)
     evening.play_until(lambda: caller.heard("hand_settled"), others)
-    return caller.archive.record(1)
+    return caller.store.record(1)
 
 
 def dropped(**rules):
@@ -63,10 +62,10 @@ def same_hand(one, other):
 @pytest.mark.parametrize("for_good", [False, True])
 def test_quitting_when_all_in_plays_the_hand_out(version, for_good):
     evening, first, caller, _, others = duel(version=version)
-    first.do(r.Leave(for_good), seconds=30)
+    first.do(m.Leave(for_good), seconds=30)
     assert not first.player.finished and first.heard("leaving")
     evening.play_until(lambda: first.player.finished, others)
-    assert same_hand(caller.archive.record(1), honest_result(version=version))
+    assert same_hand(caller.store.record(1), honest_result(version=version))
     assert caller.heard("hand_verified") and (first.seat.is_gone if for_good else first.seat.away)
 
 
@@ -74,7 +73,7 @@ def test_closing_the_window_right_after_the_bet_does_not_fold_it():
     evening, guests = in_play(3)
     first = next(guest for guest in guests if guest.turn())
     bet = c.Decide(first.turn().turn, shoves(first, first.state.play.hand.turn))
-    first.do(bet, r.Leave(for_good=False), seconds=10)
+    first.do(bet, m.Leave(for_good=False), seconds=10)
     assert guests[0].state.play.is_all_in(first.seat.id) and not first.player.finished
     evening.play_until(lambda: first.player.finished, calls)
 
@@ -84,7 +83,7 @@ def test_quitting_does_not_hand_the_pot_to_a_lone_opponent_who_stalls():
     is_river = withhold_river(mal)
     evening.play_until(is_river, shoves)
     evening.run(60)
-    ann.do(r.Leave(for_good=False), seconds=1)
+    ann.do(m.Leave(for_good=False), seconds=1)
     assert ann.player.finished and mal.state.play.is_live(0)
     assert "its pot of 2000 is in dispute.\nThe next message was owed by bob." in ledger(ann)
     assert "If bob left it: bob -1000, ann +1000." in ledger(ann)
@@ -99,7 +98,7 @@ def test_the_table_waits_longer_for_an_all_in_and_says_why():
     assert "all-in" in wait.reason and wait.consequence == "the pot is set aside"
     first.peer.start()
     evening.until(lambda: caller.heard("hand_settled"))
-    assert same_hand(caller.archive.record(1), honest_result(grace=10))
+    assert same_hand(caller.store.record(1), honest_result(grace=10))
 
 
 @pytest.mark.parametrize("rules", [{}, {"sealed": True}, {"seed": 2}, {"seed": 5}])
@@ -109,7 +108,7 @@ def test_a_pot_is_set_aside_and_run_out_as_it_lay_when_he_comes_back(rules):
     assert stacks(caller)[caller.name] == 0 and not caller.heard("forfeit")
     assert f"The pot of hand 1, {pot}, is set aside: {first.name} can claim it" in ledger(caller)
     assert f"{first.name} pays {caller.name} 1000." in ledger(caller)
-    caller.do(r.BuyChips())
+    caller.do(m.BuyChips())
     assert caller.seat.stack == pot
     evening.play_until(lambda: len(folder.heard("hand_settled")) == 4, calls)
     restart(caller)
@@ -118,7 +117,7 @@ def test_a_pot_is_set_aside_and_run_out_as_it_lay_when_he_comes_back(rules):
     evening.run(1)
     truth = honest_result(**rules)
     for guest in (first, caller, folder):
-        assert same_hand(guest.archive.record(1), truth) and not guest.state.lobby.asides
+        assert same_hand(guest.store.record(1), truth) and not guest.state.lasting.asides
     assert first.seat.stack == truth.replay().stacks[truth.deal.names.index(first.name)]
     records = [found for found in evening.verify(folder)[0] if isinstance(found, HandRecord)]
     assert same_hand([record for record in records if record.deal.number == 1][-1], truth)
@@ -141,7 +140,7 @@ def test_any_game_is_run_out_to_the_result_that_it_would_have_had(game):
         evening.play_until(lambda: bob.heard("hand_settled"), choose)
         evening.run(2)
         assert bool(bob.heard("run_out")) is drops
-        return bob.archive.record(1)
+        return bob.store.record(1)
 
     assert same_hand(played(drops=True), played(drops=False))
 
@@ -152,7 +151,7 @@ def test_reading_the_river_and_staying_away_gains_nothing():
     evening.play_until(is_river, others)
     first.doctor = lambda app, sent: [] if isinstance(sent, m.Open | m.Claim | m.Reveal) else [sent]
     evening.until(lambda: caller.heard("set_aside"))
-    caller.do(r.BuyChips(), seconds=1)
+    caller.do(m.BuyChips(), seconds=1)
     assert f"{first.name} pays {caller.name} 1000." in ledger(caller) and caller.seat.stack > 2000
 
 
@@ -169,7 +168,7 @@ def test_stalling_first_does_not_take_the_pot_from_an_opponent_who_then_drops():
     )
     ann.peer.crash()
     evening.run(120)
-    assert witness.state.lobby.asides[0].awaited == [1] and not witness.heard("forfeit")
+    assert witness.state.lasting.asides[0].awaited == [1] and not witness.heard("forfeit")
     assert not witness.state.seat(0).may_buy
     ann.doctor = lambda app, sent: [sent]
     ann.peer.start()
@@ -182,14 +181,14 @@ def test_stalling_first_does_not_take_the_pot_from_an_opponent_who_then_drops():
 def test_where_a_late_claim_would_be_an_option_he_forfeits(rules):
     _, first, caller, _ = dropped(**rules)
     assert caller.heard("forfeit") and stacks(caller)[first.name] < 1000
-    assert not caller.state.lobby.asides
+    assert not caller.state.lasting.asides
 
 
 def test_with_two_callers_he_forfeits():
     evening, first, caller, *_ = duel()
     first.peer.crash()
     evening.play_until(lambda: caller.heard("hand_settled"), calls)
-    assert caller.heard("forfeit") and not caller.state.lobby.asides
+    assert caller.heard("forfeit") and not caller.state.lasting.asides
 
 
 @pytest.mark.parametrize("returns", [False, True])
@@ -213,17 +212,17 @@ def test_an_opponent_who_has_opened_every_lock_need_not_stay_to_say_so():
     evening.run(1)
     ann.peer.crash()
     evening.until(lambda: witness.heard("run_out"))
-    assert witness.archive.record(1).replay().pending is None
+    assert witness.store.record(1).replay().pending is None
 
 
 def test_a_pot_stays_on_the_ledger_once_a_line_that_leaves_it_out_is_signed():
     evening, first, caller, folder = dropped(seed=winning_seed(), rebuys=False)
-    caller.do(r.Leave(for_good=True), seconds=3)
+    caller.do(m.Leave(for_good=True), seconds=3)
     first.peer.start()
     evening.until(lambda: folder.heard("run_out"))
-    first.do(r.BuyChips(), seconds=1)
+    first.do(m.BuyChips(), seconds=1)
     assert first.seat.stack == 2010 and f"{caller.name} pays {first.name} 1000." in ledger(folder)
-    night = tonight(folder.state, Sidelights())
+    night = tonight(folder.state, OutsideLog())
     check_nights([night])
     results = [replace(x, net=x.net + 2010 * (x.key == first.peer.key)) for x in night.results]
     with pytest.raises(ValueError, match="leaves out a pot"):
@@ -244,10 +243,10 @@ def messages_of(guest):
 
 def test_the_opponent_alone_cannot_ban_the_absentee_out_of_his_claim():
     _, first, caller, folder = dropped()
-    folder.do(r.Leave(for_good=True), seconds=3)
+    folder.do(m.Leave(for_good=True), seconds=3)
     absentee = caller.state.seats_of(first.peer.key)[0]
-    caller.do(r.Propose(r.Remove(absentee.id, ban=True)))
-    assert caller.state.lobby.polls and not absentee.is_gone
+    caller.do(m.Propose(m.Remove(absentee.id, ban=True)))
+    assert caller.state.lasting.polls and not absentee.is_gone
 
 
 def winning_seed():
@@ -270,7 +269,7 @@ def test_after_the_close_one_other_player_is_enough_to_claim():
 
 def test_a_claim_reaches_an_opponent_who_has_left():
     evening, first, caller, folder = dropped(seed=winning_seed(), rebuys=False)
-    say(caller, r.Leave(for_good=True))
+    say(caller, m.Leave(for_good=True))
     evening.run(5)
     folder.peer.crash()
     first.peer.start()
@@ -281,7 +280,7 @@ def test_a_claim_reaches_an_opponent_who_has_left():
 def test_after_the_stated_time_the_pot_is_the_opponents(monkeypatch):
     evening, first, caller = closed_without_him(winning_seed())
     evening.now += CLAIM_SECONDS + 60
-    monkeypatch.setattr(time, "time", caller.habits.wall_clock)
+    monkeypatch.setattr(time, "time", caller.settings.wall_clock)
     caller.peer.start()
     first.peer.start()
     evening.run(10)

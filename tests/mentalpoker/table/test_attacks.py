@@ -13,11 +13,10 @@ from mentalpoker.player.commands import AddBot
 from mentalpoker.sra.challenges import Context
 from mentalpoker.sra.shuffle import prove_shuffle
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
-from mentalpoker.table import schedule
 from mentalpoker.table.errors import TableError
-from mentalpoker.table.opening import read_rules
+from mentalpoker.table.first_entry import read_rules
 from mentalpoker.table.rules import Night, Result
+from mentalpoker.table.stakes import terms_for
 from netmesh.identity import Identity
 from netmesh.replica.replica import found
 from netmesh.wire import encode
@@ -71,38 +70,38 @@ def keeps_sending(evening, guest, messages):
 
 def test_changing_places_cannot_hold_up_the_deal():
     evening, (ann, bob, liar) = table_of(3)
-    bob.do(r.SitIn(5), seconds=0)
+    bob.do(m.SitIn(5), seconds=0)
     never_sends(liar, m.Ready)
-    keeps_sending(evening, liar, lambda tick: [r.SitIn(7 if tick % 2 else 2)])
-    evening.until(lambda: ann.state.lobby.hands > 1, 60)
+    keeps_sending(evening, liar, lambda tick: [m.SitIn(7 if tick % 2 else 2)])
+    evening.until(lambda: ann.state.lasting.hands > 1, 60)
 
 
 def test_a_ready_cannot_be_taken_back():
     evening, (ann, _, liar) = table_of(3)
     liar.do(AddBot("call"), seconds=0)
-    evening.until(lambda: len(ann.state.lobby.seats) == 4 and ann.state.running)
+    evening.until(lambda: len(ann.state.lasting.seats) == 4 and ann.state.running)
     never_sends(liar, m.Ready)
 
     def take_turns(tick):
         state = liar.state
         if state.running or not state.upcoming:
             return []
-        terms, seats = schedule.terms_for(state, state.upcoming.plan), (2 + tick % 2, 3 - tick % 2)
+        terms, seats = terms_for(state, state.upcoming.plan), (2 + tick % 2, 3 - tick % 2)
         pairs = zip(seats, (replace(terms, unit=7), terms), strict=True)
         return [m.Ready(seat, each, 0, 0, False, False) for seat, each in pairs]
 
     keeps_sending(evening, liar, take_turns)
-    dealt = ann.state.lobby.hands
-    evening.until(lambda: ann.state.lobby.hands > dealt, 60)
+    dealt = ann.state.lasting.hands
+    evening.until(lambda: ann.state.lasting.hands > dealt, 60)
 
 
 def test_a_dealer_cannot_dodge_his_choice_for_ever(tmp_path):
     _, (liar, bob, _) = table_of(3, find_mix("dealers-choice", tmp_path))
-    never_sends(liar, r.Choose)
+    never_sends(liar, m.Choose)
     for tick in count(1):
-        liar.do(r.SitOut(), seconds=0.004)
-        liar.do(r.SitIn(), seconds=2)
-        if bob.state.lobby.hands:
+        liar.do(m.SitOut(), seconds=0.004)
+        liar.do(m.SitIn(), seconds=2)
+        if bob.state.lasting.hands:
             break
         assert tick < 10
 

@@ -3,7 +3,7 @@
 import pytest
 
 from mentalpoker.notice import Notice
-from mentalpoker.table.lobby import Standing
+from mentalpoker.table.lasting_state import Standing
 from tests.support.sra.cheats import KEY_CHEATS, RELOCK_CHEATS, SHUFFLE_CHEATS
 from tests.support.table import cheats
 from tests.support.table.referee import Referee
@@ -34,7 +34,7 @@ def test_the_author_is_ejected_with_evidence(cheat, how, offence):
         assert ejection.data["name"] == "bob" and offence in ejection.text
     assert ann.state.seats_of(bob.peer.key)[0].standing is Standing.EJECTED
     assert bob.peer.key not in ann.state.members
-    dealt = [record.deal.names for record in ann.archive.records()]
+    dealt = [record.deal.names for record in ann.store.records()]
     assert ["bob" in names for names in dealt] == [offence == "false key", False]
 
 
@@ -50,20 +50,20 @@ def test_withholding_a_key_forfeits_the_hand_and_the_others_finish_it():
     evening.until(lambda: ann.heard("closed"))
     assert [notice.data["name"] for notice in ann.heard("forfeit")] == ["bob"]
     assert not ann.heard("ejected")
-    assert len(ann.archive.record(1).replay().live) == 2
+    assert len(ann.store.record(1).replay().live) == 2
 
 
 def test_a_missing_reveal_is_outstanding_and_keeps_him_out_until_he_pays():
     evening, (ann, bob, _) = evening_with(cheats.WithholdsReveal)
     evening.until(lambda: len(ann.heard("hand_settled")) == 3)
-    assert "outstanding from bob" in ann.archive.record(1).verdict
+    assert "outstanding from bob" in ann.store.record(1).verdict
     assert not ann.heard("ejected")
-    assert ["bob" in record.deal.names for record in ann.archive.records()] == [True, False, False]
+    assert ["bob" in record.deal.names for record in ann.store.records()] == [True, False, False]
     bob.doctor = lambda app, message: [message]
     bob.peer.crash()
     bob.peer.start()
     evening.until(lambda: "bob" in ann.heard("hand_started")[-1].data["players"])
-    assert ann.archive.record(1).verdict == "verified"
+    assert ann.store.record(1).verdict == "verified"
 
 
 def test_bad_boxes_are_opened_in_the_clear_and_the_hand_goes_on():
@@ -72,7 +72,7 @@ def test_bad_boxes_are_opened_in_the_clear_and_the_hand_goes_on():
     )
     evening.until(lambda: ann.heard("closed"))
     assert len(ann.heard("hand_verified")) == 2 and not ann.heard("forfeit")
-    assert len(dan.archive.record(1).own) == 3
+    assert len(dan.store.record(1).own) == 3
 
 
 @pytest.mark.parametrize(
@@ -81,12 +81,12 @@ def test_bad_boxes_are_opened_in_the_clear_and_the_hand_goes_on():
 def test_illegal_messages_change_nothing_for_the_others(cheat):
     evening, (ann, _, cat) = evening_with(cheat, hands=3, grace=5)
     for guest in (ann, cat):
-        object.__setattr__(guest.habits, "think_seconds", 0.5)
+        object.__setattr__(guest.settings, "think_seconds", 0.5)
     evening.until(lambda: ann.heard("closed"), 300)
     actions = [n.data for n in ann.heard("action") if n.data["name"] != "bob"]
     assert {action["action"] for action in actions} <= {"call", "check"}
     assert {n.data["name"] for n in ann.heard("forfeit") + ann.heard("ejected")} <= {"bob"}
-    assert all(seat.bought == 1000 for seat in ann.state.lobby.seats)
+    assert all(seat.bought == 1000 for seat in ann.state.lasting.seats)
 
 
 @pytest.mark.parametrize("cheat", [cheats.ComesAndGoes, cheats.WithholdsPasses])

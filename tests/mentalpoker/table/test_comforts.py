@@ -9,8 +9,8 @@ from games.turns import default_action, passive_action
 from mentalpoker.client.game_choice import find_mix
 from mentalpoker.client.snapshot import Surroundings, table_view
 from mentalpoker.player import commands as c
-from mentalpoker.table import requests as r
-from mentalpoker.table.lobby import Standing
+from mentalpoker.table import messages as m
+from mentalpoker.table.lasting_state import Standing
 from mentalpoker.table.rules import Tournament, game_of
 from tests.support.table.games import BET, deal, game
 from tests.support.table.referee import Referee
@@ -34,15 +34,15 @@ def people(players, game="holdem", **rules):
 
 def next_hand(evening, guest, choose=folds):
     """Plays until another hand is dealt, and returns it."""
-    number = guest.state.lobby.hands
-    evening.play_until(lambda: guest.state.lobby.hands > number, choose)
+    number = guest.state.lasting.hands
+    evening.play_until(lambda: guest.state.lasting.hands > number, choose)
     return guest.state.play
 
 
 def vote_through(motion, proposer, *supporters):
-    proposer.do(r.Propose(motion))
+    proposer.do(m.Propose(motion))
     for guest in supporters:
-        guest.do(r.Vote(guest.state.lobby.polls[-1].id, True))
+        guest.do(m.Vote(guest.state.lasting.polls[-1].id, True))
 
 
 def refusal(guest, command):
@@ -63,9 +63,9 @@ def test_without_a_number_of_players_a_majority_starts_the_game():
     evening = SimTable(1, rules_for())
     ann, bob, cat = (evening.arrive(None) for _ in range(3))
     evening.run(5)
-    ann.do(r.Propose(r.Start()))
-    assert not ann.state.lobby.started and cat.view().polls[0].asks_me
-    bob.do(r.Propose(r.Start()), seconds=2)
+    ann.do(m.Propose(m.Start()))
+    assert not ann.state.lasting.started and cat.view().polls[0].asks_me
+    bob.do(m.Propose(m.Start()), seconds=2)
     assert len(cat.state.play.deal.seats) == 3
 
 
@@ -74,19 +74,19 @@ def test_two_timeouts_in_a_row_sit_a_player_out():
     evening.play_until(lambda: bob.seat.standing, lambda g, turn: g is not bob and calls(g, turn))
     assert bob.seat.standing is Standing.SITTING_OUT and not ann.heard("forfeit")
     assert "bob" not in next_hand(evening, ann).deal.names
-    bob.do(r.SitIn())
+    bob.do(m.SitIn())
     assert "bob" in next_hand(evening, ann).deal.names
 
 
 def test_the_time_bank_and_a_pause_hold_the_clock():
     evening, (ann, bob, _) = people(3, clock=5, time_bank=40, grace=1)
-    ann.do(r.UseTimeBank(), r.UseTimeBank())
-    assert "empty" in refusal(ann, r.UseTimeBank())
+    ann.do(m.UseTimeBank(), m.UseTimeBank())
+    assert "empty" in refusal(ann, m.UseTimeBank())
     evening.run(35)
-    bob.do(r.Pause(True), seconds=500)
+    bob.do(m.Pause(True), seconds=500)
     assert ann.turn() and ann.view().paused_by == "bob"
-    ann.do(r.Pause(False))
-    assert "already paused once" in refusal(bob, r.Pause(True))
+    ann.do(m.Pause(False))
+    assert "already paused once" in refusal(bob, m.Pause(True))
     evening.run(10)
     assert ann.heard("action")[0].data["action"] == "fold" and not ann.heard("forfeit")
 
@@ -101,14 +101,14 @@ def test_a_late_joiner_needs_a_majority_and_a_banned_player_stays_out():
     evening, (ann, bob, cat) = people(3)
     dan = evening.arrive(None)
     evening.run(3)
-    ann.do(r.Vote(1, True))
+    ann.do(m.Vote(1, True))
     assert not dan.state.seats_of(dan.peer.key)
-    bob.do(r.Vote(1, True), seconds=2)
+    bob.do(m.Vote(1, True), seconds=2)
     assert "dan" in next_hand(evening, ann).deal.names
-    vote_through(r.Remove(dan.seat.id, ban=True), ann, bob, cat)
+    vote_through(m.Remove(dan.seat.id, ban=True), ann, bob, cat)
     assert "dan" not in next_hand(evening, ann, calls).deal.names
     evening.run(2)
-    assert dan.peer.key in ann.player.follower.table.barred() - ann.state.members
+    assert dan.peer.key in ann.player.reader.table.barred() - ann.state.members
     assert "banned" in dan.player.failure
 
 
@@ -116,7 +116,7 @@ def test_a_vote_against_turns_a_joiner_away():
     evening, (ann, _) = people(2)
     dan = evening.arrive(None)
     evening.run(3)
-    ann.do(r.Vote(1, False))
+    ann.do(m.Vote(1, False))
     assert "not to admit" in dan.player.failure
 
 
@@ -125,7 +125,7 @@ def test_a_spectator_sees_the_hand_and_no_hidden_card():
     watcher = evening.arrive(None, sits_at_once=False)
     watcher.do(c.Watch(True), seconds=2)
     for player in players:
-        player.do(r.Vote(1, True), seconds=2)
+        player.do(m.Vote(1, True), seconds=2)
     view = table_view(watcher.player.peer, Surroundings(watching=True))
     assert view.watching and not view.may_sit and view.hand.view.pot == 15
     assert [card.face for seat in view.hand.view.seats for card in seat.cards] == [None] * 4
@@ -140,55 +140,55 @@ def test_a_full_table_says_so():
 
 def test_the_founder_has_no_powers():
     _, (ann, bob, _) = people(3)
-    ann.do(r.Propose(r.Grant(0, 500)), r.Propose(r.Remove(1, False)))
+    ann.do(m.Propose(m.Grant(0, 500)), m.Propose(m.Remove(1, False)))
     assert ann.seat.stack == 1000 and not bob.seat.is_gone
-    bob.do(r.Vote(1, True))
+    bob.do(m.Vote(1, True))
     assert (ann.seat.stack, ann.seat.bought) == (1500, 1500)
 
 
 def test_a_top_up_waits_for_the_end_of_the_hand_and_stops_at_the_starting_stack():
     evening, (ann, bob, _) = people(3)
-    bob.do(r.BuyChips())
+    bob.do(m.BuyChips())
     assert bob.seat.bought == 1000
     next_hand(evening, ann)
     assert (bob.seat.stack, bob.seat.bought) == (1000, 1005)
     _, (ann, _) = people(2, rebuys=False)
-    assert "no rebuys" in refusal(ann, r.BuyChips(5))
-    assert "out of range" in refusal(ann, r.BuyChips(10**30))
+    assert "no rebuys" in refusal(ann, m.BuyChips(5))
+    assert "out of range" in refusal(ann, m.BuyChips(10**30))
 
 
 def test_standing_up_frees_a_place_that_another_can_choose():
     evening, (ann, bob, cat, dan) = people(4)
-    bob.do(r.StandUp())
-    dan.do(r.SitOut())
+    bob.do(m.StandUp())
+    dan.do(m.SitOut())
     assert set(next_hand(evening, ann).deal.names) == {"ann", "cat"}
-    assert bob.seat.place is None and "not free" in refusal(dan, r.SitIn(cat.seat.place))
-    dan.do(r.SitIn(1))
+    assert bob.seat.place is None and "not free" in refusal(dan, m.SitIn(cat.seat.place))
+    dan.do(m.SitIn(1))
     assert dan.seat.place == 1 and bob.view().hand.view.seat is None
 
 
 def test_a_bot_sits_under_its_owner_and_has_no_vote_and_no_open_cards():
     evening, (ann, bob) = people(2)
     ann.do(c.AddBot("call", "robo"))
-    bob.do(r.Vote(1, True))
+    bob.do(m.Vote(1, True))
     play = next_hand(evening, ann)
     evening.run(1)
     assert "robo" in play.deal.names and len(ann.state.members) == 2
     assert bob.view().seats[2].owner == "ann" and len(ann.player.peer.known()) == 2
-    ann.do(r.Propose(r.Adjourn()))
+    ann.do(m.Propose(m.Adjourn()))
     assert bob.view().polls[0].needed == 2
-    assert "takes a vote" in refusal(bob, r.RemoveBot(2))
-    ann.do(r.RemoveBot(2))
+    assert "takes a vote" in refusal(bob, m.RemoveBot(2))
+    ann.do(m.RemoveBot(2))
     assert "robo" not in next_hand(evening, ann, calls).deal.names
 
 
 def test_nobody_is_dealt_in_at_stakes_he_did_not_accept(tmp_path):
     evening, (ann, bob, cat) = people(3, clock=20)
-    vote_through(r.ChangeGame(find_mix("omaha", tmp_path, 100)), ann, bob)
+    vote_through(m.ChangeGame(find_mix("omaha", tmp_path, 100)), ann, bob)
     evening.play_until(lambda: cat.view().new_terms, folds)
     assert "50/100" in cat.view().new_terms and not bob.view().new_terms
     assert "cat" not in next_hand(evening, ann).deal.names
-    cat.do(r.SitIn())
+    cat.do(m.SitIn())
     evening.play_until(lambda: cat.view().new_terms, folds)
     cat.do(c.AcceptTerms(), seconds=2)
     assert "cat" in ann.state.play.deal.names
@@ -198,7 +198,7 @@ def test_a_rotation_gives_each_game_an_orbit_and_skips_what_does_not_fit(tmp_pat
     mix = find_mix("holdem,kuhn,razz", tmp_path, 20)
     evening, (ann, *_) = table_of(3, mix, hands=7, chips=10**5)
     evening.until(lambda: ann.heard("closed"))
-    deals = [record.deal for record in ann.archive.records()]
+    deals = [record.deal for record in ann.store.records()]
     holdem, _, razz = mix.games
     assert [deal.game for deal in deals] == [holdem] * 3 + [razz] * 3 + [holdem]
     assert {deal.stakes.unit for deal in deals} == {20}
@@ -208,13 +208,13 @@ def test_a_rotation_gives_each_game_an_orbit_and_skips_what_does_not_fit(tmp_pat
 def test_the_dealer_chooses_and_a_home_made_game_must_be_accepted(tmp_path):
     evening, (ann, bob, cat) = people(3, find_mix("dealers-choice", tmp_path))
     assert ann.view().choosing and not bob.view().choosing
-    assert "not your choice" in refusal(bob, r.Choose(bundled_game("razz").source))
-    assert "3 players" in refusal(ann, r.Choose(bundled_game("kuhn").source))
-    assert "not valid" in refusal(ann, r.Choose(b"<PokerGame"))
-    ann.do(r.Choose(bundled_game("razz").source), seconds=2)
+    assert "not your choice" in refusal(bob, m.Choose(bundled_game("razz").source))
+    assert "3 players" in refusal(ann, m.Choose(bundled_game("kuhn").source))
+    assert "not valid" in refusal(ann, m.Choose(b"<PokerGame"))
+    ann.do(m.Choose(bundled_game("razz").source), seconds=2)
     assert ann.state.play.hand.game.name == bundled_game("razz").name
     own = game(deal("player", 2), BET).encode()
-    bob.do(r.Choose(own))
+    bob.do(m.Choose(own))
     evening.play_until(lambda: ann.view().new_terms and cat.view().new_terms, folds)
     for guest in (ann, cat):
         guest.do(c.AcceptTerms(), seconds=1)
@@ -225,20 +225,20 @@ def test_a_vote_for_a_title_does_not_accept_a_home_made_file():
     evening, (ann, bob, cat) = people(3)
     costly = bundled_game("holdem").source.replace(b"<BigBlind>10<", b"<BigBlind>1000<")
     assert costly != bundled_game("holdem").source
-    vote_through(r.ChangeGame(rules_for(costly).mix), cat, ann)
+    vote_through(m.ChangeGame(rules_for(costly).mix), cat, ann)
     evening.play_until(lambda: ann.view().new_terms, folds)
     evening.run(5)
-    assert "a player's own game" in bob.view().new_terms and ann.state.lobby.hands == 1
+    assert "a player's own game" in bob.view().new_terms and ann.state.lasting.hands == 1
 
 
 def test_standing_up_before_a_tournament_is_no_way_to_enter_it_late():
     evening = SimTable(1, rules_for(players=2, tournament=Tournament(5)))
     ann = evening.arrive(None)
     evening.run(1)
-    ann.do(r.StandUp())
+    ann.do(m.StandUp())
     evening.arrive(), evening.arrive()
-    evening.until(lambda: ann.state.lobby.hands)
-    assert "has begun" in refusal(ann, r.SitIn())
+    evening.until(lambda: ann.state.lasting.hands)
+    assert "has begun" in refusal(ann, m.SitIn())
 
 
 def test_change_rules_go_by_deals_and_by_the_median_of_play_time():
@@ -275,7 +275,7 @@ def test_showing_after_a_fold_works_at_a_sealed_table_and_waits_for_the_end():
     assert not bob.heard("shown")
     next_hand(evening, ann)
     assert bob.heard("shown")[0].data["cards"] == cards
-    assert len(bob.archive.record(1).shown) == 2 and not bob.archive.record(1).revealed
+    assert len(bob.store.record(1).shown) == 2 and not bob.store.record(1).revealed
 
 
 def test_statistics_count_the_first_round_and_the_showdown():
@@ -296,19 +296,19 @@ def test_the_ai_poker_tournament_runs_to_a_last_player_standing():
     evening, guests = table_of(3, "ai-poker", chips=200, tournament=Tournament(), seed=3)
     ann = guests[0]
     evening.until(lambda: ann.heard("closed"), 600)
-    antes = [record.deal.stakes.ante for record in ann.archive.records()]
+    antes = [record.deal.stakes.ante for record in ann.store.records()]
     assert len(antes) > 20 and antes == [10 << (hand // 10) for hand in range(len(antes))]
-    seats = sorted(ann.state.lobby.seats, key=lambda seat: seat.finish)
+    seats = sorted(ann.state.lasting.seats, key=lambda seat: seat.finish)
     assert [(seat.finish, seat.stack) for seat in seats] == [(1, 600), (2, 0), (3, 0)]
 
 
 def test_in_a_tournament_the_absent_post_blinds_that_rise_and_nobody_enters_late():
     evening, (ann, bob, cat) = people(3, chips=100, tournament=Tournament(level_hands=2))
-    cat.do(r.Leave(for_good=False))
-    bob.do(r.SitOut())
+    cat.do(m.Leave(for_good=False))
+    bob.do(m.SitOut())
     late = evening.arrive(None)
-    evening.play_until(lambda: ann.heard("closed") or ann.state.lobby.hands > 6, calls)
-    deals = [record.deal for record in ann.archive.records()]
+    evening.play_until(lambda: ann.heard("closed") or ann.state.lasting.hands > 6, calls)
+    deals = [record.deal for record in ann.store.records()]
     assert [deal.stakes.big_blind for deal in deals[:4]] == [10, 10, 20, 20]
     assert all(len(deal.options.absent) == len(deal.seats) - 1 for deal in deals[1:])
     assert ann.seat.stack > 150
@@ -318,25 +318,25 @@ def test_in_a_tournament_the_absent_post_blinds_that_rise_and_nobody_enters_late
 
 def test_adjourning_finishes_the_hand_and_everyone_signs():
     evening, (ann, bob, cat) = people(3)
-    vote_through(r.Adjourn(), ann, bob)
+    vote_through(m.Adjourn(), ann, bob)
     assert ann.state.running
     evening.play_until(lambda: cat.player.finished, calls)
-    assert cat.state.lobby.hands == 1 and all(seat.signed for seat in cat.state.lobby.seats)
+    assert cat.state.lasting.hands == 1 and all(seat.signed for seat in cat.state.lasting.seats)
 
 
 def test_the_table_outlives_its_founder_and_closes_when_everyone_has_left():
     evening, (ann, bob, cat) = people(3)
-    ann.do(r.Leave(for_good=True), seconds=2)
+    ann.do(m.Leave(for_good=True), seconds=2)
     assert ann.player.finished
     ann.peer.crash()
     assert set(next_hand(evening, bob).deal.names) == {"bob", "cat"}
     for guest in (bob, cat):
-        guest.do(r.Leave(for_good=True), seconds=2)
+        guest.do(m.Leave(for_good=True), seconds=2)
         assert guest.player.finished
-    assert cat.state.lobby.closed and all(seat.signed for seat in cat.state.lobby.seats)
+    assert cat.state.lasting.closed and all(seat.signed for seat in cat.state.lasting.seats)
 
 
 def test_a_game_that_is_too_small_for_the_table_cannot_be_voted_in():
     _, (ann, *_) = people(3)
     mix = rules_for("kuhn").mix
-    assert game_of(mix.games[0]).name in refusal(ann, r.Propose(r.ChangeGame(mix)))
+    assert game_of(mix.games[0]).name in refusal(ann, m.Propose(m.ChangeGame(mix)))

@@ -10,12 +10,13 @@ from games.format.library import bundled_game
 from games.turns import random_action
 from mentalpoker.client.game_choice import find_mix
 from mentalpoker.player import commands as c
-from mentalpoker.table import requests as r
+from mentalpoker.table import messages as m
 from mentalpoker.table.ledger import Payment, payments, results, totals
 from mentalpoker.table.messages import AskSeat
+from mentalpoker.table.names import distinct_name, name_problem
 from mentalpoker.table.rules import Result, Tournament
 from mentalpoker.text.ledger import ledger_csv
-from mentalpoker.text.terminal import distinct_name, name_problem, one_line
+from mentalpoker.text.terminal import one_line
 from tests.support.table.referee import Referee
 from tests.support.table.sim_table import table_of
 
@@ -23,30 +24,30 @@ MIXES = ["holdem", "horse", "dealers-choice", "five-card-draw,blind-mans-bluff"]
 
 
 def any_command(rng, state, folder):
-    seat = rng.randrange(len(state.lobby.seats))
+    seat = rng.randrange(len(state.lasting.seats))
     motions = [
-        r.Grant(seat, rng.randint(1, 300)),
-        r.Remove(seat, ban=rng.random() < 0.3),
-        r.ChangeGame(find_mix(rng.choice(MIXES), folder, rng.choice([4, 30]))),
-        r.BombPot(),
+        m.Grant(seat, rng.randint(1, 300)),
+        m.Remove(seat, ban=rng.random() < 0.3),
+        m.ChangeGame(find_mix(rng.choice(MIXES), folder, rng.choice([4, 30]))),
+        m.BombPot(),
     ]
     return rng.choice(
         [
-            *[r.BuyChips(rng.choice([None, 20])), r.SitIn(), r.Pause(False), c.AcceptTerms()] * 3,
-            *[r.Vote(poll.id, rng.random() < 0.8) for poll in state.lobby.polls] * 4,
-            *[r.Choose(bundled_game(rng.choice(["omaha", "razz"])).source)] * 3,
-            r.Propose(rng.choice(motions)),
-            r.SitOut(),
-            r.SitIn(rng.randrange(10)),
-            r.StandUp(),
-            r.Pause(True),
-            r.UseTimeBank(),
-            r.RemoveBot(seat),
+            *[m.BuyChips(rng.choice([None, 20])), m.SitIn(), m.Pause(False), c.AcceptTerms()] * 3,
+            *[m.Vote(poll.id, rng.random() < 0.8) for poll in state.lasting.polls] * 4,
+            *[m.Choose(bundled_game(rng.choice(["omaha", "razz"])).source)] * 3,
+            m.Propose(rng.choice(motions)),
+            m.SitOut(),
+            m.SitIn(rng.randrange(10)),
+            m.StandUp(),
+            m.Pause(True),
+            m.UseTimeBank(),
+            m.RemoveBot(seat),
             c.AddBot("random"),
             c.Prefer(rng.random() < 0.5, True),
             c.ShowCards(),
             c.Sit(),
-            *[r.Leave(rng.random() < 0.5)] * (rng.random() < 0.3),
+            *[m.Leave(rng.random() < 0.5)] * (rng.random() < 0.3),
         ]
     )
 
@@ -73,15 +74,15 @@ def test_the_ledger_sums_to_zero_whatever_happens(seed, tmp_path):
             guest.peer.start()
         elif rng.random() < 0.01 and len(guests) < 5:
             guests.append(evening.arrive(None))
-        elif guest.player.peer and guest.state.lobby.seats:
+        elif guest.player.peer and guest.state.lasting.seats:
             guest.view()
             guest.do(any_command(rng, guest.state, tmp_path), seconds=0.1)
         for each in guests:
             if each.turn():
                 each.decide(random_action(each.state.play.hand.turn, rng), seconds=0.05)
     _, verification = evening.verify(guests[0])
-    lobby = verification.table.state.lobby
-    assert lobby.hands > 1 and sum(result.net for result in results(lobby)) == 0
+    lasting = verification.table.state.lasting
+    assert lasting.hands > 1 and sum(result.net for result in results(lasting)) == 0
 
 
 def most_groups(nets):
@@ -140,7 +141,7 @@ def test_a_name_that_could_do_harm_gets_no_seat(name):
     evening.run(1)
     stranger.peer.act(stranger.peer.app.send, AskSeat(name, ann.seat.sealing_key, None, False))
     evening.run(1)
-    assert len(ann.state.lobby.seats) == 1 and stranger.heard("refused")
+    assert len(ann.state.lasting.seats) == 1 and stranger.heard("refused")
 
 
 @pytest.mark.parametrize("name", ["Zoë", "李明", "O'Neil", "Анна", "mary jane", "3rd", "अमित"])

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from games.actions import Raise
 from mentalpoker.notice import Notice
 from mentalpoker.player import commands as c
-from mentalpoker.storage.home import Copy
-from mentalpoker.table import requests as r
+from mentalpoker.storage.home import TableCopy
+from mentalpoker.table import messages as m
 from mentalpoker.table.errors import TableError
-from mentalpoker.table.opening import read_rules, write_rules
-from mentalpoker.table.rules import Dispute, Matter, Night, Result, short_id
+from mentalpoker.table.first_entry import read_rules, write_rules
+from mentalpoker.table.rules import Dispute, DisputeKind, Night, Result, short_id
 from mentalpoker.text.ledger import NOT_CLOSED, ledger_rows
 from mentalpoker.transcript import earlier_nights
 from netmesh.chain.entries import DoubleSigning, Signed
@@ -33,7 +33,7 @@ def test_a_leaver_is_told_the_cost_and_ends_with_the_line_that_everyone_has():
     evening, leaver, other = bet_800()
     going = leaver.view().exit
     assert (going.gives_up, going.net, going.in_hand, going.all_in) == (800, -800, True, False)
-    leaver.do(r.Leave(for_good=True), seconds=0)
+    leaver.do(m.Leave(for_good=True), seconds=0)
     evening.until(lambda: leaver.player.finished)
     leaver.peer.sleep()
     line = f"{leaver.name} 1000 200 -800 signed"
@@ -45,7 +45,7 @@ def test_a_leaver_is_told_the_cost_and_ends_with_the_line_that_everyone_has():
 
 def test_at_version_1_a_leavers_line_is_not_called_signed_before_it_is_right():
     _, leaver, _ = bet_800(version=1)
-    leaver.do(r.Leave(for_good=True), seconds=2)
+    leaver.do(m.Leave(for_good=True), seconds=2)
     assert f"{leaver.name} 1000 1000 +0 not signed" in ledger(leaver)
     assert f"{leaver.name} has left it, and so loses 800 more." in ledger(leaver)
 
@@ -55,22 +55,22 @@ def test_leaving_after_the_hand_plays_it_out_and_takes_no_other():
     leaver.do(c.LeaveAfterHand(for_good=True), seconds=20)
     assert leaver.view().leaves_after_hand and other.state.play.is_live(leaver.seat.id)
     evening.play_until(lambda: leaver.player.finished, calls)
-    evening.play_until(lambda: other.archive.record(2), calls)
-    assert other.archive.record(1).verdict == "verified"
-    assert leaver.name not in other.archive.record(2).deal.names
+    evening.play_until(lambda: other.store.record(2), calls)
+    assert other.store.record(1).verdict == "verified"
+    assert leaver.name not in other.store.record(2).deal.names
     assert leaver.seat.signed and leaver.seat.stack == other.state.seat(leaver.seat.id).stack
     assert not other.state.seat(leaver.seat.id).misses
 
 
 def test_a_line_signed_on_leaving_stays_on_show_when_he_comes_back():
     evening, leaver, other = bet_800()
-    leaver.do(r.Leave(for_good=True), seconds=2)
-    evening.play_until(lambda: other.state.lobby.hands == 2, calls)
+    leaver.do(m.Leave(for_good=True), seconds=2)
+    evening.play_until(lambda: other.state.lasting.hands == 2, calls)
     restart(leaver)
-    evening.until(lambda: other.state.lobby.polls)
+    evening.until(lambda: other.state.lasting.polls)
     for guest in evening.guests.values():
         if guest is not leaver:
-            guest.do(r.Vote(1, True), seconds=2)
+            guest.do(m.Vote(1, True), seconds=2)
     assert "left with -800 signed, came back, not signed" in ledger(leaver)
     evening.play_until(lambda: other.state.is_live(other.state.seat(leaver.seat.id)), calls)
 
@@ -92,7 +92,7 @@ def stopped_at_the_river(players):
 
 def test_a_liar_whom_the_log_cannot_eject_forfeits_and_the_transcript_proves_it():
     evening, (ann, mal) = stopped_at_the_river(2)
-    mark = ann.player.follower.table.chain.mark
+    mark = ann.player.reader.table.chain.mark
     both = [
         Signed(mal.peer.key, each, sign_mark(mal.peer.identity, evening.table_id, each))
         for each in (mark, replace(mark, digest=bytes(32)))
@@ -107,7 +107,7 @@ def test_a_liar_whom_the_log_cannot_eject_forfeits_and_the_transcript_proves_it(
 
 
 def copy_of(guest):
-    return Copy(guest.player.follower.table, guest.archive.sidelights(()), None)
+    return TableCopy(guest.player.reader.table, guest.store.outside_log(()), None)
 
 
 def continued(*nights, seed=1):
@@ -138,7 +138,7 @@ def last_week():
 
 def opened(*nights):
     body = write_rules(rules_for(nights=nights))
-    genesis = SimTable(1, rules_for()).arrive(start=False).archive.genesis()
+    genesis = SimTable(1, rules_for()).arrive(start=False).store.genesis()
     return read_rules(replace(genesis, payload=replace(genesis.payload, body=body)))
 
 
@@ -157,7 +157,9 @@ def test_a_night_cannot_be_repeated_changed_moved_or_taxed(last_week):
         "counted twice": (night, night),
         "did not sign": (shifted(night, 500),),
         "false signature": (replace(night, table_id=bytes(32)),),
-        "does not add up": (replace(night, disputes=(Dispute(Matter.POT, 1, 500, 0, (), tax),)),),
+        "does not add up": (
+            replace(night, disputes=(Dispute(DisputeKind.POT, 1, 500, 0, (), tax),)),
+        ),
     }.items():
         with pytest.raises(TableError, match=cause):
             opened(*nights)
@@ -168,10 +170,10 @@ def doubts(last_week, monkeypatch):
     """What ann, who holds last week whole, is told about a table with these nights."""
     ann, night, _ = last_week
     stored = SimpleNamespace(
-        id=short_id(night.table_id), lobby=ann.state.lobby, rules=ann.state.rules, path=None
+        id=short_id(night.table_id), lasting=ann.state.lasting, rules=ann.state.rules, path=None
     )
     home = SimpleNamespace(key=lambda: ann.peer.key, tables=lambda: [stored])
-    monkeypatch.setattr(earlier_nights, "reading", lambda _: nullcontext(ann.archive))
+    monkeypatch.setattr(earlier_nights, "reading", lambda _: nullcontext(ann.store))
     monkeypatch.setattr(earlier_nights, "open_copy", lambda _: copy_of(ann))
 
     def told(*nights, stored_nights=()):

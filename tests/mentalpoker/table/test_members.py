@@ -5,10 +5,9 @@ from msgspec.structs import replace
 
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
 from mentalpoker.table.checkpoint import Checkpoint
 from mentalpoker.table.errors import TableError
-from mentalpoker.table.lobby import Watcher
+from mentalpoker.table.lasting_state import Watcher
 from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import TranscriptError
 from netmesh.chain.chain import Chain
@@ -25,7 +24,7 @@ def also_wants(guest, keys):
 
 
 def unchecked(guest):
-    guest.player.follower.table._check_change = lambda entry: None
+    guest.player.reader.table._check_change = lambda entry: None
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -42,7 +41,7 @@ def test_a_founder_who_adds_keys_with_no_seat_is_refused_live_and_by_verify(vers
     bob = evening.arrive(None, "bob")
     evening.until(lambda: bob.player.finished)
     assert "gives a key with no seat a say" in bob.player.failure
-    assert [seat.name for seat in host.state.lobby.seats] == ["host"]
+    assert [seat.name for seat in host.state.lasting.seats] == ["host"]
     with pytest.raises(TranscriptError, match="no seat"):
         evening.verify(host)
 
@@ -50,11 +49,11 @@ def test_a_founder_who_adds_keys_with_no_seat_is_refused_live_and_by_verify(vers
 def test_an_invalid_entry_by_the_last_to_leave_does_not_spoil_the_others_records():
     evening, (ann, mal) = in_play(2)
     evening.play_until(lambda: ann.heard("hand_verified"), calls)
-    ann.do(r.Leave(for_good=False), seconds=2)
+    ann.do(m.Leave(for_good=False), seconds=2)
     ann.peer.crash()
     ghost = evening.arrive(None, sits_at_once=False)
     ghost.do(c.Watch(True), seconds=2)
-    mal.state.lobby.watchers.append(Watcher(ghost.peer.key, "ghost"))
+    mal.state.lasting.watchers.append(Watcher(ghost.peer.key, "ghost"))
     say(mal, m.Back())
     evening.run(3)
     for liar in (mal, ghost):
@@ -69,7 +68,7 @@ def test_an_invalid_entry_by_the_last_to_leave_does_not_spoil_the_others_records
 
 def test_dropping_a_seated_player_makes_the_history_invalid():
     _, (ann, bob, _) = in_play(3)
-    table = ann.player.follower.table
+    table = ann.player.reader.table
     entry = make_entry(
         ann.peer.identity, table.chain, table.chain.mark.ballot, RemoveMember(bob.peer.key)
     )
@@ -88,25 +87,25 @@ def test_keys_that_left_but_stay_members_hold_up_the_deal_instead_of_the_clock(v
     for ghost in ghosts:
         ghost.player._see_if_finished = lambda peer: None
         ghost.player._get_in = lambda peer: None
-        say(ghost, r.Leave(for_good=True))
+        say(ghost, m.Leave(for_good=True))
     bob, cat = sit(evening, "bob"), sit(evening, "cat")
     for guest in (host, bob, cat):
-        guest.do(r.Propose(r.Start()))
+        guest.do(m.Propose(m.Start()))
     evening.run(20)
-    assert len(bob.state.members) == 6 and bob.state.lobby.started
-    assert bool(bob.state.lobby.hands) is is_dealt
+    assert len(bob.state.members) == 6 and bob.state.lasting.started
+    assert bool(bob.state.lasting.hands) is is_dealt
 
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_checkpoint_with_a_member_who_has_no_seat_does_not_hold(version):
     evening, (ann, _) = in_play(2, version=version)
-    start, codec = ann.archive.start(1), ann.state.version.codec
+    start, codec = ann.store.start(1), ann.state.version.codec
     checkpoint = codec.decode(start.checkpoint, Checkpoint)
     chain = Chain.restore(checkpoint.chain)
     chain.members |= {bytes(32)}
     forged = codec.encode(replace(checkpoint, chain=chain.snapshot()))
     with pytest.raises(TableError, match="members are not the people"):
-        Table.restore(ann.archive.genesis(), evening.checker, start._replace(checkpoint=forged))
+        Table.restore(ann.store.genesis(), evening.checker, start._replace(checkpoint=forged))
 
 
 def test_players_are_warned_when_a_seated_friend_is_kept_out_of_the_majority():

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from mentalpoker.client.game_choice import every_choice, find_mix
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Mix, Tournament
 from mentalpoker.table.seats import ENTRY_HANDS
 from netmesh.replica.frames import Submission
@@ -26,8 +25,8 @@ CHOICE = find_mix("dealers-choice", Path("none"))
 def test_a_dealer_cannot_choose_a_game_that_nobody_entered_for(version, is_chosen):
     evening, guests = table_of(4, CHOICE, strategy=None, tournament=LEVELS, version=version)
     evening.until(lambda: guests[0].view().choosing)
-    guests[0].do(r.Choose(COSTLY))
-    assert (guests[1].state.lobby.choice == COSTLY) is is_chosen
+    guests[0].do(m.Choose(COSTLY))
+    assert (guests[1].state.lasting.choice == COSTLY) is is_chosen
 
 
 def test_a_dealers_choice_tournament_lists_every_game_and_plays_them():
@@ -40,19 +39,19 @@ def test_a_dealers_choice_tournament_lists_every_game_and_plays_them():
 @pytest.mark.parametrize(("version", "passes"), [(1, True), (2, False)])
 def test_a_majority_cannot_raise_the_stakes_on_the_rest(version, passes, motion):
     _, (ann, *others) = in_play(3, tournament=LEVELS, version=version)
-    change = r.ChangeGame(replace(ann.state.lobby.mix, unit=400))
+    change = m.ChangeGame(replace(ann.state.lasting.mix, unit=400))
     for guest in others:
-        guest.do(r.Propose(change if motion == "stakes" else r.BombPot()))
+        guest.do(m.Propose(change if motion == "stakes" else m.BombPot()))
     assert (ann.heard("poll")[-1].data["outcome"] == "passed") is passes
-    ann.do(r.Vote(1, True))
+    ann.do(m.Vote(1, True))
     assert ann.heard("poll")[-1].data["outcome"] == "passed"
 
 
 def test_a_yes_for_a_title_cannot_bind_anyone_to_an_unseen_file():
     _, (ann, mal) = in_play(2, tournament=LEVELS)
-    mal.do(r.Propose(r.ChangeGame(Mix((COSTLY,)))))
-    ann.do(r.Vote(1, True))
-    assert "unseen" in ann.heard("refused")[0].text and ann.state.lobby.polls
+    mal.do(m.Propose(m.ChangeGame(Mix((COSTLY,)))))
+    ann.do(m.Vote(1, True))
+    assert "unseen" in ann.heard("refused")[0].text and ann.state.lasting.polls
 
 
 def test_the_rules_show_what_a_hosts_own_game_costs():
@@ -64,9 +63,9 @@ def test_games_changed_just_before_a_seat_is_given_are_not_entered_for():
     evening = SimTable(1, rules_for(players=2, tournament=LEVELS, clock=0))
     host, ann = sit(evening, "host"), evening.arrive(None, "ann", sits_at_once=False)
     evening.run(1)
-    host.do(r.Propose(r.ChangeGame(Mix((*CHOICE.games, COSTLY)))), seconds=0)
+    host.do(m.Propose(m.ChangeGame(Mix((*CHOICE.games, COSTLY)))), seconds=0)
     ann.do(c.Sit(), seconds=10)
-    assert ann.state.lobby.started and not ann.seat.entered and not ann.state.lobby.hands
+    assert ann.state.lasting.started and not ann.seat.entered and not ann.state.lasting.hands
     assert "a tournament of" in ann.view().new_terms
 
 
@@ -74,7 +73,7 @@ def test_games_changed_just_before_a_seat_is_given_are_not_entered_for():
 def test_the_last_one_present_is_not_dealt_the_absents_blinds(version, is_blinded_off):
     evening, (ann, bob, cat) = in_play(3, tournament=LEVELS, version=version)
     for guest, for_good in ((cat, True), (bob, False)):
-        guest.do(r.Leave(for_good), seconds=3)
+        guest.do(m.Leave(for_good), seconds=3)
         guest.peer.crash()
     evening.run(30)
     assert (stacks(ann)["ann"] > 1015) is is_blinded_off
@@ -86,7 +85,7 @@ def test_the_last_one_present_is_not_dealt_the_absents_blinds(version, is_blinde
 @pytest.mark.parametrize(("version", "kept"), [(1, 995), (2, 0)])
 def test_leaving_is_no_way_for_a_finalist_to_cash_out(version, kept):
     _, (ann, bob) = in_play(2, tournament=LEVELS, version=version)
-    ann.do(r.Leave(for_good=True), seconds=3)
+    ann.do(m.Leave(for_good=True), seconds=3)
     assert stacks(bob) == {"ann": kept, "bob": 2000 - kept} and "not signed" not in ledger(bob)
 
 
@@ -94,10 +93,10 @@ def test_a_player_and_his_bot_are_one_person_but_may_practise_alone():
     evening = SimTable(1, rules_for(players=3, tournament=LEVELS))
     mal, ann = sit(evening, "mal", "call"), sit(evening, "ann", "call")
     mal.do(c.AddBot("call"), seconds=3)
-    ann.do(r.Leave(for_good=False), seconds=3)
-    hands = mal.state.lobby.hands
+    ann.do(m.Leave(for_good=False), seconds=3)
+    hands = mal.state.lasting.hands
     evening.run(20)
-    assert mal.state.lobby.hands == hands > 0
+    assert mal.state.lasting.hands == hands > 0
 
     evening = SimTable(1, rules_for(players=2, tournament=Tournament(1)))
     alone = sit(evening, "mal", "random")
@@ -113,21 +112,21 @@ def test_bots_do_not_outvote_a_person_on_the_time_played(version, level):
     mal.doctor = lambda app, s: [replace(s, played=86_400) if isinstance(s, m.Ready) else s]
     mal.do(c.AddBot("call"), c.AddBot("call"))
     evening.until(lambda: ann.heard("closed"))
-    assert ann.state.lobby.level == level
+    assert ann.state.lasting.level == level
 
 
 @pytest.mark.parametrize("hands", [2, ENTRY_HANDS])
 def test_holding_back_ones_entry_saves_no_blind_and_does_not_last(hands):
     evening = SimTable(1, rules_for(tournament=LEVELS))
     mal, *others = [sit(evening, name) for name in ("mal", "ann", "bob", "cat")]
-    mal.do(r.SitOut())
+    mal.do(m.SitOut())
     mal.doctor = lambda app, sent: [] if isinstance(sent, m.Back) else [sent]
     for guest in others:
-        guest.do(r.Propose(r.Start()))
+        guest.do(m.Propose(m.Start()))
     ann = others[0]
-    evening.play_until(lambda: ann.state.lobby.hands == hands, calls)
+    evening.play_until(lambda: ann.state.lasting.hands == hands, calls)
     say(mal, m.Back())
-    evening.play_until(lambda: ann.state.lobby.hands == hands + 3, calls)
+    evening.play_until(lambda: ann.state.lasting.hands == hands + 3, calls)
     assert (stacks(ann)["mal"] <= 990) is (hands == 2) is mal.seat.entered
     assert (mal.seat.place is None) is (hands == ENTRY_HANDS)
 
@@ -139,7 +138,7 @@ def test_a_real_request_for_a_seat_enters_nobody_in_a_made_up_tournament(version
     before = host.peer.store.clone()
     ann = sit(evening, "ann")
     for guest in (host, ann):
-        guest.do(r.Propose(r.Start()))
+        guest.do(m.Propose(m.Start()))
     evening.play_until(lambda: ann.heard("hand_settled"), calls)
     hers = [
         message
@@ -153,11 +152,11 @@ def test_a_real_request_for_a_seat_enters_nobody_in_a_made_up_tournament(version
     host.peer.start()
     puppets = [sit(evening, name, "call") for name in ("one", "two")]
     puppets[0].peer.send(None, encode(Submission(hers[0])))
-    evening.until(lambda: len(host.state.lobby.seats) == 4)
-    say(host, r.Propose(r.Start()))
+    evening.until(lambda: len(host.state.lasting.seats) == 4)
+    say(host, m.Propose(m.Start()))
     for message in hers[1:]:
         puppets[0].peer.send(None, encode(Submission(message)))
         evening.run(0.3)
-    evening.play_until(lambda: host.state.lobby.hands > 5 or host.state.lobby.closed, calls)
+    evening.play_until(lambda: host.state.lasting.hands > 5 or host.state.lasting.closed, calls)
     made_up = evening.verify(host)[1].table.state
     assert (made_up.net(ann.peer.key) < 0) is loses

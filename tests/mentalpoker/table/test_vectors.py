@@ -11,8 +11,7 @@ import pytest
 from games.actions import Call, Discard, Fold
 from games.rules.stakes import Stakes
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
-from mentalpoker.table.lobby import Lobby, Seat
+from mentalpoker.table.lasting_state import LastingState, Seat
 from mentalpoker.table.rules import Mix, Rules
 from mentalpoker.table.versions import VERSIONS
 from mentalpoker.transcript.format import Logged, read_records
@@ -33,7 +32,7 @@ VALUES = {
     "seat 2 is ready for hand 3 at 5/10, after 40 s": m.Ready(2, TERMS, 40, 0, False, True),
     "seat 2 is overdue with keys": m.Overdue(2, m.Task.KEYS),
     "seat 1 reveals the one-byte keys 05 and 06": m.Reveal(1, TAG, b"\x05\x06"),
-    "a proposal to grant seat 0 500 chips": r.Propose(r.Grant(0, 500)),
+    "a proposal to grant seat 0 500 chips": m.Propose(m.Grant(0, 500)),
     "a line of -800": m.SignLine(-800, 0),
 }
 NAMES = sorted(path.name.removesuffix(".mpt.gz") for path in FOLDER.glob("*.mpt.gz"))
@@ -92,7 +91,7 @@ def test_the_vectors_have_every_message_and_motion():
                 except WireError:
                     continue
                 met |= {type(message), type(getattr(message, "motion", message))}
-    kinds = set(filter(CODEC.knows, [*get_args(m.Message), *get_args(r.Motion)]))
+    kinds = set(filter(CODEC.knows, [*get_args(m.Message), *get_args(m.Motion)]))
     assert kinds - met == set()
     assert all(
         f'"{k.__name__}"' in page("protocol.md") or f"`{k.__name__}`" in page("protocol.md")
@@ -100,9 +99,9 @@ def test_the_vectors_have_every_message_and_motion():
     )
 
 
-@pytest.mark.parametrize("kind", [Lobby, Seat])
-def test_the_page_gives_each_signed_field_in_order(kind):
-    table = page("checkpoints.md").split(f"| {kind.__name__} | Is |")[1].split("\n\n")[0]
+@pytest.mark.parametrize(("title", "kind"), [("Lobby", LastingState), ("Seat", Seat)])
+def test_the_page_gives_each_signed_field_in_order(title, kind):
+    table = page("checkpoints.md").split(f"| {title} | Is |")[1].split("\n\n")[0]
     assert tuple(re.findall(r"^\| `(\w+)`", table, re.M)) == CODEC._layouts[kind]
 
 

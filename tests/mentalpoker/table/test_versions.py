@@ -13,11 +13,11 @@ from games.actions import Fold
 from mentalpoker.player import commands as c
 from mentalpoker.storage import home
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
-from mentalpoker.table import schedule, settlement
-from mentalpoker.table.checkpoint import Checkpoint, Start
+from mentalpoker.table import next_hand, settlement
+from mentalpoker.table.checkpoint import Checkpoint, HandStart
 from mentalpoker.table.errors import Drift, TableError
 from mentalpoker.table.rules import short_id
+from mentalpoker.table.stakes import terms_for
 from mentalpoker.table.table import Table
 from mentalpoker.transcript import cross_check, format
 from mentalpoker.transcript.cross_check import Comparison
@@ -47,7 +47,7 @@ def test_editing_a_statistic_fails_closed_at_version_1_and_changes_nothing_at_2(
         with pytest.raises(format.TranscriptError, match="does not compute"):
             old.verify(ann)
         state = new.verify(other_ann)[1].table.state
-    assert {seat.name: seat.stack for seat in state.lobby.seats} == stacks(other_ann)
+    assert {seat.name: seat.stack for seat in state.lasting.seats} == stacks(other_ann)
 
 
 def odd_chip(state, play, settle=settlement.settle):
@@ -66,14 +66,14 @@ def test_a_verifier_that_computes_otherwise_never_says_valid(version, players, e
     def in_last_hand(state, play, settle=settlement.settle):
         (odd_chip if play.deal.number == 3 else settle)(state, play)
 
-    def other_terms(state, plan, terms_for=schedule.terms_for):
+    def other_terms(state, plan, terms_for=terms_for):
         return replace(terms_for(state, plan), unit=7)
 
     patch = {
         "a payout": mock.patch.object(settlement, "settle", odd_chip),
         "the last payout": mock.patch.object(settlement, "settle", in_last_hand),
-        "the stakes": mock.patch.object(schedule, "terms_for", other_terms),
-        "the deck": mock.patch.object(schedule, "_from_dealers_left", lambda dealt: (0, 1)),
+        "the stakes": mock.patch.object(next_hand, "terms_for", other_terms),
+        "the deck": mock.patch.object(next_hand, "_from_dealers_left", lambda dealt: (0, 1)),
     }[edit]
     with patch, pytest.raises(format.TranscriptError, match="does not compute"):
         evening.verify(guests[0])
@@ -84,7 +84,7 @@ def test_a_live_player_who_computes_otherwise_stops_and_says_why():
     evening.until(lambda: cat.heard("hand_settled"))
     cat.state.seat(0).time_bank += 1
     evening.until(lambda: cat.player.finished)
-    assert "does not compute" in cat.player.failure and isinstance(cat.player.follower.fault, Drift)
+    assert "does not compute" in cat.player.failure and isinstance(cat.player.reader.fault, Drift)
     cat.peer.crash()
     evening.until(lambda: len(ann.heard("hand_settled")) > 4)
     assert not bob.player.failure
@@ -111,15 +111,15 @@ def test_partners_who_hold_most_of_a_hand_but_few_of_the_members_stop_nothing(wa
     evening = SimTable(1, rules_for(grace=1, clock=1, hands=1))
     guests = [sit(evening) for _ in range(5)]
     for guest in guests[3:]:
-        guest.do(r.SitOut())
+        guest.do(m.SitOut())
     for guest in guests:
-        guest.do(r.Propose(r.Start()))
+        guest.do(m.Propose(m.Start()))
     ann = guests[0]
     evening.until(lambda: ann.state.running)
     for partner in guests[1:3]:
         name_a_false_hand(partner)
     for partner in guests[1:3] * (not waits):
-        say(partner, r.Leave(for_good=False))
+        say(partner, m.Leave(for_good=False))
     evening.play_until(lambda: ann.heard("hand_settled"), calls)
     evening.run(1)
     assert bool(ann.heard("forfeit")) is waits and not ann.player.failure and evening.verify(ann)
@@ -135,11 +135,11 @@ def test_the_last_to_leave_cannot_disown_a_hand_with_a_spare_key(version):
     evening, (*honest, mal, spare) = in_play(5, version=version)
     evening.play_until(lambda: mal.heard("hand_settled"), calls)
     for guest in honest:
-        guest.do(r.Leave(for_good=False), seconds=2)
+        guest.do(m.Leave(for_good=False), seconds=2)
     for liar in (mal, spare):
         name_a_false_hand(liar)
     evening.run(2)
-    assert len(mal.state.members) == 2 and not honest[0].player.follower.fault
+    assert len(mal.state.members) == 2 and not honest[0].player.reader.fault
     assert evening.verify(honest[0])
 
 
@@ -147,16 +147,16 @@ def test_partners_who_take_turns_at_being_members_stop_nothing():
     evening = SimTable(1, rules_for(clock=0))
     ann, first, second, *rest = guests = [sit(evening) for _ in range(5)]
     for guest in rest:
-        guest.do(r.SitOut())
+        guest.do(m.SitOut())
     for guest in guests:
-        guest.do(r.Propose(r.Start()))
+        guest.do(m.Propose(m.Start()))
     evening.until(lambda: any(guest.turn() for guest in guests))
     name_a_false_hand(first)
-    say(first, r.Leave(for_good=True))
+    say(first, m.Leave(for_good=True))
     third = evening.arrive(None, "third")
     evening.run(3)
     for guest in (ann, *rest):
-        guest.do(r.Vote(ann.state.lobby.polls[0].id, True), seconds=1)
+        guest.do(m.Vote(ann.state.lasting.polls[0].id, True), seconds=1)
     evening.until(lambda: third.peer.key in ann.state.members)
     name_a_false_hand(third)
     name_a_false_hand(second)
@@ -166,12 +166,12 @@ def test_partners_who_take_turns_at_being_members_stop_nothing():
 
 def test_a_ledger_stops_where_the_players_part_from_it(monkeypatch):
     evening, (ann, *others) = in_play(3)
-    evening.play_until(lambda: ann.state.lobby.hands == 2, calls)
+    evening.play_until(lambda: ann.state.lasting.hands == 2, calls)
     for liar in others:
         name_a_false_hand(liar)
     evening.until(lambda: ann.player.finished)
     monkeypatch.setattr(home, "standard_group", lambda: evening.checker.group)
-    copy = home.open_copy(ann.archive)
+    copy = home.open_copy(ann.store)
     assert isinstance(copy.fault, Drift) and any(result.net for result in copy.night.results)
     with pytest.raises(Drift):
         copy.sound()
@@ -202,7 +202,7 @@ def test_only_one_module_tests_a_tables_version():
 
 def test_every_wire_tag_is_written_out():
     assert m.Tagged.__struct_config__.tag is None and m.InHand.__struct_config__.tag is None
-    for kind in (*get_args(m.Message), *get_args(r.Motion), *get_args(format.Record)):
+    for kind in (*get_args(m.Message), *get_args(m.Motion), *get_args(format.Record)):
         assert isinstance(kind.__struct_config__.tag, str)
 
 
@@ -213,13 +213,13 @@ def forger(request):
     ann, mal = sit(evening, "ann", "call"), sit(evening, "mal", "call")
     mal.do(c.AddBot("call"))
     evening.until(lambda: ann.heard("closed"))
-    hand = next(n for n in (1, 2, 3) if mal.archive.record(n).deal.names[1] == "ann")
+    hand = next(n for n in (1, 2, 3) if mal.store.record(n).deal.names[1] == "ann")
     return evening, ann, mal, hand
 
 
 def forged_hand(evening, mal, hand, path, big_blind):
     """He makes himself the only signer, adds a key to time ann out with, and ends the hand."""
-    start, me, codec = mal.archive.start(hand), mal.peer.identity, mal.state.version.codec
+    start, me, codec = mal.store.start(hand), mal.peer.identity, mal.state.version.codec
     real = codec.decode(start.checkpoint, Checkpoint)
     chain, ballot = Chain.restore(real.chain), Ballot(99, me.key)
     chain.mark, chain.views = replace(chain.mark, ballot=ballot), {ballot: frozenset([me.key])}
@@ -227,8 +227,8 @@ def forged_hand(evening, mal, hand, path, big_blind):
     checkpoint = codec.encode(
         replace(real, chain=chain.snapshot(), deal=replace(real.deal, stakes=stakes))
     )
-    genesis = mal.archive.genesis()
-    table = Table.restore(genesis, evening.checker, Start(checkpoint, start.passes))
+    genesis = mal.store.genesis()
+    table = Table.restore(genesis, evening.checker, HandStart(checkpoint, start.passes))
     bodies = [codec.encode(m.Act(seat, table.state.play.tag, Fold())) for seat in (1, 2)]
     first = table.chain.counters[me.key] + 1
     batch = [
@@ -258,9 +258,9 @@ def test_a_hand_cannot_be_given_stakes_that_its_players_did_not_sign(forger, tmp
 
 def test_a_hand_is_held_against_the_checkpoint_in_our_own_copy(forger, tmp_path, monkeypatch):
     evening, ann, mal, hand = forger
-    stored = SimpleNamespace(id=short_id(evening.table_id), path=None, lobby=ann.state.lobby)
+    stored = SimpleNamespace(id=short_id(evening.table_id), path=None, lasting=ann.state.lasting)
     ours = SimpleNamespace(tables=lambda: [stored])
-    monkeypatch.setattr(cross_check, "reading", lambda _: nullcontext(ann.archive))
+    monkeypatch.setattr(cross_check, "reading", lambda _: nullcontext(ann.store))
     monkeypatch.setattr(
         ann.peer.store,
         "digest",

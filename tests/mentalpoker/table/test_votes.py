@@ -8,7 +8,6 @@ from mentalpoker.player import commands as c
 from mentalpoker.player.autopilot import LONGEST_PAUSE_SECONDS
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
 from mentalpoker.table.rules import Tournament
 from netmesh.chain.signatures import sign_message
 from netmesh.identity import Identity
@@ -33,26 +32,26 @@ def test_the_winner_of_an_all_in_cannot_admit_anyone_alone(version, is_admitted,
     evening, winner, _ = after_an_all_in(2, version=version, rebuys=rebuys)
     evening.arrive(None, "puppet")
     evening.run(2)
-    winner.do(r.Vote(1, True))
+    winner.do(m.Vote(1, True))
     assert ("puppet" in stacks(winner)) is is_admitted
 
 
 @pytest.mark.parametrize(("rebuys", "passes"), [(True, False), (False, True)])
 def test_the_broke_vote_on_the_game_only_where_they_can_rebuy(rebuys, passes):
     _, winner, _ = after_an_all_in(2, rebuys=rebuys)
-    winner.do(r.Propose(r.BombPot()))
-    assert winner.state.lobby.bomb_pot is passes
+    winner.do(m.Propose(m.BombPot()))
+    assert winner.state.lasting.bomb_pot is passes
 
 
 def test_two_finalists_cannot_remove_the_third_while_the_eliminated_look_on():
     _, (ann, *others) = in_play(5, tournament=Tournament(20))
     for guest in (ann, *others):
-        for seat in guest.state.lobby.seats[3:]:
+        for seat in guest.state.lasting.seats[3:]:
             seat.stack = 0
     for guest in others[:2]:
-        guest.do(r.Propose(r.Remove(0, ban=False)))
+        guest.do(m.Propose(m.Remove(0, ban=False)))
     assert not ann.seat.is_gone
-    others[2].do(r.Vote(1, True))
+    others[2].do(m.Vote(1, True))
     assert ann.seat.is_gone
 
 
@@ -63,8 +62,8 @@ def test_an_unattended_seat_does_not_carry_an_admission_over_a_no(version, is_ad
     evening.until(lambda: ann.state.running)
     evening.arrive(None, "puppet")
     evening.run(2)
-    mal.do(r.Vote(1, True))
-    ann.do(r.Vote(1, False))
+    mal.do(m.Vote(1, True))
+    ann.do(m.Vote(1, False))
     assert ("puppet" in stacks(ann)) is is_admitted
 
 
@@ -75,10 +74,10 @@ def test_two_people_of_five_seats_cannot_admit_anyone_over_the_third():
     evening.until(lambda: ann.state.running)
     evening.arrive(None, "puppet")
     evening.run(2)
-    mal.do(r.Vote(1, True))
-    partner.do(r.Vote(1, True))
+    mal.do(m.Vote(1, True))
+    partner.do(m.Vote(1, True))
     assert "puppet" not in stacks(ann)
-    ann.do(r.Vote(1, True))
+    ann.do(m.Vote(1, True))
     assert "puppet" in stacks(ann)
 
 
@@ -91,7 +90,7 @@ def test_unattended_seats_admit_newcomers_when_no_person_is_seated():
 @pytest.mark.parametrize(("version", "stack"), [(1, 100_000), (2, 1000)])
 def test_the_founder_cannot_grant_himself_chips_before_the_others_sit(version, stack):
     host = sit(SimTable(1, rules_for(rebuys=False, version=version)))
-    host.do(r.Propose(r.Grant(0, 99_000)))
+    host.do(m.Propose(m.Grant(0, 99_000)))
     assert host.seat.stack == stack
 
 
@@ -99,7 +98,7 @@ def test_what_the_founder_passed_alone_is_shown_to_later_arrivals():
     evening = SimTable(1, rules_for(players=2, rebuys=False))
     host = sit(evening, "host")
     host.do(c.AddBot("call"), seconds=3)
-    host.do(r.Propose(r.Grant(0, 99_000)))
+    host.do(m.Propose(m.Grant(0, 99_000)))
     bob = evening.arrive(None, "bob", sits_at_once=False)
     evening.run(3)
     said = "Grant host 99000 chips? Passed by host."
@@ -117,7 +116,7 @@ def flood(evening, guests, keys, seconds=8):
 
 
 def request_of(guest, newcomer):
-    return next((p for p in guest.state.lobby.polls if p.proposer == newcomer.peer.key), None)
+    return next((p for p in guest.state.lasting.polls if p.proposer == newcomer.peer.key), None)
 
 
 @pytest.mark.parametrize("is_backed", [False, True])
@@ -125,8 +124,8 @@ def request_of(guest, newcomer):
 def test_throwaway_keys_do_not_keep_a_newcomer_out(version, gets_a_vote, is_backed):
     evening, guests = in_play(3, version=version, clock=0)
     flood(evening, guests, range(20))
-    for poll in list(guests[2].state.lobby.polls) * is_backed:
-        guests[2].do(r.Vote(poll.id, True), seconds=0.05)
+    for poll in list(guests[2].state.lasting.polls) * is_backed:
+        guests[2].do(m.Vote(poll.id, True), seconds=0.05)
     dan = evening.arrive(None, "dan")
     evening.run(3)
     flood(evening, guests, [20], seconds=1)
@@ -142,9 +141,9 @@ def test_a_newcomer_who_is_crowded_out_asks_again_and_one_vote_keeps_his_place()
     flood(evening, guests, range(20))
     evening.until(lambda: request_of(guests[0], dan))
     poll = request_of(guests[0], dan).id
-    guests[0].do(r.Vote(poll, True))
+    guests[0].do(m.Vote(poll, True))
     flood(evening, guests, range(20, 45))
-    guests[1].do(r.Vote(poll, True), seconds=3)
+    guests[1].do(m.Vote(poll, True), seconds=3)
     assert poll > 1 and dan.seat.stack == 1000 and not dan.player.failure
 
 
@@ -152,7 +151,7 @@ def paused_among_bots(version=2):
     evening = SimTable(1, rules_for(players=3, version=version, grace=20))
     ann, robo, _ = sit(evening), sit(evening, strategy="call"), sit(evening, strategy="call")
     evening.until(ann.turn)
-    ann.do(r.Pause(True))
+    ann.do(m.Pause(True))
     return evening, ann, robo
 
 
@@ -160,37 +159,37 @@ def paused_among_bots(version=2):
 @pytest.mark.parametrize("how", ["crashes", "quits"])
 def test_unattended_seats_end_a_pause_whose_author_has_gone(version, how):
     evening, ann, robo = paused_among_bots(version)
-    ann.peer.crash() if how == "crashes" else ann.do(r.Leave(for_good=False))
+    ann.peer.crash() if how == "crashes" else ann.do(m.Leave(for_good=False))
     evening.until(lambda: len(robo.heard("hand_settled")) > 1)
-    assert robo.state.lobby.paused_by is None
+    assert robo.state.lasting.paused_by is None
 
 
 def test_a_pause_among_unattended_seats_is_long_but_not_endless():
     evening, _, robo = paused_among_bots()
     evening.run(LONGEST_PAUSE_SECONDS - 10)
-    assert robo.state.lobby.paused_by == 0
+    assert robo.state.lasting.paused_by == 0
     evening.run(20)
-    assert robo.state.lobby.paused_by is None
+    assert robo.state.lasting.paused_by is None
 
 
 def test_a_pause_is_left_far_longer_to_a_person_who_is_there_to_end_it():
     evening = SimTable(1, rules_for(players=3, grace=5))
     ann, bob, _ = sit(evening), sit(evening), sit(evening, strategy="call")
     evening.until(ann.turn)
-    ann.do(r.Pause(True))
+    ann.do(m.Pause(True))
     ann.peer.crash()
     evening.run(2 * LONGEST_PAUSE_SECONDS)
-    assert bob.state.lobby.paused_by == 0
+    assert bob.state.lasting.paused_by == 0
     evening.run(LONGEST_PAUSE_SECONDS + 10)
-    assert bob.state.lobby.paused_by is None
-    bob.do(r.Pause(True), seconds=3)
+    assert bob.state.lasting.paused_by is None
+    bob.do(m.Pause(True), seconds=3)
     assert len(bob.heard("pause")) == 4
 
 
 def put_out(guest, voters, ban):
     seat = guest.seat.id
     for voter in voters:
-        voter.do(r.Propose(r.Remove(seat, ban)), seconds=0.1)
+        voter.do(m.Propose(m.Remove(seat, ban)), seconds=0.1)
     assert voters[0].state.seat(seat).is_gone and voters[0].state.running.is_live(seat)
 
 
@@ -203,11 +202,11 @@ def test_someone_who_is_put_out_in_mid_hand_plays_it_to_the_end(mishap, ban):
         evening.run(2)
     put_out(cat, [ann, bob], ban)
     if mishap == "is refused something":
-        cat.do(r.SitOut())
+        cat.do(m.SitOut())
         assert cat.heard("refused")
-    assert not (cat.player.finished or cat.view().may_sit or ann.state.lobby.polls)
+    assert not (cat.player.finished or cat.view().may_sit or ann.state.lasting.polls)
     evening.play_until(lambda: ann.heard("hand_settled"), calls)
-    assert not any(isinstance(event, Killed) for event in ann.archive.record(1).replay().events)
+    assert not any(isinstance(event, Killed) for event in ann.store.record(1).replay().events)
 
 
 def test_a_banned_player_stays_until_his_bot_has_played_out_its_hand():
@@ -227,6 +226,6 @@ def test_someone_who_is_put_out_and_quits_folds_rather_than_hold_up_the_hand():
     _, (ann, bob, cat) = in_play(3)
     put_out(cat, [ann, bob], ban=False)
     assert cat.view().exit.is_live
-    cat.do(r.Leave(False))
+    cat.do(m.Leave(False))
     assert not ann.state.is_live(cat.seat)
     assert len(ann.state.play.cards.jobs) == 1

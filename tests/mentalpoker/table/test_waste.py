@@ -4,7 +4,6 @@ import pytest
 
 from games.actions import Check
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
 from mentalpoker.table.message_budget import BUDGET, FORGIVEN_EACH_DEAL, STRANGER_MESSAGES
 from netmesh.wire import encode
 from tests.support.table.scenes import calls, in_play, say
@@ -15,7 +14,7 @@ JUNK = {
     "unreadable": lambda state: FILLER,
     "a late pass": lambda state: m.Relocked(1, bytes(32), m.Relock(FILLER, b"", b"", b"")),
     "padded keys": lambda state: m.Act(1, state.play.tag, Check(), (m.Key(999, 1, FILLER),)),
-    "bad games": lambda state: r.Choose(FILLER),
+    "bad games": lambda state: m.Choose(FILLER),
 }
 
 
@@ -37,29 +36,29 @@ def test_a_member_who_floods_is_ejected_and_his_junk_is_no_longer_stored(junk, p
 def test_restarting_the_deck_over_and_over_runs_out_and_harms_nobody_else():
     evening, (ann, bob, mal) = in_play(3, clock=0)
     for _ in range(300):
-        say(mal, r.SitOut())
+        say(mal, m.SitOut())
         evening.run(0.01)
-        say(mal, r.SitIn())
+        say(mal, m.SitIn())
         evening.run(0.01)
     evening.until(lambda: ann.heard("ejected"))
-    assert [seat.waste > 100_000 for seat in ann.state.lobby.seats] == [False, False, True]
+    assert [seat.waste > 100_000 for seat in ann.state.lasting.seats] == [False, False, True]
     evening.play_until(lambda: len(bob.heard("hand_settled")) == 2, calls)
 
 
 def test_an_honest_program_refuses_its_own_player_well_before_the_table_would():
     _, (ann, bob) = in_play(2, clock=0)
     for _ in range(300):
-        ann.do(r.Pause(False), seconds=0.02)
+        ann.do(m.Pause(False), seconds=0.02)
     assert "play a few hands first" in ann.heard("refused")[-1].text
     assert ann.seat.waste <= BUDGET / 2
-    ann.do(r.Leave(for_good=True), seconds=3)
+    ann.do(m.Leave(for_good=True), seconds=3)
     assert not bob.heard("ejected") and bob.state.seat(0).signed
 
 
 def test_ordinary_play_wastes_far_less_than_is_forgiven():
     evening, (ann, *_) = table_of(3, "blind-mans-bluff", "random", hands=5, chips=10**6)
     evening.until(lambda: ann.heard("closed"))
-    assert max(seat.waste for seat in ann.state.lobby.seats) < FORGIVEN_EACH_DEAL / 10
+    assert max(seat.waste for seat in ann.state.lasting.seats) < FORGIVEN_EACH_DEAL / 10
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -71,5 +70,5 @@ def test_a_key_with_no_seat_is_barred_after_a_few_dozen_messages(version):
     for _ in range(100):
         say(stranger, b"junk")
         evening.run(0.4)
-    committed = ann.player.follower.table.chain.counters[stranger.peer.key]
+    committed = ann.player.reader.table.chain.counters[stranger.peer.key]
     assert STRANGER_MESSAGES <= committed < STRANGER_MESSAGES + 8

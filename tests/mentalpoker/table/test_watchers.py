@@ -7,11 +7,10 @@ from functools import partial
 import pytest
 
 from mentalpoker.client.snapshot import Surroundings, table_view
+from mentalpoker.player import admission, briefing
 from mentalpoker.player import commands as c
-from mentalpoker.player import doorstep, knocking
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
-from mentalpoker.table.state import Knock
+from mentalpoker.table.state import AdmissionAnswer
 from netmesh.chain.events import Briefing
 from tests.support.table.scenes import calls, in_play, restart, say, sit
 from tests.support.table.sim_table import SimTable, rules_for
@@ -25,7 +24,7 @@ def lurker(evening, name="spy"):
 
 def hands_held(guest):
     """By his log, which holds all that he was ever sent and could commit."""
-    return guest.player.follower.table.state.lobby.hands
+    return guest.player.reader.table.state.lasting.hands
 
 
 def play_hands(evening, guest, count):
@@ -34,9 +33,9 @@ def play_hands(evening, guest, count):
 
 
 def everyone_votes(guests, yes=True):
-    poll = guests[0].state.lobby.polls[-1].id
+    poll = guests[0].state.lasting.polls[-1].id
     for guest in guests:
-        guest.do(r.Vote(poll, yes), seconds=1.5)
+        guest.do(m.Vote(poll, yes), seconds=1.5)
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -53,7 +52,7 @@ def test_a_key_that_is_not_admitted_gets_no_hand(version, comes):
     view = spy.view()
     assert not hands_held(spy) and view.hand is None and view.outside and view.may_sit
     assert [(seat.name, seat.stack) for seat in view.seats] == [
-        (seat.name, seat.stack) for seat in ann.state.lobby.seats
+        (seat.name, seat.stack) for seat in ann.state.lasting.seats
     ]
 
 
@@ -70,7 +69,7 @@ def test_a_watcher_is_voted_in_announced_listed_and_can_be_sent_away():
     evening.run(1)
     assert table_view(eve.player.peer, Surroundings(watching=True)).watching
     assert eve.heard("hand_verified") and len(ann.state.members) == 2
-    ann.do(r.Propose(r.Dismiss(eve.peer.key)))
+    ann.do(m.Propose(m.Dismiss(eve.peer.key)))
     everyone_votes(guests[1:])
     seen = hands_held(eve)
     play_hands(evening, ann, 2)
@@ -81,7 +80,7 @@ def test_someone_who_is_waiting_for_a_vote_can_quit_at_once():
     evening, _ = in_play(2)
     eve = lurker(evening, "eve")
     eve.do(c.Sit(), seconds=2)
-    eve.do(r.Leave(for_good=False), seconds=0.1)
+    eve.do(m.Leave(for_good=False), seconds=0.1)
     assert eve.player.finished and eve.player.took_part
 
 
@@ -110,26 +109,26 @@ def test_one_who_is_refused_is_told_and_may_ask_again():
 def test_whoever_has_gone_sees_his_last_hand_out_and_no_more(how):
     evening, (ann, bob, cat) = in_play(3)
     if how == "leaves":
-        cat.do(r.Leave(for_good=True))
+        cat.do(m.Leave(for_good=True))
     for guest in (ann, bob) * (how != "leaves"):
-        guest.do(r.Propose(r.Remove(2, ban=how == "is banned")))
+        guest.do(m.Propose(m.Remove(2, ban=how == "is banned")))
     play_hands(evening, ann, 1)
     restart(ann)
     restart(bob)
     play_hands(evening, ann, 3)
-    assert cat.archive.record(1) and not cat.archive.record(2)
+    assert cat.store.record(1) and not cat.store.record(2)
 
 
 def test_a_ban_ends_a_watchers_reading_too():
     evening = SimTable(1, rules_for(players=3))
     ann, mal = sit(evening), sit(evening, "mal")
-    mal.do(r.Leave(for_good=True))
+    mal.do(m.Leave(for_good=True))
     say(mal, m.AskToWatch("mal"))
-    evening.until(lambda: ann.state.lobby.watchers)
-    ann.do(r.Propose(r.Remove(1, ban=True)))
+    evening.until(lambda: ann.state.lasting.watchers)
+    ann.do(m.Propose(m.Remove(1, ban=True)))
     sit(evening), sit(evening)
     play_hands(evening, ann, 1)
-    assert not ann.state.lobby.watchers and not hands_held(mal)
+    assert not ann.state.lasting.watchers and not hands_held(mal)
 
 
 def test_a_table_of_version_1_takes_no_watchers():
@@ -154,16 +153,16 @@ def test_a_newcomer_is_told_when_the_table_lacks_its_majority(players):
 
 def test_a_false_briefing_that_arrives_first_does_not_turn_a_newcomer_away():
     evening, (ann, bob, mal) = in_play(3)
-    closed = copy.deepcopy(mal.state.lobby)
+    closed = copy.deepcopy(mal.state.lasting)
     closed.closing = True
-    lie = doorstep.briefing(dataclasses.replace(mal.state, lobby=closed), b"", ())
+    lie = briefing.briefing(dataclasses.replace(mal.state, lasting=closed), b"", ())
     mal.peer.app.brief = lambda key, _: mal.peer.replica.brief(key, lie)
     dan = evening.arrive(None, "dan")
     evening.network.cut([ann.peer, bob.peer], [dan.peer])
     evening.until(lambda: dan.player.peer and dan.player.peer.doorstep)
     evening.run(1)
     evening.heal()
-    evening.until(lambda: ann.state.lobby.polls)
+    evening.until(lambda: ann.state.lasting.polls)
     assert not dan.player.failure
 
 
@@ -173,10 +172,10 @@ def test_false_briefings_neither_turn_a_newcomer_away_nor_break_his_screen(liars
     dan = evening.arrive(None, "dan")
     evening.run(2)
     key, peer = dan.peer.key, dan.player.peer
-    honest = doorstep.briefing(ann.state, key, ())
-    bob.state.knocks[key] = Knock(bob.state.knocks[key].turn, "Go away.")
-    bob.state.lobby.closing, bob.state.lobby.polls = True, []
-    for lie in [doorstep.briefing(bob.state, key, ()), honest[:-3], b"\x91" * 10_000]:
+    honest = briefing.briefing(ann.state, key, ())
+    bob.state.knocks[key] = AdmissionAnswer(bob.state.knocks[key].turn, "Go away.")
+    bob.state.lasting.closing, bob.state.lasting.polls = True, []
+    for lie in [briefing.briefing(bob.state, key, ()), honest[:-3], b"\x91" * 10_000]:
         heard = [Briefing(bytes([n]), 9, d) for n, d in enumerate([lie] * liars + [honest] * 2)]
-        told = doorstep.read(peer.table.state, heard, partial(knocking.has_room, peer))
-        assert told.answer is None and told.is_voting and not told.state.lobby.closing
+        told = briefing.read(peer.table.state, heard, partial(admission.has_room, peer))
+        assert told.answer is None and told.is_voting and not told.state.lasting.closing

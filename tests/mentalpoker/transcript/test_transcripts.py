@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from mentalpoker.deck.proof_checker import Checker
+from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.group import standard_group
 from mentalpoker.table.checkpoint import Checkpoint
 from mentalpoker.table.hand_record import HandRecord
@@ -26,7 +26,7 @@ def ann():
 def verify(path, data=None):
     if data is not None:
         path.write_bytes(data)
-    return list(Verification(path).findings(Checker(small_group())))
+    return list(Verification(path).findings(ProofChecker(small_group())))
 
 
 def records_of(path):
@@ -39,7 +39,7 @@ def file_of(records):
 
 
 def test_verify_finds_the_hands_that_were_played(ann, tmp_path):
-    played = [replace(record, own=()) for record in ann.archive.records()]
+    played = [replace(record, own=()) for record in ann.store.records()]
     assert verify(ann.transcript(tmp_path / "all")) == played and len(played) == 3
     for hand in (1, 2, 3):
         assert verify(ann.transcript(tmp_path / "one", hand)) == [played[hand - 1]]
@@ -94,11 +94,11 @@ def test_one_hand_cannot_be_given_other_names_or_stacks(ann, tmp_path):
     codec = ann.state.version.codec
     for name, cause in [("Bob\x1b[2J", "its roster is not"), ("Alice", "does not compute")]:
         renamed = codec.decode(skip.checkpoint, Checkpoint)
-        renamed.lobby.seats[1].name = name
+        renamed.lasting.seats[1].name = name
         with pytest.raises(TranscriptError, match=cause):
             verify(path, file_of([genesis, Skip(codec.encode(renamed)), *rest]))
     checkpoint = codec.decode(skip.checkpoint, Checkpoint)
-    for seat in checkpoint.lobby.seats:
+    for seat in checkpoint.lasting.seats:
         seat.stack = seat.bought = 5000
     richer = replace(checkpoint, deal=replace(checkpoint.deal, stacks=(5000, 5000)))
     with pytest.raises(TranscriptError, match="does not compute"):
@@ -124,7 +124,7 @@ def test_no_table_in_the_test_group_passes_the_real_verifier(ann, tmp_path):
 @pytest.mark.parametrize("with_cheat", [False, True])
 def test_checking_on_every_core_finds_the_same(with_cheat, tmp_path, monkeypatch):
     evening, (ann, bob, _) = table_of(3, "two-card-madness", group=standard_group(), hands=3)
-    evening.until(lambda: ann.state.lobby.hands == 2)
+    evening.until(lambda: ann.state.lasting.hands == 2)
     if with_cheat:
         BadLock(bob, "marked card")
     evening.until(lambda: ann.heard("closed"))
@@ -146,4 +146,4 @@ def test_mangled_messages_never_crash_the_table():
 
     liar.doctor = mangle
     evening.until(lambda: guests[0].heard("closed"))
-    assert evening.verify(guests[0])[1].table.state.lobby == guests[0].state.lobby
+    assert evening.verify(guests[0])[1].table.state.lasting == guests[0].state.lasting

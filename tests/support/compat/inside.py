@@ -11,7 +11,7 @@ from mentalpoker.deck import proof_checker
 from mentalpoker.sra.group import standard_group
 from mentalpoker.storage.home import Home
 from mentalpoker.table.hand_record import HandRecord
-from mentalpoker.table.requests import Pause
+from mentalpoker.table.messages import Pause
 from mentalpoker.transcript.verifier import Verification
 from netmesh.links.address import Address
 from netmesh.links.settings import load_settings, save_settings

@@ -25,21 +25,21 @@ class Pin:
 
     def pack(self, folder):
         """One archive, since every home holds the same log and xz then stores it once."""
-        with tarfile.open(self.homes, "w:xz") as archive:
+        with tarfile.open(self.homes, "w:xz") as store:
             for path in sorted(folder.rglob("*")):
                 if path.is_file() and path.suffix != ".lock":
                     member = tarfile.TarInfo(path.relative_to(folder).as_posix())
                     member.size, member.mode = path.stat().st_size, 0o600
                     with path.open("rb") as file:
-                        archive.addfile(member, file)
+                        store.addfile(member, file)
 
     def unpack(self, folder):
         """Leaves a home in `folder` for each player, under their name."""
-        with tarfile.open(self.homes) as archive:
-            for member in archive:
+        with tarfile.open(self.homes) as store:
+            for member in store:
                 path = folder / member.name
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(archive.extractfile(member).read())
+                path.write_bytes(store.extractfile(member).read())
         return folder
 
 

@@ -14,7 +14,7 @@ from games.rules.hand_options import HandOptions
 from games.rules.stakes import first_levels, stakes_text
 from games.text.narrate import narrate
 from games.turns import passive_action
-from mentalpoker.client.channel import Port
+from mentalpoker.client.channel import Channel
 from mentalpoker.client.view import Exit, Phase, PlayedHand, SeatView, TableView, Wait
 from mentalpoker.notice import Notice
 from mentalpoker.player.commands import Decide
@@ -40,8 +40,8 @@ class Rig:
         self.hand = Hand(self.game, self.stacks, stakes, more.pop("options", HandOptions()))
         self.dealer = Dealer(self.hand, rng, [*first, *rest])
         self.rules = Rules(TABLE_VERSION, Mix((self.game.source,)), **{"odds": False, **more})
-        self.port = Port()
-        self.session = Session(self.port, home)
+        self.channel = Channel()
+        self.session = Session(self.channel, home)
         self.changes = {}
         self.told = 0
         self.publish()
@@ -53,7 +53,7 @@ class Rig:
         texts = (narrate(event, self.names) for event in self.hand.events[self.told :])
         self.told = len(self.hand.events)
         told = [Notice("play", text) for text in texts if text]
-        self.port.publish(replace(self._view(), **self.changes), [*told, *notices])
+        self.channel.publish(replace(self._view(), **self.changes), [*told, *notices])
         if self.session is not None:
             self.session.refresh()
 
@@ -97,7 +97,7 @@ class Rig:
 
     def sent(self):
         """The commands sent since the last call, with each Decide as its action."""
-        commands = iter(self.port.next_command, None)
+        commands = iter(self.channel.next_command, None)
         return [each.action if isinstance(each, Decide) else each for each in commands]
 
     def enter(self, *lines):

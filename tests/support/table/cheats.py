@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from games.actions import Check, Raise
 from mentalpoker.table import messages as m
-from mentalpoker.table import requests as r
 from tests.support.log.cheats import Forker
 from tests.support.sra.cheats import KEY_CHEATS, RELOCK_CHEATS, SHUFFLE_CHEATS
 
@@ -158,7 +157,7 @@ class FalseTimeouts(Cheat):
 
 class ComesAndGoes(Cheat):
     def meddle(self, app):
-        moves = [r.SitOut(), r.SitIn(), r.Leave(False), m.Back(), r.StandUp(), r.SitIn()]
+        moves = [m.SitOut(), m.SitIn(), m.Leave(False), m.Back(), m.StandUp(), m.SitIn()]
         app.send(self.rng.choice(moves))
 
 
@@ -167,8 +166,8 @@ class Babbler(Cheat):
 
     def meddle(self, app):
         for _ in range(3):
-            motions = [r.BombPot(), r.Remove(99, True), r.Grant(self.guest.seat.id, 10**6)]
-            app.send(self.rng.choice([self.rng.randbytes(40), r.Propose(self.rng.choice(motions))]))
+            motions = [m.BombPot(), m.Remove(99, True), m.Grant(self.guest.seat.id, 10**6)]
+            app.send(self.rng.choice([self.rng.randbytes(40), m.Propose(self.rng.choice(motions))]))
 
 
 def folded_forker(guest):

@@ -20,14 +20,14 @@ def lines_of(state):
 
 
 def ledger_of(peer, missing):
-    night = ledger.tonight(peer.table.state, peer.archive.sidelights(missing))
+    night = ledger.tonight(peer.table.state, peer.store.outside_log(missing))
     nets = {total.key: total.net for total in ledger.totals([ledger.counted(night)])}
     unassigned = sum(dispute.held for dispute in night.disputes if not dispute.counted)
     return Shown(nets, unassigned, {dispute.hand: dispute.chips for dispute in night.disputes})
 
 
 def watchers(state):
-    return {watcher.key for watcher in state.lobby.watchers}
+    return {watcher.key for watcher in state.lasting.watchers}
 
 
 def message_in(state, body):

@@ -6,7 +6,7 @@ It judges from the engine's slots and the messages alone, not from the code that
 from games.actions import Decline, Fold, Muck, Show
 from games.engine.slots import Audience, Place
 from mentalpoker.table import messages as m
-from mentalpoker.table.lobby import Standing
+from mentalpoker.table.lasting_state import Standing
 from netmesh.wire import encode
 
 
@@ -20,18 +20,18 @@ class Referee:
     def _check_entry(self, app):
         if not app.peer.is_honest:
             return
-        table = app.player.follower.table
+        table = app.player.reader.table
         state, play = table.state, table.state.running
         duties = [(duty.seat, duty.task, duty.turn) for duty in state.duties.values()]
-        summary = encode((state.lobby, duties, play and (play.tag, play.hand.stacks)))
+        summary = encode((state.lasting, duties, play and (play.tag, play.hand.stacks)))
         earlier = self._states.setdefault(table.chain.head, summary)
         assert earlier == summary, f"honest peers disagree: {app.peer}, entry {table.chain.index}"
         if earlier is summary:
             self.see(state)
 
     def see(self, state):
-        seats = state.lobby.seats
-        off_table = sum(aside.chips for aside in state.lobby.asides)
+        seats = state.lasting.seats
+        off_table = sum(aside.chips for aside in state.lasting.asides)
         assert sum(s.bought - s.stack for s in seats) == off_table, "chips are not conserved"
         assert all(seat.stack >= 0 for seat in seats), "a stack is negative"
         honest = {peer.key for peer in self._evening.honest}

@@ -15,8 +15,8 @@ def shoves(guest, turn):
     return Raise(turn.max_to) if getattr(turn, "can_raise", False) else passive_action(turn)
 
 
-def sit(evening, name=None, strategy=None, **habits):
-    guest = evening.arrive(strategy, name, **habits)
+def sit(evening, name=None, strategy=None, **settings):
+    guest = evening.arrive(strategy, name, **settings)
     evening.until(lambda: guest.player.peer and guest.player.peer.seat)
     return guest
 
@@ -30,7 +30,7 @@ def in_play(players, *arguments, **rules):
 
 def say(guest, message, turn=None):
     """Signs and sends it, whatever his own program would say."""
-    guest.peer.act(guest.peer.app.send, message, turn or guest.player.follower.table.chain.head)
+    guest.peer.act(guest.peer.app.send, message, turn or guest.player.reader.table.chain.head)
 
 
 def withhold_river(guest):
@@ -50,10 +50,10 @@ def restart(guest):
 
 
 def stacks(guest):
-    return {seat.name: seat.stack for seat in guest.state.lobby.seats}
+    return {seat.name: seat.stack for seat in guest.state.lasting.seats}
 
 
 def ledger(guest, missing=()):
-    state = guest.player.follower.table.state
-    lines = ledger_lines(state, known=guest.archive.sidelights(missing))
+    state = guest.player.reader.table.state
+    lines = ledger_lines(state, known=guest.store.outside_log(missing))
     return "\n".join(" ".join(line.split()) for line in lines)

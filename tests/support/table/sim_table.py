@@ -8,16 +8,16 @@ from unittest import mock
 from games.bots.registry import make_bot
 from games.format.library import bundled_game
 from mentalpoker.client.snapshot import Surroundings, table_view
-from mentalpoker.deck.proof_checker import Checker, SharedChecker
+from mentalpoker.deck.proof_checker import ProofChecker, SharedChecker
 from mentalpoker.player import private_cards
 from mentalpoker.player.commands import Decide
 from mentalpoker.player.obeying import own_turn
 from mentalpoker.player.player import Player
-from mentalpoker.player.settings import Habits
+from mentalpoker.player.settings import RunSettings
 from mentalpoker.sra.sealing import sealing_public
-from mentalpoker.storage.table_store import Archive
+from mentalpoker.storage.table_store import TableStore
+from mentalpoker.table.first_entry import write_rules
 from mentalpoker.table.messages import Message
-from mentalpoker.table.opening import write_rules
 from mentalpoker.table.rules import TABLE_VERSION, Mix, Rules
 from mentalpoker.transcript.verifier import Verification
 from mentalpoker.transcript.writer import write_transcript
@@ -39,7 +39,7 @@ class Seated:
             self,
             peer.store,
             peer.world.checker,
-            self.guest.habits,
+            self.guest.settings,
             peer.rng,
             lambda strategy: make_bot(strategy, peer.rng),
         )
@@ -60,11 +60,11 @@ class Seated:
         self.peer.replica.submit(body, turn, self.peer.now)
 
     def step(self, now):
-        player, follower, status = self.player, self.player.follower, self.peer.status()
-        while entries := follower.next_entries(status.index):
+        player, reader, status = self.player, self.player.reader, self.peer.status()
+        while entries := reader.next_entries(status.index):
             for entry in entries:
-                player.absorb(follower.apply(entry), status, now)
-                if not follower.is_skimming:
+                player.absorb(reader.apply(entry), status, now)
+                if not reader.is_skimming:
                     for watch in self.peer.world.on_entry:
                         watch(self)
         while work := player.step(status, now):
@@ -81,14 +81,14 @@ class Seated:
 
     @property
     def state(self):
-        return self.player.follower.table.state
+        return self.player.reader.table.state
 
 
 class SimPlayer:
     """A person, who outlasts his processes. Cheats replace `doctor` and `meddle`."""
 
-    def __init__(self, habits):
-        self.habits, self.name = habits, habits.name
+    def __init__(self, settings):
+        self.settings, self.name = settings, settings.name
         self.notices = []
         self.peer = None
 
@@ -112,8 +112,8 @@ class SimPlayer:
         return self.state.seats_of(self.peer.key)[0]
 
     @property
-    def archive(self):
-        return Archive(self.peer.store)
+    def store(self):
+        return TableStore(self.peer.store)
 
     def view(self):
         return table_view(self.player.peer, Surroundings())
@@ -141,7 +141,7 @@ class SimPlayer:
 
     def transcript(self, path, hand=None):
         with path.open("wb") as file:
-            write_transcript(self.archive, file, hand)
+            write_transcript(self.store, file, hand)
         return path
 
 
@@ -153,11 +153,11 @@ class SimTable(World):
         self.guests = {}
         self.on_send, self.on_entry = [], []
 
-    def arrive(self, strategy="call", name=None, start=True, **habits):
+    def arrive(self, strategy="call", name=None, start=True, **settings):
         """With no strategy, a person who sits at once and is played through `decide`."""
         name = name or (NAMES * 2)[len(self.guests)]
-        habits = {"sits_at_once": True, "wall_clock": lambda: 1.8e9 + self.now} | habits
-        guest = SimPlayer(Habits(name, strategy, **habits))
+        settings = {"sits_at_once": True, "wall_clock": lambda: 1.8e9 + self.now} | settings
+        guest = SimPlayer(RunSettings(name, strategy, **settings))
         guest.peer = peer = self.add()
         self.guests[peer.key] = guest
         if self.table_id is None:
@@ -186,7 +186,7 @@ class SimTable(World):
         """The findings of `verify` on his transcript, and the finished verification."""
         with tempfile.TemporaryDirectory() as folder:
             verification = Verification(guest.transcript(Path(folder, "transcript"), hand))
-            return list(verification.findings(Checker(self.checker.group))), verification
+            return list(verification.findings(ProofChecker(self.checker.group))), verification
 
 
 def rules_for(game="holdem", version=TABLE_VERSION, **rules):

@@ -2,11 +2,10 @@
 
 from mentalpoker.player.peer import Peer
 from mentalpoker.sra.sealing import sealing_public
-from mentalpoker.table import schedule, seats, watchers
+from mentalpoker.table import next_hand, seats, watchers
 from mentalpoker.table.errors import Refused
-from mentalpoker.table.messages import AskSeat, AskToWatch
-from mentalpoker.table.requests import Admission, Admit, AdmitWatcher
-from mentalpoker.table.state import State
+from mentalpoker.table.messages import Admission, Admit, AdmitWatcher, AskSeat, AskToWatch
+from mentalpoker.table.state import TableState
 from mentalpoker.text.terminal import one_line
 
 _RETRY_SECONDS = 5.0
@@ -15,7 +14,7 @@ _MOST_RETRIES = 10
 
 def is_asking(peer: Peer) -> bool:
     """Whether our request to sit or watch is under way or being voted on."""
-    motions = [poll.motion for poll in peer.state.lobby.polls]
+    motions = [poll.motion for poll in peer.state.lasting.polls]
     voting = any(isinstance(motion, Admission) and motion.key == peer.key for motion in motions)
     voting |= peer.doorstep is not None and peer.doorstep.is_voting
     return voting or peer.post.has((AskSeat, AskToWatch)) or peer.knock_again_at is not None
@@ -27,16 +26,16 @@ def is_turned_away(peer: Peer) -> bool:
     return door is not None and (door.answer is not None or not has_room(peer, door.state))
 
 
-def has_room(peer: Peer, state: State) -> bool:
+def has_room(peer: Peer, state: TableState) -> bool:
     try:
-        check_room(peer, state, peer.habits.name, bot=False)
+        check_room(peer, state, peer.settings.name, bot=False)
     except Refused:
         return False
     return True
 
 
-def check_room(peer: Peer, state: State, name: str, bot: bool) -> None:
-    if state.lobby.closing:
+def check_room(peer: Peer, state: TableState, name: str, bot: bool) -> None:
+    if state.lasting.closing:
         raise Refused("That table has closed.")
     public = sealing_public(peer.profile.sealing_key)
     seats.check_admission(state, Admit(peer.key, name, public, bot))
@@ -50,12 +49,12 @@ def ask_for_seat(peer: Peer, name: str, place: int | None, bot: bool) -> None:
 
 def sit(peer: Peer, name: str, place: int | None) -> None:
     """Accepts the rules on show. Those of a tournament list every game that it can bring."""
-    state, mix = peer.state, peer.state.lobby.mix
+    state, mix = peer.state, peer.state.lasting.mix
     ask_for_seat(peer, name, place, bot=False)
     peer.asked_for_seat = True
-    is_founder = peer.key in state.members and not state.lobby.seats
+    is_founder = peer.key in state.members and not state.lasting.seats
     peer.profile.accept_mix(mix, has_seen_all=is_founder or state.is_signed_tournament)
-    peer.profile.accept_game(schedule.game_on_show(state).digest, mix.unit)
+    peer.profile.accept_game(next_hand.game_on_show(state).digest, mix.unit)
 
 
 def ask_to_watch(peer: Peer) -> None:
@@ -64,10 +63,10 @@ def ask_to_watch(peer: Peer) -> None:
         return
     if not state.version.codec.knows(AskToWatch):
         raise Refused("This table was founded by an earlier release, and takes no watchers.")
-    if state.lobby.closing:
+    if state.lasting.closing:
         raise Refused("That table has closed.")
-    watchers.check_admission(state, AdmitWatcher(peer.key, peer.habits.name))
-    _knock(peer, AskToWatch(peer.habits.name))
+    watchers.check_admission(state, AdmitWatcher(peer.key, peer.settings.name))
+    _knock(peer, AskToWatch(peer.settings.name))
 
 
 def hear_answer(peer: Peer) -> None:

@@ -10,10 +10,10 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from games.rules.stakes import Levels
-from mentalpoker.deck.audit import Debt
+from mentalpoker.deck.audit import OwedReveal
 from mentalpoker.deck.run_out import LockedCard
 from mentalpoker.table.hand_record import Deal, Faces, Move
-from mentalpoker.table.requests import Motion
+from mentalpoker.table.messages import Motion
 from mentalpoker.table.rules import Mix
 
 MAX_MISSES = 6
@@ -66,7 +66,7 @@ class Seat(Struct, array_like=True):
     wants_chips: int = 0  # bought when his hand is over
     paused_in: int = -1  # the hand in which he last paused
     finish: int = 0
-    debt: Debt | None = None
+    debt: OwedReveal | None = None
     signed: bool = False  # his line of the ledger
     statistics: Statistics = field(default_factory=Statistics)
     unattended: bool = False
@@ -93,7 +93,7 @@ class Watcher(Struct, frozen=True, array_like=True):
     name: str
 
 
-class Aside(Struct, array_like=True):
+class SetAsidePot(Struct, array_like=True):
     """An all-in between two players, kept as it lay because one of them dropped."""
 
     tag: bytes  # which a claim must name
@@ -130,7 +130,7 @@ class Progress(Struct, array_like=True):
     seconds: int = 0
 
 
-class Lobby(Struct, array_like=True):
+class LastingState(Struct, array_like=True):
     mix: Mix
     seats: list[Seat] = []
     started: bool = False
@@ -153,5 +153,5 @@ class Lobby(Struct, array_like=True):
     polls_opened: int = 0
     order: list[int] = []  # the places of the last hand, from the dealer's left
     watchers: list[Watcher] = []
-    asides: list[Aside] = []
+    asides: list[SetAsidePot] = []
     passed: list[str] = []  # the latest motions, to show to those who come later

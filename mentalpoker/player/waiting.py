@@ -5,9 +5,9 @@ import math
 from games.text.wording import listed
 from games.turns import BetTurn
 from mentalpoker.client.view import Wait
-from mentalpoker.player.knocking import is_asking
+from mentalpoker.player.admission import is_asking
 from mentalpoker.player.peer import Peer
-from mentalpoker.table import schedule, set_aside_pots
+from mentalpoker.table import next_hand, set_aside_pots
 from mentalpoker.table.duties import REASONS
 from mentalpoker.table.messages import IN_HAND, Task
 from mentalpoker.table.state import Duty
@@ -24,7 +24,7 @@ def missing_seats(peer: Peer) -> list[int]:
         return list(peer.doorstep.missing)
     if not status.can_commit:
         gone = state.members - status.heard
-        return [seat.id for seat in state.lobby.seats if seat.key in gone and not seat.is_gone]
+        return [seat.id for seat in state.lasting.seats if seat.key in gone and not seat.is_gone]
     # With two members, one statement is no majority.
     return sorted({duty.seat for duty in peer.stated if len(state.members) <= 2})
 
@@ -48,7 +48,7 @@ def stalled_text(peer: Peer) -> str:
     if peer.status.halted:
         return halt_text(peer)
     names = listed([peer.state.seat(seat).name for seat in missing_seats(peer)])
-    if not names or peer.state.lobby.closed:
+    if not names or peer.state.lasting.closed:
         return ""
     return f"Play needs more than half of the members, and waits for {names}. Nothing is lost."
 
@@ -58,7 +58,7 @@ def current_wait(peer: Peer, stalled_since: float) -> Wait | None:
     if peer.doorstep and not peer.doorstep.missing:
         reason = "to vote on your request"
         return Wait(("the table",), reason, stalled_since, None) if is_asking(peer) else None
-    if not peer.status.can_commit and not state.lobby.closed:
+    if not peer.status.can_commit and not state.lasting.closed:
         names = tuple(state.seat(seat).name for seat in missing_seats(peer))
         if names:
             return Wait(names, "to reconnect", stalled_since, None)
@@ -66,7 +66,7 @@ def current_wait(peer: Peer, stalled_since: float) -> Wait | None:
     for task in IN_HAND if state.running else _BETWEEN_HANDS:
         if duties := [duty for duty in state.duties.values() if duty.task is task]:
             return _wait_for(peer, duties)
-    if state.lobby.started and not state.lobby.closed and not schedule.roster(state):
+    if state.lasting.started and not state.lasting.closed and not next_hand.roster(state):
         return Wait(("more players",), "to sit in", stalled_since, None)
     return None
 

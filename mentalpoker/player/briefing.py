@@ -11,12 +11,12 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from mentalpoker.table.checkpoint import check_lasting_state
 from mentalpoker.table.errors import Refused
-from mentalpoker.table.lobby import Lobby, Seat, Standing, Watcher
-from mentalpoker.table.opening import check_lobby
-from mentalpoker.table.requests import Admission, Place
+from mentalpoker.table.lasting_state import LastingState, Seat, Standing, Watcher
+from mentalpoker.table.messages import Admission, Place
 from mentalpoker.table.rules import Count, Digest, Mix, Name
-from mentalpoker.table.state import Knock, State
+from mentalpoker.table.state import AdmissionAnswer, TableState
 from mentalpoker.table.votes import MAX_REMEMBERED
 from mentalpoker.table.watchers import MAX_WATCHERS
 from mentalpoker.text.terminal import one_line
@@ -44,32 +44,32 @@ class _Board(Struct, frozen=True, array_like=True):
     hands: Count
     closing: bool
     is_voting: bool  # on his request
-    knock: Knock | None
+    knock: AdmissionAnswer | None
 
 
 @dataclass(frozen=True)
 class Doorstep:
-    state: State  # of a table with that roster and no hand
+    state: TableState  # of a table with that roster and no hand
     missing: tuple[int, ...]
     is_voting: bool
-    answer: Knock | None  # a refusal that most of those who brief us agree on
+    answer: AdmissionAnswer | None  # a refusal that most of those who brief us agree on
 
 
-def briefing(state: State, key: bytes, missing: Sequence[int]) -> bytes:
-    lobby = state.lobby
+def briefing(state: TableState, key: bytes, missing: Sequence[int]) -> bytes:
+    lasting = state.lasting
     rows = tuple(
         _Row(
             s.key, s.name, s.owner, s.place, s.stack, s.bought, s.standing, s.away, s.id in missing
         )
-        for s in lobby.seats
+        for s in lasting.seats
     )
-    is_voting = any(isinstance(p.motion, Admission) and p.proposer == key for p in lobby.polls)
-    notes = tuple(lobby.watchers), tuple(lobby.passed), lobby.hands, lobby.closing
-    return encode(_Board(lobby.mix, rows, *notes, is_voting, state.knocks.get(key)))
+    is_voting = any(isinstance(p.motion, Admission) and p.proposer == key for p in lasting.polls)
+    notes = tuple(lasting.watchers), tuple(lasting.passed), lasting.hands, lasting.closing
+    return encode(_Board(lasting.mix, rows, *notes, is_voting, state.knocks.get(key)))
 
 
 def read(
-    own: State, briefings: Sequence[Briefing], has_room: Callable[[State], bool]
+    own: TableState, briefings: Sequence[Briefing], has_room: Callable[[TableState], bool]
 ) -> Doorstep | None:
     """`own` is our table as far as we may read it.
 
@@ -82,7 +82,7 @@ def read(
     boards.sort(key=lambda b: (backers[b[0].data], b[0].sender in own.members), reverse=True)
     distinct = {each.data: board for each, board in boards}.values()
     known = own.table_id, own.checker, own.version, own.rules
-    views = [(board, State(*known, _lobby(board), frozenset())) for board in distinct]
+    views = [(board, TableState(*known, _lobby(board), frozenset())) for board in distinct]
     board, state = next((view for view in views if has_room(view[1])), views[0])
     knocks = Counter(board.knock for _, board in boards if board.knock and board.knock.refusal)
     answer = next((knock for knock, count in knocks.items() if 2 * count > len(boards)), None)
@@ -95,18 +95,18 @@ def read(
 def _checked(data: bytes) -> _Board | None:
     try:
         board = decode(data, _Board)
-        check_lobby(_lobby(board))
+        check_lasting_state(_lobby(board))
     except (ValueError, Refused):
         return None
     return board
 
 
-def _lobby(board: _Board) -> Lobby:
+def _lobby(board: _Board) -> LastingState:
     seats = [
         Seat(seat, r.key, r.name, b"", r.owner, r.place, r.stack, r.bought, r.standing, r.away)
         for seat, r in enumerate(board.seats)
     ]
-    return Lobby(
+    return LastingState(
         board.mix,
         seats,
         started=True,

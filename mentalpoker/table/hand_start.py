@@ -1,0 +1,185 @@
+"""Making the next deck while a hand is played, and dealing once everyone has signed for it."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from statistics import median_low
+
+from games.rules.capacity import cards_needed
+from games.rules.hand_options import HandOptions
+from games.rules.stakes import stakes_text
+from mentalpoker.deck.passes import Job
+from mentalpoker.table import blinds, message_budget, next_hand, set_aside_pots, watchers
+from mentalpoker.table import seats as seating
+from mentalpoker.table.checkpoint import Checkpoint, HandStart, Unsigned, digest_of_passes
+from mentalpoker.table.errors import Late, Refused
+from mentalpoker.table.hand import TableHand, tag_of
+from mentalpoker.table.hand_record import Deal
+from mentalpoker.table.lasting_state import Seat
+from mentalpoker.table.messages import Ready, Terms
+from mentalpoker.table.rules import fewest_players, game_of
+from mentalpoker.table.stakes import terms_for
+from mentalpoker.table.state import NextHand, Plan, SignedReady, TableState
+from netmesh.wire import encode
+
+_STRADDLER = 2
+
+
+def start_when_full(state: TableState) -> None:
+    lasting, wanted = state.lasting, state.rules.players
+    if wanted and not lasting.started:
+        willing = sum(next_hand.is_willing(state, seat) for seat in lasting.seats)
+        lasting.started = willing >= max(wanted, fewest_players(lasting.mix))
+
+
+def prepare(state: TableState) -> None:
+    """Keeps the deck in the making fit for the next hand as things now stand."""
+    present, old = next_hand.roster(state), state.upcoming
+    if not present and not state.running:
+        state.lasting.choice = b""  # whoever comes back should not find a game that all declined
+    plan = next_hand.plan_for(state, present)
+    if plan is None:
+        state.upcoming = None
+    elif old is None or old.plan != plan:
+        state.lasting.decks += 1
+        state.upcoming = NextHand(plan, new_deck(state, plan))
+
+
+def new_deck(state: TableState, plan: Plan) -> Job:
+    game = game_of(plan.game)
+    purpose = (
+        state.table_id,
+        state.lasting.decks,
+        plan.hand,
+        game.digest,
+        plan.players,
+        plan.dealt,
+    )
+    name = hashlib.sha256(encode(purpose)).digest()
+    players = {seat: state.seat(seat).key for seat in plan.players}
+    count = cards_needed(game, len(plan.dealt), state.rules.run_twice)
+    return Job(state.checker, state.table_id, name, players, range(len(game.deck)), count)
+
+
+def take_ready(state: TableState, seat: Seat, ready: Ready, signed: bytes) -> None:
+    if state.running or ready.terms.hand != state.lasting.hands + 1:
+        raise Late("ready-not-due")
+    owed_in = seat.debt.hand if seat.debt else 0
+    if aside := set_aside_pots.unopened(state, seat):
+        owed_in = aside.deal.number
+    if owed_in:
+        raise Refused(f"Your keys for hand {owed_in} are outstanding.", "keys-outstanding")
+    if seat.id in state.readies and seat.id not in unready(state):
+        raise Late("ready-not-due")
+    state.readies[seat.id] = SignedReady(ready, state.index, signed)
+
+
+def unready(state: TableState) -> list[int]:
+    """The seats whose signature the next deal waits for."""
+    if state.upcoming is None or state.running:
+        return []
+    plan, readies = state.upcoming.plan, state.readies
+    terms = terms_for(state, plan)
+    return [s for s in plan.players if s not in readies or readies[s].ready.terms != terms]
+
+
+def is_due(state: TableState) -> bool:
+    upcoming = state.upcoming
+    if upcoming is None or state.running or state.lasting.paused_by is not None:
+        return False
+    if upcoming.deck.due is not None or unready(state):
+        return False
+    # Members keep the clock, so none may be hidden behind a seat that looks empty.
+    return not state.version.waits_for_removals or state.members <= state.wanted_members
+
+
+def cut(state: TableState, upcoming: NextHand, chain: bytes) -> tuple[HandStart, Deal]:
+    """Moves the table on to the next hand, as far as its checkpoint."""
+    plan, lasting = upcoming.plan, state.lasting
+    terms, seats = terms_for(state, plan), [state.seat(seat) for seat in plan.dealt]
+    for seat in plan.players if state.is_signed_tournament else ():
+        seating.enter(state, state.seat(seat))
+    readies = [state.readies[seat] for seat in plan.players]
+    said = [each.ready for each in readies]
+    deal = Deal(
+        plan.hand,
+        plan.game,
+        terms.stakes,
+        _options(state, plan, terms),
+        plan.dealt,
+        tuple(seat.name for seat in seats),
+        tuple(seat.stack for seat in seats),
+        median(state, said, lambda ready: ready.wall_time),
+    )
+    next_hand.move_on(state, plan, _played(state, said))
+    message_budget.forgive(state)
+    watchers.shut_out_the_gone(state)
+    signed = list(upcoming.passes.items())
+    if state.version.binds_readies:
+        signed += [(each.entry, each.signed) for each in readies]
+    entries, passes = zip(*signed, strict=True)
+    digest = digest_of_passes(passes)
+    checkpoint = Checkpoint(state.version.number, chain, lasting, deal, plan.players, digest)
+    return HandStart(
+        state.version.codec.encode(checkpoint), passes, entries, Unsigned.of(lasting)
+    ), deal
+
+
+def median(state: TableState, readies: Iterable[Ready], figure: Callable[[Ready], int]) -> int:
+    """Of what the players state, in order of seat. A key speaks once, however many bots it runs."""
+    figures: dict[object, int] = {}
+    for ready in readies:
+        voice = state.seat(ready.seat).key if state.version.counts_keys else ready.seat
+        figures.setdefault(voice, figure(ready))
+    return median_low(figures.values())
+
+
+def begin(state: TableState, deal: Deal, checkpoint: bytes, deck: Job) -> None:
+    """Starts the hand. Nothing that the checkpoint lacks may survive this."""
+    state.upcoming, state.readies, state.duties = None, {}, {}
+    state.turns, state.doubters, state.overruled = set(), set(), set()
+    state.members_at_deal = state.members
+    state.file_bytes.clear()
+    state.play = TableHand(
+        state.checker, state.table_id, state.version, deal, tag_of(checkpoint), deck
+    )
+    game = game_of(deal.game)
+    stakes = stakes_text(game, deal.stakes)
+    state.tell(
+        "hand_started",
+        f"Hand {deal.number}: {game.name}, {stakes}. {deal.names[-1]} deals.",
+        hand=deal.number,
+        game=game.name,
+        players=list(deal.names),
+    )
+
+
+def _played(state: TableState, readies: list[Ready]) -> int:
+    """One person alone with the cards could hurry a tournament's blinds on the absent."""
+    keys = {state.seat(ready.seat).key for ready in readies}
+    if state.is_signed_tournament and len(keys) < 2 and len(next_hand.contestants(state)) > 1:
+        return 0
+    return median(state, readies, lambda ready: ready.played)
+
+
+def _options(state: TableState, plan: Plan, terms: Terms) -> HandOptions:
+    rules, game = state.rules, game_of(plan.game)
+    readies = {
+        index: state.readies[seat].ready
+        for index, seat in enumerate(plan.dealt)
+        if seat in plan.players
+    }
+    coming_in: list[int] = []
+    making_up: list[int] = []
+    if state.version.posts_missed_blinds and not terms.bomb_pot:
+        dealt = [state.seat(seat) for seat in plan.dealt]
+        if not rules.tournament:  # where the absent post in their turn
+            blinds.note_missed(state, game, dealt, next_hand.roster(state))
+        coming_in, making_up = blinds.collect(state, game, dealt)
+    return HandOptions(
+        straddle=rules.straddle and _STRADDLER in readies and readies[_STRADDLER].straddle,
+        bomb_pot=terms.bomb_pot,
+        run_twice=tuple(i for i, ready in readies.items() if rules.run_twice and ready.run_twice),
+        absent=tuple(index for index in range(len(plan.dealt)) if index not in readies),
+        coming_in=tuple(coming_in),
+        making_up=tuple(making_up),
+    )
