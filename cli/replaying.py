@@ -9,12 +9,12 @@ from pathlib import Path
 import click
 
 from cli.errors import BadInput, CheckFailed
-from games.format.problems import printable
 from games.phh.amounts import Number
 from games.phh.errors import PhhError, RuleBroken
 from games.phh.reader import MAX_BYTES, Fields, read_history, split_hands
 from games.phh.replay import replay
 from games.phh.text import differs_from_record, replay_lines
+from games.text.wording import printable
 from mentalpoker.transcript.format import TranscriptError, is_transcript
 
 _SUFFIXES = (".phh", ".phhs")

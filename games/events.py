@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from games.actions import Action
 from games.cards import Card
-from games.engine.slots import Kind, Visibility
+from games.slots import Kind, Visibility
 
 
 class Post(StrEnum):

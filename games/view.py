@@ -5,13 +5,13 @@ from enum import StrEnum
 from msgspec import Struct
 
 from games.cards import Card
-from games.engine.judging import hand_names, judge
-from games.engine.pots import Pot
-from games.engine.slots import CardView, Kind
 from games.events import Event
-from games.ranking.hands import Ranked
+from games.ranking.best_hand import Ranked
+from games.rules.judging import hand_names, judge
 from games.rules.model import Game, Share
+from games.rules.pots import Pot
 from games.rules.stakes import Stakes
+from games.slots import CardView, Kind
 from games.turns import Turn
 
 

@@ -12,10 +12,11 @@ from games.bots.advice import Advice
 from games.cards import CardError, cards_text
 from games.events import Dealt, Event
 from games.odds.panel import seat_odds
-from games.rules.stakes import stakes_text
+from games.text.choices import choices_text
 from games.text.narrate import narrate
+from games.text.stakes import stakes_text
 from games.text.wording import counted
-from games.turns import ShowTurn, choices_text
+from games.turns import ShowTurn
 
 _MOST_WORDS = 2000
 

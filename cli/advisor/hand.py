@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from games.cards import Card
 from games.engine.hand import Hand
-from games.engine.pending import Deliver, Pause, Return
-from games.engine.slots import Place, Slot
-from games.odds.question import check_in_deck
+from games.engine.pending import Delay, Deliver, Return
+from games.odds.typed_hands import check_in_deck
 from games.rules.model import Game
 from games.rules.stakes import Stakes
+from games.slots import Place, Slot
 from games.view import HandView
 
 
@@ -43,7 +43,7 @@ class Mirror:
     def settle(self) -> None:
         """Runs on until the user has something to type."""
         while True:
-            if isinstance(self.hand.pending, Return | Pause):
+            if isinstance(self.hand.pending, Return | Delay):
                 self.hand.proceed()
             elif isinstance(self.hand.pending, Deliver) and not self.wanted():
                 self.hand.delivered(self._known)

@@ -5,16 +5,8 @@ from collections import deque
 
 from games.actions import Accept, Action, Decline, Discard, Expose, Fold, Muck, Raise, Show
 from games.cards import Card, card_text, parse_cards
-from games.turns import (
-    BetTurn,
-    DiscardTurn,
-    ExposeTurn,
-    OfferTurn,
-    ShowTurn,
-    Turn,
-    choices_text,
-    passive_action,
-)
+from games.text.choices import choices_text
+from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, ShowTurn, Turn, passive_action
 from games.view import HandView
 
 HELP = """\

@@ -9,7 +9,7 @@ from cli.advisor.hand import Mirror
 from cli.advisor.parser import WordError, take_action, take_number
 from games.actions import Action, Show
 from games.bots.advice import Advice, advise
-from games.bots.opponent_stats import Notes
+from games.bots.opponent_stats import OpponentStats
 from games.cards import Card, parse_cards
 from games.events import Acted, Event
 from games.rules.model import Game
@@ -57,7 +57,7 @@ class Sitting:
         mirror = self.mirror
         if mirror.hand.turn is None or mirror.hand.turn.seat != mirror.seat:
             return None
-        notes = Notes()
+        notes = OpponentStats()
         for names, events in self._history[-1].played:
             notes.learn(names, events)
         return advise(mirror.view, notes.profiles(mirror.names))

@@ -63,7 +63,7 @@ def command(
       mentalpoker arena smart call
       mentalpoker arena mybot.py:MyBot smart --game omaha --players 6
     """
-    from games.bots.arena import play_decks, result_of
+    from games.bots.arena import play_decks, win_rate
     from games.bots.base import BotError
     from games.bots.guard import GuardedBot
     from games.bots.registry import is_own_bot, make_bot
@@ -94,7 +94,7 @@ def command(
     if not as_json:
         click.echo(f"{game.name}, {len(seats)} players, {played:,} hands; ± is the 95% interval.")
     for spec in dict.fromkeys(seats):
-        result = result_of(decks, [seat for seat, name in enumerate(seats) if name == spec])
+        result = win_rate(decks, [seat for seat, name in enumerate(seats) if name == spec])
         figures = {"bb_per_100": result.per_100, "margin": result.margin, "faults": faults[spec]}
         line = f"{spec:<{width}}  {result.per_100:+8.1f} ± {result.margin:.1f} bb/100"
         line += f"  ({faults[spec]} faults)" if faults[spec] else ""

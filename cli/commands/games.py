@@ -24,8 +24,8 @@ def command(home: Path, as_json: bool) -> None:
     """
     from games.format.library import bundled_game, bundled_names, own_games, read_game
     from games.format.loader import GameError
-    from games.format.problems import printable
     from games.text.explain import summary
+    from games.text.wording import printable
 
     rows = [{"name": n, "bundled": True, **summary(bundled_game(n))} for n in bundled_names()]
     try:

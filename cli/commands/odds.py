@@ -64,13 +64,15 @@ def command(
     from games.format.library import find_game
     from games.format.loader import GameError
     from games.odds.equity import OddsError, odds_of
-    from games.odds.question import pose
+    from games.odds.typed_hands import known_hand_from_text
 
     if exact and trials:
         raise BadInput("Give --exact or --trials, not both.")
     hands += ("random",) * (len(hands) == 1 if opponents is None else opponents)
     try:
-        situation = pose(find_game(game_name, home / "games"), hands, board, dead, draws)
+        situation = known_hand_from_text(
+            find_game(game_name, home / "games"), hands, board, dead, draws
+        )
         odds = odds_of(situation, np.random.default_rng(seed), trials, exact)
     except (CardError, GameError, OddsError) as error:
         raise BadInput(str(error)) from error

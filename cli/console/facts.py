@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from games.cards import Card, card_text
-from games.engine.slots import Audience, CardView
 from games.events import Dealt, Street
 from games.rules.model import ChangeStep, DealStep, ExposeStep, Game
 from games.rules.stakes import Stakes, first_levels
+from games.slots import Audience, CardView
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, Turn
 from games.view import HandView, Status
 from games.view import SeatView as HandSeat

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from cli.console import facts
-from games.bots.opponent_stats import Notes, Profile
+from games.bots.opponent_stats import OpponentStats, PlayerStats
 from games.text.wording import counted
 from games.view import HandView
 from mentalpoker.client.view import TableView
@@ -53,7 +53,7 @@ class Adviser:
     def __init__(self, wake: Callable[[], None]) -> None:
         self._odds, self._hints = _Latest(wake), _Latest(wake)
         self._hint_for: bytes | None = None
-        self._notes = Notes()
+        self._notes = OpponentStats()
         self._learned = 0  # the last hand in the notes
 
     @property
@@ -106,7 +106,7 @@ def _chances(hand: HandView) -> list[str]:
     return [f"equity {odds.equity:.0%}", *([counted(len(odds.outs), "out")] if odds.outs else [])]
 
 
-def _hint(hand: HandView, profiles: Sequence[Profile]) -> list[str]:
+def _hint(hand: HandView, profiles: Sequence[PlayerStats]) -> list[str]:
     from games.bots.advice import advise
 
     advice = advise(hand, profiles)

@@ -18,7 +18,8 @@ from cli.console.draw.canvas import text_of
 from cli.console.model import Session
 from cli.console.printer import WAKE_SECONDS, print_line, print_notice
 from cli.console.script import Script
-from games.turns import Turn, choices_text
+from games.text.choices import choices_text
+from games.turns import Turn
 from mentalpoker.client.view import Phase
 from mentalpoker.notice import Notice
 

@@ -7,8 +7,9 @@ from cli.console import facts
 from cli.console.draw.canvas import clipped
 from cli.console.input import leaving
 from cli.console.model import Session
+from games.text.choices import choices_text
 from games.text.wording import counted, listed
-from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, ShowTurn, Turn, choices_text
+from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, ShowTurn, Turn
 from mentalpoker.client.view import Phase, TableView, Wait
 from mentalpoker.table.duties import REASONS
 from mentalpoker.table.messages import Task

@@ -8,18 +8,18 @@ from msgspec.structs import replace
 from numpy.random import Generator
 
 from games.actions import Accept, Action, Decline, Discard, Expose, Fold, Muck, Raise, Show
-from games.bots.expected_value import Prospect, Valuer
-from games.bots.levels import HARD, Level
+from games.bots.base import own_turn
+from games.bots.difficulty import HARD, Difficulty
+from games.bots.expected_value import BetValuer, Prospect
 from games.bots.opponent_ranges import Endings, simulate
-from games.bots.opponent_stats import Profile
+from games.bots.opponent_stats import PlayerStats
 from games.bots.preflop import preflop_rule
-from games.bots.simple import own_turn
 from games.cards import JOKER, card_text, rank_of
-from games.engine.slots import Audience, CardView, Kind, Visibility
-from games.odds.drawing import ranked_discards
+from games.odds.discards import ranked_discards
+from games.odds.equity import lookups_per_trial
+from games.odds.known_hand import DealtCard, KnownHand, known_hand_of
 from games.odds.payout import pot_parts
-from games.odds.situation import Placed, Situation, situation_of
-from games.odds.work import work_of
+from games.slots import Audience, CardView, Kind, Visibility
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, passive_action
 from games.view import HandView
 
@@ -51,8 +51,8 @@ class Advice:
 
 def advise(
     view: HandView,
-    profiles: Sequence[Profile] = (),
-    level: Level = HARD,
+    profiles: Sequence[PlayerStats] = (),
+    level: Difficulty = HARD,
     rng: Generator | None = None,
 ) -> Advice:
     """Advice for the viewer, whose turn it must be. Safe to call from any thread.
@@ -76,14 +76,14 @@ def advise(
 
 class _Adviser:
     def __init__(
-        self, view: HandView, profiles: Sequence[Profile], level: Level, rng: Generator
+        self, view: HandView, profiles: Sequence[PlayerStats], level: Difficulty, rng: Generator
     ) -> None:
         self._view, self._level, self._rng = view, level, rng
-        self._profiles = profiles or [Profile() for _ in view.seats]
-        self._situation = situation_of(view)
+        self._profiles = profiles or [PlayerStats() for _ in view.seats]
+        self._situation = known_hand_of(view)
 
     def bet(self, turn: BetTurn) -> Advice:
-        valuer = Valuer(self._view, turn, self._endings(self._situation), self._profiles)
+        valuer = BetValuer(self._view, turn, self._endings(self._situation), self._profiles)
         stay = passive_action(turn)
         prospects = {stay: valuer.prospect(turn.bet + (turn.bring_in or turn.to_call))}
         prospects |= {Raise(to): valuer.prospect(to) for to in _sizes(turn)}
@@ -123,7 +123,7 @@ class _Adviser:
         if not turn.or_fold:
             slot = max(placed.card.slot for placed in situation.cards) + 1
             extra = CardView(slot, None, Kind.PLAYER, Visibility.PLAYER, Audience.OWNER)
-            cards = (*situation.cards, Placed(turn.seat, extra))
+            cards = (*situation.cards, DealtCard(turn.seat, extra))
             with_it = self._equity(replace(situation, cards=cards))
         options = (
             Option(Decline(), "decline", 0.0 if turn.or_fold else without * pot),
@@ -133,16 +133,16 @@ class _Adviser:
         change = "" if turn.or_fold else f" with the card, and {without:.0%} without"
         return Advice(best.action, best.label, f"Your equity is {with_it:.0%}{change}.", options)
 
-    def _endings(self, situation: Situation) -> Endings:
+    def _endings(self, situation: KnownHand) -> Endings:
         view, trials = self._view, self._level.trials
         profiles = self._profiles if self._level.reads_play else None
-        trials = min(trials, max(_FEWEST_TRIALS, _MOST_WORK // work_of(situation)))
+        trials = min(trials, max(_FEWEST_TRIALS, _MOST_WORK // lookups_per_trial(situation)))
         endings = simulate(view, situation, profiles, trials, self._rng)
         if profiles and 1 / (endings.weights**2).sum() < _LEAST_SUPPORT:
             return simulate(view, situation, profiles, 3 * trials, self._rng)
         return endings
 
-    def _equity(self, situation: Situation) -> float:
+    def _equity(self, situation: KnownHand) -> float:
         endings = self._endings(situation)
         parts = pot_parts(situation.game.shares, endings.strengths)
         return float(parts[endings.seats.index(own_turn(self._view).seat)] @ endings.weights)
@@ -183,7 +183,7 @@ def _reason(best: Option, turn: BetTurn, prospects: dict[Action, Prospect], stay
     return f"{reason}."
 
 
-def _after(situation: Situation, turn: DiscardTurn, slots: tuple[int, ...]) -> Situation:
+def _after(situation: KnownHand, turn: DiscardTurn, slots: tuple[int, ...]) -> KnownHand:
     thrown = [placed.card.face for placed in situation.cards if placed.card.slot in slots]
     return replace(
         situation,

@@ -18,7 +18,7 @@ from games.rules.stakes import Stakes, first_levels
 
 
 @dataclass(frozen=True)
-class Result:
+class WinRate:
     per_100: float  # big blinds (the game's unit) for each 100 hands, for each seat
     margin: float  # half the 95% interval
 
@@ -72,10 +72,10 @@ def _play(
         hand.act(turn.seat, bots[turn.seat].decide(dealer.view(turn.seat)))
 
 
-def result_of(decks: Sequence[Sequence[float]], players: Sequence[int]) -> Result:
+def win_rate(decks: Sequence[Sequence[float]], players: Sequence[int]) -> WinRate:
     """The joint result of these players, over two decks or more."""
     samples = [100 * fmean(deck[player] for player in players) for deck in decks]
     # Student's t at 95%, by its expansion in the degrees of freedom.
     freedom = len(samples) - 1
     spread = 1.96 + 2.37 / freedom + 2.82 / freedom**2 + 5.56 / freedom**4
-    return Result(fmean(samples), spread * stdev(samples) / len(samples) ** 0.5)
+    return WinRate(fmean(samples), spread * stdev(samples) / len(samples) ** 0.5)

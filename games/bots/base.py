@@ -6,6 +6,7 @@ from random import Random
 
 from games.actions import Action
 from games.events import Event
+from games.turns import Turn
 from games.view import HandView
 
 
@@ -28,3 +29,9 @@ class Bot(ABC):
     @abstractmethod
     def decide(self, view: HandView) -> Action:
         """It is this seat's turn, and `view.turn` holds the legal choices."""
+
+
+def own_turn(view: HandView) -> Turn:
+    if view.turn is None or view.turn.seat != view.seat:
+        raise ValueError("it is not this seat's turn")
+    return view.turn

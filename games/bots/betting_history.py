@@ -11,7 +11,7 @@ from games.events import Acted, Dealt, Event, Killed, Posted, Revealed
 _SHORT_HANDED = 3
 
 
-class Stage(Enum):
+class RoundKind(Enum):
     OPENING = auto()  # the first betting round
     SHORT_OPENING = auto()  # the same, with three players or fewer left in
     LATER = auto()
@@ -32,9 +32,9 @@ class Choice(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class Decision:
     seat: int
-    stage: Stage
+    stage: RoundKind
     facing: Facing
     choice: Choice
     price: float  # the share of the pot after calling that the call costs
@@ -43,9 +43,9 @@ class Move:
     draws: int  # how many draws the seat had made
 
 
-class History:
+class BettingHistory:
     def __init__(self, events: Sequence[Event]) -> None:
-        self.moves: list[Move] = []
+        self.moves: list[Decision] = []
         self._live: set[int] = set()
         self._bets: Counter[int] = Counter()
         self._draws: Counter[int] = Counter()
@@ -57,10 +57,10 @@ class History:
             self._note(event)
 
     @property
-    def stage(self) -> Stage:
+    def stage(self) -> RoundKind:
         if not self._opening:
-            return Stage.LATER
-        return Stage.SHORT_OPENING if len(self._live) <= _SHORT_HANDED else Stage.OPENING
+            return RoundKind.LATER
+        return RoundKind.SHORT_OPENING if len(self._live) <= _SHORT_HANDED else RoundKind.OPENING
 
     def facing(self, seat: int, one_more_raise: bool = False) -> Facing:
         """What this seat faces now, or would after another raise."""
@@ -103,7 +103,7 @@ class History:
         after = max(self._pot + owed, 1)
         price, size = owed / after, (event.paid - owed) / after
         self.moves.append(
-            Move(
+            Decision(
                 seat,
                 self.stage,
                 self.facing(seat),

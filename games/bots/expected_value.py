@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from games.bots.betting_history import Choice, History
+from games.bots.betting_history import BettingHistory, Choice
 from games.bots.opponent_ranges import Endings
-from games.bots.opponent_stats import Profile
+from games.bots.opponent_stats import PlayerStats
 from games.events import Posted
-from games.odds.multisets import Flags, Floats
 from games.odds.payout import pot_parts
+from games.odds.rank_multisets import Flags, Floats
 from games.rules.model import BetStep
 from games.turns import BetTurn
 from games.view import HandView
@@ -33,9 +33,9 @@ class Prospect:
         return self.equity < _BEHIND / (1 + self.rivals)
 
 
-class Valuer:
+class BetValuer:
     def __init__(
-        self, view: HandView, turn: BetTurn, endings: Endings, profiles: Sequence[Profile]
+        self, view: HandView, turn: BetTurn, endings: Endings, profiles: Sequence[PlayerStats]
     ) -> None:
         self._view, self._turn, self._endings, self._profiles = view, turn, endings, profiles
         self._me = endings.seats.index(turn.seat)
@@ -45,7 +45,7 @@ class Valuer:
                 self._dead[event.seat] += event.amount
         steps = view.game.steps
         self._rounds_left = sum(isinstance(step, BetStep) for step in steps[view.step + 1 :])
-        self._history = History(view.events)
+        self._history = BettingHistory(view.events)
 
     def prospect(self, to: int) -> Prospect:
         """Bringing this seat's bet for the round to `to`."""

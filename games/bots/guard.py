@@ -13,10 +13,10 @@ from queue import SimpleQueue
 import msgspec
 
 from games.actions import Action
-from games.bots.base import Bot
-from games.bots.simple import own_turn
+from games.bots.base import Bot, own_turn
 from games.events import Event
-from games.turns import Turn, choices_text, default_action, is_legal
+from games.text.choices import choices_text
+from games.turns import Turn, default_action, is_legal
 from games.view import HandView
 
 DECISION_SECONDS = 5.0

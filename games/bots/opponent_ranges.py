@@ -11,14 +11,14 @@ from math import log2
 import numpy as np
 from numpy.random import Generator
 
-from games.bots.betting_history import Choice, History, Move
-from games.bots.opponent_stats import Profile
-from games.odds.multisets import Floats, Ints
+from games.bots.betting_history import BettingHistory, Choice, Decision
+from games.bots.opponent_stats import PlayerStats
+from games.odds.known_hand import KnownHand, discard_counts
+from games.odds.random_deals import RandomDeals
+from games.odds.rank_multisets import Floats, Ints
 from games.odds.runout import UNDEALT, Runout
-from games.odds.situation import Situation, discard_counts
-from games.odds.stub import Stub
-from games.odds.worth import draws_from, is_draw
 from games.rules.model import DiscardStep
+from games.rules.steps_ahead import draws_from, is_draw
 from games.view import HandView
 
 _BLUR = 0.07
@@ -38,14 +38,14 @@ class Endings:
 
 def simulate(
     view: HandView,
-    situation: Situation,
-    profiles: Sequence[Profile] | None,
+    situation: KnownHand,
+    profiles: Sequence[PlayerStats] | None,
     trials: int,
     rng: Generator,
 ) -> Endings:
     """With no profiles, opponents are as likely to hold one hand as another."""
-    runout = Runout(situation, Stub(situation.unseen(), len(view.game.deck), trials, rng))
-    moves = History(view.events).moves
+    runout = Runout(situation, RandomDeals(situation.unseen(), len(view.game.deck), trials, rng))
+    moves = BettingHistory(view.events).moves
     weights, standing = np.ones(trials), {}
     for seat in situation.live:
         if seat != view.seat:
@@ -75,7 +75,7 @@ class _Reader:
         self._worths: dict[int, Ints] = {}
         self.weights: Floats = np.ones(trials)
 
-    def read(self, moves: list[Move], profile: Profile) -> None:
+    def read(self, moves: list[Decision], profile: PlayerStats) -> None:
         for move in moves:
             self._draw_up_to(move.draws, profile)
             self.weights *= _likelihood(move, self.standing(move.slots), profile)
@@ -93,7 +93,7 @@ class _Reader:
         standing: Floats = ((mass.cumsum() - mass / 2) / mass.sum())[places]
         return standing
 
-    def _draw_up_to(self, count: int, profile: Profile) -> None:
+    def _draw_up_to(self, count: int, profile: PlayerStats) -> None:
         for step, thrown in self._thrown[self._done : count]:
             self._done += 1
             if not is_draw(step):
@@ -112,7 +112,7 @@ def _above(standing: Floats, line: float) -> Floats:
     return chance
 
 
-def _likelihood(move: Move, standing: Floats, profile: Profile) -> Floats:
+def _likelihood(move: Decision, standing: Floats, profile: PlayerStats) -> Floats:
     habit = profile.habit(move.stage, move.facing)
     raises = habit.rate(Choice.RAISE)
     if move.choice is Choice.RAISE:

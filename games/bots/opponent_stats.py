@@ -4,24 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from games.actions import Discard
-from games.bots.betting_history import Choice, Facing, History, Move, Stage
+from games.bots.betting_history import BettingHistory, Choice, Decision, Facing, RoundKind
 from games.events import Acted, Event
 
 # What is assumed of a stranger: how often he folds, stays and raises.
 _USUAL = {
-    (Stage.OPENING, Facing.NO_BET): (0.0, 0.78, 0.22),
-    (Stage.OPENING, Facing.BET): (0.55, 0.27, 0.18),
-    (Stage.OPENING, Facing.RAISE): (0.6, 0.33, 0.07),
-    (Stage.OPENING, Facing.RERAISE): (0.3, 0.58, 0.12),
-    (Stage.SHORT_OPENING, Facing.NO_BET): (0.0, 0.7, 0.3),
-    (Stage.SHORT_OPENING, Facing.BET): (0.28, 0.32, 0.4),
-    (Stage.SHORT_OPENING, Facing.RAISE): (0.38, 0.51, 0.11),
-    (Stage.SHORT_OPENING, Facing.RERAISE): (0.3, 0.58, 0.12),
-    (Stage.LATER, Facing.NO_BET): (0.0, 0.68, 0.32),
-    (Stage.LATER, Facing.LAST_RAISER): (0.0, 0.88, 0.12),
-    (Stage.LATER, Facing.BET): (0.42, 0.48, 0.1),
-    (Stage.LATER, Facing.RAISE): (0.55, 0.38, 0.07),
-    (Stage.LATER, Facing.RERAISE): (0.25, 0.63, 0.12),
+    (RoundKind.OPENING, Facing.NO_BET): (0.0, 0.78, 0.22),
+    (RoundKind.OPENING, Facing.BET): (0.55, 0.27, 0.18),
+    (RoundKind.OPENING, Facing.RAISE): (0.6, 0.33, 0.07),
+    (RoundKind.OPENING, Facing.RERAISE): (0.3, 0.58, 0.12),
+    (RoundKind.SHORT_OPENING, Facing.NO_BET): (0.0, 0.7, 0.3),
+    (RoundKind.SHORT_OPENING, Facing.BET): (0.28, 0.32, 0.4),
+    (RoundKind.SHORT_OPENING, Facing.RAISE): (0.38, 0.51, 0.11),
+    (RoundKind.SHORT_OPENING, Facing.RERAISE): (0.3, 0.58, 0.12),
+    (RoundKind.LATER, Facing.NO_BET): (0.0, 0.68, 0.32),
+    (RoundKind.LATER, Facing.LAST_RAISER): (0.0, 0.88, 0.12),
+    (RoundKind.LATER, Facing.BET): (0.42, 0.48, 0.1),
+    (RoundKind.LATER, Facing.RAISE): (0.55, 0.38, 0.07),
+    (RoundKind.LATER, Facing.RERAISE): (0.25, 0.63, 0.12),
 }
 _USUAL_PRICE = 0.3
 _USUAL_PAT = 0.2
@@ -48,36 +48,36 @@ class Habit:
         dearness = (price / usual) ** (2 if price < usual else 1)
         return float(1 - (1 - self.rate(Choice.FOLD)) ** dearness)
 
-    def add(self, move: Move) -> None:
+    def add(self, move: Decision) -> None:
         self.counts = [count * _MEMORY for count in self.counts]
         self.counts[move.choice] += 1
         self.prices = self.prices * _MEMORY + move.price
 
 
 @dataclass(slots=True)
-class Profile:
-    habits: dict[tuple[Stage, Facing], Habit] = field(default_factory=dict)
+class PlayerStats:
+    habits: dict[tuple[RoundKind, Facing], Habit] = field(default_factory=dict)
     draws: float = _TRUST
     pats: float = _USUAL_PAT * _TRUST
 
-    def habit(self, stage: Stage, facing: Facing) -> Habit:
+    def habit(self, stage: RoundKind, facing: Facing) -> Habit:
         usual = Habit([rate * _TRUST for rate in _USUAL[stage, facing]])
         return self.habits.setdefault((stage, facing), usual)
 
 
-class Notes:
+class OpponentStats:
     """Statistics by player name."""
 
     def __init__(self) -> None:
-        self._profiles: dict[str, Profile] = {}
+        self._profiles: dict[str, PlayerStats] = {}
 
-    def profiles(self, names: Sequence[str]) -> list[Profile]:
-        return [self._profiles.setdefault(name, Profile()) for name in names]
+    def profiles(self, names: Sequence[str]) -> list[PlayerStats]:
+        return [self._profiles.setdefault(name, PlayerStats()) for name in names]
 
     def learn(self, names: Sequence[str], events: Sequence[Event]) -> None:
         """Takes in one hand. Call it once for each."""
         profiles = self.profiles(names)
-        for move in History(events).moves:
+        for move in BettingHistory(events).moves:
             profiles[move.seat].habit(move.stage, move.facing).add(move)
         for event in events:
             if isinstance(event, Acted) and isinstance(event.action, Discard):

@@ -6,12 +6,12 @@ from functools import cache
 from itertools import combinations
 
 from games.actions import Action, Fold, Raise
-from games.bots.betting_history import Choice, Facing, History, Move, Stage
-from games.bots.opponent_stats import Profile
+from games.bots.betting_history import BettingHistory, Choice, Decision, Facing, RoundKind
+from games.bots.opponent_stats import PlayerStats
 from games.cards import ACE, RANKS, STANDARD_DECK, Card, rank_of, suit_of
-from games.engine.slots import Kind, Visibility
 from games.ranking.rule import HandRule
 from games.rules.model import BlindsStep, DealStep, DiscardStep, Share
+from games.slots import Kind, Visibility
 from games.text.wording import counted
 from games.turns import BetTurn, passive_action
 from games.view import HandView
@@ -24,7 +24,7 @@ _BIG_CALL = 0.15  # of the stack
 
 
 def preflop_rule(
-    view: HandView, turn: BetTurn, profiles: Sequence[Profile]
+    view: HandView, turn: BetTurn, profiles: Sequence[PlayerStats]
 ) -> tuple[Action, str] | None:
     """The action and its reason. None in other games and rounds, and when stacks are at stake."""
     cards = [card.face for card in view.seats[turn.seat].cards if card.face is not None]
@@ -32,7 +32,7 @@ def preflop_rule(
     if short or view.board or len(cards) != 2 or not _is_holdem(view):
         return None
     top = _top_share(*cards)
-    history = History(view.events)
+    history = BettingHistory(view.events)
     moves = history.moves
     raisers = [move for move in moves if move.choice is Choice.RAISE]
     rivals = [seat for seat, held in enumerate(view.seats) if held.live and seat != turn.seat]
@@ -78,17 +78,17 @@ def _is_holdem(view: HandView) -> bool:
     )
 
 
-def _toughness(profiles: Sequence[Profile], stage: Stage) -> tuple[str, float]:
+def _toughness(profiles: Sequence[PlayerStats], stage: RoundKind) -> tuple[str, float]:
     """A table that often raises back calls for better hands, and a timid one for more."""
     habits = [profile.habit(stage, Facing.RAISE) for profile in profiles]
     raises = sum(habit.rate(Choice.RAISE) for habit in habits) / len(habits)
-    usual = Profile().habit(stage, Facing.RAISE).rate(Choice.RAISE)
+    usual = PlayerStats().habit(stage, Facing.RAISE).rate(Choice.RAISE)
     if raises > 1.6 * usual:
         return "a tough table", 0.75
     return ("a soft table", 1.25) if raises < 0.5 * usual else ("an ordinary table", 1.0)
 
 
-def _raiser_range(seat: int, moves: Sequence[Move], profiles: Sequence[Profile]) -> float:
+def _raiser_range(seat: int, moves: Sequence[Decision], profiles: Sequence[PlayerStats]) -> float:
     width = 1.0
     for move in moves:
         if move.seat == seat and move.choice is Choice.RAISE:

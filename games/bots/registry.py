@@ -6,8 +6,8 @@ from pathlib import Path
 from random import Random
 
 from games.bots.base import Bot, BotError
+from games.bots.difficulty import HARD, LEVELS
 from games.bots.guard import describe_failure
-from games.bots.levels import HARD, LEVELS
 from games.bots.simple import AllInBot, CallBot, RandomBot
 from games.bots.smart import SmartBot
 from games.text.wording import listed

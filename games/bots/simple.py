@@ -1,15 +1,9 @@
 """Strategies that never look at their cards."""
 
 from games.actions import Action, Raise
-from games.bots.base import Bot
-from games.turns import BetTurn, Turn, passive_action, random_action
+from games.bots.base import Bot, own_turn
+from games.turns import BetTurn, passive_action, random_action
 from games.view import HandView
-
-
-def own_turn(view: HandView) -> Turn:
-    if view.turn is None or view.turn.seat != view.seat:
-        raise ValueError("it is not this seat's turn")
-    return view.turn
 
 
 class CallBot(Bot):

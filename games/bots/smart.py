@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from games.actions import Action
-from games.bots.base import Bot
-from games.bots.levels import HARD, Level
-from games.bots.opponent_stats import Notes, Profile
+from games.bots.base import Bot, own_turn
+from games.bots.difficulty import HARD, Difficulty
+from games.bots.opponent_stats import OpponentStats, PlayerStats
 from games.bots.preflop import preflop_rule
-from games.bots.simple import own_turn
 from games.events import Event
 from games.turns import BetTurn, passive_action
 from games.view import HandView
@@ -19,9 +18,9 @@ _SURE_BLUFF = 0.25
 
 
 class SmartBot(Bot):
-    def __init__(self, level: Level = HARD) -> None:
+    def __init__(self, level: Difficulty = HARD) -> None:
         self._level = level
-        self._notes = Notes()
+        self._notes = OpponentStats()
         self._names: Sequence[str] = ()
         self._events: list[Event] = []
 
@@ -36,7 +35,7 @@ class SmartBot(Bot):
 
     def decide(self, view: HandView) -> Action:
         turn = own_turn(view)
-        profiles = self._notes.profiles(self._names) or [Profile() for _ in view.seats]
+        profiles = self._notes.profiles(self._names) or [PlayerStats() for _ in view.seats]
         if isinstance(turn, BetTurn):
             if self.rng.random() < self._level.slips and turn.to_call * 4 < turn.stack:
                 return passive_action(turn)

@@ -4,13 +4,12 @@ from numpy.random import default_rng
 
 from games.actions import Action, Raise
 from games.bots.advice import advise
-from games.bots.base import Bot
-from games.bots.levels import LEVELS
-from games.bots.simple import own_turn
+from games.bots.base import Bot, own_turn
+from games.bots.difficulty import LEVELS
+from games.odds.known_hand import known_hand_of
 from games.odds.payout import pot_parts
+from games.odds.random_deals import RandomDeals
 from games.odds.runout import Runout
-from games.odds.situation import situation_of
-from games.odds.stub import Stub
 from games.turns import BetTurn, default_action, passive_action
 from games.view import HandView
 
@@ -25,8 +24,10 @@ class StrengthBot(Bot):
         turn, rng = own_turn(view), default_rng(self.rng.getrandbits(64))
         if not isinstance(turn, BetTurn):
             return advise(view, level=LEVELS["easy"], rng=rng).action
-        situation = situation_of(view)
-        runout = Runout(situation, Stub(situation.unseen(), len(view.game.deck), _TRIALS, rng))
+        situation = known_hand_of(view)
+        runout = Runout(
+            situation, RandomDeals(situation.unseen(), len(view.game.deck), _TRIALS, rng)
+        )
         parts = pot_parts(view.game.shares, runout.strengths())
         strength = parts[situation.live.index(turn.seat)].mean() ** (1 / (len(parts) - 1))
         if turn.can_raise and strength >= (_RAISES if turn.to_call else _BETS):

@@ -1,16 +1,18 @@
 """One round of betting."""
 
 from games.actions import Action, Call, Check, Fold, Raise
-from games.engine.opening import first_to_act
-from games.engine.state import Phase, State
+from games.cards import Card
+from games.engine.state import HandState, RunningStep
 from games.events import Acted
-from games.rules.model import BetStep, Limit
+from games.ranking.best_hand import card_height, showing_strength
+from games.rules.model import BetStep, Limit, Opener
 from games.rules.stakes import bet_bounds
+from games.slots import Visibility
 from games.turns import BetTurn
 
 
-class BettingRound(Phase):
-    def __init__(self, state: State, step: BetStep) -> None:
+class BettingRound(RunningStep):
+    def __init__(self, state: HandState, step: BetStep) -> None:
         self._state = state
         self._stacks, self._bets = state.chips.stacks, state.chips.bets
         self._gathered = sum(state.chips.paid) + sum(state.chips.dead)
@@ -123,3 +125,40 @@ class BettingRound(Phase):
     def _set_level(self, seat: int, level: int) -> None:
         self._level, self._bring_in = level, 0
         self._queue = self._state.live_from(seat)[1:]
+
+
+def first_to_act(state: HandState, opener: Opener) -> int:
+    """The seat from which the search for a player who can act begins."""
+    if state.next_opener is not None:
+        return state.next_opener
+    if opener is Opener.AFTER_BLINDS:
+        return _after_blinds(state)
+    if opener is Opener.LEFT_OF_DEALER:
+        return 0
+    rule = state.game.shares[0].rule
+    showing = {seat: cards for seat in state.live if (cards := _upcards(state, seat))}
+    if opener is Opener.BEST_SHOWING:
+        # Of equal hands, the one nearest the dealer's left.
+        return max(
+            showing, key=lambda s: showing_strength(rule, showing[s], state.wilds), default=0
+        )
+
+    def worth(seat: int) -> tuple[int, int]:
+        # Suits settle a bring-in: clubs are worst in a high game, and spades in a low one.
+        height = max(card_height(rule, card) for card in showing[seat])
+        strength = showing_strength(rule, showing[seat], state.wilds)
+        return strength, -height if rule.order.is_low else height
+
+    return min(showing, key=worth, default=0)
+
+
+def _after_blinds(state: HandState) -> int:
+    if state.last_blind is not None:
+        return state.last_blind + 1
+    # Left of the last of the largest posts, which is the dealer if all posted alike.
+    return state.players - state.owed[::-1].index(max(state.owed))
+
+
+def _upcards(state: HandState, seat: int) -> list[Card]:
+    playing = state.piles.playing(seat)
+    return [s.face for s in playing if s.visibility is Visibility.ALL and s.face is not None]

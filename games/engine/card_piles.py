@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from games.cards import Card
 from games.engine.pending import Deliver, Return
-from games.engine.slots import AUDIENCE_OF, Audience, Kind, Place, Slot, Visibility
 from games.events import Dealt, Event, Recycled, Revealed
+from games.slots import AUDIENCE_OF, Audience, Kind, Place, Slot, Visibility
 
 _NONE, _ALL = Audience.NONE, Audience.ALL
 
 
-class Layout:
+class CardPiles:
     def __init__(self, players: int, deck_size: int, events: list[Event]) -> None:
         self.slots: list[Slot] = []
         self.held: list[list[Slot]] = [[] for _ in range(players)]

@@ -7,7 +7,7 @@ from random import Random
 from games.actions import Action
 from games.cards import Card
 from games.engine.hand import Hand
-from games.engine.pending import Deliver, Pause, Return
+from games.engine.pending import Delay, Deliver, Return
 from games.turns import Turn
 from games.view import HandView
 
@@ -23,7 +23,7 @@ class Dealer:
         self._draw()
 
     def step(self) -> None:
-        """Answers the pending Deliver, Return or Pause."""
+        """Answers the pending Deliver, Return or Delay."""
         self._draw()
         pending = self.hand.pending
         if isinstance(pending, Deliver):
@@ -38,7 +38,7 @@ class Dealer:
 
     def next_turn(self) -> Turn | None:
         """Deals on, without pausing, to the next player's turn. None when the hand is over."""
-        while isinstance(self.hand.pending, Deliver | Return | Pause):
+        while isinstance(self.hand.pending, Deliver | Return | Delay):
             self.step()
         return self.hand.pending
 

@@ -2,72 +2,72 @@
 
 from games.actions import Accept, Action
 from games.engine.pending import Pending
-from games.engine.slots import Kind, Place, Slot, Visibility
-from games.engine.state import Phase, State
+from games.engine.state import HandState, RunningStep
 from games.events import Acted, Post
 from games.rules.model import DealStep, Effect, IfShort, Trigger
 from games.rules.stakes import chips
+from games.slots import Kind, Place, Slot, Visibility
 from games.turns import OfferTurn
 
 
-def start_deal(state: State, step: DealStep) -> Phase | None:
+def start_deal(state: HandState, step: DealStep) -> RunningStep | None:
     if step.if_short is IfShort.RESHUFFLE or (state.game.triggers and step.deals_upcards):
         return _Deal(state, step)
     _deal(state, step)
     return None
 
 
-def _cards_wanted(state: State, step: DealStep) -> int:
+def _cards_wanted(state: HandState, step: DealStep) -> int:
     seats = state.seats_for(step)
     return step.count * (len(seats) if step.to_players else bool(seats))
 
 
-def _deal(state: State, step: DealStep) -> list[Slot]:
+def _deal(state: HandState, step: DealStep) -> list[Slot]:
     """Deals the step's cards, and returns those that went to players."""
-    layout, seats = state.layout, state.seats_for(step)
+    piles, seats = state.piles, state.seats_for(step)
     dealt: list[Slot] = []
-    if step.if_short is IfShort.COMMUNITY and layout.stub < _cards_wanted(state, step):
-        layout.deal(None, Kind.COMMUNITY, Visibility.ALL, step.count)
+    if step.if_short is IfShort.COMMUNITY and piles.stub < _cards_wanted(state, step):
+        piles.deal(None, Kind.COMMUNITY, Visibility.ALL, step.count)
     elif step.to_players:
         for seat in seats:
-            dealt += layout.deal(seat, step.kind, step.visibility, step.count)
+            dealt += piles.deal(seat, step.kind, step.visibility, step.count)
     elif seats:
-        batch = layout.deal(None, step.kind, step.visibility, step.count, step.boards)
+        batch = piles.deal(None, step.kind, step.visibility, step.count, step.boards)
         if step.wild:
             state.wild_makers += [(slot, step.wild) for slot in batch]
     return dealt
 
 
-class _Deal(Phase):
+class _Deal(RunningStep):
     """A deal that may need a reshuffle before it, or the upcards' faces after it."""
 
-    def __init__(self, state: State, step: DealStep) -> None:
+    def __init__(self, state: HandState, step: DealStep) -> None:
         self._state, self._step = state, step
         self.will_deal = True
         self._unread: list[Slot] = []
         self._set_off: list[tuple[int, Slot, Trigger]] = []
 
     def next(self) -> Pending | None:
-        state, step, layout = self._state, self._step, self._state.layout
+        state, step, piles = self._state, self._step, self._state.piles
         if self.will_deal:
-            if step.if_short is IfShort.RESHUFFLE and layout.stub < _cards_wanted(state, step):
-                if layout.batches:
-                    return layout.delivery()
-                return layout.reshuffle((Place.DISCARDED, Place.MUCKED))
+            if step.if_short is IfShort.RESHUFFLE and piles.stub < _cards_wanted(state, step):
+                if piles.batches:
+                    return piles.delivery()
+                return piles.reshuffle((Place.DISCARDED, Place.MUCKED))
             self.will_deal = False
             dealt = _deal(state, step)
             self._unread = dealt if state.game.triggers and step.deals_upcards else []
         if self._unread:
-            if layout.batches:
-                return layout.delivery()
+            if piles.batches:
+                return piles.delivery()
             self._read_upcards()
         while self._set_off:
             seat, slot, trigger = self._set_off[0]
             if seat in state.live and not trigger.asks:
                 self._carry_out(seat, trigger, self._price(seat, trigger))
             elif seat in state.live and self._can_offer(seat, trigger):
-                if layout.batches:
-                    return layout.delivery()
+                if piles.batches:
+                    return piles.delivery()
                 or_fold = trigger.effect is Effect.PAY_OR_FOLD
                 return OfferTurn(seat, self._price(seat, trigger), or_fold, slot.id)
             del self._set_off[0]
@@ -100,7 +100,7 @@ class _Deal(Phase):
 
     def _can_offer(self, seat: int, trigger: Trigger) -> bool:
         """A player who is all-in is not asked: he stays in, and buys nothing."""
-        has_card = trigger.effect is not Effect.EXTRA_CARD or self._state.layout.stub > 0
+        has_card = trigger.effect is not Effect.EXTRA_CARD or self._state.piles.stub > 0
         return has_card and self._state.chips.stacks[seat] > 0
 
     def _price(self, seat: int, trigger: Trigger) -> int:
@@ -111,6 +111,6 @@ class _Deal(Phase):
     def _carry_out(self, seat: int, trigger: Trigger, price: int) -> None:
         state = self._state
         state.chips.post(seat, Post.PAYMENT, price, state.chips.dead)
-        if trigger.effect is Effect.EXTRA_CARD and state.layout.stub:
-            state.layout.deal(seat, Kind.PLAYER, trigger.visibility)
+        if trigger.effect is Effect.EXTRA_CARD and state.piles.stub:
+            state.piles.deal(seat, Kind.PLAYER, trigger.visibility)
             state.extra_cards += 1

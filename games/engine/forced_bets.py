@@ -1,6 +1,6 @@
 """Antes, blinds, straddles and bomb pots."""
 
-from games.engine.state import State
+from games.engine.state import HandState
 from games.events import Post
 from games.rules.model import AnteStep, BetStep, BlindsStep, Game
 from games.rules.stakes import chips
@@ -25,11 +25,11 @@ def paying_seats(game: Game, players: int) -> list[int]:
     return seats
 
 
-def post_bomb_pot(state: State) -> None:
+def post_bomb_pot(state: HandState) -> None:
     _post_antes(state, Post.BOMB_POT, dict.fromkeys(range(state.players), state.options.bomb_pot))
 
 
-def post_forced(state: State, step: AnteStep | BlindsStep) -> None:
+def post_forced(state: HandState, step: AnteStep | BlindsStep) -> None:
     if state.opening and state.options.bomb_pot:
         return
     # Absent seats pay whatever is forced before the first betting round.
@@ -44,7 +44,7 @@ def _lone_payer(step: AnteStep, players: int) -> int | None:
     return blind_seats(players)[1] if step.big_blind_pays else step.seat(players)
 
 
-def _post_ante(state: State, step: AnteStep, payers: list[int]) -> None:
+def _post_ante(state: HandState, step: AnteStep, payers: list[int]) -> None:
     stakes = state.stakes
     only = _lone_payer(step, state.players)
     if stakes.seat_antes:
@@ -67,7 +67,7 @@ def _post_ante(state: State, step: AnteStep, payers: list[int]) -> None:
         _make_up(state, only, chips(state.game, stakes, step.amount))
 
 
-def _post_antes(state: State, post: Post, amounts: dict[int, int]) -> None:
+def _post_antes(state: HandState, post: Post, amounts: dict[int, int]) -> None:
     """Antes that all pay: a seat that is short of its ante wins only that much from each."""
     pile = [0] * state.players
     for seat, amount in amounts.items():
@@ -75,7 +75,7 @@ def _post_antes(state: State, post: Post, amounts: dict[int, int]) -> None:
     state.chips.gather(pile)
 
 
-def _post_blinds(state: State, step: BlindsStep, payers: list[int]) -> None:
+def _post_blinds(state: HandState, step: BlindsStep, payers: list[int]) -> None:
     stakes = state.stakes
     small, big = blind_seats(state.players)
     state.blind_bets = 1
@@ -104,13 +104,13 @@ def _post_blinds(state: State, step: BlindsStep, payers: list[int]) -> None:
     _make_up(state, small, stakes.small_blind)
 
 
-def _make_up(state: State, payer: int, amount: int) -> None:
+def _make_up(state: HandState, payer: int, amount: int) -> None:
     """Those who missed this bet's seat pay it too, unless it is theirs now."""
     for seat in state.options.making_up if state.opening else ():
         if seat != payer:
             state.chips.post(seat, Post.MISSED, amount, state.chips.dead)
 
 
-def _post_live(state: State, seat: int, post: Post, amount: int) -> None:
+def _post_live(state: HandState, seat: int, post: Post, amount: int) -> None:
     state.owed[seat] += amount
     state.chips.post(seat, post, amount, state.chips.bets)

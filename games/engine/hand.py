@@ -10,17 +10,13 @@ from collections.abc import Mapping, Sequence
 from games.actions import Action, IllegalAction
 from games.cards import Card
 from games.engine.betting import BettingRound
-from games.engine.changing import Exposing, change_cards
+from games.engine.card_steps import Draw, Exposing, change_cards
 from games.engine.dealing import start_deal
-from games.engine.drawing import Draw
 from games.engine.forced_bets import post_bomb_pot, post_forced
-from games.engine.pending import Deliver, Pause, Pending, Return
-from games.engine.pots import build_pots
-from games.engine.showdown import Showdown, award_uncontested
-from games.engine.slots import Place
-from games.engine.state import Phase, State
-from games.engine.waiting import AllIn, Wait
-from games.events import Killed, Street
+from games.engine.pending import Delay, Deliver, Pending, Return
+from games.engine.showdown import Showdown, award_uncontested, showing_order
+from games.engine.state import HandState, RunningStep
+from games.events import Killed, RunTwice, Street
 from games.rules.capacity import survey
 from games.rules.hand_options import HandOptions
 from games.rules.model import (
@@ -34,13 +30,15 @@ from games.rules.model import (
     Game,
     Step,
 )
-from games.rules.outlook import outlook
+from games.rules.pots import build_pots
 from games.rules.stakes import Stakes
-from games.turns import Turn, check_action
+from games.rules.steps_ahead import steps_ahead
+from games.slots import Place
+from games.turns import Turn, is_legal
 from games.view import HandView, SeatView, Status
 
 _NO_OPTIONS = HandOptions()
-_NOT_TURNS = (Deliver, Return, Pause)
+_NOT_TURNS = (Deliver, Return, Delay)
 
 
 class Hand:
@@ -54,14 +52,14 @@ class Hand:
     ) -> None:
         _check_setup(game, stacks, stakes, options)
         self.game, self.stakes, self.options = game, stakes, options
-        self._state = state = State(game, stacks, stakes, options)
+        self._state = state = HandState(game, stacks, stakes, options)
         self.stacks = state.chips.stacks
         self.live = state.live
-        self.slots = state.layout.slots
+        self.slots = state.piles.slots
         self.events = state.events
         self.street = ""
         self.pending: Pending | None = None
-        self._phase: Phase | None = None
+        self._running: RunningStep | None = None
         self._begun = 0  # how many steps have been started
         self._rerun_from = 0
         self.events += [Killed(seat, True) for seat in sorted(set(options.absent))]
@@ -79,7 +77,7 @@ class Hand:
     @property
     def stub(self) -> int:
         """How many cards are left in the deck."""
-        return self._state.layout.stub
+        return self._state.piles.stub
 
     @property
     def is_opening(self) -> bool:
@@ -89,8 +87,8 @@ class Hand:
     @property
     def is_run_out(self) -> bool:
         """Whether someone is all-in, the hands are due face up, and nobody has a choice left."""
-        layout = self._state.layout
-        is_open = self.pending is not None and (layout.hands_open or layout.at_showdown)
+        piles = self._state.piles
+        is_open = self.pending is not None and (piles.hands_open or piles.at_showdown)
         return is_open and not all(self.stacks[seat] for seat in self.live)
 
     def check(self, seat: int, action: Action) -> None:
@@ -100,12 +98,13 @@ class Hand:
             raise IllegalAction("The hand is over.")
         if isinstance(turn, _NOT_TURNS) or turn.seat != seat:
             raise IllegalAction("It is not your turn.")
-        check_action(turn, action)
+        if not is_legal(turn, action):
+            raise IllegalAction("That is not one of your choices now.")
 
     def act(self, seat: int, action: Action) -> None:
         self.check(seat, action)
-        if self._phase:
-            self._phase.act(seat, action)
+        if self._running:
+            self._running.act(seat, action)
         self._advance()
 
     def delivered(self, faces: Mapping[int, Card | None]) -> None:
@@ -116,18 +115,18 @@ class Hand:
         """
         if not isinstance(self.pending, Deliver):
             raise ValueError("No cards are waiting to be delivered.")
-        self._state.layout.delivered(faces)
+        self._state.piles.delivered(faces)
         if self._state.wild_makers:
             self._state.update_wilds()
         self._advance()
 
     def proceed(self) -> None:
-        """Answers a Return or a Pause."""
-        if not isinstance(self.pending, Return | Pause) or not self._phase:
+        """Answers a Return or a Delay."""
+        if not isinstance(self.pending, Return | Delay) or not self._running:
             raise ValueError("The hand is not waiting for a return or a pause.")
         if isinstance(self.pending, Return):
-            self._state.layout.returned(self.pending)
-        self._phase.proceed()
+            self._state.piles.returned(self.pending)
+        self._running.proceed()
         self._advance()
 
     def open_with(self, seat: int) -> None:
@@ -152,15 +151,15 @@ class Hand:
         """
         if self.pending is None:
             return 0
-        state, ahead = self._state, outlook(self.game)
+        state, ahead = self._state, steps_ahead(self.game)
         plan = survey(self.game, state.players)
-        start = self._begun - bool(self._phase and self._phase.will_deal)
+        start = self._begun - bool(self._running and self._running.will_deal)
         needed = plan.cards_from(start, len(self.live))
-        if self._begun - bool(self._phase) <= ahead.last_upcards:
+        if self._begun - bool(self._running) <= ahead.last_upcards:
             needed += plan.extra_cards - state.extra_cards
-        if state.layout.run == 1:
+        if state.piles.run == 1:
             needed += ahead.runouts[self._rerun_from]
-        elif state.layout.run == 0 and self.options.run_twice:
+        elif state.piles.run == 0 and self.options.run_twice:
             needed += max(ahead.runouts[self._begun :])
         if plan.returns_unshuffled:
             return needed
@@ -176,10 +175,10 @@ class Hand:
             stakes=self.stakes,
             seat=seat,
             seats=tuple([self._seat_view(each, known) for each in range(state.players)]),
-            board=tuple([slot.view(known.get(slot.id)) for slot in state.layout.board]),
+            board=tuple([slot.view(known.get(slot.id)) for slot in state.piles.board]),
             pots=() if over else tuple(build_pots(chips.paid, sum(chips.dead), self.live)),
             street=self.street,
-            step=self._begun if isinstance(self._phase, Showdown) else self._begun - 1,
+            step=self._begun if isinstance(self._running, Showdown) else self._begun - 1,
             stub=self.stub,
             wilds=state.wilds,
             turn=self.turn,
@@ -188,54 +187,54 @@ class Hand:
         )
 
     def _seat_view(self, seat: int, known: Mapping[int, Card]) -> SeatView:
-        chips, layout = self._state.chips, self._state.layout
+        chips, piles = self._state.chips, self._state.piles
         if seat in self.live:
             status = Status.ACTIVE if chips.stacks[seat] else Status.ALL_IN
         else:
             status = Status.ABSENT if seat in self.options.absent else Status.FOLDED
-        discards = [slot for slot in layout.discarded[seat] if slot.place is Place.DISCARDED]
+        discards = [slot for slot in piles.discarded[seat] if slot.place is Place.DISCARDED]
         return SeatView(
             chips.stacks[seat],
             chips.bets[seat],
             chips.bets[seat] + chips.paid[seat] + chips.dead[seat],
             status,
-            tuple([slot.view(known.get(slot.id)) for slot in layout.held[seat]]),
+            tuple([slot.view(known.get(slot.id)) for slot in piles.held[seat]]),
             tuple([slot.view(known.get(slot.id)) for slot in discards]),
         )
 
     def _keep_delivering(self) -> bool:
         """After a kill, leaves what remains of a Deliver pending, with nothing added to it."""
-        layout = self._state.layout
-        if len(self.live) > 1 and layout.batches:
-            self.pending = layout.delivery()
+        piles = self._state.piles
+        if len(self.live) > 1 and piles.batches:
+            self.pending = piles.delivery()
             return True
         return False
 
     def _advance(self) -> None:
         state, steps = self._state, self.game.steps
         while len(self.live) > 1:
-            phase = self._phase
-            if phase:
-                self.pending = phase.next()
-                if self.pending is not None or isinstance(phase, Showdown):
+            running = self._running
+            if running:
+                self.pending = running.next()
+                if self.pending is not None or isinstance(running, Showdown):
                     return
-                self._phase = self._after_betting() if isinstance(phase, BettingRound) else None
+                self._running = self._after_betting() if isinstance(running, BettingRound) else None
                 continue
             step = steps[self._begun] if self._begun < len(steps) else None
-            if state.layout.batches and (not isinstance(step, DealStep) or step.street):
-                self.pending = state.layout.delivery()
+            if state.piles.batches and (not isinstance(step, DealStep) or step.street):
+                self.pending = state.piles.delivery()
                 return
             if step:
                 self._begun += 1
-                self._phase = self._start(step)
-            elif state.layout.run == 1:
-                state.layout.run, self._begun = 2, self._rerun_from
+                self._running = self._start(step)
+            elif state.piles.run == 1:
+                state.piles.run, self._begun = 2, self._rerun_from
             else:
-                self._phase = Showdown(state)
+                self._running = Showdown(state)
         award_uncontested(state)
         self.pending = None
 
-    def _start(self, step: Step) -> Phase | None:
+    def _start(self, step: Step) -> RunningStep | None:
         state = self._state
         if step.street:
             self.street = step.street
@@ -257,15 +256,15 @@ class Hand:
         elif isinstance(step, ExposeStep):
             return Exposing(state, step)
         else:
-            return Wait(step.seconds)
+            return Waiting(step.seconds)
         return None
 
-    def _after_betting(self) -> Phase | None:
+    def _after_betting(self) -> RunningStep | None:
         """Shows the hands if nobody can bet or choose any more."""
         with_chips = [seat for seat in self.live if self.stacks[seat]]
-        if len(with_chips) > 1 or self._state.layout.hands_open:
+        if len(with_chips) > 1 or self._state.piles.hands_open:
             return None
-        ahead = outlook(self.game)
+        ahead = steps_ahead(self.game)
         if self._begun <= ahead.last_choice:
             return None
         self._rerun_from = self._begun
@@ -295,3 +294,34 @@ def _check_setup(game: Game, stacks: Sequence[int], stakes: Stakes, options: Han
         raise ValueError("Antes and blinds by seat need one amount for each seat.")
     if min((options.bomb_pot, *stakes.seat_antes, *stakes.seat_blinds)) < 0:
         raise ValueError("A forced bet cannot be negative.")
+
+
+class Waiting(RunningStep):
+    def __init__(self, seconds: int) -> None:
+        self._pause = Delay(seconds) if seconds else None
+
+    def next(self) -> Pending | None:
+        return self._pause
+
+    def proceed(self) -> None:
+        self._pause = None
+
+
+class AllIn(RunningStep):
+    """No decision is left: the hands are shown before another card is dealt."""
+
+    def __init__(self, state: HandState, runout: int) -> None:
+        self._state, self._runout = state, runout
+        state.piles.hands_open = True
+        for seat in showing_order(state):
+            state.piles.open_hand(seat)
+
+    def next(self) -> Pending | None:
+        state, piles = self._state, self._state.piles
+        if piles.batches:
+            return piles.delivery()
+        agreed = all(seat in state.options.run_twice for seat in state.live)
+        if agreed and 0 < 2 * self._runout <= piles.stub:
+            piles.run = 1
+            state.events.append(RunTwice())
+        return None

@@ -18,10 +18,10 @@ class Return(Struct, frozen=True, gc=False):
     shuffle: bool
 
 
-class Pause(Struct, frozen=True, gc=False):
+class Delay(Struct, frozen=True, gc=False):
     """Time to look at the table. Then `proceed()`."""
 
     seconds: int
 
 
-Pending = Deliver | Return | Pause | Turn
+Pending = Deliver | Return | Delay | Turn

@@ -3,42 +3,42 @@
 from collections.abc import Iterator, Sequence
 
 from games.actions import Action, Show
-from games.engine.judging import hand_names, judge
 from games.engine.pending import Pending
-from games.engine.pots import Pot, build_pots, divide
-from games.engine.slots import Visibility
-from games.engine.state import Phase, State
+from games.engine.state import HandState, RunningStep
 from games.events import Acted, Awarded, Shown
-from games.ranking.hands import Ranked, card_height
+from games.ranking.best_hand import Ranked, card_height
+from games.rules.judging import hand_names, judge
 from games.rules.model import DealStep
+from games.rules.pots import Pot, build_pots, divide
+from games.slots import Visibility
 from games.turns import ShowTurn
 
 # A seat's hands, by the run and the index of the share.
 Hands = dict[tuple[int, int], Ranked | None]
 
 
-class Showdown(Phase):
-    def __init__(self, state: State) -> None:
+class Showdown(RunningStep):
+    def __init__(self, state: HandState) -> None:
         self._state = state
         self._queue = showing_order(state)
-        self._runs = (1, 2) if state.layout.run else (0,)
+        self._runs = (1, 2) if state.piles.run else (0,)
         self._hands: dict[int, Hands] = {}
         self._showing: int | None = None
         state.chips.gather(state.chips.bets)
-        state.layout.at_showdown = True
-        state.layout.widen(None, state.layout.board, Visibility.ALL)
+        state.piles.at_showdown = True
+        state.piles.widen(None, state.piles.board, Visibility.ALL)
         if not all(state.chips.stacks[seat] for seat in state.live):
             for seat in self._queue:
-                state.layout.open_hand(seat)
+                state.piles.open_hand(seat)
 
     def next(self) -> Pending | None:
-        state, layout = self._state, self._state.layout
-        if layout.batches:
-            return layout.delivery()
+        state, piles = self._state, self._state.piles
+        if piles.batches:
+            return piles.delivery()
         while self._queue:
             seat = self._queue[0]
             if seat in state.live:
-                hidden = any(slot.face is None for slot in layout.playing(seat))
+                hidden = any(slot.face is None for slot in piles.playing(seat))
                 if hidden and seat != self._showing:
                     return ShowTurn(seat)
                 self._rank(seat)
@@ -53,15 +53,15 @@ class Showdown(Phase):
     def act(self, seat: int, action: Action) -> None:
         if isinstance(action, Show):
             self._showing = seat
-            self._state.layout.open_hand(seat)
+            self._state.piles.open_hand(seat)
         else:
             self._state.events.append(Acted(seat, action, "muck"))
             self._state.fold(seat)
 
     def _rank(self, seat: int) -> None:
         state = self._state
-        held = [slot.view() for slot in state.layout.playing(seat)]
-        board = [slot.view() for slot in state.layout.board]
+        held = [slot.view() for slot in state.piles.playing(seat)]
+        board = [slot.view() for slot in state.piles.board]
         hands = self._hands[seat] = {
             (run, index): judge(share, held, board, state.wilds, run)
             for run in self._runs
@@ -109,22 +109,22 @@ class Showdown(Phase):
         return zip(seats, divide(amount, len(seats)), strict=True)
 
     def _highest_card(self, seat: int) -> int:
-        rule, playing = self._state.game.shares[0].rule, self._state.layout.playing(seat)
+        rule, playing = self._state.game.shares[0].rule, self._state.piles.playing(seat)
         return max((card_height(rule, s.face) for s in playing if s.face is not None), default=-1)
 
 
-def showing_order(state: State) -> list[int]:
+def showing_order(state: HandState) -> list[int]:
     first = state.aggressor
     return state.live_from(first if first is not None and first in state.live else 0)
 
 
-def award_uncontested(state: State) -> None:
-    state.layout.call_off(None)
+def award_uncontested(state: HandState) -> None:
+    state.piles.call_off(None)
     state.chips.gather(state.chips.bets)
     _pay(state, Awarded(state.live[0], state.chips.pot))
 
 
-def _pay(state: State, award: Awarded) -> None:
+def _pay(state: HandState, award: Awarded) -> None:
     if award.amount:
         state.chips.stacks[award.seat] += award.amount
         state.events.append(award)

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from games.actions import Action
 from games.cards import Card
-from games.engine.card_piles import Layout
+from games.engine.card_piles import CardPiles
 from games.engine.chips import Chips
-from games.engine.judging import followed_wilds, made_wild
 from games.engine.pending import Pending
-from games.engine.slots import Slot
 from games.events import Event, WildsChanged
 from games.rules.hand_options import HandOptions
+from games.rules.judging import followed_wilds, made_wild
 from games.rules.model import BaseStep, Game, WildBy
 from games.rules.stakes import Stakes
+from games.slots import Slot
 
 
-class State:
+class HandState:
     def __init__(
         self, game: Game, stacks: Sequence[int], stakes: Stakes, options: HandOptions
     ) -> None:
@@ -26,7 +26,7 @@ class State:
         self.live = [seat for seat in range(self.players) if seat not in options.absent]
         self.events: list[Event] = []
         self.chips = Chips(stacks, self.live, self.events)
-        self.layout = Layout(self.players, len(game.deck), self.events)
+        self.piles = CardPiles(self.players, len(game.deck), self.events)
 
         self.opening = True  # until the first betting round
         # Live forced bets since the last round, in full even where a seat could not pay them.
@@ -58,7 +58,7 @@ class State:
 
     def fold(self, seat: int) -> None:
         self.live.remove(seat)
-        self.layout.muck(seat)
+        self.piles.muck(seat)
 
     def update_wilds(self) -> None:
         wilds = self.game.wilds.union(
@@ -70,7 +70,7 @@ class State:
             self.events.append(WildsChanged(wilds))
 
 
-class Phase:
+class RunningStep:
     """A step that has to wait for something."""
 
     # Whether the step may yet take cards from the stub.

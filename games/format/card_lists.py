@@ -15,8 +15,8 @@ from games.cards import (
     rank_plural,
     suit_of,
 )
-from games.format.nodes import Value
-from games.format.problems import printable
+from games.format.elements import Value
+from games.text.wording import printable
 
 MAX_WORDS = 200
 

@@ -2,10 +2,9 @@
 
 from math import comb
 
-from games.engine.slots import Kind, Visibility
-from games.format.problems import Report
+from games.format.errors import ProblemList
 from games.ranking.rule import HAND_SIZE
-from games.rules.capacity import Shortage, Survey, most_players, survey
+from games.rules.capacity import CardUse, Shortage, most_players, survey
 from games.rules.model import (
     AnteStep,
     BetStep,
@@ -19,6 +18,7 @@ from games.rules.model import (
     Step,
     WaitStep,
 )
+from games.slots import Kind, Visibility
 from games.text.wording import counted
 
 MAX_BOARDS = 8
@@ -39,7 +39,7 @@ _NO_DEFAULT = {
 }
 
 
-def check_steps(game: Game, report: Report) -> None:
+def check_steps(game: Game, report: ProblemList) -> None:
     for step in game.steps:
         if isinstance(step, DealStep):
             _check_deal(step, report)
@@ -56,7 +56,7 @@ def check_steps(game: Game, report: Report) -> None:
     _check_upcards(game, report)
 
 
-def _check_deal(step: DealStep, report: Report) -> None:
+def _check_deal(step: DealStep, report: ProblemList) -> None:
     line = step.line
     if step.kind is Kind.COMMUNITY and step.visibility in _PERSONAL:
         report.error(line, "A community card has no owner to see it.", 'Use cardvisibility="all".')
@@ -71,7 +71,7 @@ def _check_deal(step: DealStep, report: Report) -> None:
         report.error(line, cause, 'Use cardtype="community" or "none", with cardvisibility="all".')
 
 
-def _check_change(step: ChangeStep, report: Report) -> None:
+def _check_change(step: ChangeStep, report: ProblemList) -> None:
     line = step.line
     if step.new_kind is None and step.new_visibility is None:
         report.warn(line, "This step changes nothing.", "Add newcardtype or newcardvisibility.")
@@ -83,7 +83,7 @@ def _check_change(step: ChangeStep, report: Report) -> None:
         report.error(line, "A board card has no owner to see it.", 'Use newcardvisibility="all".')
 
 
-def _check_discard(step: DiscardStep, report: Report) -> None:
+def _check_discard(step: DiscardStep, report: ProblemList) -> None:
     if step.shuffles and not step.returns:
         cause = "There is no shuffle, as the discards are not returned."
         report.warn(step.line, cause, 'Add returndiscardstodeck="yes".')
@@ -101,7 +101,7 @@ def _stakes_used(step: Step) -> list[object]:
     return []
 
 
-def _check_stakes(game: Game, report: Report) -> None:
+def _check_stakes(game: Game, report: ProblemList) -> None:
     stated = {rule.stake for rule in game.stakes}
     uses = [(step.line, amount) for step in game.steps for amount in _stakes_used(step)]
     uses += [(0, trigger.price) for trigger in game.triggers]
@@ -117,7 +117,7 @@ def _check_stakes(game: Game, report: Report) -> None:
             report.warn(0, f"No sequence uses <{stake}>.", "Add one that does, or remove it.")
 
 
-def _check_waits(game: Game, report: Report) -> None:
+def _check_waits(game: Game, report: ProblemList) -> None:
     waits = [step for step in game.steps if isinstance(step, WaitStep)]
     total = sum(step.seconds for step in waits)
     if total > LONG_TOTAL_WAIT:
@@ -125,7 +125,7 @@ def _check_waits(game: Game, report: Report) -> None:
         tell(waits[-1].line, f"Every hand waits {total} seconds in all.", "Shorten the waits.")
 
 
-def _check_upcards(game: Game, report: Report) -> None:
+def _check_upcards(game: Game, report: ProblemList) -> None:
     if game.triggers and not any(isinstance(s, DealStep) and s.deals_upcards for s in game.steps):
         cause = "<WhenFaceUp> never applies, as no player is dealt a card face up."
         report.warn(0, cause, 'Deal one with cardtype="player" cardvisibility="all".')
@@ -144,9 +144,9 @@ def _may_turn_up(step: Step) -> bool:
     return not isinstance(step, DealStep) or step.deals_upcards or step.kind is Kind.NONE
 
 
-def check_cards(game: Game, report: Report) -> None:
+def check_cards(game: Game, report: ProblemList) -> None:
     """Follows the cards through the game at every table size."""
-    plans: list[Survey] = []
+    plans: list[CardUse] = []
     for players in range(game.min_players, game.max_players + 1):
         plans.append(survey(game, players))
         if shortage := plans[-1].shortage:
@@ -162,7 +162,7 @@ def check_cards(game: Game, report: Report) -> None:
     _check_size(game, plans, report)
 
 
-def _check_size(game: Game, plans: list[Survey], report: Report) -> None:
+def _check_size(game: Game, plans: list[CardUse], report: ProblemList) -> None:
     held, board = max(p.most_held for p in plans), max(p.most_on_board for p in plans)
     boards = sum(len(share.boards) for share in game.shares)
     openings = sum(isinstance(step, BetStep) and step.opener.is_by_upcards for step in game.steps)
@@ -182,7 +182,7 @@ def _combinations(cards: int) -> int:
     return min(comb(cards, HAND_SIZE), _COSTLIEST_HAND)
 
 
-def _report_shortage(game: Game, players: int, shortage: Shortage, report: Report) -> None:
+def _report_shortage(game: Game, players: int, shortage: Shortage, report: ProblemList) -> None:
     step = shortage.step
     name = "discard" if isinstance(step, DiscardStep) else "dealcard"
     cause = (

@@ -6,14 +6,15 @@ from dataclasses import replace
 from games.cards import JOKER, STANDARD_DECK, Card
 from games.format.card_lists import read_faces
 from games.format.checks import check_cards, check_steps
-from games.format.document import parse_document
-from games.format.nodes import Node
-from games.format.problems import GameError, Report, printable, refusal
+from games.format.elements import ElementReader
+from games.format.errors import GameError, ProblemList, refusal
 from games.format.showdown import read_shares, read_triggers
 from games.format.stakes import MAX_INT32, read_stakes
 from games.format.steps import MAX_COUNT, read_steps
+from games.format.xml_tree import parse_document
 from games.rules.capacity import most_players
 from games.rules.model import MAX_PLAYERS, Game, Stake, board_names
+from games.text.wording import printable
 
 __all__ = ["GameError", "load_game"]
 
@@ -25,8 +26,8 @@ _PLAYERS_NEEDED = 2
 
 def load_game(data: bytes) -> Game:
     """Raises GameError with every problem found."""
-    report = Report()
-    root = Node(parse_document(data), report)
+    report = ProblemList()
+    root = ElementReader(parse_document(data), report)
     if root.name.lower() != "pokergame":
         cause = f"The file starts with <{printable(root.name)}>, so it is not a game."
         raise refusal(cause, 'A game file starts with <PokerGame name="...">.', root.line)
@@ -46,7 +47,7 @@ def load_game(data: bytes) -> Game:
     return replace(game, warnings=tuple(map(str, warnings)))
 
 
-def _read_game(root: Node, data: bytes, least: int, most: int) -> Game:
+def _read_game(root: ElementReader, data: bytes, least: int, most: int) -> Game:
     name = root["name"]
     if not name.text:
         root.error("The game has no name.", 'Write <PokerGame name="My game">.')
@@ -69,7 +70,7 @@ def _read_game(root: Node, data: bytes, least: int, most: int) -> Game:
     )
 
 
-def _read_players(root: Node) -> tuple[int, int | None]:
+def _read_players(root: ElementReader) -> tuple[int, int | None]:
     """The most is None when the file leaves it to the deck."""
     least = max(root.child_text("MinPlayers").number(1, MAX_PLAYERS) or 0, _PLAYERS_NEEDED)
     value = root.child_text("MaxPlayers")
@@ -82,7 +83,7 @@ def _read_players(root: Node) -> tuple[int, int | None]:
     return least, most
 
 
-def _read_deck(root: Node) -> tuple[Card, ...]:
+def _read_deck(root: ElementReader) -> tuple[Card, ...]:
     listed = root.child_text("DeckCards")
     cards = read_faces(listed)
     if JOKER in cards:

@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from games.cards import JOKER, RANKS, SUIT_NAMES, Card, rank_of
-from games.engine.slots import Visibility
 from games.format.card_lists import SUIT_WORDS, read_faces, read_ranks
-from games.format.nodes import Node, Value
+from games.format.elements import ElementReader, Value
 from games.format.steps import read_boards
-from games.ranking.rule import HAND_SIZE, HandRule, Order, usual_ranks
+from games.ranking.rule import HAND_SIZE, HandOrder, HandRule, usual_ranks
 from games.rules.model import Effect, Share, Trigger
+from games.slots import Visibility
 
 MAX_SHARES = 8
 MAX_TRIGGERS = 8
 
 
-def read_shares(root: Node, deck: Sequence[Card], boards: tuple[str, ...]) -> tuple[Share, ...]:
+def read_shares(
+    root: ElementReader, deck: Sequence[Card], boards: tuple[str, ...]
+) -> tuple[Share, ...]:
     ranks = {rank_of(card) for card in deck if card != JOKER}
     showdown = root.child("Showdown")
     if showdown is None:
-        return (Share(HandRule(ranks=_usual(Order.HIGH, ranks)), boards or ("",)),)
+        return (Share(HandRule(ranks=_usual(HandOrder.HIGH, ranks)), boards or ("",)),)
     nodes = showdown.children("Hand")
     showdown.finish()
     if not 0 < len(nodes) <= MAX_SHARES:
@@ -29,7 +31,7 @@ def read_shares(root: Node, deck: Sequence[Card], boards: tuple[str, ...]) -> tu
     return tuple(replace(share, name=_share_name(share, shares)) for share in shares)
 
 
-def _read_share(node: Node, ranks: set[int], boards: tuple[str, ...]) -> Share:
+def _read_share(node: ElementReader, ranks: set[int], boards: tuple[str, ...]) -> Share:
     named = node["board"]
     chosen = read_boards(named)
     if not set(chosen) <= set(boards):
@@ -43,8 +45,8 @@ def _read_share(node: Node, ranks: set[int], boards: tuple[str, ...]) -> Share:
     return share
 
 
-def _read_rule(node: Node, in_deck: set[int]) -> HandRule:
-    order = node["ranking"].member(Order) or Order.HIGH
+def _read_rule(node: ElementReader, in_deck: set[int]) -> HandRule:
+    order = node["ranking"].member(HandOrder) or HandOrder.HIGH
     ranks = _rank_order(node["rankorder"], in_deck) or _usual(order, in_deck)
     qualifier, suit = node["qualifier"], node["suit"]
     qualifying = read_ranks(qualifier)
@@ -60,8 +62,8 @@ def _read_rule(node: Node, in_deck: set[int]) -> HandRule:
         return HandRule()
 
 
-def _usual(order: Order, in_deck: set[int]) -> tuple[int, ...]:
-    usual = usual_ranks(Order.HIGH if order is Order.SHORT_DECK else order)
+def _usual(order: HandOrder, in_deck: set[int]) -> tuple[int, ...]:
+    usual = usual_ranks(HandOrder.HIGH if order is HandOrder.SHORT_DECK else order)
     return tuple(rank for rank in usual if rank in in_deck)
 
 
@@ -96,11 +98,11 @@ def _share_name(share: Share, shares: Sequence[Share]) -> str:
         side = "low" if rule.order.is_low else "high"
         if rule.order.is_single_card:
             side += " card" if rule.suit is None else f" {SUIT_NAMES[rule.suit][:-1]}"
-        words.append("badugi" if rule.order is Order.BADUGI else side)
+        words.append("badugi" if rule.order is HandOrder.BADUGI else side)
     return " ".join(words)
 
 
-def read_triggers(root: Node) -> tuple[Trigger, ...]:
+def read_triggers(root: ElementReader) -> tuple[Trigger, ...]:
     nodes = root.children("WhenFaceUp")
     if len(nodes) > MAX_TRIGGERS:
         cause = f"The game has more than {MAX_TRIGGERS} <WhenFaceUp> rules."
@@ -108,7 +110,7 @@ def read_triggers(root: Node) -> tuple[Trigger, ...]:
     return tuple(_read_trigger(node) for node in nodes[:MAX_TRIGGERS])
 
 
-def _read_trigger(node: Node) -> Trigger:
+def _read_trigger(node: ElementReader) -> Trigger:
     cards, then = node["cards"], node["then"]
     if not cards or not then:
         node.error("<WhenFaceUp> needs cards and then.", 'For example: cards="4" then="extracard".')

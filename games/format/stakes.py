@@ -1,8 +1,11 @@
 """The stakes of a game file, and their change rules."""
 
-from games.format.nodes import Node
-from games.rules.expression import MAX_CHIPS, ExpressionError, parse_expression
+import re
+
+from games.format.elements import ElementReader
+from games.rules.expression import _OPERATORS, MAX_CHIPS, VARIABLES, Expression
 from games.rules.model import Stake, StakeRule
+from games.text.wording import printable
 
 MAX_INT32 = 2**31 - 1
 
@@ -14,7 +17,7 @@ _ORDERED = (
 )
 
 
-def read_stakes(root: Node) -> tuple[StakeRule, ...]:
+def read_stakes(root: ElementReader) -> tuple[StakeRule, ...]:
     nodes = {stake: node for stake in Stake if (node := root.child(stake.value))}
     rules = {stake: _read_stake(stake, node) for stake, node in nodes.items()}
     for lower, upper in _ORDERED:
@@ -26,7 +29,7 @@ def read_stakes(root: Node) -> tuple[StakeRule, ...]:
     return tuple(rules.values())
 
 
-def _read_stake(stake: Stake, node: Node) -> StakeRule:
+def _read_stake(stake: Stake, node: ElementReader) -> StakeRule:
     value, bare = node.child_text("StartingValue"), node.text()
     if bare.text and value:
         node.error(f"<{stake}> has both text and a <StartingValue>.", "Keep one.")
@@ -39,7 +42,7 @@ def _read_stake(stake: Stake, node: Node) -> StakeRule:
     return _read_changes(stake, start, changes) if changes else StakeRule(stake, start)
 
 
-def _read_changes(stake: Stake, start: int, node: Node) -> StakeRule:
+def _read_changes(stake: Stake, start: int, node: ElementReader) -> StakeRule:
     deals, minutes = node.child_text("Deals"), node.child_text("Minutes")
     text = node.child_text("Expression")
     node.finish()
@@ -55,3 +58,43 @@ def _read_changes(stake: Stake, start: int, node: Node) -> StakeRule:
             text.refuse(str(error), "Write it in postfix, the operator last, as in: value 2 *")
     every = (deals.number(1, MAX_INT32) or 0, minutes.number(1, MAX_INT32) or 0)
     return StakeRule(stake, start, *every, expression)
+
+
+MAX_TOKENS = 64
+
+
+_TOKEN = re.compile(r"(?<!\S)-[0-9]+(?!\S)|[-+*/]|[^-+*/\s]+")
+
+
+_NUMBER = re.compile(r"-?[0-9]{1,16}")
+
+
+class ExpressionError(ValueError):
+    """Says what is wrong, as a phrase that has the expression as its subject."""
+
+
+def parse_expression(text: str) -> Expression:
+    words = _TOKEN.findall(text.lower())
+    if len(words) > MAX_TOKENS:
+        raise ExpressionError(f"has more than {MAX_TOKENS} terms")
+    tokens = tuple(int(word) if _NUMBER.fullmatch(word) else word for word in words)
+    stack: list[int | None] = []  # None for what is known only in play
+    for token in tokens:
+        if isinstance(token, int):
+            stack.append(token)
+        elif token in VARIABLES:
+            stack.append(None)
+        elif token not in _OPERATORS:
+            raise ExpressionError(
+                f'has "{printable(token, 20)}" in place of a whole number, value, deals or minutes'
+            )
+        elif len(stack) < 2:
+            raise ExpressionError(f'has a "{token}" without two values before it')
+        else:
+            right, left = stack.pop(), stack.pop()
+            if token == "/" and right == 0:
+                raise ExpressionError("divides by zero")
+            stack.append(None if left is None or right is None else _OPERATORS[token](left, right))
+    if len(stack) != 1:
+        raise ExpressionError(f"leaves {len(stack)} values where it should leave one")
+    return tokens

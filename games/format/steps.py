@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from games.engine.slots import Kind, Visibility
 from games.format.card_lists import split_list
-from games.format.nodes import Node, Value
-from games.format.problems import refusal
+from games.format.elements import ElementReader, Value
+from games.format.errors import refusal
 from games.format.stakes import MAX_INT32
 from games.rules.model import (
     AnteStep,
@@ -24,6 +23,7 @@ from games.rules.model import (
     WaitStep,
     WildBy,
 )
+from games.slots import Kind, Visibility
 
 MAX_SEQUENCES = 1_000
 MAX_COUNT = 255
@@ -35,9 +35,9 @@ _PERSONAL = (Visibility.PLAYER, Visibility.OPPONENTS)
 _LIMITS = {limit.value + suffix: limit for suffix in ("", "-limit") for limit in Limit}
 
 
-def read_steps(root: Node, has_max_bet: bool) -> tuple[Step, ...]:
+def read_steps(root: ElementReader, has_max_bet: bool) -> tuple[Step, ...]:
     usual = _usual_round(root.child("Betting"), has_max_bet)
-    readers: dict[str, Callable[[Node], Step]] = {
+    readers: dict[str, Callable[[ElementReader], Step]] = {
         "ante": _ante,
         "blinds": lambda node: BlindsStep(straddle=node["straddle"].flag()),
         "dealcard": _deal,
@@ -62,7 +62,9 @@ def read_steps(root: Node, has_max_bet: bool) -> tuple[Step, ...]:
     return tuple(step for node in nodes if (step := _read_step(node, readers)))
 
 
-def _read_step(node: Node, readers: dict[str, Callable[[Node], Step]]) -> Step | None:
+def _read_step(
+    node: ElementReader, readers: dict[str, Callable[[ElementReader], Step]]
+) -> Step | None:
     kind = node["type"]
     if not kind:
         node.error(
@@ -78,7 +80,7 @@ def _read_step(node: Node, readers: dict[str, Callable[[Node], Step]]) -> Step |
     return step
 
 
-def _ante(node: Node) -> AnteStep:
+def _ante(node: ElementReader) -> AnteStep:
     big_blind_pays = bool(node["payer"].choice({"everyone": False, "bigblind": True}))
     return AnteStep(
         amount=node["amount"].amount() or Stake.ANTE,
@@ -87,7 +89,7 @@ def _ante(node: Node) -> AnteStep:
     )
 
 
-def _deal(node: Node) -> DealStep:
+def _deal(node: ElementReader) -> DealStep:
     return DealStep(
         kind=node["cardtype"].member(Kind) or Kind.NONE,
         visibility=node["cardvisibility"].member(Visibility) or Visibility.NONE,
@@ -107,7 +109,7 @@ def read_boards(value: Value) -> tuple[str, ...]:
     return ()
 
 
-def _usual_round(node: Node | None, has_max_bet: bool) -> BetStep:
+def _usual_round(node: ElementReader | None, has_max_bet: bool) -> BetStep:
     """The limit and cap of every round that does not state its own."""
     usual = BetStep(limit=Limit.SPREAD if has_max_bet else Limit.NO)
     if node:
@@ -116,13 +118,13 @@ def _usual_round(node: Node | None, has_max_bet: bool) -> BetStep:
     return usual
 
 
-def _limited(node: Node, usual: BetStep) -> BetStep:
+def _limited(node: ElementReader, usual: BetStep) -> BetStep:
     cap = node["betcap"].number(0, MAX_COUNT)
     limit = node["limit"].choice(_LIMITS) or usual.limit
     return BetStep(limit=limit, cap=usual.cap if cap is None else cap)
 
 
-def _bet(node: Node, usual: BetStep) -> BetStep:
+def _bet(node: ElementReader, usual: BetStep) -> BetStep:
     most = node["maxbet"].amount()
     if most and usual.limit is Limit.NO:
         usual = replace(usual, limit=Limit.SPREAD)
@@ -140,14 +142,14 @@ def _bet(node: Node, usual: BetStep) -> BetStep:
     )
 
 
-def _wait(node: Node) -> WaitStep:
+def _wait(node: ElementReader) -> WaitStep:
     seconds = node["seconds"]
     if not seconds:
         node.error("This wait does not say how long.", 'Add seconds="2".')
     return WaitStep(seconds=seconds.number(0, MAX_WAIT_SECONDS) or 0)
 
 
-def _discard(node: Node) -> DiscardStep:
+def _discard(node: ElementReader) -> DiscardStep:
     step = DiscardStep(
         kind=(node["discardcardtype"] or node["cardtype"]).member(Kind),
         visibility=(node["discardcardvisibility"] or node["cardvisibility"]).member(Visibility),
@@ -166,7 +168,7 @@ def _discard(node: Node) -> DiscardStep:
     return step
 
 
-def _change(node: Node) -> ChangeStep:
+def _change(node: ElementReader) -> ChangeStep:
     return ChangeStep(
         kind=node["cardtype"].member(Kind),
         visibility=node["cardvisibility"].member(Visibility),
@@ -176,7 +178,7 @@ def _change(node: Node) -> ChangeStep:
     )
 
 
-def _expose(node: Node) -> ExposeStep:
+def _expose(node: ElementReader) -> ExposeStep:
     return ExposeStep(
         kind=node["cardtype"].member(Kind),
         visibility=node["cardvisibility"].member(Visibility),

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.cards import Card
-from games.odds.multisets import Column, Floats
+from games.odds.rank_multisets import Column, Floats
 
 Rows = NDArray[np.uint8]
 """One row for each card, one column for each deal."""
@@ -97,7 +97,7 @@ def _rank_keys(ranks: Rows) -> NDArray[np.int64]:
     return keys
 
 
-class Tally:
+class CountingDealer:
     """A dealer that only counts the cards asked for, by pile."""
 
     trials = 1
@@ -111,7 +111,7 @@ class Tally:
         return self.any
 
 
-class Listed:
+class ListedDeals:
     """A dealer that hands out rows of `every_deal`."""
 
     def __init__(self, piles: Counter[object], rows: Rows) -> None:

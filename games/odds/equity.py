@@ -9,15 +9,23 @@ import numpy as np
 from numpy.random import Generator
 
 from games.cards import JOKER, Card
-from games.engine.slots import Kind
-from games.odds.enumeration import Listed, Rows, Tally, board_classes, deal_count, every_deal
-from games.odds.multisets import Column, Floats
+from games.odds.enumeration import (
+    CountingDealer,
+    ListedDeals,
+    Rows,
+    board_classes,
+    deal_count,
+    every_deal,
+)
+from games.odds.known_hand import KnownHand
 from games.odds.payout import Parts, pot_parts
+from games.odds.random_deals import RandomDeals
+from games.odds.rank_multisets import Column, Floats
+from games.odds.ranker import ranker_of
 from games.odds.runout import Runout, needs_sampling
-from games.odds.situation import Situation
-from games.odds.stub import Stub
-from games.odds.work import work_of
-from games.ranking.rule import Order
+from games.ranking.rule import HandOrder
+from games.rules.model import DealStep, DiscardStep, Effect
+from games.slots import Kind
 
 QUICK_WORK = 50_000_000
 """Deals are listed if that takes no more look-ups than this: a few tenths of a second."""
@@ -52,10 +60,10 @@ class Odds:
 
 
 def odds_of(
-    situation: Situation, rng: Generator, trials: int | None = None, exact: bool = False
+    situation: KnownHand, rng: Generator, trials: int | None = None, exact: bool = False
 ) -> Odds:
     """With `trials` it always samples, and with `exact` it never does."""
-    sizing, work = _Sizing(situation), work_of(situation)
+    sizing, work = _Sizing(situation), lookups_per_trial(situation)
     if exact and not 0 < sizing.deals <= MOST_LISTED:
         cause = "draws and extra cards" if needs_sampling(situation) else "this many deals"
         raise OddsError(f"Odds with {cause} can only be sampled.")
@@ -79,9 +87,9 @@ def odds_of(
     return Odds(equity, win, tie, error, listed, round(deals))
 
 
-def enough_trials(situation: Situation) -> int:
+def enough_trials(situation: KnownHand) -> int:
     """Enough for ±1%, unless the game has so many cards that this would take seconds."""
-    return max(_FEWEST_TRIALS, min(_ONE_PERCENT_TRIALS, _MOST_WORK // work_of(situation)))
+    return max(_FEWEST_TRIALS, min(_ONE_PERCENT_TRIALS, _MOST_WORK // lookups_per_trial(situation)))
 
 
 def _sums(parts: Parts, weights: Floats | None) -> Floats:
@@ -95,7 +103,7 @@ def _sums(parts: Parts, weights: Floats | None) -> Floats:
 class _Sizing:
     """How many deals there are to list (0 if they cannot be), and how."""
 
-    def __init__(self, situation: Situation) -> None:
+    def __init__(self, situation: KnownHand) -> None:
         game, self.unseen = situation.game, situation.unseen()
         self.ranges = _range_places(situation, self.unseen)
         self.piles: Counter[object] = Counter()
@@ -103,7 +111,7 @@ class _Sizing:
         self.by_class = False
         if needs_sampling(situation) or len(self.unseen) > np.iinfo(np.uint8).max:
             return
-        tally = Tally(game.deck)
+        tally = CountingDealer(game.deck)
         given = {seat: [tally.any, tally.any] for seat in self.ranges}
         runout = Runout(situation, tally, given)
         runout.finish()
@@ -116,7 +124,7 @@ class _Sizing:
             self.by_class, self.deals = True, min(self.deals, _BOARD_CLASSES)
 
 
-def _boards_fall_in_classes(situation: Situation, runout: Runout) -> bool:
+def _boards_fall_in_classes(situation: KnownHand, runout: Runout) -> bool:
     game = situation.game
     most_held = max(map(len, runout.hands.values()))
     return (
@@ -127,13 +135,13 @@ def _boards_fall_in_classes(situation: Situation, runout: Runout) -> bool:
         and all(placed.owner is not None for placed in situation.cards)
         and all(
             min(most_held, share.rule.from_hole[1]) <= 2
-            and share.rule.order in (Order.HIGH, Order.SHORT_DECK, Order.ACE_TO_FIVE)
+            and share.rule.order in (HandOrder.HIGH, HandOrder.SHORT_DECK, HandOrder.ACE_TO_FIVE)
             for share in game.shares
         )
     )
 
 
-def _range_places(situation: Situation, unseen: Sequence[Card]) -> dict[int, Rows]:
+def _range_places(situation: KnownHand, unseen: Sequence[Card]) -> dict[int, Rows]:
     """For each seat with a range, the places in `unseen` of each hand that it can still hold."""
     place = {card: index for index, card in enumerate(unseen)}
     ranges = {}
@@ -155,7 +163,7 @@ def _by_seat(seats: Sequence[int], cards: Rows) -> dict[int, list[Column]]:
     return {seat: list(cards[2 * index : 2 * index + 2]) for index, seat in enumerate(seats)}
 
 
-def _every(situation: Situation, sizing: _Sizing) -> Iterator[tuple[Runout, Floats | None]]:
+def _every(situation: KnownHand, sizing: _Sizing) -> Iterator[tuple[Runout, Floats | None]]:
     taken: Rows = np.empty((0, 1), np.uint8)
     for places in sizing.ranges.values():
         both = np.repeat(taken, places.shape[1], axis=1), np.tile(places, taken.shape[1])
@@ -169,19 +177,19 @@ def _every(situation: Situation, sizing: _Sizing) -> Iterator[tuple[Runout, Floa
         rows = every_deal(sizing.unseen, list(sizing.piles.values()), taken)
     for start in range(0, rows.shape[1], _BATCH):
         batch = np.ascontiguousarray(rows[:, start : start + _BATCH])
-        source = Listed(sizing.piles, batch[len(taken) :])
+        source = ListedDeals(sizing.piles, batch[len(taken) :])
         runout = Runout(situation, source, _by_seat(list(sizing.ranges), batch))
         yield runout, None if weights is None else weights[start : start + _BATCH]
 
 
-def _sampled(situation: Situation, trials: int, rng: Generator) -> Iterator[tuple[Runout, None]]:
+def _sampled(situation: KnownHand, trials: int, rng: Generator) -> Iterator[tuple[Runout, None]]:
     unseen = situation.unseen()
     ranges = _range_places(situation, unseen)
     batch = min(_BATCH, _BATCH_CARDS // len(situation.game.deck))
     for start in range(0, trials, batch):
         size = min(batch, trials - start)
         places = _deal_ranges(list(ranges.values()), size, rng)
-        stub = Stub(unseen, len(situation.game.deck), places.shape[1], rng)
+        stub = RandomDeals(unseen, len(situation.game.deck), places.shape[1], rng)
         stub.take(places)
         given = _by_seat(list(ranges), np.array(unseen, np.uint8)[places])
         yield Runout(situation, stub, given), None
@@ -204,3 +212,28 @@ def _deal_ranges(ranges: Sequence[Rows], trials: int, rng: Generator) -> Rows:
     if places.shape[1] < min(trials, 100):
         raise OddsError("These ranges share too many cards to be dealt at once.")
     return places
+
+
+_FEW_CARDS = 7
+
+
+def lookups_per_trial(situation: KnownHand) -> int:
+    game, players = situation.game, len(situation.live)
+    ahead = [step for step in game.steps[situation.step :] if isinstance(step, DealStep)]
+    held = max(sum(placed.owner == seat for placed in situation.cards) for seat in situation.live)
+    held += sum(step.count for step in ahead if step.kind is Kind.PLAYER)
+    extras = sum(trigger.effect is Effect.EXTRA_CARD for trigger in game.triggers)
+    held += extras * sum(step.count for step in ahead if step.deals_upcards)
+    board = [placed.card.boards for placed in situation.cards if placed.owner is None]
+    board += [s.boards for s in ahead if s.kind is Kind.COMMUNITY for _ in range(s.count)]
+    for step in game.steps[situation.step :]:
+        if isinstance(step, DiscardStep) and step.redeal_kind is Kind.COMMUNITY:
+            board += [()] * held * players
+    ranking = sum(
+        ranker_of(share.rule).cost(held, sum(not names or name in names for names in board))
+        for share in game.shares
+        for name in share.boards
+    )
+    # Past draws count too: reading an opponent plays them again.
+    draws = sum(isinstance(step, DiscardStep) for step in game.steps)
+    return players * (held + ranking * (1 + (draws << min(held, _FEW_CARDS)))) + len(board)

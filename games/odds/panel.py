@@ -6,16 +6,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from games.cards import Card
-from games.engine.judging import judge
-from games.engine.slots import Audience, CardView, Kind, Visibility
-from games.odds.drawing import ranked_discards
+from games.odds.discards import ranked_discards
 from games.odds.equity import enough_trials, odds_of
-from games.odds.situation import Situation, situation_of
-from games.odds.worth import is_draw
-from games.ranking.hands import Ranked
-from games.ranking.rule import HandRule, Order
-from games.ranking.scale import Category
+from games.odds.known_hand import KnownHand, known_hand_of
+from games.ranking.best_hand import Ranked
+from games.ranking.rule import HandOrder, HandRule
+from games.ranking.strength import Category
+from games.rules.judging import judge
 from games.rules.model import DealStep, Share
+from games.rules.steps_ahead import is_draw
+from games.slots import Audience, CardView, Kind, Visibility
 from games.turns import BetTurn
 from games.view import HandView
 
@@ -34,7 +34,7 @@ def seat_odds(view: HandView) -> SeatOdds | None:
     seat = view.seat
     if seat is None or view.over or not view.seats[seat].live or not view.seats[seat].cards:
         return None
-    situation = situation_of(view)
+    situation = known_hand_of(view)
     odds = odds_of(situation, np.random.default_rng(0), enough_trials(situation))
     row, mine = situation.live.index(seat), view.seats[seat]
     to_call = min(max(other.bet for other in view.seats) - mine.bet, mine.stack)
@@ -46,7 +46,7 @@ def seat_odds(view: HandView) -> SeatOdds | None:
     return SeatOdds(odds.equity[row], odds.error[row], outs, to_call, pot_odds)
 
 
-def _outs(view: HandView, situation: Situation, seat: int) -> tuple[Card, ...]:
+def _outs(view: HandView, situation: KnownHand, seat: int) -> tuple[Card, ...]:
     """Counted when the seat's next cards come one at a time."""
     held, board = list(view.seats[seat].cards), list(view.board)
     kept, coming = held, None
@@ -90,7 +90,7 @@ def _lifts(view: HandView, share: Share, before: _Cards, after: _Cards) -> bool:
         return new.strength > old.strength
     if share.rule.order.is_low:
         # Any card at all lengthens a hand that is still short, except in badugi.
-        if len(new.played) > len(old.played) and share.rule.order is not Order.BADUGI:
+        if len(new.played) > len(old.played) and share.rule.order is not HandOrder.BADUGI:
             return False
         return _low_class(new) > _low_class(old) and new.category is Category.HIGH_CARD
     if new.category is old.category or new.strength < old.strength:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from games.odds.multisets import Flags, Ints
-from games.ranking.scale import NO_HAND
+from games.odds.rank_multisets import Flags, Ints
+from games.ranking.strength import NO_HAND
 from games.rules.model import Share
 
 Parts = NDArray[np.float32]

@@ -6,14 +6,18 @@ keep. That gives sensible draws in high, low, badugi and wild games alike.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import combinations, islice
 
 import numpy as np
 
-from games.cards import Card
-from games.odds.multisets import (
+from games.cards import JOKER, Card
+from games.odds.random_deals import RandomDeals
+from games.odds.rank_multisets import (
     SYMBOLS,
     WILD,
+    Flags,
     Floats,
     Ints,
     spread_best,
@@ -21,11 +25,12 @@ from games.odds.multisets import (
     symbol_counts,
     transitions,
 )
-from games.odds.ranker import Ranker, ranker_of
-from games.odds.stub import Stub
-from games.odds.tables import MIXED, SUITED
-from games.ranking.rule import BADUGI_SIZE, HAND_SIZE, HandRule, Order
-from games.ranking.scale import NO_HAND
+from games.odds.ranker import MIXED, SUITED, Ranker, ranker_of
+from games.ranking.rule import BADUGI_SIZE, HAND_SIZE, HandOrder, HandRule
+from games.ranking.strength import NO_HAND
+from games.rules.model import DealStep, Game, Share
+from games.rules.steps_ahead import draws_from
+from games.slots import Kind
 
 CERTAIN = 1 << 24
 """The worth of a hand that always wins."""
@@ -41,7 +46,7 @@ class Potential:
 
     def __init__(self, rule: HandRule, deck: tuple[Card, ...], size: int, draws: int) -> None:
         self._size = size
-        self._badugi = rule.order is Order.BADUGI
+        self._badugi = rule.order is HandOrder.BADUGI
         copies = Counter(card >> 2 for card in deck)
         unheld = [copies[symbol] for symbol in range(SYMBOLS)] - symbol_counts(HAND_SIZE)
         unheld = unheld[: state_count(size - 1)].clip(0)
@@ -106,7 +111,7 @@ class Potential:
 def _share_beaten(rule: HandRule, deck: tuple[Card, ...], size: int) -> Floats:
     """For each state, the share of hands dealt at random that it beats."""
     ranker = ranker_of(HandRule(rule.order, rule.ranks, suit=rule.suit))
-    stub = Stub(deck, len(deck), _POPULATION, np.random.default_rng(0))
+    stub = RandomDeals(deck, len(deck), _POPULATION, np.random.default_rng(0))
     dealt = np.sort(ranker.rank([[stub.deal() for _ in range(size)]], [])[0])
     values = ranker_of(rule).values
     distinct, places = np.unique(values, return_inverse=True)
@@ -117,3 +122,27 @@ def _share_beaten(rule: HandRule, deck: tuple[Card, ...], size: int) -> Floats:
 
 
 potential_of = lru_cache(maxsize=16)(Potential)
+
+
+_MOST_KEEPS = 40
+"""Of each size. Only a draw from eight cards or more has more ways than this."""
+
+
+@lru_cache(maxsize=16)
+def potentials(game: Game) -> Sequence[tuple[Share, Potential]]:
+    """The shares worth drawing to. A single card counts only when nothing else is played for."""
+    deck = tuple(JOKER if card in game.wilds else card for card in game.deck)
+    dealt = sum(s.count for s in game.steps if isinstance(s, DealStep) and s.kind is not Kind.NONE)
+    draws = min(draws_from(game, 0), MOST_DRAWS)
+    shares = [share for share in game.shares if not share.rule.order.is_single_card]
+    return [
+        (share, potential_of(share.rule, deck, max(1, min(share.rule.full_size, dealt)), draws))
+        for share in shares or game.shares
+    ]
+
+
+@lru_cache(maxsize=64)
+def keeps(cards: int, kept: int) -> Flags:
+    """The ways to keep this many of the cards: one row of flags for each."""
+    ways = islice(combinations(range(cards), kept), _MOST_KEEPS)
+    return np.array([[place in way for place in range(cards)] for way in ways], np.bool_)

@@ -2,26 +2,28 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import combinations, combinations_with_replacement
 from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
 from games.cards import JOKER
-from games.odds.multisets import (
+from games.odds.rank_multisets import (
     BLANK,
+    WILD,
     Column,
     Ints,
     members,
     spread_best,
     state_count,
+    symbol_counts,
     transitions,
     walk,
 )
-from games.odds.tables import MIXED, SUITED, strength_table
-from games.ranking.hands import best_hand
-from games.ranking.rule import HAND_SIZE, HandRule, Order
-from games.ranking.scale import NO_HAND, scale_of
+from games.ranking.best_hand import best_hand
+from games.ranking.rule import HAND_SIZE, HandOrder, HandRule
+from games.ranking.strength import NO_HAND, StrengthScale, scale_of
 
 WALK_SIZE = 7
 """Up to this many cards have a state of their own, and need no choosing."""
@@ -53,7 +55,7 @@ class Ranker:
     def __init__(self, rule: HandRule, values: Ints) -> None:
         self.rule = rule
         self.values = values
-        self._badugi = rule.order is Order.BADUGI
+        self._badugi = rule.order is HandOrder.BADUGI
         self._flushes = scale_of(rule.order, rule.ranks).has_flushes
         self._joins: dict[tuple[int, int], Ints] = {}
 
@@ -225,3 +227,38 @@ def _only(columns: Sequence[Column], rows: NDArray[np.intp]) -> list[Column]:
 def ranker_of(rule: HandRule) -> Ranker:
     """Gives the strengths that `best_hand` gives, and NO_HAND where it gives None."""
     return Ranker(rule, strength_table(rule))
+
+
+MIXED, SUITED = 0, 1
+"""The rows of a table of values: any suits, and natural cards that share one."""
+
+
+def strength_table(rule: HandRule) -> Ints:
+    scale = scale_of(rule.order, rule.ranks)
+    table = _strengths(scale)
+    return np.where(table >= scale.threshold(rule), table, NO_HAND).astype(np.int32)
+
+
+@lru_cache(maxsize=8)
+def _strengths(scale: StrengthScale) -> Ints:
+    size = scale.order.size
+    table = np.full((2, state_count(HAND_SIZE)), NO_HAND, np.int32)
+    for count in range(1 if scale.order.is_single_card else 0, size + 1):
+        states, hands = _natural_hands(scale, count)
+        for suited in (False, True) if count == HAND_SIZE and scale.has_flushes else (False,):
+            table[int(suited) :, states] = [scale.strength(levels, 0, suited) for levels in hands]
+    wilds = symbol_counts(HAND_SIZE)[: state_count(size - 1), WILD]
+    for count in range(size):
+        following = transitions(size)[wilds == count]
+        # A wild card is whichever rank is best, in or out of the others' suit.
+        table[:, following[:, WILD]] = table[:, following[:, :WILD]].max(axis=2)
+        table[SUITED, following[:, WILD]] = table[:, following[:, WILD]].max(axis=0)
+    return table
+
+
+def _natural_hands(scale: StrengthScale, count: int) -> tuple[Ints, list[tuple[int, ...]]]:
+    """The states of `count` natural cards that can play together, and their levels."""
+    choose = combinations if scale.order is HandOrder.BADUGI else combinations_with_replacement
+    hands = list(choose(range(len(scale.ranks)), count))
+    cards = np.array(scale.ranks, np.uint8)[np.array(hands, np.intp).reshape(len(hands), count)] * 4
+    return walk(transitions(HAND_SIZE), np.zeros(len(hands), np.int32), cards.T), hands

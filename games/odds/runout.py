@@ -6,14 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
-from games.engine.slots import Kind, Visibility
-from games.odds.multisets import BLANK, Column, Flags, Ints, column_of
-from games.odds.potential import Potential
+from games.odds.known_hand import KnownHand
+from games.odds.potential import Potential, keeps, potentials
+from games.odds.random_deals import RandomDeals
+from games.odds.rank_multisets import BLANK, Column, Flags, Ints, column_of
 from games.odds.ranker import Ranker, ranker_of
-from games.odds.situation import Situation
-from games.odds.stub import Stub
 from games.odds.wilds import Wilds, among, bits
-from games.odds.worth import draws_from, is_draw, keeps, potentials
 from games.rules.model import (
     ChangeStep,
     DealStep,
@@ -24,6 +22,8 @@ from games.rules.model import (
     Share,
     WildBy,
 )
+from games.rules.steps_ahead import draws_from, is_draw
+from games.slots import Kind, Visibility
 
 UNDEALT = 1 << 30
 """The slot of a card that is still to come."""
@@ -37,7 +37,7 @@ class CardSource(Protocol):
 
 
 @dataclass(slots=True)
-class Held:
+class TrialCard:
     column: Column
     kind: Kind
     visibility: Visibility
@@ -45,7 +45,7 @@ class Held:
     slot: int = UNDEALT
 
 
-def needs_sampling(situation: Situation) -> bool:
+def needs_sampling(situation: KnownHand) -> bool:
     """Whether the cards to come depend on those before them, so that deals cannot be listed."""
     game = situation.game
     ahead = game.steps[situation.step :]
@@ -65,7 +65,7 @@ class Runout:
 
     def __init__(
         self,
-        situation: Situation,
+        situation: KnownHand,
         source: CardSource,
         given: Mapping[int, Sequence[Column]] | None = None,
     ) -> None:
@@ -79,11 +79,11 @@ class Runout:
             isinstance(step, ChangeStep | ExposeStep) for step in game.steps[situation.step :]
         )
         self._face_down = any(share.face_down for share in game.shares)
-        self.hands: dict[int, list[Held]] = {seat: [] for seat in situation.live}
-        self.board: list[Held] = []
+        self.hands: dict[int, list[TrialCard]] = {seat: [] for seat in situation.live}
+        self.board: list[TrialCard] = []
         for placed in situation.cards:
             card = placed.card
-            held = Held(column_of(BLANK), card.kind, card.visibility, card.boards, card.slot)
+            held = TrialCard(column_of(BLANK), card.kind, card.visibility, card.boards, card.slot)
             if card.face is not None:
                 held.column = column_of(card.face)
             if placed.owner is None or placed.owner in self.hands:
@@ -140,7 +140,7 @@ class Runout:
             kept = keeps(len(free), len(free) - thrown)
             places = np.nonzero(kept)[1].reshape(len(kept), -1).T
             # All the ways of one size are ranked together, side by side.
-            own = [Held(cards[row], Kind.PLAYER, Visibility.PLAYER) for row in places]
+            own = [TrialCard(cards[row], Kind.PLAYER, Visibility.PLAYER) for row in places]
             worth = self._total(lambda p: p.keeping(draws), own + fixed, self.board, len(kept))
             ways.append(kept)
             worths.append(worth.reshape(len(kept), trials))
@@ -162,7 +162,9 @@ class Runout:
             held.column = np.where(throw, new if step.redeal_kind is held.kind else BLANK, column)
             if step.redeal_kind not in (None, held.kind):
                 pile = self.board if step.redeal_kind is Kind.COMMUNITY else hand
-                pile.append(Held(np.asarray(new), step.redeal_kind or held.kind, held.visibility))
+                pile.append(
+                    TrialCard(np.asarray(new), step.redeal_kind or held.kind, held.visibility)
+                )
         for throw, column in zip(thrown, old, strict=True):
             deck.discard(column, throw)
         if step.redeal_kind is None:
@@ -170,15 +172,15 @@ class Runout:
         natural: Flags = worths[best, np.arange(deck.trials)] == worths.max(axis=0)
         return natural
 
-    def _deck(self) -> Stub:
-        if not isinstance(self._source, Stub):
+    def _deck(self) -> RandomDeals:
+        if not isinstance(self._source, RandomDeals):
             raise TypeError("these deals cannot be listed")
         return self._source
 
     def _stack(self, columns: Iterable[Column]) -> Column:
         return np.array([np.broadcast_to(column, self._source.trials) for column in columns])
 
-    def _close_gaps(self, seat: int, group: list[Held]) -> None:
+    def _close_gaps(self, seat: int, group: list[TrialCard]) -> None:
         """Moves the group's gaps to its end, and drops the columns that are all gap."""
         for held, column in zip(
             group, np.sort(self._stack(h.column for h in group), 0), strict=True
@@ -187,7 +189,7 @@ class Runout:
         self.hands[seat] = [held for held in self.hands[seat] if (held.column != BLANK).any()]
 
     def _place(
-        self, owner: int | None, held: Held, unknown: bool, wild: WildBy | None, upcard: bool
+        self, owner: int | None, held: TrialCard, unknown: bool, wild: WildBy | None, upcard: bool
     ) -> None:
         if unknown and owner is not None and self._given.get(owner):
             held.column = self._given[owner].pop(0)
@@ -208,7 +210,7 @@ class Runout:
             if trigger.effect is Effect.EXTRA_CARD:
                 column = self._deck().deal_where(among(upcard, bits(trigger.faces)))
                 hand = self.hands[seat]
-                hand.append(Held(column, Kind.PLAYER, trigger.visibility, slot=UNDEALT + 1))
+                hand.append(TrialCard(column, Kind.PLAYER, trigger.visibility, slot=UNDEALT + 1))
                 self._close_gaps(seat, [held for held in hand if held.slot > UNDEALT])
 
     def _deal(self, step: DealStep, seats: list[int]) -> None:
@@ -220,7 +222,7 @@ class Runout:
             # An unseen burn changes no chances.
             if owner is not None or step.kind is Kind.COMMUNITY or step.wild:
                 for _ in range(step.count):
-                    held = Held(column_of(BLANK), step.kind, step.visibility, step.boards)
+                    held = TrialCard(column_of(BLANK), step.kind, step.visibility, step.boards)
                     self._place(owner, held, True, step.wild, step.deals_upcards)
 
     def _change(self, step: ChangeStep | ExposeStep, seats: list[int]) -> None:
@@ -242,8 +244,8 @@ class Runout:
     def _total(
         self,
         pick: Callable[[Potential], Ranker],
-        hand: list[Held],
-        board: list[Held],
+        hand: list[TrialCard],
+        board: list[TrialCard],
         ways: int = 1,
     ) -> Ints:
         """The sum of a hand's worths over the shares. A column may be `[way, trial]`."""
@@ -256,11 +258,11 @@ class Runout:
         self,
         share: Share,
         ranker: Ranker,
-        hands: list[list[Held]],
-        board: list[Held],
+        hands: list[list[TrialCard]],
+        board: list[TrialCard],
         ways: int = 1,
     ) -> list[Ints]:
-        def played(cards: Iterable[Held]) -> list[Column]:
+        def played(cards: Iterable[TrialCard]) -> list[Column]:
             columns = [held.column for held in cards]
             if not share.rule.order.is_single_card:
                 columns = self._wilds.as_jokers(columns)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.cards import JOKER, Card
-from games.engine.judging import made_wild
-from games.odds.multisets import BLANK, Column, Flags
+from games.odds.rank_multisets import BLANK, Column, Flags
+from games.rules.judging import made_wild
 from games.rules.model import Effect, Game, WildBy
 
 Faces = NDArray[np.uint64]

@@ -24,13 +24,13 @@ def _places(amount: Decimal) -> int:
     return 0 if amount == amount.to_integral_value() else -int(amount.as_tuple().exponent)
 
 
-class Scale(Struct, frozen=True):
+class ChipScale(Struct, frozen=True):
     """One chip is the last decimal place that a hand's record uses."""
 
     places: int = 0
 
     @classmethod
-    def fitting(cls, amounts: Iterable[Number]) -> "Scale":
+    def fitting(cls, amounts: Iterable[Number]) -> "ChipScale":
         return cls(max([_places(each) for each in amounts if isinstance(each, Decimal)], default=0))
 
     def chips(self, amount: Number) -> int:

@@ -7,9 +7,9 @@ from decimal import Decimal
 from msgspec import Struct
 
 from games.cards import JOKER, STANDARD_DECK, Card, CardError, card_text, parse_card
-from games.format.problems import printable
 from games.phh.amounts import Number, is_amount
 from games.phh.errors import PhhError
+from games.text.wording import printable
 
 Faces = tuple[Card | None, ...]  # None is a card that nobody saw
 
@@ -25,7 +25,7 @@ _SEATS = {f"{letter}{seat + 1}": seat for letter in "pP" for seat in range(99)}
 _FORMS = "d dh pN CARDS, d db CARDS, pN pb, pN f, pN cc, pN cbr AMOUNT, pN sd [CARDS] or pN sm"
 
 
-class Entry(Struct, gc=False):
+class PhhAction(Struct, gc=False):
     verb: str
     seat: int = -1
     cards: Faces = ()
@@ -37,24 +37,24 @@ class Entry(Struct, gc=False):
         return not self.cards and not self.as_dealt
 
 
-def parse_entry(text: str, players: int) -> Entry:
+def parse_entry(text: str, players: int) -> PhhAction:
     words = (text.partition("#")[0] if "#" in text else text).split()
     if not words:
-        return Entry(NOTHING)
+        return PhhAction(NOTHING)
     verb = words[1].lower() if len(words) > 1 else ""
     if words[0] in ("d", "D"):
         if verb == DEAL_HOLE and len(words) > 3:
-            return Entry(verb, _seat(words[2], players), _faces("".join(words[3:])))
+            return PhhAction(verb, _seat(words[2], players), _faces("".join(words[3:])))
         if verb == DEAL_BOARD and len(words) > 2:
-            return Entry(verb, cards=_faces("".join(words[2:])))
+            return PhhAction(verb, cards=_faces("".join(words[2:])))
     elif len(words) == 2 and verb in (FOLD, CHECK_OR_CALL, BRING_IN):
-        return Entry(verb, _seat(words[0], players))
+        return PhhAction(verb, _seat(words[0], players))
     elif len(words) == 3 and verb == RAISE:
-        return Entry(verb, _seat(words[0], players), amount=_amount(words[2]))
+        return PhhAction(verb, _seat(words[0], players), amount=_amount(words[2]))
     elif verb == SHOW_OR_MUCK and words[2:] == ["-"]:
-        return Entry(verb, _seat(words[0], players), as_dealt=True)
+        return PhhAction(verb, _seat(words[0], players), as_dealt=True)
     elif verb in (DISCARD, SHOW_OR_MUCK):
-        return Entry(verb, _seat(words[0], players), _faces("".join(words[2:])))
+        return PhhAction(verb, _seat(words[0], players), _faces("".join(words[2:])))
     raise PhhError(f"PHH has no such action. It has {_FORMS} [CARDS].")
 
 

@@ -7,13 +7,12 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from games.format.problems import printable
-from games.format.spelling import nearest
-from games.phh.amounts import UNKNOWN, Number, Scale, is_amount
+from games.phh.amounts import UNKNOWN, ChipScale, Number, is_amount
 from games.phh.errors import PhhError
-from games.phh.notation import Entry, action_place, parse_entry
+from games.phh.notation import PhhAction, action_place, parse_entry
 from games.phh.variants import VARIANTS, Variant
 from games.rules.stakes import Stakes
+from games.text.wording import nearest, printable
 
 MAX_BYTES = 64 * 2**20
 MAX_ACTIONS = 10_000
@@ -21,15 +20,15 @@ MAX_ACTIONS = 10_000
 Fields = Mapping[str, object]
 
 
-class History(Struct, frozen=True):
+class PhhHand(Struct, frozen=True):
     """One hand as recorded. Stakes and stacks are in chips, and follow the seats."""
 
     variant: Variant
-    scale: Scale
+    scale: ChipScale
     stakes: Stakes
     stacks: list[int]
     texts: list[str]
-    entries: list[Entry]
+    entries: list[PhhAction]
     finishing_stacks: list[Number] | None
     opener: int | None  # who acts first, if a newcomer's post would suggest another seat
     fields: Fields
@@ -74,7 +73,7 @@ def split_hands(data: bytes) -> list[Fields]:
     return list(tables)
 
 
-def read_history(fields: Fields) -> History:
+def read_history(fields: Fields) -> PhhHand:
     variant = _variant(fields)
     stacks = _amounts(fields, "starting_stacks", unknown=True)
     players = len(stacks)
@@ -100,7 +99,7 @@ def read_history(fields: Fields) -> History:
     texts, entries = _actions(fields, players)
     # Finishing stacks are how a record says that its pots are split finer than its bets.
     sizes = [*stacks, *antes, *blinds, bring_in, small, big, *(finishing or ())]
-    scale = Scale.fitting(sizes + [entry.amount for entry in entries])
+    scale = ChipScale.fitting(sizes + [entry.amount for entry in entries])
     chips = scale.chips
     stakes = Stakes(
         bring_in=chips(bring_in),
@@ -113,7 +112,7 @@ def read_history(fields: Fields) -> History:
     )
     in_chips = list(map(chips, stacks))
     opener = _opener(blinds)
-    return History(variant, scale, stakes, in_chips, texts, entries, finishing, opener, fields)
+    return PhhHand(variant, scale, stakes, in_chips, texts, entries, finishing, opener, fields)
 
 
 def _opener(blinds: list[Number]) -> int | None:
@@ -167,13 +166,13 @@ def _negated(value: object) -> object:
     return -value if type(value) is int else None
 
 
-def _actions(fields: Fields, players: int) -> tuple[list[str], list[Entry]]:
+def _actions(fields: Fields, players: int) -> tuple[list[str], list[PhhAction]]:
     texts = _field(fields, "actions")
     if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
         raise PhhError("`actions` must be a list of quoted actions, as in ['p1 f'].")
     if len(texts) > MAX_ACTIONS:
         raise PhhError(f"The hand has more than {MAX_ACTIONS:,} actions.")
-    entries: list[Entry] = []
+    entries: list[PhhAction] = []
     try:
         for text in texts:
             entries.append(parse_entry(text, players))

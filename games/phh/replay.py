@@ -24,22 +24,23 @@ from games.actions import (
 from games.cards import Card
 from games.engine.hand import Hand
 from games.engine.pending import Deliver
-from games.engine.slots import Audience, Slot, Visibility
 from games.phh import notation
 from games.phh.amounts import Number
 from games.phh.errors import RuleBroken
-from games.phh.faces import UNLISTED_CARDS, KnownFaces
-from games.phh.notation import Entry, action_place
-from games.phh.reader import History
+from games.phh.notation import PhhAction, action_place
+from games.phh.reader import PhhHand
+from games.phh.recorded_cards import UNLISTED_CARDS, RecordedCards
 from games.phh.variants import replay_game
+from games.slots import Audience, Slot, Visibility
+from games.text.choices import choices_text
 from games.text.wording import counted
-from games.turns import BetTurn, DiscardTurn, ShowTurn, choices_text
+from games.turns import BetTurn, DiscardTurn, ShowTurn
 
 _BETTING = (notation.FOLD, notation.CHECK_OR_CALL, notation.RAISE, notation.BRING_IN)
 
 
 class Replayed(Struct, frozen=True):
-    history: History
+    history: PhhHand
     hand: Hand
     faces: dict[int, Card]  # by slot: every face that the record gives
     awaited: str  # what would have come next; empty when the hand is over
@@ -50,20 +51,20 @@ class Replayed(Struct, frozen=True):
         return [self.history.scale.amount(chips) for chips in self.hand.stacks]
 
 
-def replay(history: History) -> Replayed:
+def replay(history: PhhHand) -> Replayed:
     """Raises RuleBroken, with the place and the cause, at the first illegal action."""
     return _Replay(history).run()
 
 
 class _Replay:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: PhhHand) -> None:
         self._history, self._entries = history, history.entries
         variant = history.variant
         common_card = variant.stud and any(e.verb == notation.DEAL_BOARD for e in self._entries)
         game = replay_game(variant.code, common_card)
         self._hand = Hand(game, history.stacks, history.stakes)
         self._deck = variant.model.deck
-        self._faces = KnownFaces(self._hand, self._deck)
+        self._faces = RecordedCards(self._hand, self._deck)
         self._next = 0  # the first entry not yet begun
         self._undealt: list[Slot] = []  # the engine has made them, but the record has not
         self._slots_seen = 0
@@ -89,7 +90,7 @@ class _Replay:
         awaited = "" if self._hand.pending is None else self._awaited()
         return Replayed(self._history, self._hand, self._faces.by_slot, awaited)
 
-    def _apply(self, entry: Entry) -> None:
+    def _apply(self, entry: PhhAction) -> None:
         verb = entry.verb
         if entry.seat in self._gone:
             raise RuleBroken(f"p{entry.seat + 1} has {self._gone[entry.seat]}.")
@@ -102,7 +103,7 @@ class _Replay:
         elif verb == notation.SHOW_OR_MUCK:
             self._show_or_muck(entry)
 
-    def _bet(self, entry: Entry) -> None:
+    def _bet(self, entry: PhhAction) -> None:
         turn, seat, verb = self._hand.pending, entry.seat, entry.verb
         if not isinstance(turn, BetTurn) or turn.seat != seat:
             if verb != notation.CHECK_OR_CALL or not self._may_check_idly(seat):
@@ -133,7 +134,7 @@ class _Replay:
         unasked = bool(self._acted) and seat not in self._acted
         return alone and unasked and not isinstance(hand.pending, BetTurn)
 
-    def _deal(self, entry: Entry) -> None:
+    def _deal(self, entry: PhhAction) -> None:
         owner = entry.seat if entry.verb == notation.DEAL_HOLE else None
         due = [slot for slot in self._undealt if slot.owner == owner]
         if len(entry.cards) > len(due):
@@ -152,7 +153,7 @@ class _Replay:
         if sum(slot.owner in hand.live for slot in hand.slots) > size:
             raise RuleBroken("The deck is too short for that, so one common card is dealt.")
 
-    def _discard(self, entry: Entry) -> None:
+    def _discard(self, entry: PhhAction) -> None:
         turn, seat = self._hand.pending, entry.seat
         if not isinstance(turn, DiscardTurn) or turn.seat != seat:
             raise self._refusal()
@@ -160,7 +161,7 @@ class _Replay:
         self._hand.act(seat, Discard(tuple(slot.id for slot in slots)))
         self._acted.clear()
 
-    def _show_or_muck(self, entry: Entry) -> None:
+    def _show_or_muck(self, entry: PhhAction) -> None:
         hand, seat = self._hand, entry.seat
         if not isinstance(hand.pending, ShowTurn | None):
             betting_is_over = sum(hand.stacks[each] > 0 for each in hand.live) < 2

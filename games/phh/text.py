@@ -2,10 +2,10 @@
 
 from games.actions import Muck
 from games.events import Acted, Killed
-from games.format.problems import printable
 from games.phh.amounts import UNKNOWN
 from games.phh.replay import Replayed
-from games.text.history import Telling, history_lines
+from games.text.history import HandDetails, history_lines
+from games.text.wording import printable
 
 _MAX_NOTE = 300
 
@@ -15,7 +15,7 @@ def replay_lines(replayed: Replayed) -> list[str]:
     number = history.fields.get("hand")
     title = hand.game.name if number is None else f"Hand {printable(str(number))}: {hand.game.name}"
     event = printable(str(history.fields.get("event", "")), _MAX_NOTE)
-    telling = Telling(
+    details = HandDetails(
         title=", ".join(filter(None, (title, history.when, event))),
         names=history.names,
         stacks=history.stacks,
@@ -26,7 +26,7 @@ def replay_lines(replayed: Replayed) -> list[str]:
     )
     # A muck out of turn is the only way in which a replay kills a hand.
     events = [Acted(e.seat, Muck(), "muck") if isinstance(e, Killed) else e for e in hand.events]
-    return history_lines(hand, telling, events)
+    return history_lines(hand, details, events)
 
 
 def differs_from_record(replayed: Replayed) -> bool:

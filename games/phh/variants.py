@@ -4,7 +4,6 @@ import hashlib
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
-from games.engine.slots import Kind, Visibility
 from games.format.library import bundled_game
 from games.rules.model import (
     AnteStep,
@@ -20,6 +19,7 @@ from games.rules.model import (
     WaitStep,
 )
 from games.rules.stakes import Stakes, bet_bounds
+from games.slots import Kind, Visibility
 
 # The record decides when discards are dealt again, so the engine's stub must never run out.
 _SPARE_DECKS = 4

@@ -8,7 +8,6 @@ from itertools import groupby
 from games.actions import Discard, Raise
 from games.cards import Card
 from games.engine.hand import Hand
-from games.engine.slots import Kind, Visibility
 from games.events import Acted, Dealt, Event, Killed, Post, Posted, Revealed, RunTwice, Shown
 from games.phh.errors import PhhError
 from games.phh.notation import faces_notation
@@ -16,6 +15,7 @@ from games.phh.reader import read_history
 from games.phh.replay import replay
 from games.phh.variants import Variant, variant_of
 from games.rules.model import AnteStep
+from games.slots import Kind, Visibility
 
 _VERBS = {"fold": "f", "check": "cc", "call": "cc", "bring-in": "pb", "muck": "sm"}
 _FIRST_STREET = 3  # cards in a flop, and in a stud hand on third street

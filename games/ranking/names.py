@@ -1,8 +1,8 @@
 """Hands in the words that players use."""
 
 from games.cards import ACE, RANK_NAMES, RANKS, SUIT_NAMES, rank_plural
-from games.ranking.rule import BADUGI_SIZE, HandRule, Order
-from games.ranking.scale import Category, scale_of
+from games.ranking.rule import BADUGI_SIZE, HandOrder, HandRule
+from games.ranking.strength import Category, scale_of
 
 _PHRASES = {
     Category.HIGH_CARD: "{top} high",
@@ -27,7 +27,7 @@ def hand_name(rule: HandRule, strength: int) -> str:
     if rule.order.is_single_card:
         suit = "" if rule.suit is None else f" of {SUIT_NAMES[rule.suit]}"
         return RANK_NAMES[top] + suit
-    if rule.order is Order.BADUGI:
+    if rule.order is HandOrder.BADUGI:
         if len(ranks) == BADUGI_SIZE:
             return f"badugi, {spelled}"
         return f"{('one', 'two', 'three')[len(ranks) - 1]}-card hand, {spelled}"

@@ -9,7 +9,7 @@ HAND_SIZE = 5
 BADUGI_SIZE = 4
 
 
-class Order(StrEnum):
+class HandOrder(StrEnum):
     HIGH = "high"
     SHORT_DECK = "short-deck"
     ACE_TO_FIVE = "ace-to-five"
@@ -20,30 +20,30 @@ class Order(StrEnum):
 
     @property
     def is_low(self) -> bool:
-        return self not in (Order.HIGH, Order.SHORT_DECK, Order.HIGH_CARD)
+        return self not in (HandOrder.HIGH, HandOrder.SHORT_DECK, HandOrder.HIGH_CARD)
 
     @property
     def is_single_card(self) -> bool:
-        return self in (Order.HIGH_CARD, Order.LOW_CARD)
+        return self in (HandOrder.HIGH_CARD, HandOrder.LOW_CARD)
 
     @property
     def size(self) -> int:
         """The most cards that can play."""
         if self.is_single_card:
             return 1
-        return BADUGI_SIZE if self is Order.BADUGI else HAND_SIZE
+        return BADUGI_SIZE if self is HandOrder.BADUGI else HAND_SIZE
 
 
-def usual_ranks(order: Order) -> tuple[int, ...]:
+def usual_ranks(order: HandOrder) -> tuple[int, ...]:
     """The ranks from lowest to highest, where a game does not give its own."""
-    if order in (Order.ACE_TO_FIVE, Order.BADUGI, Order.LOW_CARD):
+    if order in (HandOrder.ACE_TO_FIVE, HandOrder.BADUGI, HandOrder.LOW_CARD):
         return (ACE, *range(ACE))
-    return tuple(range(4 if order is Order.SHORT_DECK else 0, ACE + 1))
+    return tuple(range(4 if order is HandOrder.SHORT_DECK else 0, ACE + 1))
 
 
 @dataclass(frozen=True, slots=True)
 class HandRule:
-    order: Order = Order.HIGH
+    order: HandOrder = HandOrder.HIGH
 
     ranks: tuple[int, ...] = ()
     """Every rank in the deck, lowest first; empty means `usual_ranks(order)`.

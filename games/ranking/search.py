@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from games.cards import JOKER, Card
 from games.ranking.rule import BADUGI_SIZE, HandRule
-from games.ranking.scale import NO_HAND, Scale
+from games.ranking.strength import NO_HAND, StrengthScale
 
 Found = tuple[int, tuple[Card, ...]]
 Choices = dict[int, tuple[Card, ...]]
@@ -24,7 +24,7 @@ _FIRST_LEVEL = 7
 class _Strengths(dict[int, int]):
     """Code to strength, filled as codes are met."""
 
-    def __init__(self, scale: Scale) -> None:
+    def __init__(self, scale: StrengthScale) -> None:
         self._scale = scale
         self.steps = {
             rank * 4 + suit: (1 << _FIRST_LEVEL + 3 * level, ~_ANY_SUIT | 1 << suit)
@@ -48,7 +48,7 @@ _strengths_of = lru_cache(maxsize=32)(_Strengths)
 
 def best_five(
     rule: HandRule,
-    scale: Scale,
+    scale: StrengthScale,
     hole: Sequence[Card],
     board: Sequence[Card],
     wilds: frozenset[Card],
@@ -92,7 +92,7 @@ def _choose(
 
 def best_badugi(
     rule: HandRule,
-    scale: Scale,
+    scale: StrengthScale,
     hole: Sequence[Card],
     board: Sequence[Card],
     wilds: frozenset[Card],
@@ -112,7 +112,9 @@ def best_badugi(
     return best
 
 
-def _unlike(scale: Scale, cards: Sequence[Card], most: int, wilds: frozenset[Card]) -> Choices:
+def _unlike(
+    scale: StrengthScale, cards: Sequence[Card], most: int, wilds: frozenset[Card]
+) -> Choices:
     """Sets of at most `most` cards that repeat no suit or rank, coded as one bit for each."""
     choices = {0: tuple(card for card in cards if card == JOKER or card in wilds)[:most]}
     for card in cards:
@@ -124,7 +126,9 @@ def _unlike(scale: Scale, cards: Sequence[Card], most: int, wilds: frozenset[Car
     return choices
 
 
-def best_card(rule: HandRule, scale: Scale, hole: Sequence[Card], board: Sequence[Card]) -> Found:
+def best_card(
+    rule: HandRule, scale: StrengthScale, hole: Sequence[Card], board: Sequence[Card]
+) -> Found:
     """A wild card is only itself here, and a joker is nothing."""
     splits = rule.splits(len(hole), len(board))
     cards = (*(hole if (1, 0) in splits else ()), *(board if (0, 1) in splits else ()))

@@ -8,7 +8,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from games.engine.slots import Kind, Visibility
 from games.rules.model import (
     MAX_PLAYERS,
     ChangeStep,
@@ -21,7 +20,8 @@ from games.rules.model import (
     PickingStep,
     Step,
 )
-from games.rules.outlook import outlook
+from games.rules.steps_ahead import steps_ahead
+from games.slots import Kind, Visibility
 
 Sort = tuple[Kind, Visibility]
 
@@ -34,7 +34,7 @@ class Shortage:
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class CardUse:
     needs: tuple[tuple[int, int], ...]  # by step: cards for each live seat, and cards in all
     extra_cards: int  # that face-up cards can earn
     returns_unshuffled: bool
@@ -53,7 +53,7 @@ def cards_needed(game: Game, players: int, run_twice: bool = False) -> int:
     plan = survey(game, players)
     needed = plan.cards_from(0, players) + plan.extra_cards
     if run_twice:
-        needed += max(outlook(game).runouts)
+        needed += max(steps_ahead(game).runouts)
     return needed if plan.returns_unshuffled else min(needed, len(game.deck))
 
 
@@ -64,10 +64,10 @@ def most_players(game: Game) -> int:
 
 
 @lru_cache(maxsize=256)
-def survey(game: Game, players: int) -> Survey:
+def survey(game: Game, players: int) -> CardUse:
     walk = _Walk(game, players)
     needs = tuple(walk.take(index, step) for index, step in enumerate(game.steps))
-    return Survey(
+    return CardUse(
         needs,
         sum(walk.extras.values()),
         any(isinstance(s, DiscardStep) and s.returns and not s.shuffles for s in game.steps),

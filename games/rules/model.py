@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from games.cards import Card
-from games.engine.slots import Kind, Visibility
 from games.ranking.rule import HandRule
 from games.rules.expression import Expression
+from games.slots import Kind, Visibility
 
 MAX_PLAYERS = 10
 

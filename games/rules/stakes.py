@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from games.rules.expression import MAX_CHIPS, evaluate
-from games.rules.model import Amount, AnteStep, BetStep, BlindsStep, Game, Limit, Stake
+from games.rules.model import Amount, BetStep, Game, Limit, Stake
 
 
 class Stakes(Struct, frozen=True, array_like=True):
@@ -30,7 +30,7 @@ class Stakes(Struct, frozen=True, array_like=True):
         return self.big_blind or max(self.min_bet, self.ante)
 
 
-class Levels(Struct, frozen=True, array_like=True):
+class StakeLevels(Struct, frozen=True, array_like=True):
     """The state of a game's change rules. The tuples follow `game.stakes`."""
 
     stakes: Stakes
@@ -51,15 +51,15 @@ def chips(game: Game, stakes: Stakes, amount: Amount) -> int:
     return value
 
 
-def first_levels(game: Game, unit: int | None = None) -> Levels:
+def first_levels(game: Game, unit: int | None = None) -> StakeLevels:
     """The first hand's levels, with every stake scaled so that the game's unit is `unit`."""
     unit = unit or _own_unit(game)
     values = tuple(rule.start for rule in game.stakes)
     never = (0,) * len(values)
-    return Levels(_at_unit(game, values, unit), unit, values, never, never)
+    return StakeLevels(_at_unit(game, values, unit), unit, values, never, never)
 
 
-def next_levels(game: Game, levels: Levels, deals: int, minutes: int) -> Levels:
+def next_levels(game: Game, levels: StakeLevels, deals: int, minutes: int) -> StakeLevels:
     """The levels after `deals` hands and `minutes` of play, both counted since the game began."""
     values = list(levels.values)
     at_deal, at_minute = list(levels.changed_at_deal), list(levels.changed_at_minute)
@@ -69,7 +69,7 @@ def next_levels(game: Game, levels: Levels, deals: int, minutes: int) -> Levels:
             values[index] = evaluate(rule.expression, values[index], deals, minutes)
             at_deal[index], at_minute[index] = deals, minutes
     stakes = _at_unit(game, values, levels.unit)
-    return Levels(stakes, levels.unit, tuple(values), tuple(at_deal), tuple(at_minute))
+    return StakeLevels(stakes, levels.unit, tuple(values), tuple(at_deal), tuple(at_minute))
 
 
 def _own_unit(game: Game) -> int:
@@ -108,28 +108,3 @@ def bet_bounds(game: Game, stakes: Stakes, step: BetStep) -> tuple[int, int]:
     if step.limit is Limit.FIXED:
         return least, least
     return least, 0 if step.most is None else max(least, chips(game, stakes, step.most))
-
-
-def stakes_text(game: Game, stakes: Stakes) -> str:
-    """Such as "blinds 5/10, no limit" or "ante 1, bring-in 3, limit 10/20"."""
-    parts = []
-    for step in game.steps:
-        if isinstance(step, BlindsStep):
-            parts.append(f"blinds {stakes.small_blind}/{stakes.big_blind}")
-        elif isinstance(step, AnteStep) and (ante := chips(game, stakes, step.amount)):
-            parts.append(f"{'big-blind ante' if step.big_blind_pays else 'ante'} {ante}")
-    rounds = [step for step in game.steps if isinstance(step, BetStep)]
-    if any(step.bring_in for step in rounds):
-        parts.append(f"bring-in {stakes.bring_in}")
-    fixed: dict[str, None] = {}
-    for step in rounds:
-        least, most = bet_bounds(game, stakes, step)
-        if least == most:
-            fixed[str(least)] = None
-        elif step.limit is Limit.POT:
-            parts.append("pot limit")
-        else:
-            parts.append(f"bets {least}-{most}" if most else "no limit")
-    if fixed:
-        parts.append(f"limit {'/'.join(list(fixed)[:4])}")
-    return ", ".join(list(dict.fromkeys(parts))[:6]) or "no betting"

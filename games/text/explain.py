@@ -1,16 +1,41 @@
 """A game in plain words: what `check` prints, and what a joiner reads before sitting down."""
 
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 
 from games.cards import JOKER, RANK_NAMES, RANKS, SUIT_NAMES, rank_plural
-from games.ranking.rule import HAND_SIZE, HandRule, Order, usual_ranks
+from games.ranking.rule import HAND_SIZE, HandOrder, HandRule, usual_ranks
 from games.rules.capacity import most_players
 from games.rules.expression import Expression
-from games.rules.model import MAX_PLAYERS, Effect, Game, Share, Stake, StakeRule, Trigger
-from games.rules.stakes import Stakes, chips, first_levels, stakes_text
-from games.text.explain_steps import explain_step, merged_deals
-from games.text.wording import SEEN_BY, counted, faces_text, listed
+from games.rules.model import (
+    MAX_PLAYERS,
+    AnteStep,
+    BetStep,
+    BlindsStep,
+    ChangeStep,
+    DealStep,
+    DiscardStep,
+    Effect,
+    ExposeStep,
+    Game,
+    IfShort,
+    Limit,
+    Opener,
+    PickingStep,
+    Share,
+    Stake,
+    StakeRule,
+    Step,
+    Trigger,
+    WaitStep,
+    WildBy,
+)
+from games.rules.stakes import Stakes, bet_bounds, chips, first_levels
+from games.slots import Kind, Visibility
+from games.text.stakes import stakes_text
+from games.text.wording import PLAYS, SEEN_BY, counted, faces_text, listed
 
 _STAKE_NAMES = {
     Stake.ANTE: "ante",
@@ -22,13 +47,17 @@ _STAKE_NAMES = {
     Stake.MAX_BET: "largest bet",
 }
 _ORDERS = {
-    Order.HIGH: "the best poker hand",
-    Order.SHORT_DECK: "the best hand (a flush beats a full house; the ace also plays low)",
-    Order.ACE_TO_FIVE: "the lowest hand (aces are low; straights and flushes do not count)",
-    Order.DEUCE_TO_SEVEN: "the lowest hand (aces are high; straights and flushes count against it)",
-    Order.BADUGI: "the best badugi (the most cards of different ranks and suits, then the lowest)",
-    Order.HIGH_CARD: "the highest {}",
-    Order.LOW_CARD: "the lowest {}",
+    HandOrder.HIGH: "the best poker hand",
+    HandOrder.SHORT_DECK: "the best hand (a flush beats a full house; the ace also plays low)",
+    HandOrder.ACE_TO_FIVE: "the lowest hand (aces are low; straights and flushes do not count)",
+    HandOrder.DEUCE_TO_SEVEN: (
+        "the lowest hand (aces are high; straights and flushes count against it)"
+    ),
+    HandOrder.BADUGI: (
+        "the best badugi (the most cards of different ranks and suits, then the lowest)"
+    ),
+    HandOrder.HIGH_CARD: "the highest {}",
+    HandOrder.LOW_CARD: "the lowest {}",
 }
 _VARIABLES = {"value": "itself", "deals": "hands played", "minutes": "minutes played"}
 
@@ -40,7 +69,7 @@ def explain(game: Game, stakes: Stakes | None = None) -> list[str]:
     lines += [f"About it: {game.description}"] if game.description else []
     lines += [_players(game), _deck(game)]
     lines += [f"Wild: {faces_text(game.wilds)}."] if game.wilds else []
-    lines += [_change(rule, rule.expression) for rule in game.stakes if rule.expression]
+    lines += [_stake_change(rule, rule.expression) for rule in game.stakes if rule.expression]
     steps = (explain_step(game, stakes, step) for step in merged_deals(game.steps))
     for number, (text, same) in enumerate(groupby(steps), 1):
         times = len(list(same))
@@ -82,7 +111,7 @@ def _deck(game: Game) -> str:
     return f"Played with {len(game.deck)} cards: {text}{plus}."
 
 
-def _change(rule: StakeRule, expression: Expression) -> str:
+def _stake_change(rule: StakeRule, expression: Expression) -> str:
     periods = [
         counted(n, unit) for n, unit in ((rule.deals, "hand"), (rule.minutes, "minute")) if n
     ]
@@ -134,7 +163,7 @@ def _share(share: Share) -> str:
         parts.append(f"using {listed(used)}")
     if share.boards != ("",):
         parts.append(f"on the {listed(share.boards, 'or')} board")
-    usual = usual_ranks(Order.HIGH if rule.order is Order.SHORT_DECK else rule.order)
+    usual = usual_ranks(HandOrder.HIGH if rule.order is HandOrder.SHORT_DECK else rule.order)
     if rule.ranks != tuple(rank for rank in usual if rank in rule.ranks):
         parts.append(f"with ranks from low to high {' '.join(RANKS[r] for r in rule.ranks)}")
     return ", ".join(parts)
@@ -150,3 +179,141 @@ def _span(least: int, most: int) -> str:
     if least == most:
         return f"exactly {least}" if least else "none"
     return f"{least} to {most}"
+
+
+_WILD_BY = {WildBy.RANK: "Its rank", WildBy.SUIT: "Its suit", WildBy.CARD: "That card"}
+_IF_SHORT = {
+    None: "",
+    IfShort.RESHUFFLE: " If the deck runs out, the discards and folded cards are shuffled in.",
+    IfShort.COMMUNITY: " If the deck is too short, all share a face-up deal instead.",
+}
+
+
+def merged_deals(steps: Iterable[Step]) -> list[Step]:
+    """The steps without their waits, and with like deals in a row as one."""
+    merged: list[Step] = []
+    for step in steps:
+        last = merged[-1] if merged else None
+        if (
+            isinstance(step, DealStep)
+            and isinstance(last, DealStep)
+            and replace(last, count=step.count, street="") == step
+        ):
+            merged[-1] = replace(last, count=last.count + step.count)
+        elif not isinstance(step, WaitStep):
+            merged.append(step)
+    return merged
+
+
+def explain_step(game: Game, stakes: Stakes, step: Step) -> str:
+    match step:
+        case AnteStep():
+            payer = "the big blind" if step.big_blind_pays else _who(step)
+            amount = chips(game, stakes, step.amount)
+            text = f"{payer} antes {amount}{', which counts as a bet' if step.live else ''}."
+        case BlindsStep():
+            straddle = f", and a straddle of {2 * stakes.big_blind}" if step.straddle else ""
+            text = f"blinds of {stakes.small_blind} and {stakes.big_blind} are posted{straddle}."
+        case DealStep():
+            text = _deal(step)
+        case BetStep():
+            text = _bet(game, stakes, step)
+        case DiscardStep():
+            text = _discard(step)
+        case ChangeStep():
+            text = _change(step)
+        case ExposeStep():
+            text = f"{_who(step)} chooses {_cards(step, step.most)} to turn face up."
+        case WaitStep():
+            text = f"play pauses for {counted(step.seconds, 'second')}."
+    return f"{step.street}: {text}" if step.street else text[0].upper() + text[1:]
+
+
+def _who(step: Step) -> str:
+    if step.seats_left is None:
+        return "each player"
+    if step.seats_left == 0:
+        return "the dealer"
+    return f"the player {counted(step.seats_left, 'seat')} left of the dealer"
+
+
+def _cards(step: PickingStep, count: int | None) -> str:
+    text = "cards" if count is None else counted(count, "card")
+    traits = [SEEN_BY[step.visibility]] if step.visibility else []
+    traits += [PLAYS[Kind.NONE]] if step.kind is Kind.NONE else []
+    return f"{text} ({listed(traits)})" if traits else text
+
+
+def _deal(step: DealStep) -> str:
+    cards, seen = counted(step.count, "card"), SEEN_BY[step.visibility]
+    if step.to_players:
+        idle = f" and {PLAYS[Kind.NONE]}" if step.kind is Kind.NONE else ""
+        text = f"{_who(step)} gets {cards}, {seen}{idle}."
+    elif step.kind is Kind.COMMUNITY:
+        boards = f"{listed(step.boards)} " if step.boards else ""
+        text = f"the {boards}board gets {cards}, {seen}."
+    elif step.visibility is Visibility.ALL:
+        text = f"the dealer turns up {cards}, {PLAYS[Kind.NONE]}."
+    else:
+        text = f"the dealer burns {cards}."
+    wild = f" {_WILD_BY[step.wild]} is wild once it is face up." if step.wild else ""
+    return text + wild + _IF_SHORT[step.if_short]
+
+
+def _bet(game: Game, stakes: Stakes, step: BetStep) -> str:
+    least, most = bet_bounds(game, stakes, step)
+    if least == most:
+        size = f"in steps of {least}"
+    elif step.limit is Limit.POT:
+        size = f"from {least} up to the pot" + (f" or {most}" if most else "")
+    else:
+        size = f"from {least} to {most}" if most else f"from {least} with no limit"
+    cap = f", capped at {counted(step.cap, 'bet')}" if step.cap else ""
+    opener = {
+        Opener.AFTER_BLINDS: "",
+        Opener.LEFT_OF_DEALER: "the dealer's left",
+        Opener.BEST_SHOWING: "the best hand showing",
+        Opener.WORST_SHOWING: "the worst hand showing",
+    }[step.opener]
+    if step.seats_left is not None:
+        opener = f"only {_who(step)}"
+    if step.bring_in:
+        return (
+            f"betting {size}{cap}; {opener or 'the first player'} brings in for {stakes.bring_in}."
+        )
+    return f"betting {size}{cap}{f'; {opener} opens' if opener else ''}."
+
+
+def _discard(step: DiscardStep) -> str:
+    if step.most is None:
+        least = (
+            f"at least {_cards(step, step.least)}" if step.least else f"any {_cards(step, None)}"
+        )
+        text = f"{'discards' if step.least else 'may discard'} {least}"
+    elif step.least:
+        span = "" if step.least == step.most else f"{step.least} to "
+        text = f"discards {span}{_cards(step, step.most)}"
+    else:
+        text = f"may discard up to {_cards(step, step.most)}"
+    if step.redeal_kind is None:
+        text += ", with no redraw."
+    else:
+        traits = [SEEN_BY[step.redeal_visibility]] if step.redeal_visibility else []
+        traits += [PLAYS[step.redeal_kind]] if step.redeal_kind is not Kind.PLAYER else []
+        text += (
+            f" and draw{'s' if step.least else ''} as many{', ' if traits else ''}{listed(traits)}."
+        )
+    if step.returns:
+        text += f" The discards {'are shuffled into' if step.shuffles else 'go under'} the deck."
+    return f"{_who(step)} {text}{_IF_SHORT[step.if_short]}"
+
+
+def _change(step: ChangeStep) -> str:
+    whose = "on the board" if step.kind is Kind.COMMUNITY else f"of {_who(step)}"
+    which = "all" if step.most is None else "the oldest"
+    states = [SEEN_BY[step.new_visibility]] if step.new_visibility else []
+    states += [PLAYS[step.new_kind]] if step.new_kind else []
+    if step.kind is Kind.COMMUNITY and step.new_kind is Kind.PLAYER:
+        states[-1] = f"in the hand of {_who(step)}"
+    verb = "is" if step.most == 1 else "are"
+    return f"{which} {_cards(step, step.most)} {whose} {verb} now {listed(states) or 'unchanged'}."

@@ -9,15 +9,15 @@ from msgspec import structs
 from games.actions import Discard, Raise
 from games.cards import Card, cards_text
 from games.engine.hand import Hand
-from games.engine.slots import Kind
 from games.events import Acted, Awarded, Dealt, Event, Posted, Street, Uncalled
+from games.slots import Kind
 from games.text.narrate import narrate
 
 _INDENT = "  "
 
 
 @dataclass(frozen=True)
-class Telling:
+class HandDetails:
     """What a history says that the hand itself does not know. Sequences follow the seats."""
 
     title: str
@@ -29,39 +29,41 @@ class Telling:
     has_button: bool = True
 
 
-def history_lines(hand: Hand, telling: Telling, events: Sequence[Event] | None = None) -> list[str]:
+def history_lines(
+    hand: Hand, details: HandDetails, events: Sequence[Event] | None = None
+) -> list[str]:
     """The title, the stacks, what happened, the result and the notes."""
-    names = telling.names
+    names = details.names
     seats = [
-        f"{name} {_amount(telling, chips)}"
-        for name, chips in zip(names, telling.stacks, strict=True)
+        f"{name} {_amount(details, chips)}"
+        for name, chips in zip(names, details.stacks, strict=True)
     ]
-    if telling.has_button:
+    if details.has_button:
         seats[-1] += " (dealer)"
-    lines = [telling.title, f"Stacks: {', '.join(seats)}"]
+    lines = [details.title, f"Stacks: {', '.join(seats)}"]
     for event in hand.events if events is None else events:
         if isinstance(event, Street):
             lines.append(event.name)
-        elif sentence := _sentence(event, telling):
+        elif sentence := _sentence(event, details):
             lines.append(_INDENT + sentence)
     label = "Result" if hand.pending is None else "Unfinished, with the bets still in the pot"
-    lines.append(f"{label}: {', '.join(_results(hand, telling))}")
-    return [*lines, *telling.notes]
+    lines.append(f"{label}: {', '.join(_results(hand, details))}")
+    return [*lines, *details.notes]
 
 
-def _amount(telling: Telling, chips: int) -> str:
-    amount = telling.amount(chips)
+def _amount(details: HandDetails, chips: int) -> str:
+    amount = details.amount(chips)
     return "unknown" if isinstance(amount, Decimal) and amount.is_infinite() else str(amount)
 
 
-def _results(hand: Hand, telling: Telling) -> Iterator[str]:
-    for name, before, after in zip(telling.names, telling.stacks, hand.stacks, strict=True):
-        change = f" ({telling.amount(after - before):+})" if after != before else ""
-        yield f"{name} {_amount(telling, after)}{change}"
+def _results(hand: Hand, details: HandDetails) -> Iterator[str]:
+    for name, before, after in zip(details.names, details.stacks, hand.stacks, strict=True):
+        change = f" ({details.amount(after - before):+})" if after != before else ""
+        yield f"{name} {_amount(details, after)}{change}"
 
 
-def _sentence(event: Event, telling: Telling) -> str | None:
-    amount, faces = telling.amount, telling.faces
+def _sentence(event: Event, details: HandDetails) -> str | None:
+    amount, faces = details.amount, details.faces
     if isinstance(event, Posted | Uncalled | Awarded):
         event = structs.replace(event, amount=amount(event.amount))
     elif isinstance(event, Acted):
@@ -69,7 +71,7 @@ def _sentence(event: Event, telling: Telling) -> str | None:
         if isinstance(action, Raise):
             action = structs.replace(action, to=amount(action.to))
         event = structs.replace(event, action=action, paid=amount(event.paid))
-    sentence = narrate(event, telling.names)
+    sentence = narrate(event, details.names)
     hidden: Sequence[int] = ()
     if isinstance(event, Dealt) and event.kind is not Kind.NONE and None in event.faces:
         hidden = event.slots

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from games.actions import Discard, Raise
 from games.cards import cards_text
-from games.engine.slots import Kind, Visibility
 from games.events import (
     Acted,
     Awarded,
@@ -22,6 +21,7 @@ from games.events import (
     Uncalled,
     WildsChanged,
 )
+from games.slots import Kind, Visibility
 from games.text.wording import PLAYS, SEEN_BY, counted, faces_text, listed
 
 _VERBS = {

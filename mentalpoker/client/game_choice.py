@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from games.format.errors import refusal
 from games.format.library import bundled_game, bundled_names, find_game
-from games.format.problems import refusal
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.rules import MAX_MIX, Mix, Order, check_mix
 

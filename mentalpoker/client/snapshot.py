@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from games.cards import card_text
-from games.engine.slots import CardView
 from games.format.library import is_bundled
-from games.rules.stakes import stakes_text
+from games.slots import CardView
+from games.text.stakes import stakes_text
 from mentalpoker.client.view import (
     Exit,
     Phase,

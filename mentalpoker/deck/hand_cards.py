@@ -16,7 +16,7 @@ from gmpy2 import mpz
 from games.cards import Card
 from games.engine.hand import Hand
 from games.engine.pending import Deliver, Return
-from games.engine.slots import Audience, Place, Slot
+from games.slots import Audience, Place, Slot
 from mentalpoker.deck.passes import Job
 from mentalpoker.deck.position import Position
 from mentalpoker.deck.proof_checker import ProofChecker

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from games.engine.pending import Deliver
-from games.engine.slots import Audience, Kind, Place, Slot
+from games.slots import Audience, Kind, Place, Slot
 from mentalpoker.deck.hand_cards import HandCards
 from mentalpoker.deck.position import Position
 

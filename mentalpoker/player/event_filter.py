@@ -1,7 +1,7 @@
 """What a player is told beyond the table's own notices, and which of those he hears."""
 
 from games.cards import card_text
-from games.engine.slots import Place
+from games.slots import Place
 from mentalpoker.notice import Notice
 from mentalpoker.player.peer import Peer
 from mentalpoker.player.waiting import halt_text

@@ -6,7 +6,7 @@ from contextlib import suppress
 from gmpy2 import mpz
 
 from games.cards import Card
-from games.engine.slots import Audience
+from games.slots import Audience
 from mentalpoker.deck.keys_owed import Lock, Owed
 from mentalpoker.deck.position import Position
 from mentalpoker.player.keyring import Keyring, LostKey

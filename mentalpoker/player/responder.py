@@ -7,8 +7,8 @@ from games.actions import Action, Show
 from games.bots.simple import CallBot, RandomBot
 from games.engine.hand import Hand
 from games.engine.pending import Deliver
-from games.engine.slots import Place
 from games.format.library import bundled_game, bundled_names
+from games.slots import Place
 from games.turns import default_action
 from mentalpoker.deck.keys_owed import owed_by, owed_on_folding, owed_on_showing, own_hidden_cards
 from mentalpoker.deck.passes import Job, ShuffleTask

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from games.engine.pots import divide
+from games.rules.pots import divide
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import dispatch, next_hand, set_aside_pots
 from mentalpoker.table.errors import Refused

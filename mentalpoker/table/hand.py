@@ -7,7 +7,7 @@ from gmpy2 import mpz
 
 from games.actions import Action, Decline, Fold, IllegalAction, Muck
 from games.cards import Card
-from games.engine.pending import Deliver, Pause, Return
+from games.engine.pending import Delay, Deliver, Return
 from games.text.wording import listed
 from games.turns import BetTurn, OfferTurn
 from mentalpoker.deck.hand_cards import HandCards
@@ -201,7 +201,7 @@ class TableHand:
                 self._faces |= faces
             elif isinstance(pending, Return) and not self.cards.take_back(pending):
                 break
-            waited = self.pause + pending.seconds if isinstance(pending, Pause) else 0
+            waited = self.pause + pending.seconds if isinstance(pending, Delay) else 0
             self._make(Move())
             self.pause = waited
         for job in self.cards.jobs[len(self.tags) :] if self._version.tags_each_deck else ():

@@ -6,7 +6,7 @@ from statistics import median_low
 
 from games.rules.capacity import cards_needed
 from games.rules.hand_options import HandOptions
-from games.rules.stakes import stakes_text
+from games.text.stakes import stakes_text
 from mentalpoker.deck.passes import Job
 from mentalpoker.table import blinds, message_budget, next_hand, set_aside_pots, watchers
 from mentalpoker.table import seats as seating

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from games.rules.stakes import Levels
+from games.rules.stakes import StakeLevels
 from mentalpoker.deck.audit import OwedReveal
 from mentalpoker.deck.run_out import LockedCard
 from mentalpoker.table.hand_record import Deal, Faces, Move
@@ -125,7 +125,7 @@ class Progress(Struct, array_like=True):
     """How far one game's change rules have come, over all its turns at this table."""
 
     game: bytes  # digest
-    levels: Levels
+    levels: StakeLevels
     deals: int = 0
     seconds: int = 0
 

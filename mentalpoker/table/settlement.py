@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from games.actions import Raise
-from games.engine.pots import divide
 from games.events import Acted, Awarded, Dealt, Event, Shown
+from games.rules.pots import divide
 from games.text.narrate import narrate
 from mentalpoker.deck.audit import audit, owed_reveal
 from mentalpoker.sra.errors import ProofError

@@ -1,5 +1,5 @@
 from games.rules.model import Game
-from games.rules.stakes import Levels, first_levels
+from games.rules.stakes import StakeLevels, first_levels
 from mentalpoker.table.messages import Terms
 from mentalpoker.table.rules import game_of
 from mentalpoker.table.state import Plan, TableState
@@ -18,7 +18,7 @@ def terms_for(state: TableState, plan: Plan) -> Terms:
     return Terms(plan.hand, game.digest, state.lasting.mix.unit, stakes, bomb_pot)
 
 
-def levels_for(state: TableState, game: Game) -> Levels:
+def levels_for(state: TableState, game: Game) -> StakeLevels:
     lasting, tournament = state.lasting, state.rules.tournament
     if tournament and (tournament.level_hands or tournament.level_minutes):
         return first_levels(game, first_levels(game, lasting.mix.unit).unit << lasting.level)

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from games.cards import Card, cards_text
 from games.engine.hand import Hand
 from games.phh.writer import write_phh
-from games.rules.stakes import stakes_text
-from games.text.history import Telling, history_lines
+from games.text.history import HandDetails, history_lines
+from games.text.stakes import stakes_text
 from mentalpoker.table.hand_record import HandRecord
 
 
@@ -18,7 +18,7 @@ def hand_text(record: HandRecord, folded: bool = False) -> list[str]:
     title = f"Hand {deal.number}: {game}, {_began(record):%Y-%m-%d %H:%M:%S} UTC"
     notes = [*_shown_afterwards(record, hand), *(f"Note: {note}" for note in record.notes)]
     notes += [f"Check: {record.verdict}"] if record.verdict else []
-    telling = Telling(title, deal.names, deal.stacks, _faces(record, folded), notes)
+    telling = HandDetails(title, deal.names, deal.stacks, _faces(record, folded), notes)
     return history_lines(hand, telling)
 
 

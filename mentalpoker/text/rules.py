@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from games.format.library import is_bundled
-from games.rules.stakes import first_levels, stakes_text
+from games.rules.stakes import first_levels
+from games.text.stakes import stakes_text
 from games.text.wording import counted
 from mentalpoker.table.rules import Mix, Order, Rules, game_of, mix_name
 from mentalpoker.table.state import TableState

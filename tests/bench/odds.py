@@ -18,12 +18,12 @@ from games.bots.registry import make_bot
 from games.cards import JOKER, STANDARD_DECK
 from games.engine.dealer import Dealer
 from games.engine.hand import Hand
-from games.engine.judging import judge
 from games.format.library import bundled_game, bundled_names
 from games.odds.equity import odds_of
-from games.odds.question import pose
-from games.ranking.hands import best_hand
-from games.ranking.scale import scale_of
+from games.odds.typed_hands import known_hand_from_text
+from games.ranking.best_hand import best_hand
+from games.ranking.strength import scale_of
+from games.rules.judging import judge
 from games.rules.stakes import first_levels
 from games.turns import passive_action
 
@@ -36,9 +36,10 @@ _FIRST_CALL = """
 import sys, time, numpy
 from games.library import bundled_game
 from games.odds.equity import odds_of
-from games.odds.question import pose
+from games.odds.typed_hands import known_hand_from_text
 start = time.thread_time()
-odds = odds_of(pose(bundled_game(sys.argv[1]), sys.argv[2:]), numpy.random.default_rng(1))
+known = known_hand_from_text(bundled_game(sys.argv[1]), sys.argv[2:])
+odds = odds_of(known, numpy.random.default_rng(1))
 print(time.thread_time() - start, max(odds.error))
 """
 
@@ -61,7 +62,9 @@ def first_call(name, hands):
 def compare(title, name, variant, hands, trials=None):
     game, rng = bundled_game(name), np.random.default_rng(1)
     typed = [hand or "random" for hand in hands]
-    ours = seconds(lambda: odds_of(pose(game, typed), rng, trials, exact=not trials))
+    ours = seconds(
+        lambda: odds_of(known_hand_from_text(game, typed), rng, trials, exact=not trials)
+    )
     masks = [hand or "**" for hand in hands]
     if trials:
         theirs = seconds(

@@ -4,9 +4,9 @@ from collections import Counter
 from itertools import combinations
 
 from games.cards import STANDARD_DECK
-from games.ranking.hands import best_hand
+from games.ranking.best_hand import best_hand
 from games.ranking.rule import HandRule
-from games.ranking.scale import Category, scale_of
+from games.ranking.strength import Category, scale_of
 
 _COUNTS = (1302540, 1098240, 123552, 54912, 10200, 5108, 3744, 624, 40)
 FIVE_CARD_COUNTS = dict(zip(Category, _COUNTS, strict=False))

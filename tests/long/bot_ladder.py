@@ -6,7 +6,7 @@ It takes some minutes, and fails unless every 95% interval lies above zero.
 import sys
 from random import Random
 
-from games.bots.arena import play_decks, result_of
+from games.bots.arena import play_decks, win_rate
 from games.bots.registry import make_bot
 from games.format.library import bundled_game
 
@@ -30,7 +30,7 @@ def main():
         specs = ["smart", *[rival] * (seats - 1)]
         bots = [make_bot(spec, Random(rng.getrandbits(64))) for spec in specs]
         decks = list(play_decks(bundled_game(game), bots, hands // seats, 100, rng))
-        result = result_of(decks, [0])
+        result = win_rate(decks, [0])
         unproven += result.per_100 <= result.margin
         figures = f"{result.per_100:+8.1f} ± {result.margin:.1f} bb/100"
         print(f"{game:<16} {seats} seats  {rival:<10} {hands:>5} hands  {figures}", flush=True)

@@ -10,12 +10,12 @@ from random import Random
 from games.engine.dealer import Dealer
 from games.engine.hand import Hand
 from games.engine.pending import Deliver, Return
-from games.engine.slots import Audience, Place
 from games.events import Awarded
 from games.format.loader import GameError, load_game
 from games.rules.capacity import cards_needed, survey
 from games.rules.hand_options import HandOptions
 from games.rules.stakes import first_levels, next_levels
+from games.slots import Audience, Place
 from games.text.explain import explain
 from games.text.narrate import narrate
 from games.turns import default_action, is_legal, passive_action, random_action

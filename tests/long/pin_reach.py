@@ -15,16 +15,18 @@ from tests.support.paths import ROOT
 
 _VECTORS = "test_the_program_computes_what_the_vectors_say"  # what pins version 2
 HERE = ROOT / "tests/compat"
-RULES = ("rules/capacity", "rules/expression", "rules/outlook", "rules/stakes", "turns")
+RULES = ("capacity", "expression", "judging", "pots", "stakes", "steps_ahead")
 FILES = [
-    *(ROOT / "games" / f"{name}.py" for name in RULES),
+    *(ROOT / "games/rules" / f"{name}.py" for name in RULES),
+    ROOT / "games/slots.py",
+    ROOT / "games/turns.py",
     *ROOT.glob("games/engine/*.py"),
     *ROOT.glob("mentalpoker/deck/*.py"),
     *ROOT.glob("mentalpoker/table/*.py"),
 ]
 _WHY_NOT = {
     "it is abstract": (
-        "Phase.act Phase.next DealingRules.has_strict_folds DealingRules.redeals_whole"
+        "RunningStep.act RunningStep.next DealingRules.has_strict_folds DealingRules.redeals_whole"
     ),
     "it runs on import": "Codec.__init__",
     "version 1 never reaches it, and it decides no checkpoint": (

@@ -11,7 +11,7 @@ from cli.console.input.intents import Page
 from cli.console.input.table import playable
 from cli.console.model import LOG_LINES, Session
 from games.cards import card_text
-from games.engine.slots import CardView
+from games.slots import CardView
 from games.text.explain import explain
 from games.text.narrate import narrate
 from mentalpoker.client.game_choice import MIX_NAMES

@@ -12,7 +12,7 @@ from cli.console.draw.table import LEAST_HEIGHT, LEAST_WIDTH, draw_table
 from cli.console.input import actions, parser
 from cli.console.input.intents import Mistake
 from cli.console.model import Session
-from games.rules.stakes import stakes_text
+from games.text.stakes import stakes_text
 from games.text.wording import listed
 from mentalpoker.client.view import Phase, TableView
 from mentalpoker.table.rules import Order, mix_name

@@ -8,8 +8,8 @@ from cli.console.draw.canvas import Box, Canvas, Line, Span, clipped, width_of
 from cli.console.draw.cards import Face, draw_card, pitch_for, small_cards
 from cli.console.status import duration, shown_wait
 from games.actions import Discard
-from games.engine.slots import Audience, CardView
 from games.events import Acted, Awarded, Dealt, Posted, Shown, Street
+from games.slots import Audience, CardView
 from games.view import HandView, Status
 from mentalpoker.client.view import PlayedHand, SeatView, TableView
 from mentalpoker.table.messages import Task

@@ -30,17 +30,9 @@ from games.actions import (
     Show,
 )
 from games.cards import CardError, card_text, parse_cards
+from games.text.choices import check_action, choices_text
 from games.text.wording import counted
-from games.turns import (
-    BetTurn,
-    DiscardTurn,
-    ExposeTurn,
-    OfferTurn,
-    ShowTurn,
-    Turn,
-    check_action,
-    choices_text,
-)
+from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, ShowTurn, Turn
 from mentalpoker.client.view import TableView
 from mentalpoker.player.commands import Decide, ShowCards
 

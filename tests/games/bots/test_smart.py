@@ -7,10 +7,10 @@ import pytest
 
 from games.actions import Call, Check, Discard, Fold, Raise
 from games.bots.advice import advise
-from games.bots.arena import play_decks, result_of
+from games.bots.arena import play_decks, win_rate
 from games.bots.base import Bot
-from games.bots.betting_history import Choice, Facing, History, Stage
-from games.bots.opponent_stats import Notes
+from games.bots.betting_history import BettingHistory, Choice, Facing, RoundKind
+from games.bots.opponent_stats import OpponentStats
 from games.bots.registry import make_bot
 from games.cards import parse_cards
 from games.engine.dealer import Dealer
@@ -99,7 +99,7 @@ def test_a_short_stack_cannot_win_what_it_does_not_cover():
 
 def test_statistics_change_the_reading_of_a_bet():
     def call_value(habit):
-        notes, names = Notes(), ["ann", "bob"]
+        notes, names = OpponentStats(), ["ann", "bob"]
         for _ in range(60):
             notes.learn(names, river(Check(), habit).hand.events)
             notes.learn(names, table("holdem", "", Call(5), Check(), Check(), habit).hand.events)
@@ -110,12 +110,14 @@ def test_statistics_change_the_reading_of_a_bet():
 
 
 def test_history():
-    moves = History(table("holdem", "", Raise(30), Call(20), Check(), Raise(60)).hand.events).moves
+    moves = BettingHistory(
+        table("holdem", "", Raise(30), Call(20), Check(), Raise(60)).hand.events
+    ).moves
     assert [(move.seat, move.stage, move.facing, move.choice) for move in moves] == [
-        (1, Stage.SHORT_OPENING, Facing.BET, Choice.RAISE),
-        (0, Stage.SHORT_OPENING, Facing.RAISE, Choice.STAY),
-        (0, Stage.LATER, Facing.LAST_RAISER, Choice.STAY),
-        (1, Stage.LATER, Facing.NO_BET, Choice.RAISE),
+        (1, RoundKind.SHORT_OPENING, Facing.BET, Choice.RAISE),
+        (0, RoundKind.SHORT_OPENING, Facing.RAISE, Choice.STAY),
+        (0, RoundKind.LATER, Facing.LAST_RAISER, Choice.STAY),
+        (1, RoundKind.LATER, Facing.NO_BET, Choice.RAISE),
     ]
     assert (moves[1].price, moves[3].size) == (pytest.approx(1 / 3), 1)
 
@@ -161,17 +163,17 @@ def test_it_copes_with_generated_games():
 
 @pytest.mark.parametrize("rival", ["call", "allin"])
 def test_it_beats(rival):
-    result = result_of(match("holdem", ["smart", rival], 150 if rival == "call" else 500), [0])
+    result = win_rate(match("holdem", ["smart", rival], 150 if rival == "call" else 500), [0])
     assert result.per_100 - result.margin > 0
 
 
 def test_duplicate_deals_cancel_the_luck():
-    result = result_of(match("holdem", ["call"] * 3, 20), [0])
+    result = win_rate(match("holdem", ["call"] * 3, 20), [0])
     assert (result.per_100, result.margin) == (pytest.approx(0), pytest.approx(0))
 
 
 def test_the_interval_is_students():
-    assert result_of([[0], [2]] * 5, [0]).margin == pytest.approx(2.262 * 105.41 / 10**0.5, 0.002)
+    assert win_rate([[0], [2]] * 5, [0]).margin == pytest.approx(2.262 * 105.41 / 10**0.5, 0.002)
 
 
 def test_a_bot_is_told_every_event_and_sees_no_hidden_card():

@@ -4,11 +4,11 @@ import pytest
 
 from games.actions import Accept, Check, Decline, Discard, Expose, Fold, Raise, Show
 from games.cards import cards_text, parse_cards
-from games.engine.pending import Deliver, Pause, Return
-from games.engine.slots import Audience, Place
+from games.engine.pending import Delay, Deliver, Return
 from games.events import Recycled, Shown, Uncalled
 from games.format.library import bundled_game
 from games.rules.capacity import cards_needed
+from games.slots import Audience, Place
 from games.text.wording import faces_text
 from games.turns import DiscardTurn, OfferTurn
 from tests.support.games.tables import BOARD, DOWN, TEN, UP, Table, game_of
@@ -46,7 +46,7 @@ def test_deals_in_a_row_are_one_delivery_and_a_bare_one_burns_one_card():
     with pytest.raises(ValueError, match="Slot 4"):
         hand.delivered({})
     hand.delivered({0: 7, 4: 9})
-    assert hand.pending == Pause(3)
+    assert hand.pending == Delay(3)
     assert [slot.face for slot in hand.slots] == [None, None, None, None, 9]
 
 

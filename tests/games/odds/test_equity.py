@@ -12,13 +12,13 @@ from cli.main import main
 from games.cards import STANDARD_DECK, card_text, cards_text, parse_cards
 from games.format.library import bundled_game
 from games.odds.equity import odds_of
-from games.odds.question import pose
+from games.odds.random_deals import RandomDeals
 from games.odds.ranges import is_range, parse_range
-from games.odds.stub import Stub
+from games.odds.typed_hands import known_hand_from_text
 
 
 def odds(name, hands, board="", dead="", draws=None, **options):
-    situation = pose(bundled_game(name), hands, board, dead, draws)
+    situation = known_hand_from_text(bundled_game(name), hands, board, dead, draws)
     return odds_of(situation, np.random.default_rng(1), **options)
 
 
@@ -94,7 +94,7 @@ def test_ranges_are_the_average_of_their_hands():
 
 
 def test_the_error_shown_covers_the_truth_19_times_in_20():
-    situation = pose(bundled_game("holdem"), ["AhKh", "QsQd"])
+    situation = known_hand_from_text(bundled_game("holdem"), ["AhKh", "QsQd"])
     samples = [odds_of(situation, np.random.default_rng(seed), 500) for seed in range(300)]
     assert 272 <= sum(abs(s.equity[0] - 0.462145) <= s.error[0] for s in samples) <= 296
 
@@ -113,7 +113,7 @@ def test_range_sizes(text, count):
 
 
 def test_a_stub_deals_each_card_once_and_evenly():
-    stub = Stub(range(6), 6, 6000, np.random.default_rng(1))
+    stub = RandomDeals(range(6), 6, 6000, np.random.default_rng(1))
     first, second = stub.deal(), stub.deal()
     everywhere = np.ones(6000, bool)
     stub.discard(first, everywhere)

@@ -12,9 +12,9 @@ from games.engine.dealer import Dealer
 from games.engine.hand import Hand
 from games.format.library import bundled_game, bundled_names
 from games.odds.equity import odds_of
+from games.odds.known_hand import known_hand_of
 from games.odds.panel import seat_odds
-from games.odds.question import pose
-from games.odds.situation import situation_of
+from games.odds.typed_hands import known_hand_from_text
 from games.rules.stakes import first_levels
 from games.turns import OfferTurn, ShowTurn, passive_action
 
@@ -49,7 +49,7 @@ def test_a_showdown_pays_what_the_engine_pays(name):
     for _ in range(15):
         view, parts = parts_won(deal(name, min(4, bundled_game(name).max_players), rng))
         if len({seat.total for seat in view.seats}) == 1:
-            found = odds_of(situation_of(view), np.random.default_rng(0))
+            found = odds_of(known_hand_of(view), np.random.default_rng(0))
             assert found.exact
             assert found.equity == pytest.approx(parts, abs=1e-4)
 
@@ -57,7 +57,7 @@ def test_a_showdown_pays_what_the_engine_pays(name):
 @pytest.mark.parametrize("name", bundled_names())
 def test_every_game_has_odds_within_one_percent(name):
     game = bundled_game(name)
-    found = odds_of(pose(game, ["random", "random"]), np.random.default_rng(0))
+    found = odds_of(known_hand_from_text(game, ["random", "random"]), np.random.default_rng(0))
     assert sum(found.equity) == pytest.approx(1)
     assert max(found.error) < 0.01
 
@@ -75,7 +75,7 @@ def test_cards_to_come_fall_as_in_the_engine(name, top):
     rng = random.Random(5)
     dealer = deal(name, 2, rng, top)
     dealer.next_turn()
-    found = odds_of(situation_of(dealer.hand.view(None, dealer.faces)), np.random.default_rng(0))
+    found = odds_of(known_hand_of(dealer.hand.view(None, dealer.faces)), np.random.default_rng(0))
     played = [parts_won(deal(name, 2, rng, top))[1][0] for _ in range(500)]
     assert abs(found.equity[0] - fmean(played)) < 3 * stdev(played) / 500**0.5 + found.error[0]
 

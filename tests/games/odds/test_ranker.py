@@ -6,10 +6,10 @@ import pytest
 
 from games.cards import JOKER
 from games.odds.enumeration import subsets
-from games.odds.multisets import BLANK
+from games.odds.rank_multisets import BLANK
 from games.odds.ranker import ranker_of
-from games.ranking.hands import best_hand
-from games.ranking.rule import HandRule, Order
+from games.ranking.best_hand import best_hand
+from games.ranking.rule import HandOrder, HandRule
 from tests.long.all_five_card_hands import DISTINCT_RANKS, FIVE_CARD_COUNTS, by_category
 
 OMAHA = {"from_hole": (2, 2), "from_board": (3, 3)}
@@ -18,12 +18,12 @@ OMAHA = {"from_hole": (2, 2), "from_board": (3, 3)}
 @pytest.mark.parametrize(
     "rule",
     [
-        *(HandRule(order) for order in Order),
+        *(HandRule(order) for order in HandOrder),
         HandRule(**OMAHA),
-        HandRule(Order.ACE_TO_FIVE, qualifier=6, **OMAHA),
-        HandRule(Order.DEUCE_TO_SEVEN, from_hole=(1, 2)),
-        HandRule(Order.BADUGI, from_hole=(2, 2), qualifier=10),
-        HandRule(Order.HIGH_CARD, from_board=(0, 0), suit=3),
+        HandRule(HandOrder.ACE_TO_FIVE, qualifier=6, **OMAHA),
+        HandRule(HandOrder.DEUCE_TO_SEVEN, from_hole=(1, 2)),
+        HandRule(HandOrder.BADUGI, from_hole=(2, 2), qualifier=10),
+        HandRule(HandOrder.HIGH_CARD, from_board=(0, 0), suit=3),
         HandRule(ranks=(5, 3, 9, 1, 7, 0), qualifier=9),
     ],
     ids=lambda rule: rule.order,

@@ -11,7 +11,7 @@ from games.phh.variants import VARIANTS
 from games.phh.writer import write_phh
 from games.rules.hand_options import HandOptions
 from games.rules.stakes import first_levels
-from games.text.history import Telling, history_lines
+from games.text.history import HandDetails, history_lines
 from games.turns import passive_action, random_action
 from tests.long import against_pokerkit
 from tests.support.games.phh_records import play
@@ -116,7 +116,7 @@ def test_cards_that_nobody_showed_stay_unknown_in_an_unfinished_hand():
 @pytest.mark.parametrize("name", bundled_names())
 def test_every_game_has_a_text_history(name):
     dealer = played(bundled_game(name), [200, 200], decide=calling)
-    telling = Telling("Title", ["ann", "bob"], [200, 200], dealer.faces, ["A note."])
+    telling = HandDetails("Title", ["ann", "bob"], [200, 200], dealer.faces, ["A note."])
     lines = history_lines(dealer.hand, telling)
     assert lines[:2] == ["Title", "Stacks: ann 200, bob 200 (dealer)"]
     assert lines[-2].startswith(f"Result: ann {dealer.hand.stacks[0]}")

@@ -6,19 +6,19 @@ from math import comb, prod
 import pytest
 
 from games.cards import JOKER, CardError, card_text, cards_text, parse_card, parse_cards
-from games.ranking.hands import best_hand, card_height, showing_strength
-from games.ranking.rule import HandRule, Order
+from games.ranking.best_hand import best_hand, card_height, showing_strength
+from games.ranking.rule import HandOrder, HandRule
 from tests.long.all_five_card_hands import DISTINCT_RANKS, FIVE_CARD_COUNTS
 from tests.support.games.slow_ranking import plain_value
 
 HIGH = HandRule()
-SHORT = HandRule(Order.SHORT_DECK)
-RAZZ = HandRule(Order.ACE_TO_FIVE)
-KANSAS = HandRule(Order.DEUCE_TO_SEVEN)
-BADUGI = HandRule(Order.BADUGI)
+SHORT = HandRule(HandOrder.SHORT_DECK)
+RAZZ = HandRule(HandOrder.ACE_TO_FIVE)
+KANSAS = HandRule(HandOrder.DEUCE_TO_SEVEN)
+BADUGI = HandRule(HandOrder.BADUGI)
 OMAHA = HandRule(from_hole=(2, 2), from_board=(3, 3))
-OMAHA_LOW = HandRule(Order.ACE_TO_FIVE, qualifier=6, from_hole=(2, 2), from_board=(3, 3))
-SPADE = HandRule(Order.HIGH_CARD, from_board=(0, 0), suit=3)
+OMAHA_LOW = HandRule(HandOrder.ACE_TO_FIVE, qualifier=6, from_hole=(2, 2), from_board=(3, 3))
+SPADE = HandRule(HandOrder.HIGH_CARD, from_board=(0, 0), suit=3)
 DEUCES = frozenset(range(4))
 
 
@@ -100,7 +100,7 @@ def test_qualifiers():
     assert rank(OMAHA_LOW, "8s7dKcKd", "6s5s4hQdQc")
     assert rank(HandRule(qualifier=9), "JcJd2h3s4s")
     assert rank(HandRule(qualifier=9), "TcTdAhKsQs") is None
-    assert rank(HandRule(Order.DEUCE_TO_SEVEN, qualifier=6), "2c3d4h5s6s") is None
+    assert rank(HandRule(HandOrder.DEUCE_TO_SEVEN, qualifier=6), "2c3d4h5s6s") is None
     assert rank(SPADE, "AhJk", "As") is None
 
 
@@ -132,9 +132,9 @@ def test_a_whole_deck_in_one_hand():
     "rule",
     [
         *(HIGH, SHORT, RAZZ, KANSAS, BADUGI, OMAHA),
-        HandRule(Order.BADUGI, from_hole=(2, 2)),
-        HandRule(Order.BADUGI, ranks=(0, 1, 2)),
-        HandRule(Order.DEUCE_TO_SEVEN, ranks=(0, 1, 2, 3, 4)),
+        HandRule(HandOrder.BADUGI, from_hole=(2, 2)),
+        HandRule(HandOrder.BADUGI, ranks=(0, 1, 2)),
+        HandRule(HandOrder.DEUCE_TO_SEVEN, ranks=(0, 1, 2, 3, 4)),
         HandRule(ranks=(5, 3, 9, 1, 7, 0), from_hole=(1, 2)),
     ],
 )

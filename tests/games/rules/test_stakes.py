@@ -4,7 +4,8 @@ import msgspec
 import pytest
 
 from games.format.library import bundled_game, bundled_names
-from games.rules.stakes import Levels, chips, first_levels, next_levels, stakes_text
+from games.rules.stakes import StakeLevels, chips, first_levels, next_levels
+from games.text.stakes import stakes_text
 from tests.support.games.tables import DOWN, game_of
 
 
@@ -77,4 +78,4 @@ def test_stakes_in_words():
 
 def test_levels_survive_the_wire():
     levels = first_levels(bundled_game("ai-poker"), 50)
-    assert msgspec.msgpack.decode(msgspec.msgpack.encode(levels), type=Levels) == levels
+    assert msgspec.msgpack.decode(msgspec.msgpack.encode(levels), type=StakeLevels) == levels

@@ -4,8 +4,8 @@ from collections import Counter
 
 from games.actions import Fold
 from games.engine.pending import Deliver
-from games.engine.slots import Audience, Place
 from games.events import Dealt
+from games.slots import Audience, Place
 from mentalpoker.player import private_cards
 from mentalpoker.table import messages as m
 from mentalpoker.table.lasting_state import Standing

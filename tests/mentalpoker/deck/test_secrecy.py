@@ -7,7 +7,7 @@ import pytest
 from gmpy2 import mpz
 
 from games.actions import Fold, Muck, Raise
-from games.engine.slots import Audience
+from games.slots import Audience
 from games.turns import BetTurn, ShowTurn, passive_action
 from mentalpoker.deck.position import SHUFFLE_KEY, KeyName
 from mentalpoker.player.keyring import LostKey

@@ -11,8 +11,9 @@ from games.engine.dealer import Dealer
 from games.engine.hand import Hand
 from games.format.library import bundled_game
 from games.rules.hand_options import HandOptions
-from games.rules.stakes import first_levels, stakes_text
+from games.rules.stakes import first_levels
 from games.text.narrate import narrate
+from games.text.stakes import stakes_text
 from games.turns import passive_action
 from mentalpoker.client.channel import Channel
 from mentalpoker.client.view import Exit, Phase, PlayedHand, SeatView, TableView, Wait

@@ -4,7 +4,7 @@ It judges from the engine's slots and the messages alone, not from the code that
 """
 
 from games.actions import Decline, Fold, Muck, Show
-from games.engine.slots import Audience, Place
+from games.slots import Audience, Place
 from mentalpoker.table import messages as m
 from mentalpoker.table.lasting_state import Standing
 from netmesh.wire import encode

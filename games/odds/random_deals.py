@@ -7,12 +7,12 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from games.cards import Card
-from games.odds.multisets import BLANK, Column, Flags
+from games.odds.rank_multisets import BLANK, Column, Flags
 
 Places = NDArray[np.unsignedinteger]
 
 
-class Stub:
+class RandomDeals:
     """One deck for each trial, with `room` for this many cards once discards come back.
 
     While every trial takes a card at each deal, only the places picked are kept, each counted

@@ -12,7 +12,7 @@ from functools import lru_cache
 from itertools import combinations, combinations_with_replacement
 
 from games.cards import ACE
-from games.ranking.rule import HAND_SIZE, HandRule, Order
+from games.ranking.rule import HAND_SIZE, HandOrder, HandRule
 
 NO_HAND = -1
 """The strength of a hand that does not qualify."""
@@ -47,17 +47,17 @@ _BY_REPEATS = {
 }
 
 
-class Scale:
+class StrengthScale:
     """Strengths under one order of hands and of ranks. Results are remembered as they are met."""
 
-    def __init__(self, order: Order, ranks: tuple[int, ...]) -> None:
+    def __init__(self, order: HandOrder, ranks: tuple[int, ...]) -> None:
         self.order = order
         self.ranks = ranks
         self.levels = {rank: level for level, rank in enumerate(ranks)}
         self.is_low = order.is_low
-        self.has_flushes = order in (Order.HIGH, Order.SHORT_DECK, Order.DEUCE_TO_SEVEN)
+        self.has_flushes = order in (HandOrder.HIGH, HandOrder.SHORT_DECK, HandOrder.DEUCE_TO_SEVEN)
         self._categories = list(Category)
-        if order is Order.SHORT_DECK:
+        if order is HandOrder.SHORT_DECK:
             self._categories[5:7] = Category.FULL_HOUSE, Category.FLUSH
         self._places = {category: place for place, category in enumerate(self._categories)}
         self._straights = {tuple(sorted(run)): run for run in self._runs()}
@@ -148,5 +148,5 @@ class Scale:
 
 
 @lru_cache(maxsize=32)
-def scale_of(order: Order, ranks: tuple[int, ...]) -> Scale:
-    return Scale(order, ranks)
+def scale_of(order: HandOrder, ranks: tuple[int, ...]) -> StrengthScale:
+    return StrengthScale(order, ranks)

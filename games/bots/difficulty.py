@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Level:
+class Difficulty:
     trials: int  # simulated endings for each decision
     reads_play: bool  # weighs opponents' hands by what they did in this hand
     keeps_notes: bool  # and by their statistics from earlier hands
     slips: float  # how often it just checks or calls
 
 
-HARD = Level(trials=1500, reads_play=True, keeps_notes=True, slips=0.0)
+HARD = Difficulty(trials=1500, reads_play=True, keeps_notes=True, slips=0.0)
 LEVELS = {
-    "easy": Level(trials=150, reads_play=False, keeps_notes=False, slips=0.3),
-    "medium": Level(trials=600, reads_play=True, keeps_notes=False, slips=0.1),
+    "easy": Difficulty(trials=150, reads_play=False, keeps_notes=False, slips=0.3),
+    "medium": Difficulty(trials=600, reads_play=True, keeps_notes=False, slips=0.1),
     "hard": HARD,
 }

@@ -4,7 +4,8 @@ import re
 
 from lxml import etree
 
-from games.format.problems import GameError, printable, refusal
+from games.format.errors import GameError, refusal
+from games.text.wording import printable
 
 MAX_BYTES = 1_000_000
 MAX_ELEMENTS = 5_000

@@ -28,7 +28,7 @@ def refusal(cause: str, suggestion: str, line: int = 0) -> GameError:
     return GameError([Problem(line, cause, suggestion)])
 
 
-class Report:
+class ProblemList:
     """Gathers problems, so that one reading finds them all."""
 
     def __init__(self) -> None:
@@ -50,9 +50,3 @@ class Report:
     def raise_errors(self) -> None:
         if self._errors:
             raise GameError(self._errors)
-
-
-def printable(text: str, most: int = 40) -> str:
-    """Text from a file, made safe and short enough to quote."""
-    shown = "".join(char if char.isprintable() else "?" for char in text[:most])
-    return shown + "..." if len(text) > most else shown

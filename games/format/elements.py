@@ -12,11 +12,10 @@ from typing import TypeVar
 
 from lxml import etree
 
-from games.format.problems import Report, printable, refusal
-from games.format.spelling import nearest
+from games.format.errors import ProblemList, refusal
 from games.rules.expression import MAX_CHIPS
 from games.rules.model import Amount, Stake
-from games.text.wording import listed
+from games.text.wording import listed, nearest, printable
 
 MAX_ATTRIBUTES = 32
 
@@ -30,7 +29,7 @@ _JOINER = "\u200d"  # a part of many emoji
 class Value:
     """An attribute's value or an element's text; `text` is None if it is not there."""
 
-    def __init__(self, report: Report, line: int, label: str, text: str | None) -> None:
+    def __init__(self, report: ProblemList, line: int, label: str, text: str | None) -> None:
         self._report, self.line, self._label = report, line, label
         self.text = text if text is None else " ".join(text.split())
 
@@ -88,8 +87,8 @@ class Value:
         return ""
 
 
-class Node:
-    def __init__(self, element: etree._Element, report: Report) -> None:
+class ElementReader:
+    def __init__(self, element: etree._Element, report: ProblemList) -> None:
         self.name = _local(element.tag)
         self.line: int = element.sourceline or 0  # type: ignore[assignment]
         self.report = report
@@ -120,12 +119,12 @@ class Node:
         self._text_read = True
         return Value(self.report, self.line, f"<{self.name}>", self._loose_text())
 
-    def children(self, name: str) -> list["Node"]:
+    def children(self, name: str) -> list["ElementReader"]:
         self._asked_children.append(name)
         found = (child for child in self._element if _local(child.tag).lower() == name.lower())
-        return [Node(child, self.report) for child in found]
+        return [ElementReader(child, self.report) for child in found]
 
-    def child(self, name: str) -> "Node | None":
+    def child(self, name: str) -> "ElementReader | None":
         found = self.children(name)
         for repeat in found[1:]:
             repeat.error(f"<{name}> was already given on line {found[0].line}.", "Keep one.")

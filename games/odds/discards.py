@@ -2,26 +2,26 @@
 
 from numpy.random import Generator
 
+from games.odds.known_hand import KnownHand
 from games.odds.potential import CERTAIN
+from games.odds.random_deals import RandomDeals
 from games.odds.runout import Runout
-from games.odds.situation import Situation
-from games.odds.stub import Stub
-from games.odds.worth import draws_from
 from games.rules.model import DiscardStep
+from games.rules.steps_ahead import draws_from
 
 _TRIALS = 64
 """They matter only where some of the seat's own cards, or the board's, are unknown."""
 
 
 def ranked_discards(
-    situation: Situation, seat: int, index: int, rng: Generator
+    situation: KnownHand, seat: int, index: int, rng: Generator
 ) -> list[tuple[tuple[int, ...], float]]:
     """The ways to discard at the game's step `index`, best first: the slots, and the worth 0..1."""
     game = situation.game
     step = game.steps[index]
     if not isinstance(step, DiscardStep):
         return []
-    runout = Runout(situation, Stub(situation.unseen(), len(game.deck), _TRIALS, rng))
+    runout = Runout(situation, RandomDeals(situation.unseen(), len(game.deck), _TRIALS, rng))
     slots = [held.slot for held in runout.hands[seat] if step.matches(held.kind, held.visibility)]
     if not slots:
         return []

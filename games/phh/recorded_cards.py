@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from games.cards import Card, card_text
 from games.engine.hand import Hand
-from games.engine.slots import Place, Slot
 from games.phh.errors import RuleBroken
 from games.phh.notation import Faces
+from games.slots import Place, Slot
 from games.text.wording import counted
 
 # A dealer burns up to four cards that no record lists, and may hold back the last one.
 UNLISTED_CARDS = 5
 
 
-class KnownFaces:
+class RecordedCards:
     def __init__(self, hand: Hand, deck: tuple[Card, ...]) -> None:
         self.by_slot: dict[int, Card] = {}
         self._slots = hand.slots

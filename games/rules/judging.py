@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from games.cards import JOKER, STANDARD_DECK, Card, rank_of, suit_of
-from games.engine.slots import CardView, Kind, Visibility
-from games.ranking.hands import Ranked, best_hand
+from games.ranking.best_hand import Ranked, best_hand
 from games.rules.model import Effect, Game, Share, WildBy
+from games.slots import CardView, Kind, Visibility
 
 
 def judge(

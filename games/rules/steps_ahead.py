@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from games.engine.slots import Kind
 from games.rules.model import BetStep, DealStep, DiscardStep, ExposeStep, Game, WaitStep
+from games.slots import Kind
 
 
 @dataclass(frozen=True, slots=True)
-class Outlook:
+class StepsAhead:
     last_choice: int  # the last step, betting aside, at which a player decides anything; or -1
     last_upcards: int  # the last step that deals upcards; or -1
     # By step: the cards in a run of the board from there, or 0 if more is left than a board.
@@ -16,7 +16,7 @@ class Outlook:
 
 
 @lru_cache(maxsize=64)
-def outlook(game: Game) -> Outlook:
+def steps_ahead(game: Game) -> StepsAhead:
     offers = any(trigger.asks for trigger in game.triggers)
     last_choice = last_upcards = -1
     for index, step in enumerate(game.steps):
@@ -36,4 +36,12 @@ def outlook(game: Game) -> Outlook:
             break
         if has_board and index and isinstance(game.steps[index - 1], BetStep):
             runouts[index] = cards
-    return Outlook(last_choice, last_upcards, tuple(runouts))
+    return StepsAhead(last_choice, last_upcards, tuple(runouts))
+
+
+def is_draw(step: object) -> bool:
+    return isinstance(step, DiscardStep) and step.redeal_kind is Kind.PLAYER
+
+
+def draws_from(game: Game, step: int) -> int:
+    return sum(map(is_draw, game.steps[step:]))

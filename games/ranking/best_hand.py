@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from games.cards import JOKER, Card, rank_of, suit_of
 from games.ranking.names import hand_name
-from games.ranking.rule import HandRule, Order
-from games.ranking.scale import Category, scale_of
+from games.ranking.rule import HandOrder, HandRule
 from games.ranking.search import best_badugi, best_card, best_five
+from games.ranking.strength import Category, scale_of
 
 NO_WILDS: frozenset[Card] = frozenset()
 
@@ -56,7 +56,7 @@ def best_hand(
     scale = scale_of(rule.order, rule.ranks)
     if rule.order.is_single_card:
         strength, cards = best_card(rule, scale, hole, board)
-    elif rule.order is Order.BADUGI:
+    elif rule.order is HandOrder.BADUGI:
         strength, cards = best_badugi(rule, scale, hole, board, wilds)
     else:
         strength, cards = best_five(rule, scale, hole, board, wilds)

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from games.actions import Accept, Action, Discard
 from games.cards import Card, CardError, card_text, parse_cards
 from games.engine.hand import Hand
-from games.engine.pending import Deliver, Pause, Return
-from games.engine.slots import Audience, Kind
+from games.engine.pending import Delay, Deliver, Return
 from games.odds.equity import OddsError
+from games.odds.known_hand import DealtCard, KnownHand, known_hand_of, shared_deals
 from games.odds.ranges import Combo, is_range, parse_range
-from games.odds.situation import Placed, Situation, shared_deals, situation_of
-from games.odds.worth import draws_from
 from games.rules.model import DealStep, Game
 from games.rules.stakes import first_levels
+from games.rules.steps_ahead import draws_from
+from games.slots import Audience, Kind
 from games.text.wording import counted
 from games.turns import DiscardTurn, OfferTurn, Turn, passive_action
 
@@ -26,9 +26,9 @@ _RANDOM_HANDS = ("random", "any", "?", "xx")
 _DEEP_STACK = 1 << 52
 
 
-def pose(
+def known_hand_from_text(
     game: Game, hands: Sequence[str], board: str = "", dead: str = "", draws: int | None = None
-) -> Situation:
+) -> KnownHand:
     """The first moment at which all these cards are out, and at most `draws` draws are left.
 
     Each hand is its cards in the order dealt, a range, or "random". Cards written `??`, and
@@ -79,11 +79,11 @@ def check_in_deck(game: Game, cards: Sequence[Card]) -> None:
             )
 
 
-def _holds(situation: Situation, seat: int) -> int:
+def _holds(situation: KnownHand, seat: int) -> int:
     return sum(placed.owner == seat for placed in situation.cards)
 
 
-def _check_room(situation: Situation) -> None:
+def _check_room(situation: KnownHand) -> None:
     game = situation.game
     for seat in situation.ranges:
         if _holds(situation, seat) != 2:
@@ -110,12 +110,12 @@ class _Dealing:
         plain = (card for card in game.deck if not any(card in t.faces for t in game.triggers))
         self._stand_in = next(plain, game.deck[0])
 
-    def deal(self, draws: int) -> Situation:
+    def deal(self, draws: int) -> KnownHand:
         hand, game = self._hand, self._game
         while (pending := hand.pending) is not None:
             if isinstance(pending, Deliver):
                 self._deliver(pending)
-            elif isinstance(pending, Return | Pause):
+            elif isinstance(pending, Return | Delay):
                 hand.proceed()
             else:
                 step = hand.view(None, {}).step
@@ -151,15 +151,15 @@ class _Dealing:
         given = counted(len(self._given[owner]), "card")
         raise OddsError(f"{who} is given {given}, but has only {room} then in {self._game.name}.")
 
-    def _situation(self) -> Situation:
-        seen = situation_of(self._hand.view(None, self._known))
+    def _situation(self) -> KnownHand:
+        seen = known_hand_of(self._hand.view(None, self._known))
         cards = [
             replace(placed, card=replace(placed.card, face=self._known.get(placed.card.slot)))
             for placed in seen.cards
         ]
         # Face-up cards that play in no hand, with the stand-ins made unknown again.
         cards += [
-            Placed(None, replace(slot.view(), face=self._known.get(slot.id)), wild=step.wild)
+            DealtCard(None, replace(slot.view(), face=self._known.get(slot.id)), wild=step.wild)
             for slot, step in zip(
                 (s for s in self._hand.slots if s.owner is None and s.kind is Kind.NONE),
                 shared_deals(self._game, Kind.NONE),

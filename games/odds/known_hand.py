@@ -7,16 +7,16 @@ from msgspec.structs import replace
 
 from games.actions import Discard
 from games.cards import Card
-from games.engine.judging import followed_wilds
-from games.engine.slots import CardView, Kind, Visibility
 from games.events import Acted, Dealt
 from games.odds.ranges import Combo
+from games.rules.judging import followed_wilds
 from games.rules.model import DealStep, DiscardStep, Game, WildBy
+from games.slots import CardView, Kind, Visibility
 from games.turns import DiscardTurn
 from games.view import HandView
 
 
-class Placed(Struct, frozen=True):
+class DealtCard(Struct, frozen=True):
     """A card that a seat holds or, with no owner, that lies on the board."""
 
     owner: int | None
@@ -25,11 +25,11 @@ class Placed(Struct, frozen=True):
     wild: WildBy | None = None  # what it makes wild
 
 
-class Situation(Struct, frozen=True):
+class KnownHand(Struct, frozen=True):
     game: Game
     seats: int
     live: tuple[int, ...]
-    cards: tuple[Placed, ...]  # in the order dealt, those of folded seats included
+    cards: tuple[DealtCard, ...]  # in the order dealt, those of folded seats included
     dead: tuple[Card, ...]  # other faces that are out of the deck
     step: int  # the first of the game's steps still to come
     stub: int
@@ -47,7 +47,7 @@ class Situation(Struct, frozen=True):
         return cards
 
 
-def situation_of(view: HandView) -> Situation:
+def known_hand_of(view: HandView) -> KnownHand:
     """What the viewer knows, and nothing else."""
     deals = [event for event in view.events if isinstance(event, Dealt)]
     upcards = {
@@ -57,14 +57,16 @@ def situation_of(view: HandView) -> Situation:
         for slot, face in zip(deal.slots, deal.faces, strict=True)
     }
     cards = [
-        Placed(seat, card, card.slot in upcards)
+        DealtCard(seat, card, card.slot in upcards)
         for seat, held in enumerate(view.seats)
         for card in held.cards
     ]
     run = max((card.run for card in view.board), default=0)
     makers = (step.wild for step in shared_deals(view.game, Kind.COMMUNITY))
     cards += [
-        Placed(None, card, wild=next(makers, None)) for card in view.board if card.run in (0, run)
+        DealtCard(None, card, wild=next(makers, None))
+        for card in view.board
+        if card.run in (0, run)
     ]
     gone = [card.face for seat in view.seats for card in seat.discards]
     gone += [card.face for card in view.board if card.run not in (0, run)]
@@ -75,7 +77,7 @@ def situation_of(view: HandView) -> Situation:
     drawing = isinstance(view.turn, DiscardTurn)
     drawn, redraws = _draw_so_far(view) if drawing else (frozenset[int](), [])
     followed = followed_wilds(view.game, [face for face in upcards.values() if face is not None])
-    return Situation(
+    return KnownHand(
         game=view.game,
         seats=len(view.seats),
         live=tuple(seat for seat, held in enumerate(view.seats) if held.live),
@@ -95,17 +97,17 @@ def shared_deals(game: Game, kind: Kind) -> Iterator[DealStep]:
             yield from [step] * step.count
 
 
-def _draw_so_far(view: HandView) -> tuple[frozenset[int], list[Placed]]:
+def _draw_so_far(view: HandView) -> tuple[frozenset[int], list[DealtCard]]:
     """The seats that have discarded in this draw, and the unknown cards that they are owed."""
     step, turn = view.game.steps[view.step], view.turn
-    owed: list[Placed] = []
+    owed: list[DealtCard] = []
     if not isinstance(step, DiscardStep) or turn is None:
         return frozenset(), owed
     for seat, held in enumerate(view.seats[: turn.seat]):
         counts = discard_counts(view, seat)
         if held.live and counts and step.redeal_kind is Kind.PLAYER and step.seats_left is None:
             thrown = held.discards[::-1][: counts[-1]]
-            owed += [Placed(seat, replace(card, face=None)) for card in thrown]
+            owed += [DealtCard(seat, replace(card, face=None)) for card in thrown]
     return frozenset(range(turn.seat)), owed
 
 

@@ -1,0 +1,152 @@
+"""Changing cards that are already dealt: by the rules, or by a player's choice."""
+
+from itertools import groupby
+
+from games.actions import Action, Discard, Expose
+from games.engine.pending import Pending, Return
+from games.engine.state import HandState, RunningStep
+from games.events import Acted, Changed
+from games.rules.model import ChangeStep, DiscardStep, ExposeStep
+from games.slots import Audience, Kind, Place, Slot, Visibility
+from games.turns import DiscardTurn, ExposeTurn
+
+
+def change_cards(state: HandState, step: ChangeStep) -> None:
+    piles, seats = state.piles, state.seats_for(step)
+    sources: list[tuple[int | None, list[Slot]]] = [(seat, piles.held[seat]) for seat in seats]
+    if step.kind is Kind.COMMUNITY and seats:
+        sources = [(None, piles.board)]
+    for owner, pile in sources:
+        picked = [slot for slot in pile if step.matches(slot.kind, slot.visibility)][: step.most]
+        if not picked:
+            continue
+        # Turning a card up is told by the event that gives its face.
+        if step.new_kind or step.new_visibility is not Visibility.ALL:
+            ids = tuple(slot.id for slot in picked)
+            state.events.append(Changed(owner, ids, step.new_kind, step.new_visibility))
+        for slot in picked:
+            slot.visibility = step.new_visibility or slot.visibility
+            if step.new_kind not in (None, slot.kind):
+                _change_kind(state, slot, step.new_kind or slot.kind, seats[0])
+        for visibility in Visibility:
+            same = [slot for slot in picked if slot.visibility is visibility]
+            piles.widen(picked[0].owner, same, visibility)
+
+
+def _change_kind(state: HandState, slot: Slot, kind: Kind, taker: int) -> None:
+    piles = state.piles
+    slot.kind = kind
+    if slot.owner is None:
+        piles.board.remove(slot)
+        slot.place, slot.boards = Place.BURNED, ()
+        if kind is Kind.PLAYER:
+            slot.owner, slot.place = taker, Place.HELD
+            piles.held[taker].append(slot)
+    elif kind is Kind.COMMUNITY:
+        piles.held[slot.owner].remove(slot)
+        piles.board.append(slot)
+        slot.owner, slot.place = None, Place.BOARD
+        # A board card that only some have seen would give them an edge, and need them to stay.
+        if slot.audience is not Audience.NONE or slot.visibility is not Visibility.NONE:
+            slot.visibility = Visibility.ALL
+
+
+class Exposing(RunningStep):
+    """Players choose in turn, and the cards are turned together, so that nobody chooses last."""
+
+    def __init__(self, state: HandState, step: ExposeStep) -> None:
+        self._state, self._step = state, step
+        self._queue = state.seats_for(step)
+        self._chosen: dict[int, list[Slot]] = {}
+
+    def next(self) -> Pending | None:
+        state, step, piles = self._state, self._step, self._state.piles
+        while self._queue:
+            seat = self._queue[0]
+            slots = tuple(
+                slot.id
+                for slot in piles.held[seat]
+                if slot.visibility is not Visibility.ALL
+                and step.matches(slot.kind, slot.visibility)
+            )
+            if slots and seat in state.live:
+                return ExposeTurn(seat, slots, min(step.most or 1, len(slots)))
+            del self._queue[0]
+        for seat, chosen in self._chosen.items():
+            if seat in state.live:
+                for slot in chosen:
+                    slot.visibility = Visibility.ALL
+                piles.widen(seat, chosen, Visibility.ALL)
+        return None
+
+    def act(self, seat: int, action: Action) -> None:
+        del self._queue[0]
+        picked = action.slots if isinstance(action, Expose) else ()
+        self._chosen[seat] = [self._state.piles.slots[number] for number in picked]
+        self._state.events.append(Acted(seat, action, "expose"))
+
+
+class Draw(RunningStep):
+    def __init__(self, state: HandState, step: DiscardStep) -> None:
+        self._state, self._step = state, step
+        self._queue = state.seats_for(step)
+        self._discards: list[Slot] = []
+        self._unreplaced: list[Slot] = []
+        self._return_due = step.returns
+        self.will_deal = step.redeal_kind is not None
+
+    def next(self) -> Pending | None:
+        state, step, piles = self._state, self._step, self._state.piles
+        while self._queue:
+            if self._queue[0] in state.live and (turn := self._turn(self._queue[0])):
+                return turn
+            del self._queue[0]
+        if self._return_due and not step.shuffles:
+            if going := tuple(slot.id for slot in self._discards if slot.owner in state.live):
+                return Return(going, False)
+            self._return_due = False
+        if step.redeal_kind is not None:
+            self._redeal(step.redeal_kind)
+        self.will_deal = bool(self._unreplaced)
+        if not self._unreplaced and not (self._return_due and self._discards):
+            return None
+        if piles.batches:
+            return piles.delivery()
+        if step.returns:
+            return piles.reshuffle((Place.MUCKED,), self._discards)
+        return piles.reshuffle((Place.DISCARDED, Place.MUCKED))
+
+    def proceed(self) -> None:
+        self._return_due = False
+
+    def act(self, seat: int, action: Action) -> None:
+        del self._queue[0]
+        piles = self._state.piles
+        picked = action.slots if isinstance(action, Discard) else ()
+        for number in picked:
+            slot = piles.slots[number]
+            piles.discard(seat, slot)
+            self._discards.append(slot)
+            if self._step.redeal_kind is not None:
+                self._unreplaced.append(slot)
+        self._state.events.append(Acted(seat, action, "discard"))
+
+    def _turn(self, seat: int) -> DiscardTurn | None:
+        step, held = self._step, self._state.piles.held[seat]
+        slots = tuple(slot.id for slot in held if step.matches(slot.kind, slot.visibility))
+        most = len(slots) if step.most is None else min(step.most, len(slots))
+        if not most:
+            return None
+        return DiscardTurn(seat, slots, min(step.least, most), most, step.redeal_kind is not None)
+
+    def _redeal(self, kind: Kind) -> None:
+        """Replaces as many discards as the stub allows."""
+        piles, chosen = self._state.piles, self._step.redeal_visibility
+        waiting = [slot for slot in self._unreplaced if slot.owner in self._state.live]
+        now, self._unreplaced = waiting[: piles.stub], waiting[piles.stub :]
+        for (seat, visibility), same in groupby(now, lambda s: (s.owner, chosen or s.visibility)):
+            if kind is Kind.COMMUNITY:
+                # The board has no owner to keep a card for.
+                seat = None
+                visibility = Visibility.NONE if visibility is Visibility.NONE else Visibility.ALL
+            piles.deal(seat, kind, visibility, len(list(same)))
