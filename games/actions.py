@@ -1,6 +1,27 @@
 """What a player can do. These go on the wire, so their tags and field order are fixed."""
 
+from enum import StrEnum
+
 from msgspec import Struct
+
+
+class Verb(StrEnum):
+    """What an action is called at the table. Each one equals its text: `Verb.BET == "bet"`."""
+
+    FOLD = "fold"
+    CHECK = "check"
+    CALL = "call"
+    BET = "bet"
+    RAISE = "raise"
+    COMPLETE = "complete"  # in stud: raise the bring-in to a full bet
+    BRING_IN = "bring-in"
+    DISCARD = "discard"
+    EXPOSE = "expose"
+    ACCEPT = "accept"
+    DECLINE = "decline"
+    MUCK = "muck"
+
+    __repr__ = str.__repr__  # so that a printed event or list of verbs shows plain strings
 
 
 class IllegalAction(Exception):

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from games.actions import Action
+from games.actions import Action, Verb
 from games.cards import Card
 from games.slots import Kind, Visibility
 
@@ -51,15 +51,11 @@ class Dealt(_Event, frozen=True):
 
 
 class Acted(_Event, frozen=True):
-    """A seat took its turn. Showing is reported by Shown alone.
-
-    `verb` is fold, check, call, bet, raise, complete, bring-in, discard, expose, accept, decline
-    or muck. `paid` is the chips that it added.
-    """
+    """A seat took its turn and added `paid` chips. For showing, there is only a Shown event."""
 
     seat: int
     action: Action
-    verb: str
+    verb: Verb
     paid: int = 0
     all_in: bool = False
 

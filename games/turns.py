@@ -17,6 +17,7 @@ from games.actions import (
     Muck,
     Raise,
     Show,
+    Verb,
 )
 
 
@@ -31,7 +32,7 @@ class BetTurn(Struct, frozen=True, gc=False):
     bet: int  # what this seat has put in this round
     stack: int
     pot: int  # everything in the middle, this round's bets included
-    verb: str = "raise"  # what a Raise is called here: bet, raise or complete
+    verb: Verb = Verb.RAISE  # what a Raise is called here: bet, raise or complete
     bring_in: int = 0
 
     @property
@@ -78,6 +79,25 @@ class ShowTurn(Struct, frozen=True, gc=False):
 
 
 Turn = BetTurn | DiscardTurn | ExposeTurn | OfferTurn | ShowTurn
+
+
+def legal_actions(turn: Turn) -> list[Action]:
+    """One action of each kind that the turn allows, in the order that a prompt lists them.
+
+    A raise is the smallest legal one, and cards are picked from the front of `turn.slots`.
+    """
+    match turn:
+        case BetTurn():
+            fold: list[Action] = [] if turn.bring_in else [Fold()]
+            raises: list[Action] = [Raise(turn.min_to)] if turn.can_raise else []
+            return [*fold, passive_action(turn), *raises]
+        case DiscardTurn(least=0):
+            return [Discard(), Discard(turn.slots[:1])]
+        case DiscardTurn() | ExposeTurn():
+            return [passive_action(turn)]
+        case OfferTurn():
+            return [Accept(), Decline()]
+    return [Show(), Muck()]
 
 
 def is_legal(turn: Turn, action: Action) -> bool:

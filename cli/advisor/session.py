@@ -14,6 +14,7 @@ from games.cards import Card, parse_cards
 from games.events import Acted, Event
 from games.rules.model import Game
 from games.rules.stakes import first_levels
+from games.text.choices import check_action
 from games.turns import ShowTurn
 
 HERO = "hero"
@@ -157,6 +158,7 @@ def _see(card: Card, mirror: Mirror) -> None:
 def _act(action: Action, mirror: Mirror) -> None:
     if mirror.hand.turn is None:
         raise WordError("That does not fit what has happened in this hand.")
+    check_action(mirror.hand.turn, action)
     mirror.hand.act(mirror.hand.turn.seat, action)
     mirror.settle()
 

@@ -20,6 +20,9 @@ class Bot(ABC):
     rng: Random = Random()
     """Replaced by the table's own before the first hand. Use it, and arena runs will repeat."""
 
+    is_instant = False
+    """True if the bot answers too quickly to be worth a thread or a guard."""
+
     def start_hand(self, names: Sequence[str]) -> None:  # noqa: B027
         """A hand begins. `names[seat]` stays with a player while his seat number changes."""
 

@@ -9,12 +9,16 @@ from games.view import HandView
 class CallBot(Bot):
     """Checks, calls and stands pat."""
 
+    is_instant = True
+
     def decide(self, view: HandView) -> Action:
         return passive_action(own_turn(view))
 
 
 class RandomBot(Bot):
     """Takes any legal action."""
+
+    is_instant = True
 
     def decide(self, view: HandView) -> Action:
         return random_action(own_turn(view), self.rng)

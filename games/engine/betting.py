@@ -1,6 +1,6 @@
 """One round of betting."""
 
-from games.actions import Action, Call, Check, Fold, Raise
+from games.actions import Action, Call, Check, Fold, Raise, Verb
 from games.cards import Card
 from games.engine.state import HandState, RunningStep
 from games.events import Acted
@@ -81,8 +81,8 @@ class BettingRound(RunningStep):
             seat, to_call, min_to, max_to, level, bet, stack, pot, self._verb(), bring_in
         )
 
-    def _verb(self) -> str:
-        return "complete" if self._completing else "raise" if self._level else "bet"
+    def _verb(self) -> Verb:
+        return Verb.COMPLETE if self._completing else Verb.RAISE if self._level else Verb.BET
 
     def _may_raise(self, seat: int) -> bool:
         if 0 < self._cap <= self._bet_count:
@@ -95,17 +95,17 @@ class BettingRound(RunningStep):
         del self._queue[0]
         paid = 0
         if isinstance(action, Fold):
-            verb = "fold"
+            verb = Verb.FOLD
             self._state.fold(seat)
         elif isinstance(action, Check):
-            verb = "check"
+            verb = Verb.CHECK
         elif isinstance(action, Call):
-            verb, paid = "call", action.amount
+            verb, paid = Verb.CALL, action.amount
         elif isinstance(action, Raise):
             verb, paid = self._verb(), action.to - self._bets[seat]
             self._raise(seat, action.to)
         else:
-            verb, paid = "bring-in", min(self._bring_in, self._stacks[seat])
+            verb, paid = Verb.BRING_IN, min(self._bring_in, self._stacks[seat])
             self._set_level(seat, self._bring_in)
         self._stacks[seat] -= paid
         self._bets[seat] += paid

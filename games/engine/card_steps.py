@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from games.actions import Action, Discard, Expose
+from games.actions import Action, Discard, Expose, Verb
 from games.engine.pending import Pending, Return
 from games.engine.state import HandState, RunningStep
 from games.events import Acted, Changed
@@ -83,7 +83,7 @@ class Exposing(RunningStep):
         del self._queue[0]
         picked = action.slots if isinstance(action, Expose) else ()
         self._chosen[seat] = [self._state.piles.slots[number] for number in picked]
-        self._state.events.append(Acted(seat, action, "expose"))
+        self._state.events.append(Acted(seat, action, Verb.EXPOSE))
 
 
 class Draw(RunningStep):
@@ -129,7 +129,7 @@ class Draw(RunningStep):
             self._discards.append(slot)
             if self._step.redeal_kind is not None:
                 self._unreplaced.append(slot)
-        self._state.events.append(Acted(seat, action, "discard"))
+        self._state.events.append(Acted(seat, action, Verb.DISCARD))
 
     def _turn(self, seat: int) -> DiscardTurn | None:
         step, held = self._step, self._state.piles.held[seat]

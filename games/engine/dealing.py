@@ -1,6 +1,6 @@
 """Dealing, and what a face-up card sets off."""
 
-from games.actions import Accept, Action
+from games.actions import Accept, Action, Verb
 from games.engine.pending import Pending
 from games.engine.state import HandState, RunningStep
 from games.events import Acted, Post
@@ -77,13 +77,13 @@ class _Deal(RunningStep):
         state = self._state
         trigger = self._set_off.pop(0)[2]
         if isinstance(action, Accept):
-            state.events.append(Acted(seat, action, "accept"))
+            state.events.append(Acted(seat, action, Verb.ACCEPT))
             self._carry_out(seat, trigger, self._price(seat, trigger))
         elif trigger.effect is Effect.PAY_OR_FOLD:
-            state.events.append(Acted(seat, action, "fold"))
+            state.events.append(Acted(seat, action, Verb.FOLD))
             state.fold(seat)
         else:
-            state.events.append(Acted(seat, action, "decline"))
+            state.events.append(Acted(seat, action, Verb.DECLINE))
 
     def _read_upcards(self) -> None:
         state = self._state

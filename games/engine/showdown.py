@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from games.actions import Action, Show
+from games.actions import Action, Show, Verb
 from games.engine.pending import Pending
 from games.engine.state import HandState, RunningStep
 from games.events import Acted, Awarded, Shown
@@ -55,7 +55,7 @@ class Showdown(RunningStep):
             self._showing = seat
             self._state.piles.open_hand(seat)
         else:
-            self._state.events.append(Acted(seat, action, "muck"))
+            self._state.events.append(Acted(seat, action, Verb.MUCK))
             self._state.fold(seat)
 
     def _rank(self, seat: int) -> None:

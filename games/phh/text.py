@@ -1,6 +1,6 @@
 """A replayed PHH hand as text."""
 
-from games.actions import Muck
+from games.actions import Muck, Verb
 from games.events import Acted, Killed
 from games.phh.amounts import UNKNOWN
 from games.phh.replay import Replayed
@@ -25,7 +25,7 @@ def replay_lines(replayed: Replayed) -> list[str]:
         has_button=not history.variant.stud,
     )
     # A muck out of turn is the only way in which a replay kills a hand.
-    events = [Acted(e.seat, Muck(), "muck") if isinstance(e, Killed) else e for e in hand.events]
+    events = [Acted(e.seat, Muck(), Verb.MUCK) if isinstance(e, Killed) else e for e in hand.events]
     return history_lines(hand, details, events)
 
 

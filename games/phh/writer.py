@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from games.actions import Discard, Raise
+from games.actions import Discard, Raise, Verb
 from games.cards import Card
 from games.engine.hand import Hand
 from games.events import Acted, Dealt, Event, Killed, Post, Posted, Revealed, RunTwice, Shown
@@ -17,7 +17,7 @@ from games.phh.variants import Variant, variant_of
 from games.rules.model import AnteStep
 from games.slots import Kind, Visibility
 
-_VERBS = {"fold": "f", "check": "cc", "call": "cc", "bring-in": "pb", "muck": "sm"}
+_VERBS = {Verb.FOLD: "f", Verb.CHECK: "cc", Verb.CALL: "cc", Verb.BRING_IN: "pb", Verb.MUCK: "sm"}
 _FIRST_STREET = 3  # cards in a flop, and in a stud hand on third street
 _DEEP_STACK = 2**80
 

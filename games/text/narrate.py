@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from games.actions import Discard, Raise
+from games.actions import Discard, Raise, Verb
 from games.cards import cards_text
 from games.events import (
     Acted,
@@ -25,17 +25,17 @@ from games.slots import Kind, Visibility
 from games.text.wording import PLAYS, SEEN_BY, counted, faces_text, listed
 
 _VERBS = {
-    "fold": "folds",
-    "check": "checks",
-    "call": "calls {paid}",
-    "bet": "bets {to}",
-    "raise": "raises to {to}",
-    "complete": "completes to {to}",
-    "bring-in": "brings in for {paid}",
-    "expose": "chooses what to turn up",
-    "accept": "accepts",
-    "decline": "declines",
-    "muck": "mucks",
+    Verb.FOLD: "folds",
+    Verb.CHECK: "checks",
+    Verb.CALL: "calls {paid}",
+    Verb.BET: "bets {to}",
+    Verb.RAISE: "raises to {to}",
+    Verb.COMPLETE: "completes to {to}",
+    Verb.BRING_IN: "brings in for {paid}",
+    Verb.EXPOSE: "chooses what to turn up",
+    Verb.ACCEPT: "accepts",
+    Verb.DECLINE: "declines",
+    Verb.MUCK: "mucks",
 }
 _POSTS = {
     Post.ANTE: "antes {}",

@@ -38,8 +38,9 @@ _WHY_NOT = {
         "Hand.view Hand._seat_view Slot.seen_by game_on_show"
     ),
     "it picks a move, and the log holds the move": (
-        "BetTurn.raise_to default_action passive_action random_action"
+        "BetTurn.raise_to default_action passive_action random_action legal_actions"
     ),
+    "only the odds and the bots ask it": "is_draw draws_from",
     "it serves the sender of a message": (
         "ProofChecker.vouch_for owed_on_showing signature write_rules TableHand.is_all_in"
     ),

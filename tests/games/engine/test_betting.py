@@ -6,6 +6,7 @@ from games.actions import BringIn, Call, Check, Fold, IllegalAction, Raise
 from games.events import Acted, Posted, Uncalled
 from games.format.library import bundled_game
 from games.rules.stakes import Stakes
+from games.text.choices import check_action
 from games.turns import ShowTurn, default_action
 from tests.support.games.tables import BOARD, DOWN, TEN, Table, game_of
 
@@ -223,6 +224,8 @@ def test_a_refusal_names_the_legal_choices():
     table = Table("holdem", [1000] * 3)
     with pytest.raises(IllegalAction, match="not one of your choices"):
         table.hand.check(table.turn.seat, Check())
+    with pytest.raises(IllegalAction, match="cannot check now: you may fold, call 10 or raise to"):
+        check_action(table.turn, Check())
 
 
 @pytest.mark.parametrize("stacks", [[100], [100, 0], [100] * 11])
