@@ -1,4 +1,4 @@
-"""Fiat-Shamir: a verifier's random challenges, replaced by hashes of all that came before."""
+"""Fiat-Shamir: a verifier's random challenges, replaced by hashes of the proof so far."""
 
 import hashlib
 
@@ -12,7 +12,7 @@ PROOF_VERSION = 1
 
 
 class Context(Struct, frozen=True, array_like=True):
-    """Where a pass belongs. Its proof holds there and nowhere else."""
+    """Which pass a proof is for. It is hashed in, so the proof cannot be reused elsewhere."""
 
     table_id: bytes
     deck: bytes
@@ -21,7 +21,7 @@ class Context(Struct, frozen=True, array_like=True):
 
 
 class Challenges:
-    """The running hash of one proof. Prover and checker feed it alike."""
+    """The running hash of one proof. Prover and checker feed it the same bytes."""
 
     def __init__(self, group: Group, context: Context, proof_name: bytes) -> None:
         self._group = group

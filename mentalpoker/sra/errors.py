@@ -1,5 +1,5 @@
-"""The one way in which a peer's arithmetic is refused."""
+"""The error for a peer's false proof, key or sealed box."""
 
 
 class ProofError(Exception):
-    """A pass, key or sealed box failed a check, which the message names."""
+    """A pass, key or sealed box failed a check. The message says which check."""

@@ -1,4 +1,4 @@
-"""The subgroup of prime order q modulo p = 2qr + 1, and how its numbers cross the wire."""
+"""The subgroup of prime order q modulo p = 2qr + 1, and how its numbers are encoded."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -16,7 +16,7 @@ from mentalpoker.sra.primes import Recipe
 STANDARD_RECIPE = Recipe(b"mentalpoker SRA group 1", 256, 32, q_steps=186, r_steps=255157)
 
 SPARE_BYTES = 16
-"""Hashed beyond the size of a modulus, so that reducing leaves no usable bias."""
+"""Extra bytes in a hashed or random number, so that reducing it leaves no usable bias."""
 
 
 class Group:
@@ -80,7 +80,7 @@ class Group:
         return scalars
 
     def read_squares(self, data: bytes) -> tuple[mpz, ...]:
-        """A peer's elements, checked in all but the last step, which is `check_order`."""
+        """A peer's elements, checked for range and for being squares. Call `check_order` next."""
         elements = self.decode_elements(data)
         for element in elements:
             if not 1 < element < self.p:
@@ -90,10 +90,10 @@ class Group:
         return elements
 
     def check_order(self, weighted_product: mpz) -> None:
-        """Refuse squares that are not all in the subgroup, given their product under weights.
+        """Refuse squares that are not all in the subgroup, given their weighted product.
 
-        The part of a square that lies outside has the huge prime order r, so unpredictable
-        weights cannot cancel it.
+        A square outside the subgroup has a factor of the huge prime order r. A cheat who cannot
+        predict the weights cannot make such factors cancel.
         """
         if public_power(weighted_product, self.q, self.p) != 1:
             raise ProofError("an element is outside the subgroup: its order is not q")

@@ -6,7 +6,7 @@ from gmpy2 import mpz
 
 
 def framed(*fields: bytes) -> bytes:
-    """Each field behind its length, so that no two lists of fields give the same bytes."""
+    """Each field prefixed with its length, so that different lists give different bytes."""
     return b"".join(len(field).to_bytes(8) + field for field in fields)
 
 

@@ -25,13 +25,13 @@ def read_keys(group: Group, data: bytes, count: int) -> tuple[mpz, ...]:
 def check_keys(
     group: Group, commitments: Sequence[mpz], keys: Sequence[mpz], *, secret: bool = False
 ) -> None:
-    """Refuse unless g^key is its commitment for each. `secret` is for keys that came sealed."""
+    """Refuse unless each g^key equals its commitment. Use `secret` for keys that came sealed."""
     if len(keys) != len(commitments):
         raise ProofError(f"there are {len(keys)} keys instead of {len(commitments)}")
     if secret:
         opened = secret_powers([(group.g, key) for key in keys], group.p)
     else:
-        # From the generator's table, an exact check of each key is as cheap as a batch.
+        # With the generator's table, checking each key exactly is as cheap as a batch check.
         opened = [group.powers.of_generator(key) for key in keys]
     if opened != list(commitments):
         raise ProofError("a key does not match its commitment")
@@ -48,7 +48,7 @@ def check_unlocked(
     keys_per_element: Sequence[Sequence[mpz]],
     card_count: int,
 ) -> list[int]:
-    """The index of each element's card code, given all its keys: checked, and public by now."""
+    """The card that each element unlocks to. The keys must be checked, and public by now."""
     index_of = {code: index for index, code in enumerate(group.card_codes(card_count))}
     indices = []
     for element, keys in zip(elements, keys_per_element, strict=True):

@@ -1,13 +1,13 @@
 """Powers modulo p: one at a time for secret keys, and by table for everything else.
 
-A product of many powers is the cost of every proof. Bases are taken in rows of up to seven, and
-a row's table holds the product of each subset of it. One pass down the bits of the exponents
-then costs a squaring per bit and a multiplication per row. This beats Bos-Coster in Python, does
-the same steps whatever the exponents are, and lets a table serve twice: a deck is the output of
-one pass and the input of the next.
+Most of a proof's time goes on products of many powers. The bases are split into rows of up to
+seven, and each row gets a table with the product of every subset of it. Each bit of the exponents
+then costs one squaring, and one multiplication per row. In Python this is faster than Bos-Coster,
+and it does the same steps whatever the exponents are. A table is also used twice, since a deck is
+the output of one pass and the input of the next.
 
-Other threads get their turn during each long power, and between bursts of multiplications. A
-multiplication is too short to give up the GIL for.
+Other threads can run during each long power, and between bursts of multiplications. A single
+multiplication is too short to be worth releasing the GIL for.
 """
 
 import time
@@ -98,7 +98,7 @@ class Powers:
 
 
 def _rows(term: Term) -> Iterator[Term]:
-    """As few rows as will do, of even length, since a table doubles with each base."""
+    """As few rows as possible, of similar length, since each base doubles a row's table."""
     bases, exponents = term
     count = -(-len(bases) // _ROW_BASES)
     for row in range(count):

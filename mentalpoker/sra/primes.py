@@ -1,7 +1,7 @@
 """Derives p = 2qr + 1 from a public string, so that nobody can have planted a trapdoor in it.
 
-The string fixes where the searches for q and r start, and each search takes the first number
-that will do. A `Recipe` records how far they went, so the primes can be rebuilt at once.
+The string fixes where the searches for q and r start, and each search takes the first suitable
+number. A `Recipe` records how far they went, so the primes can be rebuilt at once.
 """
 
 from dataclasses import dataclass

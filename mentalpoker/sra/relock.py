@@ -1,13 +1,13 @@
 """A relock changes a player's key on each position, with a proof that it changes nothing else.
 
 Position j goes from element X[j] and commitment A[j] to Y[j] = X[j]^t[j] and B[j] = A[j]^t[j].
-The checker folds the results into V = prod Y[j]^x[j] and U = prod B[j]^y[j] under independent
+The checker combines the results as V = prod Y[j]^x[j] and U = prod B[j]^y[j] under independent
 weights, and one Chaum-Pedersen proof covers the pass: the prover knows t with
 
     V = prod X[j]^(x[j] * t[j])       U = prod A[j]^(y[j] * t[j])
 
 The positions must hold different cards. Nobody then knows a relation among the X[j], so the
-first equation pins t down before y is known. docs/proofs.md has the bytes and the argument.
+first equation fixes t before y is known. docs/proofs.md has the encoding and the argument.
 """
 
 from collections.abc import Sequence
@@ -81,7 +81,7 @@ def check_relock(
     answers = group.read_scalars(relock.answers)
     locked = group.read_squares(relock.elements)
     committed = group.read_squares(relock.commitments)
-    # These two need no test of their order: each equation below puts one in the subgroup.
+    # These two need no order test: the equations below hold only if they are in the subgroup.
     over_elements, over_commitments = group.read_squares(relock.announcement)
 
     challenges, x, y = first_challenges(

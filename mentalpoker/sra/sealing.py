@@ -18,7 +18,7 @@ def sealing_public(private: bytes) -> bytes:
 
 
 def check_sealing_public(public: bytes) -> None:
-    """Refuse a key that nobody could seal to, before anyone owes its owner a box."""
+    """Refuse a key that nobody could seal to, before anyone has to send its owner a box."""
     try:
         X25519PrivateKey.generate().exchange(X25519PublicKey.from_public_bytes(public))
     except ValueError:

@@ -1,13 +1,13 @@
-"""A shuffle, out[j] = deck[order[j]]^key, with a zero-knowledge proof that it is nothing else.
+"""A shuffle, out[j] = deck[order[j]]^key, with a zero-knowledge proof that it is honest.
 
 Nobody knows a relation among the cards of a deck, so the deck itself serves as the bases of
-Pedersen commitments: Com(v; s) = g^s * prod deck[i]^v[i]. The checker folds the new deck into
-T = prod out[j]^x[j] under random weights x. The prover shows that he knows b and 1/key with
+Pedersen commitments: Com(v; s) = g^s * prod deck[i]^v[i]. The checker combines the new deck as
+T = prod out[j]^x[j] under random weights x. The prover shows knowledge of b and 1/key with
 
     T^(1/key) = prod deck[i]^b[i]       K^(1/key) = g       prod (b[i] - z) = prod (x[j] - z)
 
 The last says that b is x in another order; it is Bayer and Groth's product argument.
-docs/proofs.md has the bytes, the names used here, and why the proof is sound.
+docs/proofs.md has the encoding, the names used here, and why the proof is sound.
 """
 
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ class Shuffle(Struct, frozen=True, array_like=True):
     deck: bytes  # n elements
     commitment: bytes  # K = g^key
     announcement: bytes  # E, F, C0, C1
-    answers: bytes  # n of b', n - 1 of p', then k', s'
+    answers: bytes  # n of b', n - 1 of m', then k', s'
 
 
 def prove_shuffle(
@@ -79,7 +79,7 @@ def read_shuffle(group: Group, shuffle: Shuffle) -> tuple[tuple[mpz, ...], mpz]:
 
 
 class ShuffleProver:
-    """The prover's two moves, for one use: answering twice would give the key away."""
+    """The prover's two moves. Use it only once: answering twice would give the key away."""
 
     def __init__(
         self,
@@ -133,7 +133,7 @@ class ShuffleProver:
 
 
 def _x_bytes(group: Group) -> int:
-    # A false deck has one chance per card of meeting its weights. Two more bytes pay for that.
+    # A false deck's chance of passing grows with the number of cards. Two more bytes offset that.
     return group.weight_bytes + 2
 
 
@@ -161,7 +161,7 @@ def _running_products(factors: Sequence[mpz], q: mpz) -> list[mpz]:
 def _equations(
     group: Group, x: Sequence[mpz], z: mpz, e: mpz, answers: Sequence[mpz]
 ) -> dict[str, list[mpz]]:
-    """By what its failure means, each equation as the exponents of a product that must be 1."""
+    """Each equation as the exponents of a product that must be 1, keyed by its failure message."""
     n, o, i = len(x), _ZERO, _ONE
     b, (*inner, k, s) = answers[:n], answers[n:]
     whole = _running_products([weight - z for weight in x], group.q)[-1]

@@ -1,4 +1,4 @@
-"""Each cheat is refused, and for its own reason."""
+"""Each cheat is refused, and the error names the check that it breaks."""
 
 import pytest
 from msgspec.structs import asdict, replace

@@ -30,7 +30,7 @@ def refused(player, proof):
 
 
 def shifted(group, elements, shifts):
-    """The first elements times powers of something that is no card."""
+    """The first elements, multiplied by powers of an element that is not a card."""
     factors = [pow(foreign_element(group), shift % group.q, group.p) for shift in shifts]
     changed = [each * factor % group.p for each, factor in zip(elements, factors, strict=False)]
     return [*changed, *elements[len(shifts) :]]

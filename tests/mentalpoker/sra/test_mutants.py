@@ -1,4 +1,4 @@
-"""Keeps the list of mutants in step with the source, between runs of the slow command."""
+"""Checks that the mutants of `tests.long.proof_mutants` still match the source."""
 
 import ast
 

@@ -16,7 +16,7 @@ def box():
     return seal(sealing_public(PRIVATE), b"context", SECRET)
 
 
-def test_the_reader_opens_his_box():
+def test_the_reader_opens_the_box():
     sealed = box()
     assert unseal(PRIVATE, b"context", sealed) == SECRET
     assert len(sealed) == len(SECRET) + 48

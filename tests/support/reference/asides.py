@@ -1,4 +1,4 @@
-"""A pot that is set aside, as in that part of docs/dealing.md."""
+"""Unfinished all-in hands: "A pot that is set aside" in docs/dealing.md."""
 
 from msgspec.msgpack import encode
 

@@ -9,7 +9,7 @@ class Round:
 
     def __init__(self, hand):
         self.hand, self.bets = hand, [0] * hand.size
-        self.posts = [0] * hand.size  # What each was asked for, though he may be short.
+        self.posts = [0] * hand.size  # What each seat was asked for, even if it is short.
         self.level = self.full = self.count = 0
         self.last_blind = None
 
@@ -117,7 +117,7 @@ class Round:
         self.full = min(chips, self.most or chips)
 
     def base(self):
-        """What a raise adds to."""
+        """The bet that a raise is added to."""
         if self.bring_in and self.hand.amount("bringin") >= self.least:
             return self.hand.amount("bringin")
         return 0 if self.completing else self.level

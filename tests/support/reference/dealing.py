@@ -9,7 +9,7 @@ from tests.support.reference.messages import Misconduct
 
 
 class Play:
-    """Seats here are the table's."""
+    """One hand's cards. Seats are the table's seat ids, not indices into the dealt seats."""
 
     def __init__(self, deal, checkpoint, job):
         self.deal, self.dealt, self.hand = deal, deal[4], Hand(deal)

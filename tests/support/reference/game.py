@@ -1,4 +1,4 @@
-"""Reads a game file: docs/game-format.md. Only its validity and size are asked of the product."""
+"""Reads a game file: docs/game-format.md. The product's loader gives only validity and size."""
 
 import re
 from functools import cache

@@ -1,4 +1,4 @@
-"""Runs of proved passes, and the positions that they make: docs/dealing.md."""
+"""Jobs, their passes and the positions that they make: docs/dealing.md."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -43,7 +43,7 @@ class Position:
     element: bytes
     commitments: dict
     number: int = 0
-    slot: object = None  # The one that took it, though it may have lost it since.
+    slot: object = None  # The slot that took it, which may have lost it since.
     keys: dict = field(default_factory=dict)  # The opened locks.
     sealed: set = field(default_factory=set)
     answered: set = field(default_factory=set)
@@ -54,7 +54,7 @@ class Position:
         return self.commitments.keys() - self.keys.keys()
 
     def bare(self, keeping=()):
-        """The element without its opened locks, but for those of some seats."""
+        """The element without its opened locks, except those of the seats in `keeping`."""
         return unlock(self.element, [key for s, key in self.keys.items() if s not in keeping])
 
 

@@ -13,7 +13,7 @@ PASSES = "Shuffled", "Relocked"
 
 
 def judge(table, said):
-    """Returns if the message is taken."""
+    """Applies the message, or raises Refused or Misconduct."""
     lobby, tagged = table.lobby, hasattr(said, "tag")
     refuse("ejected", any(seat.standing == EJECTED for seat in lobby.seats_of(said.author)))
     refuse("unreadable", not said.kind)
@@ -70,7 +70,7 @@ def overdue(table, said):
 
 
 def line(table, me):
-    """None while it is not certain."""
+    """The person's ledger line, or None while it is not certain."""
     seats, play = table.lobby.seats_of(me.key), table.play
     net = sum(seat.stack - seat.bought for seat in seats)
     if table.lobby.closed:

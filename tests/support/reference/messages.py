@@ -7,7 +7,7 @@ from msgspec.msgpack import decode, encode
 
 
 class Refused(Exception):
-    """Its argument is the code."""
+    """A message is refused. The argument is the refusal's code."""
 
 
 class Misconduct(Exception):

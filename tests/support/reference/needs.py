@@ -1,4 +1,4 @@
-"""How many cards a hand can need, as in that part of docs/dealing.md."""
+"""The size of a relock: "How many cards a hand can need" in docs/dealing.md."""
 
 from collections import Counter
 from functools import cache

@@ -65,7 +65,7 @@ def dealer(lobby, seats):
 
 
 def which_game(lobby, size):
-    """The file or None, its index, and whether its turn begins."""
+    """The file or None, its index, and whether a new stint begins."""
     files, dealers_choice, hands_each, _ = lobby.mix
     if dealers_choice:
         file = lobby.choice or (lobby.game if 0 < lobby.game_hands < hands_each else None)

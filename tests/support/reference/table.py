@@ -72,7 +72,7 @@ class Table:
     # Duties
 
     def standing_duties(self):
-        """The detail of each, by seat and task."""
+        """The detail of each duty that exists now, by seat and task."""
         lobby, play, found = self.lobby, self.play, {}
         here = [person for person in lobby.people() if not (person.gone or person.away)]
         if lobby.closed:

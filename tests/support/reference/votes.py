@@ -109,7 +109,7 @@ def carry_out(table, motion, place=None):
 
 
 def voters(table, kind):
-    """Their seats, and how many of them the motion needs."""
+    """The voters' seats, and how many votes this kind of motion needs."""
     lobby, rules = table.lobby, table.rules
     people = [person for person in lobby.people() if not person.gone]
     if rules.tournament and kind in ("ChangeGame", "BombPot"):

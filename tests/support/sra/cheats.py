@@ -12,7 +12,7 @@ from mentalpoker.sra.shuffle import ShuffleProver, prove_shuffle
 
 
 def foreign_element(group):
-    """In the subgroup, but no card."""
+    """An element of the subgroup that is not a card's code."""
     return pow(group.g, 1234567, group.p)
 
 
