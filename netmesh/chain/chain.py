@@ -269,13 +269,13 @@ class Chain(Struct):
         # With an older certificate, two changes could pass on the votes of the newer members alone.
         if view.certificate.index < self.changed_at - 1 or not self._is_complete(view.certificate):
             raise ChainError("rests on a certificate that is false or too old")
-        stubs = {digest_of(stub.header): stub for stub in view.stubs}
+        headers = {digest_of(signed.header): signed for signed in view.headers}
         try:
-            result = tally(view.certificate.mark, view.votes, stubs)
+            result = tally(view.certificate.mark, view.votes, headers)
         except BrokenTrail:
             raise ChainError("does not show what its voters reported") from None
-        if result.stubs != view.stubs or not all(
-            signed_holds(self.table_id, proposal_of(stub)) for stub in view.stubs
+        if result.headers != view.headers or not all(
+            signed_holds(self.table_id, proposal_of(signed)) for signed in view.headers
         ):
             raise ChainError("shows entries that were not reported or not proposed")
         if result.kept != self.mark:
@@ -291,12 +291,15 @@ class Chain(Struct):
             raise ChainError("names a liar on false evidence")
 
     def _is_complete(self, certificate: Certificate) -> bool:
-        mark, seals = certificate.mark, certificate.seals
+        mark, signatures = certificate.mark, certificate.signatures
         signers = self.views.get(mark.ballot)
         return (
             signers is not None
-            and [seal.key for seal in seals] == sorted(signers)
-            and all(mark_holds(self.table_id, seal.key, mark, seal.signature) for seal in seals)
+            and [signer.key for signer in signatures] == sorted(signers)
+            and all(
+                mark_holds(self.table_id, signer.key, mark, signer.signature)
+                for signer in signatures
+            )
         )
 
 

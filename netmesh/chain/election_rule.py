@@ -15,10 +15,10 @@ class BrokenTrail(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class ElectionResult:
     kept: Mark
     forkers: frozenset[bytes]  # sequencers whose entries were reported as rivals
-    stubs: tuple[SignedHeader, ...]  # those that the count relied on, by index and then hash
+    headers: tuple[SignedHeader, ...]  # those that the count relied on, by index and then hash
     # A report from a later ballot than the certificate's fails to extend it. That takes a lie,
     # by this voter or before him, so the view must name a liar.
     needs_evidence: bool
@@ -34,16 +34,16 @@ def next_ballot(ballot: Ballot, members: frozenset[bytes]) -> Ballot:
 
 
 def tally(
-    certified: Mark, votes: Sequence[BallotVote], stubs: Mapping[bytes, SignedHeader]
-) -> Tally:
+    certified: Mark, votes: Sequence[BallotVote], headers: Mapping[bytes, SignedHeader]
+) -> ElectionResult:
     reports = [vote.report for vote in votes]
     used: set[bytes] = set()
     ancestry: dict[Mark, set[bytes]] = {}
     for report in set(reports):
         if report.index > certified.index and report.ballot >= certified.ballot:
-            trail = _trail(report, certified.index, stubs)
+            trail = _trail(report, certified.index, headers)
             used.update(trail)
-            if stubs[trail[-1]].header.parent == certified.digest:
+            if headers[trail[-1]].header.parent == certified.digest:
                 ancestry[report] = set(trail)
     extending = [report for report in reports if report in ancestry]
     rivals = {
@@ -56,29 +56,29 @@ def tally(
         for mark in ancestry
     }
     highest = max((mark.ballot for mark in ancestry), default=None)
-    return Tally(
+    return ElectionResult(
         kept=min(
             (mark for mark in ancestry if mark.ballot == highest),
             key=lambda mark: (rivals[mark], -mark.index, mark.digest),
             default=certified,
         ),
         forkers=frozenset(mark.ballot.sequencer for mark, count in rivals.items() if count),
-        stubs=tuple(stubs[d] for d in sorted(used, key=lambda d: (stubs[d].header.index, d))),
+        headers=tuple(headers[d] for d in sorted(used, key=lambda d: (headers[d].header.index, d))),
         needs_evidence=any(r.ballot > certified.ballot and r not in ancestry for r in reports),
     )
 
 
-def _trail(report: Mark, floor: int, stubs: Mapping[bytes, SignedHeader]) -> list[bytes]:
+def _trail(report: Mark, floor: int, headers: Mapping[bytes, SignedHeader]) -> list[bytes]:
     """The hashes of the reported entry and its ancestors above index `floor`, newest first."""
-    stub = stubs.get(report.digest)
-    if stub is None or stub.header.mark != report:
+    signed = headers.get(report.digest)
+    if signed is None or signed.header.mark != report:
         raise BrokenTrail
-    trail, child = [report.digest], stub.header
+    trail, child = [report.digest], signed.header
     while child.index > floor + 1:
-        stub = stubs.get(child.parent)
-        if stub is None or stub.header.index != child.index - 1:
+        signed = headers.get(child.parent)
+        if signed is None or signed.header.index != child.index - 1:
             raise BrokenTrail
-        parent = stub.header
+        parent = signed.header
         same_view = (parent.ballot, parent.opened) == (child.ballot, child.opened)
         if not (parent.ballot < child.ballot if child.opened == child.index else same_view):
             raise BrokenTrail

@@ -14,7 +14,7 @@ MAX_TURN_BYTES = 64
 MAX_BATCH = 256
 MAX_MEMBERS = 64
 MAX_AUTHORS = 4096
-MAX_STUBS = 4096
+MAX_HEADERS = 4096
 NO_PARENT = bytes(32)
 
 Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
@@ -75,7 +75,7 @@ class Certificate(Record, frozen=True):
     """Every signer's signature on one entry, in key order. It commits the entry's ancestors too."""
 
     mark: Mark
-    seals: Annotated[tuple[MemberSignature, ...], Meta(max_length=MAX_MEMBERS)]
+    signatures: Annotated[tuple[MemberSignature, ...], Meta(max_length=MAX_MEMBERS)]
 
     @property
     def index(self) -> int:
@@ -151,7 +151,7 @@ class NewView(Record, frozen=True, tag=2):
 
     certificate: Certificate
     votes: Annotated[tuple[BallotVote, ...], Meta(max_length=MAX_MEMBERS)]
-    stubs: Annotated[tuple[SignedHeader, ...], Meta(max_length=MAX_STUBS)]
+    headers: Annotated[tuple[SignedHeader, ...], Meta(max_length=MAX_HEADERS)]
     evidence: Evidence | None
 
 
@@ -185,7 +185,7 @@ class Entry(Record, frozen=True):
         return digest_of(self.header)
 
     @property
-    def stub(self) -> SignedHeader:
+    def signed_header(self) -> SignedHeader:
         return SignedHeader(self.header, self.signature)
 
 

@@ -45,7 +45,9 @@ def evidence_holds(table_id: bytes, evidence: Evidence) -> bool:
 
 
 def signatures_in(certificate: Certificate) -> list[Signed]:
-    return [Signed(seal.key, certificate.mark, seal.signature) for seal in certificate.seals]
+    return [
+        Signed(signer.key, certificate.mark, signer.signature) for signer in certificate.signatures
+    ]
 
 
 def proposal_of(entry: Entry | SignedHeader) -> Signed:
@@ -79,7 +81,7 @@ def find_lies_in(
         signatures.append(proposal_of(entry))
         if isinstance(view := entry.payload, NewView):
             signatures += signatures_in(view.certificate)
-            signatures += map(proposal_of, view.stubs)
+            signatures += map(proposal_of, view.headers)
             votes += view.votes
             if view.evidence is not None:
                 yield view.evidence

@@ -6,11 +6,12 @@ from functools import partial
 
 import trio
 
+from netmesh.errors import JoinError
 from netmesh.links.address import Address
-from netmesh.links.handshake import Greeter, handshaking
+from netmesh.links.handshake import Handshaker, OtherVersion, Rejection, handshaking
+from netmesh.links.invite import Invite
 from netmesh.links.limits import GUEST_DIALS, Bucket
 from netmesh.links.link import Link
-from netmesh.links.opening import OtherVersion, Rejection
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.links.relay import Displaced, Side, await_partner, shake_hands
 from netmesh.links.topology import Topology
@@ -35,7 +36,7 @@ class Dialer:
     def __init__(
         self,
         topology: Topology,
-        greeter: Greeter,
+        handshaker: Handshaker,
         relays: tuple[Address, ...],
         adopt: Callable[[Link], None],
         changed: Signal,
@@ -47,7 +48,7 @@ class Dialer:
         self.last_rejection: str | None = None
         self.last_mismatch: str | None = None  # the same, for another version
         self._topology = topology
-        self._greeter = greeter
+        self._handshaker = handshaker
         self.relays = relays
         self._adopt = adopt
         self._changed = changed
@@ -122,7 +123,7 @@ class Dialer:
                 raise LinkError("is this machine's own address")
             pipe = await Pipe.connect(address)
             with handshaking(pipe):
-                link = await self._greeter.call(pipe, address, direct=True, key=key)
+                link = await self._handshaker.call(pipe, address, direct=True, key=key)
         except LinkError as error:
             self._failed(address, error)
         else:
@@ -132,7 +133,7 @@ class Dialer:
 
     async def _keep_relayed(self, key: bytes, relay: Address, rank: int) -> None:
         topology = self._topology
-        token = self._greeter.credentials.relay_token(topology.key, key)
+        token = self._handshaker.credentials.relay_token(topology.key, key)
         side = Side.CALLER if topology.key < key else Side.ANSWERER
 
         def needed() -> bool:
@@ -148,7 +149,7 @@ class Dialer:
 
     async def _attend(self, relay: Address) -> None:
         """Wait at the join token for newcomers, or call there while we need the table ourselves."""
-        token = self._greeter.credentials.relay_token()
+        token = self._handshaker.credentials.relay_token()
         with trio.move_on_after(_RELAY_HEAD_START_SECONDS):
             await self._changed.until(lambda: not self.joining or self.direct_routes_failed())
         patience = _CALLING_SECONDS
@@ -204,7 +205,7 @@ class Dialer:
             nursery.cancel_scope.cancel()
         if isinstance(outcome, Pipe):
             try:
-                self._adopt(await shake_hands(self._greeter, outcome, relay, side, key))
+                self._adopt(await shake_hands(self._handshaker, outcome, relay, side, key))
             except LinkError as error:
                 outcome = error
         if isinstance(outcome, LinkError) and not isinstance(outcome, Displaced):
@@ -259,3 +260,43 @@ class Dialer:
 
 def _jitter(seconds: float) -> float:
     return seconds * random.uniform(0.5, 1.0)
+
+
+JOIN_SECONDS = 12.0
+
+
+async def await_first_link(
+    invite: Invite, topology: Topology, dialer: Dialer, changed: Signal
+) -> None:
+    def hopeless() -> bool:
+        # A relay that is down may be restarting, so only a member's "no" ends the wait there.
+        refused = [isinstance(dialer.failures.get(relay), Rejection) for relay in dialer.relays]
+        return dialer.direct_routes_failed() and (not refused or any(refused))
+
+    with trio.move_on_after(JOIN_SECONDS):
+        await changed.until(lambda: topology.links or hopeless())
+    if not topology.links:
+        if dialer.last_rejection:
+            raise JoinError(f"Could not join: {dialer.last_rejection}.")
+        raise JoinError(_report(invite.addresses, dialer.relays, dialer.failures))
+    dialer.joining = False
+    changed.fire()
+
+
+def _report(
+    addresses: tuple[Address, ...],
+    relays: tuple[Address, ...],
+    failures: Mapping[Address, LinkError],
+) -> str:
+    tried = [f"{address} {failures.get(address, 'did not answer')}" for address in addresses]
+    tried += [f"relay {r} {failures.get(r, 'has nobody from this table waiting')}" for r in relays]
+    if not relays:
+        advice = (
+            "check that the table is still open and that its firewall lets you in; from another "
+            "network, ask for an invite made with --internet or --relay"
+        )
+    elif all(relay in failures for relay in relays):
+        advice = "check your internet connection, or ask for an invite made with another --relay"
+    else:
+        advice = "check that the table is still open, or ask a player there for a new invite"
+    return f"Could not reach the table ({'; '.join(tried) or 'no address is known'}): {advice}."

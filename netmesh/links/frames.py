@@ -91,5 +91,5 @@ class Advert(msgspec.Struct, frozen=True, array_like=True):
 
 
 Greeting = Hello | Refusal
-Message = Data | Note | Ping | Pong
+Deliverable = Data | Note | Ping | Pong
 Frame = Data | Note | Ping | Pong | Gossip | Forward

@@ -1,19 +1,98 @@
-"""From a fresh pipe to a link whose peer is known: knock, TLS, then one greeting each way."""
+"""The few clear bytes that open every connection: protocol version, and what the caller wants.
+
+Their layout is the same in every version, so that a mismatch can be put into words.
+"""
 
 import secrets
 import ssl
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from enum import IntEnum
 
 import trio
 
 from netmesh.links.address import Address
 from netmesh.links.credentials import KNOCK_BYTES, Credentials, certified_key
 from netmesh.links.frames import Greeting, Hello, Reason, Refusal
+from netmesh.links.invite import version_advice
 from netmesh.links.link import Link
-from netmesh.links.opening import Rejection, Word, expect, opening, reject
 from netmesh.links.pipe import LinkError, Pipe
-from netmesh.wire import WireError, decode, encode
+from netmesh.wire import LINK_VERSION, WireError, decode, encode
+
+_MAGIC = b"nmsh"
+
+
+class Opcode(IntEnum):
+    """The caller says LINK or CODE; the other side repeats it, or says why not."""
+
+    LINK = 1
+    CODE = 2
+    OTHER_VERSION = 3
+    OTHER_TABLE = 4
+    NO_CODE = 5
+    BUSY = 6
+
+
+class Rejection(LinkError):
+    """The other side is one of ours and said no, so advice about networks would mislead."""
+
+
+class OtherVersion(Rejection):
+    def __init__(self, theirs: int) -> None:
+        super().__init__(f"speaks {version_advice(theirs)}")
+
+
+_REJECTIONS: dict[int, str] = {
+    Opcode.OTHER_TABLE: "is running another table, so this invite is wrong or old: get a new one",
+    Opcode.NO_CODE: "has no spoken code, or its guesses ran out: ask for a new code or the invite",
+    Opcode.BUSY: "is busy with other callers: try again in a moment",
+}
+
+
+def opening(word: Opcode) -> bytes:
+    return _MAGIC + bytes([LINK_VERSION, word])
+
+
+async def read_opening(pipe: Pipe) -> tuple[int, int]:
+    """The other side's version and word."""
+    data = await pipe.receive_exactly(len(_MAGIC) + 2)
+    if not data.startswith(_MAGIC):
+        raise LinkError("is some other program")
+    return data[-2], data[-1]
+
+
+async def expect(pipe: Pipe, wanted: Opcode) -> None:
+    version, word = await read_opening(pipe)
+    if version != LINK_VERSION:
+        raise OtherVersion(version)
+    if word != wanted:
+        raise Rejection(_REJECTIONS.get(word, "gave an answer that makes no sense"))
+
+
+async def read_request(pipe: Pipe, credentials: Credentials) -> int:
+    """What a caller of our own version wants. Raises OtherVersion only for one with the invite."""
+    version, word = await read_opening(pipe)
+    if version == LINK_VERSION:
+        return word
+    await pipe.send(opening(Opcode.OTHER_VERSION))
+    is_known = word == Opcode.LINK and credentials.accepts(await pipe.receive_exactly(KNOCK_BYTES))
+    await _see_off(pipe)
+    raise OtherVersion(version) if is_known else LinkError("was turned away")
+
+
+async def reject(pipe: Pipe, word: Opcode) -> None:
+    """Tell the caller why not, then raise LinkError."""
+    await pipe.send(opening(word))
+    await _see_off(pipe)
+    raise LinkError("was turned away")
+
+
+async def _see_off(pipe: Pipe) -> None:
+    """Closing with bytes unread would reset the connection, and the answer could be lost."""
+    with suppress(LinkError):
+        for _ in range(4):
+            await pipe.receive()
+
 
 HANDSHAKE_SECONDS = 6.0
 _GREETING_BYTES = 64
@@ -38,8 +117,8 @@ def handshaking(pipe: Pipe) -> Iterator[None]:
         raise
 
 
-class Greeter:
-    """Makes links for one run of one node. `refusal` says why a key may not have one."""
+class Handshaker:
+    """Makes links for one run of one node. `refusal` says why a key gets none."""
 
     def __init__(self, credentials: Credentials, refusal: Callable[[bytes], Reason | None]) -> None:
         self.credentials = credentials
@@ -48,17 +127,17 @@ class Greeter:
 
     async def call(self, pipe: Pipe, address: Address, direct: bool, key: bytes | None) -> Link:
         """Be the TLS client, and insist on `key` if one is given."""
-        await pipe.send(opening(Word.LINK) + self.credentials.knock())
-        await expect(pipe, Word.LINK)
+        await pipe.send(opening(Opcode.LINK) + self.credentials.knock())
+        await expect(pipe, Opcode.LINK)
         return await self._greet(pipe, self.credentials.client, address, direct, key)
 
     async def check_knock(self, pipe: Pipe) -> None:
         if not self.credentials.accepts(await pipe.receive_exactly(KNOCK_BYTES)):
-            await reject(pipe, Word.OTHER_TABLE)
+            await reject(pipe, Opcode.OTHER_TABLE)
 
     async def answer(self, pipe: Pipe, address: Address, direct: bool, key: bytes | None) -> Link:
         """Be the TLS server to a caller whose knock was good."""
-        await pipe.send(opening(Word.LINK))
+        await pipe.send(opening(Opcode.LINK))
         return await self._greet(pipe, self.credentials.server, address, direct, key)
 
     async def _greet(

@@ -17,17 +17,17 @@ class Rate:
 
 
 @dataclass(frozen=True)
-class Allowance:
+class LinkLimits:
     rate: Rate
     frame_bytes: int
     backlog_bytes: int
 
 
-MEMBER = Allowance(Rate(2000, 4000), MAX_FRAME_BYTES, 2 * MAX_FRAME_BYTES + _MEBIBYTE)
+MEMBER = LinkLimits(Rate(2000, 4000), MAX_FRAME_BYTES, 2 * MAX_FRAME_BYTES + _MEBIBYTE)
 # Anyone with the invite can make up keys, so a key outside the roster gets much less.
-GUEST = Allowance(Rate(200, 400), 2 * _MEBIBYTE, 2 * _MEBIBYTE)
+GUEST = LinkLimits(Rate(200, 400), 2 * _MEBIBYTE, 2 * _MEBIBYTE)
 # While our log is behind, a guest may be a member whom we have not read about yet.
-POSSIBLE_MEMBER = Allowance(GUEST.rate, MAX_FRAME_BYTES, GUEST.backlog_bytes)
+POSSIBLE_MEMBER = LinkLimits(GUEST.rate, MAX_FRAME_BYTES, GUEST.backlog_bytes)
 NOTES = Rate(5, 30)
 # Each of these makes us send something, so they would let one peer spend our allowance with others.
 PINGS = Rate(50, 100)

@@ -51,7 +51,7 @@ class Link:
         self.key = b""
         self.run = b""
         self.nonce = b""
-        self.allowance = GUEST
+        self.limits = GUEST
         self.quiet_beats = 0
         self._pipe = pipe
         self._incoming = ssl.MemoryBIO()
@@ -88,7 +88,7 @@ class Link:
 
     def send(self, frame: bytes) -> None:
         """Queue a frame until `flush`. Past the bound it is dropped, and the log sends it again."""
-        if len(self.queued) + len(self._backlog) < self.allowance.backlog_bytes:
+        if len(self.queued) + len(self._backlog) < self.limits.backlog_bytes:
             self.queued += len(frame).to_bytes(_LENGTH_BYTES)
             self.queued += frame
 
@@ -143,7 +143,7 @@ class Link:
         while True:
             rest, count = 0.0, 0
             while not rest and count < _FRAMES_PER_TURN:
-                frame = self._framer.next(self.allowance.frame_bytes)
+                frame = self._framer.next(self.limits.frame_bytes)
                 if frame is None:
                     break
                 rest, count = handle(frame), count + 1

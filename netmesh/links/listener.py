@@ -11,12 +11,18 @@ import trio
 
 from netmesh.errors import ListenError
 from netmesh.links.address import Address
-from netmesh.links.handshake import Greeter, handshaking
+from netmesh.links.handshake import (
+    Handshaker,
+    Opcode,
+    OtherVersion,
+    handshaking,
+    read_request,
+    reject,
+)
 from netmesh.links.limits import Bucket, Rate
 from netmesh.links.link import Link
-from netmesh.links.opening import OtherVersion, Word, read_request, reject
 from netmesh.links.pipe import LinkError, Pipe
-from netmesh.links.spoken_code import CodeDesk
+from netmesh.links.spoken_code import CodeServer
 
 MAX_STRANGERS = 64
 MAX_HANDSHAKES = 32
@@ -25,7 +31,7 @@ _HANDSHAKES_PER_HOST = Rate(20, 100)
 _HOSTS_REMEMBERED = 1024
 
 
-class _Room:
+class _WaitingRoom:
     """A waiting room. When it is full, the host with most callers loses its oldest.
 
     Turning the newest away instead would let idle connections lock the door.
@@ -52,20 +58,20 @@ class _Room:
             raise LinkError("was crowded out")
 
 
-class Door:
+class Listener:
     def __init__(
         self,
-        greeter: Greeter,
-        desk: CodeDesk,
+        handshaker: Handshaker,
+        code_server: CodeServer,
         adopt: Callable[[Link], None],
         on_mismatch: Callable[[str], None],
     ) -> None:
         self._on_mismatch = on_mismatch
-        self._greeter = greeter
-        self._desk = desk
+        self._handshaker = handshaker
+        self._code_server = code_server
         self._adopt = adopt
-        self._strangers = _Room(MAX_STRANGERS)
-        self._handshakes = _Room(MAX_HANDSHAKES)
+        self._strangers = _WaitingRoom(MAX_STRANGERS)
+        self._handshakes = _WaitingRoom(MAX_HANDSHAKES)
         self._accepted = Bucket()
         self._greeted: dict[str, Bucket] = {}
 
@@ -93,19 +99,19 @@ class Door:
         with suppress(LinkError), handshaking(pipe):
             with self._strangers.seat(caller.host):
                 try:
-                    word = await read_request(pipe, self._greeter.credentials)
+                    word = await read_request(pipe, self._handshaker.credentials)
                 except OtherVersion as error:
                     self._on_mismatch(f"the player at {caller.host} {error}")
                     raise
-                if word == Word.CODE:
-                    await self._desk.serve(pipe)
+                if word == Opcode.CODE:
+                    await self._code_server.serve(pipe)
                     pipe.close()
                     return
-                await self._greeter.check_knock(pipe)
+                await self._handshaker.check_knock(pipe)
                 if not self._may_shake_hands(caller.host):
-                    await reject(pipe, Word.BUSY)
+                    await reject(pipe, Opcode.BUSY)
             with self._handshakes.seat(caller.host):
-                link = await self._greeter.answer(pipe, caller, direct=True, key=None)
+                link = await self._handshaker.answer(pipe, caller, direct=True, key=None)
             self._adopt(link)
 
     def _may_shake_hands(self, host: str) -> bool:

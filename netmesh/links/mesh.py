@@ -11,16 +11,15 @@ from netmesh.errors import JoinError
 from netmesh.identity import Identity
 from netmesh.links.address import Address
 from netmesh.links.credentials import Credentials
-from netmesh.links.dialer import Dialer
+from netmesh.links.dialer import Dialer, await_first_link
 from netmesh.links.frames import MAX_PEERS
-from netmesh.links.handshake import Greeter
+from netmesh.links.handshake import Handshaker
 from netmesh.links.invite import MAX_ADDRESSES, Invite
-from netmesh.links.joining import await_first_link
 from netmesh.links.link import Link
-from netmesh.links.listener import Door, machine_addresses
+from netmesh.links.listener import Listener, machine_addresses
 from netmesh.links.router import Inbox, Router
-from netmesh.links.settings import Settings
-from netmesh.links.spoken_code import CodeDesk
+from netmesh.links.settings import NetSettings
+from netmesh.links.spoken_code import CodeServer
 from netmesh.links.topology import Topology
 from netmesh.links.upnp import PortMapping
 from netmesh.links.wakeups import Flag, Signal
@@ -38,7 +37,7 @@ class Mesh:
     def __init__(
         self,
         identity: Identity,
-        settings: Settings,
+        settings: NetSettings,
         listener: socket.socket,
         nursery: trio.Nursery,
         inbox: Inbox,
@@ -57,12 +56,12 @@ class Mesh:
         self.topology = Topology(identity, settings.table_id, first_serial, self._unsettled.set)
         self.topology.set_roster(frozenset(), frozenset(settings.barred))
         self.router = Router(self.topology, inbox)
-        self.desk = CodeDesk(self.invite, on_change)
+        self.code_server = CodeServer(self.invite, on_change)
         self.mapping = PortMapping(self._bound)
         credentials = Credentials(identity, settings.table_id, settings.secret)
-        self._greeter = Greeter(credentials, self.topology.refusal)
+        self._handshaker = Handshaker(credentials, self.topology.refusal)
         self._dialer = Dialer(
-            self.topology, self._greeter, settings.relays, self._adopt, self._settled
+            self.topology, self._handshaker, settings.relays, self._adopt, self._settled
         )
 
     async def start(self, invite: Invite | None) -> None:
@@ -76,7 +75,7 @@ class Mesh:
             self._dialer.joining = True
         self._find_addresses()
         self._settle()
-        door = Door(self._greeter, self.desk, self._adopt, self._dialer.note_mismatch)
+        door = Listener(self._handshaker, self.code_server, self._adopt, self._dialer.note_mismatch)
         self._nursery.start_soon(door.serve, self._listener)
         self._nursery.start_soon(self._dialer.run)
         self._nursery.start_soon(self._keep_settled)
@@ -102,7 +101,7 @@ class Mesh:
         dialer = self._dialer
         return dialer.last_mismatch or (None if self.topology.links else dialer.last_rejection)
 
-    def settings(self) -> Settings:
+    def settings(self) -> NetSettings:
         """All that the next run needs to find the table again."""
         topology, contacts = self.topology, self._dialer.contacts
         keys = sorted(contacts, key=lambda key: (key not in topology.roster, key))[:MAX_PEERS]

@@ -7,9 +7,8 @@ and drops everyone else who waits on that token. It hangs up on a client that sp
 from enum import Enum
 
 from netmesh.links.address import Address
-from netmesh.links.handshake import Greeter, handshaking
+from netmesh.links.handshake import Handshaker, handshaking, read_request
 from netmesh.links.link import Link
-from netmesh.links.opening import read_request
 from netmesh.links.pipe import LinkError, Pipe
 
 PUBLIC_RELAYS = (
@@ -47,11 +46,11 @@ async def await_partner(relay: Address, token: bytes, side: Side) -> Pipe:
 
 
 async def shake_hands(
-    greeter: Greeter, pipe: Pipe, relay: Address, side: Side, key: bytes | None
+    handshaker: Handshaker, pipe: Pipe, relay: Address, side: Side, key: bytes | None
 ) -> Link:
     with handshaking(pipe):
         if side is Side.CALLER:
-            return await greeter.call(pipe, relay, direct=False, key=key)
-        await read_request(pipe, greeter.credentials)
-        await greeter.check_knock(pipe)
-        return await greeter.answer(pipe, relay, direct=False, key=key)
+            return await handshaker.call(pipe, relay, direct=False, key=key)
+        await read_request(pipe, handshaker.credentials)
+        await handshaker.check_knock(pipe)
+        return await handshaker.answer(pipe, relay, direct=False, key=key)

@@ -8,13 +8,12 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from netmesh.links.address import Address
-from netmesh.links.frames import Data, Forward, Frame, Gossip, Message, Note, Ping, Pong
+from netmesh.links.forwarding import ForwardedPath, Path, Tunnel
+from netmesh.links.frames import Data, Deliverable, Forward, Frame, Gossip, Note, Ping, Pong
 from netmesh.links.limits import GUEST_ADVERTS, NOTES, PINGS, Bucket, frame_cost
 from netmesh.links.link import Link
-from netmesh.links.paths import Detour, Path
 from netmesh.links.pipe import LinkError
 from netmesh.links.topology import Topology
-from netmesh.links.tunnels import Tunnel
 from netmesh.wire import WireError, decode, encode
 
 _BEATS_PER_PING = 2
@@ -52,13 +51,13 @@ class Inbox(Protocol):
 
 
 @dataclass
-class _Peer:
+class _PeerStats:
     frames: Bucket = field(default_factory=Bucket)
     transit: Bucket = field(default_factory=Bucket)
     adverts: Bucket = field(default_factory=Bucket)
     pings: Bucket = field(default_factory=Bucket)
     notes: Bucket = field(default_factory=Bucket)
-    detour: Detour = field(default_factory=Detour)
+    path: ForwardedPath = field(default_factory=ForwardedPath)
     round_trip: float | None = None
     announced_round_trip: float = 0.0
     committed: int = -1
@@ -69,7 +68,7 @@ class Router:
         self._topology = topology
         self._links = topology.links
         self._inbox = inbox
-        self._peers: dict[bytes, _Peer] = {}
+        self._peers: dict[bytes, _PeerStats] = {}
         self._paths: dict[bytes, Path] = {}
         self._beats = 0
 
@@ -109,14 +108,14 @@ class Router:
                 cost *= _CARRIER_SHARE
         elif answer := self._deliver(link.key, frame, 0, now):
             link.send(encode(answer))
-        return peer.frames.charge(link.allowance.rate, cost, now)
+        return peer.frames.charge(link.limits.rate, cost, now)
 
     def settle(self, now: float) -> None:
         """Take in a change of the topology."""
         before, self._paths = self._paths, self._topology.settle()
         for key in self._paths:
             if key not in self._links:
-                self._choose_detour(key, now)
+                self._choose_path(key, now)
             if self._paths[key] != before.get(key):
                 self._peer(key).round_trip = None
                 self.ping(key, now)
@@ -127,8 +126,8 @@ class Router:
         self._topology.beat()
         self._beats += 1
         for key in self._paths:
-            if key not in self._links and self._peer(key).detour.beat():
-                self._choose_detour(key, now)
+            if key not in self._links and self._peer(key).path.beat():
+                self._choose_path(key, now)
             if key not in self._links or self._beats % _BEATS_PER_PING == 0:
                 self.ping(key, now)
 
@@ -153,18 +152,18 @@ class Router:
             routes[key] = Route("direct" if link.direct else "relay", link.address, round_trip)
         return routes
 
-    def _peer(self, key: bytes) -> _Peer:
-        return self._peers.get(key) or self._peers.setdefault(key, _Peer())
+    def _peer(self, key: bytes) -> _PeerStats:
+        return self._peers.get(key) or self._peers.setdefault(key, _PeerStats())
 
     def _tunnel(self, key: bytes) -> Tunnel | None:
         advert = self._topology.book.adverts.get(key)
         return self._topology.tunnels.to(advert) if advert else None
 
-    def _choose_detour(self, key: bytes, now: float) -> None:
-        detour = self._peer(key).detour
-        if detour.strikes:
-            self._paths[key] = self._topology.paths(detour.strikes).get(key, self._paths[key])
-        detour.follow(self._paths[key], _stamp(now))
+    def _choose_path(self, key: bytes, now: float) -> None:
+        path = self._peer(key).path
+        if path.strikes:
+            self._paths[key] = self._topology.paths(path.strikes).get(key, self._paths[key])
+        path.follow(self._paths[key], _stamp(now))
 
     def _forward(self, path: Path, message: bytes) -> Tunnel | None:
         """Seal and queue a message; returns the tunnel used, or None if there is no way."""
@@ -186,7 +185,7 @@ class Router:
         if position == len(path) - 1:
             self._open(frame, now)
         elif onward := self._links.get(path[position + 1]):
-            rate = self._topology.allowance(carrier).rate
+            rate = self._topology.limits(carrier).rate
             if self._peer(carrier).transit.take(rate, frame_cost(len(frame.box)), now):
                 onward.send(encode(frame))
         return True
@@ -197,10 +196,10 @@ class Router:
         data = tunnel.open(frame) if tunnel else None
         if tunnel is None or data is None:
             return
-        rate = self._topology.allowance(author).rate
+        rate = self._topology.limits(author).rate
         within_rate = self._peer(author).frames.take(rate, frame_cost(len(data)), now)
         try:
-            message: Message = decode(data, Message)
+            message: Deliverable = decode(data, Deliverable)
         except WireError:
             return
         tunnel.received += isinstance(message, Data | Note)
@@ -208,7 +207,9 @@ class Router:
             # Back the way it came, so that the answer tests the author's own choice of path.
             self._forward(frame.path[::-1], encode(answer))
 
-    def _deliver(self, sender: bytes, message: Message, received: int, now: float) -> Pong | None:
+    def _deliver(
+        self, sender: bytes, message: Deliverable, received: int, now: float
+    ) -> Pong | None:
         if isinstance(message, Data):
             self._inbox.frame(sender, message.frame, now)
         elif isinstance(message, Note):
@@ -222,9 +223,9 @@ class Router:
             self._measure(self._peer(sender), message, now)
         return None
 
-    def _measure(self, peer: _Peer, pong: Pong, now: float) -> None:
+    def _measure(self, peer: _PeerStats, pong: Pong, now: float) -> None:
         peer.committed = pong.index
-        peer.detour.answered(pong.stamp, pong.missing)
+        peer.path.answered(pong.stamp, pong.missing)
         sample = now - pong.stamp / 1e6
         if not 0 <= sample <= _LONGEST_ROUND_TRIP:
             return

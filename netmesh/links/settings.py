@@ -34,7 +34,7 @@ class NetOptions:
     same_network: bool = False
 
 
-class Settings(msgspec.Struct, frozen=True, array_like=True):
+class NetSettings(msgspec.Struct, frozen=True, array_like=True):
     """`listen` is as it was asked for, and `port` is the one that we got or would like."""
 
     version: int
@@ -49,12 +49,12 @@ class Settings(msgspec.Struct, frozen=True, array_like=True):
     barred: tuple[bytes, ...] = ()
 
 
-def load_settings(store: Store) -> Settings | None:
+def load_settings(store: Store) -> NetSettings | None:
     data = store.get(_NAME)
     if data is None:
         return None
     try:
-        settings = decode(data, Settings)
+        settings = decode(data, NetSettings)
     except WireError:
         settings = None
     if settings is None or settings.version != _VERSION:
@@ -62,17 +62,17 @@ def load_settings(store: Store) -> Settings | None:
     return settings
 
 
-def save_settings(store: Store, settings: Settings) -> None:
+def save_settings(store: Store, settings: NetSettings) -> None:
     store.put(_NAME, encode(settings))
 
 
 def choose_settings(
-    stored: Settings | None,
+    stored: NetSettings | None,
     options: NetOptions,
     table_id: bytes,
     secret: bytes,
     invite: Invite | None,
-) -> Settings:
+) -> NetSettings:
     if len(options.relays) > MAX_RELAYS:
         raise NetError(f"A table can use at most {MAX_RELAYS} relays.")
     for address in (*options.relays, options.advertise):
@@ -96,10 +96,10 @@ def choose_settings(
 
 def _first_settings(
     table_id: bytes, secret: bytes, options: NetOptions, invite: Invite | None
-) -> Settings:
+) -> NetSettings:
     places = invite.addresses + invite.relays + options.relays if invite else ()
     # A table that lives on this machine alone gives no reason to open a port to the world.
     if places and all(address.is_loopback for address in places) and not options.internet:
-        return Settings(_VERSION, table_id, secret, Address("127.0.0.1", 0), 0)
+        return NetSettings(_VERSION, table_id, secret, Address("127.0.0.1", 0), 0)
     port = 0 if options.listen else DEFAULT_PORT
-    return Settings(_VERSION, table_id, secret, Address(EVERYWHERE, 0), port)
+    return NetSettings(_VERSION, table_id, secret, Address(EVERYWHERE, 0), port)

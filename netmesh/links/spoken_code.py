@@ -1,10 +1,9 @@
-"""Trading a few spoken words for the invite, through SPAKE2.
+"""The words of spoken codes: common, easy to spell, and unlike each other over a telephone."""
 
-An exchange lets the caller test one guess and a listener none. The caller proves his key first,
-so the desk has counted the guess before he learns how it went.
-"""
-
+import difflib
 import hmac
+import re
+import secrets
 from collections.abc import Callable
 from contextlib import closing
 
@@ -15,11 +14,54 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from netmesh.errors import JoinError, SpokenCodeError
 from netmesh.links.address import Address
 from netmesh.links.credentials import derive
+from netmesh.links.handshake import Opcode, Rejection, expect, opening, reject
 from netmesh.links.invite import Invite
 from netmesh.links.limits import Bucket, Rate
-from netmesh.links.opening import Rejection, Word, expect, opening, reject
 from netmesh.links.pipe import LinkError, Pipe
-from netmesh.links.words import new_code, read_code
+
+CODE_WORDS = 3
+
+_WORDS = """
+acorn airport almond anchor apple apron arrow avocado bacon badger bamboo banana banjo barrel
+basket beaver bicycle biscuit blanket bonfire bottle bracelet broccoli bucket buffalo butter
+cabbage cactus camel candle canoe captain carpet castle cherry chicken chimney circus cobra
+coconut coffee comet compass copper cowboy coyote cricket crystal cupcake curtain daisy dentist
+diamond dinosaur doctor dolphin domino donkey dragon drummer eagle elbow elephant emerald engine
+envelope eyebrow falcon farmer feather ferret fiddle finger flamingo flower forest fossil fountain
+freezer garden garlic giraffe glacier goblin goldfish gorilla granite gravy guitar hammer hamster
+harvest hedgehog helmet hippo hockey horizon hotel husky iceberg igloo insect island jacket jaguar
+jasmine jelly jigsaw journal jungle jupiter kangaroo kayak kettle keyboard kitchen kiwi koala
+ladder lagoon lantern laptop lemon leopard library lion lizard lobster luggage magnet mango marble
+meadow mermaid microwave mirror monkey mosquito muffin museum mushroom mustard napkin necklace
+needle notebook nutmeg oatmeal ocean octopus olive onion orange orchid ostrich otter oven oxygen
+oyster panda paper parachute peanut pelican pencil penguin pepper piano picnic pigeon pillow
+pineapple pirate pizza planet popcorn potato pretzel pumpkin puppy puzzle pyramid rabbit radio
+rainbow raven ribbon river robot rocket rooster sailor salad sandwich sardine saturn sausage
+scissors scooter shadow shampoo shovel silver skeleton snowman soldier spaghetti spider spinach
+squirrel stadium statue sugar summer sunset teacher teapot telescope temple tennis thunder tiger
+toaster tobacco tornado tractor treasure triangle trombone trumpet tulip tunnel turkey turtle
+umbrella unicorn valley vampire vanilla velvet village vinegar violin volcano waffle wagon walnut
+walrus weasel whistle window winter wizard yellow zebra zipper
+"""
+WORDS = _WORDS.split()
+
+
+def new_code() -> str:
+    return " ".join(secrets.choice(WORDS) for _ in range(CODE_WORDS))
+
+
+def read_code(text: str) -> str:
+    """The code as `new_code` wrote it. A slip of spelling is caught here, and costs no guess."""
+    words = re.findall(r"[^\W_]+", text.casefold())
+    if len(words) != CODE_WORDS:
+        raise SpokenCodeError(f"A spoken code has {CODE_WORDS} words, and that has {len(words)}.")
+    for word in words:
+        if word not in WORDS:
+            close = difflib.get_close_matches(word[:40], WORDS, n=1)
+            hint = f": did you mean {close[0]!r}?" if close else "."
+            raise SpokenCodeError(f"{word[:40]!r} is not a word that spoken codes use{hint}")
+    return " ".join(words)
+
 
 GUESSES = 5
 _EXCHANGES = Rate(2, 12)
@@ -49,7 +91,7 @@ class _Exchange:
         return derive(key, b"", b"code proof"), ChaCha20Poly1305(derive(key, b"", b"code invite"))
 
 
-class CodeDesk:
+class CodeServer:
     """Gives the invite to callers who know the code. There is no code until one is asked for."""
 
     def __init__(self, invite: Callable[[], Invite], on_used_up: Callable[[], None]) -> None:
@@ -73,11 +115,11 @@ class CodeDesk:
         code = self._code
         theirs = await pipe.receive_exactly(_MESSAGE_BYTES)
         if not self._guesses:
-            await reject(pipe, Word.NO_CODE)
+            await reject(pipe, Opcode.NO_CODE)
         if not self._exchanges.take(_EXCHANGES, 1, trio.current_time()):
-            await reject(pipe, Word.BUSY)
+            await reject(pipe, Opcode.BUSY)
         exchange = await trio.to_thread.run_sync(_Exchange, code, False, limiter=self._thread)
-        await pipe.send(opening(Word.CODE) + exchange.message)
+        await pipe.send(opening(Opcode.CODE) + exchange.message)
         shown = await pipe.receive_exactly(_PROOF_BYTES)
         proof, cipher = await trio.to_thread.run_sync(exchange.finish, theirs, limiter=self._thread)
         box = b""
@@ -107,8 +149,8 @@ async def fetch(address: Address, words: str) -> Invite:
 
 
 async def _ask(pipe: Pipe, exchange: _Exchange) -> Invite:
-    await pipe.send(opening(Word.CODE) + exchange.message)
-    await expect(pipe, Word.CODE)
+    await pipe.send(opening(Opcode.CODE) + exchange.message)
+    await expect(pipe, Opcode.CODE)
     theirs = await pipe.receive_exactly(_MESSAGE_BYTES)
     proof, cipher = await trio.to_thread.run_sync(exchange.finish, theirs)
     await pipe.send(proof)

@@ -1,16 +1,65 @@
-"""Who is linked to whom: our own links, the gossip about everyone else's, and who may take part."""
+"""The newest signed advert of each peer: where he listens and whom he has links to."""
 
 from collections.abc import Callable, Mapping
 
-from netmesh.identity import Identity
+from netmesh.identity import Identity, is_signed
 from netmesh.links.address import Address
-from netmesh.links.book import Book
-from netmesh.links.frames import MAX_PEERS, Gossip, Reason
-from netmesh.links.limits import GUEST, MAX_GUEST_LINKS, MEMBER, POSSIBLE_MEMBER, Allowance
+from netmesh.links.forwarding import Path, Tunnels, cheapest_paths
+from netmesh.links.frames import MAX_PEERS, Advert, Gossip, Reason
+from netmesh.links.limits import GUEST, MAX_GUEST_LINKS, MEMBER, POSSIBLE_MEMBER, LinkLimits
 from netmesh.links.link import Link
-from netmesh.links.paths import Path, cheapest_paths
-from netmesh.links.tunnels import Tunnels
-from netmesh.wire import encode
+from netmesh.wire import LINK_VERSION, WireError, decode, encode
+
+
+class AdvertBook:
+    def __init__(self, identity: Identity, table_id: bytes, first_serial: int) -> None:
+        self.adverts: dict[bytes, Advert] = {}
+        self.signed: dict[bytes, Gossip] = {}
+        self._identity = identity
+        self._prefix = b"netmesh %d advert" % LINK_VERSION + table_id
+        self._serial = first_serial
+
+    def issue(
+        self, exchange_key: bytes, addresses: tuple[Address, ...], neighbours: tuple[bytes, ...]
+    ) -> bool:
+        """Sign a new advert of our own, unless the present one says the same."""
+        key = self._identity.key
+        if self.adverts.get(key) == Advert(key, self._serial, exchange_key, addresses, neighbours):
+            return False
+        self._serial += 1
+        self.adverts[key] = Advert(key, self._serial, exchange_key, addresses, neighbours)
+        data = encode(self.adverts[key])
+        self.signed[key] = Gossip(data, self._identity.sign(self._prefix + data))
+        return True
+
+    def expire_own(self) -> None:
+        """Make the next `issue` sign afresh."""
+        self._serial += 1
+
+    def learn(self, gossip: Gossip, admit: Callable[[bytes], bool]) -> Advert | None:
+        """Return the advert if it is news, and `admit` accepts its author."""
+        try:
+            advert = decode(gossip.advert, Advert)
+        except WireError:
+            return None
+        known = self.adverts.get(advert.key)
+        if known is not None and advert.serial <= known.serial:
+            return None
+        if not is_signed(advert.key, self._prefix + gossip.advert, gossip.signature):
+            return None
+        if advert.key == self._identity.key:
+            # From an earlier run whose clock was ahead: outbid it.
+            self._serial = max(self._serial, advert.serial)
+            return advert
+        if not admit(advert.key):
+            return None
+        self.adverts[advert.key], self.signed[advert.key] = advert, gossip
+        return advert
+
+    def forget(self, key: bytes) -> None:
+        self.adverts.pop(key, None)
+        self.signed.pop(key, None)
+
 
 _STALE_BEATS = 3
 _DEAD_BEATS = 7
@@ -25,7 +74,7 @@ class Topology:
     ) -> None:
         self.key = identity.key
         self.links: dict[bytes, Link] = {}
-        self.book = Book(identity, table_id, first_serial)
+        self.book = AdvertBook(identity, table_id, first_serial)
         self.tunnels = Tunnels(identity.key, table_id)
         self.addresses: tuple[Address, ...] = ()
         self.roster: frozenset[bytes] = frozenset()
@@ -38,7 +87,7 @@ class Topology:
         self._news: dict[bytes, bytes] = {}
         self._beats = 0
 
-    def allowance(self, key: bytes) -> Allowance:
+    def limits(self, key: bytes) -> LinkLimits:
         if key in self.roster or not self.roster:
             return MEMBER
         return GUEST if self._roster_is_current else POSSIBLE_MEMBER
@@ -64,7 +113,7 @@ class Topology:
             if link := self.links.pop(key, None):
                 link.retire()
         for key, link in self.links.items():
-            link.allowance = self.allowance(key)
+            link.limits = self.limits(key)
         self._on_change()
 
     def set_addresses(self, addresses: tuple[Address, ...]) -> None:
@@ -74,7 +123,7 @@ class Topology:
 
     def add(self, link: Link) -> None:
         """Take up a new link. Of two links to one peer, both ends keep the same one."""
-        link.allowance = self.allowance(link.key)
+        link.limits = self.limits(link.key)
         old = self.links.get(link.key)
         if self.refusal(link.key) or (old is not None and _outranks(old, link)):
             link.retire()

@@ -6,8 +6,8 @@ from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Certificate, Entry
 from netmesh.replica.forks import Forks, extend
 from netmesh.replica.frames import Excerpt, Fetch, Heartbeat
-from netmesh.replica.peers import Fetched, Peer
-from netmesh.replica.state import State
+from netmesh.replica.peers import Fetched, PeerState
+from netmesh.replica.state import ReplicaState
 from netmesh.replica.timeouts import RESEND_S, Allowance
 
 _SERVED_FETCH_S = 0.005
@@ -20,15 +20,15 @@ _PROBE_STEP = 32
 class CatchUp:
     """Asks one peer at a time. Peers take turns, and those who have let us down come last."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: ReplicaState) -> None:
         self._state = state
-        self._source: Peer | None = None
-        self._answered: Peer | None = None  # the last source
+        self._source: PeerState | None = None
+        self._answered: PeerState | None = None  # the last source
         self._forks = Forks(state)
         self._strangers = Allowance(burst_s=1.0)
         self.has_leads = False  # someone may be worth asking
 
-    def note(self, peer: Peer, beat: Heartbeat) -> None:
+    def note(self, peer: PeerState, beat: Heartbeat) -> None:
         state, certificate = self._state, beat.certificate
         if certificate is None or certificate.mark == state.chain.mark:
             peer.probe, peer.is_apart = None, False
@@ -47,10 +47,10 @@ class CatchUp:
         heard = state.peers.heard()
         leads = [(key, peer) for key, peer in state.peers.rows.items() if self._is_lead(key, peer)]
         self.has_leads = bool(leads)
-        for key, standing in state.peers.standings(state.chain.index).items():
+        for key, notice in state.peers.notices(state.chain.index).items():
             peer = state.peers.rows[key]
             is_resting = peer.failures and not clock.passed(peer.asked_at + _LONGEST_WAIT_S)
-            if standing.limit <= state.chain.index or (is_resting and state.chain.members):
+            if notice.limit <= state.chain.index or (is_resting and state.chain.members):
                 leads = [lead for lead in leads if lead[0] != key]
                 self._source = None if self._source is peer else self._source
         if (source := self._source) is not None and clock.passed(_deadline(source)):
@@ -83,7 +83,7 @@ class CatchUp:
             if peer.unserved is not None:
                 self.serve(key, peer, Fetch(peer.unserved))
 
-    def serve(self, key: bytes, peer: Peer, fetch: Fetch) -> None:
+    def serve(self, key: bytes, peer: PeerState, fetch: Fetch) -> None:
         state, now = self._state, self._state.clock.now
         peer.unserved = None
         is_stranger = key not in state.chain.veterans
@@ -91,11 +91,11 @@ class CatchUp:
             return
         cost_s = _SERVED_FETCH_S
         if key in state.chain.members:
-            excerpt = state.history.excerpt(fetch.start)
+            excerpt = state.committed.excerpt(fetch.start)
         else:
             # Any entry that our application has not seen may be the one that shuts the key out.
-            applied = state.wishes.index if state.wishes else -1
-            excerpt = state.history.excerpt_within(fetch.start, state.limit(key), applied)
+            applied = state.policy.index if state.policy else -1
+            excerpt = state.committed.excerpt_within(fetch.start, state.limit(key), applied)
             if excerpt is None and applied < state.chain.index:
                 peer.unserved = fetch.start
         if excerpt is not None:
@@ -105,11 +105,13 @@ class CatchUp:
         if is_stranger:
             self._strangers.charge(now, cost_s / _STRANGERS_AT_ONCE)
 
-    def receive(self, key: bytes, peer: Peer, excerpt: Excerpt) -> None:
+    def receive(self, key: bytes, peer: PeerState, excerpt: Excerpt) -> None:
         """An answer, however late; or a halted member's proof that we should halt too."""
         state = self._state
         was_asked = state.clock.now < max(peer.asked_at, peer.questioned_at) + 8 * _LONGEST_WAIT_S
-        if not (was_asked or (key in state.chain.members and key not in state.court.evidence)):
+        if not (
+            was_asked or (key in state.chain.members and key not in state.convictions.evidence)
+        ):
             return
         before = peer.fetched
         self._read(peer, excerpt)
@@ -120,14 +122,14 @@ class CatchUp:
         if peer is self._source:
             self._source, self._answered = None, peer
 
-    def _is_lead(self, key: bytes, peer: Peer) -> bool:
+    def _is_lead(self, key: bytes, peer: PeerState) -> bool:
         if peer.probe is not None:
-            return key not in self._state.court.evidence
+            return key not in self._state.convictions.evidence
         head = peer.beat.certificate if peer.beat else None
         is_held = head is not None and head.mark.digest in self._state.locks.held
         return head is not None and head.index > self._state.chain.index and not is_held
 
-    def _read(self, peer: Peer, excerpt: Excerpt) -> None:
+    def _read(self, peer: PeerState, excerpt: Excerpt) -> None:
         state, ours = self._state, self._state.chain
         known = 0
         for entry in excerpt.entries:
@@ -150,14 +152,14 @@ class CatchUp:
             self.has_leads = True
         elif state.clock.now >= peer.examine_at:
             peer.examine_at = state.clock.now + RESEND_S / 2
-            fork = state.history.chain_at(start - 1)
+            fork = state.committed.chain_at(start - 1)
             if _is_certified(fork, entries, certificate):
                 if peer.probe is not None:
                     peer.is_apart, peer.asked_at = True, state.clock.now + _AFTER_VERDICT_S
                 self._forks.judge(fork, Excerpt(entries, certificate))
 
 
-def _deadline(source: Peer) -> float:
+def _deadline(source: PeerState) -> float:
     return source.asked_at + min(RESEND_S * (1 + source.failures), _LONGEST_WAIT_S)
 
 

@@ -2,11 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import TypeVar
 
 from netmesh.chain.chain import Chain, ChainError
 from netmesh.chain.entries import (
-    MAX_STUBS,
+    MAX_HEADERS,
     Ballot,
     Batch,
     Certificate,
@@ -18,26 +17,11 @@ from netmesh.chain.entries import (
 from netmesh.chain.signatures import receipt_of
 from netmesh.replica.frames import Excerpt
 from netmesh.store.interface import Store, StoreError
-from netmesh.wire import WireError, decode
 
 CHECKPOINT_EVERY = 256
 EXCERPT_ENTRIES = 512
 EXCERPT_BYTES = 1_000_000
 _LONGEST_RUN_ON = 32  # a peer who caught up later may have no certificate for hundreds of entries
-
-T = TypeVar("T")
-
-
-def load(store: Store, name: str, kind: type[T]) -> T | None:
-    data = store.get(name)
-    try:
-        return None if data is None else decode(data, kind)
-    except WireError as error:
-        raise StoreError(f"The record of this table is damaged at {name}: {error}.") from None
-
-
-def load_all(store: Store, prefix: str, kind: type[T]) -> list[T]:
-    return [each for name in store.names(prefix) if (each := load(store, name, kind)) is not None]
 
 
 def first_certificate(genesis: Entry) -> Certificate:
@@ -87,7 +71,7 @@ class CommittedLog:
             certificate = self._store.certificate_from(start)
             if certificate is None:
                 return None
-            count = min(certificate.index - start + 1, MAX_STUBS)
+            count = min(certificate.index - start + 1, MAX_HEADERS)
             entries = self._store.committed(start, count, 2**24)
         return Excerpt(tuple(entries[: certificate.index - start + 1]), certificate)
 
@@ -125,7 +109,7 @@ class CommittedLog:
         if certificate is None or not isinstance(view := entry_at(opened).payload, NewView):
             return None
         start = view.certificate.index + 1
-        entries = self._store.committed(start, min(certificate.index - start + 1, MAX_STUBS))
+        entries = self._store.committed(start, min(certificate.index - start + 1, MAX_HEADERS))
         return (
             Excerpt(tuple(entries), certificate) if entries[-1].index == certificate.index else None
         )

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Evidence, Record
 from netmesh.chain.evidence import evidence_holds
-from netmesh.replica.committed import load, load_all
 from netmesh.replica.frames import Accusation, Excerpt
-from netmesh.store.interface import Store
+from netmesh.store.interface import Store, load, load_all
 from netmesh.wire import encode
 
 _EVIDENCE = "log/evidence/"

@@ -1,20 +1,38 @@
 """Complaints move everyone to the next ballot, and each then votes in it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from netmesh.chain.election_rule import next_ballot
-from netmesh.chain.entries import Ballot, Complaint, entry_size
-from netmesh.chain.signatures import complaint_holds, sign_complaint, sign_vote
-from netmesh.replica.failure_detector import Watch
+from netmesh.chain.chain import Chain
+from netmesh.chain.election_rule import BrokenTrail, is_majority, next_ballot, tally
+from netmesh.chain.entries import (
+    Ballot,
+    BallotVote,
+    Certificate,
+    Complaint,
+    NewView,
+    SignedHeader,
+    entry_size,
+    is_branch,
+)
+from netmesh.chain.evidence import proposal_of
+from netmesh.chain.signatures import (
+    complaint_holds,
+    sign_complaint,
+    sign_vote,
+    signed_holds,
+    vote_holds,
+)
+from netmesh.replica.failure_detector import FailureDetector
 from netmesh.replica.frames import Voting
-from netmesh.replica.state import State
-from netmesh.replica.timeouts import RESEND_S, transfer_s
+from netmesh.replica.quotas import MOST_HEADERS
+from netmesh.replica.state import ReplicaState
+from netmesh.replica.timeouts import RESEND_S, VOTES_S, transfer_s
 
 
 class Election:
-    def __init__(self, state: State, watch: Watch) -> None:
+    def __init__(self, state: ReplicaState, detector: FailureDetector) -> None:
         self._state = state
-        self._watch = watch
+        self._detector = detector
         self._voted: tuple[Ballot, float] | None = None  # the ballot, and when to send it again
 
     def complaints(self) -> tuple[Complaint, ...]:
@@ -22,7 +40,7 @@ class Election:
         chain = self._state.chain
         return tuple(
             complaint
-            for member, complaint in sorted(self._state.pledges.complaints.items())
+            for member, complaint in sorted(self._state.hard_state.complaints.items())
             if member in chain.members
         )
 
@@ -32,25 +50,25 @@ class Election:
             if self._is_news(complaint.member, complaint.ballot):
                 if not complaint_holds(state.table_id, complaint):
                     return
-                state.pledges.complaints[complaint.member] = complaint
+                state.hard_state.complaints[complaint.member] = complaint
                 state.needs_review = True
 
     def review(self) -> None:
         """Move on if most members have complained; otherwise complain if we have cause."""
-        state, pledges = self._state, self._state.pledges
+        state, hard_state = self._state, self._state.hard_state
         state.called_for = ballot = self._ballot_called_for()
         # There is no way back down, and to a newcomer the founder alone looks like a majority.
         if ballot > state.ballot and (state.is_member or state.is_joining(state.me)):
-            self._watch.bar_before_moving()
+            self._detector.suspect_before_moving()
             state.move(ballot)
             state.has_news = True
             return
-        has_say = state.is_member and state.me not in state.court.evidence
-        has_cause = has_say and self._watch.has_grievance()
+        has_say = state.is_member and state.me not in state.convictions.evidence
+        has_cause = has_say and self._detector.has_grievance()
         if has_cause and self._is_news(state.me, state.ballot):
             changed_at = state.chain.changed_at
             complaint = sign_complaint(state.identity, state.table_id, state.ballot, changed_at)
-            pledges.complain(complaint)
+            hard_state.complain(complaint)
             state.needs_review = state.has_news = True
 
     def vote(self) -> None:
@@ -59,14 +77,14 @@ class Election:
         A newcomer votes too: his own addition may be the entry that is kept.
         """
         state = self._state
-        ballot, last = state.ballot, state.pledges.signed
+        ballot, last = state.ballot, state.hard_state.signed
         if last.ballot >= ballot:
             return
         if state.view() is not None or not (state.is_member or state.is_joining(state.me)):
             return
         if self._voted and self._voted[0] == ballot and not state.clock.passed(self._voted[1]):
             return
-        entries = tuple(state.pledges.branch.values())
+        entries = tuple(state.hard_state.branch.values())
         voting = Voting(sign_vote(state.identity, state.table_id, ballot, last), entries)
         if ballot.sequencer == state.me:
             state.own.voting = voting
@@ -79,7 +97,7 @@ class Election:
 
     def _is_news(self, member: bytes, ballot: Ballot) -> bool:
         state = self._state
-        held = state.pledges.complaints.get(member)
+        held = state.hard_state.complaints.get(member)
         is_higher = held is None or held.ballot < ballot
         return is_higher and member in state.chain.members and ballot >= state.chain.mark.ballot
 
@@ -92,3 +110,115 @@ class Election:
         if len(ballots) < most:
             return self._state.ballot
         return next_ballot(sorted(ballots)[-most], chain.members)
+
+
+# Entries off our history are vouched for by one signature only, so a liar could make up any number.
+_LONGEST_DEAD_TRAIL = 48
+
+
+def receive_vote(state: ReplicaState, sender: bytes, voting: Voting) -> None:
+    """Keep it, even if we have yet to reach its ballot."""
+    vote, peer = voting.vote, state.peers.rows[sender]
+    if vote.voter != sender or vote.ballot.sequencer != state.me or vote.ballot < state.ballot:
+        return
+    if vote.report.ballot >= vote.ballot:
+        return
+    may_vote = sender in state.chain.members or state.is_joining(sender)
+    if may_vote and is_branch(voting.entries) and vote_holds(state.table_id, vote):
+        peer.voting = voting
+
+
+def build_view(state: ReplicaState, suspects: Sequence[bytes]) -> tuple[Chain, NewView] | None:
+    """The view and the state that it follows, once there are votes enough and we have waited."""
+    rows = [state.own, *state.peers.rows.values()]
+    votings = [row.voting for row in rows if row.voting and row.voting.ballot == state.ballot]
+    for voting in votings:
+        if voting.vote.voter not in state.convictions.evidence:
+            state.accept(voting.entries)
+    state.check_votes([voting.vote for voting in votings])
+    certificate = state.locks.highest() or state.committed.certificate
+    if certificate is None or state.view() is not None:
+        return None
+    if state.draft is not None and _still_holds(state, certificate, state.draft[1]):
+        return state.draft  # or voters could keep us asking by changing their votes
+    headers: dict[bytes, SignedHeader] = {}
+    votes = [each.vote for each in votings if _is_usable(state, certificate, each, headers)]
+    votes.sort(key=lambda vote: vote.voter)
+
+    missing = state.chain.members.difference(
+        suspects, state.convictions.evidence, (v.voter for v in votes)
+    )
+    is_awaited = not all(state.peers.is_silent(key) for key in missing)
+    if is_awaited and not state.clock.overdue(state.ballot_since, VOTES_S):
+        return None
+    best = _count(state, certificate, votes, headers)
+    longest_first = sorted(votings, key=lambda voting: -len(voting.entries))
+    for key in [*suspects, *(voting.vote.voter for voting in longest_first)]:
+        if key in suspects or (best is not None and len(best[1].headers) > MOST_HEADERS):
+            rest = [vote for vote in votes if vote.voter != key]
+            if (without := _count(state, certificate, rest, headers)) is not None:
+                best, votes = without, rest
+    state.draft = best
+    return best
+
+
+def _still_holds(state: ReplicaState, certificate: Certificate, view: NewView) -> bool:
+    return view.certificate == certificate and all(
+        vote.ballot == state.ballot and vote.voter not in state.convictions.evidence
+        for vote in view.votes
+    )
+
+
+def _is_usable(
+    state: ReplicaState,
+    certificate: Certificate,
+    voting: Voting,
+    headers: dict[bytes, SignedHeader],
+) -> bool:
+    """Whether every honest signer could accept what the vote reports. If so, note its stubs."""
+    if voting.vote.voter in state.convictions.evidence:
+        return False
+    shown = {entry.digest: entry.signed_header for entry in voting.entries}
+    try:
+        alone = tally(certificate.mark, [voting.vote], shown)
+    except BrokenTrail:
+        return False
+    if alone.kept != certificate.mark:
+        node = state.uncommitted.nodes.get(alone.kept.digest)
+        if node is None or not state.approves(state.uncommitted.branch(node)):
+            return False
+    elif len(alone.headers) > _LONGEST_DEAD_TRAIL:
+        return False
+    if alone.needs_evidence and not state.convictions.evidence:
+        return False
+    if not all(signed_holds(state.table_id, proposal_of(signed)) for signed in alone.headers):
+        return False
+    headers.update((signed.header.mark.digest, signed) for signed in alone.headers)
+    return True
+
+
+def _count(
+    state: ReplicaState,
+    certificate: Certificate,
+    votes: list[BallotVote],
+    headers: dict[bytes, SignedHeader],
+) -> tuple[Chain, NewView] | None:
+    """The view of these votes, less those that may not be counted, if they are a majority."""
+    while True:
+        result = tally(certificate.mark, votes, headers)
+        node = state.uncommitted.nodes.get(result.kept.digest)
+        kept = state.chain if node is None else node.chain
+        electorates = kept.electorates(certificate.index)
+        allowed = frozenset[bytes]().union(*electorates) - kept.convicted - result.forkers
+        if all(vote.voter in allowed for vote in votes):
+            break
+        votes = [vote for vote in votes if vote.voter in allowed]
+    voters = [vote.voter for vote in votes]
+    if state.me not in voters or not all(is_majority(voters, each) for each in electorates):
+        return None
+    evidence = (
+        state.convictions.evidence[min(state.convictions.evidence)]
+        if result.needs_evidence
+        else None
+    )
+    return kept, NewView(certificate, tuple(votes), result.headers, evidence)

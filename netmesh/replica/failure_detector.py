@@ -4,31 +4,31 @@ from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import is_majority
 from netmesh.chain.entries import MAX_BODY_BYTES, Ballot, NewView, message_size
 from netmesh.replica.membership import next_change
-from netmesh.replica.state import State
-from netmesh.replica.timeouts import BARRED_S, LEFT_OUT_S, PATIENCE_S, transfer_s
+from netmesh.replica.state import ReplicaState
+from netmesh.replica.timeouts import LEFT_OUT_S, PATIENCE_S, SUSPECTED_S, transfer_s
 
 _QUICK_RETRIES = 8
 
 
-class Watch:
-    def __init__(self, state: State) -> None:
+class FailureDetector:
+    def __init__(self, state: ReplicaState) -> None:
         self._state = state
-        self._barred_at: dict[bytes, float] = {}
-        self._barred_in: Ballot | None = None
+        self._suspected_at: dict[bytes, float] = {}
+        self._suspected_in: Ballot | None = None
         self._change_due_since: float | None = None
 
-    def barred(self) -> list[bytes]:
+    def suspects(self) -> list[bytes]:
         """Culprits of the last while, latest first."""
-        since = self._state.clock.now - BARRED_S
-        self._barred_at = {key: at for key, at in self._barred_at.items() if at > since}
-        return sorted(self._barred_at, key=lambda key: (-self._barred_at[key], key))
+        since = self._state.clock.now - SUSPECTED_S
+        self._suspected_at = {key: at for key, at in self._suspected_at.items() if at > since}
+        return sorted(self._suspected_at, key=lambda key: (-self._suspected_at[key], key))
 
     def has_grievance(self) -> bool:
         state = self._state
         view, sequencer = state.view(), state.ballot.sequencer
         patience = self._patience()
-        culprits = self.bar_culprits(patience)
-        if sequencer in state.court.evidence or state.peers.is_silent(sequencer, patience):
+        culprits = self._find_culprits(patience)
+        if sequencer in state.convictions.evidence or state.peers.is_silent(sequencer, patience):
             return True
         if sequencer not in state.chain.members or (view and self._is_outdated(view)):
             return True
@@ -42,11 +42,11 @@ class Watch:
             or self._change_is_overdue(patience)
         )
 
-    def bar_before_moving(self) -> None:
+    def suspect_before_moving(self) -> None:
         """Others' clocks ran out a moment before ours. The culprit must not get back in by that."""
-        self.bar_culprits(self._patience() * 2 / 3)
+        self._find_culprits(self._patience() * 2 / 3)
 
-    def bar_culprits(self, patience: float) -> set[bytes]:
+    def _find_culprits(self, patience: float) -> set[bytes]:
         state = self._state
         view = state.view()
         if view is None:
@@ -56,24 +56,24 @@ class Watch:
         culprits = silent | ({view.sequencer} if is_at_fault else self._slow(view, patience))
         # If we hear too few, the fault is likely on our side.
         hears_most = is_majority(state.chain.members - silent, state.chain.members)
-        if culprits and hears_most and self._barred_in != state.ballot:
-            self._barred_in = state.ballot
-            self._barred_at |= dict.fromkeys(culprits - {state.me}, state.clock.now)
+        if culprits and hears_most and self._suspected_in != state.ballot:
+            self._suspected_in = state.ballot
+            self._suspected_at |= dict.fromkeys(culprits - {state.me}, state.clock.now)
         return culprits
 
     def can_commit(self) -> bool:
         """One silent signer does not make this false, or he could stop a minority's clocks."""
         state, chain = self._state, self._state.chain
-        if state.court.halt or not chain.view_is_open or not chain.members:
+        if state.convictions.halt or not chain.view_is_open or not chain.members:
             return False
         if state.ballot != chain.mark.ballot and state.committed_at <= state.ballot_since:
             return False
-        heard = state.peers.heard().difference(state.court.evidence)
+        heard = state.peers.heard().difference(state.convictions.evidence)
         return is_majority(heard, chain.members) and not self._slow(chain, self._patience())
 
     def _patience(self) -> float:
         state = self._state
-        waiting = sum(message_size(message) for _, _, message in state.pool.due(state.chain))
+        waiting = sum(message_size(message) for _, _, message in state.pending.due(state.chain))
         return PATIENCE_S + transfer_s(min(max(waiting, state.uncommitted.size()), MAX_BODY_BYTES))
 
     def _slow(self, view: Chain, patience: float) -> set[bytes]:
@@ -86,15 +86,17 @@ class Watch:
             if not state.approves(state.uncommitted.branch(tip)):
                 return {ballot.sequencer}
             for wanted in (nodes, [tip]):
-                lacking = {k for k in view.signers if not any(state.seal_of(k, n) for n in wanted)}
+                lacking = {
+                    k for k in view.signers if not any(state.signature_of(k, n) for n in wanted)
+                }
                 if lacking:
                     return lacking
         is_held_up = nodes and clock.overdue(nodes[0].since, patience / 2)
         if is_held_up or state.chain.mark.ballot != ballot or not state.chain.view_is_open:
             return set()
-        for since, _, _ in state.pool.due(state.chain):
+        for since, _, _ in state.pending.due(state.chain):
             # Our application may have yet to read the entry that bars the author.
-            is_informed = state.wishes is None or state.wishes.index == state.chain.index
+            is_informed = state.policy is None or state.policy.index == state.chain.index
             if clock.overdue(max(since, state.view_since), patience) and (
                 is_informed or state.applied_at > since + patience / 2
             ):
@@ -117,7 +119,7 @@ class Watch:
 
     def _is_outdated(self, view: Chain) -> bool:
         state, chain = self._state, self._state.chain
-        if not view.signers.isdisjoint(state.court.evidence):
+        if not view.signers.isdisjoint(state.convictions.evidence):
             return True
         is_committed = chain.mark.ballot == state.ballot
         return is_committed and not (chain.view_is_open and chain.signers <= chain.members)
@@ -127,7 +129,9 @@ class Watch:
         outside = state.chain.members - view.signers
         if not outside or not state.clock.passed(state.ballot_since + LEFT_OUT_S):
             return False
-        welcome = (outside & state.peers.heard()).difference(self.barred(), state.court.evidence)
+        welcome = (outside & state.peers.heard()).difference(
+            self.suspects(), state.convictions.evidence
+        )
         return any(state.peers.rows[key].is_near for key in welcome)
 
     def _change_is_overdue(self, patience: float) -> bool:

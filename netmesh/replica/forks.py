@@ -14,18 +14,18 @@ from netmesh.chain.evidence import find_lies_in
 from netmesh.identity import fingerprint
 from netmesh.replica.convictions import Halt
 from netmesh.replica.frames import Excerpt
-from netmesh.replica.state import State
+from netmesh.replica.state import ReplicaState
 
 
 class Forks:
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: ReplicaState) -> None:
         self._state = state
         self._rival: tuple[Excerpt, set[bytes]] | None = None  # the latest, and whom it accuses
 
     def judge(self, fork: Chain, rival: Excerpt) -> None:
         """`fork` is the state that both histories share."""
         state, start = self._state, rival.entries[0].index
-        ours = state.history.excerpt(start)
+        ours = state.committed.excerpt(start)
         if ours is None:
             return
         certificates = [ours.certificate, rival.certificate, state.store.certificate_from(start)]
@@ -36,20 +36,20 @@ class Forks:
             self.halt_if_torn()
 
     def halt_if_torn(self) -> None:
-        state, evidence = self._state, self._state.court.evidence
-        if self._rival is None or state.court.halt is not None or not evidence:
+        state, evidence = self._state, self._state.convictions.evidence
+        if self._rival is None or state.convictions.halt is not None or not evidence:
             return
         rival, accused = self._rival
         rows = state.peers.rows.items()
         gone = {key for key, peer in rows if peer.is_apart or (peer.beat and peer.beat.halted)}
         if rival.certificate.mark.ballot >= state.chain.mark.ballot:
-            gone.update(seal.key for seal in rival.certificate.seals)
+            gone.update(signer.key for signer in rival.certificate.signatures)
         if is_majority(state.chain.members.difference(gone, evidence), state.chain.members):
             return
         who = " and ".join(map(fingerprint, sorted(accused.intersection(evidence) or evidence)))
         start = rival.entries[0].index
         reason = f"Two histories were committed from entry {start} on, because {who} signed a lie."
-        state.court.stop(Halt(reason, rival))
+        state.convictions.stop(Halt(reason, rival))
         state.has_news = True
 
 

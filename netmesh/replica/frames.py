@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from netmesh.chain.entries import (
+    MAX_HEADERS,
     MAX_MEMBERS,
-    MAX_STUBS,
     Ballot,
     BallotVote,
     Certificate,
@@ -25,7 +25,7 @@ from netmesh.chain.entries import (
 
 MAX_BRIEFING_BYTES = 2_500_000
 
-Entries = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=MAX_STUBS)]
+Entries = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=MAX_HEADERS)]
 
 
 class Submission(Record, frozen=True, tag=1):
@@ -62,7 +62,7 @@ class Voting(Record, frozen=True, tag=5):
     """A vote, with the uncommitted entries that lead to the one it reports."""
 
     vote: BallotVote
-    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_STUBS)]
+    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_HEADERS)]
 
     @property
     def ballot(self) -> Ballot:
@@ -84,7 +84,7 @@ class Accusation(Record, frozen=True, tag=8):
     evidence: Evidence
 
 
-class Standing(Record, frozen=True, tag=9):
+class AccessNotice(Record, frozen=True, tag=9):
     """Tells a key that it may not read the sender's head or, with no limit, that it now may."""
 
     index: Count
@@ -94,11 +94,11 @@ class Standing(Record, frozen=True, tag=9):
     takes_posts: bool = True  # the sender is a member, as far as it knows
 
 
-class Enquiry(Record, frozen=True, tag=10):
+class BriefingRequest(Record, frozen=True, tag=10):
     """Asks for that briefing."""
 
 
-class Brief(Record, frozen=True, tag=11):
+class BriefingReply(Record, frozen=True, tag=11):
     data: Annotated[bytes, Meta(max_length=MAX_BRIEFING_BYTES)]
 
 
@@ -108,41 +108,41 @@ class Preview(Record, frozen=True, tag=12):
     ballot: Ballot
     start: Count  # the first index that the sender has not committed
     tip: Digest  # of the view; from its sequencer, of the entry that it is to follow
-    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_STUBS)]  # from `start` to `tip`
+    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_HEADERS)]  # from `start` to `tip`
 
 
-class Doubt(Record, frozen=True, tag=13):
+class CommitCheck(Record, frozen=True, tag=13):
     """The sender is about to commit this entry, and may have missed a later view."""
 
     mark: Mark
 
 
-class Assent(Record, frozen=True, tag=14):
+class NoObjection(Record, frozen=True, tag=14):
     """Answers a preview or a doubt."""
 
     subject: Digest
     has_committed: bool
 
 
-class Dissent(Record, frozen=True, tag=15):
+class Objection(Record, frozen=True, tag=15):
     """Answers a doubt with a later view that passed the entry over, committed or only signed."""
 
     subject: Digest
-    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_STUBS)]
+    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_HEADERS)]
     certificate: Certificate | None
 
 
 # Those that hold messages or entries.
-Confidential = Submission | Proposal | Voting | Excerpt | Preview | Dissent
+Confidential = Submission | Proposal | Voting | Excerpt | Preview | Objection
 Frame = (
     Confidential
     | Countersignature
     | Heartbeat
     | Fetch
     | Accusation
-    | Standing
-    | Enquiry
-    | Brief
-    | Doubt
-    | Assent
+    | AccessNotice
+    | BriefingRequest
+    | BriefingReply
+    | CommitCheck
+    | NoObjection
 )

@@ -6,8 +6,7 @@ Forgetting any of it could make an honest peer sign a rival or under-report, and
 from collections.abc import Sequence
 
 from netmesh.chain.entries import Ballot, Complaint, Entry, Mark, Record
-from netmesh.replica.committed import load, load_all
-from netmesh.store.interface import Store
+from netmesh.store.interface import Store, load, load_all
 from netmesh.wire import encode
 
 _STATE = "log/pledges"
@@ -20,7 +19,7 @@ class _Saved(Record, frozen=True):
     complaints: tuple[Complaint, ...]
 
 
-class Pledges:
+class HardState:
     def __init__(self, store: Store, committed: Mark) -> None:
         self._store = store
         saved = load(store, _STATE, _Saved) or _Saved(committed.ballot, committed, ())

@@ -13,15 +13,15 @@ from netmesh.replica.frames import (
     Proposal,
     Submission,
 )
-from netmesh.replica.peers import Peer
-from netmesh.replica.state import State
+from netmesh.replica.peers import PeerState
+from netmesh.replica.state import ReplicaState
 from netmesh.replica.timeouts import FORWARD_S, PATIENCE_S, RESEND_S, transfer_s
 
 _SMALL_BYTES = 200_000
 
 
-class Gossip:
-    def __init__(self, state: State, election: Election) -> None:
+class Heartbeats:
+    def __init__(self, state: ReplicaState, election: Election) -> None:
         self._state = state
         self._election = election
         self._posted_at = state.clock.now
@@ -30,12 +30,12 @@ class Gossip:
         state = self._state
         tip = state.uncommitted.tip()
         return Heartbeat(
-            state.history.certificate,
+            state.committed.certificate,
             None if tip is None else tip.mark,
             self._election.complaints(),
-            tuple(sorted(state.court.evidence)[:MAX_MEMBERS]),
+            tuple(sorted(state.convictions.evidence)[:MAX_MEMBERS]),
             state.is_joining(state.me),
-            state.court.halt is not None,
+            state.convictions.halt is not None,
         )
 
     def post(self) -> None:
@@ -55,16 +55,16 @@ class Gossip:
     def greet(self, key: bytes) -> None:
         """The mesh dropped whatever we sent before it had a route to him. Resend what is small."""
         state = self._state
-        if not state.may_follow(key) or key in state.keepers():
+        if not state.may_follow(key) or key in state.gatekeepers():
             return
         window = self._window() if self._audience() == [None] or key in state.chain.members else []
-        branch = tuple(state.pledges.branch.values())
+        branch = tuple(state.hard_state.branch.values())
         if sum(map(message_size, window)) + sum(map(entry_size, branch)) > _SMALL_BYTES:
             return
         for message in window:
             if message.counter <= state.outbox.sent:
                 state.send(Submission(message), key)
-        if branch and state.court.halt is None:
+        if branch and state.convictions.halt is None:
             state.send(Proposal(branch), key)
             self._countersign_again(key, after_s=0.0)
         if key == state.ballot.sequencer:
@@ -73,7 +73,7 @@ class Gossip:
     def resend(self) -> None:
         """Repeat our countersignature, and messages that the sequencer seems not to have."""
         state, clock = self._state, self._state.clock
-        if state.court.halt is None:
+        if state.convictions.halt is None:
             self._countersign_again(None, after_s=RESEND_S / 2)
         view = state.view() or state.chain
         window = self._window()
@@ -88,17 +88,17 @@ class Gossip:
         if state.is_member and state.view() is not None and not state.is_behind():
             self._forward(view.counters)
 
-    def repair(self, key: bytes, peer: Peer, beat: Heartbeat) -> None:
+    def repair(self, key: bytes, peer: PeerState, beat: Heartbeat) -> None:
         """Send what his heartbeat shows that he lacks. Committed entries he fetches himself."""
         state, now = self._state, self._state.clock.now
         if now < peer.repair_at or beat.certificate is None or not state.may_follow(key):
             return
         sent_before, size = len(state.output), 0
-        for liar, evidence in state.court.evidence.items():
+        for liar, evidence in state.convictions.evidence.items():
             if liar not in beat.convicted:
                 state.send(Accusation(evidence), key)
         tip = state.uncommitted.tip()
-        if (halt := state.court.halt) is not None:
+        if (halt := state.convictions.halt) is not None:
             if not beat.halted:
                 state.send(halt.rival, key)
                 size = sum(map(entry_size, halt.rival.entries))
@@ -123,12 +123,12 @@ class Gossip:
     def _audience(self) -> Sequence[bytes | None]:
         """Kept out, we do not know who reads now. Those who keep us out get their own copies."""
         state = self._state
-        keepers = state.keepers()
-        served = [key for key, standing in keepers.items() if standing.takes_posts]
-        return sorted(state.chain.members.difference(served, [state.me])) if keepers else [None]
+        gatekeepers = state.gatekeepers()
+        served = [key for key, notice in gatekeepers.items() if notice.takes_posts]
+        return sorted(state.chain.members.difference(served, [state.me])) if gatekeepers else [None]
 
     def _countersign_again(self, to: bytes | None, after_s: float) -> None:
-        state, last = self._state, self._state.pledges.signed
+        state, last = self._state, self._state.hard_state.signed
         node = state.uncommitted.nodes.get(last.digest)
         if node and state.clock.now >= node.since + after_s and node.chain.sequencer != state.me:
             signature = sign_mark(state.identity, state.table_id, node.mark)
@@ -137,9 +137,9 @@ class Gossip:
     def _forward(self, ordered: dict[bytes, int]) -> None:
         """To everyone, so that if the sequencer sits on a message, all of us complain."""
         state = self._state
-        for since, lane, message in state.pool.due(state.chain):
+        for since, queue, message in state.pending.due(state.chain):
             if message.author != state.me and message.counter > ordered.get(message.author, 0):
                 delay = FORWARD_S + transfer_s(message_size(message))
-                if state.clock.passed(max(since, lane.forwarded_at) + delay):
-                    lane.forwarded_at = state.clock.now
+                if state.clock.passed(max(since, queue.forwarded_at) + delay):
+                    queue.forwarded_at = state.clock.now
                     state.send(Submission(message))

@@ -2,30 +2,30 @@
 
 from netmesh.chain.election_rule import is_majority
 from netmesh.chain.entries import MAX_MEMBERS, AddMember, Change, EjectMember, RemoveMember
-from netmesh.replica.state import State
+from netmesh.replica.state import ReplicaState
 from netmesh.replica.timeouts import HEARTBEAT_S
 
 
-def next_change(state: State) -> Change | None:
+def next_change(state: ReplicaState) -> Change | None:
     """A change that is due, and after which a majority would still be there to commit."""
-    members, evidence = state.chain.members, state.court.evidence
+    members, evidence = state.chain.members, state.convictions.evidence
     if len(members) > 1 and (liars := members.intersection(evidence)):
         return EjectMember(evidence[min(liars)])
-    if state.wishes is None or state.wishes.members == members:
+    if state.policy is None or state.policy.members == members:
         return None
     heard = state.peers.heard()
-    leavers = sorted(members - state.wishes.members)
+    leavers = sorted(members - state.policy.members)
     for key in leavers:
         if key not in heard:
             return RemoveMember(key)
     if len(members) < MAX_MEMBERS:
-        for key in sorted(state.wishes.members & state.peers.heard(within=1.5 * HEARTBEAT_S)):
+        for key in sorted(state.policy.members & state.peers.heard(within=1.5 * HEARTBEAT_S)):
             peer = state.peers.rows.get(key)
             # His own word that he is joining shows that he has caught up, and was alive to see it.
             if state.is_joining(key) and peer and peer.is_near and peer.beat and peer.beat.joining:
                 head = peer.beat.certificate
                 is_with_us = head and state.store.digest(head.index) == head.mark.digest
-                if is_with_us and state.rations.may_return(key):
+                if is_with_us and state.quotas.may_return(key):
                     return AddMember(key)
     for key in leavers:
         if is_majority(heard, members - {key}):

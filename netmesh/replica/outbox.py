@@ -6,9 +6,8 @@ from netmesh.chain.chain import Chain
 from netmesh.chain.entries import MAX_BODY_BYTES, MAX_TURN_BYTES, Message, Receipt, message_size
 from netmesh.chain.signatures import receipt_of, sign_message
 from netmesh.identity import Identity
-from netmesh.replica.committed import load, load_all
 from netmesh.replica.pending_messages import AUTHOR_BYTES, GUEST_WINDOW, MEMBER_WINDOW
-from netmesh.store.interface import Store
+from netmesh.store.interface import Store, load, load_all
 from netmesh.wire import encode
 
 _PREFIX = "log/outbox/"

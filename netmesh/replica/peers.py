@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Certificate, Entry
-from netmesh.replica.frames import Heartbeat, Standing, Voting
+from netmesh.replica.frames import AccessNotice, Heartbeat, Voting
 from netmesh.replica.timeouts import LOST_LINK_S, PATIENCE_S, Allowance, Clock
 
 MAX_PEERS = 192
-_SEALS_KEPT = 48
+_SIGNATURES_KEPT = 48
 _NEAR_ENTRIES = 64
 _NEVER = float("-inf")
 
@@ -24,13 +24,13 @@ class Fetched:
 
 
 @dataclass(slots=True)
-class Peer:
+class PeerState:
     heard_at: float = _NEVER
     lost_at: float | None = None  # when the mesh lost its route, if he has been silent since
     beat: Heartbeat | None = None
     beat_frame: bytes = b""
     lag: int = 0  # how far behind us that heartbeat was when it came
-    seals: dict[bytes, bytes] = field(default_factory=dict)  # by entry hash, not yet checked
+    signatures: dict[bytes, bytes] = field(default_factory=dict)  # by entry hash, not yet checked
     voting: Voting | None = None
     repair_at: float = _NEVER  # when we may next send him what he lacks
     served: Allowance = field(default_factory=lambda: Allowance(burst_s=2.0))
@@ -47,11 +47,11 @@ class Peer:
     told_at: float = _NEVER
     briefed: Allowance = field(default_factory=lambda: Allowance(burst_s=1.0))
     # While we are an outsider to this peer:
-    standing: Standing | None = None
-    standing_at: float = _NEVER
+    notice: AccessNotice | None = None
+    notice_at: float = _NEVER
     admitted: int = -1  # its index when it last let us in
     briefing: tuple[bytes, bytes] | None = None  # its digest and data
-    enquire_at: float = _NEVER
+    request_at: float = _NEVER
     posted: int = 0  # the highest counter sent
     posted_at: float = _NEVER
 
@@ -60,10 +60,10 @@ class Peer:
         """Whether he could sign within a round trip or two."""
         return self.beat is not None and self.lag <= _NEAR_ENTRIES and not self.beat.halted
 
-    def hold_seal(self, digest: bytes, signature: bytes) -> None:
-        self.seals[digest] = signature
-        if len(self.seals) > _SEALS_KEPT:
-            del self.seals[next(iter(self.seals))]
+    def hold_signature(self, digest: bytes, signature: bytes) -> None:
+        self.signatures[digest] = signature
+        if len(self.signatures) > _SIGNATURES_KEPT:
+            del self.signatures[next(iter(self.signatures))]
 
 
 class Peers:
@@ -71,15 +71,15 @@ class Peers:
         self._me = me
         self._clock = clock
         self.reachable: frozenset[bytes] = frozenset()
-        self.rows: dict[bytes, Peer] = {}
+        self.rows: dict[bytes, PeerState] = {}
 
-    def hear(self, key: bytes, members: frozenset[bytes]) -> Peer:
+    def hear(self, key: bytes, members: frozenset[bytes]) -> PeerState:
         peer = self.rows.get(key)
         if peer is None:
             if len(self.rows) >= MAX_PEERS:
                 strangers = self.rows.keys() - members
                 del self.rows[min(strangers, key=lambda k: (self.rows[k].heard_at, k))]
-            peer = self.rows[key] = Peer()
+            peer = self.rows[key] = PeerState()
         if self._clock.now > peer.heard_at + PATIENCE_S:
             peer.beat, peer.beat_frame = None, b""  # he may have restarted, and know nothing of us
         peer.heard_at, peer.lost_at = self._clock.now, None
@@ -92,14 +92,14 @@ class Peers:
             self.rows[key].lost_at = self._clock.now if key in before else None
         return self.reachable - before
 
-    def standings(self, index: int) -> dict[bytes, Standing]:
+    def notices(self, index: int) -> dict[bytes, AccessNotice]:
         """What each peer who keeps us out, and whose log has reached `index`, has said lately."""
         since = self._clock.now - PATIENCE_S
         return {
-            key: peer.standing
+            key: peer.notice
             for key, peer in self.rows.items()
-            if peer.standing and peer.standing.index >= index
-            if peer.standing_at > since and peer.lost_at is None
+            if peer.notice and peer.notice.index >= index
+            if peer.notice_at > since and peer.lost_at is None
         }
 
     def is_silent(self, key: bytes, patience: float = PATIENCE_S) -> bool:

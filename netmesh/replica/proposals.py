@@ -15,12 +15,12 @@ from netmesh.chain.entries import (
 )
 from netmesh.chain.signatures import sign_mark
 from netmesh.identity import Identity
-from netmesh.replica.failure_detector import Watch
+from netmesh.replica.election import build_view
+from netmesh.replica.failure_detector import FailureDetector
+from netmesh.replica.fork_guard import ForkGuard
 from netmesh.replica.frames import Countersignature, Proposal
-from netmesh.replica.inquiry import Inquiry
 from netmesh.replica.membership import next_change
-from netmesh.replica.new_view import build_view
-from netmesh.replica.state import State
+from netmesh.replica.state import ReplicaState
 
 # A message need not wait a round trip for the entry before it. It lingers a moment for each entry
 # in flight, though, so that messages sent at about the same time share their signatures and syncs.
@@ -37,50 +37,52 @@ def make_entry(identity: Identity, parent: Chain, ballot: Ballot, payload: Paylo
     return Entry(header, payload, sign_mark(identity, parent.table_id or mark.digest, mark))
 
 
-def countersign(state: State, inquiry: Inquiry) -> bool:
+def countersign(state: ReplicaState, guard: ForkGuard) -> bool:
     """Sign what extends our last signature in our ballot. Says whether there was any."""
     tip = state.uncommitted.tip(state.ballot)
-    if tip is None or state.me not in tip.chain.signers or tip.mark == state.pledges.signed:
+    if tip is None or state.me not in tip.chain.signers or tip.mark == state.hard_state.signed:
         return False
-    if state.ballot.sequencer == state.me or not tip.chain.signers.isdisjoint(state.court.evidence):
+    if state.ballot.sequencer == state.me or not tip.chain.signers.isdisjoint(
+        state.convictions.evidence
+    ):
         return False
     branch = state.uncommitted.branch(tip)
     has_signed = False
     for depth, node in enumerate(branch, 1):
-        if not state.pledges.may_sign(node.entry):
+        if not state.hard_state.may_sign(node.entry):
             continue
         payload, so_far = node.entry.payload, branch[:depth]
         if not state.approves(so_far):
             break
-        if isinstance(payload, NewView) and not inquiry.may_open(payload, so_far):
+        if isinstance(payload, NewView) and not guard.may_open(payload, so_far):
             break
-        state.pledges.sign(node.mark, [each.entry for each in so_far])
+        state.hard_state.sign(node.mark, [each.entry for each in so_far])
         signature = sign_mark(state.identity, state.table_id, node.mark)
-        state.own.hold_seal(node.mark.digest, signature)
+        state.own.hold_signature(node.mark.digest, signature)
         state.send(Countersignature(node.mark.digest, signature))
         has_signed = True
     return has_signed
 
 
-def lead(state: State, watch: Watch, inquiry: Inquiry) -> bool:
+def lead(state: ReplicaState, detector: FailureDetector, guard: ForkGuard) -> bool:
     """Propose the next entry, if we are the sequencer and have one. Says whether we did."""
-    if state.ballot.sequencer != state.me or state.me in state.court.evidence:
+    if state.ballot.sequencer != state.me or state.me in state.convictions.evidence:
         return False
     tip = state.view()
     if tip is None:
-        return _open_view(state, watch, inquiry)
+        return _open_view(state, detector, guard)
     # Nothing follows an uncommitted view, so that failing views cannot pile up batches.
     if state.chain.mark.ballot != state.ballot or not tip.view_is_open:
         return False
     in_flight = tip.index - state.chain.index
     if (change := next_change(state)) is not None:
         # Hold batches back, so that every application can catch up and judge the change.
-        is_applied = state.wishes is not None and state.wishes.index == tip.index
+        is_applied = state.policy is not None and state.policy.index == tip.index
         is_ready = not in_flight and (is_applied or isinstance(change, EjectMember))
         return is_ready and _propose(state, tip, change)
-    if in_flight >= IN_FLIGHT or not state.pool.lanes:
+    if in_flight >= IN_FLIGHT or not state.pending.queues:
         return False
-    messages = state.pool.batch(state.chain, tip, IN_FLIGHT_BYTES - state.uncommitted.size())
+    messages = state.pending.batch(state.chain, tip, IN_FLIGHT_BYTES - state.uncommitted.size())
     if not messages:
         return False
     if state.lingering_since is None:
@@ -91,8 +93,8 @@ def lead(state: State, watch: Watch, inquiry: Inquiry) -> bool:
     return _propose(state, tip, Batch(tuple(messages)))
 
 
-def _open_view(state: State, watch: Watch, inquiry: Inquiry) -> bool:
-    if (built := build_view(state, watch.barred())) is None:
+def _open_view(state: ReplicaState, detector: FailureDetector, guard: ForkGuard) -> bool:
+    if (built := build_view(state, detector.suspects())) is None:
         return False
     parent, view = built
     node = state.uncommitted.nodes.get(parent.head)
@@ -100,18 +102,18 @@ def _open_view(state: State, watch: Watch, inquiry: Inquiry) -> bool:
         state.draft = None
         return False
     state.note_view(state.ballot, node)
-    return inquiry.may_open(view, state.uncommitted.branch(node)) and _propose(state, parent, view)
+    return guard.may_open(view, state.uncommitted.branch(node)) and _propose(state, parent, view)
 
 
-def _propose(state: State, parent: Chain, payload: Payload) -> bool:
+def _propose(state: ReplicaState, parent: Chain, payload: Payload) -> bool:
     entry = make_entry(state.identity, parent, state.ballot, payload)
-    if not state.pledges.may_sign(entry):
+    if not state.hard_state.may_sign(entry):
         return False
     state.accept([entry])
     node = state.uncommitted.nodes.get(entry.digest)
     if node is None:
         return False
     entries = tuple(each.entry for each in state.uncommitted.branch(node))
-    state.pledges.sign(node.mark, entries)
+    state.hard_state.sign(node.mark, entries)
     state.send(Proposal(entries if isinstance(payload, NewView) else (entry,)))
     return True

@@ -20,7 +20,7 @@ from netmesh.chain.entries import (
 from netmesh.replica.timeouts import Allowance, Clock
 
 STRANGER_BODY_BYTES = 512  # for a key that has never been a member
-MOST_STUBS = 128
+MOST_HEADERS = 128
 
 # What commits is charged in seconds, to an account: a kind and a key.
 _Account = tuple[str, bytes]
@@ -34,7 +34,7 @@ _LEEWAY_S = {"member": 15.0, "guest": 25.0, "new": 15.0, "return": 50.0}
 _BAR_LAG_S = 2.0  # for the sequencer's application to catch up with ours
 
 
-class Rations:
+class Quotas:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._accounts: defaultdict[str, dict[bytes, Allowance]] = defaultdict(dict)
@@ -64,7 +64,7 @@ class Rations:
         """Whether the last entry of an uncommitted branch, just arrived, breaks a limit."""
         now, payload = self._clock.now, branch[-1].payload
         if isinstance(payload, NewView):
-            return len(payload.stubs) > MOST_STUBS
+            return len(payload.headers) > MOST_HEADERS
         for message in payload.messages if isinstance(payload, Batch) else ():
             is_barred = now > self.barred.get(message.author, now) + _BAR_LAG_S
             if is_barred or not is_allowed(message, after):

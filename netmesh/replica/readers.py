@@ -9,7 +9,7 @@ NO_LIMIT = 2**62
 
 
 @dataclass(frozen=True, slots=True)
-class Wishes:
+class Policy:
     """What the application wanted after applying the entry at `index`."""
 
     index: int
@@ -18,12 +18,12 @@ class Wishes:
     readers: Mapping[bytes, int] | None  # the last index that each may read; None lets anyone
 
 
-def limit_of(key: bytes, chain: Chain, wishes: Wishes | None) -> int:
+def limit_of(key: bytes, chain: Chain, policy: Policy | None) -> int:
     """The last index that the key may read, or -1 if it gets the first entry alone."""
     if key in chain.members:
         return NO_LIMIT
-    if wishes is None:
+    if policy is None:
         return -1
-    if wishes.readers is None or key in wishes.members:
+    if policy.readers is None or key in policy.members:
         return NO_LIMIT
-    return wishes.readers.get(key, -1)
+    return policy.readers.get(key, -1)

@@ -15,37 +15,34 @@ from netmesh.chain.events import LogStatus, Said
 from netmesh.identity import Identity
 from netmesh.replica.catch_up import CatchUp
 from netmesh.replica.committed import first_certificate
-from netmesh.replica.committing import commit_what_is_safe
-from netmesh.replica.election import Election
-from netmesh.replica.failure_detector import Watch
+from netmesh.replica.election import Election, receive_vote
+from netmesh.replica.failure_detector import FailureDetector
+from netmesh.replica.fork_guard import ForkGuard, commit_what_is_safe
 from netmesh.replica.frames import (
+    AccessNotice,
     Accusation,
-    Assent,
-    Brief,
+    BriefingReply,
+    BriefingRequest,
+    CommitCheck,
     Confidential,
     Countersignature,
-    Dissent,
-    Doubt,
-    Enquiry,
     Excerpt,
     Fetch,
     Frame,
     Heartbeat,
+    NoObjection,
+    Objection,
     Preview,
     Proposal,
-    Standing,
     Submission,
     Voting,
 )
-from netmesh.replica.gate import Gate
-from netmesh.replica.heartbeats import Gossip
-from netmesh.replica.inquiry import Inquiry
-from netmesh.replica.new_view import receive_vote
-from netmesh.replica.outside import Outside
-from netmesh.replica.peers import Peer
+from netmesh.replica.heartbeats import Heartbeats
+from netmesh.replica.outsiders import Gatekeeper, Outsider
+from netmesh.replica.peers import PeerState
 from netmesh.replica.proposals import countersign, lead, make_entry
-from netmesh.replica.readers import Wishes
-from netmesh.replica.state import State, messages_in
+from netmesh.replica.readers import Policy
+from netmesh.replica.state import ReplicaState, messages_in
 from netmesh.replica.timeouts import HEARTBEAT_S
 from netmesh.store.interface import Store, StoreError
 from netmesh.wire import LOG_VERSION, WireError, decode, encode
@@ -67,14 +64,14 @@ class Replica:
 
     def __init__(self, identity: Identity, store: Store, table_id: bytes, now: float) -> None:
         self.table_id = table_id
-        self._state = state = State(identity, store, table_id, now)
-        self._watch = Watch(state)
-        self._election = Election(state, self._watch)
-        self._gossip = Gossip(state, self._election)
+        self._state = state = ReplicaState(identity, store, table_id, now)
+        self._detector = FailureDetector(state)
+        self._election = Election(state, self._detector)
+        self._heartbeats = Heartbeats(state, self._election)
         self._catch_up = CatchUp(state)
-        self._inquiry = Inquiry(state)
-        self._gate = Gate(state)
-        self._outside = Outside(state)
+        self._guard = ForkGuard(state)
+        self._gatekeeper = Gatekeeper(state)
+        self._outsider = Outsider(state)
         self._beat_at = now
         self._beat_frame = b""
         self._has_work = True
@@ -117,7 +114,7 @@ class Replica:
         except WireError:
             return
         if isinstance(content, Countersignature):
-            peer.hold_seal(content.digest, content.signature)
+            peer.hold_signature(content.digest, content.signature)
             node = state.uncommitted.nodes.get(content.digest)
             self._has_work |= node is not None and state.is_signed_by_all(node)
             return
@@ -128,20 +125,20 @@ class Replica:
             self._catch_up.serve(sender, peer, content)
         elif isinstance(content, Accusation):
             state.convict([content.evidence])
-        elif isinstance(content, Standing):
-            self._outside.hear(sender, peer, content)
-            if peer.standing is None and peer.standing_at > peer.asked_at:
+        elif isinstance(content, AccessNotice):
+            self._outsider.hear(sender, peer, content)
+            if peer.notice is None and peer.notice_at > peer.asked_at:
                 peer.failures = 0  # what it refused us, it will now give
-        elif isinstance(content, Doubt):
-            self._inquiry.answer_doubt(sender, peer, content)
-        elif isinstance(content, Enquiry):
-            self._gate.answer(sender, peer)
-        elif isinstance(content, Brief):
-            self._outside.take(peer, content)
+        elif isinstance(content, CommitCheck):
+            self._guard.answer_commit_check(sender, peer, content)
+        elif isinstance(content, BriefingRequest):
+            self._gatekeeper.answer(sender, peer)
+        elif isinstance(content, BriefingReply):
+            self._outsider.take(peer, content)
         elif isinstance(content, Submission):
             if sender == content.message.author or sender in state.chain.members:
                 state.offer(content.message)
-        elif state.court.halt is None:
+        elif state.convictions.halt is None:
             self._take_part(sender, peer, content)
 
     def tick(self, now: float) -> None:
@@ -153,7 +150,7 @@ class Replica:
         if clock.now >= self._beat_at:
             clock.wake = self._beat_at = clock.now + HEARTBEAT_S
             state.has_news = True
-        self._gossip.resend()
+        self._heartbeats.resend()
         self._has_work = state.needs_review = True
 
     def reachable(self, keys: Iterable[bytes], now: float) -> None:
@@ -163,7 +160,7 @@ class Replica:
         for key in sorted(state.peers.reach(keys)):
             state.has_news = True
             self._catch_up.ask_again(key)
-            self._gossip.greet(key)
+            self._heartbeats.greet(key)
         self._has_work = state.needs_review = True
 
     def submit(self, body: bytes, turn: bytes, now: float) -> None:
@@ -183,7 +180,9 @@ class Replica:
         """Every signed message that we hold and that has not committed, by author and counter."""
         state = self._state
         held = messages_in([node.entry for node in state.uncommitted.nodes.values()])
-        held += [each for lane in state.pool.lanes.values() for each in lane.messages.values()]
+        held += [
+            each for queue in state.pending.queues.values() for each in queue.messages.values()
+        ]
         held = [message for message in held if message.author != state.me]
         once = {(m.author, m.counter, m.signature): m for m in held + state.outbox.unconfirmed()}
         return [said_in(once[name]) for name in sorted(once)]
@@ -191,11 +190,11 @@ class Replica:
     def may_chat(self, key: bytes) -> bool:
         """Whether notes may pass between us and the key: it may read now, as far as we know."""
         state = self._state
-        return key in state.chain.members or (state.may_follow(key) and not state.keepers())
+        return key in state.chain.members or (state.may_follow(key) and not state.gatekeepers())
 
     def brief(self, key: bytes, data: bytes) -> None:
         """Give an outsider these bytes in place of the last. Call it anew for one who returns."""
-        self._gate.brief(key, data)
+        self._gatekeeper.brief(key, data)
         self._has_work = True
 
     def applied(
@@ -212,14 +211,14 @@ class Replica:
         None lets anyone read. Members, and keys that are wanted as members, read everything.
         """
         state = self._state
-        state.rations.bar(barred, is_news=state.wishes is not None)
+        state.quotas.bar(barred, is_news=state.policy is not None)
         was_joining = state.is_joining(state.me)
-        state.wishes = Wishes(
+        state.policy = Policy(
             index, wanted_members, barred, None if readers is None else dict(readers)
         )
         self._catch_up.serve_waiting()
         state.applied_at = state.clock.now
-        state.pool.bar(barred)
+        state.pending.bar(barred)
         if state.is_joining(state.me) != was_joining:
             state.has_news = state.needs_review = True
         self._has_work = True
@@ -233,13 +232,13 @@ class Replica:
         if not self._has_work:
             return []
         self._has_work = False
-        if state.court.halt is None:
+        if state.convictions.halt is None:
             self._work()
         else:
-            self._gossip.post()
-        self._outside.post()
-        for key in self._gate.tell():
-            self._gossip.greet(key)
+            self._heartbeats.post()
+        self._outsider.post()
+        for key in self._gatekeeper.tell():
+            self._heartbeats.greet(key)
         frames: list[tuple[bytes | None, bytes]] = []
         for recipient, frame in state.output:
             data = encode(frame)
@@ -248,7 +247,7 @@ class Replica:
         if state.has_news:
             # First, because it carries the certificate and complaints that explain the rest.
             state.has_news = False
-            self._beat_frame = encode(self._gossip.heartbeat())
+            self._beat_frame = encode(self._heartbeats.heartbeat())
             frames.insert(0, (None, self._beat_frame))
         if frames:
             state.store.sync()
@@ -258,16 +257,13 @@ class Replica:
         state, chain = self._state, self._state.chain
         state.clock.advance(now)
         heard = state.peers.heard()
-        standings = state.peers.standings(chain.index)
+        notices = state.peers.notices(chain.index)
         level = [
             key
             for key, peer in state.peers.rows.items()
-            if key in heard
-            and key not in standings
-            and peer.beat
-            and peer.beat.index <= chain.index
+            if key in heard and key not in notices and peer.beat and peer.beat.index <= chain.index
         ]
-        can_commit = self._watch.can_commit()
+        can_commit = self._detector.can_commit()
         in_view = chain.view_is_open and (can_commit or chain.mark.ballot == state.ballot)
         return LogStatus(
             index=chain.index,
@@ -275,12 +271,14 @@ class Replica:
             members=chain.members,
             signers=chain.signers,
             heard=heard,
-            convicted=frozenset(state.court.evidence),
+            convicted=frozenset(state.convictions.evidence),
             caught_up=is_majority([state.me, *level], chain.members),
             can_commit=can_commit,
-            halted=state.court.halt.rival.entries[0].index if state.court.halt else None,
-            outsiders=self._gate.outsiders(),
-            briefings=self._outside.briefings() if standings else (),
+            halted=state.convictions.halt.rival.entries[0].index
+            if state.convictions.halt
+            else None,
+            outsiders=self._gatekeeper.outsiders(),
+            briefings=self._outsider.briefings() if notices else (),
         )
 
     def _recipients(self, recipient: bytes | None, frame: Frame) -> Iterable[bytes | None]:
@@ -298,25 +296,29 @@ class Replica:
         if (
             is_cut_to_size
             or state.may_follow(recipient)
-            or (is_ours and recipient in state.keepers())
+            or (is_ours and recipient in state.gatekeepers())
         ):
             return [recipient]
         return []
 
-    def _hear_heartbeat(self, sender: bytes, peer: Peer, beat: Heartbeat, frame: bytes) -> None:
+    def _hear_heartbeat(
+        self, sender: bytes, peer: PeerState, beat: Heartbeat, frame: bytes
+    ) -> None:
         state = self._state
         if peer.beat is None:
-            state.send(self._gossip.heartbeat(), sender)  # so that he can start fetching at once
-        if beat.certificate is not None and state.court.halt is None:
+            state.send(
+                self._heartbeats.heartbeat(), sender
+            )  # so that he can start fetching at once
+        if beat.certificate is not None and state.convictions.halt is None:
             state.adopt(beat.certificate)
             if state.locks.held:
-                commit_what_is_safe(state, self._inquiry)
+                commit_what_is_safe(state, self._guard)
         peer.beat, peer.beat_frame, peer.lag = beat, frame, state.chain.index - beat.index
         self._election.hear(beat.complaints)
         self._catch_up.note(peer, beat)
-        self._gossip.repair(sender, peer, beat)
+        self._heartbeats.repair(sender, peer, beat)
 
-    def _take_part(self, sender: bytes, peer: Peer, frame: Frame) -> None:
+    def _take_part(self, sender: bytes, peer: PeerState, frame: Frame) -> None:
         state = self._state
         if isinstance(frame, Proposal | Preview):
             # Until we are a member, we may not know who is.
@@ -324,15 +326,15 @@ class Replica:
             if (state.is_member and not is_known) or not is_branch(frame.entries):
                 return
             if isinstance(frame, Preview):
-                if frame.ballot.sequencer not in state.court.evidence:
+                if frame.ballot.sequencer not in state.convictions.evidence:
                     state.consider(frame.entries)
-                self._inquiry.answer_preview(sender, peer, frame)
-            elif frame.entries[-1].header.ballot.sequencer not in state.court.evidence:
+                self._guard.answer_preview(sender, peer, frame)
+            elif frame.entries[-1].header.ballot.sequencer not in state.convictions.evidence:
                 state.consider(frame.entries)
-        elif isinstance(frame, Assent):
-            self._inquiry.hear_assent(sender, frame)
-        elif isinstance(frame, Dissent):
-            if rival := self._inquiry.hear_dissent(sender, frame):
+        elif isinstance(frame, NoObjection):
+            self._guard.hear_no_objection(sender, frame)
+        elif isinstance(frame, Objection):
+            if rival := self._guard.hear_objection(sender, frame):
                 self._catch_up.receive(sender, peer, rival)
         elif isinstance(frame, Voting):
             receive_vote(state, sender, frame)
@@ -344,15 +346,13 @@ class Replica:
         while True:
             before = self._progress()
             state.accept(state.uncommitted.take_early(state.chain))
-            commit_what_is_safe(state, self._inquiry)
+            commit_what_is_safe(state, self._guard)
             while state.needs_review:
                 state.needs_review = False
                 self._election.review()
             self._election.vote()
-            self._gossip.post()
-            has_signed = countersign(state, self._inquiry) or lead(
-                state, self._watch, self._inquiry
-            )
+            self._heartbeats.post()
+            has_signed = countersign(state, self._guard) or lead(state, self._detector, self._guard)
             state.certify()
             if self._progress() == before and not has_signed and not state.needs_review:
                 break

@@ -25,16 +25,15 @@ from netmesh.chain.signatures import mark_holds, sign_mark
 from netmesh.identity import Identity
 from netmesh.replica.committed import CommittedLog
 from netmesh.replica.convictions import Convictions
-from netmesh.replica.frames import Accusation, Dissent, Excerpt, Frame, Standing
-from netmesh.replica.hard_state import Pledges
-from netmesh.replica.locks import Locks
+from netmesh.replica.frames import AccessNotice, Accusation, Excerpt, Frame, Objection
+from netmesh.replica.hard_state import HardState
 from netmesh.replica.outbox import Outbox
-from netmesh.replica.peers import Peer, Peers
-from netmesh.replica.pending_messages import Pool
-from netmesh.replica.quotas import Rations
-from netmesh.replica.readers import Wishes, limit_of
+from netmesh.replica.peers import Peers, PeerState
+from netmesh.replica.pending_messages import PendingMessages
+from netmesh.replica.quotas import Quotas
+from netmesh.replica.readers import Policy, limit_of
 from netmesh.replica.timeouts import Clock
-from netmesh.replica.uncommitted import Branches, Node
+from netmesh.replica.uncommitted import Locks, TreeNode, UncommittedTree
 from netmesh.store.interface import Store
 
 # Our application is always a little behind the log. Further than this, what it last said of the
@@ -45,25 +44,25 @@ _SERVED_BYTES_PER_S = 20_000_000
 _SERVED_ENTRY_S = 0.00005
 
 
-class State:
+class ReplicaState:
     def __init__(self, identity: Identity, store: Store, table_id: bytes, now: float) -> None:
         self.identity = identity
         self.me = identity.key
         self.table_id = table_id
         self.store = store
         self.clock = Clock(now)
-        self.history = CommittedLog(store, table_id)
-        self.chain = self.history.chain  # the committed state
-        self.pledges = Pledges(store, self.chain.mark)
-        self.court = Convictions(store)
+        self.committed = CommittedLog(store, table_id)
+        self.chain = self.committed.chain  # the committed state
+        self.hard_state = HardState(store, self.chain.mark)
+        self.convictions = Convictions(store)
         self.outbox = Outbox(identity, store, self.chain)
-        self.uncommitted = Branches()
+        self.uncommitted = UncommittedTree()
         self.peers = Peers(self.me, self.clock)
         self.locks = Locks()
-        self.rations = Rations(self.clock)
-        self.pool = Pool(self.clock, self.rations)
-        self.own = Peer()  # our seals, and our vote in our own ballot
-        self.wishes: Wishes | None = None
+        self.quotas = Quotas(self.clock)
+        self.pending = PendingMessages(self.clock, self.quotas)
+        self.own = PeerState()  # our seals, and our vote in our own ballot
+        self.policy: Policy | None = None
         self.called_for = self.ballot  # by complaints, which move only those who vote
         self.ballot_since = now
         self.view_since = now  # when the committed log last changed its view or members
@@ -75,13 +74,13 @@ class State:
         self.has_news = True  # peers should get a heartbeat at once
         self.changes = 0  # counts what the application should hear of, commits apart
         self.needs_review = True  # something happened that may call for a complaint
-        self.accept(list(self.pledges.branch.values()))
-        if (last := self.pledges.signed).digest in self.uncommitted.nodes:
-            self.own.hold_seal(last.digest, sign_mark(identity, table_id, last))
+        self.accept(list(self.hard_state.branch.values()))
+        if (last := self.hard_state.signed).digest in self.uncommitted.nodes:
+            self.own.hold_signature(last.digest, sign_mark(identity, table_id, last))
 
     @property
     def ballot(self) -> Ballot:
-        return self.pledges.ballot
+        return self.hard_state.ballot
 
     @property
     def latest_ballot(self) -> Ballot:
@@ -96,7 +95,7 @@ class State:
         return self.me in self.chain.veterans
 
     def limit(self, key: bytes) -> int:
-        return limit_of(key, self.chain, self.wishes)
+        return limit_of(key, self.chain, self.policy)
 
     def may_read(self, key: bytes) -> bool:
         """Whether the key may read our head."""
@@ -106,7 +105,7 @@ class State:
         """Whether the key may see messages and entries that have yet to commit."""
         if key in self.chain.members:
             return True
-        is_fresh = self.wishes and self.chain.index - self.wishes.index <= _FRESH_ENTRIES
+        is_fresh = self.policy and self.chain.index - self.policy.index <= _FRESH_ENTRIES
         return bool(is_fresh) and self.limit(key) > self.chain.index and not self.is_behind()
 
     def is_behind(self) -> bool:
@@ -115,19 +114,19 @@ class State:
         others = self.peers.heard() & self.chain.members - {self.me}
         return is_majority([k for k in others if (b := rows[k].beat) and b.index > far], others)
 
-    def keepers(self) -> dict[bytes, Standing]:
+    def gatekeepers(self) -> dict[bytes, AccessNotice]:
         """Those who say that they have a log that we may not read, if we have cause to listen."""
-        standings, members = self.peers.standings(self.chain.index), self.chain.members
-        if standings and self.is_member:
-            if is_majority(self.peers.heard().difference(standings), members):
+        notices, members = self.peers.notices(self.chain.index), self.chain.members
+        if notices and self.is_member:
+            if is_majority(self.peers.heard().difference(notices), members):
                 return {}
-            return {key: each for key, each in standings.items() if key in members}
+            return {key: each for key, each in notices.items() if key in members}
         index = self.chain.index
-        return {k: each for k, each in standings.items() if k in members or each.index > index}
+        return {k: each for k, each in notices.items() if k in members or each.index > index}
 
     def is_joining(self, key: bytes) -> bool:
-        wanted = self.wishes is not None and key in self.wishes.members
-        return wanted and key not in self.chain.members and key not in self.court.evidence
+        wanted = self.policy is not None and key in self.policy.members
+        return wanted and key not in self.chain.members and key not in self.convictions.evidence
 
     def view(self) -> Chain | None:
         """The state after the last entry of our ballot, once its view has been proposed."""
@@ -135,13 +134,13 @@ class State:
             return tip.chain
         return self.chain if self.chain.members and self.chain.mark.ballot == self.ballot else None
 
-    def row(self, key: bytes) -> Peer | None:
+    def row(self, key: bytes) -> PeerState | None:
         return self.own if key == self.me else self.peers.rows.get(key)
 
     def send(self, frame: Frame, to: bytes | None = None) -> None:
         self.output.append((to, frame))
 
-    def send_entries(self, frame: Excerpt | Dissent, to: bytes) -> float:
+    def send_entries(self, frame: Excerpt | Objection, to: bytes) -> float:
         """Send an answer that a peer can make us repeat, and charge it. Returns the charge."""
         size, count = sum(map(entry_size, frame.entries)), len(frame.entries)
         cost_s = size / _SERVED_BYTES_PER_S + count * _SERVED_ENTRY_S
@@ -150,10 +149,10 @@ class State:
         return cost_s
 
     def offer(self, message: Message) -> None:
-        self.pool.offer(message, self.chain)
+        self.pending.offer(message, self.chain)
 
     def move(self, ballot: Ballot) -> None:
-        self.pledges.move(ballot)
+        self.hard_state.move(ballot)
         self.ballot_since = self.clock.now
         self.needs_review = True
 
@@ -165,7 +164,7 @@ class State:
                 continue
             self._look_for_rivals(node)
             branch = [each.entry for each in self.uncommitted.branch(node)]
-            node.is_junk = self.rations.is_junk(branch, self.chain, node.chain)
+            node.is_junk = self.quotas.is_junk(branch, self.chain, node.chain)
             self.needs_review |= node.is_junk
             if isinstance(view := entry.payload, NewView):
                 self.note_view(node.mark.ballot, self.uncommitted.nodes.get(entry.header.parent))
@@ -176,19 +175,19 @@ class State:
 
     def consider(self, entries: Sequence[Entry]) -> None:
         """Accept entries from a peer, who may be trying to fill our memory."""
-        self.uncommitted.trim([self.pledges.signed.digest, *self.locks.held])
+        self.uncommitted.trim([self.hard_state.signed.digest, *self.locks.held])
         self.accept(entries)
 
-    def note_view(self, ballot: Ballot, parent: Node | None) -> None:
+    def note_view(self, ballot: Ballot, parent: TreeNode | None) -> None:
         if ballot > self.chain.mark.ballot:
             ancestors = [node.mark.digest for node in self.uncommitted.branch(parent)]
             self.locks.note_view(ballot, [self.chain.head, *ancestors])
 
-    def approves(self, branch: Sequence[Node]) -> bool:
+    def approves(self, branch: Sequence[TreeNode]) -> bool:
         """Whether the branch is one to sign, since to sign an entry is to sign its ancestors."""
         return not self.objects_to(branch) and all(map(self._is_wanted, self._unproven(branch)))
 
-    def objects_to(self, branch: Sequence[Node]) -> bool:
+    def objects_to(self, branch: Sequence[TreeNode]) -> bool:
         """Whether the branch holds junk, or passes over a certificate that we hold."""
         if (lock := self.locks.highest()) and all(node.mark != lock.mark for node in branch):
             return branch[-1] not in self.uncommitted.branch(
@@ -199,22 +198,22 @@ class State:
         is_lenient = self.ballot.round >= self.chain.mark.ballot.round + _LENIENT_AFTER_ROUNDS
         return any(
             node.is_junk
-            and node.mark.digest not in self.pledges.branch
+            and node.mark.digest not in self.hard_state.branch
             and (not is_lenient or (node.size > 0 and node.mark.ballot == self.ballot))
             for node in self._unproven(branch)
         )
 
-    def seal_of(self, key: bytes, node: Node) -> bytes | None:
+    def signature_of(self, key: bytes, node: TreeNode) -> bytes | None:
         if key == node.mark.ballot.sequencer:
             return node.entry.signature
         row = self.row(key)
-        return row.seals.get(node.mark.digest) if row else None
+        return row.signatures.get(node.mark.digest) if row else None
 
-    def is_signed_by_all(self, node: Node) -> bool:
+    def is_signed_by_all(self, node: TreeNode) -> bool:
         digest, sequencer, rows = node.mark.digest, node.chain.sequencer, self.peers.rows
         for key in node.chain.signers:
             row = self.own if key == self.me else rows.get(key)
-            if key != sequencer and (row is None or digest not in row.seals):
+            if key != sequencer and (row is None or digest not in row.signatures):
                 return False
         return True
 
@@ -223,16 +222,16 @@ class State:
         for node in reversed(self.uncommitted.nodes.values()):
             if node.mark.digest in self.locks.held or not self.is_signed_by_all(node):
                 continue
-            seals = []
+            signatures = []
             # Checked only now, since a certificate spares us the checks for its ancestors.
             for key in sorted(node.chain.signers):
-                signature = self.seal_of(key, node)
+                signature = self.signature_of(key, node)
                 if signature and mark_holds(self.table_id, key, node.mark, signature):
-                    seals.append(MemberSignature(key, signature))
+                    signatures.append(MemberSignature(key, signature))
                 else:
-                    del self.peers.rows[key].seals[node.mark.digest]
-            if len(seals) == len(node.chain.signers):
-                self._hold(node, Certificate(node.mark, tuple(seals)))
+                    del self.peers.rows[key].signatures[node.mark.digest]
+            if len(signatures) == len(node.chain.signers):
+                self._hold(node, Certificate(node.mark, tuple(signatures)))
                 return
 
     def adopt(self, certificate: Certificate) -> None:
@@ -242,9 +241,9 @@ class State:
         if node is not None and is_news and node.chain.is_certified_by(certificate):
             self._hold(node, certificate)
 
-    def commit_branch(self, node: Node, certificate: Certificate) -> None:
+    def commit_branch(self, node: TreeNode, certificate: Certificate) -> None:
         entries = [each.entry for each in self.uncommitted.branch(node)]
-        self.rations.charge(entries, self.chain)  # as catching up must not
+        self.quotas.charge(entries, self.chain)  # as catching up must not
         self.commit(entries, node.chain, certificate)
 
     def commit(self, entries: Sequence[Entry], chain: Chain, certificate: Certificate) -> None:
@@ -252,11 +251,11 @@ class State:
         before, mark = self.chain, certificate.mark
         messages = messages_in(entries)
         with self.store.transaction():
-            self.history.commit(entries, chain, certificate)
+            self.committed.commit(entries, chain, certificate)
             self.chain, self.committed_at = chain, self.clock.now
             self.outbox.settle(messages)
-            self.pledges.settle(mark)
-        self.pool.settle(messages)
+            self.hard_state.settle(mark)
+        self.pending.settle(messages)
         if mark.ballot > self.ballot:
             self.move(mark.ballot)
         if chain.changed_at != before.changed_at or mark.ballot != before.mark.ballot:
@@ -274,13 +273,13 @@ class State:
             self.convict(find_lies_in([*entries, *dead], [certificate, *held]))
 
     def convict(self, claims: Iterable[Evidence]) -> None:
-        for evidence in self.court.hear(claims, self.chain):
+        for evidence in self.convictions.hear(claims, self.chain):
             self.send(Accusation(evidence))
             self.needs_review = True
 
     def check_votes(self, votes: Sequence[BallotVote]) -> None:
         """Compare votes with every signature of their voters that we have at hand."""
-        certificates = [self.history.certificate, self.locks.highest()]
+        certificates = [self.committed.certificate, self.locks.highest()]
         rows = self.peers.rows
         certificates += [
             b.certificate for k in rows if k in self.chain.members and (b := rows[k].beat)
@@ -288,12 +287,12 @@ class State:
         signatures = [signed for each in certificates if each for signed in signatures_in(each)]
         for node in self.uncommitted.nodes.values():
             for vote in votes:
-                if (signature := self.seal_of(vote.voter, node)) is not None:
+                if (signature := self.signature_of(vote.voter, node)) is not None:
                     signatures.append(Signed(vote.voter, node.mark, signature))
         voters = {vote.voter for vote in votes}
         self.convict(find_lies([each for each in signatures if each.key in voters], votes))
 
-    def _hold(self, node: Node, certificate: Certificate) -> None:
+    def _hold(self, node: TreeNode, certificate: Certificate) -> None:
         self.locks.held[node.mark.digest] = certificate, self.clock.now
         # An outsider may be shown a made-up past, and there is no way back from its ballots.
         if node.mark.ballot > self.ballot and (self.is_member or self.is_joining(self.me)):
@@ -303,34 +302,34 @@ class State:
             self.convict(find_lies_in(entries, [certificate]))
             self.needs_review = True
 
-    def _unproven(self, branch: Sequence[Node]) -> Sequence[Node]:
+    def _unproven(self, branch: Sequence[TreeNode]) -> Sequence[TreeNode]:
         """What follows the branch's last certificate. Up to there, a majority has approved."""
         held = [
             depth for depth, node in enumerate(branch, 1) if node.mark.digest in self.locks.held
         ]
         return branch[max(held, default=0) :]
 
-    def _is_wanted(self, node: Node) -> bool:
+    def _is_wanted(self, node: TreeNode) -> bool:
         """Whether the entry, if it is a membership change, is one that our application asked for.
 
         The application sees committed entries only, so a change can be judged only if it directly
         follows the committed log.
         """
-        change, wishes = node.entry.payload, self.wishes
+        change, policy = node.entry.payload, self.policy
         if not isinstance(change, Change):
             return True
         if node.mark.index != self.chain.index + 1:
             return False
         return isinstance(change, EjectMember) or (
-            wishes is not None
-            and wishes.index == self.chain.index
-            and (change.key in wishes.members) == isinstance(change, AddMember)
+            policy is not None
+            and policy.index == self.chain.index
+            and (change.key in policy.members) == isinstance(change, AddMember)
         )
 
-    def _look_for_rivals(self, node: Node) -> None:
+    def _look_for_rivals(self, node: TreeNode) -> None:
         ballot = node.mark.ballot
         same = [each for each in self.uncommitted.nodes.values() if each.mark.ballot == ballot]
-        is_news = ballot.sequencer not in self.court.evidence
+        is_news = ballot.sequencer not in self.convictions.evidence
         if is_news and any(are_rivals(each.mark, node.mark) for each in same):
             self.convict(find_lies([proposal_of(each.entry) for each in same], []))
 

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from netmesh.chain.chain import Chain, ChainError
-from netmesh.chain.entries import Ballot, Batch, Entry, Genesis, Mark, entry_size
+from netmesh.chain.entries import Ballot, Batch, Certificate, Entry, Genesis, Mark, entry_size
 
 # A branch, views and all, must fit in one frame: it travels with a vote and in an excerpt.
 BRANCH_BYTES = 12_000_000
@@ -18,7 +18,7 @@ _EARLY_ENTRIES = 16
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class TreeNode:
     entry: Entry
     mark: Mark
     chain: Chain  # the state after the entry
@@ -27,13 +27,13 @@ class Node:
     is_junk: bool = False  # it broke a limit when it arrived
 
 
-class Branches:
+class UncommittedTree:
     def __init__(self) -> None:
-        self.nodes: dict[bytes, Node] = {}  # by hash, parents before children
+        self.nodes: dict[bytes, TreeNode] = {}  # by hash, parents before children
         # Entries and their sizes, by parent's hash. To lose one costs only a resend.
         self._early: dict[bytes, tuple[Entry, int]] = {}
 
-    def add(self, entry: Entry, committed: Chain, now: float) -> Node | None:
+    def add(self, entry: Entry, committed: Chain, now: float) -> TreeNode | None:
         """The node made for the entry, if it is new, valid and follows something that we hold."""
         header = entry.header
         if header.index <= committed.index or (mark := header.mark).digest in self.nodes:
@@ -49,7 +49,7 @@ class Branches:
             chain.append(entry)
         except ChainError:
             return None
-        node = self.nodes[mark.digest] = Node(entry, mark, chain, size, now)
+        node = self.nodes[mark.digest] = TreeNode(entry, mark, chain, size, now)
         return node
 
     def take_early(self, committed: Chain) -> list[Entry]:
@@ -57,7 +57,7 @@ class Branches:
         ready = [p for p in self._early if p == committed.head or p in self.nodes]
         return [self._early.pop(parent)[0] for parent in ready]
 
-    def branch(self, node: Node | None) -> list[Node]:
+    def branch(self, node: TreeNode | None) -> list[TreeNode]:
         """The node and its uncommitted ancestors, oldest first."""
         nodes = []
         while node is not None:
@@ -65,7 +65,7 @@ class Branches:
             node = self.nodes.get(node.entry.header.parent)
         return nodes[::-1]
 
-    def tip(self, ballot: Ballot | None = None) -> Node | None:
+    def tip(self, ballot: Ballot | None = None) -> TreeNode | None:
         """The highest node, or the highest of one ballot."""
         if not self.nodes:
             return None
@@ -75,7 +75,7 @@ class Branches:
     def size(self) -> int:
         return sum(node.size for node in self.nodes.values())
 
-    def uproot(self, head: bytes) -> list[Node]:
+    def uproot(self, head: bytes) -> list[TreeNode]:
         """Keep only the descendants of a newly committed head, and return the rest."""
         old, self.nodes = self.nodes, {}
         for digest, node in old.items():
@@ -99,6 +99,33 @@ class Branches:
             del early[next(iter(early))]
 
 
-def _has_room(branch: list[Node], size: int) -> bool:
+def _has_room(branch: list[TreeNode], size: int) -> bool:
     batches = [node.size for node in branch if isinstance(node.entry.payload, Batch)]
     return len(batches) < BRANCH_BATCHES and sum(batches) + size <= BRANCH_BYTES
+
+
+class Locks:
+    def __init__(self) -> None:
+        self.held: dict[bytes, tuple[Certificate, float]] = {}  # by hash, with since when
+        self._kept: dict[Ballot, frozenset[bytes]] = {}  # what each ballot's view descends from
+
+    def highest(self) -> Certificate | None:
+        """We sign nothing that passes over this one."""
+        certificates = (certificate for certificate, _ in self.held.values())
+        return max(certificates, key=lambda each: each.mark.rank, default=None)
+
+    def note_view(self, ballot: Ballot, ancestors: Collection[bytes]) -> None:
+        self._kept[ballot] = self._kept.get(ballot, frozenset(ancestors)).intersection(ancestors)
+
+    def is_contested(self, mark: Mark) -> bool:
+        """Whether someone may have signed a later view that leaves this entry out."""
+        views = self._kept.items()
+        return any(ballot > mark.ballot and mark.digest not in kept for ballot, kept in views)
+
+    def settle(self, head: Mark, uncommitted: Collection[bytes]) -> None:
+        self.held = {digest: each for digest, each in self.held.items() if digest in uncommitted}
+        self._kept = {
+            ballot: kept
+            for ballot, kept in self._kept.items()
+            if ballot > head.ballot and head.digest in kept
+        }

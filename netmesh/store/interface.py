@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Protocol, TypeVar
 
-from netmesh.chain.entries import Certificate, Entry
+from netmesh.chain.entries import (
+    Certificate,
+    Entry,
+)
+from netmesh.wire import WireError, decode
 
 
 class StoreError(Exception):
@@ -60,3 +64,18 @@ class Store(Protocol):
 
     def certificate_from(self, index: int) -> Certificate | None:
         """The first certificate at or after `index`."""
+
+
+T = TypeVar("T")
+
+
+def load(store: Store, name: str, kind: type[T]) -> T | None:
+    data = store.get(name)
+    try:
+        return None if data is None else decode(data, kind)
+    except WireError as error:
+        raise StoreError(f"The record of this table is damaged at {name}: {error}.") from None
+
+
+def load_all(store: Store, prefix: str, kind: type[T]) -> list[T]:
+    return [each for name in store.names(prefix) if (each := load(store, name, kind)) is not None]

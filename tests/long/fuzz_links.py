@@ -23,8 +23,8 @@ from netmesh.links.frames import Data, Forward, Gossip, Note, Ping, Pong
 from netmesh.links.link import Framer
 from netmesh.links.pipe import LinkError
 from netmesh.links.router import Router
+from netmesh.links.spoken_code import read_code
 from netmesh.links.topology import Topology
-from netmesh.links.words import read_code
 from netmesh.wire import LINK_VERSION, encode
 from tests.netmesh.links.test_invite import INVITE
 from tests.support.links.meshes import TABLE_ID, Peer

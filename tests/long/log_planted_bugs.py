@@ -1,7 +1,7 @@
 """Bugs planted in every safety rule of the log, to show that the schedules would catch them.
 
 python -m tests.long.log_planted_bugs           # the first seed that catches each
-python -m tests.long.log_planted_bugs pledges   # only those whose name has that word
+python -m tests.long.log_planted_bugs evidence   # only those whose name has that word
 """
 
 import inspect
@@ -14,15 +14,15 @@ from netmesh.chain.chain import Chain, ChainError
 from netmesh.replica import proposals
 from netmesh.replica.convictions import Convictions
 from netmesh.replica.election import Election
+from netmesh.replica.fork_guard import ForkGuard
 from netmesh.replica.forks import Forks
-from netmesh.replica.hard_state import Pledges
-from netmesh.replica.heartbeats import Gossip
-from netmesh.replica.inquiry import Inquiry
-from netmesh.replica.locks import Locks
-from netmesh.replica.outside import Outside
-from netmesh.replica.quotas import Rations
+from netmesh.replica.hard_state import HardState
+from netmesh.replica.heartbeats import Heartbeats
+from netmesh.replica.outsiders import Outsider
+from netmesh.replica.quotas import Quotas
 from netmesh.replica.replica import Replica
-from netmesh.replica.state import State
+from netmesh.replica.state import ReplicaState
+from netmesh.replica.uncommitted import Locks
 from netmesh.store.interface import StoreError
 from netmesh.wire import WireError
 from tests.long.log_schedules import play
@@ -113,9 +113,9 @@ CHAIN = {
         'raise ChainError("does not show what its voters reported") from None',
         "return",
     ),
-    "stubs may be any": never(Chain._check_election, "result.stubs != view.stubs"),
+    "stubs may be any": never(Chain._check_election, "result.headers != view.headers"),
     "a stub need not be signed": always(
-        Chain._check_election, "signed_holds(self.table_id, proposal_of(stub))"
+        Chain._check_election, "signed_holds(self.table_id, proposal_of(signed))"
     ),
     "a view follows any entry": never(Chain._check_election, "result.kept != self.mark"),
     "a forker votes": never(Chain._check_election, "vote.voter in result.forkers"),
@@ -130,10 +130,10 @@ CHAIN = {
         Chain._check_election, "evidence_holds(self.table_id, view.evidence)"
     ),
     "a seal may be missing": always(
-        Chain._is_complete, "[seal.key for seal in seals] == sorted(signers)"
+        Chain._is_complete, "[signer.key for signer in signatures] == sorted(signers)"
     ),
     "a seal may be forged": always(
-        Chain._is_complete, "mark_holds(self.table_id, seal.key, mark, seal.signature)"
+        Chain._is_complete, "mark_holds(self.table_id, signer.key, mark, signer.signature)"
     ),
     "any certificate commits the head": always(
         Chain.is_certified_by, "certificate.mark == self.mark"
@@ -155,7 +155,7 @@ TALLY = {
         election_rule.tally, "report.ballot >= certified.ballot"
     ),
     "a dead report counts": always(
-        election_rule.tally, "stubs[trail[-1]].header.parent == certified.digest"
+        election_rule.tally, "headers[trail[-1]].header.parent == certified.digest"
     ),
     "the earliest ballot wins": swap(election_rule.tally, "highest = max(", "highest = min("),
     "rivals are not counted": swap(election_rule.tally, "(rivals[mark], -mark", "(0, -mark"),
@@ -167,8 +167,8 @@ TALLY = {
     "a descendant is a rival": always(election_rule.tally, "mark.digest not in ancestry[other]"),
     "two ballots' entries are rivals": always(election_rule.tally, "other.ballot == mark.ballot"),
     "a later ballot is passed over": never(election_rule.tally, "r.ballot > certified.ballot"),
-    "a report need not match its stub": never(election_rule._trail, "stub.header.mark != report"),
-    "a trail may have gaps": never(election_rule._trail, "stub.header.index != child.index - 1"),
+    "a report need not match its stub": never(election_rule._trail, "signed.header.mark != report"),
+    "a trail may have gaps": never(election_rule._trail, "signed.header.index != child.index - 1"),
     "a trail may cross views": swap(election_rule._trail, "else same_view", "else True"),
     "a trail may reopen a ballot": always(election_rule._trail, "parent.ballot < child.ballot"),
 }
@@ -194,18 +194,18 @@ EVIDENCE = {
     "strangers are convicted": always(Convictions.hear, "key in chain.veterans"),
     "evidence is not stored": swap(Convictions.hear, "self._store.put(", "("),
 }
-PLEDGES = {
-    "promises are not stored": skip(Pledges._save),
-    "a move is not stored": swap(Pledges.move, "self._save()", ""),
-    "a signature is not stored": swap(Pledges.sign, "self._save()", ""),
+HARD_STATE = {
+    "promises are not stored": skip(HardState._save),
+    "a move is not stored": swap(HardState.move, "self._save()", ""),
+    "a signature is not stored": swap(HardState.sign, "self._save()", ""),
     "a signed branch is not stored": swap(
-        Pledges.__init__, "load_all(store, _BRANCH, Entry)", "[]"
+        HardState.__init__, "load_all(store, _BRANCH, Entry)", "[]"
     ),
-    "any ballot is signed": never(Pledges.may_sign, "header.ballot != self.ballot"),
-    "any parent is signed": always(Pledges.may_sign, "header.parent == last.digest"),
-    "a commit is not reported": never(Pledges.settle, "self.signed.rank < committed.rank"),
+    "any ballot is signed": never(HardState.may_sign, "header.ballot != self.ballot"),
+    "any parent is signed": always(HardState.may_sign, "header.parent == last.digest"),
+    "a commit is not reported": never(HardState.settle, "self.signed.rank < committed.rank"),
     "a restart forgets what was committed": swap(
-        Pledges.__init__, "max(saved.signed, committed,", "max(saved.signed, saved.signed,"
+        HardState.__init__, "max(saved.signed, committed,", "max(saved.signed, saved.signed,"
     ),
     "a vote reports only what is committed": swap(
         Election.vote, "ballot, last), entries", "ballot, state.chain.mark), ()"
@@ -213,29 +213,31 @@ PLEDGES = {
     "frames leave before the sync": swap(Replica.flush, "state.store.sync()", "pass"),
 }
 APPROVAL = {
-    "any membership change is signed": skip(State._is_wanted, "True"),
+    "any membership change is signed": skip(ReplicaState._is_wanted, "True"),
     "a change is judged from afar": never(
-        State._is_wanted, "node.mark.index != self.chain.index + 1"
+        ReplicaState._is_wanted, "node.mark.index != self.chain.index + 1"
     ),
-    "a change is judged by old wishes": always(
-        State._is_wanted, "wishes.index == self.chain.index"
+    "a change is judged by old policy": always(
+        ReplicaState._is_wanted, "policy.index == self.chain.index"
     ),
     "anyone is added": swap(
-        State._is_wanted, "(change.key in wishes.members) == ", "(change.key in wishes.members) <= "
+        ReplicaState._is_wanted,
+        "(change.key in policy.members) == ",
+        "(change.key in policy.members) <= ",
     ),
     "anyone is removed": swap(
-        State._is_wanted, "(change.key in wishes.members) == ", "(change.key in wishes.members) >= "
+        ReplicaState._is_wanted,
+        "(change.key in policy.members) == ",
+        "(change.key in policy.members) >= ",
     ),
-    "a barred key's message is signed": swap(Rations.is_junk, "if is_barred or", "if"),
-    "a stranger's large message is signed": always(Rations.is_junk, "is_allowed(message, after)"),
-    "any rate is signed": swap(Rations.is_junk, "_LEEWAY_S[account[0]]", "1e9"),
+    "a barred key's message is signed": swap(Quotas.is_junk, "if is_barred or", "if"),
+    "a stranger's large message is signed": always(Quotas.is_junk, "is_allowed(message, after)"),
+    "any rate is signed": swap(Quotas.is_junk, "_LEEWAY_S[account[0]]", "1e9"),
 }
 FORKS = {
-    "a signer asks nobody": swap(
-        proposals.countersign, "inquiry.may_open(payload, so_far)", "True"
-    ),
+    "a signer asks nobody": swap(proposals.countersign, "guard.may_open(payload, so_far)", "True"),
     "a sequencer asks nobody": always(
-        proposals._open_view, "inquiry.may_open(view, state.uncommitted.branch(node))"
+        proposals._open_view, "guard.may_open(view, state.uncommitted.branch(node))"
     ),
     "a view is skipped for its batch": swap(
         proposals.countersign,
@@ -244,23 +246,23 @@ FORKS = {
     ),
     "a contested certificate commits": skip(Locks.is_contested, "False"),
     "a held certificate is passed over": never(
-        State.objects_to, "all(node.mark != lock.mark for node in branch)"
+        ReplicaState.objects_to, "all(node.mark != lock.mark for node in branch)"
     ),
-    "a returning peer asks nobody": skip(Inquiry.may_commit, "True"),
+    "a returning peer asks nobody": skip(ForkGuard.may_commit, "True"),
     "any rival halts": never(
         Forks.halt_if_torn,
         "is_majority(state.chain.members.difference(gone, evidence), state.chain.members)",
     ),
     "no rival halts": skip(Forks.halt_if_torn),
-    "lost messages are not sent again": skip(Gossip.resend)
-    + skip(Gossip.greet)
-    + skip(Outside.post),
+    "lost messages are not sent again": skip(Heartbeats.resend)
+    + skip(Heartbeats.greet)
+    + skip(Outsider.post),
 }
 GROUPS = {
     "chain": CHAIN,
     "tally": TALLY,
     "evidence": EVIDENCE,
-    "pledges": PLEDGES,
+    "hard state": HARD_STATE,
     "approval": APPROVAL,
     "forks": FORKS,
 }
@@ -270,8 +272,8 @@ BUGS = {f"{group}: {name}": bug for group, bugs in GROUPS.items() for name, bug 
 LIKELY_SEEDS = {
     "approval: a stranger's large message is signed": 32,
     "approval: any rate is signed": 122,
-    "approval: a change is judged by old wishes": 12,
-    "pledges: a restart forgets what was committed": 63,
+    "approval: a change is judged by old policy": 12,
+    "hard state: a restart forgets what was committed": 63,
     "approval: anyone is removed": 44,
     "forks: a sequencer asks nobody": 42,
     "forks: a contested certificate commits": 106,

@@ -109,7 +109,7 @@ def _restart(world, patience=24):
         if p.is_running
         and gang
         and gang.bait
-        and p.replica._state.pledges.signed == gang.bait[0].header.mark
+        and p.replica._state.hard_state.signed == gang.bait[0].header.mark
     ]
     if gang and not baited and patience and world.now < STORM_S - 8:
         world.after(0.25, _restart, world, patience - 1)  # for the worst moment
@@ -133,11 +133,11 @@ def _bear_grudges(world, chance):
         complaint = sign_complaint(
             stumbler.identity, world.table_id, state.ballot, state.chain.changed_at
         )
-        stumbler.act(state.pledges.complain, complaint)
+        stumbler.act(state.hard_state.complain, complaint)
     for peer in world.honest:
         for other in world.honest if peer.is_running else ():
             if other is not peer and world.rng.random() < chance:
-                peer.replica._watch._barred_at[other.key] = peer.now + STORM_S - world.now
+                peer.replica._detector._suspected_at[other.key] = peer.now + STORM_S - world.now
 
 
 def has_excuse(world):

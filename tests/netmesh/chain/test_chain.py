@@ -120,10 +120,10 @@ def test_membership_changes(built):
 
 def test_certificates_need_every_signer(built):
     good = built.certificates[-1]
-    forged = replace(good.seals[0], signature=bytes(64))
-    for seals in (good.seals[1:], good.seals[::-1], (forged, *good.seals[1:])):
+    forged = replace(good.signatures[0], signature=bytes(64))
+    for seals in (good.signatures[1:], good.signatures[::-1], (forged, *good.signatures[1:])):
         with pytest.raises(ChainError, match="lacks a signer"):
-            built.chain.check_certificate(replace(good, seals=seals))
+            built.chain.check_certificate(replace(good, signatures=seals))
     with pytest.raises(ChainError, match="not for entry"):
         built.chain.check_certificate(built.certificates[-2])
 
@@ -150,9 +150,9 @@ def test_who_may_vote(built):
             replace(good, votes=(replace(first, report=built.certificates[0].mark), second)),
             "did not sign",
         ),
-        (replace(good, certificate=replace(good.certificate, seals=())), "certificate"),
+        (replace(good, certificate=replace(good.certificate, signatures=())), "certificate"),
         (replace(good, evidence=fork_evidence(built)), "name a liar"),
-        (replace(good, stubs=(built.entries[-1].stub,)), "not reported"),
+        (replace(good, headers=(built.entries[-1].signed_header,)), "not reported"),
     ]:
         refused(built, built.entry(bad, ballot), cause)
     refused(built, built.entry(good, head.ballot), "later ballot")
@@ -165,8 +165,8 @@ def test_a_view_must_keep_what_one_voter_signed(built):
     built.append(built.batch(BOB))
     view = built.view(ballot, {BOB: certified, CAT: built.chain.mark})
     refused(before, before.entry(view, ballot), "entry that its votes keep")
-    refused(built, built.entry(replace(view, stubs=()), ballot), "does not show")
-    unsigned = replace(view, stubs=(replace(view.stubs[0], signature=bytes(64)),))
+    refused(built, built.entry(replace(view, headers=()), ballot), "does not show")
+    unsigned = replace(view, headers=(replace(view.headers[0], signature=bytes(64)),))
     refused(built, built.entry(unsigned, ballot), "not proposed")
     built.append(view, ballot)
 

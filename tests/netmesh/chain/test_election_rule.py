@@ -19,7 +19,7 @@ def branch(*bodies):
 def count(*branches):
     """Each branch is reported by one voter."""
     votes = [BallotVote(b"", Ballot(9, BOB.key), each[-1].header.mark, b"") for each in branches]
-    return tally(CERTIFIED, votes, {e.digest: e.stub for each in branches for e in each})
+    return tally(CERTIFIED, votes, {e.digest: e.signed_header for each in branches for e in each})
 
 
 def test_the_certified_entry_if_nothing_extends_it():

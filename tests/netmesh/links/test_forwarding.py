@@ -8,10 +8,9 @@ import pytest
 
 from netmesh.identity import Identity
 from netmesh.links import mesh
-from netmesh.links.book import Book
+from netmesh.links.forwarding import Tunnels, cheapest_paths
 from netmesh.links.frames import Advert, Data, Forward, Gossip
-from netmesh.links.paths import cheapest_paths
-from netmesh.links.tunnels import Tunnels
+from netmesh.links.topology import AdvertBook
 from netmesh.wire import encode
 from tests.support.links.meshes import TABLE_ID, connected, exchange, open_table, until
 
@@ -28,7 +27,7 @@ async def graph(table, size, edges):
         def refusal(key, own=identity.key):
             return None if frozenset((own, key)) in allowed else "full"
 
-        peer.mesh._greeter._refusal = refusal
+        peer.mesh._handshaker._refusal = refusal
         peers.append(peer)
     await connected(*peers)
     await until(lambda: sum(len(p.mesh.topology.links) for p in peers) == 2 * len(edges))
@@ -76,7 +75,7 @@ async def test_a_forwarder_cannot_read_alter_replay_or_forge():
         assert not any(b"secret" in frame.box for frame in carried)
 
         bob = await table.restart(bob, advertise=table.nowhere)
-        bob.mesh._greeter._refusal = lambda key: "full" if key == ann.key else None
+        bob.mesh._handshaker._refusal = lambda key: "full" if key == ann.key else None
         await connected(eve, bob)
         await until(lambda: bob.route(ann))
         for frame in carried:
@@ -120,10 +119,10 @@ def test_an_edge_needs_the_word_of_both_ends():
 
 def test_adverts_that_are_forged_old_or_from_another_table_are_ignored():
     ann, eve = Identity.generate(), Identity.generate()
-    reader = Book(Identity.generate(), TABLE_ID, 0)
+    reader = AdvertBook(Identity.generate(), TABLE_ID, 0)
 
     def advert(serial, table_id=TABLE_ID, author=ann):
-        book = Book(author, table_id, serial)
+        book = AdvertBook(author, table_id, serial)
         book.issue(bytes(32), (), ())
         return book.signed[author.key]
 
@@ -140,7 +139,7 @@ def test_adverts_that_are_forged_old_or_from_another_table_are_ignored():
 
 def test_a_run_whose_clock_is_behind_outbids_its_old_advert():
     ann = Identity.generate()
-    earlier, later = Book(ann, TABLE_ID, 1000), Book(ann, TABLE_ID, 0)
+    earlier, later = AdvertBook(ann, TABLE_ID, 1000), AdvertBook(ann, TABLE_ID, 0)
     earlier.issue(bytes(32), (), ())
     later.issue(bytes(32), (), ())
     later.learn(earlier.signed[ann.key], lambda _: True)

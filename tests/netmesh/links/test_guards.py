@@ -9,13 +9,13 @@ import trio
 from netmesh.errors import JoinError
 from netmesh.identity import Identity
 from netmesh.links import handshake, topology
-from netmesh.links.book import Book
 from netmesh.links.credentials import Credentials
 from netmesh.links.frames import MAX_FRAME_BYTES, MAX_PEERS, Data, Forward, Note
-from netmesh.links.handshake import Greeter
+from netmesh.links.handshake import Handshaker
 from netmesh.links.limits import GUEST, GUEST_ADVERTS, MEMBER, NOTES
 from netmesh.links.listener import MAX_STRANGERS
 from netmesh.links.pipe import LinkError, Pipe
+from netmesh.links.topology import AdvertBook
 from netmesh.wire import encode
 from tests.support.links.meshes import (
     SECRET,
@@ -31,9 +31,9 @@ from tests.support.links.meshes import (
 async def raw_link(peer, identity):
     """A link to `peer` from someone who has the invite and reads only when the test does."""
     address = peer.mesh.invite().addresses[0]
-    greeter = Greeter(Credentials(identity, TABLE_ID, SECRET), lambda _: None)
-    link = await greeter.call(await Pipe.connect(address), address, direct=True, key=peer.key)
-    link.allowance = MEMBER
+    handshaker = Handshaker(Credentials(identity, TABLE_ID, SECRET), lambda _: None)
+    link = await handshaker.call(await Pipe.connect(address), address, direct=True, key=peer.key)
+    link.limits = MEMBER
     await until(lambda: identity.key in peer.mesh.topology.links)
     return closing(link)
 
@@ -150,7 +150,7 @@ async def test_made_up_keys_do_not_crowd_out_the_roster(monkeypatch):
         with await raw_link(ann, Identity.generate()) as link:
             for _ in range(MAX_PEERS + 20):
                 fake = Identity.generate()
-                book = Book(fake, TABLE_ID, 0)
+                book = AdvertBook(fake, TABLE_ID, 0)
                 book.issue(bytes(32), (), ())
                 link.send(encode(book.signed[fake.key]))
             await push(link)
@@ -176,7 +176,7 @@ async def test_a_flood_of_made_up_adverts_is_not_passed_on():
         ann.mesh.topology.book.learn = counting
         with await raw_link(ann, eve) as link:
             fake = Identity.generate()
-            book = Book(fake, TABLE_ID, 0)
+            book = AdvertBook(fake, TABLE_ID, 0)
             for _ in range(1000):
                 book.expire_own()
                 book.issue(bytes(32), (), ())

@@ -9,7 +9,7 @@ import trio
 
 from netmesh.errors import JoinError, ListenError, NetError
 from netmesh.identity import Identity
-from netmesh.links import handshake, joining
+from netmesh.links import dialer, handshake
 from netmesh.links.address import Address
 from netmesh.links.credentials import Credentials
 from netmesh.links.relay import PUBLIC_RELAYS
@@ -63,7 +63,7 @@ async def test_an_unreachable_host_lists_what_was_tried_and_what_to_do(monkeypat
 
 
 async def test_a_relay_that_is_down(monkeypatch):
-    monkeypatch.setattr(joining, "JOIN_SECONDS", 1)
+    monkeypatch.setattr(dialer, "JOIN_SECONDS", 1)
     async with open_table() as table:
         sentence = await refusal(table, replace(INVITE, addresses=(), relays=(table.nowhere,)))
     assert f"relay {table.nowhere} refused the connection" in sentence
@@ -102,7 +102,7 @@ async def test_a_player_of_another_version_is_reported_even_while_others_are_lin
     async with open_table() as table:
         ann = await table.add()
         await table.add(ann)
-        knock = ann.mesh._greeter.credentials.knock()
+        knock = ann.mesh._handshaker.credentials.knock()
         async with await trio.open_tcp_stream("127.0.0.1", ann.mesh.settings().port) as stream:
             await stream.send_all(b"nmsh" + bytes([version, 1]) + knock)
             assert await stream.receive_some() == b"nmsh\x02\x03"

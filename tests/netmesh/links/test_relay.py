@@ -4,7 +4,7 @@ import pytest
 import trio
 
 from netmesh.errors import JoinError
-from netmesh.links import joining
+from netmesh.links import dialer
 from netmesh.links.address import Address
 from tests.support.links.meshes import connected, exchange, open_table, seat, until
 from tests.support.links.proxy import Proxy
@@ -100,6 +100,6 @@ async def test_an_empty_relay_and_a_ban_behind_it_are_explained(relay, monkeypat
         with pytest.raises(JoinError, match="you were removed"):
             await table.add(ann, hidden=True, identity=eve.identity)
         await ann.stop()
-        monkeypatch.setattr(joining, "JOIN_SECONDS", 1)
+        monkeypatch.setattr(dialer, "JOIN_SECONDS", 1)
         with pytest.raises(JoinError, match="has nobody from this table waiting"):
             await table.add(ann, hidden=True)

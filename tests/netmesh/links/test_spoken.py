@@ -4,7 +4,7 @@ import trio
 from netmesh.errors import JoinError, NetError, SpokenCodeError
 from netmesh.links import spoken_code
 from netmesh.links.address import Address
-from netmesh.links.words import WORDS, read_code
+from netmesh.links.spoken_code import WORDS, read_code
 from tests.support.links.meshes import open_table
 from tests.support.links.proxy import Proxy
 
@@ -28,7 +28,7 @@ def test_a_code_is_read_as_people_type_it():
 async def test_the_right_words_fetch_the_invite_and_a_listener_learns_neither():
     async with open_table() as table:
         ann = await table.add()
-        invite, code = ann.mesh.invite(), ann.mesh.desk.code()
+        invite, code = ann.mesh.invite(), ann.mesh.code_server.code()
         tap = await table.nursery.start(Proxy(invite.addresses[0], record=True).run)
         with pytest.raises(SpokenCodeError, match="4 more tries"):
             await spoken_code.fetch(tap.address, wrong(code))
@@ -40,7 +40,7 @@ async def test_the_right_words_fetch_the_invite_and_a_listener_learns_neither():
 async def test_guesses_run_out_even_in_parallel_until_the_user_asks_for_a_new_code():
     async with open_table() as table:
         ann = await table.add()
-        address, code = ann.mesh.invite().addresses[0], ann.mesh.desk.code()
+        address, code = ann.mesh.invite().addresses[0], ann.mesh.code_server.code()
 
         async def guess():
             with pytest.raises(NetError):
@@ -49,17 +49,17 @@ async def test_guesses_run_out_even_in_parallel_until_the_user_asks_for_a_new_co
         async with trio.open_nursery() as nursery:
             for _ in range(spoken_code.GUESSES + 3):
                 nursery.start_soon(guess)
-        assert ann.mesh.desk.code() is None
+        assert ann.mesh.code_server.code() is None
         with pytest.raises(JoinError, match="guesses ran out"):
             await spoken_code.fetch(address, code)
-        assert await spoken_code.fetch(address, ann.mesh.desk.renew()) == ann.mesh.invite()
+        assert await spoken_code.fetch(address, ann.mesh.code_server.renew()) == ann.mesh.invite()
 
 
 async def test_a_guess_begun_before_the_last_was_spent_is_not_judged(monkeypatch):
     monkeypatch.setattr(spoken_code, "GUESSES", 1)
     async with open_table() as table:
         ann = await table.add()
-        address, code = ann.mesh.invite().addresses[0], ann.mesh.desk.code()
+        address, code = ann.mesh.invite().addresses[0], ann.mesh.code_server.code()
         exchange = spoken_code._Exchange(code, calling=True)
         finish = exchange.finish
 

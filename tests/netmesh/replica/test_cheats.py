@@ -7,7 +7,7 @@ from netmesh.chain.entries import AddMember, Ballot
 from netmesh.chain.events import Said
 from netmesh.replica.convictions import Convictions
 from netmesh.replica.frames import Countersignature, Excerpt, Proposal, Submission
-from netmesh.replica.hard_state import Pledges
+from netmesh.replica.hard_state import HardState
 from netmesh.wire import encode
 from tests.support.log import cheats
 from tests.support.log.builder import ANN, BOB, BY_KEY, CAT, DAN, EVE, Builder
@@ -206,9 +206,9 @@ def test_a_voter_whose_last_signature_is_on_a_dropped_view_still_counts():
     world = World(1, Seated)
     world.table_id = built.table_id
     bob, cat = world.add(BOB, built.store()), world.add(CAT, dropped.store())
-    pledges = Pledges(cat.store, before)
-    pledges.move(ballot)
-    pledges.sign(view.header.mark, [view])
+    hard_state = HardState(cat.store, before)
+    hard_state.move(ballot)
+    hard_state.sign(view.header.mark, [view])
     world.heal()
     assert commits(world, cat, b"on", within=15)
     assert bob.status().convicted == {ANN.key}

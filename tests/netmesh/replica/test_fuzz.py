@@ -86,7 +86,7 @@ def test_a_flood_costs_bounded_memory_and_stalls_nothing(flooder):
         tracemalloc.stop()
     state = victim.replica._state
     assert held < 20_000_000
-    assert len(state.peers.rows) <= MAX_PEERS and len(state.pool.lanes) <= MAX_GUESTS + 1
+    assert len(state.peers.rows) <= MAX_PEERS and len(state.pending.queues) <= MAX_GUESTS + 1
     assert commits(world, world.peers[2], b"through", within=0.2) and views(victim) == before
 
 

@@ -7,12 +7,12 @@ from netmesh.chain.entries import Ballot, Certificate, MemberSignature, NewView
 from netmesh.chain.signatures import sign_complaint, sign_mark, sign_message, sign_vote
 from netmesh.replica.committed import first_certificate
 from netmesh.replica.frames import (
-    Assent,
     Countersignature,
-    Dissent,
     Excerpt,
     Frame,
     Heartbeat,
+    NoObjection,
+    Objection,
     Preview,
     Proposal,
     Submission,
@@ -62,7 +62,7 @@ def test_liars_cannot_wait_out_a_contested_certificate_and_then_halt_the_log():
     restarted.start()
     world.run(2)
     liar.crash(is_noticed=False)
-    base, chain = state_of(first).history.certificate, state_of(first).chain
+    base, chain = state_of(first).committed.certificate, state_of(first).chain
     votes, seals, voted = {}, {}, set()
 
     def beat():
@@ -130,7 +130,7 @@ class Boaster(Cheat):
         if isinstance(frame, Heartbeat):
             tip = replace(self.state.chain.mark, ballot=Ballot(99, self.peer.key))
             frame = replace(frame, tip=tip, certificate=self.peer.store.certificate(0))
-        return [] if isinstance(frame, Assent | Dissent) else [(recipient, frame)]
+        return [] if isinstance(frame, NoObjection | Objection) else [(recipient, frame)]
 
 
 def test_one_who_boasts_does_not_slow_a_returning_member():

@@ -109,7 +109,7 @@ def test_an_honest_sequencer_who_has_barred_the_only_honest_signer(delay):
     signer, liar, absent, _, play = pocket_an_entry(world)
     liar.cheat.open = lambda *_: None
 
-    absent.replica._watch.barred = lambda: [signer.key]
+    absent.replica._detector.barred = lambda: [signer.key]
     on_view(world, absent, lambda: world.after(delay, play, signer))
     world.run(15)
     goes_on(world)
@@ -190,7 +190,7 @@ def test_a_sequencer_cannot_order_a_partners_flood_past_its_rate():
     world = settled(3)
     liar = sequencer_of(world)
     cheats.Cheat(liar)
-    liar.replica._state.rations.ready_at = lambda *_: float("-inf")
+    liar.replica._state.quotas.ready_at = lambda *_: float("-inf")
     liar.act(lambda: [liar.app.say(bytes(2_000_000)) for _ in range(100)])
     world.network.bytes_per_s = 10**9
     world.run(5)
@@ -201,7 +201,7 @@ def test_a_sequencer_cannot_order_a_partners_flood_past_its_rate():
 def test_a_padded_view_is_refused():
     world = settled(3)
     liar, honest, _ = in_line(world)
-    oldest = liar.replica._state.history.certificate
+    oldest = liar.replica._state.committed.certificate
     for number in range(140):
         assert commits(world, honest, b"%d" % number, within=1)
 
@@ -214,7 +214,7 @@ def test_a_padded_view_is_refused():
 
     cheat = Padder(liar)
     goes_on(world)
-    assert len(cheat.padded.payload.stubs) >= 140 and cheat.padded not in honest.store.entries
+    assert len(cheat.padded.payload.headers) >= 140 and cheat.padded not in honest.store.entries
 
 
 @pytest.mark.parametrize("size", [3, 5])

@@ -5,7 +5,15 @@ import pytest
 from netmesh.chain.entries import Batch
 from netmesh.chain.events import Briefing
 from netmesh.chain.signatures import receipt_of, sign_message
-from netmesh.replica.frames import Brief, Confidential, Excerpt, Fetch, Frame, Standing, Submission
+from netmesh.replica.frames import (
+    AccessNotice,
+    BriefingReply,
+    Confidential,
+    Excerpt,
+    Fetch,
+    Frame,
+    Submission,
+)
 from netmesh.replica.readers import NO_LIMIT
 from netmesh.wire import decode, encode
 from tests.support.log.cheats import Cheat
@@ -198,10 +206,10 @@ def test_a_lying_member_cannot_wedge_an_outsider(lie):
             return True
 
         def says(self, recipient, frame):
-            if isinstance(frame, Standing):
+            if isinstance(frame, AccessNotice):
                 shown = {"everything": self.seen[-1], "a stray message": stray, "forged": forged}
                 message = self.rng.choice(self.seen) if lie == "any" else shown.get(lie)
-                frame = Standing(2**50, 0, message and receipt_of(message), None)
+                frame = AccessNotice(2**50, 0, message and receipt_of(message), None)
             return [(recipient, frame)]
 
     Liar(liar)
@@ -219,7 +227,7 @@ def test_a_member_takes_no_receipt_from_a_liar():
     member.act(member.replica.submit, b"mine", b"2", member.now)
     receipt = receipt_of(sign_message(member.identity, world.table_id, 9, b"", b""))
     member.replica.submit(b"next", b"3", member.now)
-    member.replica.receive(liar.key, encode(Standing(99, 0, receipt, None)), member.now)
+    member.replica.receive(liar.key, encode(AccessNotice(99, 0, receipt, None)), member.now)
     assert [said.counter for said in member.replica.waiting()] == [1, 2]
 
 
@@ -240,7 +248,7 @@ def test_briefings_arrive_through_loss_wake_the_application_and_end_with_admissi
     world.network.loss = 0.0
     frames.clear()
     world.run(10)
-    assert not any(isinstance(frame, Brief) for frame in frames)
+    assert not any(isinstance(frame, BriefingReply) for frame in frames)
     second.crash()
     world.run(4)
     assert [each.sender for each in visitor.status().briefings] == [founder.key]
@@ -258,7 +266,7 @@ def test_briefings_are_sent_at_a_bounded_rate():
     for step in range(100):
         founder.act(founder.replica.brief, visitor.key, bytes([step]) * 1_000_000)
         world.run(0.1)
-    assert 3 <= sum(isinstance(frame, Brief) for frame in frames) <= 7
+    assert 3 <= sum(isinstance(frame, BriefingReply) for frame in frames) <= 7
     assert world.run(4, until=lambda: visitor.status().briefings[0].data[0] == 99)
 
 

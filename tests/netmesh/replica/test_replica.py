@@ -140,7 +140,7 @@ def test_a_sleeper_wakes_catches_up_and_blames_nobody(clock_stopped):
     world.run(600)
     sleeper.wake(clock_stopped)
     assert world.run(3, until=lambda: is_settled(world.peers))
-    assert has_said(sleeper, b"missed") and not sleeper.replica._watch.barred()
+    assert has_said(sleeper, b"missed") and not sleeper.replica._detector.suspects()
 
 
 @pytest.mark.parametrize("seed", range(4))

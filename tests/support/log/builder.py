@@ -74,9 +74,9 @@ class Builder:
         votes = [sign_vote(who, self.table_id, ballot, mark) for who, mark in reports.items()]
         votes.sort(key=lambda vote: vote.voter)
         certificate = self.certificates[-1]
-        stubs = {entry.digest: entry.stub for entry in [*self.entries, *others]}
+        headers = {entry.digest: entry.signed_header for entry in [*self.entries, *others]}
         return NewView(
-            certificate, tuple(votes), tally(certificate.mark, votes, stubs).stubs, evidence
+            certificate, tuple(votes), tally(certificate.mark, votes, headers).headers, evidence
         )
 
     def elect(self, sequencer, voters=None, ballot=None):

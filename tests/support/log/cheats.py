@@ -629,10 +629,10 @@ class Smuggler(Cheat):
 
     def says(self, recipient, frame):
         entry, state, key = self.own_batch(frame), self.state, self.puppet.key
-        if not entry or entry.header.parent != state.chain.head or state.wishes is None:
+        if not entry or entry.header.parent != state.chain.head or state.policy is None:
             return [(recipient, frame)]
         counter = state.chain.counters.get(key, 0) + 1
-        body = b"drop" + key if key in state.wishes.members else b"join"
+        body = b"drop" + key if key in state.policy.members else b"join"
         message = sign_message(self.puppet, self.world.table_id, counter, b"", body)
         if body == b"join":
             state.offer(message)

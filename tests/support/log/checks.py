@@ -8,7 +8,7 @@ from netmesh.chain.evidence import find_lies, proposal_of
 from netmesh.replica.committed import CommittedLog
 from netmesh.replica.convictions import Convictions
 from netmesh.replica.frames import Countersignature, Frame, Heartbeat, Voting
-from netmesh.replica.hard_state import Pledges
+from netmesh.replica.hard_state import HardState
 from netmesh.wire import WireError, decode, encode
 
 
@@ -30,12 +30,14 @@ def check_log(world):
     """One history or evidence, and no honest key convicted. Call it once the world has healed."""
     honest = {peer.key for peer in world.honest}
     courts = {peer: Convictions(peer.store) for peer in world.honest}
-    for peer, court in courts.items():
-        assert honest.isdisjoint(court.evidence), f"{peer} convicted an honest peer"
-        assert court.evidence or not court.halt, f"{peer} halted with nobody to blame"
-        if court.evidence:
+    for peer, convictions in courts.items():
+        assert honest.isdisjoint(convictions.evidence), f"{peer} convicted an honest peer"
+        assert convictions.evidence or not convictions.halt, f"{peer} halted with nobody to blame"
+        if convictions.evidence:
             veterans = CommittedLog(peer.store, world.table_id).chain.veterans
-            assert veterans >= court.evidence.keys(), f"{peer} keeps evidence against a stranger"
+            assert veterans >= convictions.evidence.keys(), (
+                f"{peer} keeps evidence against a stranger"
+            )
     for pair in split_pairs(world):
         assert all(courts[peer].evidence for peer in pair), f"{pair} split with no evidence"
         # A founder can give two newcomers a table each. Neither need then stop for the other.
@@ -72,7 +74,9 @@ class Eavesdropper:
             self._order.append((peer, frame))
         if frame[:2] == _VOTING and peer.is_honest:
             vote, stored = decode(frame, Frame).vote, peer.store.certificate().mark
-            assert Pledges(peer.store, stored).ballot >= vote.ballot, f"{peer} could forget a vote"
+            assert HardState(peer.store, stored).ballot >= vote.ballot, (
+                f"{peer} could forget a vote"
+            )
 
     def check(self):
         marks, countersigned, signatures, votes = {}, [], [], []

@@ -18,7 +18,7 @@ class Gang:
         self.rng = Random(world.rng.getrandbits(64))
         self.peers = {}
         self.entries = {}  # by hash
-        self.seals = {}  # honest signatures, by hash and key
+        self.signatures = {}  # honest signatures, by hash and key
         self.votes = {}  # honest votes, by ballot and key
         self.pocket = set()  # entries that it signs for nobody until it chooses
         self.bait = None  # one of those, with the certificate and the members before it
@@ -36,9 +36,11 @@ class Gang:
     def learn(self, sender, frame):
         for entry in getattr(frame, "entries", ()):
             self.entries[entry.digest] = entry
-            self.seals.setdefault(entry.digest, {})[entry.header.ballot.sequencer] = entry.signature
+            self.signatures.setdefault(entry.digest, {})[entry.header.ballot.sequencer] = (
+                entry.signature
+            )
         if isinstance(frame, Countersignature):
-            self.seals.setdefault(frame.digest, {})[sender] = frame.signature
+            self.signatures.setdefault(frame.digest, {})[sender] = frame.signature
         if isinstance(frame, Voting) and sender not in self.peers:
             self.votes.setdefault(frame.ballot, {})[sender] = frame.vote
 
@@ -51,14 +53,16 @@ class Gang:
 
     def view(self, ballot, honest_votes, state, certificate=None, reports=None):
         """A view of these votes and the gang's, who own to nothing past their committed log."""
-        certificate = certificate or state.history.certificate
+        certificate = certificate or state.committed.certificate
         reports = reports or dict.fromkeys(self.voters(state), state.chain.mark)
         votes = [*honest_votes, *(self.vote(key, ballot, mark) for key, mark in reports.items())]
         votes.sort(key=lambda vote: vote.voter)
         known = [*self.entries.values(), *state.store.entries[certificate.index :]]
         with suppress(BrokenTrail):
-            result = tally(certificate.mark, votes, {each.digest: each.stub for each in known})
-            payload = NewView(certificate, tuple(votes), result.stubs, None)
+            result = tally(
+                certificate.mark, votes, {each.digest: each.signed_header for each in known}
+            )
+            payload = NewView(certificate, tuple(votes), result.headers, None)
             return self._make(result.kept, ballot, payload, state)
         return None
 
@@ -84,7 +88,7 @@ class Gang:
         return None
 
     def certificate(self, entry, state):
-        mark, held = entry.header.mark, self.seals.get(entry.digest, {})
+        mark, held = entry.header.mark, self.signatures.get(entry.digest, {})
         chain = self.chain_after(mark, state)
         if chain is None or not chain.signers <= held.keys() | self.peers.keys():
             return None
@@ -104,7 +108,7 @@ class Gang:
         if not self.peers.keys().isdisjoint(keys):
             self.pocket.difference_update(each.digest for each in branch)
         self._send(sender, keys, Excerpt(branch, certificate) if as_excerpt else Proposal(branch))
-        for seal in () if as_excerpt else certificate.seals:
+        for seal in () if as_excerpt else certificate.signatures:
             self._send(seal.key, keys, Countersignature(entry.digest, seal.signature))
         return True
 
@@ -129,7 +133,7 @@ class Gang:
     def _chain(self, index, digest, state):
         if digest not in self._chains:
             if state.store.digest(index) == digest:
-                self._chains[digest] = state.history.chain_at(index)
+                self._chains[digest] = state.committed.chain_at(index)
             elif (entry := self.entries.get(digest)) and (
                 parent := self._chain(index - 1, entry.header.parent, state)
             ):

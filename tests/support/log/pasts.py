@@ -120,7 +120,7 @@ def _first_entries():
         header = replace(entry.header, **fields)
         table_id = table_id or header.mark.digest
         certificate = _sealed(table_id, header.mark, [ANN.key])
-        entry = Entry(header, entry.payload, certificate.seals[0].signature)
+        entry = Entry(header, entry.payload, certificate.signatures[0].signature)
         return table_id, Excerpt((entry,), certificate)
 
     yield "valid first entry", alone()
@@ -208,13 +208,16 @@ def _evidence():
         yield f"{name} as evidence", _ending(built, EjectMember(evidence))
 
 
-def _view(built, ballot, reports, stubs=(), evidence=None):
+def _view(built, ballot, reports, headers=(), evidence=None):
     """Unlike the builder's, it counts nothing itself, so no bug in the count can shape it."""
     votes = [sign_vote(who, built.table_id, ballot, mark) for who, mark in reports.items()]
-    stubs = sorted(stubs, key=lambda entry: (entry.index, entry.digest))
+    headers = sorted(headers, key=lambda entry: (entry.index, entry.digest))
     votes.sort(key=lambda vote: vote.voter)
     return NewView(
-        built.certificates[-1], tuple(votes), tuple(each.stub for each in stubs), evidence
+        built.certificates[-1],
+        tuple(votes),
+        tuple(each.signed_header for each in headers),
+        evidence,
     )
 
 
@@ -240,9 +243,11 @@ def _voters():
             good, votes=(early, *rest), evidence=_fork(built, DAN)
         ),
         "a forged vote": replace(good, votes=(replace(first, signature=FORGED), *rest)),
-        "a view on no certificate": replace(good, certificate=replace(good.certificate, seals=())),
+        "a view on no certificate": replace(
+            good, certificate=replace(good.certificate, signatures=())
+        ),
         "needless evidence": replace(good, evidence=_fork(built, DAN)),
-        "a needless stub": replace(good, stubs=(built.entries[-1].stub,)),
+        "a needless stub": replace(good, headers=(built.entries[-1].signed_header,)),
     }.items():
         yield name, _ending(built, bad, ballot)
     foreign = built.next_ballot(EVE)
@@ -284,13 +289,13 @@ def _reports():
         built = start.fork()
         return built, [built.append(built.batch(BOB, body)) for body in steps]
 
-    def ending(built, reports, stubs, evidence=None):
+    def ending(built, reports, headers, evidence=None):
         marks = {
             who: each.header.mark if isinstance(each, Entry) else each
             for who, each in reports.items()
         }
         marks = dict.fromkeys([BOB, CAT, DAN], head) | marks
-        return _ending(built, _view(base, ballot, marks, stubs, evidence), ballot)
+        return _ending(built, _view(base, ballot, marks, headers, evidence), ballot)
 
     (one, [first]), (two, both), (left, [rival]) = after(b"1"), after(b"1", b"2"), after(b"rival")
     yield "valid kept entry", ending(one, {CAT: first}, [first])
@@ -353,11 +358,11 @@ def _reports():
 def _certificates():
     built = Builder(BOB, CAT)
     table_id, past = _ending(built, built.batch(BOB))
-    seals = past.certificate.seals
+    seals = past.certificate.signatures
     for name, certificate in {
-        "a missing seal": replace(past.certificate, seals=seals[1:]),
+        "a missing seal": replace(past.certificate, signatures=seals[1:]),
         "a forged seal": replace(
-            past.certificate, seals=(replace(seals[0], signature=FORGED), *seals[1:])
+            past.certificate, signatures=(replace(seals[0], signature=FORGED), *seals[1:])
         ),
         "an earlier entry's certificate": built.certificates[-1],
     }.items():

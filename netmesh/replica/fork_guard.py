@@ -13,11 +13,11 @@ from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import is_majority
 from netmesh.chain.entries import MAX_BODY_BYTES, Certificate, Entry, Mark, NewView
 from netmesh.chain.signatures import mark_holds
-from netmesh.replica.frames import Assent, Dissent, Doubt, Excerpt, Frame, Preview
-from netmesh.replica.peers import Peer
-from netmesh.replica.state import State
-from netmesh.replica.timeouts import ANSWER_S, PATIENCE_S, transfer_s
-from netmesh.replica.uncommitted import Node
+from netmesh.replica.frames import CommitCheck, Excerpt, Frame, NoObjection, Objection, Preview
+from netmesh.replica.peers import Fetched, PeerState
+from netmesh.replica.state import ReplicaState
+from netmesh.replica.timeouts import ANSWER_S, CONTESTED_S, PATIENCE_S, transfer_s
+from netmesh.replica.uncommitted import TreeNode
 from netmesh.wire import encode
 
 _ASK_AGAIN_S = 0.3
@@ -33,13 +33,13 @@ class _Question:
     answers: dict[bytes, bool] = field(default_factory=dict)  # whether each has committed it
 
 
-class Inquiry:
-    def __init__(self, state: State) -> None:
+class ForkGuard:
+    def __init__(self, state: ReplicaState) -> None:
         self._state = state
         self._questions: dict[bytes, _Question] = {}
         self._first_doubt_at = float("-inf")  # since we last woke
 
-    def may_open(self, view: NewView, branch: Sequence[Node]) -> bool:
+    def may_open(self, view: NewView, branch: Sequence[TreeNode]) -> bool:
         """Whether we may sign this view of our ballot. `branch` ends in it, or in its parent."""
         state = self._state
         if any(peer.fetched for peer in state.peers.rows.values()):
@@ -56,7 +56,7 @@ class Inquiry:
         preview = Preview(state.ballot, state.chain.index + 1, tip, entries)
         size = min(sum(node.size for node in branch), MAX_BODY_BYTES)
         is_over = self._ask(_subject(preview), preview, entries, [*omitted, *readers], size)
-        return is_over and signers.isdisjoint(state.court.evidence)
+        return is_over and signers.isdisjoint(state.convictions.evidence)
 
     def may_commit(
         self, entries: Sequence[Entry], chain: Chain, certificate: Certificate, is_fetched: bool
@@ -74,15 +74,15 @@ class Inquiry:
         # All are asked, so that a majority's word ends the wait for one who only boasts.
         keys = self._in_earshot(chain.members)
         is_in_doubt = any(self._may_know_more(key, mark) for key in keys)
-        return not is_in_doubt or self._ask(mark.digest, Doubt(mark), entries, keys, 0)
+        return not is_in_doubt or self._ask(mark.digest, CommitCheck(mark), entries, keys, 0)
 
-    def answer_preview(self, key: bytes, peer: Peer, preview: Preview) -> None:
+    def answer_preview(self, key: bytes, peer: PeerState, preview: Preview) -> None:
         state, ballot = self._state, preview.ballot
         node = state.uncommitted.nodes.get(preview.tip)
         if node is None and preview.tip != state.chain.head:
             if state.chain.index >= preview.start and state.may_follow(key):
                 state.has_news = True
-                if self._may_send(peer) and (excerpt := state.history.excerpt(preview.start)):
+                if self._may_send(peer) and (excerpt := state.committed.excerpt(preview.start)):
                     state.send_entries(excerpt, key)
             return
         if node is None or node.mark.ballot != ballot:
@@ -91,36 +91,38 @@ class Inquiry:
             if key != ballot.sequencer or not state.chain.mark.ballot < ballot <= latest:
                 return
             state.note_view(ballot, node)
-        if ballot.sequencer not in state.court.evidence:
-            state.send(Assent(_subject(preview), False), key)
+        if ballot.sequencer not in state.convictions.evidence:
+            state.send(NoObjection(_subject(preview), False), key)
 
-    def answer_doubt(self, key: bytes, peer: Peer, doubt: Doubt) -> None:
-        state, mark, pledges = self._state, doubt.mark, self._state.pledges
+    def answer_commit_check(self, key: bytes, peer: PeerState, check: CommitCheck) -> None:
+        state, mark, hard_state = self._state, check.mark, self._state.hard_state
         has_it = state.store.digest(mark.index) == mark.digest
-        is_passed_over = pledges.signed.ballot > mark.ballot and mark.digest not in pledges.branch
+        is_passed_over = (
+            hard_state.signed.ballot > mark.ballot and mark.digest not in hard_state.branch
+        )
         if has_it or not is_passed_over or not state.may_follow(key):
-            state.send(Assent(mark.digest, has_it), key)
+            state.send(NoObjection(mark.digest, has_it), key)
         elif not self._may_send(peer):
             return
         elif state.chain.mark.ballot <= mark.ballot:
-            state.send_entries(Dissent(mark.digest, tuple(pledges.branch.values()), None), key)
-        elif (rival := state.history.view_after(mark.ballot)) is not None:
-            state.send_entries(Dissent(mark.digest, rival.entries, rival.certificate), key)
+            state.send_entries(Objection(mark.digest, tuple(hard_state.branch.values()), None), key)
+        elif (rival := state.committed.view_after(mark.ballot)) is not None:
+            state.send_entries(Objection(mark.digest, rival.entries, rival.certificate), key)
 
-    def hear_assent(self, key: bytes, assent: Assent) -> None:
-        if (question := self._questions.get(assent.subject)) and key in question.asked:
-            question.answers[key] = assent.has_committed
+    def hear_no_objection(self, key: bytes, answer: NoObjection) -> None:
+        if (question := self._questions.get(answer.subject)) and key in question.asked:
+            question.answers[key] = answer.has_committed
 
-    def hear_dissent(self, key: bytes, dissent: Dissent) -> Excerpt | None:
+    def hear_objection(self, key: bytes, objection: Objection) -> Excerpt | None:
         """Take in the rival that it shows, or return it if it claims to be committed."""
-        state, question = self._state, self._questions.get(dissent.subject)
-        if question is None or not dissent.entries or key not in question.asked:
+        state, question = self._state, self._questions.get(objection.subject)
+        if question is None or not objection.entries or key not in question.asked:
             return None
         question.asked.remove(key)
-        shared = [entry for entry in question.entries if entry.index < dissent.entries[0].index]
-        entries = (*shared, *dissent.entries)
-        if dissent.certificate is not None:
-            return Excerpt(entries, dissent.certificate)
+        shared = [entry for entry in question.entries if entry.index < objection.entries[0].index]
+        entries = (*shared, *objection.entries)
+        if objection.certificate is not None:
+            return Excerpt(entries, objection.certificate)
         state.consider(entries)
         question.answers[key] = False
         return None
@@ -157,7 +159,7 @@ class Inquiry:
 
     def _in_earshot(self, keys: Iterable[bytes]) -> list[bytes]:
         state = self._state
-        others = (key for key in keys if key != state.me and key not in state.court.evidence)
+        others = (key for key in keys if key != state.me and key not in state.convictions.evidence)
         return [key for key in others if not state.peers.is_silent(key)]
 
     def _may_know_more(self, key: bytes, mark: Mark) -> bool:
@@ -176,17 +178,77 @@ class Inquiry:
         for key, peer in state.peers.rows.items():
             later = peer.beat.certificate if peer.beat and key in members else None
             if later is not None and later.mark.ballot > mark.ballot:
-                seals = {seal.key: seal.signature for seal in later.seals if seal.key in members}
-                if is_majority(seals, members) and all(
+                signatures = {
+                    signer.key: signer.signature
+                    for signer in later.signatures
+                    if signer.key in members
+                }
+                if is_majority(signatures, members) and all(
                     mark_holds(state.table_id, signer, later.mark, signature)
-                    for signer, signature in seals.items()
+                    for signer, signature in signatures.items()
                 ):
                     return True
         return False
 
-    def _may_send(self, peer: Peer) -> bool:
+    def _may_send(self, peer: PeerState) -> bool:
         return self._state.clock.now >= peer.served.ready_at
 
 
 def _subject(preview: Preview) -> bytes:
     return sha256(encode((preview.ballot, preview.tip))).digest()
+
+
+def commit_what_is_safe(state: ReplicaState, guard: ForkGuard) -> None:
+    for peer in state.peers.rows.values():
+        if peer.fetched is not None:
+            _commit_fetched(state, guard, peer, peer.fetched)
+    held = sorted(state.locks.held.values(), key=lambda each: each[0].mark.rank, reverse=True)
+    for place, (certificate, since) in enumerate(held):
+        node = state.uncommitted.nodes[certificate.mark.digest]
+        if _is_outbid(state, node.mark):
+            continue
+        if state.locks.is_contested(node.mark):
+            # The next view settles it. If there can be none, the highest certificate does.
+            heard = state.peers.heard().difference(state.convictions.evidence)
+            is_hopeless = not is_majority(heard, state.chain.members)
+            is_safe = place == 0 and is_hopeless and state.clock.overdue(since, CONTESTED_S)
+        else:
+            entries = [each.entry for each in state.uncommitted.branch(node)]
+            is_safe = guard.may_commit(entries, node.chain, certificate, is_fetched=False)
+        if is_safe:
+            state.commit_branch(node, certificate)
+            guard.forget_settled()
+            return
+
+
+def _commit_fetched(
+    state: ReplicaState, guard: ForkGuard, peer: PeerState, fetched: Fetched
+) -> None:
+    chain, certificate = fetched.chain, fetched.certificate
+    entries = [entry for entry in fetched.entries if entry.index > state.chain.index]
+    if not entries or entries[0].header.parent != state.chain.head:
+        peer.fetched = None
+        return
+    if _is_outbid(state, chain.mark):
+        return
+    if state.locks.is_contested(chain.mark):
+        state.consider(entries)
+        state.adopt(certificate)
+    # What is too long to hold uncommitted was so for its signers too: they committed by it.
+    if chain.head in state.locks.held:
+        peer.fetched = None
+    elif guard.may_commit(entries, chain, certificate, is_fetched=True):
+        peer.fetched = None
+        state.commit(entries, chain, certificate)
+        state.has_news = True
+        guard.forget_settled()
+
+
+def _is_outbid(state: ReplicaState, mark: Mark) -> bool:
+    """Whether we have fetched a history with a later ballot's certificate and without the entry."""
+    return any(
+        rival.chain.mark.ballot > mark.ballot
+        and all(entry.digest != mark.digest for entry in rival.entries)
+        for peer in state.peers.rows.values()
+        if (rival := peer.fetched) is not None
+    )

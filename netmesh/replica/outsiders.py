@@ -1,0 +1,152 @@
+"""What we tell outsiders, who cannot see the log: how they stand, and the application's news."""
+
+from hashlib import sha256
+
+from netmesh.chain.entries import message_size
+from netmesh.chain.events import Briefing
+from netmesh.chain.signatures import receipt_holds
+from netmesh.replica.frames import (
+    MAX_BRIEFING_BYTES,
+    AccessNotice,
+    BriefingReply,
+    BriefingRequest,
+    Submission,
+)
+from netmesh.replica.peers import MAX_PEERS, PeerState
+from netmesh.replica.readers import NO_LIMIT
+from netmesh.replica.state import ReplicaState
+from netmesh.replica.timeouts import HEARTBEAT_S, RESEND_S, Allowance, transfer_s
+
+_BRIEF_S = 0.02
+_OUTSIDERS_AT_ONCE = 8  # keys cost nothing, so outsiders also share a limit
+_OFFERED_BYTES = 64_000_000
+
+
+class Gatekeeper:
+    def __init__(self, state: ReplicaState) -> None:
+        self._state = state
+        self._briefings: dict[bytes, bytes] = {}  # each key's digest, oldest first
+        self._data: dict[bytes, bytes] = {}  # by digest, since most outsiders get the same
+        self._all = Allowance(burst_s=1.0)
+        self._told: frozenset[bytes] = frozenset()
+
+    def outsiders(self) -> frozenset[bytes]:
+        state = self._state
+        if state.peers.rows.keys() <= state.chain.members:
+            return frozenset()
+        return frozenset(k for k in state.peers.heard() if k != state.me and not state.may_read(k))
+
+    def brief(self, key: bytes, data: bytes) -> None:
+        if len(data) > MAX_BRIEFING_BYTES:
+            raise ValueError(f"a briefing holds up to {MAX_BRIEFING_BYTES} bytes")
+        digest, heard = sha256(data).digest(), self._state.peers.heard()
+        self._briefings.pop(key, None)
+        self._briefings[key], self._data[digest] = digest, data
+        while True:
+            self._data = {digest: self._data[digest] for digest in self._briefings.values()}
+            size = sum(map(len, self._data.values()))
+            if len(self._briefings) <= MAX_PEERS and size <= _OFFERED_BYTES:
+                return
+            del self._briefings[min(self._briefings, key=heard.__contains__)]
+
+    def tell(self) -> list[bytes]:
+        """Tell each outsider how it stands, on news and each second. Returns those just let in."""
+        state, outsiders = self._state, self.outsiders()
+        takes_posts = bool(outsiders) and state.is_member and not state.gatekeepers()
+        for key in sorted(outsiders) if state.policy else ():
+            peer = state.peers.rows[key]
+            receipt, briefing = state.committed.receipt(key), self._briefings.get(key)
+            news = max(0, state.limit(key)), receipt, briefing, takes_posts
+            if news != peer.told or state.clock.now >= peer.told_at + HEARTBEAT_S * 0.9:
+                peer.told, peer.told_at = news, state.clock.now
+                # First, so that an outsider knows its counter before it can have anything to say.
+                state.output.insert(0, (key, AccessNotice(state.chain.index, *news)))
+        if outsiders == self._told:
+            return []
+        admitted = sorted(filter(state.may_read, self._told - outsiders))
+        for key in admitted:
+            state.send(AccessNotice(state.chain.index, NO_LIMIT, None, None), key)
+        self._told = outsiders
+        state.changes += 1
+        return admitted
+
+    def answer(self, key: bytes, peer: PeerState) -> None:
+        state, now = self._state, self._state.clock.now
+        digest = self._briefings.get(key)
+        if digest is None or state.may_read(key):
+            return
+        if now >= max(peer.briefed.ready_at, self._all.ready_at):
+            cost_s = _BRIEF_S + transfer_s(len(self._data[digest]))
+            peer.briefed.charge(now, cost_s)
+            self._all.charge(now, cost_s / _OUTSIDERS_AT_ONCE)
+            state.send(BriefingReply(self._data[digest]), key)
+
+
+_KEPT_BYTES = 32_000_000
+
+
+class Outsider:
+    def __init__(self, state: ReplicaState) -> None:
+        self._state = state
+
+    def hear(self, key: bytes, peer: PeerState, notice: AccessNotice) -> None:
+        state, now, receipt = self._state, self._state.clock.now, notice.receipt
+        before = peer.notice
+        if notice.limit == NO_LIMIT:
+            state.changes += peer.briefing is not None
+            peer.notice, peer.briefing, peer.admitted = None, None, notice.index
+            return
+        if notice.index < peer.admitted:
+            return  # overtaken on the way
+        if receipt is not None and not receipt_holds(state.table_id, state.me, receipt):
+            return
+        peer.notice, peer.notice_at = notice, now
+        if key not in state.gatekeepers():
+            return
+        if receipt is not None and state.outbox.believe(receipt):
+            state.changes += 1
+        if before is None or before.receipt != receipt:
+            peer.posted = 0
+        held = peer.briefing[0] if peer.briefing else None
+        is_new = before is None or before.briefing != notice.briefing
+        if notice.briefing not in (None, held) and (is_new or now >= peer.request_at):
+            peer.request_at = now + RESEND_S / 2
+            state.send(BriefingRequest(), key)
+
+    def take(self, peer: PeerState, brief: BriefingReply) -> None:
+        if peer.notice is None or peer.notice.briefing is None:
+            return
+        peer.briefing = sha256(brief.data).digest(), brief.data
+        self._state.changes += 1
+        held = {key: row.briefing for key, row in self._state.peers.rows.items() if row.briefing}
+        while sum(len(data) for _, data in held.values()) > _KEPT_BYTES:
+            largest = max(held, key=lambda key: len(held[key][1]))
+            del held[largest]
+            self._state.peers.rows[largest].briefing = None
+
+    def briefings(self) -> tuple[Briefing, ...]:
+        state = self._state
+        return tuple(
+            Briefing(key, notice.index, briefing[1])
+            for key, notice in sorted(state.gatekeepers().items())
+            if (briefing := state.peers.rows[key].briefing) and notice.index > state.chain.index
+        )
+
+    def post(self) -> None:
+        """Send each keeper what follows the last of our messages that it has committed."""
+        state = self._state
+        if not state.outbox.messages():
+            return
+        for key, notice in sorted(state.gatekeepers().items()):
+            if not notice.takes_posts:
+                continue
+            peer = state.peers.rows[key]
+            committed = notice.receipt.counter if notice.receipt else 0
+            window = state.outbox.window(state.is_veteran, committed)
+            delay = RESEND_S + transfer_s(sum(map(message_size, window)))
+            if window and state.clock.passed(peer.posted_at + delay):
+                peer.posted = 0
+            for message in window:
+                if message.counter > peer.posted:
+                    peer.posted, peer.posted_at = message.counter, state.clock.now
+                    state.send(Submission(message), key)
