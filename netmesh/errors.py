@@ -23,3 +23,10 @@ class JoinError(NetError):
 
 class SpokenCodeError(NetError):
     """The spoken code is wrong, or its guesses have run out."""
+
+
+def errors_in(error: BaseException) -> list[BaseException]:
+    """The errors in an exception group, however deeply nested, or else the error by itself."""
+    if isinstance(error, BaseExceptionGroup):
+        return [leaf for each in error.exceptions for leaf in errors_in(each)]
+    return [error]

@@ -1,13 +1,13 @@
 """Runs a replica on trio: feeds it frames and time, and sends what it releases."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
 import trio
 
 from netmesh.chain.events import LogStatus, Said
-from netmesh.errors import NetError
+from netmesh.errors import NetError, errors_in
 from netmesh.identity import Identity
 from netmesh.links import spoken_code as spoken
 from netmesh.links.address import Address
@@ -27,104 +27,10 @@ from netmesh.links.wakeups import Flag
 from netmesh.replica.replica import Replica
 from netmesh.store.interface import Store
 
-_NOTES_WAITING = 256
-_LOOK_SECONDS = 0.2
-
-
-class Driver:
-    """The mesh's inbox. Every frame read in one turn of the scheduler shares one disk sync."""
-
-    def __init__(self, replica: Replica, store: Store, on_change: Callable[[], None]) -> None:
-        self.wanted: frozenset[bytes] = frozenset()
-        self.barred: frozenset[bytes] = frozenset()
-        self._note_sender, self.notes = trio.open_memory_channel[tuple[bytes, bytes]](
-            _NOTES_WAITING
-        )
-        self._replica = replica
-        self._store = store
-        self._on_change = on_change
-        self._work = Flag()
-        self._status = replica.status(trio.current_time())
-        self._reachable: frozenset[bytes] = frozenset()
-        self._mesh_changed = True
-        self._look_at = 0.0
-        self._changes = 0
-        self._saved: NetSettings | None = None
-
-    def frame(self, sender: bytes, frame: bytes, now: float) -> None:
-        self._replica.receive(sender, frame, now)
-        if self._replica.has_work:  # most countersignatures complete nothing yet
-            self._work.set()
-
-    def note(self, sender: bytes, data: bytes) -> None:
-        if self._replica.may_chat(sender):
-            with suppress(trio.WouldBlock, trio.BrokenResourceError):
-                self._note_sender.send_nowait((sender, data))
-
-    def committed(self) -> int:
-        return self._status.index
-
-    def measured(self) -> None:
-        self._on_change()
-
-    def mesh_changed(self) -> None:
-        self._mesh_changed = True
-        self._work.set()
-
-    def set_roster(self, wanted: frozenset[bytes], barred: frozenset[bytes]) -> None:
-        if (wanted, barred) != (self.wanted, self.barred):
-            self.wanted, self.barred, self._look_at = wanted, barred, 0
-        self._work.set()
-
-    def wake(self) -> None:
-        self._work.set()
-
-    async def run(self, mesh: Mesh) -> None:
-        while True:
-            with trio.move_on_at(self._replica.next_tick):
-                await self._work.wait()
-            self.step(mesh)
-
-    def step(self, mesh: Mesh) -> None:
-        replica, now = self._replica, trio.current_time()
-        is_routine = self._status.can_commit and self._status.caught_up and now < self._look_at
-        if self._mesh_changed:
-            self._mesh_changed = is_routine = False
-            self._follow_mesh(mesh, now)
-        if now >= replica.next_tick:
-            replica.tick(now)
-        for recipient, frame in replica.flush():
-            # Not to a link that is newer than the replica's knowledge: it may lead to an outsider.
-            mesh.router.send_each(
-                self._reachable if recipient is None else [recipient], Data(frame)
-            )
-        mesh.router.flush()
-        has_changed, self._changes = replica.changes != self._changes, replica.changes
-        if is_routine and replica.index == self._status.index and not has_changed:
-            return
-        status, self._look_at = replica.status(now), now + _LOOK_SECONDS
-        mesh.topology.veterans = replica.veterans
-        # A barred member keeps its links, since its removal may need its signature.
-        roster, barred = self.wanted | status.members, self.barred - status.members
-        mesh.topology.set_roster(roster, barred, status.caught_up)
-        if has_changed or status != self._status:
-            self._status = status
-            self._on_change()
-
-    def _follow_mesh(self, mesh: Mesh, now: float) -> None:
-        if mesh.topology.reachable != self._reachable:
-            self._reachable = mesh.topology.reachable
-            self._replica.reachable(self._reachable, now)
-        settings = mesh.settings()
-        if settings != self._saved:
-            save_settings(self._store, settings)
-            self._store.sync()
-            self._saved = settings
-        self._on_change()
-
-
 __all__ = ["NetOptions", "Node", "Route", "fetch_invite", "open_node", "stored_access"]
 
+_MAX_NOTES = 256
+_STATUS_SECONDS = 0.2
 _DRAIN_SECONDS = 3.0
 _DRAIN_POLL_SECONDS = 0.05
 
@@ -132,18 +38,17 @@ _DRAIN_POLL_SECONDS = 0.05
 class Node:
     """Made by `open_node`, and used only from the trio thread that opened it."""
 
-    def __init__(self, replica: Replica, driver: Driver, mesh: Mesh, changed: Flag) -> None:
+    def __init__(self, replica: Replica, driver: "_Driver", mesh: Mesh) -> None:
         self.replica = replica
         # (author, bytes) of each note from another peer. Notes that nobody reads are dropped.
         self.notes: trio.MemoryReceiveChannel[tuple[bytes, bytes]] = driver.notes
         self._driver = driver
         self._mesh = mesh
-        self._changed = changed
 
     def submit(self, body: bytes, turn: bytes) -> None:
         """Put a message on its way to the log. Nothing leaves before the caller next awaits."""
         self.replica.submit(body, turn, trio.current_time())
-        self._driver.wake()
+        self._driver.work.set()
 
     def applied(
         self,
@@ -159,7 +64,7 @@ class Node:
     def brief(self, key: bytes, data: bytes) -> None:
         """Give an outsider these bytes in place of the last."""
         self.replica.brief(key, data)
-        self._driver.wake()
+        self._driver.work.set()
 
     def waiting(self) -> list[Said]:
         """Every signed message that we hold and that has not committed."""
@@ -167,7 +72,7 @@ class Node:
 
     async def changed(self) -> None:
         """Wait until commits, status or routes have changed since this last returned."""
-        await self._changed.wait()
+        await self._driver.changed.wait()
 
     def status(self) -> LogStatus:
         return self.replica.status(trio.current_time())
@@ -241,10 +146,8 @@ async def open_node(
     own tasks, such as StoreError, comes out as itself and not in a group.
     """
     settings = choose_settings(load_settings(store), options, table_id, secret, invite)
-    changed = Flag()
     replica = Replica(identity, store, table_id, trio.current_time())
-    driver = Driver(replica, store, changed.set)
-    driver.barred = frozenset(settings.barred)
+    driver = _Driver(replica, store, frozenset(settings.barred))
     with await listen(settings.listen, settings.port) as listener:
         try:
             async with trio.open_nursery() as nursery:
@@ -252,10 +155,12 @@ async def open_node(
                 await mesh.start(invite)
                 driver.step(mesh)
                 nursery.start_soon(driver.run, mesh)
-                yield Node(replica, driver, mesh, changed)
+                yield Node(replica, driver, mesh)
                 nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
-            error = _lone(group)
+            error, *others = errors_in(group)
+            if any(repr(other) != repr(error) for other in others):
+                raise
         else:
             return
     raise error
@@ -277,9 +182,92 @@ async def fetch_invite(address: Address | str, words: str) -> Invite:
     return replace(invite, addresses=addresses)
 
 
-def _lone(error: BaseException) -> BaseException:
-    """The error itself, if a group holds just one or only copies of one."""
-    if not isinstance(error, BaseExceptionGroup):
-        return error
-    inner = [_lone(each) for each in error.exceptions]
-    return inner[0] if len({repr(each) for each in inner}) == 1 else error
+class _Driver:
+    """Feeds the replica frames and time, and sends what it returns. It is the mesh's inbox.
+
+    All the frames that arrive in one turn of trio's scheduler share one step and one disk sync.
+    """
+
+    def __init__(self, replica: Replica, store: Store, barred: frozenset[bytes]) -> None:
+        self.work = Flag()  # set to ask for a step
+        self.changed = Flag()  # set when the application has something to look at
+        self._note_sender, self.notes = trio.open_memory_channel[tuple[bytes, bytes]](_MAX_NOTES)
+        self._replica = replica
+        self._store = store
+        self._wanted, self._barred = frozenset[bytes](), barred
+        self._status = replica.status(trio.current_time())
+        self._status_due_at = 0.0
+        self._changes = 0
+        self._reachable: frozenset[bytes] = frozenset()
+        self._mesh_changed = True
+        self._saved: NetSettings | None = None
+
+    def frame(self, sender: bytes, frame: bytes, now: float) -> None:
+        self._replica.receive(sender, frame, now)
+        if self._replica.next_tick <= now:  # most countersignatures complete nothing yet
+            self.work.set()
+
+    def note(self, sender: bytes, data: bytes) -> None:
+        if self._replica.may_chat(sender):
+            with suppress(trio.WouldBlock, trio.BrokenResourceError):
+                self._note_sender.send_nowait((sender, data))
+
+    def committed(self) -> int:
+        return self._status.index
+
+    def measured(self) -> None:
+        self.changed.set()
+
+    def mesh_changed(self) -> None:
+        self._mesh_changed, self._status_due_at = True, 0.0
+        self.work.set()
+
+    def set_roster(self, wanted: frozenset[bytes], barred: frozenset[bytes]) -> None:
+        if (wanted, barred) != (self._wanted, self._barred):
+            self._wanted, self._barred, self._status_due_at = wanted, barred, 0.0
+        self.work.set()
+
+    async def run(self, mesh: Mesh) -> None:
+        while True:
+            with trio.move_on_at(self._replica.next_tick):
+                await self.work.wait()
+            self.step(mesh)
+
+    def step(self, mesh: Mesh) -> None:
+        replica, now = self._replica, trio.current_time()
+        if self._mesh_changed:
+            self._follow_mesh(mesh, now)
+        replica.tick(now)
+        for recipient, frame in replica.flush():
+            # Not to a link that is newer than the replica's knowledge: it may lead to an outsider.
+            keys = self._reachable if recipient is None else [recipient]
+            mesh.router.send_each(keys, Data(frame))
+        mesh.router.flush()
+        has_news = replica.changes != self._changes or replica.index != self._status.index
+        if has_news or now >= self._status_due_at:
+            self._report(mesh, now, has_news)
+
+    def _report(self, mesh: Mesh, now: float, has_news: bool) -> None:
+        status = self._replica.status(now)
+        # The status is slow to work out, and a healthy log's seldom changes between commits.
+        is_healthy = status.can_commit and status.caught_up
+        self._status_due_at = now + _STATUS_SECONDS if is_healthy else now
+        mesh.topology.veterans = self._replica.veterans
+        # A barred member keeps its links, since its removal may need its signature.
+        roster, barred = self._wanted | status.members, self._barred - status.members
+        mesh.topology.set_roster(roster, barred, status.caught_up)
+        if has_news or status != self._status:
+            self._status, self._changes = status, self._replica.changes
+            self.changed.set()
+
+    def _follow_mesh(self, mesh: Mesh, now: float) -> None:
+        self._mesh_changed = False
+        if mesh.topology.reachable != self._reachable:
+            self._reachable = mesh.topology.reachable
+            self._replica.reachable(self._reachable, now)
+        settings = mesh.settings()
+        if settings != self._saved:
+            save_settings(self._store, settings)
+            self._store.sync()
+            self._saved = settings
+        self.changed.set()

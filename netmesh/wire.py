@@ -1,7 +1,7 @@
 """Canonical MessagePack: every value has one encoding, and no other is accepted."""
 
 from functools import cache
-from typing import Any, TypeVar, overload
+from typing import Annotated, Any, TypeVar, overload
 
 import msgspec
 
@@ -9,6 +9,13 @@ LOG_VERSION = 1  # of what is signed and stored, which must stay valid for good
 LINK_VERSION = 2  # of the frames between running programs; only the newest is spoken
 
 T = TypeVar("T")
+Key = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
+Digest = Key
+Signature = Annotated[bytes, msgspec.Meta(min_length=64, max_length=64)]
+
+
+class Record(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """A value that is encoded as the array of its fields."""
 
 
 class WireError(ValueError):

@@ -24,14 +24,13 @@ from netmesh.chain.entries import (
     Mark,
     Message,
     NewView,
-    Record,
     digest_of,
 )
-from netmesh.chain.events import Convicted, Elected, Event, Founded, Joined, Left, Said
+from netmesh.chain.events import Convicted, Event, Said
 from netmesh.chain.evidence import evidence_holds, proposal_of
 from netmesh.chain.signatures import mark_holds, message_holds, signed_holds, vote_holds
 from netmesh.identity import fingerprint
-from netmesh.wire import LOG_VERSION, WireError, decode, encode
+from netmesh.wire import LOG_VERSION, Record, WireError, decode, encode
 
 _MOST_ROUNDS_SKIPPED = 2**24  # or a lone member could use up the rounds
 _NOTHING = Mark(Ballot(0, bytes(32)), 0, -1, NO_PARENT)
@@ -176,23 +175,22 @@ class Chain(Struct):
         if isinstance(payload, Genesis):
             self.members = self.veterans = frozenset([ballot.sequencer])
             self.views = {ballot: self.members}
-            return [Founded(ballot.sequencer, payload.body)]
-        if isinstance(payload, NewView):
+        elif isinstance(payload, NewView):
             signers = frozenset(vote.voter for vote in payload.votes)
             oldest = payload.certificate.mark.ballot
             self.views = {b: s for b, s in self.views.items() if b >= oldest} | {ballot: signers}
-            return [Elected(ballot.sequencer, signers)]
-        key = _subject(payload)
-        self.former, self.changed_at = self.members, entry.index
-        if isinstance(payload, AddMember):
-            self.members |= {key}
-            self.veterans |= {key}
-            return [Joined(key)]
-        self.members -= {key}
-        if isinstance(payload, EjectMember):
-            self.convicted |= {key}
-            return [Convicted(key), Left(key)]
-        return [Left(key)]
+        else:
+            key = _subject(payload)
+            self.former, self.changed_at = self.members, entry.index
+            if isinstance(payload, AddMember):
+                self.members |= {key}
+                self.veterans |= {key}
+            else:
+                self.members -= {key}
+            if isinstance(payload, EjectMember):
+                self.convicted |= {key}
+                return [Convicted(key)]
+        return []
 
     def _check(self, entry: Entry, mark: Mark) -> None:
         payload = entry.payload

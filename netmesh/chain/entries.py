@@ -5,9 +5,9 @@ from hashlib import sha256
 from itertools import pairwise
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from netmesh.wire import encode
+from netmesh.wire import Digest, Key, Record, Signature, encode
 
 MAX_BODY_BYTES = 9_000_000
 MAX_TURN_BYTES = 64
@@ -17,15 +17,8 @@ MAX_AUTHORS = 4096
 MAX_HEADERS = 4096
 NO_PARENT = bytes(32)
 
-Key = Annotated[bytes, Meta(min_length=32, max_length=32)]
-Digest = Key
-Signature = Annotated[bytes, Meta(min_length=64, max_length=64)]
 Count = Annotated[int, Meta(ge=0, le=2**62)]
 Body = Annotated[bytes, Meta(max_length=MAX_BODY_BYTES)]
-
-
-class Record(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
-    """A value that is encoded as the array of its fields."""
 
 
 class Ballot(Record, frozen=True, order=True):

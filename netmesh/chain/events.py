@@ -3,13 +3,6 @@
 from msgspec import Struct
 
 
-class Founded(Struct, frozen=True):
-    """The first entry. The founder is the only member; no `Joined` follows for him."""
-
-    founder: bytes
-    body: bytes
-
-
 class Said(Struct, frozen=True):
     author: bytes
     counter: int
@@ -18,26 +11,13 @@ class Said(Struct, frozen=True):
     signed: bytes  # the whole signed message, which `chain.check_message` checks alone
 
 
-class Joined(Struct, frozen=True):
-    key: bytes
-
-
-class Left(Struct, frozen=True):
-    key: bytes
-
-
 class Convicted(Struct, frozen=True):
     """The key signed a lie about the log and is never a member again. `Left` follows."""
 
     key: bytes
 
 
-class Elected(Struct, frozen=True):
-    sequencer: bytes
-    signers: frozenset[bytes]
-
-
-Event = Founded | Said | Joined | Left | Convicted | Elected
+Event = Said | Convicted
 
 
 class Briefing(Struct, frozen=True):

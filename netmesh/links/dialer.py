@@ -10,12 +10,13 @@ from netmesh.errors import JoinError
 from netmesh.links.address import Address
 from netmesh.links.handshake import Handshaker, OtherVersion, Rejection, handshaking
 from netmesh.links.invite import Invite
-from netmesh.links.limits import GUEST_DIALS, Bucket
+from netmesh.links.limits import GUEST_DIALS
 from netmesh.links.link import Link
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.links.relay import Displaced, Side, await_partner, shake_hands
 from netmesh.links.topology import Topology
 from netmesh.links.wakeups import Signal
+from netmesh.rate_limit import Bucket
 
 # Of two peers the lower key dials first, which usually saves a second handshake.
 _DEFER_SECONDS = 0.3
@@ -28,6 +29,7 @@ _STEADY_LINK_SECONDS = 5.0
 # A NAT may silently forget an idle connection, so a wait at a relay is renewed.
 _RELAY_WAIT_SECONDS = 30.0
 _CALLING_SECONDS = 2.0
+JOIN_SECONDS = 12.0
 
 
 class Dialer:
@@ -43,17 +45,32 @@ class Dialer:
     ) -> None:
         self.contacts: dict[bytes, tuple[Address, ...]] = {}
         # While `joining`, why each address and relay has failed so far.
-        self.failures: dict[Address, LinkError] = {}
+        self._failures: dict[Address, LinkError] = {}
         self.joining = False
         self.last_rejection: str | None = None
         self.last_mismatch: str | None = None  # the same, for another version
         self._topology = topology
         self._handshaker = handshaker
-        self.relays = relays
+        self._relays = relays
         self._adopt = adopt
         self._changed = changed
         self._guest_dials = Bucket()
         self._proven: dict[bytes, Address] = {}
+
+    async def await_first_link(self, invite: Invite) -> None:
+        """Wait until a newcomer has a link, or raise JoinError with what was tried."""
+
+        def is_hopeless() -> bool:
+            # A relay that is down may be restarting, so only a member's "no" ends the wait there.
+            refused = [isinstance(self._failures.get(relay), Rejection) for relay in self._relays]
+            return self._direct_routes_failed() and (not refused or any(refused))
+
+        with trio.move_on_after(JOIN_SECONDS):
+            await self._changed.until(lambda: self._topology.links or is_hopeless())
+        if not self._topology.links:
+            raise JoinError(self._why_not_joined(invite))
+        self.joining = False
+        self._changed.fire()
 
     def update_contacts(self, remembered: Mapping[bytes, tuple[Address, ...]]) -> None:
         """An advert replaces remembered addresses, except one that has worked."""
@@ -69,7 +86,7 @@ class Dialer:
     async def run(self) -> None:
         tasks: dict[bytes, trio.CancelScope] = {}
         async with trio.open_nursery() as nursery:
-            for relay in self.relays:
+            for relay in self._relays:
                 nursery.start_soon(self._attend, relay)
             while True:
                 for key in tasks.keys() - self.contacts.keys():
@@ -82,7 +99,7 @@ class Dialer:
     async def _pursue(self, key: bytes, scope: trio.CancelScope) -> None:
         with scope:
             async with trio.open_nursery() as nursery:
-                for rank, relay in enumerate(self.relays, 1):
+                for rank, relay in enumerate(self._relays, 1):
                     nursery.start_soon(self._keep_relayed, key, relay, rank)
                 await self._keep_direct(key)
 
@@ -145,44 +162,34 @@ class Dialer:
             await self._changed.until(needed)
             await trio.sleep(_jitter(rank * _RELAY_HEAD_START_SECONDS))
             if needed():
-                await self._meet(relay, token, side, key, _RELAY_WAIT_SECONDS, needed)
+                await self._meet(relay, token, key, side, _RELAY_WAIT_SECONDS, needed)
 
     async def _attend(self, relay: Address) -> None:
         """Wait at the join token for newcomers, or call there while we need the table ourselves."""
         token = self._handshaker.credentials.relay_token()
         with trio.move_on_after(_RELAY_HEAD_START_SECONDS):
-            await self._changed.until(lambda: not self.joining or self.direct_routes_failed())
+            await self._changed.until(lambda: not self.joining or self._direct_routes_failed())
+        meet = partial(self._meet, relay, token, None)
         patience = _CALLING_SECONDS
         while True:
             if self.joining:
-                await self._meet(
-                    relay, token, Side.CALLER, None, _RELAY_WAIT_SECONDS, lambda: self.joining
-                )
+                await meet(Side.CALLER, _RELAY_WAIT_SECONDS, lambda: self.joining)
             elif self._is_stranded():
                 # The table may have gone on with people we never met. Others may be stranded
                 # too, so we take both sides by turns, at uneven times.
-                await self._meet(relay, token, Side.CALLER, None, _CALLING_SECONDS, lambda: True)
-                await self._meet(
-                    relay, token, Side.ANSWERER, None, _jitter(2 * patience), lambda: True
-                )
+                await meet(Side.CALLER, _CALLING_SECONDS, lambda: True)
+                await meet(Side.ANSWERER, _jitter(2 * patience), lambda: True)
                 patience = min(2 * patience, _RELAY_WAIT_SECONDS)
             else:
                 patience = _CALLING_SECONDS
-                await self._meet(
-                    relay,
-                    token,
-                    Side.ANSWERER,
-                    None,
-                    _RELAY_WAIT_SECONDS,
-                    lambda: not self._is_stranded(),
-                )
+                await meet(Side.ANSWERER, _RELAY_WAIT_SECONDS, lambda: not self._is_stranded())
 
     async def _meet(
         self,
         relay: Address,
         token: bytes,
-        side: Side,
         key: bytes | None,
+        side: Side,
         seconds: float,
         wanted: Callable[[], bool],
     ) -> None:
@@ -215,19 +222,37 @@ class Dialer:
 
     def _failed(self, address: Address, error: LinkError) -> None:
         if isinstance(error, Rejection):
-            who = f"the player behind relay {address}" if address in self.relays else address
+            who = f"the player behind relay {address}" if address in self._relays else address
             self.last_rejection = f"{who} {error}"
             if isinstance(error, OtherVersion):
                 self.note_mismatch(self.last_rejection)
-        if self.joining and not isinstance(self.failures.get(address), Rejection):
-            self.failures[address] = error
+        if self.joining and not isinstance(self._failures.get(address), Rejection):
+            self._failures[address] = error
             self._changed.fire()
 
     def note_mismatch(self, sentence: str) -> None:
         self.last_mismatch = self.last_mismatch or sentence
 
-    def direct_routes_failed(self) -> bool:
-        return all(a in self.failures for addresses in self.contacts.values() for a in addresses)
+    def _direct_routes_failed(self) -> bool:
+        return all(a in self._failures for addresses in self.contacts.values() for a in addresses)
+
+    def _why_not_joined(self, invite: Invite) -> str:
+        if self.last_rejection:
+            return f"Could not join: {self.last_rejection}."
+        failures, relays = self._failures, self._relays
+        tried = [f"{each} {failures.get(each, 'did not answer')}" for each in invite.addresses]
+        nobody = "has nobody from this table waiting"
+        tried += [f"relay {relay} {failures.get(relay, nobody)}" for relay in relays]
+        if not relays:
+            advice = (
+                "check that the table is still open and that its firewall lets you in; from "
+                "another network, ask for an invite made with --internet or --relay"
+            )
+        elif all(relay in failures for relay in relays):
+            advice = "check your internet connection, or ask for an invite with another --relay"
+        else:
+            advice = "check that the table is still open, or ask a player there for a new invite"
+        return f"Could not reach the table ({'; '.join(tried) or 'no address is known'}): {advice}."
 
     def _may_dial(self, key: bytes) -> bool:
         """Made-up keys with made-up addresses must not turn us into a port scanner."""
@@ -260,43 +285,3 @@ class Dialer:
 
 def _jitter(seconds: float) -> float:
     return seconds * random.uniform(0.5, 1.0)
-
-
-JOIN_SECONDS = 12.0
-
-
-async def await_first_link(
-    invite: Invite, topology: Topology, dialer: Dialer, changed: Signal
-) -> None:
-    def hopeless() -> bool:
-        # A relay that is down may be restarting, so only a member's "no" ends the wait there.
-        refused = [isinstance(dialer.failures.get(relay), Rejection) for relay in dialer.relays]
-        return dialer.direct_routes_failed() and (not refused or any(refused))
-
-    with trio.move_on_after(JOIN_SECONDS):
-        await changed.until(lambda: topology.links or hopeless())
-    if not topology.links:
-        if dialer.last_rejection:
-            raise JoinError(f"Could not join: {dialer.last_rejection}.")
-        raise JoinError(_report(invite.addresses, dialer.relays, dialer.failures))
-    dialer.joining = False
-    changed.fire()
-
-
-def _report(
-    addresses: tuple[Address, ...],
-    relays: tuple[Address, ...],
-    failures: Mapping[Address, LinkError],
-) -> str:
-    tried = [f"{address} {failures.get(address, 'did not answer')}" for address in addresses]
-    tried += [f"relay {r} {failures.get(r, 'has nobody from this table waiting')}" for r in relays]
-    if not relays:
-        advice = (
-            "check that the table is still open and that its firewall lets you in; from another "
-            "network, ask for an invite made with --internet or --relay"
-        )
-    elif all(relay in failures for relay in relays):
-        advice = "check your internet connection, or ask for an invite made with another --relay"
-    else:
-        advice = "check that the table is still open, or ask a player there for a new invite"
-    return f"Could not reach the table ({'; '.join(tried) or 'no address is known'}): {advice}."

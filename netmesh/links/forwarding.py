@@ -15,6 +15,8 @@ Graph = Mapping[bytes, Collection[bytes]]
 Path = tuple[bytes, ...]
 
 _UNANSWERED_BEATS = 3
+_WINDOW = 1024
+_MAX_TUNNELS = 1024
 
 
 def cheapest_paths(graph: Graph, start: bytes, strikes: Mapping[bytes, int]) -> dict[bytes, Path]:
@@ -67,10 +69,6 @@ class ForwardedPath:
         self.strikes.update(self.path[1:-1])
         self._unanswered, self._lossy = 0, False
         return True
-
-
-_WINDOW = 1024
-_MAX_TUNNELS = 1024
 
 
 class Tunnel:

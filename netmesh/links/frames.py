@@ -6,6 +6,7 @@ import msgspec
 
 from netmesh.links.address import Address
 from netmesh.links.invite import MAX_ADDRESSES
+from netmesh.wire import Key, Record, Signature
 
 MAX_LOG_FRAME_BYTES = 16 * 1024 * 1024
 # Room for the envelope of a forwarded frame around the largest frame of the log.
@@ -14,50 +15,45 @@ MAX_NOTE_BYTES = 4096
 MAX_PEERS = 64
 MAX_PATH_KEYS = 16
 
-Key = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 Nonce = Annotated[bytes, msgspec.Meta(min_length=16, max_length=16)]
 Addresses = Annotated[tuple[Address, ...], msgspec.Meta(max_length=MAX_ADDRESSES)]
 Reason = Literal["barred", "full", "self"]
 
 
-class _Frame(msgspec.Struct, frozen=True, array_like=True):
-    pass
-
-
-class Hello(_Frame, frozen=True, tag=0):
+class Hello(Record, frozen=True, tag=0):
     """The first frame. `run` is new at each start of the program, `nonce` on each link."""
 
     run: Nonce
     nonce: Nonce
 
 
-class Refusal(_Frame, frozen=True, tag=1):
+class Refusal(Record, frozen=True, tag=1):
     """Sent in place of Hello."""
 
     reason: Reason
 
 
-class Data(_Frame, frozen=True, tag=2):
+class Data(Record, frozen=True, tag=2):
     """One frame of the log."""
 
     frame: bytes
 
 
-class Note(_Frame, frozen=True, tag=3):
+class Note(Record, frozen=True, tag=3):
     """Bytes from the application that stay out of the log."""
 
     data: Annotated[bytes, msgspec.Meta(max_length=MAX_NOTE_BYTES)]
 
 
-class Ping(_Frame, frozen=True, tag=4):
+class Ping(Record, frozen=True, tag=4):
     """`stamp` is the sender's clock in microseconds; `sent` counts what he had forwarded to us."""
 
     stamp: Count
     sent: Count
 
 
-class Pong(_Frame, frozen=True, tag=5):
+class Pong(Record, frozen=True, tag=5):
     """The ping's stamp, how many forwarded frames never came, and our committed index."""
 
     stamp: Count
@@ -65,14 +61,14 @@ class Pong(_Frame, frozen=True, tag=5):
     index: int
 
 
-class Gossip(_Frame, frozen=True, tag=6):
+class Gossip(Record, frozen=True, tag=6):
     """An encoded Advert under its author's signature."""
 
     advert: Annotated[bytes, msgspec.Meta(max_length=8192)]
-    signature: Annotated[bytes, msgspec.Meta(min_length=64, max_length=64)]
+    signature: Signature
 
 
-class Forward(_Frame, frozen=True, tag=7):
+class Forward(Record, frozen=True, tag=7):
     """A Message sealed by the first key of `path` for the last, carried by those between."""
 
     path: Annotated[tuple[Key, ...], msgspec.Meta(min_length=3, max_length=MAX_PATH_KEYS)]
@@ -80,7 +76,7 @@ class Forward(_Frame, frozen=True, tag=7):
     box: bytes
 
 
-class Advert(msgspec.Struct, frozen=True, array_like=True):
+class Advert(Record, frozen=True):
     """Where a peer listens and whom it has links to. A higher serial replaces a lower one."""
 
     key: Key

@@ -20,6 +20,13 @@ from netmesh.links.pipe import LinkError, Pipe
 from netmesh.wire import LINK_VERSION, WireError, decode, encode
 
 _MAGIC = b"nmsh"
+HANDSHAKE_SECONDS = 6.0
+_GREETING_BYTES = 64
+_REFUSALS: dict[Reason, str] = {
+    "barred": "says that you were removed from this table",
+    "full": "has too many visitors already: try again later",
+    "self": "has your own key: a second player on one machine needs another --home",
+}
 
 
 class Opcode(IntEnum):
@@ -92,15 +99,6 @@ async def _see_off(pipe: Pipe) -> None:
     with suppress(LinkError):
         for _ in range(4):
             await pipe.receive()
-
-
-HANDSHAKE_SECONDS = 6.0
-_GREETING_BYTES = 64
-_REFUSALS: dict[Reason, str] = {
-    "barred": "says that you were removed from this table",
-    "full": "has too many visitors already: try again later",
-    "self": "has your own key: a second player on one machine needs another --home",
-}
 
 
 @contextmanager

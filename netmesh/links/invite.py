@@ -16,7 +16,7 @@ import msgspec
 
 from netmesh.errors import InviteError
 from netmesh.links.address import Address
-from netmesh.wire import LINK_VERSION, WireError, decode, encode
+from netmesh.wire import LINK_VERSION, Digest, Key, Record, WireError, decode, encode
 
 SECRET_BYTES = 16
 MAX_ADDRESSES = 8
@@ -31,13 +31,11 @@ _GROUP_BYTES = 5
 _GROUP_CHARACTERS = 8
 _SHORTEST_CODE = 140
 
-_Hash = Annotated[bytes, msgspec.Meta(min_length=32, max_length=32)]
 
-
-class _Body(msgspec.Struct, frozen=True, array_like=True):
+class _Body(Record, frozen=True):
     secret: Annotated[bytes, msgspec.Meta(min_length=SECRET_BYTES, max_length=SECRET_BYTES)]
-    table_id: _Hash
-    inviter: _Hash
+    table_id: Digest
+    inviter: Key
     addresses: Annotated[tuple[bytes, ...], msgspec.Meta(max_length=MAX_ADDRESSES)]
     relays: Annotated[tuple[bytes, ...], msgspec.Meta(max_length=MAX_RELAYS)]
 
@@ -54,15 +52,8 @@ class Invite:
 
     @property
     def code(self) -> str:
-        body = encode(
-            _Body(
-                self.secret,
-                self.table_id,
-                self.inviter,
-                tuple(map(_pack, self.addresses)),
-                tuple(map(_pack, self.relays)),
-            )
-        )
+        addresses, relays = tuple(map(_pack, self.addresses)), tuple(map(_pack, self.relays))
+        body = encode(_Body(self.secret, self.table_id, self.inviter, addresses, relays))
         data = bytes([LINK_VERSION]) + len(body).to_bytes(2) + body
         data = data.ljust(_total_bytes(len(body)) - _CHECKSUM_BYTES, b"\0")
         return _PREFIX + base64.b32encode(data + _checksum(data)).decode("ascii").lower()

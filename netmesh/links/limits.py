@@ -3,17 +3,12 @@
 from dataclasses import dataclass
 
 from netmesh.links.frames import MAX_FRAME_BYTES
+from netmesh.rate_limit import Rate
 
 _MEBIBYTE = 1024 * 1024
 _BYTES_PER_TOKEN = 16 * 1024
 
 MAX_GUEST_LINKS = 24
-
-
-@dataclass(frozen=True)
-class Rate:
-    per_second: float
-    burst: float
 
 
 @dataclass(frozen=True)
@@ -37,29 +32,3 @@ GUEST_DIALS = Rate(5, 100)
 
 def frame_cost(size: int) -> float:
     return 1 + size / _BYTES_PER_TOKEN
-
-
-class Bucket:
-    """A token bucket. The rate comes with each call, because a guest can become a member."""
-
-    def __init__(self) -> None:
-        self._used = 0.0
-        self._updated = 0.0
-
-    def charge(self, rate: Rate, cost: float, now: float) -> float:
-        """Spend, into debt if need be, and return the seconds until the debt is paid."""
-        self._refill(rate, now)
-        self._used += cost
-        return max(0.0, self._used - rate.burst) / rate.per_second
-
-    def take(self, rate: Rate, cost: float, now: float) -> bool:
-        """Spend only if a token is left; a large cost may still run into debt."""
-        self._refill(rate, now)
-        if self._used + 1 > rate.burst:
-            return False
-        self._used += cost
-        return True
-
-    def _refill(self, rate: Rate, now: float) -> None:
-        self._used = max(0.0, self._used - (now - self._updated) * rate.per_second)
-        self._updated = now

@@ -19,16 +19,32 @@ from netmesh.links.handshake import (
     read_request,
     reject,
 )
-from netmesh.links.limits import Bucket, Rate
 from netmesh.links.link import Link
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.links.spoken_code import CodeServer
+from netmesh.rate_limit import Bucket, Rate
 
 MAX_STRANGERS = 64
 MAX_HANDSHAKES = 32
 _ACCEPTS = Rate(500, 500)
 _HANDSHAKES_PER_HOST = Rate(20, 100)
 _HOSTS_REMEMBERED = 1024
+DEFAULT_PORT = 7457
+EVERYWHERE = "::"
+_BACKLOG = 128
+_MOST_PER_FAMILY = {4: 4, 6: 2}
+# Bridges to containers and virtual machines: no friend is on the other side of these.
+_INTERNAL_ADAPTERS = (
+    "docker",
+    "br-",
+    "veth",
+    "Hyper-V",
+    "virbr",
+    "vmnet",
+    "vboxnet",
+    "cni",
+    "podman",
+)
 
 
 class _WaitingRoom:
@@ -119,24 +135,6 @@ class Listener:
             self._greeted.clear()
         bucket = self._greeted.setdefault(host, Bucket())
         return bucket.take(_HANDSHAKES_PER_HOST, 1, trio.current_time())
-
-
-DEFAULT_PORT = 7457
-EVERYWHERE = "::"
-_BACKLOG = 128
-_MOST_PER_FAMILY = {4: 4, 6: 2}
-# Bridges to containers and virtual machines: no friend is on the other side of these.
-_INTERNAL_ADAPTERS = (
-    "docker",
-    "br-",
-    "veth",
-    "Hyper-V",
-    "virbr",
-    "vmnet",
-    "vboxnet",
-    "cni",
-    "podman",
-)
 
 
 async def listen(wanted: Address, preferred_port: int) -> socket.socket:

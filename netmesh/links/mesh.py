@@ -11,7 +11,7 @@ from netmesh.errors import JoinError
 from netmesh.identity import Identity
 from netmesh.links.address import Address
 from netmesh.links.credentials import Credentials
-from netmesh.links.dialer import Dialer, await_first_link
+from netmesh.links.dialer import Dialer
 from netmesh.links.frames import MAX_PEERS
 from netmesh.links.handshake import Handshaker
 from netmesh.links.invite import MAX_ADDRESSES, Invite
@@ -86,7 +86,7 @@ class Mesh:
         if maps_port:
             self._nursery.start_soon(self.mapping.keep, self._find_addresses)
         if invite is not None:
-            await await_first_link(invite, self.topology, self._dialer, self._settled)
+            await self._dialer.await_first_link(invite)
         elif maps_port:
             with trio.move_on_after(_MAPPING_WAIT_SECONDS):
                 await self.mapping.tried.wait()

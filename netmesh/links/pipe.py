@@ -12,6 +12,7 @@ from typing import Self
 
 import trio
 
+from netmesh.errors import errors_in
 from netmesh.links.address import Address
 
 CONNECT_SECONDS = 5.0
@@ -91,7 +92,7 @@ def _why_not_connected(error: OSError) -> str:
     if isinstance(error, socket.gaierror):
         return "is a name that could not be looked up"
     # trio reports the failure of each of a name's addresses in a group.
-    causes = error.__cause__.exceptions if isinstance(error.__cause__, ExceptionGroup) else (error,)
+    causes = errors_in(error.__cause__ or error)
     if any(isinstance(cause, ConnectionRefusedError) for cause in causes):
         return "refused the connection"
     if any(isinstance(cause, OSError) and cause.errno in _NO_ROUTE for cause in causes):

@@ -10,10 +10,11 @@ from typing import Literal, Protocol
 from netmesh.links.address import Address
 from netmesh.links.forwarding import ForwardedPath, Path, Tunnel
 from netmesh.links.frames import Data, Deliverable, Forward, Frame, Gossip, Note, Ping, Pong
-from netmesh.links.limits import GUEST_ADVERTS, NOTES, PINGS, Bucket, frame_cost
+from netmesh.links.limits import GUEST_ADVERTS, NOTES, PINGS, frame_cost
 from netmesh.links.link import Link
 from netmesh.links.pipe import LinkError
 from netmesh.links.topology import Topology
+from netmesh.rate_limit import Bucket
 from netmesh.wire import WireError, decode, encode
 
 _BEATS_PER_PING = 2
@@ -71,10 +72,6 @@ class Router:
         self._peers: dict[bytes, _PeerStats] = {}
         self._paths: dict[bytes, Path] = {}
         self._beats = 0
-
-    def send(self, recipient: bytes | None, message: Data | Note) -> None:
-        """Queue a message for one peer, or with None for all. One out of reach misses it."""
-        self.send_each(self.in_reach() if recipient is None else (recipient,), message)
 
     def in_reach(self) -> set[bytes]:
         return self._links.keys() | self._paths

@@ -16,8 +16,8 @@ from netmesh.links.address import Address
 from netmesh.links.credentials import derive
 from netmesh.links.handshake import Opcode, Rejection, expect, opening, reject
 from netmesh.links.invite import Invite
-from netmesh.links.limits import Bucket, Rate
 from netmesh.links.pipe import LinkError, Pipe
+from netmesh.rate_limit import Bucket, Rate
 
 CODE_WORDS = 3
 

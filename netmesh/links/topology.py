@@ -10,6 +10,10 @@ from netmesh.links.limits import GUEST, MAX_GUEST_LINKS, MEMBER, POSSIBLE_MEMBER
 from netmesh.links.link import Link
 from netmesh.wire import LINK_VERSION, WireError, decode, encode
 
+_STALE_BEATS = 3
+_DEAD_BEATS = 7
+_BEATS_PER_ADVERT = 60
+
 
 class AdvertBook:
     def __init__(self, identity: Identity, table_id: bytes, first_serial: int) -> None:
@@ -59,11 +63,6 @@ class AdvertBook:
     def forget(self, key: bytes) -> None:
         self.adverts.pop(key, None)
         self.signed.pop(key, None)
-
-
-_STALE_BEATS = 3
-_DEAD_BEATS = 7
-_BEATS_PER_ADVERT = 60
 
 
 class Topology:

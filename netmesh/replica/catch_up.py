@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Certificate, Entry
-from netmesh.replica.forks import Forks, extend
+from netmesh.rate_limit import Bucket, Rate
+from netmesh.replica.forks import ForkJudge, extend
 from netmesh.replica.frames import Excerpt, Fetch, Heartbeat
 from netmesh.replica.peers import Fetched, PeerState
-from netmesh.replica.state import ReplicaState
-from netmesh.replica.timeouts import RESEND_S, Allowance
+from netmesh.replica.state import SERVING, ReplicaState
+from netmesh.replica.timeouts import RESEND_S
 
 _SERVED_FETCH_S = 0.005
-_STRANGERS_AT_ONCE = 3  # keys cost nothing, so strangers also share a limit
+# Seconds of serving. Anyone can make up keys, so all strangers also share one limit.
+_ALL_STRANGERS = Rate(3, 3)
 _LONGEST_WAIT_S = 8.0
 _AFTER_VERDICT_S = 30.0  # before we fetch the same rival history again
 _PROBE_STEP = 32
@@ -24,8 +26,8 @@ class CatchUp:
         self._state = state
         self._source: PeerState | None = None
         self._answered: PeerState | None = None  # the last source
-        self._forks = Forks(state)
-        self._strangers = Allowance(burst_s=1.0)
+        self._forks = ForkJudge(state)
+        self._strangers = Bucket()
         self.has_leads = False  # someone may be worth asking
 
     def note(self, peer: PeerState, beat: Heartbeat) -> None:
@@ -101,9 +103,9 @@ class CatchUp:
         if excerpt is not None:
             peer.told = None
             cost_s += state.send_entries(excerpt, key)
-        peer.served.charge(now, _SERVED_FETCH_S)
+        peer.served.charge(SERVING, _SERVED_FETCH_S, now)
         if is_stranger:
-            self._strangers.charge(now, cost_s / _STRANGERS_AT_ONCE)
+            self._strangers.charge(_ALL_STRANGERS, cost_s, now)
 
     def receive(self, key: bytes, peer: PeerState, excerpt: Excerpt) -> None:
         """An answer, however late; or a halted member's proof that we should halt too."""

@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 
 from netmesh.chain.chain import Chain
-from netmesh.chain.entries import Evidence, Record
+from netmesh.chain.entries import Evidence
 from netmesh.chain.evidence import evidence_holds
 from netmesh.replica.frames import Accusation, Excerpt
 from netmesh.store.interface import Store, load, load_all
-from netmesh.wire import encode
+from netmesh.wire import Record, encode
 
 _EVIDENCE = "log/evidence/"
 _HALT = "log/halt"
 
 
 class Halt(Record, frozen=True):
-    reason: str
+    reason: str  # unused and now left empty, but stored records have the field
     rival: Excerpt  # the other history, from the entry where it leaves ours
 
 

@@ -28,6 +28,9 @@ from netmesh.replica.quotas import MOST_HEADERS
 from netmesh.replica.state import ReplicaState
 from netmesh.replica.timeouts import RESEND_S, VOTES_S, transfer_s
 
+# Entries off our history are vouched for by one signature only, so a liar could make up any number.
+_LONGEST_DEAD_TRAIL = 48
+
 
 class Election:
     def __init__(self, state: ReplicaState, detector: FailureDetector) -> None:
@@ -58,7 +61,7 @@ class Election:
         state, hard_state = self._state, self._state.hard_state
         state.called_for = ballot = self._ballot_called_for()
         # There is no way back down, and to a newcomer the founder alone looks like a majority.
-        if ballot > state.ballot and (state.is_member or state.is_joining(state.me)):
+        if ballot > state.ballot and state.may_vote:
             self._detector.suspect_before_moving()
             state.move(ballot)
             state.has_news = True
@@ -72,15 +75,10 @@ class Election:
             state.needs_review = state.has_news = True
 
     def vote(self) -> None:
-        """Send our vote, and again now and then, until the ballot has a view.
-
-        A newcomer votes too: his own addition may be the entry that is kept.
-        """
+        """Send our vote, and again now and then, until the ballot has a view."""
         state = self._state
         ballot, last = state.ballot, state.hard_state.signed
-        if last.ballot >= ballot:
-            return
-        if state.view() is not None or not (state.is_member or state.is_joining(state.me)):
+        if last.ballot >= ballot or state.view() is not None or not state.may_vote:
             return
         if self._voted and self._voted[0] == ballot and not state.clock.passed(self._voted[1]):
             return
@@ -110,10 +108,6 @@ class Election:
         if len(ballots) < most:
             return self._state.ballot
         return next_ballot(sorted(ballots)[-most], chain.members)
-
-
-# Entries off our history are vouched for by one signature only, so a liar could make up any number.
-_LONGEST_DEAD_TRAIL = 48
 
 
 def receive_vote(state: ReplicaState, sender: bytes, voting: Voting) -> None:

@@ -1,26 +1,262 @@
-"""Two histories have certificates: convict who made them, and stop if the table is torn.
+"""Asking the others before a step that a lie could turn into a fork, and answering them.
 
-A rival proves a lie, and not that anyone believed it. The founder can always make up another past,
-and a signer can keep back the certificate of an entry that was then dropped. So we stop only if
-those who are still with us are no majority, which a minority of liars cannot bring about.
+Two majorities may share only liars. So a view that leaves out someone within earshot is shown to
+them before it is signed, and a certificate that a later view may have passed over is shown before
+it is committed by. Whoever knows of a rival says so; whoever keeps quiet is waited for a second.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
 
 from netmesh.chain.chain import Chain, ChainError
 from netmesh.chain.election_rule import is_majority
-from netmesh.chain.entries import Batch, Entry
+from netmesh.chain.entries import MAX_BODY_BYTES, Batch, Certificate, Entry, Mark, NewView
 from netmesh.chain.evidence import find_lies_in
-from netmesh.identity import fingerprint
+from netmesh.chain.signatures import mark_holds
 from netmesh.replica.convictions import Halt
-from netmesh.replica.frames import Excerpt
+from netmesh.replica.frames import CommitCheck, Excerpt, Frame, NoObjection, Objection, Preview
+from netmesh.replica.peers import Fetched, PeerState
 from netmesh.replica.state import ReplicaState
+from netmesh.replica.timeouts import ANSWER_S, CONTESTED_S, PATIENCE_S, transfer_s
+from netmesh.replica.uncommitted import TreeNode
+from netmesh.wire import encode
+
+_ASK_AGAIN_S = 0.3
+_QUESTIONS_KEPT = 128
 
 
-class Forks:
+@dataclass(slots=True)
+class _Question:
+    since: float
+    entries: Sequence[Entry]  # from our committed log to the entry in question
+    asked_at: float = float("-inf")
+    asked: set[bytes] = field(default_factory=set)
+    answers: dict[bytes, bool] = field(default_factory=dict)  # whether each has committed it
+
+
+class ForkGuard:
     def __init__(self, state: ReplicaState) -> None:
         self._state = state
-        self._rival: tuple[Excerpt, set[bytes]] | None = None  # the latest, and whom it accuses
+        self._questions: dict[bytes, _Question] = {}
+        self._first_doubt_at = float("-inf")  # since we last woke
+
+    def commit_what_is_safe(self) -> None:
+        state = self._state
+        for peer in state.peers.rows.values():
+            if peer.fetched is not None:
+                self._commit_fetched(peer, peer.fetched)
+        held = sorted(state.locks.held.values(), key=lambda each: each[0].mark.rank, reverse=True)
+        for place, (certificate, since) in enumerate(held):
+            node = state.uncommitted.nodes[certificate.mark.digest]
+            if self._is_outbid(node.mark):
+                continue
+            entries = state.uncommitted.entries_to(node)
+            if state.locks.is_contested(node.mark):
+                # The next view settles it. If there can be none, the highest certificate does.
+                heard = state.peers.heard().difference(state.convictions.evidence)
+                is_hopeless = not is_majority(heard, state.chain.members)
+                is_safe = place == 0 and is_hopeless and state.clock.overdue(since, CONTESTED_S)
+            else:
+                is_safe = self.may_commit(entries, node.chain, certificate, is_fetched=False)
+            if is_safe:
+                state.quotas.charge(entries, state.chain)  # catching up is not charged
+                state.commit(entries, node.chain, certificate)
+                self._forget_settled()
+                return
+
+    def may_open(self, view: NewView, branch: Sequence[TreeNode]) -> bool:
+        """Whether we may sign this view of our ballot. `branch` ends in it, or in its parent."""
+        state = self._state
+        if any(peer.fetched for peer in state.peers.rows.values()):
+            return False
+        members = state.chain.members.union(*(node.chain.members for node in branch))
+        signers = {vote.voter for vote in view.votes}
+        omitted = self._in_earshot(members - signers)
+        if not omitted:
+            return True
+        state.check_votes(view.votes)
+        readers = filter(state.may_follow, state.peers.heard() - members - {state.me})
+        tip = branch[-1].mark.digest if branch else state.chain.head
+        entries = tuple(node.entry for node in branch)
+        preview = Preview(state.ballot, state.chain.index + 1, tip, entries)
+        size = min(sum(node.size for node in branch), MAX_BODY_BYTES)
+        is_over = self._ask(_subject(preview), preview, entries, [*omitted, *readers], size)
+        return is_over and signers.isdisjoint(state.convictions.evidence)
+
+    def may_commit(
+        self, entries: Sequence[Entry], chain: Chain, certificate: Certificate, is_fetched: bool
+    ) -> bool:
+        """Whether we can have missed no later view, or the others know of none that drops it."""
+        state, mark = self._state, certificate.mark
+        is_fresh = state.clock.now < state.clock.awake_since + PATIENCE_S
+        if not (
+            is_fetched or is_fresh or mark.ballot < state.latest_ballot or self._is_outranked(mark)
+        ):
+            return True
+        answers = self._questions[mark.digest].answers if mark.digest in self._questions else {}
+        if is_majority([key for key, has_it in answers.items() if has_it], chain.members):
+            return True
+        # All are asked, so that a majority's word ends the wait for one who only boasts.
+        keys = self._in_earshot(chain.members)
+        is_in_doubt = any(self._may_know_more(key, mark) for key in keys)
+        return not is_in_doubt or self._ask(mark.digest, CommitCheck(mark), entries, keys, 0)
+
+    def answer_preview(self, key: bytes, peer: PeerState, preview: Preview) -> None:
+        state, ballot = self._state, preview.ballot
+        node = state.uncommitted.nodes.get(preview.tip)
+        if node is None and preview.tip != state.chain.head:
+            if state.chain.index >= preview.start and state.may_follow(key):
+                state.has_news = True
+                if self._may_send(peer) and (excerpt := state.committed.excerpt(preview.start)):
+                    state.send_entries(excerpt, key)
+            return
+        if node is None or node.mark.ballot != ballot:
+            # The sequencer's own draft, since to propose a view is to sign it.
+            latest = state.latest_ballot if state.chain.index else state.ballot
+            if key != ballot.sequencer or not state.chain.mark.ballot < ballot <= latest:
+                return
+            state.note_view(ballot, node)
+        if ballot.sequencer not in state.convictions.evidence:
+            state.send(NoObjection(_subject(preview), False), key)
+
+    def answer_commit_check(self, key: bytes, peer: PeerState, check: CommitCheck) -> None:
+        state, mark, hard_state = self._state, check.mark, self._state.hard_state
+        has_it = state.store.digest(mark.index) == mark.digest
+        is_passed_over = (
+            hard_state.signed.ballot > mark.ballot and mark.digest not in hard_state.branch
+        )
+        if has_it or not is_passed_over or not state.may_follow(key):
+            state.send(NoObjection(mark.digest, has_it), key)
+        elif not self._may_send(peer):
+            return
+        elif state.chain.mark.ballot <= mark.ballot:
+            state.send_entries(Objection(mark.digest, tuple(hard_state.branch.values()), None), key)
+        elif (rival := state.committed.view_after(mark.ballot)) is not None:
+            state.send_entries(Objection(mark.digest, rival.entries, rival.certificate), key)
+
+    def hear_no_objection(self, key: bytes, answer: NoObjection) -> None:
+        if (question := self._questions.get(answer.subject)) and key in question.asked:
+            question.answers[key] = answer.has_committed
+
+    def hear_objection(self, key: bytes, objection: Objection) -> Excerpt | None:
+        """Take in the rival that it shows, or return it if it claims to be committed."""
+        state, question = self._state, self._questions.get(objection.subject)
+        if question is None or not objection.entries or key not in question.asked:
+            return None
+        question.asked.remove(key)
+        shared = [entry for entry in question.entries if entry.index < objection.entries[0].index]
+        entries = (*shared, *objection.entries)
+        if objection.certificate is not None:
+            return Excerpt(entries, objection.certificate)
+        state.consider(entries)
+        question.answers[key] = False
+        return None
+
+    def _forget_settled(self) -> None:
+        index = self._state.chain.index
+        self._questions = {
+            subject: question
+            for subject, question in self._questions.items()
+            if not question.entries or question.entries[-1].index > index
+        }
+
+    def _ask(
+        self, subject: bytes, frame: Frame, entries: Sequence[Entry], keys: list[bytes], size: int
+    ) -> bool:
+        """Ask, and again now and then. Says whether all have answered or had time to."""
+        state, clock = self._state, self._state.clock
+        question = self._questions.setdefault(subject, _Question(clock.now, entries))
+        if len(self._questions) > _QUESTIONS_KEPT:
+            del self._questions[next(iter(self._questions))]
+        awaited = sorted(key for key in keys if key not in question.answers)
+        if not awaited or clock.overdue(question.since, ANSWER_S + transfer_s(size)):
+            return True
+        if clock.passed(question.asked_at + _ASK_AGAIN_S + transfer_s(size)):
+            question.asked_at = clock.now
+            clock.passed(clock.now + _ASK_AGAIN_S + transfer_s(size))
+            state.has_news = True
+            question.asked.update(awaited)
+            for key in awaited:
+                state.send(frame, key)
+                if (peer := state.peers.rows.get(key)) is not None:
+                    peer.questioned_at = clock.now
+        return False
+
+    def _in_earshot(self, keys: Iterable[bytes]) -> list[bytes]:
+        state = self._state
+        others = (key for key in keys if key != state.me and key not in state.convictions.evidence)
+        return [key for key in others if not state.peers.is_silent(key)]
+
+    def _may_know_more(self, key: bytes, mark: Mark) -> bool:
+        state, clock, peer = self._state, self._state.clock, self._state.peers.rows.get(key)
+        if peer is None or peer.beat is None or peer.heard_at < clock.awake_since:
+            if self._first_doubt_at < clock.awake_since:
+                self._first_doubt_at = clock.now
+            return not clock.passed(self._first_doubt_at + ANSWER_S)
+        head = peer.beat.certificate.mark if peer.beat.certificate else None
+        is_later = any(each and each.ballot > mark.ballot for each in (head, peer.beat.tip))
+        return head != mark and (is_later or mark.ballot < state.latest_ballot)
+
+    def _is_outranked(self, mark: Mark) -> bool:
+        """Whether a heartbeat shows that most members have signed under a later ballot."""
+        state, members = self._state, self._state.chain.members
+        for key, peer in state.peers.rows.items():
+            later = peer.beat.certificate if peer.beat and key in members else None
+            if later is not None and later.mark.ballot > mark.ballot:
+                signatures = {
+                    signer.key: signer.signature
+                    for signer in later.signatures
+                    if signer.key in members
+                }
+                if is_majority(signatures, members) and all(
+                    mark_holds(state.table_id, signer, later.mark, signature)
+                    for signer, signature in signatures.items()
+                ):
+                    return True
+        return False
+
+    def _may_send(self, peer: PeerState) -> bool:
+        return self._state.clock.now >= peer.served.ready_at
+
+    def _commit_fetched(self, peer: PeerState, fetched: Fetched) -> None:
+        state, chain, certificate = self._state, fetched.chain, fetched.certificate
+        entries = [entry for entry in fetched.entries if entry.index > state.chain.index]
+        if not entries or entries[0].header.parent != state.chain.head:
+            peer.fetched = None
+            return
+        if self._is_outbid(chain.mark):
+            return
+        if state.locks.is_contested(chain.mark):
+            state.consider(entries)
+            state.adopt(certificate)
+        # What is too long to hold uncommitted was so for its signers too: they committed by it.
+        if chain.head in state.locks.held:
+            peer.fetched = None
+        elif self.may_commit(entries, chain, certificate, is_fetched=True):
+            peer.fetched = None
+            state.commit(entries, chain, certificate)
+            state.has_news = True
+            self._forget_settled()
+
+    def _is_outbid(self, mark: Mark) -> bool:
+        """Whether we have fetched a history that has a later ballot and lacks the entry."""
+        return any(
+            rival.chain.mark.ballot > mark.ballot
+            and all(entry.digest != mark.digest for entry in rival.entries)
+            for peer in self._state.peers.rows.values()
+            if (rival := peer.fetched) is not None
+        )
+
+
+def _subject(preview: Preview) -> bytes:
+    return sha256(encode((preview.ballot, preview.tip))).digest()
+
+
+class ForkJudge:
+    def __init__(self, state: ReplicaState) -> None:
+        self._state = state
+        self._rival: Excerpt | None = None  # the latest one seen
 
     def judge(self, fork: Chain, rival: Excerpt) -> None:
         """`fork` is the state that both histories share."""
@@ -29,27 +265,22 @@ class Forks:
         if ours is None:
             return
         certificates = [ours.certificate, rival.certificate, state.store.certificate_from(start)]
-        lies = list(find_lies_in([*ours.entries, *rival.entries], filter(None, certificates)))
-        state.convict(lies)
+        state.convict(find_lies_in([*ours.entries, *rival.entries], filter(None, certificates)))
         if extend(fork, rival.entries) is not None:
-            self._rival = rival, {lie.signed.key for lie in lies}
+            self._rival = rival
             self.halt_if_torn()
 
     def halt_if_torn(self) -> None:
-        state, evidence = self._state, self._state.convictions.evidence
-        if self._rival is None or state.convictions.halt is not None or not evidence:
+        state, rival, evidence = self._state, self._rival, self._state.convictions.evidence
+        if rival is None or state.convictions.halt is not None or not evidence:
             return
-        rival, accused = self._rival
         rows = state.peers.rows.items()
         gone = {key for key, peer in rows if peer.is_apart or (peer.beat and peer.beat.halted)}
         if rival.certificate.mark.ballot >= state.chain.mark.ballot:
             gone.update(signer.key for signer in rival.certificate.signatures)
         if is_majority(state.chain.members.difference(gone, evidence), state.chain.members):
             return
-        who = " and ".join(map(fingerprint, sorted(accused.intersection(evidence) or evidence)))
-        start = rival.entries[0].index
-        reason = f"Two histories were committed from entry {start} on, because {who} signed a lie."
-        state.convictions.stop(Halt(reason, rival))
+        state.convictions.stop(Halt("", rival))
         state.has_news = True
 
 

@@ -12,18 +12,16 @@ from netmesh.chain.entries import (
     Certificate,
     Complaint,
     Count,
-    Digest,
     Entry,
     Evidence,
-    Key,
     Mark,
     Message,
     Receipt,
-    Record,
-    Signature,
 )
+from netmesh.wire import Digest, Key, Record, Signature
 
 MAX_BRIEFING_BYTES = 2_500_000
+NO_LIMIT = 2**62  # as the last index that a key may read
 
 Entries = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=MAX_HEADERS)]
 

@@ -5,9 +5,9 @@ Forgetting any of it could make an honest peer sign a rival or under-report, and
 
 from collections.abc import Sequence
 
-from netmesh.chain.entries import Ballot, Complaint, Entry, Mark, Record
+from netmesh.chain.entries import Ballot, Complaint, Entry, Mark
 from netmesh.store.interface import Store, load, load_all
-from netmesh.wire import encode
+from netmesh.wire import Record, encode
 
 _STATE = "log/pledges"
 _BRANCH = "log/signed/"

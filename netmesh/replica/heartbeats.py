@@ -41,12 +41,12 @@ class Heartbeats:
     def post(self) -> None:
         """Send our messages that have not gone out yet."""
         state, outbox = self._state, self._state.outbox
-        if not outbox.messages() or not state.chain.members:
+        if not outbox.messages or not state.chain.members:
             return
         for position, message in enumerate(outbox.window(state.is_veteran)):
             if message.counter > outbox.sent:
                 outbox.sent = message.counter
-                state.offer(message)
+                state.pending.offer(message, state.chain)
                 for key in self._audience():
                     state.send(Submission(message), key)
                 if position == 0:
@@ -103,9 +103,9 @@ class Heartbeats:
                 state.send(halt.rival, key)
                 size = sum(map(entry_size, halt.rival.entries))
         elif (lock := state.locks.highest()) and state.locks.is_contested(lock.mark):
-            branch = state.uncommitted.branch(state.uncommitted.nodes[lock.mark.digest])
-            size = sum(node.size for node in branch)
-            state.send(Excerpt(tuple(node.entry for node in branch), lock), key)
+            entries = state.uncommitted.entries_to(state.uncommitted.nodes[lock.mark.digest])
+            size = sum(map(entry_size, entries))
+            state.send(Excerpt(entries, lock), key)
         is_level = halt is None and state.is_member and beat.index == state.chain.index
         if tip and is_level and beat.tip != tip.mark:
             branch = state.uncommitted.branch(tip)

@@ -20,12 +20,11 @@ class Outbox:
         self._store = store
         self._table_id = chain.table_id
         self._committed = chain.counters.get(identity.key, 0)
-        self._messages = deque(load_all(store, _PREFIX, Message))
-        self._may_be_undone = False
+        self.messages = deque(load_all(store, _PREFIX, Message))
         # The last counter that a receipt said was committed. That may be a lie, so nothing is
         # deleted for it.
         self._believed = load(store, _BELIEVED, int) or 0
-        self._shown = self._messages[-1].counter if self._messages else 0  # none higher has left
+        self._shown = self.messages[-1].counter if self.messages else 0  # none higher has left
         self.sent = 0  # the highest counter that has gone out
 
     def add(self, body: bytes, turn: bytes) -> None:
@@ -33,29 +32,18 @@ class Outbox:
             raise ValueError(
                 f"a message holds up to {MAX_BODY_BYTES} bytes, and its turn {MAX_TURN_BYTES}"
             )
-        messages = self.messages()
-        counter = 1 + (messages[-1].counter if messages else max(self._committed, self._believed))
-        message = sign_message(self._identity, self._table_id, counter, turn, body)
-        self._store.put(_name(counter), encode(message))
-        messages.append(message)
-        self._may_be_undone = True
-
-    def messages(self) -> deque[Message]:
-        # The caller's transaction may have been undone, and the message with it.
-        while self._may_be_undone and self._messages:
-            if self._store.names(_name(self._messages[-1].counter)):
-                break
-            self._messages.pop()
-        return self._messages
+        last = self.messages[-1].counter if self.messages else max(self._committed, self._believed)
+        message = sign_message(self._identity, self._table_id, last + 1, turn, body)
+        self._store.put(_name(message.counter), encode(message))
+        self.messages.append(message)
 
     def unconfirmed(self) -> list[Message]:
-        return [message for message in self.messages() if message.counter > self._believed]
+        return [message for message in self.messages if message.counter > self._believed]
 
     def window(self, is_veteran: bool, committed: int = 0) -> list[Message]:
         """The next messages that peers have room for, even those who are a little behind us."""
         committed = max(committed, self._committed)
-        messages = [message for message in self.messages() if message.counter > committed]
-        self._may_be_undone = False
+        messages = [message for message in self.messages if message.counter > committed]
         if messages and messages[0].counter > committed + 1:
             # We skipped counters on a receipt. If it lied, empty messages close the gap.
             return [sign_message(self._identity, self._table_id, committed + 1, b"", b"")]
@@ -71,7 +59,7 @@ class Outbox:
 
     def believe(self, receipt: Receipt) -> bool:
         """Take a peer's word that this message of ours has committed. Says whether it is news."""
-        messages, counter = self.messages(), receipt.counter
+        messages, counter = self.messages, receipt.counter
         if messages and counter >= messages[0].counter and not self._is_ours(receipt):
             self._renumber(list(messages), counter)
         elif counter > max(self._believed, self._committed):
@@ -85,24 +73,24 @@ class Outbox:
         for message in committed:
             if message.author == self._identity.key:
                 self._committed = message.counter
-                if self.messages() and self._messages[0].counter == message.counter:
+                if self.messages and self.messages[0].counter == message.counter:
                     self._store.delete(_name(message.counter))
-                    if (ours := self._messages.popleft()) != message:
+                    if (ours := self.messages.popleft()) != message:
                         displaced.append(ours)
         if displaced:
-            self._renumber([*displaced, *self._messages], self._committed)
+            self._renumber([*displaced, *self.messages], self._committed)
 
     def _is_ours(self, receipt: Receipt) -> bool:
         """Under any counter, or a liar could have us renumber for ever with our own old copies."""
-        said = [(each.turn, each.digest) for each in map(receipt_of, self._messages)]
+        said = [(each.turn, each.digest) for each in map(receipt_of, self.messages)]
         return receipt.counter <= self._shown and (receipt.turn, receipt.digest) in said
 
     def _renumber(self, waiting: list[Message], last: int) -> None:
         """Our key had used counters up to `last` before, from a store that is gone: sign again."""
         with self._store.transaction():
-            for message in self._messages:
+            for message in self.messages:
                 self._store.delete(_name(message.counter))
-            self._messages, self.sent = deque(), 0
+            self.messages, self.sent = deque(), 0
             self._set_believed(last)
             for message in waiting:
                 self.add(message.body, message.turn)

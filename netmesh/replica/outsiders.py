@@ -5,21 +5,25 @@ from hashlib import sha256
 from netmesh.chain.entries import message_size
 from netmesh.chain.events import Briefing
 from netmesh.chain.signatures import receipt_holds
+from netmesh.rate_limit import Bucket, Rate
 from netmesh.replica.frames import (
     MAX_BRIEFING_BYTES,
+    NO_LIMIT,
     AccessNotice,
     BriefingReply,
     BriefingRequest,
     Submission,
 )
 from netmesh.replica.peers import MAX_PEERS, PeerState
-from netmesh.replica.readers import NO_LIMIT
 from netmesh.replica.state import ReplicaState
-from netmesh.replica.timeouts import HEARTBEAT_S, RESEND_S, Allowance, transfer_s
+from netmesh.replica.timeouts import HEARTBEAT_S, RESEND_S, transfer_s
 
 _BRIEF_S = 0.02
-_OUTSIDERS_AT_ONCE = 8  # keys cost nothing, so outsiders also share a limit
+# Seconds of briefing. Anyone can make up keys, so all outsiders also share one limit.
+_ONE_OUTSIDER = Rate(1, 1)
+_ALL_OUTSIDERS = Rate(8, 8)
 _OFFERED_BYTES = 64_000_000
+_KEPT_BYTES = 32_000_000
 
 
 class Gatekeeper:
@@ -27,7 +31,7 @@ class Gatekeeper:
         self._state = state
         self._briefings: dict[bytes, bytes] = {}  # each key's digest, oldest first
         self._data: dict[bytes, bytes] = {}  # by digest, since most outsiders get the same
-        self._all = Allowance(burst_s=1.0)
+        self._all = Bucket()
         self._told: frozenset[bytes] = frozenset()
 
     def outsiders(self) -> frozenset[bytes]:
@@ -77,12 +81,9 @@ class Gatekeeper:
             return
         if now >= max(peer.briefed.ready_at, self._all.ready_at):
             cost_s = _BRIEF_S + transfer_s(len(self._data[digest]))
-            peer.briefed.charge(now, cost_s)
-            self._all.charge(now, cost_s / _OUTSIDERS_AT_ONCE)
+            peer.briefed.charge(_ONE_OUTSIDER, cost_s, now)
+            self._all.charge(_ALL_OUTSIDERS, cost_s, now)
             state.send(BriefingReply(self._data[digest]), key)
-
-
-_KEPT_BYTES = 32_000_000
 
 
 class Outsider:
@@ -135,7 +136,7 @@ class Outsider:
     def post(self) -> None:
         """Send each keeper what follows the last of our messages that it has committed."""
         state = self._state
-        if not state.outbox.messages():
+        if not state.outbox.messages:
             return
         for key, notice in sorted(state.gatekeepers().items()):
             if not notice.takes_posts:

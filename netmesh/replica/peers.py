@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Certificate, Entry
+from netmesh.rate_limit import Bucket
 from netmesh.replica.frames import AccessNotice, Heartbeat, Voting
-from netmesh.replica.timeouts import LOST_LINK_S, PATIENCE_S, Allowance, Clock
+from netmesh.replica.timeouts import LOST_LINK_S, PATIENCE_S, Clock
 
 MAX_PEERS = 192
 _SIGNATURES_KEPT = 48
@@ -33,7 +34,7 @@ class PeerState:
     signatures: dict[bytes, bytes] = field(default_factory=dict)  # by entry hash, not yet checked
     voting: Voting | None = None
     repair_at: float = _NEVER  # when we may next send him what he lacks
-    served: Allowance = field(default_factory=lambda: Allowance(burst_s=2.0))
+    served: Bucket = field(default_factory=Bucket)
     asked_at: float = _NEVER  # when we last fetched from him
     failures: int = 0  # fetches in a row that brought nothing
     probe: int | None = None  # where to look next for the fork, if his history is not ours
@@ -45,7 +46,7 @@ class PeerState:
     # While this peer is an outsider to us:
     told: object = None
     told_at: float = _NEVER
-    briefed: Allowance = field(default_factory=lambda: Allowance(burst_s=1.0))
+    briefed: Bucket = field(default_factory=Bucket)
     # While we are an outsider to this peer:
     notice: AccessNotice | None = None
     notice_at: float = _NEVER

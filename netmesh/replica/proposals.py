@@ -17,7 +17,7 @@ from netmesh.chain.signatures import sign_mark
 from netmesh.identity import Identity
 from netmesh.replica.election import build_view
 from netmesh.replica.failure_detector import FailureDetector
-from netmesh.replica.fork_guard import ForkGuard
+from netmesh.replica.forks import ForkGuard
 from netmesh.replica.frames import Countersignature, Proposal
 from netmesh.replica.membership import next_change
 from netmesh.replica.state import ReplicaState
@@ -113,7 +113,7 @@ def _propose(state: ReplicaState, parent: Chain, payload: Payload) -> bool:
     node = state.uncommitted.nodes.get(entry.digest)
     if node is None:
         return False
-    entries = tuple(each.entry for each in state.uncommitted.branch(node))
+    entries = state.uncommitted.entries_to(node)
     state.hard_state.sign(node.mark, entries)
     state.send(Proposal(entries if isinstance(payload, NewView) else (entry,)))
     return True

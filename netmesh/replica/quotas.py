@@ -17,7 +17,8 @@ from netmesh.chain.entries import (
     NewView,
     message_size,
 )
-from netmesh.replica.timeouts import Allowance, Clock
+from netmesh.rate_limit import Bucket, Rate
+from netmesh.replica.timeouts import Clock
 
 STRANGER_BODY_BYTES = 512  # for a key that has never been a member
 MOST_HEADERS = 128
@@ -27,7 +28,7 @@ _Account = tuple[str, bytes]
 _NEW_AUTHORS = "new", b""  # all together, since keys cost nothing
 _BYTES_PER_S = 4_000_000
 _EACH_S = {"member": 0.0005, "guest": 0.2, "new": 0.25, "return": 5.0}
-_BURST_S = {"member": 8.0, "guest": 8.0, "new": 8.0, "return": 40.0}
+_RATES = {"member": Rate(1, 8), "guest": Rate(1, 8), "new": Rate(1, 8), "return": Rate(1, 40)}
 # How far past a limit a signer lets the sequencer go, who may have a full window in flight, have
 # restarted with empty accounts, and have charged them a little before we did.
 _LEEWAY_S = {"member": 15.0, "guest": 25.0, "new": 15.0, "return": 50.0}
@@ -37,7 +38,7 @@ _BAR_LAG_S = 2.0  # for the sequencer's application to catch up with ours
 class Quotas:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._accounts: defaultdict[str, dict[bytes, Allowance]] = defaultdict(dict)
+        self._accounts: defaultdict[_Account, Bucket] = defaultdict(Bucket)
         self.barred: dict[bytes, float] = {}  # since when
 
     def bar(self, keys: frozenset[bytes], is_news: bool) -> None:
@@ -47,10 +48,8 @@ class Quotas:
 
     def charge(self, entries: Iterable[Entry], before: Chain) -> None:
         """Count entries that have just committed."""
-        for (kind, key), seconds in _costs(entries, before):
-            if key not in self._accounts[kind]:
-                self._accounts[kind][key] = Allowance(_BURST_S[kind])
-            self._accounts[kind][key].charge(self._clock.now, seconds)
+        for account, seconds in _costs(entries, before):
+            self._accounts[account].charge(_RATES[account[0]], seconds, self._clock.now)
 
     def ready_at(self, message: Message, chain: Chain) -> float:
         """When the message may be put in an entry."""
@@ -73,14 +72,13 @@ class Quotas:
         for account, seconds in _costs(branch, committed):
             owed[account] += seconds
         return any(
-            max(self._ready_at(account), now - _BURST_S[account[0]]) + owed[account]
+            max(self._ready_at(account), now - _RATES[account[0]].burst) + owed[account]
             > now + _LEEWAY_S[account[0]]
             for account in {account for account, _ in _costs(branch[-1:], committed)}
         )
 
     def _ready_at(self, account: _Account) -> float:
-        allowance = self._accounts[account[0]].get(account[1])
-        return float("-inf") if allowance is None else allowance.ready_at
+        return self._accounts[account].ready_at if account in self._accounts else float("-inf")
 
 
 def is_allowed(message: Message, chain: Chain) -> bool:

@@ -13,36 +13,17 @@ from netmesh.chain.election_rule import is_majority
 from netmesh.chain.entries import Ballot, Genesis, is_branch
 from netmesh.chain.events import LogStatus, Said
 from netmesh.identity import Identity
+from netmesh.replica import frames
 from netmesh.replica.catch_up import CatchUp
 from netmesh.replica.committed import first_certificate
 from netmesh.replica.election import Election, receive_vote
 from netmesh.replica.failure_detector import FailureDetector
-from netmesh.replica.fork_guard import ForkGuard, commit_what_is_safe
-from netmesh.replica.frames import (
-    AccessNotice,
-    Accusation,
-    BriefingReply,
-    BriefingRequest,
-    CommitCheck,
-    Confidential,
-    Countersignature,
-    Excerpt,
-    Fetch,
-    Frame,
-    Heartbeat,
-    NoObjection,
-    Objection,
-    Preview,
-    Proposal,
-    Submission,
-    Voting,
-)
+from netmesh.replica.forks import ForkGuard
 from netmesh.replica.heartbeats import Heartbeats
 from netmesh.replica.outsiders import Gatekeeper, Outsider
 from netmesh.replica.peers import PeerState
 from netmesh.replica.proposals import countersign, lead, make_entry
-from netmesh.replica.readers import Policy
-from netmesh.replica.state import ReplicaState, messages_in
+from netmesh.replica.state import Policy, ReplicaState, messages_in
 from netmesh.replica.timeouts import HEARTBEAT_S
 from netmesh.store.interface import Store, StoreError
 from netmesh.wire import LOG_VERSION, WireError, decode, encode
@@ -92,11 +73,6 @@ class Replica:
         return self._state.changes
 
     @property
-    def has_work(self) -> bool:
-        """Whether a `flush` could do anything."""
-        return self._has_work
-
-    @property
     def next_tick(self) -> float:
         clock = self._state.clock
         return clock.now if self._has_work else clock.wake
@@ -110,34 +86,34 @@ class Replica:
         if frame == peer.beat_frame == self._beat_frame:
             return  # the whole traffic of an idle table
         try:
-            content = decode(frame, Frame)
+            content = decode(frame, frames.Frame)
         except WireError:
             return
-        if isinstance(content, Countersignature):
+        if isinstance(content, frames.Countersignature):
             peer.hold_signature(content.digest, content.signature)
             node = state.uncommitted.nodes.get(content.digest)
             self._has_work |= node is not None and state.is_signed_by_all(node)
             return
         self._has_work = True
-        if isinstance(content, Heartbeat):
+        if isinstance(content, frames.Heartbeat):
             self._hear_heartbeat(sender, peer, content, frame)
-        elif isinstance(content, Fetch):
+        elif isinstance(content, frames.Fetch):
             self._catch_up.serve(sender, peer, content)
-        elif isinstance(content, Accusation):
+        elif isinstance(content, frames.Accusation):
             state.convict([content.evidence])
-        elif isinstance(content, AccessNotice):
+        elif isinstance(content, frames.AccessNotice):
             self._outsider.hear(sender, peer, content)
             if peer.notice is None and peer.notice_at > peer.asked_at:
                 peer.failures = 0  # what it refused us, it will now give
-        elif isinstance(content, CommitCheck):
+        elif isinstance(content, frames.CommitCheck):
             self._guard.answer_commit_check(sender, peer, content)
-        elif isinstance(content, BriefingRequest):
+        elif isinstance(content, frames.BriefingRequest):
             self._gatekeeper.answer(sender, peer)
-        elif isinstance(content, BriefingReply):
+        elif isinstance(content, frames.BriefingReply):
             self._outsider.take(peer, content)
-        elif isinstance(content, Submission):
+        elif isinstance(content, frames.Submission):
             if sender == content.message.author or sender in state.chain.members:
-                state.offer(content.message)
+                state.pending.offer(content.message, state.chain)
         elif state.convictions.halt is None:
             self._take_part(sender, peer, content)
 
@@ -164,10 +140,7 @@ class Replica:
         self._has_work = state.needs_review = True
 
     def submit(self, body: bytes, turn: bytes, now: float) -> None:
-        """Sign and store a message. It commits once, after our earlier ones, restart or not.
-
-        If it is called in a `store.transaction()` that is undone, the message never existed.
-        """
+        """Sign and store a message. It commits once, after our earlier ones, restart or not."""
         self._state.clock.advance(now)
         self._state.outbox.add(body, turn)
         self._has_work = True
@@ -213,9 +186,7 @@ class Replica:
         state = self._state
         state.quotas.bar(barred, is_news=state.policy is not None)
         was_joining = state.is_joining(state.me)
-        state.policy = Policy(
-            index, wanted_members, barred, None if readers is None else dict(readers)
-        )
+        state.policy = Policy(index, wanted_members, None if readers is None else dict(readers))
         self._catch_up.serve_waiting()
         state.applied_at = state.clock.now
         state.pending.bar(barred)
@@ -239,19 +210,19 @@ class Replica:
         self._outsider.post()
         for key in self._gatekeeper.tell():
             self._heartbeats.greet(key)
-        frames: list[tuple[bytes | None, bytes]] = []
+        sent: list[tuple[bytes | None, bytes]] = []
         for recipient, frame in state.output:
             data = encode(frame)
-            frames += [(key, data) for key in self._recipients(recipient, frame)]
+            sent += [(key, data) for key in self._recipients(recipient, frame)]
         state.output.clear()
         if state.has_news:
             # First, because it carries the certificate and complaints that explain the rest.
             state.has_news = False
             self._beat_frame = encode(self._heartbeats.heartbeat())
-            frames.insert(0, (None, self._beat_frame))
-        if frames:
+            sent.insert(0, (None, self._beat_frame))
+        if sent:
             state.store.sync()
-        return frames
+        return sent
 
     def status(self, now: float) -> LogStatus:
         state, chain = self._state, self._state.chain
@@ -281,18 +252,18 @@ class Replica:
             briefings=self._outsider.briefings() if notices else (),
         )
 
-    def _recipients(self, recipient: bytes | None, frame: Frame) -> Iterable[bytes | None]:
+    def _recipients(self, recipient: bytes | None, frame: frames.Frame) -> Iterable[bytes | None]:
         """Every frame passes here, so that none takes a message to a key that may not read it."""
         state = self._state
-        if not isinstance(frame, Confidential):
+        if not isinstance(frame, frames.Confidential):
             return [recipient]
         if recipient is None:
             if all(map(state.may_follow, state.peers.reachable - state.chain.members)):
                 return [None]
             keys = state.peers.reachable.union(state.peers.heard(), state.chain.members)
             return sorted(filter(state.may_follow, keys - {state.me}))
-        is_ours = isinstance(frame, Submission) and frame.message.author == state.me
-        is_cut_to_size = isinstance(frame, Excerpt)  # by whoever made it
+        is_ours = isinstance(frame, frames.Submission) and frame.message.author == state.me
+        is_cut_to_size = isinstance(frame, frames.Excerpt)  # by whoever made it
         if (
             is_cut_to_size
             or state.may_follow(recipient)
@@ -302,7 +273,7 @@ class Replica:
         return []
 
     def _hear_heartbeat(
-        self, sender: bytes, peer: PeerState, beat: Heartbeat, frame: bytes
+        self, sender: bytes, peer: PeerState, beat: frames.Heartbeat, frame: bytes
     ) -> None:
         state = self._state
         if peer.beat is None:
@@ -312,33 +283,33 @@ class Replica:
         if beat.certificate is not None and state.convictions.halt is None:
             state.adopt(beat.certificate)
             if state.locks.held:
-                commit_what_is_safe(state, self._guard)
+                self._guard.commit_what_is_safe()
         peer.beat, peer.beat_frame, peer.lag = beat, frame, state.chain.index - beat.index
         self._election.hear(beat.complaints)
         self._catch_up.note(peer, beat)
         self._heartbeats.repair(sender, peer, beat)
 
-    def _take_part(self, sender: bytes, peer: PeerState, frame: Frame) -> None:
+    def _take_part(self, sender: bytes, peer: PeerState, frame: frames.Frame) -> None:
         state = self._state
-        if isinstance(frame, Proposal | Preview):
+        if isinstance(frame, frames.Proposal | frames.Preview):
             # Until we are a member, we may not know who is.
             is_known = sender in state.chain.veterans or state.is_joining(sender)
             if (state.is_member and not is_known) or not is_branch(frame.entries):
                 return
-            if isinstance(frame, Preview):
+            if isinstance(frame, frames.Preview):
                 if frame.ballot.sequencer not in state.convictions.evidence:
                     state.consider(frame.entries)
                 self._guard.answer_preview(sender, peer, frame)
             elif frame.entries[-1].header.ballot.sequencer not in state.convictions.evidence:
                 state.consider(frame.entries)
-        elif isinstance(frame, NoObjection):
+        elif isinstance(frame, frames.NoObjection):
             self._guard.hear_no_objection(sender, frame)
-        elif isinstance(frame, Objection):
+        elif isinstance(frame, frames.Objection):
             if rival := self._guard.hear_objection(sender, frame):
                 self._catch_up.receive(sender, peer, rival)
-        elif isinstance(frame, Voting):
+        elif isinstance(frame, frames.Voting):
             receive_vote(state, sender, frame)
-        elif isinstance(frame, Excerpt):
+        elif isinstance(frame, frames.Excerpt):
             self._catch_up.receive(sender, peer, frame)
 
     def _work(self) -> None:
@@ -346,7 +317,7 @@ class Replica:
         while True:
             before = self._progress()
             state.accept(state.uncommitted.take_early(state.chain))
-            commit_what_is_safe(state, self._guard)
+            self._guard.commit_what_is_safe()
             while state.needs_review:
                 state.needs_review = False
                 self._election.review()

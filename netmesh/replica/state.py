@@ -1,6 +1,7 @@
 """One replica's state, and the changes that every role needs: accept, sign, commit, convict."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import is_majority
@@ -23,15 +24,15 @@ from netmesh.chain.entries import (
 from netmesh.chain.evidence import are_rivals, find_lies, find_lies_in, proposal_of, signatures_in
 from netmesh.chain.signatures import mark_holds, sign_mark
 from netmesh.identity import Identity
+from netmesh.rate_limit import Rate
 from netmesh.replica.committed import CommittedLog
 from netmesh.replica.convictions import Convictions
-from netmesh.replica.frames import AccessNotice, Accusation, Excerpt, Frame, Objection
+from netmesh.replica.frames import NO_LIMIT, AccessNotice, Accusation, Excerpt, Frame, Objection
 from netmesh.replica.hard_state import HardState
 from netmesh.replica.outbox import Outbox
 from netmesh.replica.peers import Peers, PeerState
 from netmesh.replica.pending_messages import PendingMessages
 from netmesh.replica.quotas import Quotas
-from netmesh.replica.readers import Policy, limit_of
 from netmesh.replica.timeouts import Clock
 from netmesh.replica.uncommitted import Locks, TreeNode, UncommittedTree
 from netmesh.store.interface import Store
@@ -40,8 +41,18 @@ from netmesh.store.interface import Store
 # readers is too old to go by.
 _FRESH_ENTRIES = 8
 _LENIENT_AFTER_ROUNDS = 3
+SERVING = Rate(1, 2)  # the seconds that we may spend on sending entries to one peer
 _SERVED_BYTES_PER_S = 20_000_000
 _SERVED_ENTRY_S = 0.00005
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """What the application wanted after applying the entry at `index`."""
+
+    index: int
+    members: frozenset[bytes]
+    readers: Mapping[bytes, int] | None  # the last index that each may read; None lets anyone
 
 
 class ReplicaState:
@@ -95,7 +106,14 @@ class ReplicaState:
         return self.me in self.chain.veterans
 
     def limit(self, key: bytes) -> int:
-        return limit_of(key, self.chain, self.policy)
+        """The last index that the key may read, or -1 if it gets the first entry alone."""
+        if key in self.chain.members:
+            return NO_LIMIT
+        if self.policy is None:
+            return -1
+        if self.policy.readers is None or key in self.policy.members:
+            return NO_LIMIT
+        return self.policy.readers.get(key, -1)
 
     def may_read(self, key: bytes) -> bool:
         """Whether the key may read our head."""
@@ -124,6 +142,11 @@ class ReplicaState:
         index = self.chain.index
         return {k: each for k, each in notices.items() if k in members or each.index > index}
 
+    @property
+    def may_vote(self) -> bool:
+        """A newcomer votes too, because the entry that adds them may be the one that is kept."""
+        return self.is_member or self.is_joining(self.me)
+
     def is_joining(self, key: bytes) -> bool:
         wanted = self.policy is not None and key in self.policy.members
         return wanted and key not in self.chain.members and key not in self.convictions.evidence
@@ -144,12 +167,9 @@ class ReplicaState:
         """Send an answer that a peer can make us repeat, and charge it. Returns the charge."""
         size, count = sum(map(entry_size, frame.entries)), len(frame.entries)
         cost_s = size / _SERVED_BYTES_PER_S + count * _SERVED_ENTRY_S
-        self.peers.rows[to].served.charge(self.clock.now, cost_s)
+        self.peers.rows[to].served.charge(SERVING, cost_s, self.clock.now)
         self.send(frame, to)
         return cost_s
-
-    def offer(self, message: Message) -> None:
-        self.pending.offer(message, self.chain)
 
     def move(self, ballot: Ballot) -> None:
         self.hard_state.move(ballot)
@@ -163,8 +183,9 @@ class ReplicaState:
             if node is None:
                 continue
             self._look_for_rivals(node)
-            branch = [each.entry for each in self.uncommitted.branch(node)]
-            node.is_junk = self.quotas.is_junk(branch, self.chain, node.chain)
+            node.is_junk = self.quotas.is_junk(
+                self.uncommitted.entries_to(node), self.chain, node.chain
+            )
             self.needs_review |= node.is_junk
             if isinstance(view := entry.payload, NewView):
                 self.note_view(node.mark.ballot, self.uncommitted.nodes.get(entry.header.parent))
@@ -241,11 +262,6 @@ class ReplicaState:
         if node is not None and is_news and node.chain.is_certified_by(certificate):
             self._hold(node, certificate)
 
-    def commit_branch(self, node: TreeNode, certificate: Certificate) -> None:
-        entries = [each.entry for each in self.uncommitted.branch(node)]
-        self.quotas.charge(entries, self.chain)  # as catching up must not
-        self.commit(entries, node.chain, certificate)
-
     def commit(self, entries: Sequence[Entry], chain: Chain, certificate: Certificate) -> None:
         """Commit checked entries. `chain` is the state after them."""
         before, mark = self.chain, certificate.mark
@@ -295,7 +311,7 @@ class ReplicaState:
     def _hold(self, node: TreeNode, certificate: Certificate) -> None:
         self.locks.held[node.mark.digest] = certificate, self.clock.now
         # An outsider may be shown a made-up past, and there is no way back from its ballots.
-        if node.mark.ballot > self.ballot and (self.is_member or self.is_joining(self.me)):
+        if node.mark.ballot > self.ballot and self.may_vote:
             self.move(node.mark.ballot)
         if self.locks.is_contested(node.mark):
             entries = [each.entry for each in self.uncommitted.nodes.values()]

@@ -42,14 +42,3 @@ class Clock:
     def overdue(self, since: float, patience: float) -> bool:
         """Whether we have been awake and waiting for that long."""
         return self.passed(max(since, self.awake_since) + patience)
-
-
-class Allowance:
-    """A rate limit: work is charged in seconds, and may run `burst_s` ahead of the clock."""
-
-    def __init__(self, burst_s: float) -> None:
-        self._burst_s = burst_s
-        self.ready_at = float("-inf")
-
-    def charge(self, now: float, seconds: float) -> None:
-        self.ready_at = max(self.ready_at, now - self._burst_s) + seconds

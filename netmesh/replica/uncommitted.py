@@ -65,6 +65,9 @@ class UncommittedTree:
             node = self.nodes.get(node.entry.header.parent)
         return nodes[::-1]
 
+    def entries_to(self, node: TreeNode) -> tuple[Entry, ...]:
+        return tuple(each.entry for each in self.branch(node))
+
     def tip(self, ballot: Ballot | None = None) -> TreeNode | None:
         """The highest node, or the highest of one ballot."""
         if not self.nodes:

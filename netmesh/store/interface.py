@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol, TypeVar
 
-from netmesh.chain.entries import (
-    Certificate,
-    Entry,
-)
+from netmesh.chain.entries import Certificate, Entry
 from netmesh.wire import WireError, decode
+
+T = TypeVar("T")
 
 
 class StoreError(Exception):
@@ -64,9 +63,6 @@ class Store(Protocol):
 
     def certificate_from(self, index: int) -> Certificate | None:
         """The first certificate at or after `index`."""
-
-
-T = TypeVar("T")
 
 
 def load(store: Store, name: str, kind: type[T]) -> T | None:

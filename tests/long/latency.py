@@ -10,11 +10,11 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack
+from itertools import takewhile
 
 import trio
 
-from netmesh.chain.chain import Chain
-from netmesh.chain.events import Elected, Joined, Left
+from netmesh.chain.entries import Batch, NewView
 from netmesh.store.sqlite import SqliteStore
 from tests.support.links.meshes import closed_port
 from tests.support.links.proxy import Proxy
@@ -27,15 +27,12 @@ JITTER_SECONDS = 0.025
 def needless_elections(path, players):
     """Elections from when all first signed together until somebody left."""
     with SqliteStore(path, read_only=True) as store:
-        chain = Chain.start(store.committed(0, 1)[0])
-        events = []
-        while entries := store.committed(chain.index + 1, 1000):
-            for entry in entries:
-                told = chain.append(entry, trusted=True)
-                events += [e for e in told if isinstance(e, Elected | Joined | Left)]
-    full = [isinstance(e, Elected) and len(e.signers) == players for e in events].index(True)
-    later = events[full + 1 :]
-    return next((n for n, event in enumerate(later) if not isinstance(event, Elected)), len(later))
+        payloads = []
+        while entries := store.committed(len(payloads), 1000):
+            payloads += [entry.payload for entry in entries]
+    steps = [payload for payload in payloads if not isinstance(payload, Batch)]
+    full = [isinstance(step, NewView) and len(step.votes) == players for step in steps].index(True)
+    return len(list(takewhile(lambda step: isinstance(step, NewView), steps[full + 1 :])))
 
 
 def play(proxies, hands):

@@ -14,8 +14,7 @@ from netmesh.chain.chain import Chain, ChainError
 from netmesh.replica import proposals
 from netmesh.replica.convictions import Convictions
 from netmesh.replica.election import Election
-from netmesh.replica.fork_guard import ForkGuard
-from netmesh.replica.forks import Forks
+from netmesh.replica.forks import ForkGuard, ForkJudge
 from netmesh.replica.hard_state import HardState
 from netmesh.replica.heartbeats import Heartbeats
 from netmesh.replica.outsiders import Outsider
@@ -250,10 +249,10 @@ FORKS = {
     ),
     "a returning peer asks nobody": skip(ForkGuard.may_commit, "True"),
     "any rival halts": never(
-        Forks.halt_if_torn,
+        ForkJudge.halt_if_torn,
         "is_majority(state.chain.members.difference(gone, evidence), state.chain.members)",
     ),
-    "no rival halts": skip(Forks.halt_if_torn),
+    "no rival halts": skip(ForkJudge.halt_if_torn),
     "lost messages are not sent again": skip(Heartbeats.resend)
     + skip(Heartbeats.greet)
     + skip(Outsider.post),

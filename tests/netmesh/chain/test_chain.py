@@ -16,7 +16,7 @@ from netmesh.chain.entries import (
     Signed,
     UnderReporting,
 )
-from netmesh.chain.events import Convicted, Elected, Founded, Joined, Left
+from netmesh.chain.events import Convicted
 from netmesh.chain.evidence import evidence_holds, proposal_of
 from netmesh.chain.signatures import sign_mark, sign_message, sign_vote
 from netmesh.replica.proposals import make_entry
@@ -52,13 +52,9 @@ def test_events_and_snapshots(built):
         chain = Chain.restore(chain.snapshot())
     chain.check_certificate(built.certificates[-1])
     assert chain == built.chain
-    assert events[:2] == [Founded(ANN.key, b"rules"), Joined(BOB.key)]
-    assert events[-4:] == [
-        check_message(built.table_id, encode(message)),
-        Convicted(ANN.key),
-        Left(ANN.key),
-        Elected(BOB.key, frozenset([BOB.key, CAT.key])),
-    ]
+    assert events == [check_message(built.table_id, encode(message)), Convicted(ANN.key)]
+    assert chain.members == chain.signers == {BOB.key, CAT.key} and chain.sequencer == BOB.key
+    assert chain.convicted == {ANN.key} and chain.veterans == {ANN.key, BOB.key, CAT.key}
 
 
 def test_a_message_alone_is_bound_to_its_table(built):

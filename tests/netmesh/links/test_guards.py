@@ -121,7 +121,7 @@ async def test_a_flood_is_slowed_to_its_rate_while_the_others_talk():
         seat(ann, bob)
         start = trio.current_time()
         for _ in range(50_000):
-            eve.mesh.router.send(ann.key, Data(b"spam"))
+            eve.queue(ann, Data(b"spam"))
         eve.mesh.router.flush()
         await until(lambda: len(ann.frames) > GUEST.rate.burst)
         bob.send(ann, b"my turn")
@@ -136,7 +136,7 @@ async def test_notes_past_their_rate_are_dropped():
         eve = await table.add(ann)
         start = trio.current_time()
         for _ in range(500):
-            eve.mesh.router.send(None, Note(b"spam"))
+            eve.queue(None, Note(b"spam"))
         await exchange(ann, eve)
         allowed = NOTES.burst + NOTES.per_second * (trio.current_time() - start)
         assert NOTES.burst <= len(ann.notes) <= allowed

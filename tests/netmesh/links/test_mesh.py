@@ -67,7 +67,7 @@ async def test_a_note_goes_only_to_its_recipient():
         hub = await table.add()
         bob, cat = await table.add(hub, hidden=True), await table.add(hub, hidden=True)
         await connected(hub, bob, cat)
-        bob.mesh.router.send(cat.key, Note(b"psst"))
+        bob.queue(cat, Note(b"psst"))
         await exchange(hub, bob, cat)
         assert (cat.notes, hub.notes) == ([(bob.key, b"psst")], [])
 

@@ -6,6 +6,7 @@ from netmesh.chain.entries import Batch
 from netmesh.chain.events import Briefing
 from netmesh.chain.signatures import receipt_of, sign_message
 from netmesh.replica.frames import (
+    NO_LIMIT,
     AccessNotice,
     BriefingReply,
     Confidential,
@@ -14,7 +15,6 @@ from netmesh.replica.frames import (
     Frame,
     Submission,
 )
-from netmesh.replica.readers import NO_LIMIT
 from netmesh.wire import decode, encode
 from tests.support.log.cheats import Cheat
 from tests.support.log.toy import Private, commits, has_said, is_settled, others, say, table

@@ -213,13 +213,13 @@ def test_the_largest_messages_commit_over_a_slow_link_in_frames_that_fit():
         world.peers[0].replica.submit(bytes(MAX_BODY_BYTES + 1), b"", 0.0)
 
 
-def test_a_message_in_an_undone_transaction_never_existed():
+def test_a_message_that_was_never_synced_is_lost_in_a_crash_and_leaves_no_gap():
     world = table(2)
     peer = world.peers[1]
-    with pytest.raises(KeyError), peer.store.transaction():
-        peer.app.say(b"undone")
-        raise KeyError
-    assert commits(world, peer, b"done", within=1) and not has_said(peer, b"undone")
+    peer.app.say(b"lost")
+    peer.crash()
+    peer.start()
+    assert commits(world, peer, b"kept", within=3) and not has_said(peer, b"lost")
 
 
 def test_a_member_who_lost_his_store_is_not_convicted_and_is_heard_again():

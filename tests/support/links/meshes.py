@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 import trio
 
+from netmesh.errors import errors_in
 from netmesh.identity import Identity
 from netmesh.links.address import Address
 from netmesh.links.frames import Data
@@ -55,8 +56,13 @@ class Peer:
         pass
 
     def send(self, peer, frame):
-        self.mesh.router.send(peer and peer.key, Data(frame))
+        self.queue(peer, Data(frame))
         self.mesh.router.flush()
+
+    def queue(self, peer, message):
+        """For one peer, or with None for all in reach."""
+        router = self.mesh.router
+        router.send_each([peer.key] if peer else router.in_reach(), message)
 
     def route(self, peer):
         return self.mesh.router.routes().get(peer.key)
@@ -89,7 +95,7 @@ class Table:
         try:
             await self.nursery.start(self._run, peer, settings, invite)
         except ExceptionGroup as group:
-            raise group.exceptions[0] from None
+            raise errors_in(group)[0] from None
         return peer
 
     async def restart(self, peer, **options):
@@ -107,9 +113,10 @@ class Table:
 
 
 @asynccontextmanager
-async def open_table():
+async def open_table(seconds=60):
+    """The time limit makes a test that hangs fail."""
     holder, nowhere = closed_port()
-    with holder:
+    with holder, trio.fail_after(seconds):
         async with trio.open_nursery() as nursery:
             yield Table(nursery, nowhere)
             nursery.cancel_scope.cancel()

@@ -635,7 +635,7 @@ class Smuggler(Cheat):
         body = b"drop" + key if key in state.policy.members else b"join"
         message = sign_message(self.puppet, self.world.table_id, counter, b"", body)
         if body == b"join":
-            state.offer(message)
+            state.pending.offer(message, state.chain)
             return [(recipient, frame)]
         chain, first = state.chain.copy(), self.rival(entry, Batch((message,)))
         chain.append(first)

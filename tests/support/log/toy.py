@@ -1,9 +1,9 @@
 """A toy application for the simulator: peers join, chatter, drop the silent, and leave."""
 
 from netmesh.chain.chain import Chain
-from netmesh.chain.entries import NewView, RemoveMember
-from netmesh.chain.events import Founded, Joined, Left, Said
-from netmesh.replica.readers import NO_LIMIT
+from netmesh.chain.entries import AddMember, NewView, RemoveMember
+from netmesh.chain.events import Said
+from netmesh.replica.frames import NO_LIMIT
 from tests.support.log.cheats import OUTCAST
 from tests.support.sim.world import World
 
@@ -64,17 +64,15 @@ class Toy:
 
     def _apply(self, entry):
         for event in self.chain.append(entry, trusted=True):
-            if isinstance(event, Founded):
-                self.wanted.add(event.founder)
-            elif isinstance(event, Said):
+            if isinstance(event, Said):
                 self._hear(event)
-            elif self.peer.is_honest and isinstance(event, Joined):
-                assert event.key in self.wanted, "a member was added unasked"
-            elif self.peer.is_honest and isinstance(event, Left):
-                is_asked = event.key not in self.wanted or not isinstance(
-                    entry.payload, RemoveMember
-                )
-                assert is_asked, "a member was removed unasked"
+        change = entry.payload
+        if entry.index == 0:
+            self.wanted.update(self.chain.members)
+        elif self.peer.is_honest and isinstance(change, AddMember):
+            assert change.key in self.wanted, "a member was added unasked"
+        elif self.peer.is_honest and isinstance(change, RemoveMember):
+            assert change.key not in self.wanted, "a member was removed unasked"
 
     def _hear(self, said):
         self.said.append(said)

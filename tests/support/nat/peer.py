@@ -5,6 +5,7 @@ It prints its state as JSON for each line that it reads, and leaves at the end o
 
 import argparse
 import json
+import math
 import sys
 
 import trio
@@ -15,7 +16,7 @@ from tests.support.links.meshes import open_table
 
 
 async def main(arguments):
-    async with open_table() as table:
+    async with open_table(math.inf) as table:
         peer = await table.add(
             arguments.invite,
             listen=None,
