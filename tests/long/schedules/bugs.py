@@ -195,7 +195,7 @@ BUGS = [
     ),
     *within(
         "table.table",
-        ("any change of members is valid", "is_wanted != isinstance(change, Add)", "False"),
+        ("any change of members is valid", "is_wanted != isinstance(change, AddMember)", "False"),
     ),
     *within(
         "table.watchers",
