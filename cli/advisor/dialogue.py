@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
-from cli.advisor.hand import Mirror
+from cli.advisor.hand import TrackedHand
 from cli.advisor.parser import HELP, WordError, split_words
-from cli.advisor.session import Sitting
+from cli.advisor.session import AdvisorSession
 from games.actions import IllegalAction
 from games.bots.advice import Advice
 from games.cards import CardError, cards_text
@@ -24,27 +24,27 @@ _MOST_WORDS = 2000
 class Dialogue:
     """`say` gets the text for a person or, with `as_json`, only advice and errors as JSON."""
 
-    def __init__(self, sitting: Sitting, say: Callable[[str], None], as_json: bool) -> None:
-        self._sitting, self._say, self._as_json = sitting, say, as_json
+    def __init__(self, session: AdvisorSession, say: Callable[[str], None], as_json: bool) -> None:
+        self._session, self._say, self._as_json = session, say, as_json
         self._told: list[Event] = []
         self._heading = ""
         self.mistakes = 0
         self._report()
 
     def prompt(self) -> str:
-        mirror = self._sitting.mirror
-        if wanted := mirror.wanted():
+        tracked = self._session.tracked
+        if wanted := tracked.wanted():
             owner = wanted[0].owner
             count = counted(len(list(takewhile(lambda s: s.owner == owner, wanted))), "card")
-            return f"{'board' if owner is None else mirror.names[owner]}: {count}> "
-        turn = mirror.hand.turn
+            return f"{'board' if owner is None else tracked.names[owner]}: {count}> "
+        turn = tracked.hand.turn
         if turn is None:
             return "next, undo or quit> "
-        if isinstance(turn, ShowTurn) and turn.seat != mirror.seat:
-            return f"{mirror.names[turn.seat]}: his cards, or muck> "
-        return f"{mirror.names[turn.seat]}: {choices_text(turn)}> "
+        if isinstance(turn, ShowTurn) and turn.seat != tracked.seat:
+            return f"{tracked.names[turn.seat]}: his cards, or muck> "
+        return f"{tracked.names[turn.seat]}: {choices_text(turn)}> "
 
-    def hear(self, line: str) -> bool:
+    def read_line(self, line: str) -> bool:
         """Takes one line. False when the user quits."""
         words = split_words(line)
         if list(words) in (["q"], ["quit"], ["exit"]):
@@ -56,7 +56,7 @@ class Dialogue:
         elif words:
             try:
                 while words:
-                    self._sitting.take(words)
+                    self._session.take(words)
                     self._narrate()
             except (WordError, CardError, IllegalAction) as error:
                 self._complain(f"{error}{' The rest of the line is skipped.' * bool(words)}")
@@ -72,12 +72,12 @@ class Dialogue:
             self._say(text)
 
     def _narrate(self) -> None:
-        mirror = self._sitting.mirror
-        hand, seats = mirror.hand, len(mirror.names)
+        tracked = self._session.tracked
+        hand, seats = tracked.hand, len(tracked.names)
         heading = (
-            f"Hand {self._sitting.hand_number}: {hand.game.name}, "
-            f"{stakes_text(hand.game, hand.stakes)}. You are in seat {mirror.seat + 1} of {seats}; "
-            f"the button is with {mirror.names[-1]}."
+            f"Hand {self._session.hand_number}: {hand.game.name}, "
+            f"{stakes_text(hand.game, hand.stakes)}. You are in seat {tracked.seat + 1} "
+            f"of {seats}; the button is with {tracked.names[-1]}."
         )
         if heading != self._heading:
             self._heading, self._told = heading, []
@@ -88,25 +88,25 @@ class Dialogue:
             self._told = [old for old, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
         for event in hand.events[len(self._told) :]:
             unseen = isinstance(event, Dealt) and all(face is None for face in event.faces)
-            if not unseen and (sentence := narrate(event, mirror.names)):
+            if not unseen and (sentence := narrate(event, tracked.names)):
                 self._tell(f"  {sentence}")
         self._told = list(hand.events)
 
     def _report(self) -> None:
         self._narrate()
-        advice = self._sitting.advice()
+        advice = self._session.advice()
         if advice and self._as_json:
             options = [{"action": o.label, "value": round(o.value, 2)} for o in advice.options]
             self._say(
                 json.dumps({"advice": advice.label, "reason": advice.reason, "options": options})
             )
         elif advice:
-            self._say("\n".join(_advice_lines(self._sitting.mirror, advice)))
+            self._say("\n".join(_advice_lines(self._session.tracked, advice)))
 
 
-def _advice_lines(mirror: Mirror, advice: Advice) -> Iterator[str]:
-    view = mirror.view
-    mine = view.seats[mirror.seat]
+def _advice_lines(tracked: TrackedHand, advice: Advice) -> Iterator[str]:
+    view = tracked.view
+    mine = view.seats[tracked.seat]
     held = cards_text(card.face for card in mine.cards if card.face is not None)
     made = f" ({'; '.join(names)})" if (names := view.hand_names()) else ""
     yield f"You hold {held or 'cards unseen'}{made}. Pot {view.pot:,}, stack {mine.stack:,}."

@@ -12,7 +12,7 @@ from games.slots import Place, Slot
 from games.view import HandView
 
 
-class Mirror:
+class TrackedHand:
     def __init__(
         self, game: Game, stakes: Stakes, names: Sequence[str], stacks: Sequence[int], seat: int
     ) -> None:
@@ -20,7 +20,7 @@ class Mirror:
         self.names = tuple(names)
         self.seat = seat
         self._known: dict[int, Card] = {}
-        self.settle()
+        self.advance()
 
     @property
     def view(self) -> HandView:
@@ -38,9 +38,9 @@ class Mirror:
         out = [face for s, face in self._known.items() if slots[s].place is not Place.RETURNED]
         check_in_deck(self.hand.game, [*out, card])
         self._known[self.wanted()[0].id] = card
-        self.settle()
+        self.advance()
 
-    def settle(self) -> None:
+    def advance(self) -> None:
         """Runs on until the user has something to type."""
         while True:
             if isinstance(self.hand.pending, Return | Delay):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from cli.advisor.hand import Mirror
+from cli.advisor.hand import TrackedHand
 from cli.advisor.parser import WordError, take_action, take_number
 from games.actions import Action, Show
 from games.bots.advice import Advice, advise
@@ -20,12 +20,12 @@ from games.turns import ShowTurn
 HERO = "hero"
 """What poker players call the seat whose hand is being discussed."""
 
-_Entry = Callable[[Mirror], None]
+_Entry = Callable[[TrackedHand], None]
 _Played = tuple[tuple[str, ...], tuple[Event, ...]]
 
 
 @dataclass(frozen=True)
-class _State:
+class _Snapshot:
     """Players are listed clockwise from the user; `seat` is his, from the dealer's left."""
 
     names: tuple[str, ...]
@@ -41,13 +41,13 @@ def table_names(players: int, opponents: Sequence[str] = ()) -> tuple[str, ...]:
     return (HERO, *opponents, *(f"p{n + 1}" for n in range(len(opponents) + 1, players)))[:players]
 
 
-class Sitting:
+class AdvisorSession:
     def __init__(
         self, game: Game, names: Sequence[str], chips: int, seat: int, unit: int | None
     ) -> None:
         self._game, self._chips = game, chips
-        self._history = [_State(tuple(names), (chips,) * len(names), seat, unit)]
-        self.mirror = self._rebuilt(self._history[-1])
+        self._history = [_Snapshot(tuple(names), (chips,) * len(names), seat, unit)]
+        self.tracked = self._rebuilt(self._history[-1])
 
     @property
     def hand_number(self) -> int:
@@ -55,13 +55,13 @@ class Sitting:
 
     def advice(self) -> Advice | None:
         """None unless it is the user's turn."""
-        mirror = self.mirror
-        if mirror.hand.turn is None or mirror.hand.turn.seat != mirror.seat:
+        tracked = self.tracked
+        if tracked.hand.turn is None or tracked.hand.turn.seat != tracked.seat:
             return None
-        notes = OpponentStats()
+        stats = OpponentStats()
         for names, events in self._history[-1].played:
-            notes.learn(names, events)
-        return advise(mirror.view, notes.profiles(mirror.names))
+            stats.learn(names, events)
+        return advise(tracked.view, stats.profiles(tracked.names))
 
     def take(self, words: deque[str]) -> None:
         """Applies the first thing in `words`, whole or not at all."""
@@ -70,13 +70,13 @@ class Sitting:
             if len(self._history) == 1:
                 raise WordError("There is nothing to undo.")
             self._history.pop()
-            self.mirror = self._rebuilt(self._history[-1])
+            self.tracked = self._rebuilt(self._history[-1])
             return
         state = self._changed(self._history[-1], words)
-        self.mirror = self._rebuilt(state)
+        self.tracked = self._rebuilt(state)
         self._history.append(state)
 
-    def _changed(self, state: _State, words: deque[str]) -> _State:
+    def _changed(self, state: _Snapshot, words: deque[str]) -> _Snapshot:
         if words[0] in ("next", "new"):
             words.popleft()
             return self._next_hand(state)
@@ -85,9 +85,9 @@ class Sitting:
         return replace(state, entries=(*state.entries, *self._entries(words)))
 
     def _entries(self, words: deque[str]) -> list[_Entry]:
-        mirror = self.mirror
-        turn = mirror.hand.turn
-        if mirror.wanted():
+        tracked = self.tracked
+        turn = tracked.hand.turn
+        if tracked.wanted():
             return [partial(_see, card) for card in parse_cards(words.popleft())]
         if turn is None:
             raise WordError("The hand is over: type next for another, or u to undo.")
@@ -95,28 +95,28 @@ class Sitting:
             words.popleft()
             if advice := self.advice():
                 return [partial(_act, advice.action)]
-            raise WordError(f"There is no advice to take: it is {mirror.names[turn.seat]}'s turn.")
-        if isinstance(turn, ShowTurn) and turn.seat != mirror.seat and _are_cards(words[0]):
+            raise WordError(f"There is no advice to take: it is {tracked.names[turn.seat]}'s turn.")
+        if isinstance(turn, ShowTurn) and turn.seat != tracked.seat and _are_cards(words[0]):
             return [
                 partial(_act, Show()),
                 *(partial(_see, c) for c in parse_cards(words.popleft())),
             ]
-        return [partial(_act, take_action(words, mirror.view, turn))]
+        return [partial(_act, take_action(words, tracked.view, turn))]
 
-    def _next_hand(self, state: _State) -> _State:
+    def _next_hand(self, state: _Snapshot) -> _Snapshot:
         """An unfinished hand changes no stack. A player with no chips buys in again."""
-        hand, count = self.mirror.hand, len(state.names)
+        hand, count = self.tracked.hand, len(state.names)
         stacks = state.stacks
         if hand.pending is None:
             stacks = tuple(
                 hand.stacks[(state.seat + n) % count] or self._chips for n in range(count)
             )
-        played = (*state.played, (self.mirror.names, tuple(hand.events)))
+        played = (*state.played, (self.tracked.names, tuple(hand.events)))
         return replace(
             state, stacks=stacks, seat=(state.seat - 1) % count, entries=(), played=played
         )
 
-    def _adjusted(self, state: _State, setting: str, words: deque[str]) -> _State:
+    def _adjusted(self, state: _Snapshot, setting: str, words: deque[str]) -> _Snapshot:
         name = words.popleft() if setting == "stack" and words and words[0] in state.names else HERO
         number = take_number(words, f"{setting} {'p2 500' if setting == 'stack' else 3}")
         game, count = self._game, len(state.names)
@@ -137,30 +137,30 @@ class Sitting:
         return replace(state, seat=number - 1) if setting == "seat" else replace(state, unit=number)
 
     def _has_actions(self) -> bool:
-        return any(isinstance(event, Acted) for event in self.mirror.hand.events)
+        return any(isinstance(event, Acted) for event in self.tracked.hand.events)
 
-    def _rebuilt(self, state: _State) -> Mirror:
+    def _rebuilt(self, state: _Snapshot) -> TrackedHand:
         order = [(seat - state.seat) % len(state.names) for seat in range(len(state.names))]
         names, stacks = [state.names[n] for n in order], [state.stacks[n] for n in order]
         stakes = first_levels(self._game, state.unit).stakes
-        mirror = Mirror(self._game, stakes, names, stacks, state.seat)
+        tracked = TrackedHand(self._game, stakes, names, stacks, state.seat)
         for entry in state.entries:
-            entry(mirror)
-        return mirror
+            entry(tracked)
+        return tracked
 
 
-def _see(card: Card, mirror: Mirror) -> None:
-    if not mirror.wanted():
+def _see(card: Card, tracked: TrackedHand) -> None:
+    if not tracked.wanted():
         raise WordError("That is more cards than were dealt.")
-    mirror.see(card)
+    tracked.see(card)
 
 
-def _act(action: Action, mirror: Mirror) -> None:
-    if mirror.hand.turn is None:
+def _act(action: Action, tracked: TrackedHand) -> None:
+    if tracked.hand.turn is None:
         raise WordError("That does not fit what has happened in this hand.")
-    check_action(mirror.hand.turn, action)
-    mirror.hand.act(mirror.hand.turn.seat, action)
-    mirror.settle()
+    check_action(tracked.hand.turn, action)
+    tracked.hand.act(tracked.hand.turn.seat, action)
+    tracked.advance()
 
 
 def _are_cards(word: str) -> bool:

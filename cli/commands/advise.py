@@ -50,7 +50,7 @@ def command(
       then type, say:  AhKh f r30 f
     """
     from cli.advisor.dialogue import Dialogue
-    from cli.advisor.session import HERO, Sitting, table_names
+    from cli.advisor.session import HERO, AdvisorSession, table_names
     from games.format.library import find_game
     from games.format.loader import GameError
     from games.rules.stakes import first_levels
@@ -72,13 +72,13 @@ def command(
     if seat and seat > players:
         raise BadInput(f"There is no seat {seat} with {players} players.")
     chips = chips or _USUAL_STACK * first_levels(game, stakes).stakes.unit
-    sitting = Sitting(game, everyone, chips, (seat or players) - 1, stakes)
+    session = AdvisorSession(game, everyone, chips, (seat or players) - 1, stakes)
     typing = sys.stdin.isatty() and not as_json
     if typing:
         click.echo("Type what happens at the table. `help` lists the words, and `u` undoes one.")
-    dialogue = Dialogue(sitting, click.echo, as_json)
+    dialogue = Dialogue(session, click.echo, as_json)
     for line in _typed(dialogue.prompt) if typing else sys.stdin:
-        if not dialogue.hear(line):
+        if not dialogue.read_line(line):
             break
     if dialogue.mistakes and not typing:
         raise BadInput("Some of the input could not be used.")

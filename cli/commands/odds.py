@@ -70,10 +70,10 @@ def command(
         raise BadInput("Give --exact or --trials, not both.")
     hands += ("random",) * (len(hands) == 1 if opponents is None else opponents)
     try:
-        situation = known_hand_from_text(
+        known = known_hand_from_text(
             find_game(game_name, home / "games"), hands, board, dead, draws
         )
-        odds = odds_of(situation, np.random.default_rng(seed), trials, exact)
+        odds = odds_of(known, np.random.default_rng(seed), trials, exact)
     except (CardError, GameError, OddsError) as error:
         raise BadInput(str(error)) from error
     click.echo(json.dumps(vars(odds)) if as_json else _table(hands, odds))

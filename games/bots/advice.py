@@ -28,7 +28,7 @@ _SHOVE_POTS = 2.0
 """All-in is weighed as well once it is no more than this many pots."""
 _DISCARD_OPTIONS = 3
 _FEWEST_TRIALS = 50
-_MOST_WORK = 1_500_000
+_MOST_LOOKUPS = 1_500_000
 _LEAST_SUPPORT = 150
 """If the weights leave fewer endings than this that count, more are simulated."""
 
@@ -80,10 +80,10 @@ class _Adviser:
     ) -> None:
         self._view, self._level, self._rng = view, level, rng
         self._profiles = profiles or [PlayerStats() for _ in view.seats]
-        self._situation = known_hand_of(view)
+        self._known = known_hand_of(view)
 
     def bet(self, turn: BetTurn) -> Advice:
-        valuer = BetValuer(self._view, turn, self._endings(self._situation), self._profiles)
+        valuer = BetValuer(self._view, turn, self._endings(self._known), self._profiles)
         stay = passive_action(turn)
         prospects = {stay: valuer.prospect(turn.bet + (turn.bring_in or turn.to_call))}
         prospects |= {Raise(to): valuer.prospect(to) for to in _sizes(turn)}
@@ -100,14 +100,14 @@ class _Adviser:
         return Advice(action, _label(action, turn), reason, tuple(options))
 
     def discard(self, turn: DiscardTurn) -> Advice:
-        view, situation = self._view, self._situation
-        ways = ranked_discards(situation, turn.seat, view.step, self._rng)[:_DISCARD_OPTIONS]
+        view, known = self._view, self._known
+        ways = ranked_discards(known, turn.seat, view.step, self._rng)[:_DISCARD_OPTIONS]
         if turn.redraw:
             # The tables order the draws with no sampling error; one simulation gives their scale.
-            scale = self._equity(situation) / max(ways[0][1], 1e-9)
-            ways = [(slots, worth * scale) for slots, worth in ways]
+            scale = self._equity(known) / max(ways[0][1], 1e-9)
+            ways = [(slots, potential * scale) for slots, potential in ways]
         else:
-            ways = [(slots, self._equity(_after(situation, turn, slots))) for slots, _ in ways]
+            ways = [(slots, self._equity(_after(known, turn, slots))) for slots, _ in ways]
         options = [
             Option(Discard(slots), _discard_label(view, turn, slots), share * view.pot)
             for slots, share in ways
@@ -118,13 +118,13 @@ class _Adviser:
         return Advice(best.action, best.label, reason, tuple(options))
 
     def offer(self, turn: OfferTurn) -> Advice:
-        situation, pot = self._situation, self._view.pot
-        without = with_it = self._equity(situation)
+        known, pot = self._known, self._view.pot
+        without = with_it = self._equity(known)
         if not turn.or_fold:
-            slot = max(placed.card.slot for placed in situation.cards) + 1
+            slot = max(placed.card.slot for placed in known.cards) + 1
             extra = CardView(slot, None, Kind.PLAYER, Visibility.PLAYER, Audience.OWNER)
-            cards = (*situation.cards, DealtCard(turn.seat, extra))
-            with_it = self._equity(replace(situation, cards=cards))
+            cards = (*known.cards, DealtCard(turn.seat, extra))
+            with_it = self._equity(replace(known, cards=cards))
         options = (
             Option(Decline(), "decline", 0.0 if turn.or_fold else without * pot),
             Option(Accept(), f"pay {turn.price}", with_it * (pot + turn.price) - turn.price),
@@ -133,18 +133,18 @@ class _Adviser:
         change = "" if turn.or_fold else f" with the card, and {without:.0%} without"
         return Advice(best.action, best.label, f"Your equity is {with_it:.0%}{change}.", options)
 
-    def _endings(self, situation: KnownHand) -> Endings:
+    def _endings(self, known: KnownHand) -> Endings:
         view, trials = self._view, self._level.trials
         profiles = self._profiles if self._level.reads_play else None
-        trials = min(trials, max(_FEWEST_TRIALS, _MOST_WORK // lookups_per_trial(situation)))
-        endings = simulate(view, situation, profiles, trials, self._rng)
+        trials = min(trials, max(_FEWEST_TRIALS, _MOST_LOOKUPS // lookups_per_trial(known)))
+        endings = simulate(view, known, profiles, trials, self._rng)
         if profiles and 1 / (endings.weights**2).sum() < _LEAST_SUPPORT:
-            return simulate(view, situation, profiles, 3 * trials, self._rng)
+            return simulate(view, known, profiles, 3 * trials, self._rng)
         return endings
 
-    def _equity(self, situation: KnownHand) -> float:
-        endings = self._endings(situation)
-        parts = pot_parts(situation.game.shares, endings.strengths)
+    def _equity(self, known: KnownHand) -> float:
+        endings = self._endings(known)
+        parts = pot_parts(known.game.shares, endings.strengths)
         return float(parts[endings.seats.index(own_turn(self._view).seat)] @ endings.weights)
 
 
@@ -183,13 +183,13 @@ def _reason(best: Option, turn: BetTurn, prospects: dict[Action, Prospect], stay
     return f"{reason}."
 
 
-def _after(situation: KnownHand, turn: DiscardTurn, slots: tuple[int, ...]) -> KnownHand:
-    thrown = [placed.card.face for placed in situation.cards if placed.card.slot in slots]
+def _after(known: KnownHand, turn: DiscardTurn, slots: tuple[int, ...]) -> KnownHand:
+    thrown = [placed.card.face for placed in known.cards if placed.card.slot in slots]
     return replace(
-        situation,
-        cards=tuple(placed for placed in situation.cards if placed.card.slot not in slots),
-        dead=(*situation.dead, *(face for face in thrown if face is not None)),
-        drawn=situation.drawn | {turn.seat},
+        known,
+        cards=tuple(placed for placed in known.cards if placed.card.slot not in slots),
+        dead=(*known.dead, *(face for face in thrown if face is not None)),
+        drawn=known.drawn | {turn.seat},
     )
 
 
@@ -207,7 +207,7 @@ def _expose(view: HandView, turn: ExposeTurn) -> Advice:
     ranks = [rank_of(face) for face in faces.values() if face is not None]
     low = view.game.shares[0].rule.order.is_low
 
-    def telling(slot: int) -> tuple[int, int]:
+    def giveaway(slot: int) -> tuple[int, int]:
         face = faces[slot]
         if face is None:
             return 0, 0
@@ -216,6 +216,6 @@ def _expose(view: HandView, turn: ExposeTurn) -> Advice:
             face if not low else -face
         )
 
-    slots = tuple(sorted(turn.slots, key=telling)[: turn.count])
+    slots = tuple(sorted(turn.slots, key=giveaway)[: turn.count])
     label = f"turn up {_faces(view, turn.seat, slots)}"
     return Advice(Expose(slots), label, "That keeps your best cards hidden.", ())

@@ -34,7 +34,7 @@ class Choice(IntEnum):
 @dataclass(frozen=True, slots=True)
 class Decision:
     seat: int
-    stage: RoundKind
+    round_kind: RoundKind
     facing: Facing
     choice: Choice
     price: float  # the share of the pot after calling that the call costs
@@ -45,7 +45,7 @@ class Decision:
 
 class BettingHistory:
     def __init__(self, events: Sequence[Event]) -> None:
-        self.moves: list[Decision] = []
+        self.decisions: list[Decision] = []
         self._live: set[int] = set()
         self._bets: Counter[int] = Counter()
         self._draws: Counter[int] = Counter()
@@ -57,7 +57,7 @@ class BettingHistory:
             self._note(event)
 
     @property
-    def stage(self) -> RoundKind:
+    def round_kind(self) -> RoundKind:
         if not self._opening:
             return RoundKind.LATER
         return RoundKind.SHORT_OPENING if len(self._live) <= _SHORT_HANDED else RoundKind.OPENING
@@ -102,10 +102,10 @@ class BettingHistory:
         choice = {Fold: Choice.FOLD, Raise: Choice.RAISE}.get(type(event.action), Choice.STAY)
         after = max(self._pot + owed, 1)
         price, size = owed / after, (event.paid - owed) / after
-        self.moves.append(
+        self.decisions.append(
             Decision(
                 seat,
-                self.stage,
+                self.round_kind,
                 self.facing(seat),
                 choice,
                 price,

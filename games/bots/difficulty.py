@@ -7,13 +7,13 @@ from dataclasses import dataclass
 class Difficulty:
     trials: int  # simulated endings for each decision
     reads_play: bool  # weighs opponents' hands by what they did in this hand
-    keeps_notes: bool  # and by their statistics from earlier hands
-    slips: float  # how often it just checks or calls
+    keeps_stats: bool  # and by their statistics from earlier hands
+    passive_rate: float  # how often it just checks or calls
 
 
-HARD = Difficulty(trials=1500, reads_play=True, keeps_notes=True, slips=0.0)
-LEVELS = {
-    "easy": Difficulty(trials=150, reads_play=False, keeps_notes=False, slips=0.3),
-    "medium": Difficulty(trials=600, reads_play=True, keeps_notes=False, slips=0.1),
+HARD = Difficulty(trials=1500, reads_play=True, keeps_stats=True, passive_rate=0.0)
+DIFFICULTIES = {
+    "easy": Difficulty(trials=150, reads_play=False, keeps_stats=False, passive_rate=0.3),
+    "medium": Difficulty(trials=600, reads_play=True, keeps_stats=False, passive_rate=0.1),
     "hard": HARD,
 }

@@ -82,7 +82,7 @@ class BetValuer:
             if row == self._me or owed <= 0:
                 continue
             facing = self._history.facing(number, raising)
-            habit = self._profiles[number].habit(self._history.stage, facing)
+            habit = self._profiles[number].habit(self._history.round_kind, facing)
             folds = habit.folds_at(owed / (self._turn.pot + cost + owed))
             playing[row] = endings.standing[number] >= folds
             if owed < seat.stack:

@@ -38,27 +38,29 @@ class Endings:
 
 def simulate(
     view: HandView,
-    situation: KnownHand,
+    known: KnownHand,
     profiles: Sequence[PlayerStats] | None,
     trials: int,
     rng: Generator,
 ) -> Endings:
     """With no profiles, opponents are as likely to hold one hand as another."""
-    runout = Runout(situation, RandomDeals(situation.unseen(), len(view.game.deck), trials, rng))
-    moves = BettingHistory(view.events).moves
+    runout = Runout(known, RandomDeals(known.unseen(), len(view.game.deck), trials, rng))
+    decisions = BettingHistory(view.events).decisions
     weights, standing = np.ones(trials), {}
-    for seat in situation.live:
+    for seat in known.live:
         if seat != view.seat:
-            reader = _Reader(view, runout, seat, trials)
+            reader = _RangeReader(view, runout, seat, trials)
             if profiles:
-                reader.read([move for move in moves if move.seat == seat], profiles[seat])
+                reader.read(
+                    [decision for decision in decisions if decision.seat == seat], profiles[seat]
+                )
             weights *= reader.weights
             standing[seat] = reader.standing(UNDEALT)
     runout.finish()
-    return Endings(situation.live, runout.strengths(), weights / weights.sum(), standing)
+    return Endings(known.live, runout.strengths(), weights / weights.sum(), standing)
 
 
-class _Reader:
+class _RangeReader:
     """Follows one opponent through the hand. His unknown cards are drawn to as he drew."""
 
     def __init__(self, view: HandView, runout: Runout, seat: int, trials: int) -> None:
@@ -72,13 +74,13 @@ class _Reader:
         self._thrown = list(zip(steps, discard_counts(view, seat), strict=False))
         self._hidden = all(card.face is None for card in view.seats[seat].cards)
         self._done = 0
-        self._worths: dict[int, Ints] = {}
+        self._potentials: dict[int, Ints] = {}
         self.weights: Floats = np.ones(trials)
 
-    def read(self, moves: list[Decision], profile: PlayerStats) -> None:
-        for move in moves:
-            self._draw_up_to(move.draws, profile)
-            self.weights *= _likelihood(move, self.standing(move.slots), profile)
+    def read(self, decisions: list[Decision], profile: PlayerStats) -> None:
+        for decision in decisions:
+            self._draw_up_to(decision.draws, profile)
+            self.weights *= _likelihood(decision, self.standing(decision.slots), profile)
         self._draw_up_to(len(self._thrown), profile)
 
     def standing(self, slots: int) -> Floats:
@@ -86,9 +88,9 @@ class _Reader:
         cards = (*self._runout.hands[self._seat], *self._runout.board)
         dealt = [held.slot for held in cards if held.slot < slots or self._thrown]
         before = max(dealt, default=0) + 1
-        if before not in self._worths:
-            self._worths[before] = self._runout.worth(self._seat, self._draws, before)
-        places = np.unique(self._worths[before], return_inverse=True)[1]
+        if before not in self._potentials:
+            self._potentials[before] = self._runout.potential(self._seat, self._draws, before)
+        places = np.unique(self._potentials[before], return_inverse=True)[1]
         mass = np.bincount(places, self.weights)
         standing: Floats = ((mass.cumsum() - mass / 2) / mass.sum())[places]
         return standing
@@ -104,7 +106,7 @@ class _Reader:
                 careless = (profile.pats / profile.draws) ** 4
                 self.weights *= np.where(natural, 1, max(_ODD_DRAWS, careless))
             self._draws -= 1
-            self._worths.clear()
+            self._potentials.clear()
 
 
 def _above(standing: Floats, line: float) -> Floats:
@@ -112,14 +114,14 @@ def _above(standing: Floats, line: float) -> Floats:
     return chance
 
 
-def _likelihood(move: Decision, standing: Floats, profile: PlayerStats) -> Floats:
-    habit = profile.habit(move.stage, move.facing)
+def _likelihood(decision: Decision, standing: Floats, profile: PlayerStats) -> Floats:
+    habit = profile.habit(decision.round_kind, decision.facing)
     raises = habit.rate(Choice.RAISE)
-    if move.choice is Choice.RAISE:
+    if decision.choice is Choice.RAISE:
         # A bet of more than the pot is rarer, and stronger.
-        raises **= 1 + 0.25 * log2(max(move.size, 1))
+        raises **= 1 + 0.25 * log2(max(decision.size, 1))
         return _BLUFFS + _above(standing, 1 - raises)
     not_raising: Floats = 1 - (1 - _TRAPS) * _above(standing, 1 - raises) * min(1, raises / _BLUR)
-    if not move.price:
+    if not decision.price:
         return not_raising
-    return not_raising * (_BLUFFS + _above(standing, habit.folds_at(move.price)))
+    return not_raising * (_BLUFFS + _above(standing, habit.folds_at(decision.price)))

@@ -48,10 +48,10 @@ class Habit:
         dearness = (price / usual) ** (2 if price < usual else 1)
         return float(1 - (1 - self.rate(Choice.FOLD)) ** dearness)
 
-    def add(self, move: Decision) -> None:
+    def add(self, decision: Decision) -> None:
         self.counts = [count * _MEMORY for count in self.counts]
-        self.counts[move.choice] += 1
-        self.prices = self.prices * _MEMORY + move.price
+        self.counts[decision.choice] += 1
+        self.prices = self.prices * _MEMORY + decision.price
 
 
 @dataclass(slots=True)
@@ -60,9 +60,9 @@ class PlayerStats:
     draws: float = _TRUST
     pats: float = _USUAL_PAT * _TRUST
 
-    def habit(self, stage: RoundKind, facing: Facing) -> Habit:
-        usual = Habit([rate * _TRUST for rate in _USUAL[stage, facing]])
-        return self.habits.setdefault((stage, facing), usual)
+    def habit(self, round_kind: RoundKind, facing: Facing) -> Habit:
+        usual = Habit([rate * _TRUST for rate in _USUAL[round_kind, facing]])
+        return self.habits.setdefault((round_kind, facing), usual)
 
 
 class OpponentStats:
@@ -77,8 +77,8 @@ class OpponentStats:
     def learn(self, names: Sequence[str], events: Sequence[Event]) -> None:
         """Takes in one hand. Call it once for each."""
         profiles = self.profiles(names)
-        for move in BettingHistory(events).moves:
-            profiles[move.seat].habit(move.stage, move.facing).add(move)
+        for decision in BettingHistory(events).decisions:
+            profiles[decision.seat].habit(decision.round_kind, decision.facing).add(decision)
         for event in events:
             if isinstance(event, Acted) and isinstance(event.action, Discard):
                 profiles[event.seat].draws += 1

@@ -33,17 +33,17 @@ def preflop_rule(
         return None
     top = _top_share(*cards)
     history = BettingHistory(view.events)
-    moves = history.moves
-    raisers = [move for move in moves if move.choice is Choice.RAISE]
+    decisions = history.decisions
+    raisers = [decision for decision in decisions if decision.choice is Choice.RAISE]
     rivals = [seat for seat, held in enumerate(view.seats) if held.live and seat != turn.seat]
-    table, factor = _toughness([profiles[seat] for seat in rivals], history.stage)
+    table, factor = _toughness([profiles[seat] for seat in rivals], history.round_kind)
     if raisers:
-        width = _raiser_range(raisers[-1].seat, moves, profiles)
+        width = _raiser_range(raisers[-1].seat, decisions, profiles)
         price = turn.to_call / (turn.pot + turn.to_call)
         raises, stays = max(0.2 * width, 0.013), width * min(2.5, (0.33 / price) ** 2.5) * 1.2
         spot = f"against a raiser who holds about the top {width:.0%}"
     else:
-        behind = len(set(rivals) - {move.seat for move in moves})
+        behind = len(set(rivals) - {decision.seat for decision in decisions})
         limpers = len(rivals) - behind
         stays = factor * (_OPENS_HEADS_UP if len(view.seats) == 2 and behind else _OPENS[behind])
         raises = stays * (0.6 if limpers and behind else 1)
@@ -51,7 +51,7 @@ def preflop_rule(
     place = f"top {max(top, 0.01):.0%}" if top < 0.9 else "worst tenth"
     hand = f"{_name(*cards)} is in the {place} of hands; {spot}"
     if top <= raises and turn.can_raise:
-        size = 1.0 if moves and any(m.choice is not Choice.FOLD for m in moves) else 0.7
+        size = 1.0 if decisions and any(m.choice is not Choice.FOLD for m in decisions) else 0.7
         return Raise(turn.raise_to(size)), f"{hand}, raise the top {max(raises, 0.01):.0%}."
     if not turn.to_call:
         return passive_action(turn), f"{hand}, see the flop for nothing."
@@ -78,21 +78,23 @@ def _is_holdem(view: HandView) -> bool:
     )
 
 
-def _toughness(profiles: Sequence[PlayerStats], stage: RoundKind) -> tuple[str, float]:
+def _toughness(profiles: Sequence[PlayerStats], round_kind: RoundKind) -> tuple[str, float]:
     """A table that often raises back calls for better hands, and a timid one for more."""
-    habits = [profile.habit(stage, Facing.RAISE) for profile in profiles]
+    habits = [profile.habit(round_kind, Facing.RAISE) for profile in profiles]
     raises = sum(habit.rate(Choice.RAISE) for habit in habits) / len(habits)
-    usual = PlayerStats().habit(stage, Facing.RAISE).rate(Choice.RAISE)
+    usual = PlayerStats().habit(round_kind, Facing.RAISE).rate(Choice.RAISE)
     if raises > 1.6 * usual:
         return "a tough table", 0.75
     return ("a soft table", 1.25) if raises < 0.5 * usual else ("an ordinary table", 1.0)
 
 
-def _raiser_range(seat: int, moves: Sequence[Decision], profiles: Sequence[PlayerStats]) -> float:
+def _raiser_range(
+    seat: int, decisions: Sequence[Decision], profiles: Sequence[PlayerStats]
+) -> float:
     width = 1.0
-    for move in moves:
-        if move.seat == seat and move.choice is Choice.RAISE:
-            width *= profiles[seat].habit(move.stage, move.facing).rate(Choice.RAISE)
+    for decision in decisions:
+        if decision.seat == seat and decision.choice is Choice.RAISE:
+            width *= profiles[seat].habit(decision.round_kind, decision.facing).rate(Choice.RAISE)
     return max(width, 0.03)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from games.bots.base import Bot, BotError
-from games.bots.difficulty import HARD, LEVELS
+from games.bots.difficulty import DIFFICULTIES, HARD
 from games.bots.guard import describe_failure
 from games.bots.simple import AllInBot, CallBot, RandomBot
 from games.bots.smart import SmartBot
@@ -32,12 +32,12 @@ def _built_in(spec: str) -> Bot:
         return _SIMPLE[spec]()
     name, _, level = spec.partition(":")
     if name == "smart":
-        if level and level not in LEVELS:
-            raise BotError(f"smart has no level {level!r}: use {listed(list(LEVELS), 'or')}.")
-        return SmartBot(LEVELS.get(level, HARD))
+        if level and level not in DIFFICULTIES:
+            raise BotError(f"smart has no level {level!r}: use {listed(list(DIFFICULTIES), 'or')}.")
+        return SmartBot(DIFFICULTIES.get(level, HARD))
     if spec == "strength":
         # The one strategy that cannot start without NumPy.
-        from games.bots.strength import StrengthBot
+        from games.bots.strength_bot import StrengthBot
 
         return StrengthBot()
     raise BotError(

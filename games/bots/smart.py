@@ -20,13 +20,13 @@ _SURE_BLUFF = 0.25
 class SmartBot(Bot):
     def __init__(self, level: Difficulty = HARD) -> None:
         self._level = level
-        self._notes = OpponentStats()
+        self._stats = OpponentStats()
         self._names: Sequence[str] = ()
         self._events: list[Event] = []
 
     def start_hand(self, names: Sequence[str]) -> None:
-        if self._level.keeps_notes and self._names:
-            self._notes.learn(self._names, self._events)
+        if self._level.keeps_stats and self._names:
+            self._stats.learn(self._names, self._events)
         self._names, self._events = tuple(names), []
 
     def observe(self, event: Event, view: HandView) -> None:
@@ -35,9 +35,9 @@ class SmartBot(Bot):
 
     def decide(self, view: HandView) -> Action:
         turn = own_turn(view)
-        profiles = self._notes.profiles(self._names) or [PlayerStats() for _ in view.seats]
+        profiles = self._stats.profiles(self._names) or [PlayerStats() for _ in view.seats]
         if isinstance(turn, BetTurn):
-            if self.rng.random() < self._level.slips and turn.to_call * 4 < turn.stack:
+            if self.rng.random() < self._level.passive_rate and turn.to_call * 4 < turn.stack:
                 return passive_action(turn)
             if rule := preflop_rule(view, turn, profiles):
                 return rule[0]

@@ -143,13 +143,13 @@ def first_to_act(state: HandState, opener: Opener) -> int:
             showing, key=lambda s: showing_strength(rule, showing[s], state.wilds), default=0
         )
 
-    def worth(seat: int) -> tuple[int, int]:
+    def showing_value(seat: int) -> tuple[int, int]:
         # Suits settle a bring-in: clubs are worst in a high game, and spades in a low one.
         height = max(card_height(rule, card) for card in showing[seat])
         strength = showing_strength(rule, showing[seat], state.wilds)
         return strength, -height if rule.order.is_low else height
 
-    return min(showing, key=worth, default=0)
+    return min(showing, key=showing_value, default=0)
 
 
 def _after_blinds(state: HandState) -> int:

@@ -17,7 +17,7 @@ from games.engine.pending import Delay, Deliver, Pending, Return
 from games.engine.showdown import Showdown, award_uncontested, showing_order
 from games.engine.state import HandState, RunningStep
 from games.events import Killed, RunTwice, Street
-from games.rules.capacity import survey
+from games.rules.capacity import card_use
 from games.rules.hand_options import HandOptions
 from games.rules.model import (
     AnteStep,
@@ -152,16 +152,16 @@ class Hand:
         if self.pending is None:
             return 0
         state, ahead = self._state, steps_ahead(self.game)
-        plan = survey(self.game, state.players)
+        use = card_use(self.game, state.players)
         start = self._begun - bool(self._running and self._running.will_deal)
-        needed = plan.cards_from(start, len(self.live))
+        needed = use.cards_from(start, len(self.live))
         if self._begun - bool(self._running) <= ahead.last_upcards:
-            needed += plan.extra_cards - state.extra_cards
+            needed += use.extra_cards - state.extra_cards
         if state.piles.run == 1:
             needed += ahead.runouts[self._rerun_from]
         elif state.piles.run == 0 and self.options.run_twice:
             needed += max(ahead.runouts[self._begun :])
-        if plan.returns_unshuffled:
+        if use.returns_unshuffled:
             return needed
         coming = len(self.pending.slots) if isinstance(self.pending, Return) else 0
         return min(needed, self.stub + coming)

@@ -4,7 +4,7 @@ from math import comb
 
 from games.format.errors import ProblemList
 from games.ranking.rule import HAND_SIZE
-from games.rules.capacity import CardUse, Shortage, most_players, survey
+from games.rules.capacity import CardUse, Shortage, card_use, most_players
 from games.rules.model import (
     AnteStep,
     BetStep,
@@ -39,56 +39,62 @@ _NO_DEFAULT = {
 }
 
 
-def check_steps(game: Game, report: ProblemList) -> None:
+def check_steps(game: Game, problems: ProblemList) -> None:
     for step in game.steps:
         if isinstance(step, DealStep):
-            _check_deal(step, report)
+            _check_deal(step, problems)
         elif isinstance(step, ChangeStep):
-            _check_change(step, report)
+            _check_change(step, problems)
         elif isinstance(step, DiscardStep):
-            _check_discard(step, report)
+            _check_discard(step, problems)
         elif isinstance(step, AnteStep) and step.big_blind_pays and step.seats_left is not None:
-            report.error(step.line, "This ante has two payers.", "Keep payer or seatsleftofdealer.")
+            problems.error(
+                step.line, "This ante has two payers.", "Keep payer or seatsleftofdealer."
+            )
     if len(game.boards) > MAX_BOARDS:
-        report.error(0, f"The game has more than {MAX_BOARDS} boards.", "Use fewer board names.")
-    _check_stakes(game, report)
-    _check_waits(game, report)
-    _check_upcards(game, report)
+        problems.error(0, f"The game has more than {MAX_BOARDS} boards.", "Use fewer board names.")
+    _check_stakes(game, problems)
+    _check_waits(game, problems)
+    _check_upcards(game, problems)
 
 
-def _check_deal(step: DealStep, report: ProblemList) -> None:
+def _check_deal(step: DealStep, problems: ProblemList) -> None:
     line = step.line
     if step.kind is Kind.COMMUNITY and step.visibility in _PERSONAL:
-        report.error(line, "A community card has no owner to see it.", 'Use cardvisibility="all".')
+        problems.error(
+            line, "A community card has no owner to see it.", 'Use cardvisibility="all".'
+        )
     if step.boards and step.kind is not Kind.COMMUNITY:
-        report.error(line, "Only community cards lie on a board.", 'Use cardtype="community".')
+        problems.error(line, "Only community cards lie on a board.", 'Use cardtype="community".')
     if step.if_short is IfShort.COMMUNITY and step.kind is not Kind.PLAYER:
         cause = "A common card can stand in only for players' cards."
-        report.error(line, cause, 'Use cardtype="player" or ifshort="reshuffle".')
+        problems.error(line, cause, 'Use cardtype="player" or ifshort="reshuffle".')
     never_seen = step.kind is Kind.NONE and step.visibility is Visibility.NONE
     if step.wild and (step.to_players or never_seen):
         cause = "Only a card turned up in the middle can make others wild."
-        report.error(line, cause, 'Use cardtype="community" or "none", with cardvisibility="all".')
+        problems.error(
+            line, cause, 'Use cardtype="community" or "none", with cardvisibility="all".'
+        )
 
 
-def _check_change(step: ChangeStep, report: ProblemList) -> None:
+def _check_change(step: ChangeStep, problems: ProblemList) -> None:
     line = step.line
     if step.new_kind is None and step.new_visibility is None:
-        report.warn(line, "This step changes nothing.", "Add newcardtype or newcardvisibility.")
+        problems.warn(line, "This step changes nothing.", "Add newcardtype or newcardvisibility.")
     if step.kind is not Kind.COMMUNITY:
         return
     if step.new_kind is Kind.PLAYER and step.seats_left is None:
-        report.error(line, "Nothing says who takes the board card.", "Add seatsleftofdealer.")
+        problems.error(line, "Nothing says who takes the board card.", "Add seatsleftofdealer.")
     elif step.new_kind is not Kind.PLAYER and step.new_visibility in _PERSONAL:
-        report.error(line, "A board card has no owner to see it.", 'Use newcardvisibility="all".')
+        problems.error(line, "A board card has no owner to see it.", 'Use newcardvisibility="all".')
 
 
-def _check_discard(step: DiscardStep, report: ProblemList) -> None:
+def _check_discard(step: DiscardStep, problems: ProblemList) -> None:
     if step.shuffles and not step.returns:
         cause = "There is no shuffle, as the discards are not returned."
-        report.warn(step.line, cause, 'Add returndiscardstodeck="yes".')
+        problems.warn(step.line, cause, 'Add returndiscardstodeck="yes".')
     if step.redeal_visibility and step.redeal_kind is None:
-        report.warn(step.line, "The discards are not replaced.", 'Add redealcardtype="player".')
+        problems.warn(step.line, "The discards are not replaced.", 'Add redealcardtype="player".')
 
 
 def _stakes_used(step: Step) -> list[object]:
@@ -101,7 +107,7 @@ def _stakes_used(step: Step) -> list[object]:
     return []
 
 
-def _check_stakes(game: Game, report: ProblemList) -> None:
+def _check_stakes(game: Game, problems: ProblemList) -> None:
     stated = {rule.stake for rule in game.stakes}
     uses = [(step.line, amount) for step in game.steps for amount in _stakes_used(step)]
     uses += [(0, trigger.price) for trigger in game.triggers]
@@ -109,33 +115,35 @@ def _check_stakes(game: Game, report: ProblemList) -> None:
     missing = {_NO_DEFAULT[s]: line for s, line in first_use.items() if s in _NO_DEFAULT}
     for stake, line in missing.items():
         if stake not in stated:
-            report.error(line, f"The game uses {stake} but does not set it.", f"Add <{stake}>.")
+            problems.error(line, f"The game uses {stake} but does not set it.", f"Add <{stake}>.")
     if Stake.ANTE in first_use and Stake.ANTE not in stated:
-        report.warn(first_use[Stake.ANTE], "The ante is nothing.", "Add <Ante> to set it.")
+        problems.warn(first_use[Stake.ANTE], "The ante is nothing.", "Add <Ante> to set it.")
     for stake in Stake:
         if stake in stated and stake not in first_use and stake is not Stake.MIN_BET:
-            report.warn(0, f"No sequence uses <{stake}>.", "Add one that does, or remove it.")
+            problems.warn(0, f"No sequence uses <{stake}>.", "Add one that does, or remove it.")
 
 
-def _check_waits(game: Game, report: ProblemList) -> None:
+def _check_waits(game: Game, problems: ProblemList) -> None:
     waits = [step for step in game.steps if isinstance(step, WaitStep)]
     total = sum(step.seconds for step in waits)
     if total > LONG_TOTAL_WAIT:
-        tell = report.error if total > MAX_TOTAL_WAIT else report.warn
+        tell = problems.error if total > MAX_TOTAL_WAIT else problems.warn
         tell(waits[-1].line, f"Every hand waits {total} seconds in all.", "Shorten the waits.")
 
 
-def _check_upcards(game: Game, report: ProblemList) -> None:
+def _check_upcards(game: Game, problems: ProblemList) -> None:
     if game.triggers and not any(isinstance(s, DealStep) and s.deals_upcards for s in game.steps):
         cause = "<WhenFaceUp> never applies, as no player is dealt a card face up."
-        report.warn(0, cause, 'Deal one with cardtype="player" cardvisibility="all".')
+        problems.warn(0, cause, 'Deal one with cardtype="player" cardvisibility="all".')
     if game.wilds and game.wilds.isdisjoint(game.deck):
-        report.warn(0, "None of the wild cards is in the deck.", "Check <DeckCards> and <Jokers>.")
+        problems.warn(
+            0, "None of the wild cards is in the deck.", "Check <DeckCards> and <Jokers>."
+        )
     for step in game.steps:
         if isinstance(step, BetStep):
             if step.opener.is_by_upcards:
                 cause = "No card is showing yet, so the dealer's left opens."
-                report.warn(step.line, cause, "Deal a card face up first.")
+                problems.warn(step.line, cause, "Deal a card face up first.")
         elif not isinstance(step, AnteStep | BlindsStep | WaitStep) and _may_turn_up(step):
             return
 
@@ -144,45 +152,45 @@ def _may_turn_up(step: Step) -> bool:
     return not isinstance(step, DealStep) or step.deals_upcards or step.kind is Kind.NONE
 
 
-def check_cards(game: Game, report: ProblemList) -> None:
+def check_cards(game: Game, problems: ProblemList) -> None:
     """Follows the cards through the game at every table size."""
-    plans: list[CardUse] = []
+    uses: list[CardUse] = []
     for players in range(game.min_players, game.max_players + 1):
-        plans.append(survey(game, players))
-        if shortage := plans[-1].shortage:
-            _report_shortage(game, players, shortage, report)
+        uses.append(card_use(game, players))
+        if shortage := uses[-1].shortage:
+            _report_shortage(game, players, shortage, problems)
             return
     for index, step in enumerate(game.steps):
-        if all(index in plan.idle for plan in plans):
+        if all(index in use.matching_nothing for use in uses):
             cause = "This step can never match a card."
-            report.warn(step.line, cause, "Check its filters against the cards dealt before it.")
-        if any(index in plan.forgetful for plan in plans):
+            problems.warn(step.line, cause, "Check its filters against the cards dealt before it.")
+        if any(index in use.hiding_seen_cards for use in uses):
             cause = "This step hides a card from someone who has seen it, and nobody can forget."
-            report.warn(step.line, cause, "Whoever saw the card will go on seeing it.")
-    _check_size(game, plans, report)
+            problems.warn(step.line, cause, "Whoever saw the card will go on seeing it.")
+    _check_size(game, uses, problems)
 
 
-def _check_size(game: Game, plans: list[CardUse], report: ProblemList) -> None:
-    held, board = max(p.most_held for p in plans), max(p.most_on_board for p in plans)
+def _check_size(game: Game, uses: list[CardUse], problems: ProblemList) -> None:
+    held, board = max(p.most_held for p in uses), max(p.most_on_board for p in uses)
     boards = sum(len(share.boards) for share in game.shares)
     openings = sum(isinstance(step, BetStep) and step.opener.is_by_upcards for step in game.steps)
     if max(held, board) > MAX_PILE:
         cause = f"A player or the board can get {max(held, board)} cards; the limit is {MAX_PILE}."
-        report.error(0, cause, "Deal fewer cards.")
-    elif plans[-1].cards_from(0, game.max_players) + plans[-1].extra_cards > MAX_CARDS_DEALT:
-        report.error(0, f"A hand can deal over {MAX_CARDS_DEALT:,} cards.", "Deal fewer cards.")
+        problems.error(0, cause, "Deal fewer cards.")
+    elif uses[-1].cards_from(0, game.max_players) + uses[-1].extra_cards > MAX_CARDS_DEALT:
+        problems.error(0, f"A hand can deal over {MAX_CARDS_DEALT:,} cards.", "Deal fewer cards.")
     elif boards * _combinations(held + board) + openings * _combinations(held) > MAX_COMBINATIONS:
         cause = "The hands have too many combinations of cards to judge quickly."
-        report.error(0, cause, "Use fewer cards, boards or hands.")
+        problems.error(0, cause, "Use fewer cards, boards or hands.")
     elif not held + board:
-        report.warn(0, "No card plays, so every showdown ties.", 'Deal with cardtype="player".')
+        problems.warn(0, "No card plays, so every showdown ties.", 'Deal with cardtype="player".')
 
 
 def _combinations(cards: int) -> int:
     return min(comb(cards, HAND_SIZE), _COSTLIEST_HAND)
 
 
-def _report_shortage(game: Game, players: int, shortage: Shortage, report: ProblemList) -> None:
+def _report_shortage(game: Game, players: int, shortage: Shortage, problems: ProblemList) -> None:
     step = shortage.step
     name = "discard" if isinstance(step, DiscardStep) else "dealcard"
     cause = (
@@ -195,4 +203,4 @@ def _report_shortage(game: Game, players: int, shortage: Shortage, report: Probl
         fixes.append('add ifshort="reshuffle"')
     elif isinstance(step, DealStep) and step.kind is Kind.PLAYER and step.count <= shortage.left:
         fixes.append('add ifshort="community" for one common card')
-    report.error(step.line, cause, f"{', or '.join(fixes)}.")
+    problems.error(step.line, cause, f"{', or '.join(fixes)}.")

@@ -13,9 +13,10 @@ from typing import TypeVar
 from lxml import etree
 
 from games.format.errors import ProblemList, refusal
+from games.format.spelling import nearest
 from games.rules.expression import MAX_CHIPS
 from games.rules.model import Amount, Stake
-from games.text.wording import listed, nearest, printable
+from games.text.wording import listed, printable
 
 MAX_ATTRIBUTES = 32
 
@@ -29,8 +30,8 @@ _JOINER = "\u200d"  # a part of many emoji
 class Value:
     """An attribute's value or an element's text; `text` is None if it is not there."""
 
-    def __init__(self, report: ProblemList, line: int, label: str, text: str | None) -> None:
-        self._report, self.line, self._label = report, line, label
+    def __init__(self, problems: ProblemList, line: int, label: str, text: str | None) -> None:
+        self._problems, self.line, self._label = problems, line, label
         self.text = text if text is None else " ".join(text.split())
 
     def __bool__(self) -> bool:
@@ -38,7 +39,7 @@ class Value:
 
     def refuse(self, cause: str, suggestion: str) -> None:
         said = f'{self._label} is "{printable(self.text or "")}"'
-        self._report.error(self.line, f"{said}, which {cause}.", suggestion)
+        self._problems.error(self.line, f"{said}, which {cause}.", suggestion)
 
     def number(self, least: int, most: int) -> int | None:
         if self.text is None:
@@ -88,19 +89,19 @@ class Value:
 
 
 class ElementReader:
-    def __init__(self, element: etree._Element, report: ProblemList) -> None:
-        self.name = _local(element.tag)
-        self.line: int = element.sourceline or 0  # type: ignore[assignment]
-        self.report = report
-        self._element = element
+    def __init__(self, xml: etree._Element, problems: ProblemList) -> None:
+        self.name = _local(xml.tag)
+        self.line: int = xml.sourceline or 0  # type: ignore[assignment]
+        self.problems = problems
+        self._xml = xml
         self._attributes: dict[str, tuple[str, str]] = {}
         self._asked_attributes: list[str] = []
         self._asked_children: list[str] = []
         self._text_read = False
-        if len(element.attrib) > MAX_ATTRIBUTES:
+        if len(xml.attrib) > MAX_ATTRIBUTES:
             cause = f"<{printable(self.name)}> has more than {MAX_ATTRIBUTES} attributes."
             raise refusal(cause, "Remove those that mean nothing.", self.line)
-        for key, text in element.items():
+        for key, text in xml.items():
             name = _local(key)
             if name.lower() in self._attributes:
                 self.error(f"The attribute {printable(name)} is given twice.", "Keep one.")
@@ -108,21 +109,21 @@ class ElementReader:
                 self._attributes[name.lower()] = name, str(text)
 
     def error(self, cause: str, suggestion: str) -> None:
-        self.report.error(self.line, cause, suggestion)
+        self.problems.error(self.line, cause, suggestion)
 
     def __getitem__(self, attribute: str) -> Value:
         self._asked_attributes.append(attribute)
         found = self._attributes.pop(attribute, None)
-        return Value(self.report, self.line, attribute, found and found[1])
+        return Value(self.problems, self.line, attribute, found and found[1])
 
     def text(self) -> Value:
         self._text_read = True
-        return Value(self.report, self.line, f"<{self.name}>", self._loose_text())
+        return Value(self.problems, self.line, f"<{self.name}>", self._loose_text())
 
     def children(self, name: str) -> list["ElementReader"]:
         self._asked_children.append(name)
-        found = (child for child in self._element if _local(child.tag).lower() == name.lower())
-        return [ElementReader(child, self.report) for child in found]
+        found = (child for child in self._xml if _local(child.tag).lower() == name.lower())
+        return [ElementReader(child, self.problems) for child in found]
 
     def child(self, name: str) -> "ElementReader | None":
         found = self.children(name)
@@ -133,7 +134,7 @@ class ElementReader:
     def child_text(self, name: str) -> Value:
         child = self.child(name)
         if child is None:
-            return Value(self.report, self.line, f"<{name}>", None)
+            return Value(self.problems, self.line, f"<{name}>", None)
         value = child.text()
         child.finish()
         return value
@@ -143,23 +144,23 @@ class ElementReader:
         for name, _ in self._attributes.values():
             self._unknown(self.line, name, "{}", self._asked_attributes)
         known = {name.lower() for name in self._asked_children}
-        for child in self._element:
+        for child in self._xml:
             if _local(child.tag).lower() not in known:
                 line: int = child.sourceline or 0  # type: ignore[assignment]
                 self._unknown(line, _local(child.tag), "<{}>", self._asked_children)
         if not self._text_read and (stray := " ".join(self._loose_text().split())):
             cause = f'The text "{printable(stray)}" in <{self.name}> is ignored.'
-            self.report.warn(self.line, cause, "Put remarks between <!-- and -->.")
+            self.problems.warn(self.line, cause, "Put remarks between <!-- and -->.")
 
     def _unknown(self, line: int, name: str, form: str, known: list[str]) -> None:
         cause = f"{form.format(printable(name))} is not known in this <{self.name}>"
         if meant := nearest(name, known):
-            self.report.error(line, f"{cause}.", f"Did you mean {form.format(meant)}?")
+            self.problems.error(line, f"{cause}.", f"Did you mean {form.format(meant)}?")
         else:
-            self.report.warn(line, f"{cause}, and is ignored.", "It changes nothing in the game.")
+            self.problems.warn(line, f"{cause}, and is ignored.", "It changes nothing in the game.")
 
     def _loose_text(self) -> str:
-        return (self._element.text or "") + "".join(child.tail or "" for child in self._element)
+        return (self._xml.text or "") + "".join(child.tail or "" for child in self._xml)
 
 
 def _local(name: object) -> str:

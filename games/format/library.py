@@ -9,9 +9,10 @@ from pathlib import Path
 
 from games.format.errors import GameError, refusal
 from games.format.loader import load_game
+from games.format.spelling import nearest
 from games.format.xml_tree import MAX_BYTES
 from games.rules.model import Game
-from games.text.wording import nearest, printable
+from games.text.wording import printable
 
 SCHEMA = Path(__file__).with_name("game.xsd")
 _BUNDLED = Path(__file__).parents[1] / "bundled"

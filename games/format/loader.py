@@ -26,8 +26,8 @@ _PLAYERS_NEEDED = 2
 
 def load_game(data: bytes) -> Game:
     """Raises GameError with every problem found."""
-    report = ProblemList()
-    root = ElementReader(parse_document(data), report)
+    problems = ProblemList()
+    root = ElementReader(parse_document(data), problems)
     if root.name.lower() != "pokergame":
         cause = f"The file starts with <{printable(root.name)}>, so it is not a game."
         raise refusal(cause, 'A game file starts with <PokerGame name="...">.', root.line)
@@ -37,13 +37,13 @@ def load_game(data: bytes) -> Game:
     least, most = _read_players(root)
     game = _read_game(root, data, least, most or MAX_PLAYERS)
     root.finish()
-    report.raise_errors()
-    check_steps(game, report)
+    problems.raise_errors()
+    check_steps(game, problems)
     if most is None:
         game = replace(game, max_players=max(least, most_players(game)))
-    check_cards(game, report)
-    report.raise_errors()
-    warnings = sorted(report.warnings, key=lambda warning: warning.line)
+    check_cards(game, problems)
+    problems.raise_errors()
+    warnings = sorted(problems.warnings, key=lambda warning: warning.line)
     return replace(game, warnings=tuple(map(str, warnings)))
 
 

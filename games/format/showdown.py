@@ -22,43 +22,43 @@ def read_shares(
     showdown = root.child("Showdown")
     if showdown is None:
         return (Share(HandRule(ranks=_usual(HandOrder.HIGH, ranks)), boards or ("",)),)
-    nodes = showdown.children("Hand")
+    elements = showdown.children("Hand")
     showdown.finish()
-    if not 0 < len(nodes) <= MAX_SHARES:
-        cause = f"<Showdown> needs 1 to {MAX_SHARES} hands, and has {len(nodes)}."
+    if not 0 < len(elements) <= MAX_SHARES:
+        cause = f"<Showdown> needs 1 to {MAX_SHARES} hands, and has {len(elements)}."
         showdown.error(cause, 'Give one <Hand ranking="..."/> for each share of the pot.')
-    shares = [_read_share(node, ranks, boards) for node in nodes[:MAX_SHARES]]
+    shares = [_read_share(element, ranks, boards) for element in elements[:MAX_SHARES]]
     return tuple(replace(share, name=_share_name(share, shares)) for share in shares)
 
 
-def _read_share(node: ElementReader, ranks: set[int], boards: tuple[str, ...]) -> Share:
-    named = node["board"]
+def _read_share(element: ElementReader, ranks: set[int], boards: tuple[str, ...]) -> Share:
+    named = element["board"]
     chosen = read_boards(named)
     if not set(chosen) <= set(boards):
         advice = (
             f"The game deals to: {', '.join(boards[:8])}." if boards else "Name it on a deal too."
         )
         named.refuse("names a board that no card is dealt to", advice)
-    face_down = node["facedown"].flag()
-    share = Share(_read_rule(node, ranks), tuple(sorted(chosen or boards)) or ("",), face_down)
-    node.finish()
+    face_down = element["facedown"].flag()
+    share = Share(_read_rule(element, ranks), tuple(sorted(chosen or boards)) or ("",), face_down)
+    element.finish()
     return share
 
 
-def _read_rule(node: ElementReader, in_deck: set[int]) -> HandRule:
-    order = node["ranking"].member(HandOrder) or HandOrder.HIGH
-    ranks = _rank_order(node["rankorder"], in_deck) or _usual(order, in_deck)
-    qualifier, suit = node["qualifier"], node["suit"]
+def _read_rule(element: ElementReader, in_deck: set[int]) -> HandRule:
+    order = element["ranking"].member(HandOrder) or HandOrder.HIGH
+    ranks = _rank_order(element["rankorder"], in_deck) or _usual(order, in_deck)
+    qualifier, suit = element["qualifier"], element["suit"]
     qualifying = read_ranks(qualifier)
     if len(qualifying) > 1:
         qualifier.refuse("is more than one rank", 'For eight or better, use qualifier="8".')
     if suit and not order.is_single_card:
-        node.error("Only a single card can be judged by suit.", 'Use ranking="high-card".')
-    spans = _span(node["holecards"]), _span(node["boardcards"])
+        element.error("Only a single card can be judged by suit.", 'Use ranking="high-card".')
+    spans = _span(element["holecards"]), _span(element["boardcards"])
     try:
         return HandRule(order, ranks, next(iter(qualifying), None), *spans, suit.choice(SUIT_WORDS))
     except ValueError as error:
-        node.error(f"Nobody can make this hand: {error}.", "Change the hand or the deck.")
+        element.error(f"Nobody can make this hand: {error}.", "Change the hand or the deck.")
         return HandRule()
 
 
@@ -103,28 +103,32 @@ def _share_name(share: Share, shares: Sequence[Share]) -> str:
 
 
 def read_triggers(root: ElementReader) -> tuple[Trigger, ...]:
-    nodes = root.children("WhenFaceUp")
-    if len(nodes) > MAX_TRIGGERS:
+    elements = root.children("WhenFaceUp")
+    if len(elements) > MAX_TRIGGERS:
         cause = f"The game has more than {MAX_TRIGGERS} <WhenFaceUp> rules."
-        nodes[MAX_TRIGGERS].error(cause, "List several cards in one rule.")
-    return tuple(_read_trigger(node) for node in nodes[:MAX_TRIGGERS])
+        elements[MAX_TRIGGERS].error(cause, "List several cards in one rule.")
+    return tuple(_read_trigger(element) for element in elements[:MAX_TRIGGERS])
 
 
-def _read_trigger(node: ElementReader) -> Trigger:
-    cards, then = node["cards"], node["then"]
+def _read_trigger(element: ElementReader) -> Trigger:
+    cards, then = element["cards"], element["then"]
     if not cards or not then:
-        node.error("<WhenFaceUp> needs cards and then.", 'For example: cards="4" then="extracard".')
+        element.error(
+            "<WhenFaceUp> needs cards and then.", 'For example: cards="4" then="extracard".'
+        )
     trigger = Trigger(read_faces(cards), then.member(Effect) or Effect.NEXT_IS_WILD)
     if trigger.effect is Effect.EXTRA_CARD:
-        visibility = node["cardvisibility"].member(Visibility) or Visibility.PLAYER
+        visibility = element["cardvisibility"].member(Visibility) or Visibility.PLAYER
         trigger = replace(trigger, visibility=visibility)
     if trigger.effect is not Effect.NEXT_IS_WILD:
-        price = node["amount"]
+        price = element["amount"]
         if not price and trigger.effect is not Effect.EXTRA_CARD:
-            node.error("This rule does not say how much to pay.", 'Add amount="pot" or a number.')
+            element.error(
+                "This rule does not say how much to pay.", 'Add amount="pot" or a number.'
+            )
         if (price.text or "").lower() == "pot":
             trigger = replace(trigger, price_is_pot=True)
         else:
             trigger = replace(trigger, price=price.amount() or 0)
-    node.finish()
+    element.finish()
     return trigger

@@ -39,64 +39,66 @@ def read_steps(root: ElementReader, has_max_bet: bool) -> tuple[Step, ...]:
     usual = _usual_round(root.child("Betting"), has_max_bet)
     readers: dict[str, Callable[[ElementReader], Step]] = {
         "ante": _ante,
-        "blinds": lambda node: BlindsStep(straddle=node["straddle"].flag()),
+        "blinds": lambda element: BlindsStep(straddle=element["straddle"].flag()),
         "dealcard": _deal,
-        "bet": lambda node: _bet(node, usual),
+        "bet": lambda element: _bet(element, usual),
         "wait": _wait,
         "discard": _discard,
         "changecard": _change,
         "expose": _expose,
     }
     parent = root.child("Sequences")
-    nodes = parent.children("Sequence") if parent else []
-    if len(nodes) > MAX_SEQUENCES:
-        cause = f"The game has {len(nodes):,} sequences, and the limit is {MAX_SEQUENCES:,}."
+    elements = parent.children("Sequence") if parent else []
+    if len(elements) > MAX_SEQUENCES:
+        cause = f"The game has {len(elements):,} sequences, and the limit is {MAX_SEQUENCES:,}."
         raise refusal(
-            cause, 'Deal several cards in one with count="...".', nodes[MAX_SEQUENCES].line
+            cause, 'Deal several cards in one with count="...".', elements[MAX_SEQUENCES].line
         )
-    if not nodes:
+    if not elements:
         advice = 'List its steps in <Sequences>, such as <Sequence type="bet"/>.'
         (parent or root).error("The game has no sequences.", advice)
     if parent:
         parent.finish()
-    return tuple(step for node in nodes if (step := _read_step(node, readers)))
+    return tuple(step for element in elements if (step := _read_step(element, readers)))
 
 
 def _read_step(
-    node: ElementReader, readers: dict[str, Callable[[ElementReader], Step]]
+    element: ElementReader, readers: dict[str, Callable[[ElementReader], Step]]
 ) -> Step | None:
-    kind = node["type"]
+    kind = element["type"]
     if not kind:
-        node.error(
+        element.error(
             "This sequence has no type.", f'Add type="..." with one of {", ".join(readers)}.'
         )
     reader = kind.choice(readers)
     if reader is None:
         return None
-    step = replace(reader(node), line=node.line, street=node["street"].words(MAX_STREET_NAME))
+    step = replace(
+        reader(element), line=element.line, street=element["street"].words(MAX_STREET_NAME)
+    )
     if not isinstance(step, BlindsStep | WaitStep):
-        step = replace(step, seats_left=node["seatsleftofdealer"].number(0, MAX_INT32))
-    node.finish()
+        step = replace(step, seats_left=element["seatsleftofdealer"].number(0, MAX_INT32))
+    element.finish()
     return step
 
 
-def _ante(node: ElementReader) -> AnteStep:
-    big_blind_pays = bool(node["payer"].choice({"everyone": False, "bigblind": True}))
+def _ante(element: ElementReader) -> AnteStep:
+    big_blind_pays = bool(element["payer"].choice({"everyone": False, "bigblind": True}))
     return AnteStep(
-        amount=node["amount"].amount() or Stake.ANTE,
-        live=node["call"].flag(default=not big_blind_pays),
+        amount=element["amount"].amount() or Stake.ANTE,
+        live=element["call"].flag(default=not big_blind_pays),
         big_blind_pays=big_blind_pays,
     )
 
 
-def _deal(node: ElementReader) -> DealStep:
+def _deal(element: ElementReader) -> DealStep:
     return DealStep(
-        kind=node["cardtype"].member(Kind) or Kind.NONE,
-        visibility=node["cardvisibility"].member(Visibility) or Visibility.NONE,
-        count=node["count"].number(1, MAX_COUNT) or 1,
-        boards=read_boards(node["board"]),
-        wild=node["makeswild"].member(WildBy),
-        if_short=node["ifshort"].member(IfShort),
+        kind=element["cardtype"].member(Kind) or Kind.NONE,
+        visibility=element["cardvisibility"].member(Visibility) or Visibility.NONE,
+        count=element["count"].number(1, MAX_COUNT) or 1,
+        boards=read_boards(element["board"]),
+        wild=element["makeswild"].member(WildBy),
+        if_short=element["ifshort"].member(IfShort),
     )
 
 
@@ -109,78 +111,80 @@ def read_boards(value: Value) -> tuple[str, ...]:
     return ()
 
 
-def _usual_round(node: ElementReader | None, has_max_bet: bool) -> BetStep:
+def _usual_round(element: ElementReader | None, has_max_bet: bool) -> BetStep:
     """The limit and cap of every round that does not state its own."""
     usual = BetStep(limit=Limit.SPREAD if has_max_bet else Limit.NO)
-    if node:
-        usual = _limited(node, usual)
-        node.finish()
+    if element:
+        usual = _limited(element, usual)
+        element.finish()
     return usual
 
 
-def _limited(node: ElementReader, usual: BetStep) -> BetStep:
-    cap = node["betcap"].number(0, MAX_COUNT)
-    limit = node["limit"].choice(_LIMITS) or usual.limit
+def _limited(element: ElementReader, usual: BetStep) -> BetStep:
+    cap = element["betcap"].number(0, MAX_COUNT)
+    limit = element["limit"].choice(_LIMITS) or usual.limit
     return BetStep(limit=limit, cap=usual.cap if cap is None else cap)
 
 
-def _bet(node: ElementReader, usual: BetStep) -> BetStep:
-    most = node["maxbet"].amount()
+def _bet(element: ElementReader, usual: BetStep) -> BetStep:
+    most = element["maxbet"].amount()
     if most and usual.limit is Limit.NO:
         usual = replace(usual, limit=Limit.SPREAD)
-    step = _limited(node, usual)
+    step = _limited(element, usual)
     if most and step.limit in (Limit.NO, Limit.FIXED):
-        node.error(f"A {step.limit}-limit round cannot have a maxbet.", 'Use limit="spread".')
-    bring_in = node["bringin"].flag()
+        element.error(f"A {step.limit}-limit round cannot have a maxbet.", 'Use limit="spread".')
+    bring_in = element["bringin"].flag()
     usual_opener = Opener.WORST_SHOWING if bring_in else Opener.AFTER_BLINDS
     return replace(
         step,
-        least=node["minbet"].amount() or Stake.MIN_BET,
+        least=element["minbet"].amount() or Stake.MIN_BET,
         most=most or (Stake.MAX_BET if step.limit is Limit.SPREAD else None),
-        opener=node["opener"].member(Opener) or usual_opener,
+        opener=element["opener"].member(Opener) or usual_opener,
         bring_in=bring_in,
     )
 
 
-def _wait(node: ElementReader) -> WaitStep:
-    seconds = node["seconds"]
+def _wait(element: ElementReader) -> WaitStep:
+    seconds = element["seconds"]
     if not seconds:
-        node.error("This wait does not say how long.", 'Add seconds="2".')
+        element.error("This wait does not say how long.", 'Add seconds="2".')
     return WaitStep(seconds=seconds.number(0, MAX_WAIT_SECONDS) or 0)
 
 
-def _discard(node: ElementReader) -> DiscardStep:
+def _discard(element: ElementReader) -> DiscardStep:
     step = DiscardStep(
-        kind=(node["discardcardtype"] or node["cardtype"]).member(Kind),
-        visibility=(node["discardcardvisibility"] or node["cardvisibility"]).member(Visibility),
-        least=node["mindiscards"].number(0, MAX_COUNT) or 0,
-        most=node["maxdiscards"].number(0, MAX_COUNT),
-        redeal_kind=node["redealcardtype"].member(Kind),
-        redeal_visibility=node["redealcardvisibility"].member(Visibility),
-        returns=node["returndiscardstodeck"].flag(),
-        shuffles=node["shuffleondiscardreturn"].flag(),
-        if_short=node["ifshort"].member([IfShort.RESHUFFLE]),
+        kind=(element["discardcardtype"] or element["cardtype"]).member(Kind),
+        visibility=(element["discardcardvisibility"] or element["cardvisibility"]).member(
+            Visibility
+        ),
+        least=element["mindiscards"].number(0, MAX_COUNT) or 0,
+        most=element["maxdiscards"].number(0, MAX_COUNT),
+        redeal_kind=element["redealcardtype"].member(Kind),
+        redeal_visibility=element["redealcardvisibility"].member(Visibility),
+        returns=element["returndiscardstodeck"].flag(),
+        shuffles=element["shuffleondiscardreturn"].flag(),
+        if_short=element["ifshort"].member([IfShort.RESHUFFLE]),
     )
     if step.most is not None and step.least > step.most:
-        node.error("mindiscards is above maxdiscards.", "Make them equal to force that many.")
+        element.error("mindiscards is above maxdiscards.", "Make them equal to force that many.")
     if step.redeal_kind is Kind.COMMUNITY and step.redeal_visibility in _PERSONAL:
-        node.error("A community card has no owner to see it.", 'Use redealcardvisibility="all".')
+        element.error("A community card has no owner to see it.", 'Use redealcardvisibility="all".')
     return step
 
 
-def _change(node: ElementReader) -> ChangeStep:
+def _change(element: ElementReader) -> ChangeStep:
     return ChangeStep(
-        kind=node["cardtype"].member(Kind),
-        visibility=node["cardvisibility"].member(Visibility),
-        most=node["maxchanges"].number(1, MAX_COUNT),
-        new_kind=node["newcardtype"].member(Kind),
-        new_visibility=node["newcardvisibility"].member(Visibility),
+        kind=element["cardtype"].member(Kind),
+        visibility=element["cardvisibility"].member(Visibility),
+        most=element["maxchanges"].number(1, MAX_COUNT),
+        new_kind=element["newcardtype"].member(Kind),
+        new_visibility=element["newcardvisibility"].member(Visibility),
     )
 
 
-def _expose(node: ElementReader) -> ExposeStep:
+def _expose(element: ElementReader) -> ExposeStep:
     return ExposeStep(
-        kind=node["cardtype"].member(Kind),
-        visibility=node["cardvisibility"].member(Visibility),
-        most=node["count"].number(1, MAX_COUNT) or 1,
+        kind=element["cardtype"].member(Kind),
+        visibility=element["cardvisibility"].member(Visibility),
+        most=element["count"].number(1, MAX_COUNT) or 1,
     )

@@ -14,20 +14,20 @@ _TRIALS = 64
 
 
 def ranked_discards(
-    situation: KnownHand, seat: int, index: int, rng: Generator
+    known: KnownHand, seat: int, index: int, rng: Generator
 ) -> list[tuple[tuple[int, ...], float]]:
     """The ways to discard at the game's step `index`, best first: the slots, and the worth 0..1."""
-    game = situation.game
+    game = known.game
     step = game.steps[index]
     if not isinstance(step, DiscardStep):
         return []
-    runout = Runout(situation, RandomDeals(situation.unseen(), len(game.deck), _TRIALS, rng))
+    runout = Runout(known, RandomDeals(known.unseen(), len(game.deck), _TRIALS, rng))
     slots = [held.slot for held in runout.hands[seat] if step.matches(held.kind, held.visibility)]
     if not slots:
         return []
-    ways, worths = runout.options(seat, step, draws_from(game, index))
+    ways, values = runout.options(seat, step, draws_from(game, index))
     options = [
-        (tuple(slot for slot, kept in zip(slots, way, strict=True) if not kept), float(worth))
-        for way, worth in zip(ways, worths.mean(axis=1) / CERTAIN, strict=True)
+        (tuple(slot for slot, kept in zip(slots, way, strict=True) if not kept), float(value))
+        for way, value in zip(ways, values.mean(axis=1) / CERTAIN, strict=True)
     ]
     return sorted(options, key=lambda option: -option[1])

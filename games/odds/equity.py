@@ -27,15 +27,15 @@ from games.ranking.rule import HandOrder
 from games.rules.model import DealStep, DiscardStep, Effect
 from games.slots import Kind
 
-QUICK_WORK = 50_000_000
+_QUICK_LOOKUPS = 50_000_000
 """Deals are listed if that takes no more look-ups than this: a few tenths of a second."""
-MOST_LISTED = 20_000_000
+_MOST_LISTED = 20_000_000
 """More deals than this are not listed even on request, for the memory they would take."""
 
 _ONE_PERCENT_TRIALS = 10_000
 _FEWEST_TRIALS = 200
-_MOST_WORK = 100_000_000
-_SAMPLE_WORK = 6_000_000
+_MOST_LOOKUPS = 100_000_000
+_SAMPLE_LOOKUPS = 6_000_000
 _MOST_TRIALS = 200_000
 _BATCH = 32_768
 _BATCH_CARDS = 1 << 23
@@ -60,24 +60,24 @@ class Odds:
 
 
 def odds_of(
-    situation: KnownHand, rng: Generator, trials: int | None = None, exact: bool = False
+    known: KnownHand, rng: Generator, trials: int | None = None, exact: bool = False
 ) -> Odds:
     """With `trials` it always samples, and with `exact` it never does."""
-    sizing, work = _Sizing(situation), lookups_per_trial(situation)
-    if exact and not 0 < sizing.deals <= MOST_LISTED:
-        cause = "draws and extra cards" if needs_sampling(situation) else "this many deals"
+    count, lookups = _DealCount(known), lookups_per_trial(known)
+    if exact and not 0 < count.deals <= _MOST_LISTED:
+        cause = "draws and extra cards" if needs_sampling(known) else "this many deals"
         raise OddsError(f"Odds with {cause} can only be sampled.")
-    quick = trials is None and sizing.deals * work <= QUICK_WORK
-    listed = sizing.deals > 0 and (exact or quick)
+    quick = trials is None and count.deals * lookups <= _QUICK_LOOKUPS
+    listed = count.deals > 0 and (exact or quick)
     if listed:
-        batches = _every(situation, sizing)
+        batches = _every(known, count)
     else:
-        usual = max(enough_trials(situation), min(_SAMPLE_WORK // work, _MOST_TRIALS))
-        batches = _sampled(situation, trials or usual, rng)
-    sums, deals = np.zeros((4, len(situation.live))), 0.0
+        usual = max(enough_trials(known), min(_SAMPLE_LOOKUPS // lookups, _MOST_TRIALS))
+        batches = _sampled(known, trials or usual, rng)
+    sums, deals = np.zeros((4, len(known.live))), 0.0
     for runout, weights in batches:
         runout.finish()
-        parts = pot_parts(situation.game.shares, runout.strengths())
+        parts = pot_parts(known.game.shares, runout.strengths())
         sums += _sums(parts, weights)
         deals += parts.shape[1] if weights is None else weights.sum()
     equity, square, win, part = sums / deals
@@ -87,9 +87,9 @@ def odds_of(
     return Odds(equity, win, tie, error, listed, round(deals))
 
 
-def enough_trials(situation: KnownHand) -> int:
+def enough_trials(known: KnownHand) -> int:
     """Enough for ±1%, unless the game has so many cards that this would take seconds."""
-    return max(_FEWEST_TRIALS, min(_ONE_PERCENT_TRIALS, _MOST_WORK // lookups_per_trial(situation)))
+    return max(_FEWEST_TRIALS, min(_ONE_PERCENT_TRIALS, _MOST_LOOKUPS // lookups_per_trial(known)))
 
 
 def _sums(parts: Parts, weights: Floats | None) -> Floats:
@@ -100,39 +100,39 @@ def _sums(parts: Parts, weights: Floats | None) -> Floats:
     return np.array([parts.sum(axis=1, dtype=float), rows[1].sum(axis=1), *counts])
 
 
-class _Sizing:
+class _DealCount:
     """How many deals there are to list (0 if they cannot be), and how."""
 
-    def __init__(self, situation: KnownHand) -> None:
-        game, self.unseen = situation.game, situation.unseen()
-        self.ranges = _range_places(situation, self.unseen)
+    def __init__(self, known: KnownHand) -> None:
+        game, self.unseen = known.game, known.unseen()
+        self.ranges = _range_places(known, self.unseen)
         self.piles: Counter[object] = Counter()
         self.deals = 0
         self.by_class = False
-        if needs_sampling(situation) or len(self.unseen) > np.iinfo(np.uint8).max:
+        if needs_sampling(known) or len(self.unseen) > np.iinfo(np.uint8).max:
             return
         tally = CountingDealer(game.deck)
         given = {seat: [tally.any, tally.any] for seat in self.ranges}
-        runout = Runout(situation, tally, given)
+        runout = Runout(known, tally, given)
         runout.finish()
         self.piles = tally.piles
         hands = prod(places.shape[1] for places in self.ranges.values())
         left = len(self.unseen) - 2 * len(self.ranges)
         self.deals = hands * deal_count(left, list(self.piles.values()))
         whole_board = len(runout.board) == 5 and list(self.piles.values()) == [5]
-        if whole_board and not self.ranges and _boards_fall_in_classes(situation, runout):
+        if whole_board and not self.ranges and _boards_fall_in_classes(known, runout):
             self.by_class, self.deals = True, min(self.deals, _BOARD_CLASSES)
 
 
-def _boards_fall_in_classes(situation: KnownHand, runout: Runout) -> bool:
-    game = situation.game
+def _boards_fall_in_classes(known: KnownHand, runout: Runout) -> bool:
+    game = known.game
     most_held = max(map(len, runout.hands.values()))
     return (
-        not situation.wilds
+        not known.wilds
         and JOKER not in game.deck
         and len(set(game.deck)) == len(game.deck)
         and all(held.kind is Kind.COMMUNITY for held in runout.board)
-        and all(placed.owner is not None for placed in situation.cards)
+        and all(placed.owner is not None for placed in known.cards)
         and all(
             min(most_held, share.rule.from_hole[1]) <= 2
             and share.rule.order in (HandOrder.HIGH, HandOrder.SHORT_DECK, HandOrder.ACE_TO_FIVE)
@@ -141,11 +141,11 @@ def _boards_fall_in_classes(situation: KnownHand, runout: Runout) -> bool:
     )
 
 
-def _range_places(situation: KnownHand, unseen: Sequence[Card]) -> dict[int, Rows]:
+def _range_places(known: KnownHand, unseen: Sequence[Card]) -> dict[int, Rows]:
     """For each seat with a range, the places in `unseen` of each hand that it can still hold."""
     place = {card: index for index, card in enumerate(unseen)}
     ranges = {}
-    for seat, combos in situation.ranges.items():
+    for seat, combos in known.ranges.items():
         hands = [(place[a], place[b]) for a, b in combos if a in place and b in place]
         if not hands:
             raise OddsError(f"No hand in player {seat + 1}'s range is left in the deck.")
@@ -163,36 +163,36 @@ def _by_seat(seats: Sequence[int], cards: Rows) -> dict[int, list[Column]]:
     return {seat: list(cards[2 * index : 2 * index + 2]) for index, seat in enumerate(seats)}
 
 
-def _every(situation: KnownHand, sizing: _Sizing) -> Iterator[tuple[Runout, Floats | None]]:
+def _every(known: KnownHand, count: _DealCount) -> Iterator[tuple[Runout, Floats | None]]:
     taken: Rows = np.empty((0, 1), np.uint8)
-    for places in sizing.ranges.values():
+    for places in count.ranges.values():
         both = np.repeat(taken, places.shape[1], axis=1), np.tile(places, taken.shape[1])
         taken = _without_clashes(np.concatenate(both))
     if not taken.shape[1]:
         raise OddsError("These ranges cannot all be dealt at once.")
     weights = None
-    if sizing.by_class:
-        rows, weights = board_classes(sizing.unseen)
+    if count.by_class:
+        rows, weights = board_classes(count.unseen)
     else:
-        rows = every_deal(sizing.unseen, list(sizing.piles.values()), taken)
+        rows = every_deal(count.unseen, list(count.piles.values()), taken)
     for start in range(0, rows.shape[1], _BATCH):
         batch = np.ascontiguousarray(rows[:, start : start + _BATCH])
-        source = ListedDeals(sizing.piles, batch[len(taken) :])
-        runout = Runout(situation, source, _by_seat(list(sizing.ranges), batch))
+        source = ListedDeals(count.piles, batch[len(taken) :])
+        runout = Runout(known, source, _by_seat(list(count.ranges), batch))
         yield runout, None if weights is None else weights[start : start + _BATCH]
 
 
-def _sampled(situation: KnownHand, trials: int, rng: Generator) -> Iterator[tuple[Runout, None]]:
-    unseen = situation.unseen()
-    ranges = _range_places(situation, unseen)
-    batch = min(_BATCH, _BATCH_CARDS // len(situation.game.deck))
+def _sampled(known: KnownHand, trials: int, rng: Generator) -> Iterator[tuple[Runout, None]]:
+    unseen = known.unseen()
+    ranges = _range_places(known, unseen)
+    batch = min(_BATCH, _BATCH_CARDS // len(known.game.deck))
     for start in range(0, trials, batch):
         size = min(batch, trials - start)
         places = _deal_ranges(list(ranges.values()), size, rng)
-        stub = RandomDeals(unseen, len(situation.game.deck), places.shape[1], rng)
-        stub.take(places)
+        source = RandomDeals(unseen, len(known.game.deck), places.shape[1], rng)
+        source.take(places)
         given = _by_seat(list(ranges), np.array(unseen, np.uint8)[places])
-        yield Runout(situation, stub, given), None
+        yield Runout(known, source, given), None
         if places.shape[1] < size:
             return
 
@@ -217,16 +217,16 @@ def _deal_ranges(ranges: Sequence[Rows], trials: int, rng: Generator) -> Rows:
 _FEW_CARDS = 7
 
 
-def lookups_per_trial(situation: KnownHand) -> int:
-    game, players = situation.game, len(situation.live)
-    ahead = [step for step in game.steps[situation.step :] if isinstance(step, DealStep)]
-    held = max(sum(placed.owner == seat for placed in situation.cards) for seat in situation.live)
+def lookups_per_trial(known: KnownHand) -> int:
+    game, players = known.game, len(known.live)
+    ahead = [step for step in game.steps[known.step :] if isinstance(step, DealStep)]
+    held = max(sum(placed.owner == seat for placed in known.cards) for seat in known.live)
     held += sum(step.count for step in ahead if step.kind is Kind.PLAYER)
     extras = sum(trigger.effect is Effect.EXTRA_CARD for trigger in game.triggers)
     held += extras * sum(step.count for step in ahead if step.deals_upcards)
-    board = [placed.card.boards for placed in situation.cards if placed.owner is None]
+    board = [placed.card.boards for placed in known.cards if placed.owner is None]
     board += [s.boards for s in ahead if s.kind is Kind.COMMUNITY for _ in range(s.count)]
-    for step in game.steps[situation.step :]:
+    for step in game.steps[known.step :]:
         if isinstance(step, DiscardStep) and step.redeal_kind is Kind.COMMUNITY:
             board += [()] * held * players
     ranking = sum(

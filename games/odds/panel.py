@@ -34,33 +34,29 @@ def seat_odds(view: HandView) -> SeatOdds | None:
     seat = view.seat
     if seat is None or view.over or not view.seats[seat].live or not view.seats[seat].cards:
         return None
-    situation = known_hand_of(view)
-    odds = odds_of(situation, np.random.default_rng(0), enough_trials(situation))
-    row, mine = situation.live.index(seat), view.seats[seat]
+    known = known_hand_of(view)
+    odds = odds_of(known, np.random.default_rng(0), enough_trials(known))
+    row, mine = known.live.index(seat), view.seats[seat]
     to_call = min(max(other.bet for other in view.seats) - mine.bet, mine.stack)
     if not isinstance(view.turn, BetTurn):
         to_call = 0
     beyond_reach = sum(max(0, other.bet - mine.bet - to_call) for other in view.seats)
     pot_odds = to_call / (view.pot - beyond_reach + to_call) if to_call else None
-    outs = _outs(view, situation, seat)
+    outs = _outs(view, known, seat)
     return SeatOdds(odds.equity[row], odds.error[row], outs, to_call, pot_odds)
 
 
-def _outs(view: HandView, situation: KnownHand, seat: int) -> tuple[Card, ...]:
+def _outs(view: HandView, known: KnownHand, seat: int) -> tuple[Card, ...]:
     """Counted when the seat's next cards come one at a time."""
     held, board = list(view.seats[seat].cards), list(view.board)
     kept, coming = held, None
-    for index in range(situation.step, len(view.game.steps)):
+    for index in range(known.step, len(view.game.steps)):
         step = view.game.steps[index]
         if step.seat(len(view.seats)) not in (None, seat):
             continue
         if is_draw(step):
-            best = ranked_discards(situation, seat, index, np.random.default_rng(0))[:1]
-            if (
-                best
-                and len(best[0][0]) == 1
-                and not (index == view.step and seat in situation.drawn)
-            ):
+            best = ranked_discards(known, seat, index, np.random.default_rng(0))[:1]
+            if best and len(best[0][0]) == 1 and not (index == view.step and seat in known.drawn):
                 kept = [card for card in held if card.slot not in best[0][0]]
                 coming = CardView(-1, None, Kind.PLAYER, Visibility.PLAYER, Audience.OWNER)
             break
@@ -71,7 +67,7 @@ def _outs(view: HandView, situation: KnownHand, seat: int) -> tuple[Card, ...]:
     if coming is None:
         return ()
     outs = []
-    for face in sorted(situation.unseen(), reverse=True):
+    for face in sorted(known.unseen(), reverse=True):
         card = [replace(coming, face=face)]
         after = (kept, board + card) if coming.kind is Kind.COMMUNITY else (kept + card, board)
         if any(_lifts(view, share, (held, board), after) for share in view.game.shares):

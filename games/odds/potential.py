@@ -8,7 +8,6 @@ keep. That gives sensible draws in high, low, badugi and wild games alike.
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations, islice
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from games.odds.random_deals import RandomDeals
 from games.odds.rank_multisets import (
     SYMBOLS,
     WILD,
-    Flags,
     Floats,
     Ints,
     spread_best,
@@ -60,8 +58,8 @@ class Potential:
             average = self._filled(self._held(keeping) / CERTAIN)[MIXED, 0] / CERTAIN
             power = max(1.0, min(2 * power * average / max(1 - average, 0.01), 300.0))
         # The very best hands also win the bigger pots, which is why players draw to straights.
-        worth = (1 - _BIG_POTS) * beaten**power + _BIG_POTS * beaten ** (4 * power)
-        tables = self._before_draws(worth, max(draws, 1))
+        values = (1 - _BIG_POTS) * beaten**power + _BIG_POTS * beaten ** (4 * power)
+        tables = self._before_draws(values, max(draws, 1))
         self._keeping = [Ranker(rule, table) for table in tables]
         self._holding = [self._keeping[0], *(Ranker(rule, self._held(table)) for table in tables)]
 
@@ -73,8 +71,8 @@ class Potential:
         """Values a hand that has this many draws ahead of it."""
         return self._holding[min(draws, len(self._keeping))]
 
-    def _before_draws(self, worth: Floats, draws: int) -> list[Ints]:
-        tables = [self._filled(worth)]
+    def _before_draws(self, values: Floats, draws: int) -> list[Ints]:
+        tables = [self._filled(values)]
         while len(tables) < draws:
             tables.append(self._filled(self._held(tables[-1]) / CERTAIN))
         return tables
@@ -85,47 +83,43 @@ class Potential:
             spread_best(row, 0, self._size)
         return held
 
-    def _filled(self, worth: Floats) -> Ints:
+    def _filled(self, values: Floats) -> Ints:
         """Gives each smaller hand the average worth of what it becomes when filled."""
-        worth = worth.copy()
+        values = values.copy()
         in_suit = np.where(np.arange(SYMBOLS) == WILD, 1, 0.25)
         for size in range(self._size - 1, -1, -1):
             # In badugi a card may not fit, so hands short by several cards get several tries.
             part = slice(0 if self._badugi else state_count(size - 1), state_count(size))
             following, chances = transitions(HAND_SIZE)[part, :SYMBOLS], self._chances[part]
-            mixed = worth[MIXED].take(following)
+            mixed = values[MIXED].take(following)
             if self._badugi:
                 held = symbol_counts(HAND_SIZE)[part]
                 fits = (held == 0) * (1 - held[:, :WILD].sum(axis=1, keepdims=True) / BADUGI_SIZE)
                 fits[:, WILD] = 1
-                gain = chances * fits * (mixed - worth[MIXED, part, None])
-                worth[:, part] += gain.sum(axis=1)
+                gain = chances * fits * (mixed - values[MIXED, part, None])
+                values[:, part] += gain.sum(axis=1)
             else:
-                suited = in_suit * worth[SUITED].take(following) + (1 - in_suit) * mixed
-                worth[MIXED, part] = (chances * mixed).sum(axis=1)
-                worth[SUITED, part] = (chances * suited).sum(axis=1)
-        table: Ints = (worth * CERTAIN).astype(np.int32)
+                suited = in_suit * values[SUITED].take(following) + (1 - in_suit) * mixed
+                values[MIXED, part] = (chances * mixed).sum(axis=1)
+                values[SUITED, part] = (chances * suited).sum(axis=1)
+        table: Ints = (values * CERTAIN).astype(np.int32)
         return table
 
 
 def _share_beaten(rule: HandRule, deck: tuple[Card, ...], size: int) -> Floats:
     """For each state, the share of hands dealt at random that it beats."""
     ranker = ranker_of(HandRule(rule.order, rule.ranks, suit=rule.suit))
-    stub = RandomDeals(deck, len(deck), _POPULATION, np.random.default_rng(0))
-    dealt = np.sort(ranker.rank([[stub.deal() for _ in range(size)]], [])[0])
-    values = ranker_of(rule).values
-    distinct, places = np.unique(values, return_inverse=True)
+    deals = RandomDeals(deck, len(deck), _POPULATION, np.random.default_rng(0))
+    dealt = np.sort(ranker.rank([[deals.deal() for _ in range(size)]], [])[0])
+    strengths = ranker_of(rule).values
+    distinct, places = np.unique(strengths, return_inverse=True)
     beaten = (dealt.searchsorted(distinct) + dealt.searchsorted(distinct, "right")) / 2
     # The second term keeps apart the hands that are too rare to have been dealt.
     shares = 0.999 * beaten / _POPULATION + np.linspace(0, 0.001, len(distinct))
-    return np.where(values == NO_HAND, 0.0, shares[places.reshape(values.shape)])
+    return np.where(strengths == NO_HAND, 0.0, shares[places.reshape(strengths.shape)])
 
 
 potential_of = lru_cache(maxsize=16)(Potential)
-
-
-_MOST_KEEPS = 40
-"""Of each size. Only a draw from eight cards or more has more ways than this."""
 
 
 @lru_cache(maxsize=16)
@@ -139,10 +133,3 @@ def potentials(game: Game) -> Sequence[tuple[Share, Potential]]:
         (share, potential_of(share.rule, deck, max(1, min(share.rule.full_size, dealt)), draws))
         for share in shares or game.shares
     ]
-
-
-@lru_cache(maxsize=64)
-def keeps(cards: int, kept: int) -> Flags:
-    """The ways to keep this many of the cards: one row of flags for each."""
-    ways = islice(combinations(range(cards), kept), _MOST_KEEPS)
-    return np.array([[place in way for place in range(cards)] for way in ways], np.bool_)

@@ -2,14 +2,25 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import combinations, islice
 from typing import Protocol
 
 import numpy as np
 
 from games.odds.known_hand import KnownHand
-from games.odds.potential import Potential, keeps, potentials
+from games.odds.potential import (
+    Potential,
+    potentials,
+)
 from games.odds.random_deals import RandomDeals
-from games.odds.rank_multisets import BLANK, Column, Flags, Ints, column_of
+from games.odds.rank_multisets import (
+    BLANK,
+    Column,
+    Flags,
+    Ints,
+    column_of,
+)
 from games.odds.ranker import Ranker, ranker_of
 from games.odds.wilds import Wilds, among, bits
 from games.rules.model import (
@@ -25,8 +36,8 @@ from games.rules.model import (
 from games.rules.steps_ahead import draws_from, is_draw
 from games.slots import Kind, Visibility
 
-UNDEALT = 1 << 30
-"""The slot of a card that is still to come."""
+UNDEALT = 1 << 30  # the slot of a card that is still to come
+_MOST_KEEPS = 40  # of each size; only a draw from eight cards or more has more ways than this
 
 
 class CardSource(Protocol):
@@ -45,12 +56,12 @@ class TrialCard:
     slot: int = UNDEALT
 
 
-def needs_sampling(situation: KnownHand) -> bool:
+def needs_sampling(known: KnownHand) -> bool:
     """Whether the cards to come depend on those before them, so that deals cannot be listed."""
-    game = situation.game
-    ahead = game.steps[situation.step :]
+    game = known.game
+    ahead = game.steps[known.step :]
     upcards = any(isinstance(step, DealStep) and step.deals_upcards for step in ahead) or any(
-        placed.upcard and placed.card.face is None for placed in situation.cards
+        placed.upcard and placed.card.face is None for placed in known.cards
     )
     extras = any(trigger.effect is Effect.EXTRA_CARD for trigger in game.triggers)
     return (upcards and extras) or any(isinstance(step, DiscardStep) for step in ahead)
@@ -65,23 +76,23 @@ class Runout:
 
     def __init__(
         self,
-        situation: KnownHand,
+        known: KnownHand,
         source: CardSource,
         given: Mapping[int, Sequence[Column]] | None = None,
     ) -> None:
-        self._situation, self._source = situation, source
-        self._game = game = situation.game
-        self._stub = situation.stub
-        self._wilds = Wilds(game, situation.wilds)
+        self._known, self._source = known, source
+        self._game = game = known.game
+        self._stub = known.stub
+        self._wilds = Wilds(game, known.wilds)
         self._given = {seat: list(columns) for seat, columns in (given or {}).items()}
         self._dealt = 0
         self._in_order = bool(self._wilds.leaders) or any(
-            isinstance(step, ChangeStep | ExposeStep) for step in game.steps[situation.step :]
+            isinstance(step, ChangeStep | ExposeStep) for step in game.steps[known.step :]
         )
         self._face_down = any(share.face_down for share in game.shares)
-        self.hands: dict[int, list[TrialCard]] = {seat: [] for seat in situation.live}
+        self.hands: dict[int, list[TrialCard]] = {seat: [] for seat in known.live}
         self.board: list[TrialCard] = []
-        for placed in situation.cards:
+        for placed in known.cards:
             card = placed.card
             held = TrialCard(column_of(BLANK), card.kind, card.visibility, card.boards, card.slot)
             if card.face is not None:
@@ -93,21 +104,21 @@ class Runout:
 
     def finish(self) -> None:
         for index, step in enumerate(self._game.steps):
-            if index < self._situation.step:
+            if index < self._known.step:
                 continue
-            only = step.seat(self._situation.seats)
+            only = step.seat(self._known.seats)
             seats = [seat for seat in self.hands if only in (None, seat)]
             if isinstance(step, DealStep) and seats:
                 self._deal(step, seats)
             elif isinstance(step, ChangeStep | ExposeStep) and seats:
                 self._change(step, seats)
             elif isinstance(step, DiscardStep):
-                done = self._situation.drawn if index == self._situation.step else ()
+                done = self._known.drawn if index == self._known.step else ()
                 for seat in seats:
                     if seat not in done:
                         self.draw(seat, step, draws_from(self._game, index))
                 if step.returns and step.shuffles:
-                    self._deck().reshuffle()
+                    self._random_deals().reshuffle()
 
     def strengths(self) -> list[Ints]:
         """For each share of the pot, `[player, trial]`."""
@@ -119,7 +130,7 @@ class Runout:
             for rows in [self._rank(share, ranker_of(share.rule), hands, self.board)]
         ]
 
-    def worth(self, seat: int, draws: int, before: int = UNDEALT) -> Ints:
+    def potential(self, seat: int, draws: int, before: int = UNDEALT) -> Ints:
         """How promising a hand is with `draws` to come, by the cards in slots below `before`."""
         hand = [held for held in self.hands[seat] if held.slot < before]
         board = [held for held in self.board if held.slot < before]
@@ -135,26 +146,26 @@ class Runout:
         cards = self._stack(held.column for held in free)
         plays = np.array([held.kind is Kind.PLAYER for held in free], np.bool_)
         cards = np.where(plays[:, None], cards, BLANK)
-        ways, worths = [], []
+        ways, values = [], []
         for thrown in range(most if is_draw(step) else least, least - 1, -1):
             kept = keeps(len(free), len(free) - thrown)
             places = np.nonzero(kept)[1].reshape(len(kept), -1).T
             # All the ways of one size are ranked together, side by side.
             own = [TrialCard(cards[row], Kind.PLAYER, Visibility.PLAYER) for row in places]
-            worth = self._total(lambda p: p.keeping(draws), own + fixed, self.board, len(kept))
+            value = self._total(lambda p: p.keeping(draws), own + fixed, self.board, len(kept))
             ways.append(kept)
-            worths.append(worth.reshape(len(kept), trials))
-        return np.concatenate(ways), np.concatenate(worths)
+            values.append(value.reshape(len(kept), trials))
+        return np.concatenate(ways), np.concatenate(values)
 
     def draw(self, seat: int, step: DiscardStep, draws: int, count: int | None = None) -> Flags:
         """Makes the best draw, of `count` cards if given. Says where that was the best of all."""
-        hand, deck = self.hands[seat], self._deck()
+        hand, deck = self.hands[seat], self._random_deals()
         free = [held for held in hand if step.matches(held.kind, held.visibility)]
         if not free:
             return np.ones(deck.trials, np.bool_)
-        ways, worths = self.options(seat, step, draws)
+        ways, values = self.options(seat, step, draws)
         allowed = np.flatnonzero((~ways).sum(axis=1) == count)
-        best = allowed[worths[allowed].argmax(axis=0)] if len(allowed) else worths.argmax(axis=0)
+        best = allowed[values[allowed].argmax(axis=0)] if len(allowed) else values.argmax(axis=0)
         thrown = ~ways[best].T
         old = [np.broadcast_to(held.column, deck.trials) for held in free]
         for held, throw, column in zip(free, thrown, old, strict=True):
@@ -169,10 +180,10 @@ class Runout:
             deck.discard(column, throw)
         if step.redeal_kind is None:
             self._close_gaps(seat, free)
-        natural: Flags = worths[best, np.arange(deck.trials)] == worths.max(axis=0)
+        natural: Flags = values[best, np.arange(deck.trials)] == values.max(axis=0)
         return natural
 
-    def _deck(self) -> RandomDeals:
+    def _random_deals(self) -> RandomDeals:
         if not isinstance(self._source, RandomDeals):
             raise TypeError("these deals cannot be listed")
         return self._source
@@ -208,7 +219,7 @@ class Runout:
     def _deal_extras(self, seat: int, upcard: Column) -> None:
         for trigger in self._game.triggers:
             if trigger.effect is Effect.EXTRA_CARD:
-                column = self._deck().deal_where(among(upcard, bits(trigger.faces)))
+                column = self._random_deals().deal_where(among(upcard, bits(trigger.faces)))
                 hand = self.hands[seat]
                 hand.append(TrialCard(column, Kind.PLAYER, trigger.visibility, slot=UNDEALT + 1))
                 self._close_gaps(seat, [held for held in hand if held.slot > UNDEALT])
@@ -282,3 +293,10 @@ class Runout:
         for other in others:
             first = list(map(np.maximum, first, other))
         return first
+
+
+@lru_cache(maxsize=64)
+def keeps(cards: int, kept: int) -> Flags:
+    """The ways to keep this many of the cards: one row of flags for each."""
+    ways = islice(combinations(range(cards), kept), _MOST_KEEPS)
+    return np.array([[place in way for place in range(cards)] for way in ways], np.bool_)

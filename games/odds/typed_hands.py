@@ -46,19 +46,19 @@ def known_hand_from_text(
         elif text.strip().lower() not in _RANDOM_HANDS:
             given[seat] = _read_cards(text)
     gone = parse_cards(dead)
-    known = (card for cards in given.values() for card in cards if card is not None)
-    check_in_deck(game, [*known, *gone])
-    situation = _Dealing(game, given).deal(len(game.steps) if draws is None else draws)
-    situation = replace(situation, dead=gone, ranges=ranges)
-    _check_room(situation)
+    typed = (card for cards in given.values() for card in cards if card is not None)
+    check_in_deck(game, [*typed, *gone])
+    known = _TypedDeal(game, given).deal(len(game.steps) if draws is None else draws)
+    known = replace(known, dead=gone, ranges=ranges)
+    _check_room(known)
     for seat, text in enumerate(hands):
         # Cards typed with spaces between them reach a command as separate hands.
-        if len(given[seat]) == 1 < _holds(situation, seat) and UNKNOWN not in text:
+        if len(given[seat]) == 1 < _holds(known, seat) and UNKNOWN not in text:
             raise OddsError(
                 f"{text.strip()} is one card: write a hand or a board with no spaces, as in AhKh, "
                 f"or {text.strip()}{UNKNOWN} for a hand with one known card."
             )
-    return situation
+    return known
 
 
 def _read_cards(text: str) -> list[Card | None]:
@@ -79,32 +79,32 @@ def check_in_deck(game: Game, cards: Sequence[Card]) -> None:
             )
 
 
-def _holds(situation: KnownHand, seat: int) -> int:
-    return sum(placed.owner == seat for placed in situation.cards)
+def _holds(known: KnownHand, seat: int) -> int:
+    return sum(placed.owner == seat for placed in known.cards)
 
 
-def _check_room(situation: KnownHand) -> None:
-    game = situation.game
-    for seat in situation.ranges:
-        if _holds(situation, seat) != 2:
+def _check_room(known: KnownHand) -> None:
+    game = known.game
+    for seat in known.ranges:
+        if _holds(known, seat) != 2:
             raise OddsError(f"A range is for hands of two cards; in {game.name}, give the cards.")
         if len(set(game.deck)) < len(game.deck):
             raise OddsError(f"A range is for one deck; in {game.name}, give the cards.")
-    unknown = sum(placed.card.face is None for placed in situation.cards) + sum(
-        step.count * (situation.seats if step.to_players and step.seats_left is None else 1)
-        for step in game.steps[situation.step :]
+    unknown = sum(placed.card.face is None for placed in known.cards) + sum(
+        step.count * (known.seats if step.to_players and step.seats_left is None else 1)
+        for step in game.steps[known.step :]
         if isinstance(step, DealStep) and step.kind is not Kind.NONE and not step.if_short
     )
-    if situation.dead and unknown > len(situation.unseen()):
-        raise OddsError(f"With {counted(len(situation.dead), 'card')} dead, the deck runs out.")
+    if known.dead and unknown > len(known.unseen()):
+        raise OddsError(f"With {counted(len(known.dead), 'card')} dead, the deck runs out.")
 
 
-class _Dealing:
+class _TypedDeal:
     def __init__(self, game: Game, given: dict[int | None, list[Card | None]]) -> None:
         self._game, self._given = game, given
         self._waiting = {owner: deque(cards) for owner, cards in given.items()}
         self._hand = Hand(game, [_DEEP_STACK] * (len(given) - 1), first_levels(game).stakes)
-        self._known: dict[int, Card] = {}
+        self._faces: dict[int, Card] = {}
         self._read = 0
         # The engine needs a face for every upcard. Unknown ones get one that sets nothing off.
         plain = (card for card in game.deck if not any(card in t.faces for t in game.triggers))
@@ -126,7 +126,7 @@ class _Dealing:
         for owner, left in self._waiting.items():
             if left:
                 self._refuse(owner, len(self._given[owner]) - len(left))
-        return self._situation()
+        return self._known_hand()
 
     def _deliver(self, pending: Deliver) -> None:
         for slot in self._hand.slots[self._read :]:
@@ -134,13 +134,13 @@ class _Dealing:
             if not self._waiting[slot.owner] or (burned and slot.audience is not Audience.ALL):
                 continue
             if (face := self._waiting[slot.owner].popleft()) is not None:
-                self._known[slot.id] = face
+                self._faces[slot.id] = face
         self._read = len(self._hand.slots)
-        self._hand.delivered({s: self._known.get(s, self._stand_in) for s in pending.slots})
+        self._hand.delivered({s: self._faces.get(s, self._stand_in) for s in pending.slots})
 
     def _answer(self, turn: Turn) -> Action:
         if isinstance(turn, DiscardTurn) and turn.least:
-            unknown = [slot for slot in turn.slots if slot not in self._known]
+            unknown = [slot for slot in turn.slots if slot not in self._faces]
             if len(unknown) < turn.least:
                 self._refuse(turn.seat, len(turn.slots) - turn.least)
             return Discard(tuple(unknown[: turn.least]))
@@ -151,20 +151,20 @@ class _Dealing:
         given = counted(len(self._given[owner]), "card")
         raise OddsError(f"{who} is given {given}, but has only {room} then in {self._game.name}.")
 
-    def _situation(self) -> KnownHand:
-        seen = known_hand_of(self._hand.view(None, self._known))
+    def _known_hand(self) -> KnownHand:
+        seen = known_hand_of(self._hand.view(None, self._faces))
         cards = [
-            replace(placed, card=replace(placed.card, face=self._known.get(placed.card.slot)))
+            replace(placed, card=replace(placed.card, face=self._faces.get(placed.card.slot)))
             for placed in seen.cards
         ]
         # Face-up cards that play in no hand, with the stand-ins made unknown again.
         cards += [
-            DealtCard(None, replace(slot.view(), face=self._known.get(slot.id)), wild=step.wild)
+            DealtCard(None, replace(slot.view(), face=self._faces.get(slot.id)), wild=step.wild)
             for slot, step in zip(
                 (s for s in self._hand.slots if s.owner is None and s.kind is Kind.NONE),
                 shared_deals(self._game, Kind.NONE),
                 strict=False,
             )
-            if step.wild or slot.id in self._known
+            if step.wild or slot.id in self._faces
         ]
         return replace(seen, cards=tuple(cards), wilds=self._game.wilds)

@@ -37,7 +37,7 @@ class PhhAction(Struct, gc=False):
         return not self.cards and not self.as_dealt
 
 
-def parse_entry(text: str, players: int) -> PhhAction:
+def parse_action(text: str, players: int) -> PhhAction:
     words = (text.partition("#")[0] if "#" in text else text).split()
     if not words:
         return PhhAction(NOTHING)

@@ -7,12 +7,13 @@ from decimal import Decimal
 
 from msgspec import Struct
 
+from games.format.spelling import nearest
 from games.phh.amounts import UNKNOWN, ChipScale, Number, is_amount
 from games.phh.errors import PhhError
-from games.phh.notation import PhhAction, action_place, parse_entry
+from games.phh.notation import PhhAction, action_place, parse_action
 from games.phh.variants import VARIANTS, Variant
 from games.rules.stakes import Stakes
-from games.text.wording import nearest, printable
+from games.text.wording import printable
 
 MAX_BYTES = 64 * 2**20
 MAX_ACTIONS = 10_000
@@ -28,7 +29,7 @@ class PhhHand(Struct, frozen=True):
     stakes: Stakes
     stacks: list[int]
     texts: list[str]
-    entries: list[PhhAction]
+    actions: list[PhhAction]
     finishing_stacks: list[Number] | None
     opener: int | None  # who acts first, if a newcomer's post would suggest another seat
     fields: Fields
@@ -96,10 +97,10 @@ def read_history(fields: Fields) -> PhhHand:
     trim = fields.get("ante_trimming_status", False)
     if not isinstance(trim, bool):
         raise PhhError("`ante_trimming_status` must be true or false, without quotes.")
-    texts, entries = _actions(fields, players)
+    texts, actions = _actions(fields, players)
     # Finishing stacks are how a record says that its pots are split finer than its bets.
     sizes = [*stacks, *antes, *blinds, bring_in, small, big, *(finishing or ())]
-    scale = ChipScale.fitting(sizes + [entry.amount for entry in entries])
+    scale = ChipScale.fitting(sizes + [recorded.amount for recorded in actions])
     chips = scale.chips
     stakes = Stakes(
         bring_in=chips(bring_in),
@@ -112,7 +113,7 @@ def read_history(fields: Fields) -> PhhHand:
     )
     in_chips = list(map(chips, stacks))
     opener = _opener(blinds)
-    return PhhHand(variant, scale, stakes, in_chips, texts, entries, finishing, opener, fields)
+    return PhhHand(variant, scale, stakes, in_chips, texts, actions, finishing, opener, fields)
 
 
 def _opener(blinds: list[Number]) -> int | None:
@@ -172,13 +173,13 @@ def _actions(fields: Fields, players: int) -> tuple[list[str], list[PhhAction]]:
         raise PhhError("`actions` must be a list of quoted actions, as in ['p1 f'].")
     if len(texts) > MAX_ACTIONS:
         raise PhhError(f"The hand has more than {MAX_ACTIONS:,} actions.")
-    entries: list[PhhAction] = []
+    actions: list[PhhAction] = []
     try:
         for text in texts:
-            entries.append(parse_entry(text, players))
+            actions.append(parse_action(text, players))
     except PhhError as error:
-        raise PhhError(f"{action_place(len(entries), texts[len(entries)])}: {error}") from None
-    return texts, entries
+        raise PhhError(f"{action_place(len(actions), texts[len(actions)])}: {error}") from None
+    return texts, actions
 
 
 def _quoted(value: object) -> str:

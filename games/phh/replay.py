@@ -58,9 +58,9 @@ def replay(history: PhhHand) -> Replayed:
 
 class _Replay:
     def __init__(self, history: PhhHand) -> None:
-        self._history, self._entries = history, history.entries
+        self._history, self._actions = history, history.actions
         variant = history.variant
-        common_card = variant.stud and any(e.verb == notation.DEAL_BOARD for e in self._entries)
+        common_card = variant.stud and any(e.verb == notation.DEAL_BOARD for e in self._actions)
         game = replay_game(variant.code, common_card)
         self._hand = Hand(game, history.stacks, history.stakes)
         self._deck = variant.model.deck
@@ -72,39 +72,41 @@ class _Replay:
         self._gone: dict[int, str] = {}  # how each seat left the hand, by the record so far
         self._acted: set[int] = set()  # since the last card was dealt
         self._opener = history.opener
-        self._last_words = {e.seat: e for e in self._entries if e.verb == notation.SHOW_OR_MUCK}
+        self._last_shows = {e.seat: e for e in self._actions if e.verb == notation.SHOW_OR_MUCK}
 
     def run(self) -> Replayed:
         self._advance()
-        for index, entry in enumerate(self._entries):
+        for index, recorded in enumerate(self._actions):
             self._next = index + 1
             try:
-                self._apply(entry)
+                self._apply(recorded)
             except RuleBroken as error:
                 place = action_place(index, self._history.texts[index])
                 raise RuleBroken(f"{place} is illegal: {error}") from None
             # Shows have been read ahead, so only a muck can move the hand on.
-            idle = not entry.verb or (entry.verb == notation.SHOW_OR_MUCK and not entry.mucks)
+            idle = not recorded.verb or (
+                recorded.verb == notation.SHOW_OR_MUCK and not recorded.mucks
+            )
             if not (idle or self._undealt or isinstance(self._hand.pending, BetTurn)):
                 self._advance()
         awaited = "" if self._hand.pending is None else self._awaited()
         return Replayed(self._history, self._hand, self._faces.by_slot, awaited)
 
-    def _apply(self, entry: PhhAction) -> None:
-        verb = entry.verb
-        if entry.seat in self._gone:
-            raise RuleBroken(f"p{entry.seat + 1} has {self._gone[entry.seat]}.")
+    def _apply(self, recorded: PhhAction) -> None:
+        verb = recorded.verb
+        if recorded.seat in self._gone:
+            raise RuleBroken(f"p{recorded.seat + 1} has {self._gone[recorded.seat]}.")
         if verb in _BETTING:
-            self._bet(entry)
+            self._bet(recorded)
         elif verb in (notation.DEAL_HOLE, notation.DEAL_BOARD):
-            self._deal(entry)
+            self._deal(recorded)
         elif verb == notation.DISCARD:
-            self._discard(entry)
+            self._discard(recorded)
         elif verb == notation.SHOW_OR_MUCK:
-            self._show_or_muck(entry)
+            self._show_or_muck(recorded)
 
-    def _bet(self, entry: PhhAction) -> None:
-        turn, seat, verb = self._hand.pending, entry.seat, entry.verb
+    def _bet(self, recorded: PhhAction) -> None:
+        turn, seat, verb = self._hand.pending, recorded.seat, recorded.verb
         if not isinstance(turn, BetTurn) or turn.seat != seat:
             if verb != notation.CHECK_OR_CALL or not self._may_check_idly(seat):
                 raise self._refusal()
@@ -116,7 +118,7 @@ class _Replay:
             elif verb == notation.CHECK_OR_CALL:
                 action = Call(turn.to_call) if turn.to_call else Check()
             elif verb == notation.RAISE:
-                to = self._history.scale.chips(entry.amount)
+                to = self._history.scale.chips(recorded.amount)
                 # Others call it a completion when the bring-in takes a player's last chip.
                 action = BringIn() if to == turn.stack == turn.bring_in else Raise(to)
             else:
@@ -134,14 +136,14 @@ class _Replay:
         unasked = bool(self._acted) and seat not in self._acted
         return alone and unasked and not isinstance(hand.pending, BetTurn)
 
-    def _deal(self, entry: PhhAction) -> None:
-        owner = entry.seat if entry.verb == notation.DEAL_HOLE else None
+    def _deal(self, recorded: PhhAction) -> None:
+        owner = recorded.seat if recorded.verb == notation.DEAL_HOLE else None
         due = [slot for slot in self._undealt if slot.owner == owner]
-        if len(entry.cards) > len(due):
+        if len(recorded.cards) > len(due):
             raise self._refusal()
         if self._history.variant.stud:
             self._check_stud_deck(owner)
-        for slot, face in zip(due, entry.cards, strict=False):
+        for slot, face in zip(due, recorded.cards, strict=False):
             self._faces.learn(slot, face)
             self._undealt.remove(slot)
         self._acted.clear()
@@ -153,29 +155,29 @@ class _Replay:
         if sum(slot.owner in hand.live for slot in hand.slots) > size:
             raise RuleBroken("The deck is too short for that, so one common card is dealt.")
 
-    def _discard(self, entry: PhhAction) -> None:
-        turn, seat = self._hand.pending, entry.seat
+    def _discard(self, recorded: PhhAction) -> None:
+        turn, seat = self._hand.pending, recorded.seat
         if not isinstance(turn, DiscardTurn) or turn.seat != seat:
             raise self._refusal()
-        slots = self._faces.match(seat, self._faces.held(seat), entry.cards, exact=True)
+        slots = self._faces.match(seat, self._faces.held(seat), recorded.cards, exact=True)
         self._hand.act(seat, Discard(tuple(slot.id for slot in slots)))
         self._acted.clear()
 
-    def _show_or_muck(self, entry: PhhAction) -> None:
-        hand, seat = self._hand, entry.seat
+    def _show_or_muck(self, recorded: PhhAction) -> None:
+        hand, seat = self._hand, recorded.seat
         if not isinstance(hand.pending, ShowTurn | None):
             betting_is_over = sum(hand.stacks[each] > 0 for each in hand.live) < 2
             dealt_in = not self._undealt or self._undealt[-1].id >= self._first_deal
             if isinstance(hand.pending, BetTurn) or not (betting_is_over and dealt_in):
                 raise self._refusal()
-        if entry.mucks:
+        if recorded.mucks:
             self._gone[seat] = "mucked"
             hand.kill(seat)
             over = hand.pending is None
             self._undealt = [] if over else [s for s in self._undealt if s.owner != seat]
         else:
             held = [slot for slot in self._faces.held(seat) if slot not in self._undealt]
-            self._faces.match(seat, held, entry.cards, exact=False)
+            self._faces.match(seat, held, recorded.cards, exact=False)
 
     def _advance(self) -> None:
         """Answers whatever the engine asks that needs no further entry."""
@@ -201,7 +203,7 @@ class _Replay:
         owners = {slot.owner for slot in public if slot.owner is not None}
         for seat in owners:
             self._read_ahead(seat)
-        hiding = {seat for seat, word in self._last_words.items() if word.mucks}
+        hiding = {seat for seat, show in self._last_shows.items() if show.mucks}
         faces = {
             slot.id: known.get(slot.id)
             if slot.owner not in hiding or slot.visibility is Visibility.ALL
@@ -220,16 +222,25 @@ class _Replay:
         hand, known = self._hand, self._faces.by_slot
         upcards = (s for s in hand.slots if s.visibility is Visibility.ALL and s.owner in hand.live)
         unknown = {slot.owner for slot in upcards if slot.id not in known}
-        coming = (entry for entry in self._entries[self._next :] if entry.verb)
-        entry = next(coming, None) if unknown else None
-        return entry.seat if entry and entry.verb in _BETTING and entry.seat in unknown else None
+        coming = (recorded for recorded in self._actions[self._next :] if recorded.verb)
+        recorded = next(coming, None) if unknown else None
+        return (
+            recorded.seat
+            if recorded and recorded.verb in _BETTING and recorded.seat in unknown
+            else None
+        )
 
     def _read_ahead(self, seat: int) -> None:
         """Learns the faces that the seat's later shows name."""
         held = self._faces.held(seat)
         if any(slot.id not in self._faces.by_slot for slot in held):
-            coming = [entry for entry in self._entries[self._next :] if entry.seat == seat]
-            later = {f for entry in coming if entry.verb == notation.DEAL_HOLE for f in entry.cards}
+            coming = [recorded for recorded in self._actions[self._next :] if recorded.seat == seat]
+            later = {
+                f
+                for recorded in coming
+                if recorded.verb == notation.DEAL_HOLE
+                for f in recorded.cards
+            }
             for cards in dict.fromkeys(e.cards for e in coming if e.verb == notation.SHOW_OR_MUCK):
                 named = tuple(face for face in cards if face is not None and face not in later)
                 # A wrong show is refused in its place.
@@ -238,20 +249,20 @@ class _Replay:
 
     def _shows_all(self, seat: int) -> bool:
         self._read_ahead(seat)
-        held, word = self._faces.held(seat), self._last_words.get(seat)
+        held, show = self._faces.held(seat), self._last_shows.get(seat)
         hidden = [slot for slot in held if slot.face is None]
-        if not hidden or word is None:
+        if not hidden or show is None:
             return not hidden
         can_turn = all(
             s.id in self._faces.by_slot and s.audience is not Audience.ALL for s in hidden
         )
-        return can_turn and not word.mucks and None not in word.cards
+        return can_turn and not show.mucks and None not in show.cards
 
     def _answer(self, seat: int) -> Action | None:
         """A hand that is not shown whole loses to one that is. If none is, nobody can tell."""
         if self._shows_all(seat):
             return Show()
-        if seat in self._last_words and any(map(self._shows_all, self._hand.live)):
+        if seat in self._last_shows and any(map(self._shows_all, self._hand.live)):
             return Muck()
         return None
 
@@ -266,7 +277,7 @@ class _Replay:
             count = counted(sum(slot.owner == owner for slot in self._undealt), "card")
             to = "the board" if owner is None else f"p{owner + 1}"
             return f"The dealer is to deal {count} to {to}."
-        if isinstance(turn, ShowTurn) and turn.seat in self._last_words:
+        if isinstance(turn, ShowTurn) and turn.seat in self._last_shows:
             return "No hand is shown whole, so the record does not say who wins."
         if isinstance(turn, BetTurn):
             sizes = ("to_call", "min_to", "max_to", "bring_in")

@@ -91,13 +91,13 @@ def variant_of(game: Game, stakes: Stakes) -> tuple[Variant, int, int] | None:
     for variant in VARIANTS.values():
         model = variant.model
         sizes = Stakes(min_bet=small, big_bet=big)
-        same_cards = game.deck == model.deck and _judged(game) == _judged(model)
-        if same_cards and _course(game, stakes) == _course(model, sizes):
+        same_cards = game.deck == model.deck and _unnamed_shares(game) == _unnamed_shares(model)
+        if same_cards and _comparable_steps(game, stakes) == _comparable_steps(model, sizes):
             return variant, small, big
     return None
 
 
-def _judged(game: Game) -> set[object]:
+def _unnamed_shares(game: Game) -> set[object]:
     return {replace(share, name="") for share in game.shares}
 
 
@@ -111,23 +111,23 @@ def _after_forced_bets(game: Game) -> list[Step]:
     ]
 
 
-def _course(game: Game, stakes: Stakes) -> list[object]:
+def _comparable_steps(game: Game, stakes: Stakes) -> list[object]:
     """The steps as a history would show them: no burns, waits, names, caps or reshuffles."""
-    course: list[object] = []
+    comparable: list[object] = []
     for step in _after_forced_bets(game):
         step = replace(step, street="")
         if isinstance(step, DealStep):
             if step.kind is not Kind.NONE or step.visibility is not Visibility.NONE:
-                course += [replace(step, count=1, if_short=None)] * step.count
+                comparable += [replace(step, count=1, if_short=None)] * step.count
         elif isinstance(step, BetStep):
             by_position = step.opener in (Opener.AFTER_BLINDS, Opener.LEFT_OF_DEALER)
             opener = Opener.AFTER_BLINDS if by_position else step.opener
             limit = Limit.POT if step.limit is Limit.POT else Limit.NO
             plain = replace(step, limit=limit, least=Stake.MIN_BET, most=None, cap=0, opener=opener)
-            course.append((plain, bet_bounds(game, stakes, step)))
+            comparable.append((plain, bet_bounds(game, stakes, step)))
         elif isinstance(step, DiscardStep):
             face_down = step.redeal_visibility in (None, Visibility.PLAYER)
-            course.append((step.seats_left, step.redeal_kind, face_down))
+            comparable.append((step.seats_left, step.redeal_kind, face_down))
         elif not isinstance(step, WaitStep):
-            course.append(step)
-    return course
+            comparable.append(step)
+    return comparable

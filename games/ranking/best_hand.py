@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from games.cards import JOKER, Card, rank_of, suit_of
 from games.ranking.names import hand_name
-from games.ranking.rule import HandOrder, HandRule
-from games.ranking.search import best_badugi, best_card, best_five
-from games.ranking.strength import Category, scale_of
+from games.ranking.rule import BADUGI_SIZE, HandOrder, HandRule
+from games.ranking.strength import NO_HAND, Category, StrengthScale, scale_of
 
 NO_WILDS: frozenset[Card] = frozenset()
 
@@ -79,3 +79,134 @@ def card_height(rule: HandRule, card: Card) -> int:
     if card == JOKER:
         return JOKER
     return rule.ranks.index(rank_of(card)) * 4 + suit_of(card)
+
+
+Found = tuple[int, tuple[Card, ...]]
+Choices = dict[int, tuple[Card, ...]]
+
+# A code holds the suits that all its cards could share (4 bits), then a 3-bit count of wild cards,
+# then one for each level.
+_ANY_SUIT = 15
+_WILD = 1 << 4
+_FIRST_LEVEL = 7
+
+
+class _Strengths(dict[int, int]):
+    """Code to strength, filled as codes are met."""
+
+    def __init__(self, scale: StrengthScale) -> None:
+        self._scale = scale
+        self.steps = {
+            rank * 4 + suit: (1 << _FIRST_LEVEL + 3 * level, ~_ANY_SUIT | 1 << suit)
+            for rank, level in scale.levels.items()
+            for suit in range(4)
+        }
+
+    def __missing__(self, code: int) -> int:
+        levels: list[int] = []
+        counts = code >> _FIRST_LEVEL
+        while counts:
+            level = (counts.bit_length() - 1) // 3
+            counts -= 1 << 3 * level
+            levels.append(level)
+        self[code] = self._scale.strength(tuple(levels[::-1]), code >> 4 & 7, code & _ANY_SUIT > 0)
+        return self[code]
+
+
+_strengths_of = lru_cache(maxsize=32)(_Strengths)
+
+
+def best_five(
+    rule: HandRule,
+    scale: StrengthScale,
+    hole: Sequence[Card],
+    board: Sequence[Card],
+    wilds: frozenset[Card],
+) -> Found:
+    strengths = _strengths_of(scale)
+    splits = rule.splits(len(hole), len(board))
+    if rule.plays_any:
+        choices = _choose(strengths, (*hole, *board), sum(splits[0]), wilds)
+        code = max(choices, key=strengths.__getitem__)
+        return strengths[code], choices[code]
+    best: Found = (NO_HAND, ())
+    for own_count, shared_count in splits:
+        shared_choices = _choose(strengths, board, shared_count, wilds).items()
+        for own, own_cards in _choose(strengths, hole, own_count, wilds).items():
+            counts, suits = own & ~_ANY_SUIT, own | ~_ANY_SUIT
+            for shared, shared_cards in shared_choices:
+                strength = strengths[shared + counts & suits]
+                if strength > best[0]:
+                    best = strength, own_cards + shared_cards
+    return best
+
+
+def _choose(
+    strengths: _Strengths, cards: Sequence[Card], count: int, wilds: frozenset[Card]
+) -> Choices:
+    """The different ways to take `count` cards. No natural card is better than a wild one."""
+    wild = tuple(card for card in cards if card == JOKER or card in wilds)[:count]
+    natural = [card for card in cards if card != JOKER and card not in wilds]
+    needed = count - len(wild)
+    spare = len(natural) - needed
+    by_size: list[Choices] = [{len(wild) * _WILD | _ANY_SUIT: wild}]
+    by_size += [{} for _ in range(needed)]
+    for seen, card in enumerate(natural):
+        add, keep = strengths.steps[card]
+        for size in range(min(seen, needed - 1), max(seen - spare, 0) - 1, -1):
+            longer = by_size[size + 1]
+            for code, chosen in by_size[size].items():
+                longer[code + add & keep] = (*chosen, card)
+    return by_size[needed]
+
+
+def best_badugi(
+    rule: HandRule,
+    scale: StrengthScale,
+    hole: Sequence[Card],
+    board: Sequence[Card],
+    wilds: frozenset[Card],
+) -> Found:
+    best: Found = (NO_HAND, ())
+    for own_count, shared_count in rule.splits(len(hole), len(board)):
+        shared_choices = _unlike(scale, board, shared_count, wilds).items()
+        for own, own_cards in _unlike(scale, hole, own_count, wilds).items():
+            for shared, shared_cards in shared_choices:
+                if own & shared:
+                    continue
+                levels = tuple(n for n in range(len(scale.ranks)) if (own | shared) >> 4 + n & 1)
+                cards = (own_cards + shared_cards)[: min(BADUGI_SIZE, len(scale.ranks))]
+                strength = scale.strength(levels, len(cards) - len(levels))
+                if strength > best[0]:
+                    best = strength, cards
+    return best
+
+
+def _unlike(
+    scale: StrengthScale, cards: Sequence[Card], most: int, wilds: frozenset[Card]
+) -> Choices:
+    """Sets of at most `most` cards that repeat no suit or rank, coded as one bit for each."""
+    choices = {0: tuple(card for card in cards if card == JOKER or card in wilds)[:most]}
+    for card in cards:
+        if card != JOKER and card not in wilds:
+            bits = 1 << (card & 3) | 16 << scale.levels[card >> 2]
+            for code, chosen in list(choices.items()):
+                if len(chosen) < most and not code & bits:
+                    choices[code | bits] = (card, *chosen)
+    return choices
+
+
+def best_card(
+    rule: HandRule, scale: StrengthScale, hole: Sequence[Card], board: Sequence[Card]
+) -> Found:
+    """A wild card is only itself here, and a joker is nothing."""
+    splits = rule.splits(len(hole), len(board))
+    cards = (*(hole if (1, 0) in splits else ()), *(board if (0, 1) in splits else ()))
+    return max(
+        (
+            (scale.strength((scale.levels[card >> 2],)), (card,))
+            for card in cards
+            if card != JOKER and rule.suit in (None, card & 3)
+        ),
+        default=(NO_HAND, ()),
+    )

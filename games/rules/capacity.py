@@ -41,8 +41,8 @@ class CardUse:
     shortage: Shortage | None  # the first step for which the deck may not last
     most_held: int
     most_on_board: int
-    idle: frozenset[int]  # the indices of steps that can match no card
-    forgetful: frozenset[int]  # and of those that would hide a card from someone who saw it
+    matching_nothing: frozenset[int]  # the indices of steps that can match no card
+    hiding_seen_cards: frozenset[int]  # and of those that would hide a card from someone who saw it
 
     def cards_from(self, step: int, live: int) -> int:
         return sum(each * live + in_all for each, in_all in self.needs[step:])
@@ -50,21 +50,21 @@ class CardUse:
 
 def cards_needed(game: Game, players: int, run_twice: bool = False) -> int:
     """At most how many slots a hand makes before its first shuffle."""
-    plan = survey(game, players)
-    needed = plan.cards_from(0, players) + plan.extra_cards
+    use = card_use(game, players)
+    needed = use.cards_from(0, players) + use.extra_cards
     if run_twice:
         needed += max(steps_ahead(game).runouts)
-    return needed if plan.returns_unshuffled else min(needed, len(game.deck))
+    return needed if use.returns_unshuffled else min(needed, len(game.deck))
 
 
 def most_players(game: Game) -> int:
     """The largest table, from the game's smallest up, for which the deck always lasts."""
     sizes = range(game.min_players, MAX_PLAYERS + 1)
-    return next((size - 1 for size in sizes if survey(game, size).shortage), MAX_PLAYERS)
+    return next((size - 1 for size in sizes if card_use(game, size).shortage), MAX_PLAYERS)
 
 
 @lru_cache(maxsize=256)
-def survey(game: Game, players: int) -> CardUse:
+def card_use(game: Game, players: int) -> CardUse:
     walk = _Walk(game, players)
     needs = tuple(walk.take(index, step) for index, step in enumerate(game.steps))
     return CardUse(
@@ -74,8 +74,8 @@ def survey(game: Game, players: int) -> CardUse:
         walk.shortage,
         max(pile.peak for pile in walk.seats),
         walk.board.peak,
-        frozenset(walk.idle),
-        frozenset(walk.forgetful),
+        frozenset(walk.matching_nothing),
+        frozenset(walk.hiding_seen_cards),
     )
 
 
@@ -116,8 +116,8 @@ class _Walk:
         )
         self.extras: Counter[int] = Counter()  # by trigger
         self.shortage: Shortage | None = None
-        self.idle: set[int] = set()
-        self.forgetful: set[int] = set()
+        self.matching_nothing: set[int] = set()
+        self.hiding_seen_cards: set[int] = set()
 
     def take(self, index: int, step: Step) -> tuple[int, int]:
         only = step.seat(len(self.seats))
@@ -132,7 +132,7 @@ class _Walk:
             on_board = isinstance(step, ChangeStep) and step.kind is Kind.COMMUNITY
             sources = [self.board] if on_board else piles
             if not any(pile.matching(step)[1] for pile in sources):
-                self.idle.add(index)
+                self.matching_nothing.add(index)
             if isinstance(step, DiscardStep):
                 each = self._discard(step, piles)
             else:
@@ -204,7 +204,7 @@ class _Walk:
         for (kind, seen), count in found.items():
             new = (step.new_kind or kind, step.new_visibility or seen)
             if seen is not Visibility.NONE and new[1] not in (seen, Visibility.ALL):
-                self.forgetful.add(index)
+                self.hiding_seen_cards.add(index)
             if pile is not self.board and new[0] is Kind.COMMUNITY:
                 self._to_board(new[1], count)
             elif pile is self.board and new[0] is Kind.PLAYER:

@@ -1,9 +1,11 @@
 """The postfix arithmetic of a game's change rules."""
 
 import operator
+import re
 from collections.abc import Callable
 
 MAX_CHIPS = 2**53
+MAX_TOKENS = 64
 VARIABLES = ("value", "deals", "minutes")
 
 Expression = tuple[int | str, ...]
@@ -14,6 +16,8 @@ _OPERATORS: dict[str, Callable[[int, int], int]] = {
     "*": operator.mul,
     "/": operator.floordiv,
 }
+_TOKEN = re.compile(r"(?<!\S)-[0-9]+(?!\S)|[-+*/]|[^-+*/\s]+")
+_NUMBER = re.compile(r"-?[0-9]{1,16}")
 
 
 def evaluate(expression: Expression, value: int, deals: int, minutes: int) -> int:
@@ -31,3 +35,34 @@ def evaluate(expression: Expression, value: int, deals: int, minutes: int) -> in
                 return value
             stack.append(_OPERATORS[token](left, right))
     return max(1, min(stack[0], MAX_CHIPS))
+
+
+class ExpressionError(ValueError):
+    """Says what is wrong, as a phrase that has the expression as its subject."""
+
+
+def parse_expression(text: str) -> Expression:
+    words = _TOKEN.findall(text.lower())
+    if len(words) > MAX_TOKENS:
+        raise ExpressionError(f"has more than {MAX_TOKENS} terms")
+    tokens = tuple(int(word) if _NUMBER.fullmatch(word) else word for word in words)
+    stack: list[int | None] = []  # None for what is known only in play
+    for token in tokens:
+        if isinstance(token, int):
+            stack.append(token)
+        elif token in VARIABLES:
+            stack.append(None)
+        elif token not in _OPERATORS:
+            raise ExpressionError(
+                f'has "{token[:20]}" in place of a whole number, value, deals or minutes'
+            )
+        elif len(stack) < 2:
+            raise ExpressionError(f'has a "{token}" without two values before it')
+        else:
+            right, left = stack.pop(), stack.pop()
+            if token == "/" and right == 0:
+                raise ExpressionError("divides by zero")
+            stack.append(None if left is None or right is None else _OPERATORS[token](left, right))
+    if len(stack) != 1:
+        raise ExpressionError(f"leaves {len(stack)} values where it should leave one")
+    return tokens

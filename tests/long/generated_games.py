@@ -12,7 +12,7 @@ from games.engine.hand import Hand
 from games.engine.pending import Deliver, Return
 from games.events import Awarded
 from games.format.loader import GameError, load_game
-from games.rules.capacity import cards_needed, survey
+from games.rules.capacity import card_use, cards_needed
 from games.rules.hand_options import HandOptions
 from games.rules.stakes import first_levels, next_levels
 from games.slots import Audience, Place
@@ -194,7 +194,7 @@ def _check_cards(dealer, audiences):
         if slot.owner is None and hand.pending is not None:
             assert slot.audience in (Audience.NONE, Audience.ALL)
         assert slot.place is not Place.HELD or slot.owner in hand.live
-    plan = survey(hand.game, len(hand.stacks))
+    plan = card_use(hand.game, len(hand.stacks))
     piles = Counter(slot.owner for slot in hand.slots if slot.place in (Place.HELD, Place.BOARD))
     board_twice = 2 if any(slot.run for slot in hand.slots) else 1
     assert piles.pop(None, 0) <= plan.most_on_board * board_twice

@@ -110,16 +110,16 @@ def test_statistics_change_the_reading_of_a_bet():
 
 
 def test_history():
-    moves = BettingHistory(
+    decisions = BettingHistory(
         table("holdem", "", Raise(30), Call(20), Check(), Raise(60)).hand.events
-    ).moves
-    assert [(move.seat, move.stage, move.facing, move.choice) for move in moves] == [
+    ).decisions
+    assert [(move.seat, move.round_kind, move.facing, move.choice) for move in decisions] == [
         (1, RoundKind.SHORT_OPENING, Facing.BET, Choice.RAISE),
         (0, RoundKind.SHORT_OPENING, Facing.RAISE, Choice.STAY),
         (0, RoundKind.LATER, Facing.LAST_RAISER, Choice.STAY),
         (1, RoundKind.LATER, Facing.NO_BET, Choice.RAISE),
     ]
-    assert (moves[1].price, moves[3].size) == (pytest.approx(1 / 3), 1)
+    assert (decisions[1].price, decisions[3].size) == (pytest.approx(1 / 3), 1)
 
 
 def test_it_bluffs_sometimes():

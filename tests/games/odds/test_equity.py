@@ -18,8 +18,8 @@ from games.odds.typed_hands import known_hand_from_text
 
 
 def odds(name, hands, board="", dead="", draws=None, **options):
-    situation = known_hand_from_text(bundled_game(name), hands, board, dead, draws)
-    return odds_of(situation, np.random.default_rng(1), **options)
+    known = known_hand_from_text(bundled_game(name), hands, board, dead, draws)
+    return odds_of(known, np.random.default_rng(1), **options)
 
 
 def run(*arguments):
@@ -94,8 +94,8 @@ def test_ranges_are_the_average_of_their_hands():
 
 
 def test_the_error_shown_covers_the_truth_19_times_in_20():
-    situation = known_hand_from_text(bundled_game("holdem"), ["AhKh", "QsQd"])
-    samples = [odds_of(situation, np.random.default_rng(seed), 500) for seed in range(300)]
+    known = known_hand_from_text(bundled_game("holdem"), ["AhKh", "QsQd"])
+    samples = [odds_of(known, np.random.default_rng(seed), 500) for seed in range(300)]
     assert 272 <= sum(abs(s.equity[0] - 0.462145) <= s.error[0] for s in samples) <= 296
 
 

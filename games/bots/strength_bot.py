@@ -5,7 +5,7 @@ from numpy.random import default_rng
 from games.actions import Action, Raise
 from games.bots.advice import advise
 from games.bots.base import Bot, own_turn
-from games.bots.difficulty import LEVELS
+from games.bots.difficulty import DIFFICULTIES
 from games.odds.known_hand import known_hand_of
 from games.odds.payout import pot_parts
 from games.odds.random_deals import RandomDeals
@@ -23,13 +23,11 @@ class StrengthBot(Bot):
     def decide(self, view: HandView) -> Action:
         turn, rng = own_turn(view), default_rng(self.rng.getrandbits(64))
         if not isinstance(turn, BetTurn):
-            return advise(view, level=LEVELS["easy"], rng=rng).action
-        situation = known_hand_of(view)
-        runout = Runout(
-            situation, RandomDeals(situation.unseen(), len(view.game.deck), _TRIALS, rng)
-        )
+            return advise(view, level=DIFFICULTIES["easy"], rng=rng).action
+        known = known_hand_of(view)
+        runout = Runout(known, RandomDeals(known.unseen(), len(view.game.deck), _TRIALS, rng))
         parts = pot_parts(view.game.shares, runout.strengths())
-        strength = parts[situation.live.index(turn.seat)].mean() ** (1 / (len(parts) - 1))
+        strength = parts[known.live.index(turn.seat)].mean() ** (1 / (len(parts) - 1))
         if turn.can_raise and strength >= (_RAISES if turn.to_call else _BETS):
             return Raise(turn.raise_to(0.75))
         return passive_action(turn) if strength >= _CALLS else default_action(turn)
