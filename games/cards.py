@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from games.errors import InputError
+
 Card = int
 """rank * 4 + suit. Ranks 0..12 are deuce to ace; suits 0..3 are clubs, diamonds, hearts, spades."""
 
@@ -17,6 +19,7 @@ SUIT_NAMES = ("clubs", "diamonds", "hearts", "spades")
 ACE = 12
 JOKER: Card = 52
 STANDARD_DECK: tuple[Card, ...] = tuple(range(52))
+UNKNOWN_CARD = "??"
 
 _TEXTS = (*(rank + suit for rank in RANKS for suit in SUITS), "Jk")
 _SPELLINGS = {
@@ -29,7 +32,7 @@ _SPELLINGS = {
 _TOKEN = re.compile(r"joker|(?:10|[^\s,\ufe0e\ufe0f])[^\s,]?", re.IGNORECASE)
 
 
-class CardError(ValueError):
+class CardError(InputError, ValueError):
     """Text that names no card, or cards that the deck does not hold."""
 
 
@@ -47,13 +50,13 @@ def suit_of(card: Card) -> int:
     return card & 3
 
 
-def card_text(card: Card) -> str:
-    """`Ah`, `Tc`, or `Jk` for the joker."""
-    return _TEXTS[card]
+def card_text(card: Card | None) -> str:
+    """`Ah`, `Tc`, `Jk` for the joker, or `??` for a card that is not known."""
+    return UNKNOWN_CARD if card is None else _TEXTS[card]
 
 
-def cards_text(cards: Iterable[Card]) -> str:
-    return " ".join(_TEXTS[card] for card in cards)
+def cards_text(cards: Iterable[Card | None]) -> str:
+    return " ".join(map(card_text, cards))
 
 
 def rank_plural(rank: int) -> str:

@@ -24,6 +24,9 @@ class Visibility(StrEnum):
     ALL = "all"
 
 
+NEEDS_OWNER = (Visibility.PLAYER, Visibility.OPPONENTS)  # these mean nothing for a board card
+
+
 class Audience(IntEnum):
     """Who has been allowed to look at a card so far. It only grows: nobody can forget."""
 

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from cli.advisor.hand import TrackedHand
-from cli.advisor.parser import HELP, WordError, split_words
+from cli.advisor.parser import HELP, split_words
 from cli.advisor.session import AdvisorSession
 from games.actions import IllegalAction
 from games.bots.advice import Advice
-from games.cards import CardError, cards_text
+from games.cards import cards_text
+from games.errors import InputError
 from games.events import Dealt, Event
 from games.odds.panel import seat_odds
 from games.text.choices import choices_text
@@ -41,7 +42,7 @@ class Dialogue:
         if turn is None:
             return "next, undo or quit> "
         if isinstance(turn, ShowTurn) and turn.seat != tracked.seat:
-            return f"{tracked.names[turn.seat]}: his cards, or muck> "
+            return f"{tracked.names[turn.seat]}: the cards shown, or muck> "
         return f"{tracked.names[turn.seat]}: {choices_text(turn)}> "
 
     def read_line(self, line: str) -> bool:
@@ -58,7 +59,7 @@ class Dialogue:
                 while words:
                     self._session.take(words)
                     self._narrate()
-            except (WordError, CardError, IllegalAction) as error:
+            except (InputError, IllegalAction) as error:
                 self._complain(f"{error}{' The rest of the line is skipped.' * bool(words)}")
             self._report()
         return True

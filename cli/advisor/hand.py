@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from cli.advisor.parser import WordError
+from games.actions import Action
 from games.cards import Card
 from games.engine.hand import Hand
 from games.engine.pending import Delay, Deliver, Return
@@ -9,6 +11,7 @@ from games.odds.typed_hands import check_in_deck
 from games.rules.model import Game
 from games.rules.stakes import Stakes
 from games.slots import Place, Slot
+from games.text.choices import check_action
 from games.view import HandView
 
 
@@ -20,7 +23,7 @@ class TrackedHand:
         self.names = tuple(names)
         self.seat = seat
         self._known: dict[int, Card] = {}
-        self.advance()
+        self._advance()
 
     @property
     def view(self) -> HandView:
@@ -34,13 +37,23 @@ class TrackedHand:
 
     def see(self, card: Card) -> None:
         """Gives the next wanted card its face."""
+        if not self.wanted():
+            raise WordError("That is more cards than were dealt.")
         slots = self.hand.slots
         out = [face for s, face in self._known.items() if slots[s].place is not Place.RETURNED]
         check_in_deck(self.hand.game, [*out, card])
         self._known[self.wanted()[0].id] = card
-        self.advance()
+        self._advance()
 
-    def advance(self) -> None:
+    def act(self, action: Action) -> None:
+        turn = self.hand.turn
+        if turn is None:
+            raise WordError("That does not fit what has happened in this hand.")
+        check_action(turn, action)
+        self.hand.act(turn.seat, action)
+        self._advance()
+
+    def _advance(self) -> None:
         """Runs on until the user has something to type."""
         while True:
             if isinstance(self.hand.pending, Return | Delay):

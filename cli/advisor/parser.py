@@ -5,7 +5,8 @@ from collections import deque
 
 from games.actions import Accept, Action, Decline, Discard, Expose, Fold, Muck, Raise, Show
 from games.cards import Card, card_text, parse_cards
-from games.text.choices import choices_text
+from games.errors import InputError
+from games.text.choices import ACTION_WORDS, POT_SHARES, choices_text
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, ShowTurn, Turn, passive_action
 from games.view import HandView
 
@@ -14,32 +15,31 @@ Type what happens, in order. One line can hold many words: AhKh f f r30 c
   Ah 10d      cards, when the prompt asks for them
   f  k  c     fold, check, call (c also checks, and posts a bring-in)
   r 30  30    bet or raise to 30; also: half, pot, a (all-in)
-  d 2  pat    an opponent draws two, or none; for yourself: d 7c2d
+  d 2  pat    an opponent draws two, or none; name your own: d 7c2d
   y  n        pay for a card, or decline
-  m           muck; an opponent who shows: type his cards
+  m           muck; if an opponent shows instead, type their cards
   .           do as advised
   u           undo the last word
   next        start the next hand, with the button moved
-  seat 3      your seat this hand, from the dealer's left
-  stack p2 500, players 5, stakes 20, help, q"""
+  seat 3      your seat in this hand; 1 is left of the dealer
+  stack p2 500, players 5, stakes 20: correct a stack or the table
+  help  q     show this list, quit"""
 
-_PLAIN: dict[str, Action] = {
-    word: action
-    for words, action in (
-        ("f fold", Fold()),
-        ("y yes pay accept", Accept()),
-        ("n no decline", Decline()),
-        ("s show", Show()),
-        ("m muck", Muck()),
-        ("pat", Discard()),
-    )
-    for word in words.split()
+# A line is split at spaces, so of the shared spellings only the one-word ones can be met.
+_NAMES = {word: name for name, words in ACTION_WORDS.items() for word in words}
+_NAMES |= {"y": "pay", "yes": "pay", "n": "decline", "no": "decline"}
+_PLAIN: dict[str | None, Action] = {
+    "fold": Fold(),
+    "pay": Accept(),
+    "decline": Decline(),
+    "show": Show(),
+    "muck": Muck(),
+    "stand pat": Discard(),
 }
-_POT_SHARES = {"half": 0.5, "p": 1.0, "pot": 1.0}
 
 
-class WordError(ValueError):
-    """Something typed that makes no sense here."""
+class WordError(InputError):
+    """A typed word that makes no sense at this point of the hand."""
 
 
 def split_words(line: str) -> deque[str]:
@@ -57,15 +57,16 @@ def take_number(words: deque[str], example: str) -> int:
 def take_action(words: deque[str], view: HandView, turn: Turn) -> Action:
     """Reads one action from the front of `words`. The engine judges whether it is legal."""
     word = words[0]
-    if word in _PLAIN:
+    name = _NAMES.get(word)
+    if name in _PLAIN:
         words.popleft()
-        if _PLAIN[word] == Fold() and isinstance(turn, OfferTurn | ShowTurn):
+        if name == "fold" and isinstance(turn, OfferTurn | ShowTurn):
             return Decline() if isinstance(turn, OfferTurn) else Muck()
-        return _PLAIN[word]
+        return _PLAIN[name]
     if isinstance(turn, BetTurn):
         return _take_bet(words, turn)
     if isinstance(turn, DiscardTurn | ExposeTurn):
-        if word in ("d", "discard", "draw"):
+        if name in ("discard", "turn up"):
             words.popleft()
         slots = _take_slots(words, view, turn)
         return Discard(slots) if isinstance(turn, DiscardTurn) else Expose(slots)
@@ -76,23 +77,24 @@ def _take_bet(words: deque[str], turn: BetTurn) -> Action:
     if words[0].isdecimal():
         return Raise(take_number(words, "30"))
     word = words.popleft()
-    if word in ("k", "x", "check"):
+    name = _NAMES.get(word)
+    if name == "check":
         if turn.to_call or turn.bring_in:
             raise WordError(f"A check is not possible: the choices are {choices_text(turn)}.")
         return passive_action(turn)
-    if word in ("c", "call"):
-        # "call 20" says the amount aloud; taken as the next player's bet it would be illegal.
+    if name == "call" or (name == "bring in" and turn.bring_in):
+        # In "call 20" the amount belongs to the call. As the next player's bet it is illegal.
         if word == "call" and words and words[0] in (str(turn.to_call), str(turn.level)):
             words.popleft()
         return passive_action(turn)
-    if word in ("r", "b", "raise", "bet", "complete"):
-        if words and words[0] in _POT_SHARES:
-            return Raise(turn.raise_to(_POT_SHARES[words.popleft()]))
+    if name == "raise":
+        if words and words[0] in POT_SHARES:
+            return Raise(turn.raise_to(POT_SHARES[words.popleft()]))
         fixed = turn.min_to == turn.max_to and not (words and words[0].isdecimal())
         return Raise(turn.min_to if fixed else take_number(words, f"{word} {turn.min_to}"))
-    if word in _POT_SHARES:
-        return Raise(turn.raise_to(_POT_SHARES[word]))
-    if word in ("a", "allin", "all-in"):
+    if word in POT_SHARES:
+        return Raise(turn.raise_to(POT_SHARES[word]))
+    if name == "all-in":
         return passive_action(turn) if turn.to_call >= turn.stack else Raise(turn.bet + turn.stack)
     raise _unknown(word, turn)
 
@@ -104,7 +106,7 @@ def _take_slots(
     if all(face is None for face in held.values()):
         count = take_number(words, "2")
         if count > len(turn.slots):
-            raise WordError(f"Not {count} cards: the choices are {choices_text(turn)}.")
+            raise WordError(f"{count} cards are too many: the choices are {choices_text(turn)}.")
         return turn.slots[:count]
     if not words or words[0].isdecimal():
         raise WordError("Name the cards, as in: d 7c2d. To keep them all, type pat.")

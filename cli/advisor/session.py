@@ -7,14 +7,13 @@ from functools import partial
 
 from cli.advisor.hand import TrackedHand
 from cli.advisor.parser import WordError, take_action, take_number
-from games.actions import Action, Show
+from games.actions import Show
 from games.bots.advice import Advice, advise
 from games.bots.opponent_stats import OpponentStats
-from games.cards import Card, parse_cards
+from games.cards import parse_cards
 from games.events import Acted, Event
 from games.rules.model import Game
 from games.rules.stakes import first_levels
-from games.text.choices import check_action
 from games.turns import ShowTurn
 
 HERO = "hero"
@@ -88,20 +87,20 @@ class AdvisorSession:
         tracked = self.tracked
         turn = tracked.hand.turn
         if tracked.wanted():
-            return [partial(_see, card) for card in parse_cards(words.popleft())]
+            return [partial(TrackedHand.see, card=card) for card in parse_cards(words.popleft())]
         if turn is None:
             raise WordError("The hand is over: type next for another, or u to undo.")
         if words[0] == ".":
             words.popleft()
             if advice := self.advice():
-                return [partial(_act, advice.action)]
+                return [partial(TrackedHand.act, action=advice.action)]
             raise WordError(f"There is no advice to take: it is {tracked.names[turn.seat]}'s turn.")
         if isinstance(turn, ShowTurn) and turn.seat != tracked.seat and _are_cards(words[0]):
             return [
-                partial(_act, Show()),
-                *(partial(_see, c) for c in parse_cards(words.popleft())),
+                partial(TrackedHand.act, action=Show()),
+                *(partial(TrackedHand.see, card=c) for c in parse_cards(words.popleft())),
             ]
-        return [partial(_act, take_action(words, tracked.view, turn))]
+        return [partial(TrackedHand.act, action=take_action(words, tracked.view, turn))]
 
     def _next_hand(self, state: _Snapshot) -> _Snapshot:
         """An unfinished hand changes no stack. A player with no chips buys in again."""
@@ -147,20 +146,6 @@ class AdvisorSession:
         for entry in state.entries:
             entry(tracked)
         return tracked
-
-
-def _see(card: Card, tracked: TrackedHand) -> None:
-    if not tracked.wanted():
-        raise WordError("That is more cards than were dealt.")
-    tracked.see(card)
-
-
-def _act(action: Action, tracked: TrackedHand) -> None:
-    if tracked.hand.turn is None:
-        raise WordError("That does not fit what has happened in this hand.")
-    check_action(tracked.hand.turn, action)
-    tracked.hand.act(tracked.hand.turn.seat, action)
-    tracked.advance()
 
 
 def _are_cards(word: str) -> bool:

@@ -11,37 +11,19 @@ from random import Random
 import click
 
 from cli.errors import BadInput
+from cli.game_options import game_option, input_errors, number_option
 from cli.options import home_option, json_option
 
 _MOST_REPORTS = 3
 
 
-@click.command("arena")
+@click.command("arena", short_help="Play bots against each other and see which wins.")
 @click.argument("strategies", nargs=-1, required=True, metavar="STRATEGY...")
-@click.option("--game", "game_name", default="holdem", metavar="G", help="A game's name or file.")
-@click.option(
-    "--players",
-    type=click.IntRange(2, 10),
-    metavar="N",
-    help="The first strategy takes one seat; the others fill the rest in turn.",
-)
-@click.option(
-    "--hands",
-    type=click.IntRange(1),
-    default=2000,
-    show_default=True,
-    metavar="N",
-    help="Hands to play.",
-)
-@click.option(
-    "--stack",
-    type=click.IntRange(1, 10**6),
-    default=100,
-    show_default=True,
-    metavar="N",
-    help="Big blinds in each stack as each hand starts.",
-)
-@click.option("--seed", type=click.IntRange(0), metavar="N", help="Make the run repeatable.")
+@game_option
+@number_option("--players", 2, 10, "How many seats.  [default: one for each strategy]")
+@number_option("--hands", 1, None, "How many hands to play.", default=2000)
+@number_option("--stack", 1, 10**6, "Each stack as a hand starts, in big blinds.", default=100)
+@number_option("--seed", 0, None, "Use the same number again to repeat a run.")
 @home_option
 @json_option
 def command(
@@ -54,9 +36,11 @@ def command(
     home: Path,
     as_json: bool,
 ) -> None:
-    """Play strategies against each other on duplicate deals, and report big blinds per 100 hands.
+    """Play bots against each other, and show how many big blinds each wins per 100 hands.
 
     A STRATEGY is smart, smart:easy, smart:medium, strength, call, random, allin or path.py:Class.
+    The first strategy takes one seat, and the others take turns to fill the rest. Each shuffled
+    deck is played once from every seat, which cancels much of the luck.
 
     \b
     Examples:
@@ -64,32 +48,25 @@ def command(
       mentalpoker arena mybot.py:MyBot smart --game omaha --players 6
     """
     from games.bots.arena import play_decks, win_rate
-    from games.bots.base import BotError
     from games.bots.guard import GuardedBot
     from games.bots.registry import is_own_bot, make_bot
     from games.format.library import find_game
-    from games.format.loader import GameError
 
     seats = _seats(strategies, players)
     rng = Random(seed)
     faults: Counter[str] = Counter()
-    try:
+    with input_errors():
         game = find_game(game_name, home / "games")
         bots = [make_bot(spec, Random(rng.getrandbits(64))) for spec in seats]
-    except (BotError, GameError) as error:
-        raise BadInput(str(error)) from error
-    if not game.min_players <= len(seats) <= game.max_players:
-        span = f"{game.min_players} to {game.max_players}"
-        raise BadInput(f"{game.name} is for {span} players, not {len(seats)}: use --players.")
+        game.check_players(len(seats))
     bots = [
         GuardedBot(bot, partial(_report, faults, spec)) if is_own_bot(spec) else bot
         for spec, bot in zip(seats, bots, strict=True)
     ]
     count = max(2, -(-hands // len(seats)))
-    stderr = sys.stderr
     playing = play_decks(game, bots, count, stack, rng)
-    with click.progressbar(playing, count, file=stderr, hidden=not stderr.isatty()) as progress:
-        decks = list(progress)
+    with click.progressbar(playing, count, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        decks = list(bar)
     played, width = count * len(seats), max(map(len, seats))
     if not as_json:
         click.echo(f"{game.name}, {len(seats)} players, {played:,} hands; ± is the 95% interval.")

@@ -12,16 +12,16 @@ from cli.errors import BadInput
 from cli.options import home_option, json_option
 
 
-@click.command("check")
+@click.command("check", short_help="Check a game file and explain its rules.")
 @click.argument("game", metavar="FILE", required=False)
-@click.option("--schema", is_flag=True, help="Print the format's XML Schema, for your editor.")
+@click.option("--schema", is_flag=True, help="Print the XML Schema of game files, for an editor.")
 @home_option
 @json_option
 def command(game: str | None, schema: bool, home: Path, as_json: bool) -> None:
     """Check a game file, and explain the game in plain words.
 
-    FILE may also be the name of a bundled game or of one of your own. Every error is listed with
-    its line and a suggestion.
+    FILE may also be the name of a bundled game or of one of your own. Each error is listed with
+    its line number and a suggested fix.
 
     \b
     Example:

@@ -5,17 +5,18 @@ from pathlib import Path
 
 import click
 
-from cli.errors import BadInput
+from cli.game_options import input_errors
 from cli.options import home_option, json_option
 
 
-@click.command("games")
+@click.command("games", short_help="List the games that you can play.")
 @home_option
 @json_option
 def command(home: Path, as_json: bool) -> None:
-    """List the bundled games, and your own.
+    """List the games that come with mentalpoker, and your own.
 
-    Your own are the files in the games folder of your home. `check` explains any of them.
+    Your own games are the files in the `games` folder of your mentalpoker home (see --home).
+    `mentalpoker check` explains the rules of any game.
 
     \b
     Example:
@@ -28,10 +29,8 @@ def command(home: Path, as_json: bool) -> None:
     from games.text.wording import printable
 
     rows = [{"name": n, "bundled": True, **summary(bundled_game(n))} for n in bundled_names()]
-    try:
+    with input_errors():
         own = own_games(home / "games")
-    except GameError as error:
-        raise BadInput(str(error)) from None
     for name, path in own.items():
         row = {"name": printable(name, 255), "bundled": False, "file": str(path)}
         try:
@@ -46,12 +45,12 @@ def command(home: Path, as_json: bool) -> None:
     click.echo(f"{'NAME':{width}}  PLAYERS  GAME")
     for each in rows:
         click.echo(f"{each['name']:{width}}  {_described(each)}")
-    click.echo("A table can also play horse, eight-game, dealers-choice, or names with commas.")
+    click.echo("For mixed games, use horse, eight-game, dealers-choice, or a list: razz,omaha.")
 
 
 def _described(row: dict[str, object]) -> str:
     if "error" in row:
-        return f"{'':7}  (yours; `check` will tell you its errors)"
+        return f"{'':7}  (yours; it has errors, which `check` lists)"
     least, most = row["min_players"], row["max_players"]
     players = f"{least}" if least == most else f"{least}-{most}"
     return f"{players:7}  {row['title']}{'' if row['bundled'] else ' (yours)'}"

@@ -15,13 +15,13 @@ _TRIALS: tuple[tuple[tuple[str, ...], str, str], ...] = (
 )
 
 
-@click.command("new")
-@click.option("--from", "model", metavar="GAME", help="The bundled game to start from.")
+@click.command("new", short_help="Create your own game by answering questions.")
+@click.option("--from", "model", metavar="GAME", help="Start from a copy of this bundled game.")
 @home_option
 def command(model: str | None, home: Path) -> None:
-    """Write a game of your own by answering questions, and try it.
+    """Create your own game by answering questions, and then try it.
 
-    It is saved in your home's games folder, where --game finds it by name.
+    The game is saved in the `games` folder of your mentalpoker home, so --game finds it by name.
 
     \b
     Example:
@@ -29,8 +29,8 @@ def command(model: str | None, home: Path) -> None:
     """
     from cli.main import main
     from cli.questions import Back, pick
-    from cli.wizard.interview import bundled_name, write_game
-    from games.format.library import save_game
+    from cli.wizard.interview import write_game
+    from games.format.library import bundled_name, save_game
     from games.format.loader import GameError
     from games.rules.model import Game
 
@@ -48,7 +48,7 @@ def command(model: str | None, home: Path) -> None:
         return bool(saved)
 
     click.secho("\n A new game", bold=True)
-    click.secho(" Arrow keys or a number choose, Enter accepts, and Escape goes back.\n", dim=True)
+    click.secho(" Choose with the arrows or a number, then Enter. Escape goes back.\n", dim=True)
     try:
         if write_game(model and bundled_name(model), save):
             name = saved[0].stem

@@ -7,32 +7,23 @@ from typing import TYPE_CHECKING
 import click
 
 from cli.errors import BadInput
+from cli.game_options import game_option, input_errors, number_option
 from cli.options import home_option, json_option
 
 if TYPE_CHECKING:
     from games.odds.equity import Odds
 
 
-@click.command("odds")
+@click.command("odds", short_help="Show how often each hand wins, in any game.")
 @click.argument("hands", nargs=-1, required=True, metavar="HAND...")
-@click.option("--game", "game_name", default="holdem", metavar="G", help="A game's name or file.")
-@click.option("--board", default="", metavar="CARDS", help="The community cards, as dealt.")
+@game_option
+@click.option("--board", default="", metavar="CARDS", help="The community cards so far, in order.")
 @click.option("--dead", default="", metavar="CARDS", help="Cards known to be out of the deck.")
-@click.option(
-    "--opponents",
-    type=click.IntRange(0, 9),
-    metavar="N",
-    help="Add opponents with random cards.  [default: 1 if there is one hand]",
-)
-@click.option(
-    "--draws",
-    type=click.IntRange(0),
-    metavar="N",
-    help="How many draws are left in a draw game.  [default: all]",
-)
-@click.option("--trials", type=click.IntRange(100, 10**9), metavar="N", help="Sample N deals.")
-@click.option("--exact", is_flag=True, help="List every deal, even if that takes a while.")
-@click.option("--seed", type=click.IntRange(0), metavar="N", help="Make the sample repeatable.")
+@number_option("--opponents", 0, 9, "Add N random hands.  [default: 1 if you give one hand]")
+@number_option("--draws", 0, None, "How many draws are left in a draw game.  [default: all]")
+@number_option("--trials", 100, 10**9, "Estimate the odds from N random deals.")
+@click.option("--exact", is_flag=True, help="Count every possible deal, even if that is slow.")
+@number_option("--seed", 0, None, "Use the same number again to get the same estimate.")
 @home_option
 @json_option
 def command(
@@ -48,7 +39,7 @@ def command(
     home: Path,
     as_json: bool,
 ) -> None:
-    """Show how often each hand wins and ties, and its equity.
+    """Show how often each hand wins and ties, and its equity (its average share of the pot).
 
     A HAND is cards (AhKh), a range (QQ+,AKs) or `random`.
 
@@ -60,22 +51,18 @@ def command(
     """
     import numpy as np
 
-    from games.cards import CardError
     from games.format.library import find_game
-    from games.format.loader import GameError
-    from games.odds.equity import OddsError, odds_of
+    from games.odds.equity import odds_of
     from games.odds.typed_hands import known_hand_from_text
 
     if exact and trials:
         raise BadInput("Give --exact or --trials, not both.")
     hands += ("random",) * (len(hands) == 1 if opponents is None else opponents)
-    try:
+    with input_errors():
         known = known_hand_from_text(
             find_game(game_name, home / "games"), hands, board, dead, draws
         )
         odds = odds_of(known, np.random.default_rng(seed), trials, exact)
-    except (CardError, GameError, OddsError) as error:
-        raise BadInput(str(error)) from error
     click.echo(json.dumps(vars(odds)) if as_json else _table(hands, odds))
 
 

@@ -3,7 +3,7 @@
 import re
 
 from cli.questions import ask, ask_number, pick
-from cli.wizard.draft import Draft, Element, deal, step
+from cli.wizard.draft import Draft, Element, deal, draw, step
 
 _FAMILIES = (
     ("board", "With shared cards", "like hold'em and Omaha"),
@@ -48,14 +48,8 @@ def _draws(held: int) -> list[Element]:
     most = ask_number("How many cards may a player change in a draw?", 1, held, held)
     steps = []
     for ordinal in _ORDINALS[:draws]:
-        draw = step(
-            "discard",
-            street=f"{ordinal} draw" if draws > 1 else "Draw",
-            maxdiscards=most if most < held else None,
-            redealcardtype="player",
-            ifshort="reshuffle",
-        )
-        steps += [draw, step("bet")]
+        street = f"{ordinal} draw" if draws > 1 else "Draw"
+        steps += [draw(street, most if most < held else None), step("bet")]
     return steps
 
 

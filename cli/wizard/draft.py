@@ -33,6 +33,11 @@ def deal(kind: str, visibility: str, count: int = 1, **attributes: object) -> El
     return step("dealcard", cardtype=kind, cardvisibility=visibility, count=many, **attributes)
 
 
+def draw(street: str, most: int | None) -> Element:
+    replace = {"redealcardtype": "player", "ifshort": "reshuffle"}
+    return step("discard", street=street, maxdiscards=most, **replace)
+
+
 def deals_upcards(candidate: Element) -> bool:
     wanted = {"type": "dealcard", "cardtype": "player", "cardvisibility": "all"}
     return all(candidate.get(name) == value for name, value in wanted.items())

@@ -13,7 +13,7 @@ from cli.wizard.cards import ask_deck, ask_upcard_rule, ask_wilds, ask_winner
 from cli.wizard.dealing import ask_deal
 from cli.wizard.draft import BLANK, Draft, deals_upcards
 from cli.wizard.steps import ask_step_change
-from games.format.library import bundled_game, bundled_names
+from games.format.library import bundled_game, bundled_name, bundled_names
 from games.format.loader import MAX_DESCRIPTION, MAX_NAME, GameError
 from games.rules.model import Game
 from games.text.explain import explain
@@ -61,11 +61,6 @@ def write_game(model: str | None, save: Callable[[Game], bool]) -> Game | None:
                 return _review(_in_turn(BLANK, _FIRST_QUESTIONS), save)
             return _review(_in_turn(_copy_of(model or _ask_model()), [ask_name]), save)
         model = None
-
-
-def bundled_name(typed: str) -> str | None:
-    letters = list(filter(str.isalnum, typed.lower()))
-    return next((n for n in bundled_names() if list(filter(str.isalnum, n)) == letters), None)
 
 
 def _ask_model() -> str:

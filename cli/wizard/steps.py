@@ -2,7 +2,7 @@
 
 from cli.questions import ask_number, pick
 from cli.wizard.betting import size_rounds
-from cli.wizard.draft import Draft, Element, deal, deals_upcards, step
+from cli.wizard.draft import Draft, Element, deal, deals_upcards, draw, step
 from games.text.wording import counted
 
 _CHANGES = (
@@ -43,11 +43,8 @@ def ask_step_change(draft: Draft) -> None:
         places = [(index, f"After: {_label(each)}", "") for index, each in enumerate(steps, 1)]
         place = pick("Where does it go?", [(0, "First", ""), *places], len(steps))
         steps.insert(place, chosen)
-        if (
-            change == "add"
-            and chosen.get("type") == "bet"
-            and any(map(deals_upcards, steps[:place]))
-        ):
+        is_new_round = change == "add" and chosen.get("type") == "bet"
+        if is_new_round and any(map(deals_upcards, steps[:place])):
             chosen.set("opener", "bestshowing")
     draft.steps = steps
     if len(draft.rounds) != rounds:
@@ -65,10 +62,7 @@ def _ask_new_step() -> Element:
     if kind == "wild":
         return deal("none", "all", makeswild="rank")
     if kind == "draw":
-        most = ask_number("How many cards may a player change?", 1, 9, 3)
-        return step(
-            "discard", street="Draw", maxdiscards=most, redealcardtype="player", ifshort="reshuffle"
-        )
+        return draw("Draw", ask_number("How many cards may a player change?", 1, 9, 3))
     count = ask_number("How many cards?", 1, 9, 1)
     if kind == "discard":
         return step("discard", mindiscards=count, maxdiscards=count)

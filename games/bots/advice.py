@@ -14,12 +14,13 @@ from games.bots.expected_value import BetValuer, Prospect
 from games.bots.opponent_ranges import Endings, simulate
 from games.bots.opponent_stats import PlayerStats
 from games.bots.preflop import preflop_rule
-from games.cards import JOKER, card_text, rank_of
+from games.cards import JOKER, cards_text, rank_of
 from games.odds.discards import ranked_discards
 from games.odds.equity import lookups_per_trial
 from games.odds.known_hand import DealtCard, KnownHand, known_hand_of
 from games.odds.payout import pot_parts
 from games.slots import Audience, CardView, Kind, Visibility
+from games.text.choices import bet_label
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, passive_action
 from games.view import HandView
 
@@ -92,12 +93,12 @@ class _Adviser:
             prospects[rule[0]] = valuer.prospect(rule[0].to)
         options = [Option(Fold(), "fold", 0.0)] if turn.to_call and not turn.bring_in else []
         options += [
-            Option(action, _label(action, turn), each.value, action != stay and each.is_behind)
+            Option(action, bet_label(action, turn), each.value, action != stay and each.is_behind)
             for action, each in prospects.items()
         ]
         best = max(options, key=lambda option: option.value)
         action, reason = rule or (best.action, _reason(best, turn, prospects, stay))
-        return Advice(action, _label(action, turn), reason, tuple(options))
+        return Advice(action, bet_label(action, turn), reason, tuple(options))
 
     def discard(self, turn: DiscardTurn) -> Advice:
         view, known = self._view, self._known
@@ -157,16 +158,6 @@ def _sizes(turn: BetTurn) -> list[int]:
     return sorted(sizes)
 
 
-def _label(action: Action, turn: BetTurn) -> str:
-    if isinstance(action, Raise):
-        return f"bet {action.to}" if turn.verb == "bet" else f"{turn.verb} to {action.to}"
-    if isinstance(action, Fold):
-        return "fold"
-    if turn.bring_in:
-        return f"bring in for {turn.bring_in}"
-    return f"call {turn.to_call}" if turn.to_call else "check"
-
-
 def _reason(best: Option, turn: BetTurn, prospects: dict[Action, Prospect], stay: Action) -> str:
     if isinstance(best.action, Raise):
         prospect = prospects[best.action]
@@ -194,8 +185,7 @@ def _after(known: KnownHand, turn: DiscardTurn, slots: tuple[int, ...]) -> Known
 
 
 def _faces(view: HandView, seat: int, slots: Sequence[int]) -> str:
-    cards = (card for card in view.seats[seat].cards if card.slot in slots)
-    return " ".join("??" if card.face is None else card_text(card.face) for card in cards)
+    return cards_text(card.face for card in view.seats[seat].cards if card.slot in slots)
 
 
 def _discard_label(view: HandView, turn: DiscardTurn, slots: tuple[int, ...]) -> str:
@@ -212,9 +202,8 @@ def _expose(view: HandView, turn: ExposeTurn) -> Advice:
         if face is None:
             return 0, 0
         wild = face == JOKER or face in view.wilds
-        return (len(ranks) + 1 if wild else ranks.count(rank_of(face))), (
-            face if not low else -face
-        )
+        copies = len(ranks) + 1 if wild else ranks.count(rank_of(face))
+        return copies, -face if low else face
 
     slots = tuple(sorted(turn.slots, key=giveaway)[: turn.count])
     label = f"turn up {_faces(view, turn.seat, slots)}"

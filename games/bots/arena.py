@@ -10,11 +10,10 @@ from random import Random
 from statistics import fmean, stdev
 
 from games.bots.base import Bot
-from games.cards import Card
 from games.engine.dealer import Dealer
 from games.engine.hand import Hand
 from games.rules.model import Game
-from games.rules.stakes import Stakes, first_levels
+from games.rules.stakes import first_levels
 
 
 @dataclass(frozen=True)
@@ -35,27 +34,17 @@ def play_decks(
         won = [0.0] * count
         for shift in range(count):
             order = [(seat + shift) % count for seat in range(count)]
-            hand = _play(
-                game, stakes, stack, deck, Random(reshuffles), [(i, bots[i]) for i in order]
-            )
+            hand = Hand(game, [stack * stakes.unit] * count, stakes)
+            names = [f"player {index + 1}" for index in order]
+            _play(Dealer(hand, Random(reshuffles), deck), names, [bots[i] for i in order])
             for index, chips in zip(order, hand.stacks, strict=True):
                 won[index] += (chips / stakes.unit - stack) / count
         yield won
 
 
-def _play(
-    game: Game,
-    stakes: Stakes,
-    stack: int,
-    deck: Sequence[Card],
-    rng: Random,
-    seated: Sequence[tuple[int, Bot]],
-) -> Hand:
-    hand = Hand(game, [stack * stakes.unit] * len(seated), stakes)
-    dealer = Dealer(hand, rng, deck)
-    names = [f"player {index + 1}" for index, _ in seated]
-    bots = [bot for _, bot in seated]
-    # Views cost more than the rest of the hand, so they are made only for bots that listen.
+def _play(dealer: Dealer, names: Sequence[str], bots: Sequence[Bot]) -> None:
+    hand = dealer.hand
+    # Views cost more than the rest of the hand, so they are made only for bots that observe.
     listening = [seat for seat, bot in enumerate(bots) if type(bot).observe is not Bot.observe]
     for bot in bots:
         bot.start_hand(names)
@@ -68,7 +57,7 @@ def _play(
                 bots[seat].observe(event, view)
         told = len(hand.events)
         if turn is None:
-            return hand
+            return
         hand.act(turn.seat, bots[turn.seat].decide(dealer.view(turn.seat)))
 
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from random import Random
 
 from games.actions import Action
+from games.errors import InputError
 from games.events import Event
 from games.turns import Turn
 from games.view import HandView
 
 
-class BotError(Exception):
+class BotError(InputError):
     """A strategy that cannot be found or started."""
 
 

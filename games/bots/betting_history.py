@@ -102,18 +102,8 @@ class BettingHistory:
         choice = {Fold: Choice.FOLD, Raise: Choice.RAISE}.get(type(event.action), Choice.STAY)
         after = max(self._pot + owed, 1)
         price, size = owed / after, (event.paid - owed) / after
-        self.decisions.append(
-            Decision(
-                seat,
-                self.round_kind,
-                self.facing(seat),
-                choice,
-                price,
-                size,
-                self._slots,
-                self._draws[seat],
-            )
-        )
+        kind, facing, draws = self.round_kind, self.facing(seat), self._draws[seat]
+        self.decisions.append(Decision(seat, kind, facing, choice, price, size, self._slots, draws))
         self._betting = True
         if choice is Choice.RAISE:
             self._raisers.append(seat)

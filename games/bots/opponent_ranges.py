@@ -14,9 +14,8 @@ from numpy.random import Generator
 from games.bots.betting_history import BettingHistory, Choice, Decision
 from games.bots.opponent_stats import PlayerStats
 from games.odds.known_hand import KnownHand, discard_counts
-from games.odds.random_deals import RandomDeals
 from games.odds.rank_multisets import Floats, Ints
-from games.odds.runout import UNDEALT, Runout
+from games.odds.runout import UNDEALT, Runout, sampled_runout
 from games.rules.model import DiscardStep
 from games.rules.steps_ahead import draws_from, is_draw
 from games.view import HandView
@@ -44,7 +43,7 @@ def simulate(
     rng: Generator,
 ) -> Endings:
     """With no profiles, opponents are as likely to hold one hand as another."""
-    runout = Runout(known, RandomDeals(known.unseen(), len(view.game.deck), trials, rng))
+    runout = sampled_runout(known, trials, rng)
     decisions = BettingHistory(view.events).decisions
     weights, standing = np.ones(trials), {}
     for seat in known.live:

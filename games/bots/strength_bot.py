@@ -8,8 +8,7 @@ from games.bots.base import Bot, own_turn
 from games.bots.difficulty import DIFFICULTIES
 from games.odds.known_hand import known_hand_of
 from games.odds.payout import pot_parts
-from games.odds.random_deals import RandomDeals
-from games.odds.runout import Runout
+from games.odds.runout import sampled_runout
 from games.turns import BetTurn, default_action, passive_action
 from games.view import HandView
 
@@ -25,7 +24,7 @@ class StrengthBot(Bot):
         if not isinstance(turn, BetTurn):
             return advise(view, level=DIFFICULTIES["easy"], rng=rng).action
         known = known_hand_of(view)
-        runout = Runout(known, RandomDeals(known.unseen(), len(view.game.deck), _TRIALS, rng))
+        runout = sampled_runout(known, _TRIALS, rng)
         parts = pot_parts(view.game.shares, runout.strengths())
         strength = parts[known.live.index(turn.seat)].mean() ** (1 / (len(parts) - 1))
         if turn.can_raise and strength >= (_RAISES if turn.to_call else _BETS):

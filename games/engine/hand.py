@@ -281,9 +281,7 @@ class Hand:
 
 def _check_setup(game: Game, stacks: Sequence[int], stakes: Stakes, options: HandOptions) -> None:
     players = len(stacks)
-    if not game.min_players <= players <= game.max_players:
-        span = f"{game.min_players} to {game.max_players}"
-        raise ValueError(f"{game.name} is for {span} players, not {players}.")
+    game.check_players(players)
     if min(stacks) <= 0:
         raise ValueError("Every player in a hand needs chips.")
     if options.absent and not set(options.absent) < set(range(players)):

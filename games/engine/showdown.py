@@ -8,7 +8,6 @@ from games.engine.state import HandState, RunningStep
 from games.events import Acted, Awarded, Shown
 from games.ranking.best_hand import Ranked, card_height
 from games.rules.judging import hand_names, judge
-from games.rules.model import DealStep
 from games.rules.pots import Pot, build_pots, divide
 from games.slots import Visibility
 from games.turns import ShowTurn
@@ -103,8 +102,7 @@ class Showdown(RunningStep):
 
     def _among(self, seats: Sequence[int], amount: int) -> Iterator[tuple[int, int]]:
         """Odd chips go to the dealer's left or, in a game with upcards, to the highest card."""
-        steps = self._state.game.steps
-        if amount % len(seats) and any(isinstance(s, DealStep) and s.deals_upcards for s in steps):
+        if amount % len(seats) and self._state.game.deals_upcards:
             seats = sorted(seats, key=self._highest_card, reverse=True)
         return zip(seats, divide(amount, len(seats)), strict=True)
 

@@ -18,7 +18,7 @@ from games.rules.model import (
     Step,
     WaitStep,
 )
-from games.slots import Kind, Visibility
+from games.slots import NEEDS_OWNER, Kind, Visibility
 from games.text.wording import counted
 
 MAX_BOARDS = 8
@@ -30,7 +30,6 @@ LONG_TOTAL_WAIT = 120
 _COSTLIEST_HAND = 100_000
 MAX_COMBINATIONS = 2 * _COSTLIEST_HAND
 
-_PERSONAL = (Visibility.PLAYER, Visibility.OPPONENTS)
 # The others follow from these when they are left out.
 _NO_DEFAULT = {
     Stake.SMALL_BLIND: Stake.BIG_BLIND,
@@ -60,7 +59,7 @@ def check_steps(game: Game, problems: ProblemList) -> None:
 
 def _check_deal(step: DealStep, problems: ProblemList) -> None:
     line = step.line
-    if step.kind is Kind.COMMUNITY and step.visibility in _PERSONAL:
+    if step.kind is Kind.COMMUNITY and step.visibility in NEEDS_OWNER:
         problems.error(
             line, "A community card has no owner to see it.", 'Use cardvisibility="all".'
         )
@@ -85,7 +84,7 @@ def _check_change(step: ChangeStep, problems: ProblemList) -> None:
         return
     if step.new_kind is Kind.PLAYER and step.seats_left is None:
         problems.error(line, "Nothing says who takes the board card.", "Add seatsleftofdealer.")
-    elif step.new_kind is not Kind.PLAYER and step.new_visibility in _PERSONAL:
+    elif step.new_kind is not Kind.PLAYER and step.new_visibility in NEEDS_OWNER:
         problems.error(line, "A board card has no owner to see it.", 'Use newcardvisibility="all".')
 
 
@@ -132,7 +131,7 @@ def _check_waits(game: Game, problems: ProblemList) -> None:
 
 
 def _check_upcards(game: Game, problems: ProblemList) -> None:
-    if game.triggers and not any(isinstance(s, DealStep) and s.deals_upcards for s in game.steps):
+    if game.triggers and not game.deals_upcards:
         cause = "<WhenFaceUp> never applies, as no player is dealt a card face up."
         problems.warn(0, cause, 'Deal one with cardtype="player" cardvisibility="all".')
     if game.wilds and game.wilds.isdisjoint(game.deck):

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from games.errors import InputError
+
 MAX_PROBLEMS = 100
 
 
@@ -16,7 +18,7 @@ class Problem:
         return f"{f'Line {self.line}: ' if self.line else ''}{self.cause} {self.suggestion}"
 
 
-class GameError(Exception):
+class GameError(InputError):
     """A game that cannot be used. Its text has one line for each problem."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:

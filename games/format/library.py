@@ -25,6 +25,11 @@ def bundled_names() -> list[str]:
     return sorted(path.stem for path in _BUNDLED.glob("*.xml"))
 
 
+def bundled_name(typed: str) -> str | None:
+    """The bundled game's exact name, whatever the case, spaces and punctuation typed."""
+    return next((name for name in bundled_names() if _key(name) == _key(typed)), None)
+
+
 @cache
 def bundled_game(name: str) -> Game:
     if name not in bundled_names():
@@ -71,9 +76,8 @@ def find_game(name_or_path: str, own_folder: Path, other_names: Sequence[str] = 
         return read_game(path)
     key = _key(path.stem if has_suffix else name_or_path)
     own = own_games(own_folder)
-    for name in () if has_suffix else bundled_names():
-        if _key(name) == key:
-            return bundled_game(name)
+    if not has_suffix and (bundled := bundled_name(name_or_path)):
+        return bundled_game(bundled)
     for name, own_path in own.items():
         if _key(name) == key:
             return read_game(own_path)
@@ -92,8 +96,7 @@ def save_game(game: Game, own_folder: Path) -> Path:
     taken = {_key(name) for name in bundled_names()}
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     try:
-        while True:
-            name = next(names)
+        for name in names:
             if _key(name) in own:
                 if own[_key(name)].read_bytes() == game.source:
                     return own[_key(name)]

@@ -21,7 +21,7 @@ def read_shares(
     ranks = {rank_of(card) for card in deck if card != JOKER}
     showdown = root.child("Showdown")
     if showdown is None:
-        return (Share(HandRule(ranks=_usual(HandOrder.HIGH, ranks)), boards or ("",)),)
+        return (Share(HandRule(ranks=usual_ranks(HandOrder.HIGH, ranks)), boards or ("",)),)
     elements = showdown.children("Hand")
     showdown.finish()
     if not 0 < len(elements) <= MAX_SHARES:
@@ -47,7 +47,7 @@ def _read_share(element: ElementReader, ranks: set[int], boards: tuple[str, ...]
 
 def _read_rule(element: ElementReader, in_deck: set[int]) -> HandRule:
     order = element["ranking"].member(HandOrder) or HandOrder.HIGH
-    ranks = _rank_order(element["rankorder"], in_deck) or _usual(order, in_deck)
+    ranks = _rank_order(element["rankorder"], in_deck) or usual_ranks(order, in_deck)
     qualifier, suit = element["qualifier"], element["suit"]
     qualifying = read_ranks(qualifier)
     if len(qualifying) > 1:
@@ -60,11 +60,6 @@ def _read_rule(element: ElementReader, in_deck: set[int]) -> HandRule:
     except ValueError as error:
         element.error(f"Nobody can make this hand: {error}.", "Change the hand or the deck.")
         return HandRule()
-
-
-def _usual(order: HandOrder, in_deck: set[int]) -> tuple[int, ...]:
-    usual = usual_ranks(HandOrder.HIGH if order is HandOrder.SHORT_DECK else order)
-    return tuple(rank for rank in usual if rank in in_deck)
 
 
 def _rank_order(value: Value, in_deck: set[int]) -> tuple[int, ...]:

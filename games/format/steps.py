@@ -23,7 +23,7 @@ from games.rules.model import (
     WaitStep,
     WildBy,
 )
-from games.slots import Kind, Visibility
+from games.slots import NEEDS_OWNER, Kind, Visibility
 
 MAX_SEQUENCES = 1_000
 MAX_COUNT = 255
@@ -31,7 +31,6 @@ MAX_WAIT_SECONDS = 60
 MAX_STREET_NAME = 24
 MAX_BOARD_NAME = 12
 
-_PERSONAL = (Visibility.PLAYER, Visibility.OPPONENTS)
 _LIMITS = {limit.value + suffix: limit for suffix in ("", "-limit") for limit in Limit}
 
 
@@ -167,7 +166,7 @@ def _discard(element: ElementReader) -> DiscardStep:
     )
     if step.most is not None and step.least > step.most:
         element.error("mindiscards is above maxdiscards.", "Make them equal to force that many.")
-    if step.redeal_kind is Kind.COMMUNITY and step.redeal_visibility in _PERSONAL:
+    if step.redeal_kind is Kind.COMMUNITY and step.redeal_visibility in NEEDS_OWNER:
         element.error("A community card has no owner to see it.", 'Use redealcardvisibility="all".')
     return step
 

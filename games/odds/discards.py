@@ -4,8 +4,7 @@ from numpy.random import Generator
 
 from games.odds.known_hand import KnownHand
 from games.odds.potential import CERTAIN
-from games.odds.random_deals import RandomDeals
-from games.odds.runout import Runout
+from games.odds.runout import sampled_runout
 from games.rules.model import DiscardStep
 from games.rules.steps_ahead import draws_from
 
@@ -21,7 +20,7 @@ def ranked_discards(
     step = game.steps[index]
     if not isinstance(step, DiscardStep):
         return []
-    runout = Runout(known, RandomDeals(known.unseen(), len(game.deck), _TRIALS, rng))
+    runout = sampled_runout(known, _TRIALS, rng)
     slots = [held.slot for held in runout.hands[seat] if step.matches(held.kind, held.visibility)]
     if not slots:
         return []

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from games.cards import JOKER, Card
+from games.errors import InputError
 from games.odds.enumeration import (
     CountingDealer,
     ListedDeals,
@@ -43,7 +44,7 @@ _BOARD_CLASSES = 150_000
 _RANGE_TRIES = 200
 
 
-class OddsError(ValueError):
+class OddsError(InputError, ValueError):
     """A question about odds that has no answer."""
 
 

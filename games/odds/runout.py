@@ -7,6 +7,7 @@ from itertools import combinations, islice
 from typing import Protocol
 
 import numpy as np
+from numpy.random import Generator
 
 from games.odds.known_hand import KnownHand
 from games.odds.potential import (
@@ -54,6 +55,10 @@ class TrialCard:
     visibility: Visibility
     boards: tuple[str, ...] = ()
     slot: int = UNDEALT
+
+
+def sampled_runout(known: KnownHand, trials: int, rng: Generator) -> "Runout":
+    return Runout(known, RandomDeals(known.unseen(), len(known.game.deck), trials, rng))
 
 
 def needs_sampling(known: KnownHand) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from games.actions import Accept, Action, Discard
-from games.cards import Card, CardError, card_text, parse_cards
+from games.cards import UNKNOWN_CARD, Card, CardError, card_text, parse_cards
 from games.engine.hand import Hand
 from games.engine.pending import Delay, Deliver, Return
 from games.odds.equity import OddsError
@@ -19,10 +19,7 @@ from games.slots import Audience, Kind
 from games.text.wording import counted
 from games.turns import DiscardTurn, OfferTurn, Turn, passive_action
 
-UNKNOWN = "??"
-
 _RANDOM_HANDS = ("random", "any", "?", "xx")
-
 _DEEP_STACK = 1 << 52
 
 
@@ -34,9 +31,7 @@ def known_hand_from_text(
     Each hand is its cards in the order dealt, a range, or "random". Cards written `??`, and
     those not given, are unknown.
     """
-    if not game.min_players <= len(hands) <= game.max_players:
-        span = f"{game.min_players} to {game.max_players}"
-        raise OddsError(f"{game.name} is for {span} players, not {len(hands)}.")
+    game.check_players(len(hands))
     ranges: dict[int, tuple[Combo, ...]] = {}
     given: dict[int | None, list[Card | None]] = {None: _read_cards(board)}
     for seat, text in enumerate(hands):
@@ -53,16 +48,16 @@ def known_hand_from_text(
     _check_room(known)
     for seat, text in enumerate(hands):
         # Cards typed with spaces between them reach a command as separate hands.
-        if len(given[seat]) == 1 < _holds(known, seat) and UNKNOWN not in text:
+        if len(given[seat]) == 1 < _holds(known, seat) and UNKNOWN_CARD not in text:
             raise OddsError(
                 f"{text.strip()} is one card: write a hand or a board with no spaces, as in AhKh, "
-                f"or {text.strip()}{UNKNOWN} for a hand with one known card."
+                f"or {text.strip()}{UNKNOWN_CARD} for a hand with one known card."
             )
     return known
 
 
 def _read_cards(text: str) -> list[Card | None]:
-    first, *rest = map(parse_cards, text.split(UNKNOWN))
+    first, *rest = map(parse_cards, text.split(UNKNOWN_CARD))
     return [*first, *(card for cards in rest for card in (None, *cards))]
 
 

@@ -1,7 +1,6 @@
 """One entry of a history's `actions`, such as `p3 cbr 40` or `d db 2c7s9h # the flop`."""
 
 import re
-from collections.abc import Iterable
 from decimal import Decimal
 
 from msgspec import Struct
@@ -18,7 +17,7 @@ BRING_IN, FOLD, CHECK_OR_CALL, RAISE = "pb", "f", "cc", "cbr"
 DISCARD, SHOW_OR_MUCK = "sd", "sm"
 NOTHING = ""
 
-_FACES: dict[str, Card | None] = {card_text(card): card for card in STANDARD_DECK} | {"??": None}
+_FACES = {card_text(card): card for card in (*STANDARD_DECK, None)}
 _CARD = re.compile(r"(?:10|.).?")
 _AMOUNT = re.compile(r"[0-9]{0,40}\.?[0-9]{1,40}(e[-+]?[0-9]{1,2})?", re.IGNORECASE)
 _SEATS = {f"{letter}{seat + 1}": seat for letter in "pP" for seat in range(99)}
@@ -56,10 +55,6 @@ def parse_action(text: str, players: int) -> PhhAction:
     elif verb in (DISCARD, SHOW_OR_MUCK):
         return PhhAction(verb, _seat(words[0], players), _faces("".join(words[2:])))
     raise PhhError(f"PHH has no such action. It has {_FORMS} [CARDS].")
-
-
-def faces_notation(faces: Iterable[Card | None]) -> str:
-    return "".join("??" if face is None else card_text(face) for face in faces)
 
 
 def action_place(index: int, text: str) -> str:

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from games.actions import Discard, Raise, Verb
-from games.cards import Card
+from games.cards import Card, card_text
 from games.engine.hand import Hand
 from games.events import Acted, Dealt, Event, Killed, Post, Posted, Revealed, RunTwice, Shown
 from games.phh.errors import PhhError
-from games.phh.notation import faces_notation
 from games.phh.reader import read_history
 from games.phh.replay import replay
 from games.phh.variants import Variant, variant_of
@@ -128,7 +127,7 @@ class _Actions:
         return None
 
     def _cards(self, slots: Iterable[int]) -> str:
-        return faces_notation(map(self._faces.get, slots))
+        return "".join(card_text(self._faces.get(slot)) for slot in slots)
 
 
 def _toml(value: object) -> str:

@@ -9,7 +9,9 @@ from games.ranking.names import hand_name
 from games.ranking.rule import BADUGI_SIZE, HandOrder, HandRule
 from games.ranking.strength import NO_HAND, Category, StrengthScale, scale_of
 
-NO_WILDS: frozenset[Card] = frozenset()
+Cards = Sequence[Card]
+Wilds = frozenset[Card]
+NO_WILDS: Wilds = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +46,7 @@ class Ranked:
 
 
 def best_hand(
-    rule: HandRule,
-    hole: Sequence[Card],
-    board: Sequence[Card] = (),
-    wilds: frozenset[Card] = NO_WILDS,
+    rule: HandRule, hole: Cards, board: Cards = (), wilds: Wilds = NO_WILDS
 ) -> Ranked | None:
     """The best hand that these cards make, or None if it does not qualify.
 
@@ -55,17 +54,15 @@ def best_hand(
     """
     scale = scale_of(rule.order, rule.ranks)
     if rule.order.is_single_card:
-        strength, cards = best_card(rule, scale, hole, board)
+        strength, cards = _best_card(rule, scale, hole, board)
     elif rule.order is HandOrder.BADUGI:
-        strength, cards = best_badugi(rule, scale, hole, board, wilds)
+        strength, cards = _best_badugi(rule, scale, hole, board, wilds)
     else:
-        strength, cards = best_five(rule, scale, hole, board, wilds)
+        strength, cards = _best_five(rule, scale, hole, board, wilds)
     return Ranked(rule, strength, cards) if strength >= scale.threshold(rule) else None
 
 
-def showing_strength(
-    rule: HandRule, exposed: Sequence[Card], wilds: frozenset[Card] = NO_WILDS
-) -> int:
+def showing_strength(rule: HandRule, exposed: Cards, wilds: Wilds = NO_WILDS) -> int:
     """How good a stud player's face-up cards look under the rule's order: larger is better."""
     ranked = best_hand(HandRule(rule.order, rule.ranks), exposed, (), wilds)
     return ranked.strength if ranked else 0
@@ -116,12 +113,8 @@ class _Strengths(dict[int, int]):
 _strengths_of = lru_cache(maxsize=32)(_Strengths)
 
 
-def best_five(
-    rule: HandRule,
-    scale: StrengthScale,
-    hole: Sequence[Card],
-    board: Sequence[Card],
-    wilds: frozenset[Card],
+def _best_five(
+    rule: HandRule, scale: StrengthScale, hole: Cards, board: Cards, wilds: Wilds
 ) -> Found:
     strengths = _strengths_of(scale)
     splits = rule.splits(len(hole), len(board))
@@ -141,9 +134,7 @@ def best_five(
     return best
 
 
-def _choose(
-    strengths: _Strengths, cards: Sequence[Card], count: int, wilds: frozenset[Card]
-) -> Choices:
+def _choose(strengths: _Strengths, cards: Cards, count: int, wilds: Wilds) -> Choices:
     """The different ways to take `count` cards. No natural card is better than a wild one."""
     wild = tuple(card for card in cards if card == JOKER or card in wilds)[:count]
     natural = [card for card in cards if card != JOKER and card not in wilds]
@@ -160,12 +151,8 @@ def _choose(
     return by_size[needed]
 
 
-def best_badugi(
-    rule: HandRule,
-    scale: StrengthScale,
-    hole: Sequence[Card],
-    board: Sequence[Card],
-    wilds: frozenset[Card],
+def _best_badugi(
+    rule: HandRule, scale: StrengthScale, hole: Cards, board: Cards, wilds: Wilds
 ) -> Found:
     best: Found = (NO_HAND, ())
     for own_count, shared_count in rule.splits(len(hole), len(board)):
@@ -182,9 +169,7 @@ def best_badugi(
     return best
 
 
-def _unlike(
-    scale: StrengthScale, cards: Sequence[Card], most: int, wilds: frozenset[Card]
-) -> Choices:
+def _unlike(scale: StrengthScale, cards: Cards, most: int, wilds: Wilds) -> Choices:
     """Sets of at most `most` cards that repeat no suit or rank, coded as one bit for each."""
     choices = {0: tuple(card for card in cards if card == JOKER or card in wilds)[:most]}
     for card in cards:
@@ -196,9 +181,7 @@ def _unlike(
     return choices
 
 
-def best_card(
-    rule: HandRule, scale: StrengthScale, hole: Sequence[Card], board: Sequence[Card]
-) -> Found:
+def _best_card(rule: HandRule, scale: StrengthScale, hole: Cards, board: Cards) -> Found:
     """A wild card is only itself here, and a joker is nothing."""
     splits = rule.splits(len(hole), len(board))
     cards = (*(hole if (1, 0) in splits else ()), *(board if (0, 1) in splits else ()))

@@ -1,5 +1,6 @@
 """How one share of a pot is judged."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -34,11 +35,15 @@ class HandOrder(StrEnum):
         return BADUGI_SIZE if self is HandOrder.BADUGI else HAND_SIZE
 
 
-def usual_ranks(order: HandOrder) -> tuple[int, ...]:
+def usual_ranks(order: HandOrder, in_deck: Container[int] | None = None) -> tuple[int, ...]:
     """The ranks from lowest to highest, where a game does not give its own."""
     if order in (HandOrder.ACE_TO_FIVE, HandOrder.BADUGI, HandOrder.LOW_CARD):
-        return (ACE, *range(ACE))
-    return tuple(range(4 if order is HandOrder.SHORT_DECK else 0, ACE + 1))
+        ranks = (ACE, *range(ACE))
+    else:
+        ranks = tuple(range(ACE + 1))
+    if in_deck is None:
+        in_deck = range(4 if order is HandOrder.SHORT_DECK else 0, ACE + 1)
+    return tuple(rank for rank in ranks if rank in in_deck)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from games.cards import Card
+from games.errors import InputError
 from games.ranking.rule import HandRule
 from games.rules.expression import Expression
-from games.slots import Kind, Visibility
+from games.slots import NEEDS_OWNER, Kind, Visibility
 
 MAX_PLAYERS = 10
 
@@ -107,8 +108,7 @@ class DealStep(BaseStep):
     def to_players(self) -> bool:
         """Whether each player gets cards, as against one lot for the board or the burn pile."""
         if self.kind is Kind.NONE:
-            personal = self.visibility in (Visibility.PLAYER, Visibility.OPPONENTS)
-            return personal or self.seats_left is not None
+            return self.visibility in NEEDS_OWNER or self.seats_left is not None
         return self.kind is Kind.PLAYER
 
     @property
@@ -204,6 +204,10 @@ class Share:
     name: str = ""  # such as "low"; empty when it is the whole pot
 
 
+class PlayerCountError(InputError, ValueError):
+    """Too few or too many players for a game."""
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     name: str
@@ -230,6 +234,15 @@ class Game:
     def boards(self) -> tuple[str, ...]:
         """The names of the boards, in the order first dealt; empty for one plain board."""
         return board_names(self.steps)
+
+    @property
+    def deals_upcards(self) -> bool:
+        return any(isinstance(step, DealStep) and step.deals_upcards for step in self.steps)
+
+    def check_players(self, count: int) -> None:
+        if not self.min_players <= count <= self.max_players:
+            span = " to ".join(map(str, sorted({self.min_players, self.max_players})))
+            raise PlayerCountError(f"{self.name} is for {span} players, not {count}.")
 
 
 def board_names(steps: tuple[Step, ...]) -> tuple[str, ...]:

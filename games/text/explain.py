@@ -163,8 +163,7 @@ def _share(share: Share) -> str:
         parts.append(f"using {listed(used)}")
     if share.boards != ("",):
         parts.append(f"on the {listed(share.boards, 'or')} board")
-    usual = usual_ranks(HandOrder.HIGH if rule.order is HandOrder.SHORT_DECK else rule.order)
-    if rule.ranks != tuple(rank for rank in usual if rank in rule.ranks):
+    if rule.ranks != usual_ranks(rule.order, rule.ranks):
         parts.append(f"with ranks from low to high {' '.join(RANKS[r] for r in rule.ranks)}")
     return ", ".join(parts)
 
