@@ -1,4 +1,4 @@
-"""What a player can do. These go on the wire, so their tags and field order are fixed."""
+"""What a player can do. Actions are sent between players, so tags and field order are fixed."""
 
 from enum import StrEnum
 
@@ -25,7 +25,7 @@ class Verb(StrEnum):
 
 
 class IllegalAction(Exception):
-    """An action that the rules refuse. The hand is unchanged, and the turn is kept."""
+    """The rules do not allow this action. The hand is unchanged, and the player may try again."""
 
 
 class _Action(Struct, frozen=True, array_like=True, forbid_unknown_fields=True, gc=False):
@@ -41,13 +41,13 @@ class Check(_Action, frozen=True, tag="check"):
 
 
 class Call(_Action, frozen=True, tag="call"):
-    """Names the chips it adds, so that a bet which changed meanwhile is not called by mistake."""
+    """`amount` is the chips added. Stating it avoids calling a bet that has changed meanwhile."""
 
     amount: int
 
 
 class Raise(_Action, frozen=True, tag="raise"):
-    """A bet, a raise or a completion, to this total for the round."""
+    """A bet or a raise. `to` is the player's total for this betting round."""
 
     to: int
 
@@ -57,7 +57,7 @@ class BringIn(_Action, frozen=True, tag="bring-in"):
 
 
 class Discard(_Action, frozen=True, tag="discard"):
-    """With no slots, stands pat."""
+    """With no slots, the player keeps every card (stands pat)."""
 
     slots: tuple[int, ...] = ()
 

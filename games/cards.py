@@ -33,7 +33,7 @@ _TOKEN = re.compile(r"joker|(?:10|[^\s,\ufe0e\ufe0f])[^\s,]?", re.IGNORECASE)
 
 
 class CardError(InputError, ValueError):
-    """Text that names no card, or cards that the deck does not hold."""
+    """Text that is not a card, or a card that is not in the deck."""
 
 
 def make_card(rank: int, suit: int) -> Card:
@@ -76,5 +76,5 @@ def parse_card(text: str) -> Card:
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:
-    """Reads cards that are run together, or apart by spaces or commas."""
+    """Reads `AhKh`, `Ah Kh` or `Ah,Kh`."""
     return tuple(parse_card(token) for token in _TOKEN.findall(text))

@@ -1,4 +1,4 @@
-"""What has happened in a hand. Every event is public: a hidden face is None."""
+"""What happens in a hand. Everyone sees every event, so a hidden card's face is None."""
 
 from enum import StrEnum
 
@@ -39,7 +39,7 @@ class Street(_Event, frozen=True):
 
 
 class Dealt(_Event, frozen=True):
-    """Cards for one seat or, with no seat, for the board (or burned, if their kind is none)."""
+    """Cards dealt to one seat. With no seat they go to the board, or are burned (kind NONE)."""
 
     seat: int | None
     slots: tuple[int, ...]
@@ -61,7 +61,7 @@ class Acted(_Event, frozen=True):
 
 
 class Killed(_Event, frozen=True):
-    """A hand died out of turn, or was absent from the start."""
+    """A seat lost its hand out of turn, as by a forfeit, or was absent from the start."""
 
     seat: int
     absent: bool = False

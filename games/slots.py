@@ -1,4 +1,4 @@
-"""The engine deals slots, not cards: it learns a slot's face only once everyone may see it."""
+"""Slots: dealt cards, numbered in order. A slot's face is unknown until everyone may see it."""
 
 from enum import IntEnum, StrEnum
 
@@ -28,7 +28,7 @@ NEEDS_OWNER = (Visibility.PLAYER, Visibility.OPPONENTS)  # these mean nothing fo
 
 
 class Audience(IntEnum):
-    """Who has been allowed to look at a card so far. It only grows: nobody can forget."""
+    """Who has been allowed to see a card so far. It only grows, since nobody can unsee a card."""
 
     NONE = 0
     OWNER = 1

@@ -1,4 +1,4 @@
-"""A player's turn with its legal choices, and the stock answers to one."""
+"""The kinds of turn, the actions that are legal in each, and some ready-made answers."""
 
 from random import Random
 
@@ -22,13 +22,13 @@ from games.actions import (
 
 
 class BetTurn(Struct, frozen=True, gc=False):
-    """Fold, check or call, or raise. With `bring_in`: post that or raise, and nothing else."""
+    """Fold, check, call or raise. If `bring_in` is set, the player must post that or raise."""
 
     seat: int
     to_call: int  # chips that a call adds; 0 means a check
-    min_to: int  # the least and most a Raise may name; both 0 when it may not raise
+    min_to: int  # the smallest and largest legal Raise; both are 0 if there is none
     max_to: int
-    level: int  # the round's bet so far
+    level: int  # the bet to match in this round
     bet: int  # what this seat has put in this round
     stack: int
     pot: int  # everything in the middle, this round's bets included
@@ -64,7 +64,7 @@ class ExposeTurn(Struct, frozen=True, gc=False):
 
 
 class OfferTurn(Struct, frozen=True, gc=False):
-    """A face-up card asks a price: for an extra card or, with `or_fold`, to stay in the hand."""
+    """Pay `price` for an extra card or, with `or_fold`, to stay in. The card `slot` caused it."""
 
     seat: int
     price: int
@@ -123,7 +123,7 @@ def _picks(picked: tuple[int, ...], turn: DiscardTurn | ExposeTurn, least: int, 
 
 
 def default_action(turn: Turn) -> Action:
-    """What a clock that ran out does: it risks no chip that the rules do not force."""
+    """What a player does on running out of time: check or fold, and pay only what is forced."""
     if isinstance(turn, BetTurn) and turn.to_call and not turn.bring_in:
         return Fold()
     if isinstance(turn, OfferTurn):
@@ -132,7 +132,7 @@ def default_action(turn: Turn) -> Action:
 
 
 def passive_action(turn: Turn) -> Action:
-    """Stays in the hand as cheaply as it can."""
+    """Stays in the hand as cheaply as possible: checks or calls, stands pat, shows."""
     match turn:
         case BetTurn():
             if turn.bring_in:

@@ -1,4 +1,4 @@
-"""A hand as one seat may see it. Consoles and bots get nothing else."""
+"""A hand as one seat may see it. This is all that a console or a bot is given."""
 
 from enum import StrEnum
 
@@ -43,10 +43,10 @@ class HandView(Struct, frozen=True, gc=False):
     board: tuple[CardView, ...]  # every community card, in the order dealt
     pots: tuple[Pot, ...]  # the main pot first, without this round's bets; empty once awarded
     street: str
-    step: int  # the index in `game.steps` of the last step begun; their number at the showdown
+    step: int  # the current step's index in `game.steps`; len(game.steps) at the showdown
     stub: int  # cards left in the deck
     wilds: frozenset[Card]
-    turn: Turn | None  # whoever's it is
+    turn: Turn | None  # the current turn, which may be another seat's
     events: tuple[Event, ...]
     over: bool
 
@@ -68,7 +68,7 @@ class HandView(Struct, frozen=True, gc=False):
         }
 
     def best(self, share: Share, seat: int) -> Ranked | None:
-        """The best hand for this share among the faces known here (on the first run, of two)."""
+        """A seat's best hand for a share of the pot, from known faces. Of two runs, the first."""
         return judge(share, self.seats[seat].cards, self.board, self.wilds, 1)
 
     def hand_names(self) -> tuple[str, ...]:
@@ -79,7 +79,7 @@ class HandView(Struct, frozen=True, gc=False):
         return hand_names(self.best(share, seat) for share in self.game.shares)
 
     def beaten(self) -> bool:
-        """Whether hands already shown beat this seat for every share of every pot it is in."""
+        """Whether this seat can win nothing, because better hands have already been shown."""
         seat = self.seat
         if seat is None or not self._knows(seat):
             return False

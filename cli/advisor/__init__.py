@@ -1,1 +1,5 @@
-"""The advisor for a game played with real cards."""
+"""`mentalpoker advise`: follows a game that is played with real cards, and gives advice.
+
+Start with `dialogue`, which reads lines. `parser` turns words into actions, `session` keeps them so
+that they can be undone, and `hand` plays them in the engine.
+"""

@@ -1,4 +1,4 @@
-"""A hand at a real table, mirrored in the engine from what one player sees."""
+"""Follows a hand at a real table in the engine, knowing only what the user sees."""
 
 from collections.abc import Sequence
 
@@ -36,7 +36,7 @@ class TrackedHand:
         return [slot for slot in slots if slot.seen_by(self.seat) and slot.id not in self._known]
 
     def see(self, card: Card) -> None:
-        """Gives the next wanted card its face."""
+        """Records the face of the next card that the user has to type."""
         if not self.wanted():
             raise WordError("That is more cards than were dealt.")
         slots = self.hand.slots

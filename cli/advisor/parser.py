@@ -1,4 +1,4 @@
-"""The short words in which a table's actions are typed."""
+"""Turns the words typed in the advisor into actions."""
 
 import re
 from collections import deque

@@ -1,4 +1,4 @@
-"""An evening at a real table, rebuilt from the words typed so far, so that any can be undone."""
+"""The hands typed so far. The current one is replayed after each word, which allows undo."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ _Played = tuple[tuple[str, ...], tuple[Event, ...]]
 
 @dataclass(frozen=True)
 class _Snapshot:
-    """Players are listed clockwise from the user; `seat` is his, from the dealer's left."""
+    """Players are listed clockwise from the user. `seat` is the user's, from the dealer's left."""
 
     names: tuple[str, ...]
     stacks: tuple[int, ...]
@@ -63,7 +63,7 @@ class AdvisorSession:
         return advise(tracked.view, stats.profiles(tracked.names))
 
     def take(self, words: deque[str]) -> None:
-        """Applies the first thing in `words`, whole or not at all."""
+        """Applies the first command in `words`. A mistake changes nothing."""
         if words[0] in ("u", "undo"):
             words.popleft()
             if len(self._history) == 1:

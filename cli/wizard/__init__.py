@@ -1,1 +1,5 @@
-"""The questions that write a game."""
+"""`mentalpoker new`: writes a game file from the user's answers.
+
+Start with `interview`. The questions are in `dealing`, `betting`, `cards` and `steps`, and each of
+them edits the XML in a `draft`.
+"""

@@ -10,10 +10,10 @@ from games.rules.model import Stake
 
 _MOST_CHIPS = 1_000_000
 _LIMITS = (
-    ("no", "No limit", "any amount, up to all one's chips"),
+    ("no", "No limit", "any amount, up to all your chips"),
     ("pot", "Pot limit", "up to the size of the pot"),
     ("fixed", "Fixed limit", "one size, doubled in the later rounds"),
-    ("spread", "Spread limit", "anything between a least and a most"),
+    ("spread", "Spread limit", "anything between a minimum and a maximum"),
 )
 _FORCED = (
     ("blinds", "Blinds", ""),

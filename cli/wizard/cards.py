@@ -1,4 +1,4 @@
-"""Questions about the deck, wild cards, what upcards set off, and who wins."""
+"""Questions about the deck, wild cards, face-up rules and who wins."""
 
 from cli.questions import ask, ask_number, pick
 from cli.wizard.draft import BLANK, Draft, deal, element, step
@@ -110,7 +110,9 @@ def ask_winner(draft: Draft) -> None:
     boards = [""]
     if len(draft.boards) > 1:
         each = (True, "Each board has its share of the pot", "")
-        if pick("How do the boards count?", (each, (False, "A player picks his best board", ""))):
+        if pick(
+            "How do the boards count?", (each, (False, "Each player uses their best board", ""))
+        ):
             boards = draft.boards
     showdown = element("Showdown")
     for board in boards:

@@ -1,4 +1,4 @@
-"""A game file in the making. The loader is its only judge."""
+"""The game file that the wizard is editing. The game loader decides whether it is valid."""
 
 from collections.abc import Iterable
 
@@ -44,7 +44,7 @@ def deals_upcards(candidate: Element) -> bool:
 
 
 class Draft:
-    """The source must be spelled as the bundled games are."""
+    """Tags in `source` must have the same letter case as in the bundled games."""
 
     def __init__(self, source: bytes) -> None:
         self.root = parse_document(source)
@@ -55,7 +55,7 @@ class Draft:
         return etree.tostring(self.root, encoding="unicode").encode() + b"\n"
 
     def game(self) -> Game:
-        """Raises GameError. A table size that the deck no longer allows gives way."""
+        """Raises GameError. If the deck no longer allows MaxPlayers, that setting is dropped."""
         try:
             return load_game(self.source())
         except GameError:

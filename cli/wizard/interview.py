@@ -1,4 +1,4 @@
-"""The course of the wizard: a first draft, then changes to it until it is saved."""
+"""Runs the wizard: questions for a first draft, and then changes until the game is saved."""
 
 import shutil
 import textwrap
@@ -21,14 +21,14 @@ from games.text.explain import explain
 Topic = Callable[[Draft], None]
 
 _STARTS = (
-    (True, "From nothing", "a few questions make a whole game"),
+    (True, "From scratch", "a few questions make a whole game"),
     (False, "From a bundled game", "change what your table plays differently"),
 )
 
 
 def ask_name(draft: Draft) -> None:
     def within(most: int) -> Callable[[str], str | None]:
-        advice = f"Use up to {most} letters, digits and signs."
+        advice = f"Use up to {most} ordinary characters."
         return lambda text: None if len(text) <= most and text.isprintable() else advice
 
     name = ask("What is the game called?", within(MAX_NAME), draft.root.get("name", ""))
@@ -50,7 +50,7 @@ _TOPICS: dict[str, tuple[Topic, str, str]] = {
 
 
 def write_game(model: str | None, save: Callable[[Game], bool]) -> Game | None:
-    """The game that `save` took, or None if the user gave up. `model` is a bundled game."""
+    """The saved game, or None if the user gave up. `model` names a bundled game to copy."""
     while True:
         try:
             blank = model is None and pick("Where would you like to start?", _STARTS)
@@ -76,12 +76,12 @@ def _copy_of(name: str) -> bytes:
     game = bundled_game(name)
     draft = Draft(game.source)
     draft.root.set("name", f"House {name.replace('-', ' ')}")
-    draft.set("Description", None)  # it would soon be untrue
+    draft.set("Description", None)  # it would no longer fit once the game is changed
     return draft.source()
 
 
 def _in_turn(source: bytes, topics: Sequence[Topic]) -> bytes:
-    """Escape goes back to the topic before."""
+    """Asks about each topic in order. Escape goes back to the previous one."""
     drafts = [source]
     while len(drafts) <= len(topics):
         try:

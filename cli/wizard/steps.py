@@ -29,7 +29,7 @@ _PLAIN = {"ante": "Ante", "blinds": "Blinds", "bet": "Bet", "expose": "Players t
 def ask_step_change(draft: Draft) -> None:
     steps, rounds = draft.steps, len(draft.rounds)
     deals = [each for each in steps if each.get("type") == "dealcard"]
-    change = pick("What about the steps?", _CHANGES if deals else _CHANGES[:1])
+    change = pick("How do you want to change the steps?", _CHANGES if deals else _CHANGES[:1])
     if change == "count":
         chosen = _pick_step("Which deal?", deals)
         chosen.set("count", str(ask_number("How many cards?", 1, 9, int(chosen.get("count", 1)))))
@@ -73,7 +73,7 @@ def _ask_new_step() -> Element:
 
 
 def _label(described: Element) -> str:
-    """Short enough for a list, and there even while the loader refuses the game."""
+    """A short name for a step, which works even while the game has errors."""
     kind, count = described.get("type", ""), int(described.get("count", 1))
     if kind == "dealcard":
         card_type = described.get("cardtype")

@@ -1,4 +1,4 @@
-"""What to do now, why, and what each option is worth."""
+"""Recommends an action, with a reason and the expected value of each option."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,13 +25,11 @@ from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, passive_act
 from games.view import HandView
 
 _POT_FRACTIONS = (0.6, 1.0)
-_SHOVE_POTS = 2.0
-"""All-in is weighed as well once it is no more than this many pots."""
+_SHOVE_POTS = 2.0  # all-in is an option too, once it is at most this many times the pot
 _DISCARD_OPTIONS = 3
 _FEWEST_TRIALS = 50
 _MOST_LOOKUPS = 1_500_000
-_LEAST_SUPPORT = 150
-"""If the weights leave fewer endings than this that count, more are simulated."""
+_LEAST_SUPPORT = 150  # if fewer endings than this fit the betting, more are simulated
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Option:
     action: Action
     label: str  # such as "raise to 60"
     value: float  # expected chips gained over giving up the hand now
-    bluff: bool = False  # a raise that is behind when it is called
+    bluff: bool = False  # a raise that probably loses if it is called
 
 
 @dataclass(frozen=True)
@@ -104,7 +102,7 @@ class _Adviser:
         view, known = self._view, self._known
         ways = ranked_discards(known, turn.seat, view.step, self._rng)[:_DISCARD_OPTIONS]
         if turn.redraw:
-            # The tables order the draws with no sampling error; one simulation gives their scale.
+            # Potentials rank the draws without sampling error. One simulation scales them.
             scale = self._equity(known) / max(ways[0][1], 1e-9)
             ways = [(slots, potential * scale) for slots, potential in ways]
         else:
@@ -168,7 +166,7 @@ def _reason(best: Option, turn: BetTurn, prospects: dict[Action, Prospect], stay
     if not turn.to_call or turn.bring_in:
         return f"{equity}, and a bet gains nothing."
     needed = turn.to_call / (turn.pot + turn.to_call)
-    reason = f"{equity}, and the pot odds ask for {needed:.0%}"
+    reason = f"{equity}, and a call needs {needed:.0%} to break even"
     if isinstance(best.action, Fold) and prospects[stay].equity > needed:
         return f"{reason}, but later bets would cost more than the difference."
     return f"{reason}."

@@ -25,7 +25,7 @@ class WinRate:
 def play_decks(
     game: Game, bots: Sequence[Bot], decks: int, stack: int, rng: Random
 ) -> Iterator[list[float]]:
-    """For each deck, each bot's average winnings a hand. They and `stack` are in big blinds."""
+    """Yields, for each deck, each bot's average win per hand. All amounts are in big blinds."""
     stakes = first_levels(game).stakes
     count = len(bots)
     for _ in range(decks):
@@ -62,7 +62,7 @@ def _play(dealer: Dealer, names: Sequence[str], bots: Sequence[Bot]) -> None:
 
 
 def win_rate(decks: Sequence[Sequence[float]], players: Sequence[int]) -> WinRate:
-    """The joint result of these players, over two decks or more."""
+    """The combined win rate of these players. It needs at least two decks."""
     samples = [100 * fmean(deck[player] for player in players) for deck in decks]
     # Student's t at 95%, by its expansion in the degrees of freedom.
     freedom = len(samples) - 1

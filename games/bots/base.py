@@ -19,16 +19,16 @@ class Bot(ABC):
     """Plays one seat. It is told what happens and asked for decisions, and sees only its view."""
 
     rng: Random = Random()
-    """Replaced by the table's own before the first hand. Use it, and arena runs will repeat."""
+    """Set before the first hand. Take all randomness from it, so that `arena --seed` works."""
 
     is_instant = False
     """True if the bot answers too quickly to be worth a thread or a guard."""
 
     def start_hand(self, names: Sequence[str]) -> None:  # noqa: B027
-        """A hand begins. `names[seat]` stays with a player while his seat number changes."""
+        """A hand begins. Seats change from hand to hand, but each player keeps their name."""
 
     def observe(self, event: Event, view: HandView) -> None:  # noqa: B027
-        """Something happened. The view may be ahead of it, by the events that came with it."""
+        """Something happened. The view may already include the next few events."""
 
     @abstractmethod
     def decide(self, view: HandView) -> Action:

@@ -1,4 +1,4 @@
-"""A hand's betting decisions, each with the spot in which it was made."""
+"""The betting decisions made in a hand, each with what the player was facing."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ class BettingHistory:
         self._bets: Counter[int] = Counter()
         self._draws: Counter[int] = Counter()
         self._raisers: list[int] = []  # in this round
-        self._last_raiser: int | None = None  # until he acts again
+        self._last_raiser: int | None = None  # until that player acts again
         self._pot = self._slots = 0
         self._opening, self._betting = True, False
         for event in events:

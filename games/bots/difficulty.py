@@ -1,4 +1,4 @@
-"""How well `smart` plays."""
+"""The three difficulty levels of the `smart` bot."""
 
 from dataclasses import dataclass
 

@@ -48,7 +48,7 @@ class BetValuer:
         self._history = BettingHistory(view.events)
 
     def prospect(self, to: int) -> Prospect:
-        """Bringing this seat's bet for the round to `to`."""
+        """What to expect from bringing this seat's bet for the round up to `to`."""
         turn, weights = self._turn, self._endings.weights
         cost, raising = to - turn.bet, to > turn.level
         playing, raised = self._answers(max(to, turn.level), cost, raising)
@@ -111,7 +111,7 @@ class BetValuer:
         return won, layers[0].astype(float)
 
     def _cost_of_a_reraise(self, to: int, raised: Floats, won: Floats, parts: Floats) -> float:
-        """Raised again, this seat either pays more or gives up the pot, whichever is better."""
+        """After a reraise, this seat pays more or gives up the pot, whichever is better."""
         turn = self._turn
         again = (to - turn.level) * (1 if turn.min_to == turn.max_to else 2)
         more = min(again, turn.stack + turn.bet - to)

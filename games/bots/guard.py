@@ -1,4 +1,8 @@
-"""Keeps a faulty bot from holding up the table. It is no sandbox: a bot is code that you trust."""
+"""Stops a faulty bot from holding up the table. This is not a sandbox: only run bots you trust.
+
+The bot runs on a thread and not in a child process, so that it keeps what it has learned after an
+interruption, and so that no view has to be copied for it.
+"""
 
 import ctypes
 import threading
@@ -15,7 +19,7 @@ import msgspec
 from games.actions import Action
 from games.bots.base import Bot, own_turn
 from games.events import Event
-from games.text.choices import choices_text
+from games.text.choices import action_name, choices_text
 from games.turns import Turn, default_action, is_legal
 from games.view import HandView
 
@@ -29,10 +33,10 @@ class _Interrupted(BaseException):
 
 
 class GuardedBot(Bot):
-    """A bot that raises, hangs or answers illegally takes the default action, and `report` is told.
+    """Takes the default action for a bot that raises, hangs or answers illegally, and reports it.
 
-    The bot runs on a thread of its own. `start_hand` and `observe` return at once; `decide` blocks
-    for at most `seconds`, and is the only method that calls `report`.
+    `start_hand` and `observe` return at once. `decide` blocks for at most `seconds`, and is the
+    only method that calls `report`.
     """
 
     def __init__(
@@ -70,14 +74,12 @@ class GuardedBot(Bot):
         action = _as_sent(answer.result())
         if action is None or not is_legal(turn, action):
             given = repr(answer.result())[:60]
-            return self._default(turn, f"answered {given} where it may {choices_text(turn)}")
+            return self._default(turn, f"answered {given}, but may only {choices_text(turn)}")
         return action
 
     def _default(self, turn: Turn, fault: str) -> Action:
         action = default_action(turn)
-        self._report(
-            f"{self._name} {fault}; it takes the default, {type(action).__name__.lower()}."
-        )
+        self._report(f"{self._name} {fault}. It will {action_name(action, turn)} instead.")
         return action
 
     def _tell(self, call: Callable[[], object]) -> None:
@@ -103,7 +105,7 @@ class GuardedBot(Bot):
         return not self._stuck
 
     def _interrupt(self) -> None:
-        """Ends a loop that would slow every other thread. A blocked call ends when it returns."""
+        """Raises an exception in the bot's thread. A blocked call notices it once it returns."""
         self._stuck, self._told = True, []
         thread = ctypes.c_ulong(self._thread.ident or 0)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Interrupted))

@@ -1,7 +1,7 @@
 """Simulated endings of a hand, each weighted by how well it explains the opponents' play.
 
 A player who raises one time in four is taken to do so mostly with the best quarter of the hands
-that he could hold. Calls, checks and the number of cards drawn are read in the same way.
+that they could hold. Calls, checks and the number of cards drawn are read in the same way.
 """
 
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ class Endings:
     seats: tuple[int, ...]
     strengths: list[Ints]  # for each share, [player, trial]
     weights: Floats  # they add up to 1
-    standing: dict[int, Floats]  # where each opponent's hand lies in his range now, 0 to 1
+    standing: dict[int, Floats]  # where each opponent's hand lies in their range now, 0 to 1
 
 
 def simulate(
@@ -60,7 +60,7 @@ def simulate(
 
 
 class _RangeReader:
-    """Follows one opponent through the hand. His unknown cards are drawn to as he drew."""
+    """Weights each trial by how well one opponent's cards in it explain their actions."""
 
     def __init__(self, view: HandView, runout: Runout, seat: int, trials: int) -> None:
         self._runout, self._seat = runout, seat
@@ -83,7 +83,7 @@ class _RangeReader:
         self._draw_up_to(len(self._thrown), profile)
 
     def standing(self, slots: int) -> Floats:
-        """The weighted share of his hands that each one beats, by the cards out at the time."""
+        """The share of the opponent's range that each trial's hand beat, with `slots` dealt."""
         cards = (*self._runout.hands[self._seat], *self._runout.board)
         dealt = [held.slot for held in cards if held.slot < slots or self._thrown]
         before = max(dealt, default=0) + 1
@@ -101,7 +101,7 @@ class _RangeReader:
                 continue
             if self._hidden:
                 natural = self._runout.draw(self._seat, step, self._draws, thrown)
-                # One who stands pat on most hands says nothing by it.
+                # Standing pat reveals little about a player who does it with most hands.
                 careless = (profile.pats / profile.draws) ** 4
                 self.weights *= np.where(natural, 1, max(_ODD_DRAWS, careless))
             self._draws -= 1

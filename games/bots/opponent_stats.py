@@ -7,7 +7,7 @@ from games.actions import Discard
 from games.bots.betting_history import BettingHistory, Choice, Decision, Facing, RoundKind
 from games.events import Acted, Event
 
-# What is assumed of a stranger: how often he folds, stays and raises.
+# How often an unknown player is assumed to fold, to check or call, and to raise.
 _USUAL = {
     (RoundKind.OPENING, Facing.NO_BET): (0.0, 0.78, 0.22),
     (RoundKind.OPENING, Facing.BET): (0.55, 0.27, 0.18),
@@ -33,7 +33,7 @@ _MEMORY = 0.995
 
 @dataclass(slots=True)
 class Habit:
-    """How a player answers one kind of situation."""
+    """How often a player folds, stays and raises in one kind of spot."""
 
     counts: list[float]
     prices: float = _USUAL_PRICE * _TRUST
@@ -42,9 +42,9 @@ class Habit:
         return self.counts[choice] / sum(self.counts)
 
     def folds_at(self, price: float) -> float:
-        """How often he folds at this price, given the prices at which he has been seen."""
+        """How often the player folds at this price, given the prices they have faced so far."""
         usual = max(self.prices / sum(self.counts), 0.02)
-        # Cheap calls are made with nearly anything, while dear ones add folds only slowly.
+        # Cheap calls are made with nearly anything, while expensive ones add folds only slowly.
         dearness = (price / usual) ** (2 if price < usual else 1)
         return float(1 - (1 - self.rate(Choice.FOLD)) ** dearness)
 

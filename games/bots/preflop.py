@@ -26,7 +26,7 @@ _BIG_CALL = 0.15  # of the stack
 def preflop_rule(
     view: HandView, turn: BetTurn, profiles: Sequence[PlayerStats]
 ) -> tuple[Action, str] | None:
-    """The action and its reason. None in other games and rounds, and when stacks are at stake."""
+    """An action and its reason. None in other games or rounds, or if much of a stack is at risk."""
     cards = [card.face for card in view.seats[turn.seat].cards if card.face is not None]
     short = turn.stack < _SHORT_STACK * view.stakes.unit or turn.to_call > _BIG_CALL * turn.stack
     if short or view.board or len(cards) != 2 or not _is_holdem(view):

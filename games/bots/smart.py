@@ -1,4 +1,4 @@
-"""The strategy that takes its own advice, and varies it."""
+"""The `smart` bot: it plays what `advice` recommends, with some random variation."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""A yardstick for other strategies: it bets on how its hand stands now, and on nothing else."""
+"""A baseline to compare bots with. It bets on its current hand strength and nothing else."""
 
 from numpy.random import default_rng
 
@@ -17,7 +17,7 @@ _BETS, _RAISES, _CALLS = 0.7, 0.85, 0.5
 
 
 class StrengthBot(Bot):
-    """Its strength is how often it beats one opponent if no more cards come. It draws well."""
+    """Strength is how often it beats one opponent if no more cards come. It draws sensibly."""
 
     def decide(self, view: HandView) -> Action:
         turn, rng = own_turn(view), default_rng(self.rng.getrandbits(64))

@@ -1,4 +1,4 @@
-"""One round of betting."""
+"""One round of betting, and who acts first in it."""
 
 from games.actions import Action, Call, Check, Fold, Raise, Verb
 from games.cards import Card
@@ -19,9 +19,9 @@ class BettingRound(RunningStep):
         self._least, self._most = bet_bounds(state.game, state.stakes, step)
         self._pot_limit = step.limit is Limit.POT
         self._cap = step.cap
-        self._level = max(state.owed)  # a short blind is called in full
+        self._level = max(state.owed)  # a full blind, even if its player could not pay it all
         self._bet_count = state.blind_bets
-        # The least by which the next raise must rise.
+        # The size of a full raise: the least that the next raise must add.
         self._full = max(self._least, min(state.straddle, self._most or state.straddle))
         # In fixed limit, half a bet counts as a full one.
         self._weight = 2 if self._least == self._most else 1
@@ -128,7 +128,7 @@ class BettingRound(RunningStep):
 
 
 def first_to_act(state: HandState, opener: Opener) -> int:
-    """The seat from which the search for a player who can act begins."""
+    """The seat that opens the round. If it cannot act, the turn passes to its left."""
     if state.next_opener is not None:
         return state.next_opener
     if opener is Opener.AFTER_BLINDS:

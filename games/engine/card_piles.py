@@ -1,4 +1,4 @@
-"""Where every card of a hand lies, and which of them have yet to reach their audience."""
+"""Where each card of a hand is, and which cards players are still waiting to see."""
 
 from collections.abc import Iterable, Mapping
 
@@ -22,7 +22,7 @@ class CardPiles:
         self.at_showdown = False
         # Each batch becomes one event on delivery: (seat, slots, whether they are new).
         self.batches: list[tuple[int | None, list[Slot], bool]] = []
-        self._before: dict[int, Audience] = {}  # of older slots whose audience is about to grow
+        self._before: dict[int, Audience] = {}  # earlier audiences, in case a delivery is cancelled
         self._events = events
 
     def deal(
@@ -93,7 +93,7 @@ class CardPiles:
         self._before.clear()
 
     def call_off(self, seat: int | None) -> None:
-        """Drops a seat's undelivered cards or, with None, everything undelivered."""
+        """Cancels the delivery of a seat's cards or, with None, of all cards."""
         kept = []
         for entry in self.batches:
             if seat in (None, entry[0]):

@@ -1,4 +1,4 @@
-"""Changing cards that are already dealt: by the rules, or by a player's choice."""
+"""The steps that act on cards already dealt: changing them, exposing them, and drawing."""
 
 from itertools import groupby
 
@@ -20,7 +20,7 @@ def change_cards(state: HandState, step: ChangeStep) -> None:
         picked = [slot for slot in pile if step.matches(slot.kind, slot.visibility)][: step.most]
         if not picked:
             continue
-        # Turning a card up is told by the event that gives its face.
+        # A card that is only turned up needs no Changed event: Revealed will follow.
         if step.new_kind or step.new_visibility is not Visibility.ALL:
             ids = tuple(slot.id for slot in picked)
             state.events.append(Changed(owner, ids, step.new_kind, step.new_visibility))
@@ -46,13 +46,13 @@ def _change_kind(state: HandState, slot: Slot, kind: Kind, taker: int) -> None:
         piles.held[slot.owner].remove(slot)
         piles.board.append(slot)
         slot.owner, slot.place = None, Place.BOARD
-        # A board card that only some have seen would give them an edge, and need them to stay.
+        # Turn it up: whoever alone had seen it would have an edge, and be needed to reveal it.
         if slot.audience is not Audience.NONE or slot.visibility is not Visibility.NONE:
             slot.visibility = Visibility.ALL
 
 
 class Exposing(RunningStep):
-    """Players choose in turn, and the cards are turned together, so that nobody chooses last."""
+    """Players choose in turn, but all cards are turned up together, so the last has no edge."""
 
     def __init__(self, state: HandState, step: ExposeStep) -> None:
         self._state, self._step = state, step
@@ -87,6 +87,8 @@ class Exposing(RunningStep):
 
 
 class Draw(RunningStep):
+    """Everyone discards in turn, and then all the replacements are dealt at once."""
+
     def __init__(self, state: HandState, step: DiscardStep) -> None:
         self._state, self._step = state, step
         self._queue = state.seats_for(step)
@@ -146,7 +148,7 @@ class Draw(RunningStep):
         now, self._unreplaced = waiting[: piles.stub], waiting[piles.stub :]
         for (seat, visibility), same in groupby(now, lambda s: (s.owner, chosen or s.visibility)):
             if kind is Kind.COMMUNITY:
-                # The board has no owner to keep a card for.
+                # A board card has no owner, so either everyone sees it or nobody does.
                 seat = None
                 visibility = Visibility.NONE if visibility is Visibility.NONE else Visibility.ALL
             piles.deal(seat, kind, visibility, len(list(same)))

@@ -1,4 +1,4 @@
-"""Where every chip of a hand lies."""
+"""Where each chip of a hand is: in a stack, in a bet or in the pot."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,7 @@ class Chips:
         self.stacks = list(stacks)
         self.bets = [0] * len(stacks)  # in front of each seat
         self.paid = [0] * len(stacks)  # gathered in, and counted towards side pots
-        self.dead = [0] * len(stacks)  # in the main pot, and counted towards nothing
+        self.dead = [0] * len(stacks)  # dead money: in the main pot, with no effect on side pots
         self._live = live
         self._events = events
 
@@ -33,7 +33,7 @@ class Chips:
             )
 
     def gather(self, pile: list[int]) -> None:
-        """Takes a round of bets or antes in. What nobody matched goes back, to a live seat only."""
+        """Moves a round's bets or antes into the pot. An uncalled part goes back to a live seat."""
         second, top = sorted(pile)[-2:]
         if not top:
             return

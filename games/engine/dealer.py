@@ -1,4 +1,4 @@
-"""A plain dealer whom everyone trusts, for simulation and for one person playing every seat."""
+"""A dealer who knows every card, for simulations and for one person playing all seats."""
 
 from collections import deque
 from collections.abc import Callable, Iterable

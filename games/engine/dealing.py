@@ -1,4 +1,4 @@
-"""Dealing, and what a face-up card sets off."""
+"""The deal step, and the rules that a face-up card can trigger."""
 
 from games.actions import Accept, Action, Verb
 from games.engine.pending import Pending
@@ -39,7 +39,7 @@ def _deal(state: HandState, step: DealStep) -> list[Slot]:
 
 
 class _Deal(RunningStep):
-    """A deal that may need a reshuffle before it, or the upcards' faces after it."""
+    """A deal that may have to wait: for a reshuffle before it, or for the upcards' faces."""
 
     def __init__(self, state: HandState, step: DealStep) -> None:
         self._state, self._step = state, step
@@ -99,7 +99,7 @@ class _Deal(RunningStep):
         state.update_wilds()
 
     def _can_offer(self, seat: int, trigger: Trigger) -> bool:
-        """A player who is all-in is not asked: he stays in, and buys nothing."""
+        """An all-in player is not asked: they stay in the hand and buy nothing."""
         has_card = trigger.effect is not Effect.EXTRA_CARD or self._state.piles.stub > 0
         return has_card and self._state.chips.stacks[seat] > 0
 

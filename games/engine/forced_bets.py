@@ -12,7 +12,7 @@ def blind_seats(players: int) -> tuple[int, int]:
 
 
 def paying_seats(game: Game, players: int) -> list[int]:
-    """The seats that pay for their position before the first round: any big blind comes first."""
+    """The seats that pay a blind or a one-seat ante before the first round, big blind first."""
     small, big = blind_seats(players)
     seats: list[int] = []
     for step in game.steps:
@@ -68,7 +68,7 @@ def _post_ante(state: HandState, step: AnteStep, payers: list[int]) -> None:
 
 
 def _post_antes(state: HandState, post: Post, amounts: dict[int, int]) -> None:
-    """Antes that all pay: a seat that is short of its ante wins only that much from each."""
+    """Antes that everyone pays. A seat that pays only part can win only that much from each."""
     pile = [0] * state.players
     for seat, amount in amounts.items():
         state.chips.post(seat, post, amount, pile)
@@ -105,7 +105,7 @@ def _post_blinds(state: HandState, step: BlindsStep, payers: list[int]) -> None:
 
 
 def _make_up(state: HandState, payer: int, amount: int) -> None:
-    """Those who missed this bet's seat pay it too, unless it is theirs now."""
+    """Charges the seats that missed this forced bet, unless one is paying it now anyway."""
     for seat in state.options.making_up if state.opening else ():
         if seat != payer:
             state.chips.post(seat, Post.MISSED, amount, state.chips.dead)

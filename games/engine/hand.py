@@ -81,12 +81,12 @@ class Hand:
 
     @property
     def is_opening(self) -> bool:
-        """Before the first betting round, when even a dead hand may have more to post."""
+        """Whether betting has yet to start. Until then, even a seat that is out may owe a blind."""
         return self.pending is not None and self._state.opening
 
     @property
     def is_run_out(self) -> bool:
-        """Whether someone is all-in, the hands are due face up, and nobody has a choice left."""
+        """Whether someone is all-in and nobody has a choice left, so that the hands are shown."""
         piles = self._state.piles
         is_open = self.pending is not None and (piles.hands_open or piles.at_showdown)
         return is_open and not all(self.stacks[seat] for seat in self.live)
@@ -110,8 +110,8 @@ class Hand:
     def delivered(self, faces: Mapping[int, Card | None]) -> None:
         """Answers a Deliver. `faces` holds at least each of its slots whose audience is ALL.
 
-        None is for a recorded hand that does not say what a face-up card was. Such a card
-        counts for nothing, in who opens and at the showdown.
+        A face is None if a recorded hand does not say what the card was. Such a card is ignored,
+        both in deciding who opens and at the showdown.
         """
         if not isinstance(self.pending, Deliver):
             raise ValueError("No cards are waiting to be delivered.")
@@ -130,13 +130,13 @@ class Hand:
         self._advance()
 
     def open_with(self, seat: int) -> None:
-        """Has this seat open the next round to begin, for a record that lacks some upcards."""
+        """Makes this seat open the next betting round, for a record that lacks some upcards."""
         self._state.next_opener = seat
 
     def kill(self, seat: int) -> None:
-        """Kills a hand, whatever is pending. None of the seat's chips come back.
+        """Takes a seat out of the hand at any moment. It gets none of its chips back.
 
-        Read `pending` afresh afterwards. For a dead seat or a finished hand, nothing happens.
+        `pending` may change. Nothing happens if the seat is already out or the hand is over.
         """
         if self.pending is not None and seat in self.live:
             self.events.append(Killed(seat))
@@ -203,7 +203,7 @@ class Hand:
         )
 
     def _keep_delivering(self) -> bool:
-        """After a kill, leaves what remains of a Deliver pending, with nothing added to it."""
+        """After a kill, keeps the rest of the current Deliver pending, and deals nothing more."""
         piles = self._state.piles
         if len(self.live) > 1 and piles.batches:
             self.pending = piles.delivery()
@@ -271,7 +271,7 @@ class Hand:
         return AllIn(self._state, ahead.runouts[self._begun])
 
     def _post_for_walkover(self) -> None:
-        """With one player present there is no deal, but the absent still pay."""
+        """With only one player present no cards are dealt, but absent seats still pay blinds."""
         for step in self.game.steps:
             if isinstance(step, BetStep):
                 return
@@ -295,6 +295,8 @@ def _check_setup(game: Game, stacks: Sequence[int], stakes: Stakes, options: Han
 
 
 class Waiting(RunningStep):
+    """The `wait` step."""
+
     def __init__(self, seconds: int) -> None:
         self._pause = Delay(seconds) if seconds else None
 

@@ -6,20 +6,20 @@ from games.turns import Turn
 
 
 class Deliver(Struct, frozen=True, gc=False):
-    """These slots are new or their audience grew. Answer with `hand.delivered(faces)`."""
+    """Players must be shown these slots, as their audience says. Answer with `delivered()`."""
 
     slots: tuple[int, ...]
 
 
 class Return(Struct, frozen=True, gc=False):
-    """These slots' cards go under the stub in order, or are shuffled with it. Then `proceed()`."""
+    """These cards go under the deck in order, or are shuffled in. Answer with `proceed()`."""
 
     slots: tuple[int, ...]
     shuffle: bool
 
 
 class Delay(Struct, frozen=True, gc=False):
-    """Time to look at the table. Then `proceed()`."""
+    """A pause, so that players can look at the table. Answer with `proceed()`."""
 
     seconds: int
 

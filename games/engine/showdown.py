@@ -101,7 +101,7 @@ class Showdown(RunningStep):
                 yield from zip(indices, divide(part, len(indices)), strict=True)
 
     def _among(self, seats: Sequence[int], amount: int) -> Iterator[tuple[int, int]]:
-        """Odd chips go to the dealer's left or, in a game with upcards, to the highest card."""
+        """Splits chips. Odd ones start left of the dealer or, with upcards, at the highest card."""
         if amount % len(seats) and self._state.game.deals_upcards:
             seats = sorted(seats, key=self._highest_card, reverse=True)
         return zip(seats, divide(amount, len(seats)), strict=True)

@@ -1,4 +1,4 @@
-"""What the steps of one hand share."""
+"""The state that the steps of one hand share, and the base class of a step in progress."""
 
 from collections.abc import Sequence
 
@@ -32,10 +32,10 @@ class HandState:
         # Live forced bets since the last round, in full even where a seat could not pay them.
         self.owed = [0] * self.players
         self.last_blind: int | None = None
-        self.blind_bets = 0  # how many count towards a cap
+        self.blind_bets = 0  # how many blinds count as bets, for the betting cap
         self.straddle = 0
         self.next_opener: int | None = None  # given by a record, in place of the game's rule
-        self.aggressor: int | None = None  # of the last round
+        self.aggressor: int | None = None  # the last to bet or raise in the latest round
 
         self.wilds = game.wilds
         self.wild_makers: list[tuple[Slot, WildBy]] = []
@@ -71,7 +71,7 @@ class HandState:
 
 
 class RunningStep:
-    """A step that has to wait for something."""
+    """A step in progress, which has to wait for a player, a delivery or a delay."""
 
     # Whether the step may yet take cards from the stub.
     will_deal = False
@@ -79,8 +79,8 @@ class RunningStep:
     def next(self) -> Pending | None:
         """What the step waits for now, or None once it is done.
 
-        It is asked again after each answer, and also after a kill that left the question
-        unanswered, so it works that out from the state and never assumes an answer.
+        This is called again after each answer, but also after a kill, when there was no answer.
+        So it must look at the state, and never assume that its last question was answered.
         """
         raise NotImplementedError
 

@@ -1,1 +1,5 @@
-"""Reading a game file. `games.format.loader.load_game` is the way in."""
+"""Reads and checks game files. Start with `loader.load_game`; `library` finds games by name.
+
+`stakes`, `steps` and `showdown` each read one part of the file, through `elements`. Then `checks`
+looks at the game as a whole.
+"""

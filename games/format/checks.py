@@ -1,4 +1,4 @@
-"""What is wrong, or surely unintended, in a game whose every part reads well by itself."""
+"""Errors and warnings about a game as a whole, once each part of its file has been read."""
 
 from math import comb
 
@@ -26,11 +26,11 @@ MAX_PILE = 52  # cards in one hand, or on the board
 MAX_CARDS_DEALT = 2_000
 MAX_TOTAL_WAIT = 3_600
 LONG_TOTAL_WAIT = 120
-# Ranking merges like choices of cards, so one hand costs no more than this however many it has.
+# Ranking tries equivalent choices of cards only once, so no hand costs more than this.
 _COSTLIEST_HAND = 100_000
 MAX_COMBINATIONS = 2 * _COSTLIEST_HAND
 
-# The others follow from these when they are left out.
+# The stake that a file must set in order to use each of these. The other stakes have defaults.
 _NO_DEFAULT = {
     Stake.SMALL_BLIND: Stake.BIG_BLIND,
     Stake.BIG_BLIND: Stake.BIG_BLIND,
@@ -48,7 +48,7 @@ def check_steps(game: Game, problems: ProblemList) -> None:
             _check_discard(step, problems)
         elif isinstance(step, AnteStep) and step.big_blind_pays and step.seats_left is not None:
             problems.error(
-                step.line, "This ante has two payers.", "Keep payer or seatsleftofdealer."
+                step.line, "This ante names two payers.", "Keep payer or seatsleftofdealer."
             )
     if len(game.boards) > MAX_BOARDS:
         problems.error(0, f"The game has more than {MAX_BOARDS} boards.", "Use fewer board names.")
@@ -66,7 +66,7 @@ def _check_deal(step: DealStep, problems: ProblemList) -> None:
     if step.boards and step.kind is not Kind.COMMUNITY:
         problems.error(line, "Only community cards lie on a board.", 'Use cardtype="community".')
     if step.if_short is IfShort.COMMUNITY and step.kind is not Kind.PLAYER:
-        cause = "A common card can stand in only for players' cards."
+        cause = "A community card can only stand in for players' cards."
         problems.error(line, cause, 'Use cardtype="player" or ifshort="reshuffle".')
     never_seen = step.kind is Kind.NONE and step.visibility is Visibility.NONE
     if step.wild and (step.to_players or never_seen):
@@ -116,7 +116,7 @@ def _check_stakes(game: Game, problems: ProblemList) -> None:
         if stake not in stated:
             problems.error(line, f"The game uses {stake} but does not set it.", f"Add <{stake}>.")
     if Stake.ANTE in first_use and Stake.ANTE not in stated:
-        problems.warn(first_use[Stake.ANTE], "The ante is nothing.", "Add <Ante> to set it.")
+        problems.warn(first_use[Stake.ANTE], "The ante is 0.", "Add <Ante> to set it.")
     for stake in Stake:
         if stake in stated and stake not in first_use and stake is not Stake.MIN_BET:
             problems.warn(0, f"No sequence uses <{stake}>.", "Add one that does, or remove it.")
@@ -141,7 +141,7 @@ def _check_upcards(game: Game, problems: ProblemList) -> None:
     for step in game.steps:
         if isinstance(step, BetStep):
             if step.opener.is_by_upcards:
-                cause = "No card is showing yet, so the dealer's left opens."
+                cause = "No card is showing yet, so the player left of the dealer opens."
                 problems.warn(step.line, cause, "Deal a card face up first.")
         elif not isinstance(step, AnteStep | BlindsStep | WaitStep) and _may_turn_up(step):
             return
@@ -164,7 +164,7 @@ def check_cards(game: Game, problems: ProblemList) -> None:
             cause = "This step can never match a card."
             problems.warn(step.line, cause, "Check its filters against the cards dealt before it.")
         if any(index in use.hiding_seen_cards for use in uses):
-            cause = "This step hides a card from someone who has seen it, and nobody can forget."
+            cause = "This step hides a card from someone who has already seen it."
             problems.warn(step.line, cause, "Whoever saw the card will go on seeing it.")
     _check_size(game, uses, problems)
 
@@ -182,7 +182,9 @@ def _check_size(game: Game, uses: list[CardUse], problems: ProblemList) -> None:
         cause = "The hands have too many combinations of cards to judge quickly."
         problems.error(0, cause, "Use fewer cards, boards or hands.")
     elif not held + board:
-        problems.warn(0, "No card plays, so every showdown ties.", 'Deal with cardtype="player".')
+        problems.warn(
+            0, "Nobody has a card, so every showdown ties.", 'Deal with cardtype="player".'
+        )
 
 
 def _combinations(cards: int) -> int:
@@ -201,5 +203,5 @@ def _report_shortage(game: Game, players: int, shortage: Shortage, problems: Pro
     if isinstance(step, DiscardStep):
         fixes.append('add ifshort="reshuffle"')
     elif isinstance(step, DealStep) and step.kind is Kind.PLAYER and step.count <= shortage.left:
-        fixes.append('add ifshort="community" for one common card')
+        fixes.append('add ifshort="community" for one shared card')
     problems.error(step.line, cause, f"{', or '.join(fixes)}.")

@@ -1,7 +1,7 @@
-"""Reading elements and attributes as people type them: in any case, with stray spaces.
+"""Reads XML elements and attributes as people type them: in any case, with stray spaces.
 
-A getter that meets a bad value reports it and returns None, so that reading can go on. A node
-remembers which names it was asked for, and `finish` deals with all the others.
+A getter that meets a bad value records an error and returns None, so that reading can go on. An
+ElementReader remembers the names it was asked for, and `finish` reports any others in the file.
 """
 
 import re
@@ -140,7 +140,7 @@ class ElementReader:
         return value
 
     def finish(self) -> None:
-        """Refuses what looks like a slip of the finger, and warns of whatever else is unknown."""
+        """Reports unknown names: as an error if one looks like a typo, and else as a warning."""
         for name, _ in self._attributes.values():
             self._unknown(self.line, name, "{}", self._asked_attributes)
         known = {name.lower() for name in self._asked_children}

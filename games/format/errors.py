@@ -1,4 +1,4 @@
-"""What can be wrong with a game file."""
+"""Errors and warnings about a game file."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ def refusal(cause: str, suggestion: str, line: int = 0) -> GameError:
 
 
 class ProblemList:
-    """Gathers problems, so that one reading finds them all."""
+    """Collects errors and warnings, so that one reading of the file reports them all."""
 
     def __init__(self) -> None:
         self._errors: list[Problem] = []

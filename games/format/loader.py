@@ -1,4 +1,4 @@
-"""From a game file's bytes to a checked Game. A file from a stranger is treated like any other."""
+"""Turns a game file's bytes into a checked Game. The file may come from a stranger."""
 
 import hashlib
 from dataclasses import replace
@@ -71,7 +71,7 @@ def _read_game(root: ElementReader, data: bytes, least: int, most: int) -> Game:
 
 
 def _read_players(root: ElementReader) -> tuple[int, int | None]:
-    """The most is None when the file leaves it to the deck."""
+    """The fewest and most players. The most is None if the file does not say."""
     least = max(root.child_text("MinPlayers").number(1, MAX_PLAYERS) or 0, _PLAYERS_NEEDED)
     value = root.child_text("MaxPlayers")
     most = value.number(1, MAX_PLAYERS)

@@ -1,4 +1,4 @@
-"""The parts of a game file that say what cards are worth: <Showdown> and <WhenFaceUp>."""
+"""Reads <Showdown> (who wins) and <WhenFaceUp> (what a face-up card triggers)."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -85,7 +85,7 @@ def _span(value: Value) -> tuple[int, int]:
 
 
 def _share_name(share: Share, shares: Sequence[Share]) -> str:
-    """Says only what tells this share from the others."""
+    """A short name, such as "low" or "top high", that tells this share from the others."""
     rule = share.rule
     rivals = [other for other in shares if other.boards == share.boards]
     words = ["/".join(share.boards)] if len(rivals) < len(shares) else []

@@ -1,3 +1,9 @@
+"""Finds the name that someone probably meant to type.
+
+An unknown name within two slips of a known one makes a game file invalid, and every player must
+agree on which files are valid. So the measure is part of the format: difflib's would change it.
+"""
+
 from collections.abc import Iterable
 
 MAX_SLIPS = 2

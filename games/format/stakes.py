@@ -1,4 +1,4 @@
-"""The stakes of a game file, and their change rules."""
+"""Reads a game file's stakes, and the <ChangeRules> that raise them."""
 
 from games.format.elements import ElementReader
 from games.rules.expression import (
@@ -25,9 +25,9 @@ def read_stakes(root: ElementReader) -> tuple[StakeRule, ...]:
     for lower, upper in _ORDERED:
         if lower in rules and upper in rules and rules[lower].start > rules[upper].start > 0:
             cause = f"<{lower}> is {rules[lower].start}, above <{upper}> at {rules[upper].start}."
-            elements[lower].error(cause, f"Lower the one or raise the {upper}.")
+            elements[lower].error(cause, f"Lower <{lower}> or raise <{upper}>.")
     if Stake.BRING_IN in rules and not rules.keys() & {Stake.MIN_BET, Stake.BIG_BLIND}:
-        elements[Stake.BRING_IN].error("<BringIn> has no full bet to be part of.", "Add <MinBet>.")
+        elements[Stake.BRING_IN].error("<BringIn> needs the size of a full bet.", "Add <MinBet>.")
     return tuple(rules.values())
 
 

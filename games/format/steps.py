@@ -1,4 +1,4 @@
-"""The <Sequence> elements of a game file."""
+"""Reads a game's steps, which are its <Sequence> elements."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -111,7 +111,7 @@ def read_boards(value: Value) -> tuple[str, ...]:
 
 
 def _usual_round(element: ElementReader | None, has_max_bet: bool) -> BetStep:
-    """The limit and cap of every round that does not state its own."""
+    """The limit and cap for the betting rounds that do not state their own."""
     usual = BetStep(limit=Limit.SPREAD if has_max_bet else Limit.NO)
     if element:
         usual = _limited(element, usual)

@@ -1,4 +1,4 @@
-"""From a file's bytes to its XML tree."""
+"""Parses a game file's XML safely, and explains syntax errors."""
 
 import re
 
@@ -52,7 +52,7 @@ def parse_document(data: bytes) -> etree._Element:
 
 
 def _malformed(error: etree.XMLSyntaxError, parser: etree.XMLParser) -> GameError:
-    """Only the first error is told, since the parser's later ones mostly follow from it."""
+    """Reports only the first error, since the later ones mostly follow from it."""
     first = next(iter(parser.error_log.filter_from_errors()), None)
     message, line = (first.message, first.line) if first else (error.msg, error.lineno or 0)
     if mismatch := _MISMATCH.search(message):

@@ -1,1 +1,5 @@
-"""Equity in any game, by playing many deals at once in NumPy."""
+"""Works out equity in any game, by playing many deals (*trials*) at once in NumPy.
+
+Start with `equity.odds_of`. It takes a `known_hand`, lets `runout` deal the rest (from
+`enumeration` or `random_deals`), ranks the results with `ranker`, and splits the pot in `payout`.
+"""

@@ -8,14 +8,13 @@ from games.odds.runout import sampled_runout
 from games.rules.model import DiscardStep
 from games.rules.steps_ahead import draws_from
 
-_TRIALS = 64
-"""They matter only where some of the seat's own cards, or the board's, are unknown."""
+_TRIALS = 64  # they differ only where some of the seat's cards, or the board's, are unknown
 
 
 def ranked_discards(
     known: KnownHand, seat: int, index: int, rng: Generator
 ) -> list[tuple[tuple[int, ...], float]]:
-    """The ways to discard at the game's step `index`, best first: the slots, and the worth 0..1."""
+    """The ways to discard at step `index`, best first: the slots, and a potential from 0 to 1."""
     game = known.game
     step = game.steps[index]
     if not isinstance(step, DiscardStep):

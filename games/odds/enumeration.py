@@ -1,4 +1,4 @@
-"""Every way to deal the unknown cards."""
+"""Lists every way to deal the unknown cards, for exact odds."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _FLUSH_SHARE = 3
 
 
 def subsets(count: int, size: int) -> Rows:
-    """Every `size` of the numbers below `count`, each ascending."""
+    """Every way to choose `size` of the numbers below `count`, as ascending columns."""
     rows = np.empty((0, 1), np.uint8)
     for row in range(size):
         # Those made of numbers below a given top are a prefix of the smaller subsets.
@@ -42,7 +42,7 @@ def deal_count(cards: int, piles: Sequence[int]) -> int:
 
 
 def every_deal(cards: Sequence[Card], piles: Sequence[int], taken: Rows) -> Rows:
-    """The cards at each column of places in `taken`, followed by each way to fill the piles."""
+    """Every way to fill piles of these sizes, after each column of cards already `taken`."""
     places = taken
     for size in piles:
         fresh = subsets(len(cards) - len(places), size)

@@ -28,11 +28,8 @@ from games.ranking.rule import HandOrder
 from games.rules.model import DealStep, DiscardStep, Effect
 from games.slots import Kind
 
-_QUICK_LOOKUPS = 50_000_000
-"""Deals are listed if that takes no more look-ups than this: a few tenths of a second."""
-_MOST_LISTED = 20_000_000
-"""More deals than this are not listed even on request, for the memory they would take."""
-
+_QUICK_LOOKUPS = 50_000_000  # an exact answer is the default up to this: some tenths of a second
+_MOST_LISTED = 20_000_000  # listing more deals would take too much memory
 _ONE_PERCENT_TRIALS = 10_000
 _FEWEST_TRIALS = 200
 _MOST_LOOKUPS = 100_000_000
@@ -42,6 +39,7 @@ _BATCH = 32_768
 _BATCH_CARDS = 1 << 23
 _BOARD_CLASSES = 150_000
 _RANGE_TRIES = 200
+_FEW_CARDS = 7
 
 
 class OddsError(InputError, ValueError):
@@ -67,7 +65,7 @@ def odds_of(
     count, lookups = _DealCount(known), lookups_per_trial(known)
     if exact and not 0 < count.deals <= _MOST_LISTED:
         cause = "draws and extra cards" if needs_sampling(known) else "this many deals"
-        raise OddsError(f"Odds with {cause} can only be sampled.")
+        raise OddsError(f"Odds with {cause} can only be sampled. Leave out --exact.")
     quick = trials is None and count.deals * lookups <= _QUICK_LOOKUPS
     listed = count.deals > 0 and (exact or quick)
     if listed:
@@ -102,7 +100,7 @@ def _sums(parts: Parts, weights: Floats | None) -> Floats:
 
 
 class _DealCount:
-    """How many deals there are to list (0 if they cannot be), and how."""
+    """How many deals an exact answer has to list, or 0 if they can only be sampled."""
 
     def __init__(self, known: KnownHand) -> None:
         game, self.unseen = known.game, known.unseen()
@@ -199,9 +197,9 @@ def _sampled(known: KnownHand, trials: int, rng: Generator) -> Iterator[tuple[Ru
 
 
 def _deal_ranges(ranges: Sequence[Rows], trials: int, rng: Generator) -> Rows:
-    """Deals each range by itself and drops the trials that clash, which favours no seat.
+    """Deals each range separately and drops the trials that use a card twice, which is unbiased.
 
-    Where nearly all of them clash, it returns fewer trials than were asked for.
+    If nearly all trials are dropped, this returns fewer than were asked for.
     """
     if not ranges:
         return np.empty((0, trials), np.uint8)
@@ -215,10 +213,8 @@ def _deal_ranges(ranges: Sequence[Rows], trials: int, rng: Generator) -> Rows:
     return places
 
 
-_FEW_CARDS = 7
-
-
 def lookups_per_trial(known: KnownHand) -> int:
+    """Roughly how many table look-ups one trial takes, which decides how many are affordable."""
     game, players = known.game, len(known.live)
     ahead = [step for step in game.steps[known.step :] if isinstance(step, DealStep)]
     held = max(sum(placed.owner == seat for placed in known.cards) for seat in known.live)
@@ -235,6 +231,6 @@ def lookups_per_trial(known: KnownHand) -> int:
         for share in game.shares
         for name in share.boards
     )
-    # Past draws count too: reading an opponent plays them again.
+    # Past draws count too, because a bot replays them to estimate an opponent's range.
     draws = sum(isinstance(step, DiscardStep) for step in game.steps)
     return players * (held + ranking * (1 + (draws << min(held, _FEW_CARDS)))) + len(board)

@@ -1,4 +1,4 @@
-"""A hand in progress, as far as somebody knows it."""
+"""What one observer knows of a hand in progress. This is the input to every odds question."""
 
 from collections.abc import Iterator, Mapping
 
@@ -38,7 +38,7 @@ class KnownHand(Struct, frozen=True):
     ranges: Mapping[int, tuple[Combo, ...]] = {}  # what a seat's first two cards may be
 
     def unseen(self) -> list[Card]:
-        """The cards that any unknown one may be."""
+        """The cards that an unknown card could be."""
         cards = list(self.game.deck)
         for face in (*self.dead, *(placed.card.face for placed in self.cards)):
             # After a new deck in mid-hand, a face that was seen and folded can come again.
@@ -48,7 +48,7 @@ class KnownHand(Struct, frozen=True):
 
 
 def known_hand_of(view: HandView) -> KnownHand:
-    """What the viewer knows, and nothing else."""
+    """Collects what the view's seat knows about the cards."""
     deals = [event for event in view.events if isinstance(event, Dealt)]
     upcards = {
         slot: face

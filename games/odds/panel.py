@@ -1,4 +1,4 @@
-"""Equity, outs and pot odds from one seat's knowledge alone."""
+"""Equity, outs and pot odds for one seat, from only the cards that it has seen."""
 
 from dataclasses import dataclass
 
@@ -24,7 +24,7 @@ from games.view import HandView
 class SeatOdds:
     equity: float  # against random cards wherever an opponent's are hidden
     error: float  # half its 95% interval
-    outs: tuple[Card, ...]  # unseen cards that would lift the hand a class; () if none is due
+    outs: tuple[Card, ...]  # unseen cards that would improve the hand; () if no card is due
     to_call: int
     pot_odds: float | None  # the equity at which a call breaks even; None with nothing to call
 
@@ -47,7 +47,7 @@ def seat_odds(view: HandView) -> SeatOdds | None:
 
 
 def _outs(view: HandView, known: KnownHand, seat: int) -> tuple[Card, ...]:
-    """Counted when the seat's next cards come one at a time."""
+    """Outs are counted only when the seat's next deal is a single card."""
     held, board = list(view.seats[seat].cards), list(view.board)
     kept, coming = held, None
     for index in range(known.step, len(view.game.steps)):
@@ -79,6 +79,7 @@ _Cards = tuple[list[CardView], list[CardView]]
 
 
 def _lifts(view: HandView, share: Share, before: _Cards, after: _Cards) -> bool:
+    """Whether the new card improves the hand enough to count as an out."""
     old, new = (judge(share, *cards, view.wilds, 1) for cards in (before, after))
     if new is None or old is None:
         return new is not None

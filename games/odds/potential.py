@@ -1,8 +1,8 @@
-"""How promising an unfinished hand is, worked back from the ranking.
+"""A hand's *potential*: how promising it is before all its cards are dealt or drawn.
 
-A finished hand is worth its chance of beating a typical opponent's. An unfinished one is worth the
-average over the cards that could fill it. Before a draw, a hand is worth the best part of it to
-keep. That gives sensible draws in high, low, badugi and wild games alike.
+For a finished hand, that is its chance of beating a typical opponent. For an unfinished hand, it is
+the average over the cards that could complete it. Before a draw, it is the potential of the best
+cards to keep. This gives sensible draws in high, low, badugi and wild-card games alike.
 """
 
 from collections import Counter
@@ -30,17 +30,14 @@ from games.rules.model import DealStep, Game, Share
 from games.rules.steps_ahead import draws_from
 from games.slots import Kind
 
-CERTAIN = 1 << 24
-"""The worth of a hand that always wins."""
-MOST_DRAWS = 3
-"""Looking further ahead than this changes few decisions."""
-
+CERTAIN = 1 << 24  # the potential of a hand that always wins
+MOST_DRAWS = 3  # looking further ahead changes few decisions
 _POPULATION = 10_000
 _BIG_POTS = 0.35
 
 
 class Potential:
-    """Rankers whose values are worths, for hands of `size` cards in a game with `draws` draws."""
+    """Rankers that give potentials, for hands of `size` cards in a game with `draws` draws."""
 
     def __init__(self, rule: HandRule, deck: tuple[Card, ...], size: int, draws: int) -> None:
         self._size = size
@@ -84,7 +81,7 @@ class Potential:
         return held
 
     def _filled(self, values: Floats) -> Ints:
-        """Gives each smaller hand the average worth of what it becomes when filled."""
+        """Gives each incomplete hand the average value of the hands that it can become."""
         values = values.copy()
         in_suit = np.where(np.arange(SYMBOLS) == WILD, 1, 0.25)
         for size in range(self._size - 1, -1, -1):

@@ -1,4 +1,4 @@
-"""The undealt cards of many trials, drawn at random."""
+"""Deals random cards from the undealt ones, in many trials at once."""
 
 from collections.abc import Sequence
 
@@ -13,10 +13,11 @@ Places = NDArray[np.unsignedinteger]
 
 
 class RandomDeals:
-    """One deck for each trial, with `room` for this many cards once discards come back.
+    """One deck for each trial. `room` is the most cards it can hold once discards come back.
 
-    While every trial takes a card at each deal, only the places picked are kept, each counted
-    among the cards then left. That needs a few byte-wide operations a card, and no deck to shuffle.
+    As long as every trial takes a card at each deal, no deck is built or shuffled. Only the
+    position of each pick among the cards then left is kept, which costs a few byte-wide operations
+    a card.
     """
 
     def __init__(self, cards: Sequence[Card], room: int, trials: int, rng: Generator) -> None:
@@ -35,7 +36,7 @@ class RandomDeals:
         self._taken += list(places)
 
     def deal(self, pile: object = None) -> Column:
-        """A card in every trial. `pile` is for the dealer that enumerates."""
+        """A card for every trial. `pile` matters only to the dealers in `enumeration`."""
         left = len(self._cards) - len(self._picks)
         if self._decks or not left:
             return self.deal_where(np.ones(self.trials, np.bool_))

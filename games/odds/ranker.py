@@ -1,4 +1,4 @@
-"""The best hand under a rule, in thousands of trials at once."""
+"""Ranks hands in thousands of trials at once, with tables built from `games.ranking`."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -25,8 +25,8 @@ from games.ranking.best_hand import best_hand
 from games.ranking.rule import HAND_SIZE, HandOrder, HandRule
 from games.ranking.strength import NO_HAND, StrengthScale, scale_of
 
-WALK_SIZE = 7
-"""Up to this many cards have a state of their own, and need no choosing."""
+MIXED, SUITED = 0, 1  # the rows of a table: any suits, or all cards that are not wild in one suit
+WALK_SIZE = 7  # up to this many cards are ranked in one look-up, without trying each five
 MOST_CHOICES = 3000
 """With more ways than this to choose a hand, each trial is ranked by itself, to save memory."""
 _ONE_BY_ONE_COST = 100_000
@@ -50,7 +50,7 @@ Choice = tuple[Ints, Column]
 
 
 class Ranker:
-    """Looks up a table of values, the ranking's or any other laid out by state, under a rule."""
+    """Finds each player's best value under a rule, in a table that is indexed by state."""
 
     def __init__(self, rule: HandRule, values: Ints) -> None:
         self.rule = rule
@@ -164,7 +164,7 @@ class Ranker:
     def _around_gaps(
         self, hole: Sequence[Column], board: Sequence[Column], place: int, trials: int
     ) -> Ints:
-        """Few trials have an extra card, so those without are ranked apart, and far faster."""
+        """Few trials have an extra card, so the others are ranked separately, which is faster."""
         best = np.empty(trials, np.int32)
         gaps = np.broadcast_to(hole[place] == BLANK, trials)
         for where, own in (gaps, [*hole[:place], *hole[place + 1 :]]), (~gaps, hole):
@@ -229,11 +229,8 @@ def ranker_of(rule: HandRule) -> Ranker:
     return Ranker(rule, strength_table(rule))
 
 
-MIXED, SUITED = 0, 1
-"""The rows of a table of values: any suits, and natural cards that share one."""
-
-
 def strength_table(rule: HandRule) -> Ints:
+    """The strength of every state, by `[MIXED or SUITED, state]`."""
     scale = scale_of(rule.order, rule.ranks)
     table = _strengths(scale)
     return np.where(table >= scale.threshold(rule), table, NO_HAND).astype(np.int32)

@@ -1,4 +1,4 @@
-"""Plays the rest of a game's cards in many trials at once, with no betting."""
+"""Deals the rest of a hand in many trials at once, with no betting."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -73,9 +73,9 @@ def needs_sampling(known: KnownHand) -> bool:
 
 
 class Runout:
-    """Starts with the situation's unknown cards filled in; `finish` deals the rest.
+    """Starts by filling in the cards that are dealt but unknown. `finish` deals the rest.
 
-    `given` holds the first unknown cards of some seats. Players draw to their best prospects, and
+    `given` holds the first unknown cards of some seats. Players make their best draw, and
     take every extra card on offer.
     """
 
@@ -136,13 +136,13 @@ class Runout:
         ]
 
     def potential(self, seat: int, draws: int, before: int = UNDEALT) -> Ints:
-        """How promising a hand is with `draws` to come, by the cards in slots below `before`."""
+        """A hand's potential with `draws` to come, counting only the slots below `before`."""
         hand = [held for held in self.hands[seat] if held.slot < before]
         board = [held for held in self.board if held.slot < before]
         return self._total(lambda potential: potential.holding(draws), hand, board)
 
     def options(self, seat: int, step: DiscardStep, draws: int) -> tuple[Flags, Ints]:
-        """The ways to discard, as `[way, card]` kept, and their worths, as `[way, trial]`."""
+        """The ways to discard, as `[way, card]` kept, and their potentials, as `[way, trial]`."""
         hand, trials = self.hands[seat], self._source.trials
         free = [held for held in hand if step.matches(held.kind, held.visibility)]
         fixed = [held for held in hand if not step.matches(held.kind, held.visibility)]
@@ -163,7 +163,7 @@ class Runout:
         return np.concatenate(ways), np.concatenate(values)
 
     def draw(self, seat: int, step: DiscardStep, draws: int, count: int | None = None) -> Flags:
-        """Makes the best draw, of `count` cards if given. Says where that was the best of all."""
+        """Makes the best draw of `count` cards (or any). Flags trials where no draw was better."""
         hand, deck = self.hands[seat], self._random_deals()
         free = [held for held in hand if step.matches(held.kind, held.visibility)]
         if not free:
@@ -264,7 +264,7 @@ class Runout:
         board: list[TrialCard],
         ways: int = 1,
     ) -> Ints:
-        """The sum of a hand's worths over the shares. A column may be `[way, trial]`."""
+        """A hand's average potential over the shares. A column may be `[way, trial]`."""
         total = np.zeros(ways * self._source.trials, np.int32)
         for share, potential in potentials(self._game):
             total += self._rank(share, pick(potential), [hand], board, ways)[0].clip(0)

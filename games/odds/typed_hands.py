@@ -1,4 +1,4 @@
-"""Turns hands as people type them into a situation, by dealing them out with the real engine."""
+"""Turns hands as people type them into a KnownHand, by dealing them with the engine."""
 
 from collections import Counter, deque
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _DEEP_STACK = 1 << 52
 def known_hand_from_text(
     game: Game, hands: Sequence[str], board: str = "", dead: str = "", draws: int | None = None
 ) -> KnownHand:
-    """The first moment at which all these cards are out, and at most `draws` draws are left.
+    """The hand as soon as all these cards are dealt and at most `draws` draws are left.
 
     Each hand is its cards in the order dealt, a range, or "random". Cards written `??`, and
     those not given, are unknown.
@@ -101,7 +101,7 @@ class _TypedDeal:
         self._hand = Hand(game, [_DEEP_STACK] * (len(given) - 1), first_levels(game).stakes)
         self._faces: dict[int, Card] = {}
         self._read = 0
-        # The engine needs a face for every upcard. Unknown ones get one that sets nothing off.
+        # The engine needs a face for every upcard. Unknown ones get one that triggers no rule.
         plain = (card for card in game.deck if not any(card in t.faces for t in game.triggers))
         self._stand_in = next(plain, game.deck[0])
 
@@ -144,7 +144,7 @@ class _TypedDeal:
     def _refuse(self, owner: int | None, room: int) -> None:
         who = "The board" if owner is None else f"Player {owner + 1}"
         given = counted(len(self._given[owner]), "card")
-        raise OddsError(f"{who} is given {given}, but has only {room} then in {self._game.name}.")
+        raise OddsError(f"{who} is given {given}, but has only {room} in {self._game.name}.")
 
     def _known_hand(self) -> KnownHand:
         seen = known_hand_of(self._hand.view(None, self._faces))

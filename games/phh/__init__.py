@@ -1,1 +1,4 @@
-"""Hand histories in the PHH format, read and written through the hand engine."""
+"""Hand histories in the PHH (Poker Hand History) format.
+
+`reader` parses a file, `replay` plays it through the engine, and `writer` exports a played hand.
+"""

@@ -1,4 +1,4 @@
-"""One entry of a history's `actions`, such as `p3 cbr 40` or `d db 2c7s9h # the flop`."""
+"""Parses one of a PHH hand's `actions`, such as `p3 cbr 40` or `d db 2c7s9h # the flop`."""
 
 import re
 from decimal import Decimal

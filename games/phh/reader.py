@@ -1,4 +1,4 @@
-"""From the bytes of a `.phh` or `.phhs` file to checked fields and parsed actions."""
+"""Reads a `.phh` or `.phhs` file, checks its fields and parses its actions."""
 
 import datetime
 import tomllib
@@ -22,7 +22,7 @@ Fields = Mapping[str, object]
 
 
 class PhhHand(Struct, frozen=True):
-    """One hand as recorded. Stakes and stacks are in chips, and follow the seats."""
+    """One recorded hand. Stakes and stacks are in whole chips, in seat order."""
 
     variant: Variant
     scale: ChipScale
@@ -53,7 +53,7 @@ class PhhHand(Struct, frozen=True):
 
 
 def split_hands(data: bytes) -> list[Fields]:
-    """The fields of each hand: the one of a `.phh` file, or those under a `.phhs` file's titles."""
+    """The fields of each hand. A `.phh` file has one hand, and a `.phhs` file one per section."""
     if len(data) > MAX_BYTES:
         raise PhhError(f"The file is larger than {MAX_BYTES // 2**20} MB. Split it.")
     try:
@@ -98,7 +98,7 @@ def read_history(fields: Fields) -> PhhHand:
     if not isinstance(trim, bool):
         raise PhhError("`ante_trimming_status` must be true or false, without quotes.")
     texts, actions = _actions(fields, players)
-    # Finishing stacks are how a record says that its pots are split finer than its bets.
+    # Finishing stacks count too: half a chip there means that pots are split into half chips.
     sizes = [*stacks, *antes, *blinds, bring_in, small, big, *(finishing or ())]
     scale = ChipScale.fitting(sizes + [recorded.amount for recorded in actions])
     chips = scale.chips
@@ -126,7 +126,7 @@ def _opener(blinds: list[Number]) -> int | None:
 def _field(fields: Fields, name: str) -> object:
     if name not in fields:
         slip = nearest(name, [key for key in fields if key not in ("min_bet", "big_bet")])
-        hint = f" Is `{printable(slip)}` meant to be it?" if slip else ""
+        hint = f" Is `{printable(slip)}` a typo for it?" if slip else ""
         raise PhhError(f"The hand has no `{name}`.{hint}")
     return fields[name]
 

@@ -1,4 +1,4 @@
-"""What a record has said so far about the face of each card dealt."""
+"""Tracks which face each dealt card has, as far as the record has said."""
 
 from collections.abc import Iterable
 

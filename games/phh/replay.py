@@ -1,8 +1,8 @@
-"""Plays a recorded hand through the engine, which judges every action.
+"""Plays a recorded hand through the engine, which checks every action.
 
-A record lists shows in any order, before or after an all-in board, while the engine turns hands up
-at set moments. So at those moments the replay reads ahead to each player's last word, and it checks
-each show when it reaches it.
+A record may list shows in any order, before or after an all-in board, but the engine turns hands up
+at fixed moments. At those moments the replay reads ahead to each player's last show or muck. Each
+show is still checked when the replay reaches it.
 """
 
 from contextlib import suppress
@@ -65,7 +65,7 @@ class _Replay:
         self._hand = Hand(game, history.stacks, history.stakes)
         self._deck = variant.model.deck
         self._faces = RecordedCards(self._hand, self._deck)
-        self._next = 0  # the first entry not yet begun
+        self._next = 0  # the index of the next action
         self._undealt: list[Slot] = []  # the engine has made them, but the record has not
         self._slots_seen = 0
         self._first_deal = len(self._hand.slots)
@@ -119,7 +119,7 @@ class _Replay:
                 action = Call(turn.to_call) if turn.to_call else Check()
             elif verb == notation.RAISE:
                 to = self._history.scale.chips(recorded.amount)
-                # Others call it a completion when the bring-in takes a player's last chip.
+                # Some records write a bring-in of a player's last chips as a completion.
                 action = BringIn() if to == turn.stack == turn.bring_in else Raise(to)
             else:
                 action = BringIn()
@@ -130,7 +130,7 @@ class _Replay:
         self._acted.add(seat)
 
     def _may_check_idly(self, seat: int) -> bool:
-        """Others record the check of a player with nobody left to bet against. We never ask."""
+        """Some records have a check by a player whose opponents are all all-in. It is allowed."""
         hand = self._hand
         alone = [each for each in hand.live if hand.stacks[each]] == [seat] and len(hand.live) > 1
         unasked = bool(self._acted) and seat not in self._acted
@@ -153,7 +153,7 @@ class _Replay:
         if owner is None and size - (len(hand.slots) - 1) - UNLISTED_CARDS >= len(hand.live):
             raise RuleBroken("The deck still has a card for every player.")
         if sum(slot.owner in hand.live for slot in hand.slots) > size:
-            raise RuleBroken("The deck is too short for that, so one common card is dealt.")
+            raise RuleBroken("The deck is too short for that, so one shared card is dealt.")
 
     def _discard(self, recorded: PhhAction) -> None:
         turn, seat = self._hand.pending, recorded.seat
@@ -180,7 +180,7 @@ class _Replay:
             self._faces.match(seat, held, recorded.cards, exact=False)
 
     def _advance(self) -> None:
-        """Answers whatever the engine asks that needs no further entry."""
+        """Runs the engine until it needs the record's next action."""
         hand = self._hand
         while True:
             pending = hand.pending
@@ -243,7 +243,7 @@ class _Replay:
             }
             for cards in dict.fromkeys(e.cards for e in coming if e.verb == notation.SHOW_OR_MUCK):
                 named = tuple(face for face in cards if face is not None and face not in later)
-                # A wrong show is refused in its place.
+                # A wrong show is reported later, when the replay reaches it.
                 with suppress(RuleBroken):
                     self._faces.match(seat, held, named[: len(held)], exact=False)
 
@@ -259,7 +259,7 @@ class _Replay:
         return can_turn and not show.mucks and None not in show.cards
 
     def _answer(self, seat: int) -> Action | None:
-        """A hand that is not shown whole loses to one that is. If none is, nobody can tell."""
+        """Shows a fully known hand, and mucks another if one is shown. None if nobody can tell."""
         if self._shows_all(seat):
             return Show()
         if seat in self._last_shows and any(map(self._shows_all, self._hand.live)):
@@ -278,7 +278,7 @@ class _Replay:
             to = "the board" if owner is None else f"p{owner + 1}"
             return f"The dealer is to deal {count} to {to}."
         if isinstance(turn, ShowTurn) and turn.seat in self._last_shows:
-            return "No hand is shown whole, so the record does not say who wins."
+            return "No hand is shown in full, so the record does not say who wins."
         if isinstance(turn, BetTurn):
             sizes = ("to_call", "min_to", "max_to", "bring_in")
             amount = self._history.scale.amount

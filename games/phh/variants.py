@@ -1,4 +1,4 @@
-"""The eleven PHH variants as games for the engine, and which of them a game amounts to."""
+"""PHH's eleven variants as games for the engine, and which variant a given game matches."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -112,7 +112,7 @@ def _after_forced_bets(game: Game) -> list[Step]:
 
 
 def _comparable_steps(game: Game, stakes: Stakes) -> list[object]:
-    """The steps as a history would show them: no burns, waits, names, caps or reshuffles."""
+    """The steps without what PHH does not record: burns, waits, names, caps and reshuffles."""
     comparable: list[object] = []
     for step in _after_forced_bets(game):
         step = replace(step, street="")

@@ -1,4 +1,4 @@
-"""From a played hand to PHH."""
+"""Writes a played hand as PHH."""
 
 import datetime
 import json
@@ -52,7 +52,7 @@ def write_phh(
 
 
 def _forced_bets(hand: Hand, variant: Variant) -> dict[str, object]:
-    """PHH states what is due, whoever is short, so this asks a hand in which nobody is."""
+    """PHH lists the full antes and blinds, so this reads them from a hand with deep stacks."""
     players = len(hand.stacks)
     deep = Hand(hand.game, [_DEEP_STACK] * players, hand.stakes, hand.options)
     posts = [event.post for event in hand.events if isinstance(event, Posted)]

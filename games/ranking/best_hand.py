@@ -1,4 +1,8 @@
-"""A player's best hand under a rule."""
+"""Finds the best hand that a player can make under a rule.
+
+Choices of cards that must rank alike share an integer code, and each code is tried once. That keeps
+the work bounded however many cards a game deals.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -135,7 +139,7 @@ def _best_five(
 
 
 def _choose(strengths: _Strengths, cards: Cards, count: int, wilds: Wilds) -> Choices:
-    """The different ways to take `count` cards. No natural card is better than a wild one."""
+    """The different ways to take `count` cards. Wild cards are always taken first."""
     wild = tuple(card for card in cards if card == JOKER or card in wilds)[:count]
     natural = [card for card in cards if card != JOKER and card not in wilds]
     needed = count - len(wild)
@@ -182,7 +186,7 @@ def _unlike(scale: StrengthScale, cards: Cards, most: int, wilds: Wilds) -> Choi
 
 
 def _best_card(rule: HandRule, scale: StrengthScale, hole: Cards, board: Cards) -> Found:
-    """A wild card is only itself here, and a joker is nothing."""
+    """For a share won by one card. A wild card counts as itself, and a joker does not count."""
     splits = rule.splits(len(hole), len(board))
     cards = (*(hole if (1, 0) in splits else ()), *(board if (0, 1) in splits else ()))
     return max(

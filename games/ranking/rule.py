@@ -1,4 +1,4 @@
-"""How one share of a pot is judged."""
+"""The rule by which hands are compared for one share of a pot."""
 
 from collections.abc import Container
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class HandOrder(StrEnum):
 
 
 def usual_ranks(order: HandOrder, in_deck: Container[int] | None = None) -> tuple[int, ...]:
-    """The ranks from lowest to highest, where a game does not give its own."""
+    """The deck's ranks from lowest to highest, for a game that does not give its own order."""
     if order in (HandOrder.ACE_TO_FIVE, HandOrder.BADUGI, HandOrder.LOW_CARD):
         ranks = (ACE, *range(ACE))
     else:
@@ -85,14 +85,14 @@ class HandRule:
 
     @property
     def plays_any(self) -> bool:
-        """Whether a player's own cards and the board are all one to this rule."""
+        """Whether any mix of a player's own cards and board cards may play."""
         (least_hole, most_hole), (least_board, most_board) = self.from_hole, self.from_board
         return least_hole == least_board == 0 and min(most_hole, most_board) >= self.order.size
 
     def splits(self, hole: int, board: int) -> list[tuple[int, int]]:
         """Each allowed (own cards, board cards) count, for a player who has this many of each.
 
-        A player with too few cards plays those he has.
+        A player with too few cards plays all of them.
         """
         most_hole, most_board = min(hole, self.from_hole[1]), min(board, self.from_board[1])
         least_hole, least_board = min(hole, self.from_hole[0]), min(board, self.from_board[0])

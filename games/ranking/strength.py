@@ -1,9 +1,9 @@
-"""The strength of at most five cards: the one place that knows what beats what.
+"""Gives a hand of up to five cards a number, its strength. This decides what beats what.
 
-A *level* is a rank's place in the rule's order, from 0. A *pattern* is the category followed by
-five hex digits, the levels plus one in order of significance, with 0 for a missing card. In the
-high orders the pattern is the strength. In the low orders more cards beat fewer, and then the
-smaller pattern wins.
+A *level* is a rank's position in the rule's order, from 0. A *pattern* is the hand's category
+followed by five hex digits: its levels plus one, most significant first, with 0 for a missing card.
+In a high game the pattern is the strength. In a low game more cards beat fewer, and then the
+smaller pattern wins. A *natural* card is one that is not wild.
 """
 
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,7 @@
 """How many cards a game can use, whatever its players do.
 
-The survey walks the steps once with upper bounds on what each seat holds and lower bounds on
-what the deck has left. Nobody folds and everyone draws all he may, which is the worst case.
+This walks through the steps once, keeping upper bounds on each seat's cards and lower bounds on the
+cards left in the deck. It assumes the worst: nobody folds, and everyone draws the maximum.
 """
 
 from collections import Counter
@@ -36,13 +36,13 @@ class Shortage:
 @dataclass(frozen=True, slots=True)
 class CardUse:
     needs: tuple[tuple[int, int], ...]  # by step: cards for each live seat, and cards in all
-    extra_cards: int  # that face-up cards can earn
+    extra_cards: int  # the most that face-up rules can give
     returns_unshuffled: bool
     shortage: Shortage | None  # the first step for which the deck may not last
     most_held: int
     most_on_board: int
-    matching_nothing: frozenset[int]  # the indices of steps that can match no card
-    hiding_seen_cards: frozenset[int]  # and of those that would hide a card from someone who saw it
+    matching_nothing: frozenset[int]  # the indices of the steps that can match no card
+    hiding_seen_cards: frozenset[int]  # and of those that hide a card someone has seen
 
     def cards_from(self, step: int, live: int) -> int:
         return sum(each * live + in_all for each, in_all in self.needs[step:])
@@ -159,7 +159,7 @@ class _Walk:
         self._stub, self._pool = max(0, self._stub - wanted), max(0, self._pool - wanted)
 
     def _extra_cards(self, step: DealStep, piles: list[_Pile]) -> int:
-        """The most that can have been earned by now, less those counted before."""
+        """How many extra cards this deal can add to those that face-up rules may have given."""
         before = self.extras.total()
         for number, trigger in enumerate(self._game.triggers):
             if trigger.effect is Effect.EXTRA_CARD:

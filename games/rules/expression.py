@@ -1,4 +1,4 @@
-"""The postfix arithmetic of a game's change rules."""
+"""Postfix expressions such as `value 2 *`, with which a game file raises its stakes."""
 
 import operator
 import re
@@ -38,7 +38,7 @@ def evaluate(expression: Expression, value: int, deals: int, minutes: int) -> in
 
 
 class ExpressionError(ValueError):
-    """Says what is wrong, as a phrase that has the expression as its subject."""
+    """The message continues a sentence about the expression, as in "divides by zero"."""
 
 
 def parse_expression(text: str) -> Expression:

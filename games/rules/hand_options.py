@@ -12,7 +12,7 @@ class HandOptions(Struct, frozen=True, array_like=True):
     run_twice: tuple[int, ...] = ()
     # Seats that post their forced bets but get no cards.
     absent: tuple[int, ...] = ()
-    # Seats that come in out of turn, and so post a big blind from wherever they sit.
+    # Seats that join without waiting for the big blind, and so post one from where they sit.
     coming_in: tuple[int, ...] = ()
-    # Seats that missed their turn, and also pay the small blind and any one-seat ante, dead.
+    # Seats that missed the blinds. They pay the small blind and any one-seat ante as dead money.
     making_up: tuple[int, ...] = ()

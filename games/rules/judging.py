@@ -45,7 +45,7 @@ def made_wild(by: WildBy, face: Card) -> frozenset[Card]:
 
 
 def followed_wilds(game: Game, upcards: Sequence[Card]) -> frozenset[Card]:
-    """The rank that follows the last "next is wild" card among the upcards, in the order dealt."""
+    """The wild rank in follow the queen: that of the upcard after the last "next is wild" card."""
     leaders = [t.faces for t in game.triggers if t.effect is Effect.NEXT_IS_WILD]
     follower = None
     for face in reversed(upcards):

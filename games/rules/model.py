@@ -1,4 +1,4 @@
-"""A game as the loader hands it over: checked, with every default filled in."""
+"""A game's rules as the loader returns them: checked, with every default filled in."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -24,13 +24,13 @@ class Stake(StrEnum):
     MAX_BET = "MaxBet"
 
 
-# A stake, or a number of chips that keeps its proportion to the game's unit.
+# A stake's name, or a number of chips. A number is scaled when the table's stakes are.
 Amount = Stake | int
 
 
 @dataclass(frozen=True, slots=True)
 class StakeRule:
-    """A stake's first value, and its expression every so many deals or minutes (0: never)."""
+    """A stake's first value, and how it changes every so many deals or minutes (0 for never)."""
 
     stake: Stake
     start: int
@@ -76,7 +76,7 @@ class WildBy(StrEnum):
 class BaseStep:
     line: int = field(default=0, compare=False)
     street: str = ""
-    seats_left: int | None = None  # of the dealer; None for everyone
+    seats_left: int | None = None  # for one seat, this far left of the dealer; None for everyone
 
     def seat(self, players: int) -> int | None:
         """The one seat that this step is for, if there is one."""
@@ -106,7 +106,7 @@ class DealStep(BaseStep):
 
     @property
     def to_players(self) -> bool:
-        """Whether each player gets cards, as against one lot for the board or the burn pile."""
+        """Whether each player gets cards. Otherwise one lot goes to the board or is burned."""
         if self.kind is Kind.NONE:
             return self.visibility in NEEDS_OWNER or self.seats_left is not None
         return self.kind is Kind.PLAYER
@@ -161,7 +161,7 @@ class ChangeStep(PickingStep):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ExposeStep(PickingStep):
-    """Each player turns up `most` matching cards of his choice."""
+    """Each player chooses `most` of their matching cards, and turns them up."""
 
 
 Step = AnteStep | BlindsStep | DealStep | BetStep | WaitStep | DiscardStep | ChangeStep | ExposeStep
@@ -200,7 +200,7 @@ class Share:
 
     rule: HandRule
     boards: tuple[str, ...] = ("",)
-    face_down: bool = False  # whether only a player's cards that are not upcards count
+    face_down: bool = False  # if so, a player's upcards do not count
     name: str = ""  # such as "low"; empty when it is the whole pot
 
 

@@ -1,4 +1,4 @@
-"""Side pots, and chips that do not divide."""
+"""Building side pots, and dividing chips."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What a hand is played for, and how that changes from hand to hand."""
+"""The blinds, antes and bet sizes of a hand, and how they rise from hand to hand."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from games.rules.model import Amount, BetStep, Game, Limit, Stake
 
 
 class Stakes(Struct, frozen=True, array_like=True):
-    """The first seven fields follow `Stake`; 0 is a stake that the game does not have."""
+    """The first seven fields are in the order of `Stake`. A stake that the game lacks is 0."""
 
     ante: int = 0
     small_blind: int = 0
@@ -26,12 +26,12 @@ class Stakes(Struct, frozen=True, array_like=True):
 
     @property
     def unit(self) -> int:
-        """The big blind or, without blinds, the larger of the least bet and the ante."""
+        """The big blind or, without blinds, the minimum bet or the ante, whichever is larger."""
         return self.big_blind or max(self.min_bet, self.ante)
 
 
 class StakeLevels(Struct, frozen=True, array_like=True):
-    """The state of a game's change rules. The tuples follow `game.stakes`."""
+    """How far a game's stakes have risen. The tuples are in the order of `game.stakes`."""
 
     stakes: Stakes
     unit: int  # the table's unit for the first hand
@@ -87,7 +87,7 @@ def _at_unit(game: Game, values: Sequence[int], unit: int) -> Stakes:
 
 
 def _completed(stated: dict[Stake, int]) -> Stakes:
-    """Stakes left out follow those stated, so that one change rule can raise them all."""
+    """Fills in the stakes that a file leaves out from the others, so that they rise together."""
     big_blind = stated.get(Stake.BIG_BLIND, 0)
     min_bet = stated.get(Stake.MIN_BET, big_blind or 1)
     max_bet = stated.get(Stake.MAX_BET, 0)
@@ -103,7 +103,7 @@ def _completed(stated: dict[Stake, int]) -> Stakes:
 
 
 def bet_bounds(game: Game, stakes: Stakes, step: BetStep) -> tuple[int, int]:
-    """The least and most by which a round's bet may rise; the most is 0 when nothing bounds it."""
+    """The smallest and largest bet or raise in a round. The largest is 0 if there is no limit."""
     least = chips(game, stakes, step.least) or 1
     if step.limit is Limit.FIXED:
         return least, least

@@ -1,4 +1,4 @@
-"""What the rest of a game's steps hold in store, from any point in it."""
+"""What is still to come from each step of a game: choices, upcards, board cards and draws."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,7 +11,7 @@ from games.slots import Kind
 class StepsAhead:
     last_choice: int  # the last step, betting aside, at which a player decides anything; or -1
     last_upcards: int  # the last step that deals upcards; or -1
-    # By step: the cards in a run of the board from there, or 0 if more is left than a board.
+    # By step: the cards needed to finish the board, or 0 if anything but a board is still to come.
     runouts: tuple[int, ...]
 
 
@@ -40,6 +40,7 @@ def steps_ahead(game: Game) -> StepsAhead:
 
 
 def is_draw(step: object) -> bool:
+    """Whether players discard and get new cards in this step."""
     return isinstance(step, DiscardStep) and step.redeal_kind is Kind.PLAYER
 
 

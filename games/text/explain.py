@@ -1,4 +1,4 @@
-"""A game in plain words: what `check` prints, and what a joiner reads before sitting down."""
+"""A game's rules in plain words, as `check` prints them and as a joining player sees them."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -42,9 +42,9 @@ _STAKE_NAMES = {
     Stake.SMALL_BLIND: "small blind",
     Stake.BIG_BLIND: "big blind",
     Stake.BRING_IN: "bring-in",
-    Stake.MIN_BET: "least bet",
+    Stake.MIN_BET: "minimum bet",
     Stake.BIG_BET: "big bet",
-    Stake.MAX_BET: "largest bet",
+    Stake.MAX_BET: "maximum bet",
 }
 _ORDERS = {
     HandOrder.HIGH: "the best poker hand",
@@ -189,7 +189,7 @@ _IF_SHORT = {
 
 
 def merged_deals(steps: Iterable[Step]) -> list[Step]:
-    """The steps without their waits, and with like deals in a row as one."""
+    """The steps without their waits, and with identical deals in a row merged into one."""
     merged: list[Step] = []
     for step in steps:
         last = merged[-1] if merged else None

@@ -18,7 +18,7 @@ _INDENT = "  "
 
 @dataclass(frozen=True)
 class HandDetails:
-    """What a history says that the hand itself does not know. Sequences follow the seats."""
+    """What a history needs that the engine does not know. The lists are in seat order."""
 
     title: str
     names: Sequence[str]

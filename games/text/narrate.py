@@ -56,7 +56,7 @@ def narrate(event: Event, names: Sequence[str]) -> str | None:
             posted = _POSTS[event.post].format(event.amount)
             return f"{names[event.seat]} {posted}{_all_in(event.all_in)}."
         case Street():
-            return f"-- {event.name} --"  # a game file's own words, marked so that they cannot pose
+            return f"-- {event.name} --"  # marked, so that a game file cannot fake an event
         case Dealt():
             return _dealt(event, names)
         case Acted():

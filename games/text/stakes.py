@@ -1,3 +1,5 @@
+"""A game's stakes in a few words."""
+
 from games.rules.model import AnteStep, BetStep, BlindsStep, Game, Limit
 from games.rules.stakes import Stakes, bet_bounds, chips
 

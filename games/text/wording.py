@@ -1,4 +1,4 @@
-"""Small pieces of English."""
+"""Small helpers for writing English."""
 
 from collections.abc import Sequence, Set
 
@@ -36,6 +36,6 @@ def faces_text(faces: Set[Card], conjunction: str = "and") -> str:
 
 
 def printable(text: str, most: int = 40) -> str:
-    """Text from a file, made safe and short enough to quote."""
+    """Text from a file, shortened and with control characters replaced, so it is safe to show."""
     shown = "".join(char if char.isprintable() else "?" for char in text[:most])
     return shown + "..." if len(text) > most else shown

@@ -50,7 +50,7 @@ def leave():
         (lambda: 1 / 0, "ZeroDivisionError: division by zero (test_guard.py, line"),
         (leave, "SystemExit"),
         (spin, "took more than 0.3 seconds"),
-        (lambda: Raise(11), "where it may fold, call 5 or raise to 20-1000"),
+        (lambda: Raise(11), "but may only fold, call 5 or raise to 20-1000"),
         (lambda: Raise(30.5), "answered Raise(to=30.5)"),
         (lambda: "call", "answered 'call'"),
         (lambda: None, "answered None"),
