@@ -1,4 +1,4 @@
-"""A dealer who knows every card, for simulations and for one person playing all seats."""
+"""A dealer who knows every card, for hands that are played without a table."""
 
 from collections import deque
 from collections.abc import Callable, Iterable

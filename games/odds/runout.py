@@ -10,18 +10,9 @@ import numpy as np
 from numpy.random import Generator
 
 from games.odds.known_hand import KnownHand
-from games.odds.potential import (
-    Potential,
-    potentials,
-)
+from games.odds.potential import Potential, potentials
 from games.odds.random_deals import RandomDeals
-from games.odds.rank_multisets import (
-    BLANK,
-    Column,
-    Flags,
-    Ints,
-    column_of,
-)
+from games.odds.rank_multisets import BLANK, Column, Flags, Ints, column_of
 from games.odds.ranker import Ranker, ranker_of
 from games.odds.wilds import Wilds, among, bits
 from games.rules.model import (

@@ -1,16 +1,6 @@
 """A player's choices in words: the words to type, and how a prompt lists the choices."""
 
-from games.actions import (
-    Accept,
-    Action,
-    BringIn,
-    Call,
-    Discard,
-    Expose,
-    IllegalAction,
-    Raise,
-    Verb,
-)
+from games.actions import Accept, Action, BringIn, Call, Discard, Expose, IllegalAction, Raise, Verb
 from games.text.wording import counted, listed
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, Turn, is_legal, legal_actions
 

@@ -41,6 +41,12 @@ def test_spellings_agree():
     assert answers("\ufeffa♥ 10h, FOLD, raise to 30, f\r\n") == answers("Ah Th f 30 f") == plain
 
 
+def test_it_takes_the_same_words_as_the_console():
+    stud = ("--game", "razz", "--players", "2")
+    assert "p2 brings in" in advise("Ac2c Kh 3c bring-in", *stud).output
+    assert answers("AhTh f r min f") == answers("AhTh f r20 f") != []
+
+
 @pytest.mark.parametrize(
     ("wrong", "message"),
     [

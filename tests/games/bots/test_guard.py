@@ -1,22 +1,15 @@
-import json
 import threading
 from random import Random
 
 import pytest
-from click.testing import CliRunner
 
-from cli.main import main
 from games.actions import Call, Check, Fold, Raise
-from games.bots.base import Bot, BotError
+from games.bots.base import Bot
 from games.bots.guard import GuardedBot
-from games.bots.registry import make_bot
 from games.engine.dealer import Dealer
 from games.engine.hand import Hand
 from games.format.library import bundled_game
 from games.rules.stakes import first_levels
-from tests.support.paths import DOCS
-
-EXAMPLE = DOCS / "example_bot.py"
 
 
 class Scripted(Bot):
@@ -86,31 +79,3 @@ def test_a_failure_on_an_event_is_reported_and_costs_nothing():
     assert bot.decide(view) == Call(5)
     assert len(reports) == 1
     assert "KeyError" in reports[0]
-
-
-@pytest.mark.parametrize(
-    ("source", "spec", "message"),
-    [
-        ("", "clever", "no strategy called 'clever'"),
-        ("", "smart:best", "easy, medium or hard"),
-        ("", "{}", "Name the class"),
-        ("", "{}x.py:Mine", "There is no file"),
-        ("", "{}:Mine", "no class called Mine"),
-        ("class Mine: pass", "{}:Mine", "must be a subclass"),
-        ("class Mine(", "{}:Mine", "SyntaxError"),
-        ("from games.bots.base import Bot\nclass Mine(Bot): pass", "{}:Mine", "decide"),
-    ],
-)
-def test_a_bot_that_cannot_start(tmp_path, source, spec, message):
-    path = tmp_path / "mine.py"
-    path.write_text(source)
-    with pytest.raises(BotError, match=message):
-        make_bot(spec.format(path), Random(0))
-
-
-def test_the_example_plays_without_a_fault():
-    arguments = ["arena", f"{EXAMPLE}:Valuer", "call", "--hands", "20", "--seed", "1", "--json"]
-    example, _ = map(json.loads, CliRunner().invoke(main, arguments).output.splitlines())
-    assert (example["hands"], example["faults"]) == (20, 0)
-    assert example["bb_per_100"] != 0
-    assert len(EXAMPLE.read_text().splitlines()) <= 20

@@ -212,10 +212,10 @@ def test_a_kill_drops_the_seats_undelivered_cards():
     assert table.turn and table.sees(2, 2) == cards_text(parse_cards("QcQd"))
 
 
-def test_a_player_who_will_not_show_his_all_in_hand_loses():
+def test_a_player_who_will_not_show_an_all_in_hand_loses():
     table = Table("holdem", [50, 50], "AcAd 7c2d").play((1, Raise(50)), 0)
     table.hand.kill(0)
-    table.hand.kill(1)  # too late: he has won
+    table.hand.kill(1)  # too late: the seat has already won
     assert table.hand.stacks == [0, 100]
     assert all(slot.audience is Audience.OWNER for slot in table.hand.slots)
 

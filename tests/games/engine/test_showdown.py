@@ -14,7 +14,7 @@ def showdown(hands):
     return f"{TEN}<Showdown>{hands}</Showdown>"
 
 
-def test_an_all_in_player_wins_only_what_he_could_match():
+def test_an_all_in_player_wins_only_what_they_could_match():
     table = Table("holdem", [400, 400, 60], "JsTs QsQh KdKh  2c7d9h 4s 3d")
     table.play((2, Raise(60)), 0, 1, (0, Raise(80)), 1, (0, Raise(90)), (1, Fold()))
     assert table.finish() == [420, 260, 180]

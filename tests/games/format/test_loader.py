@@ -187,6 +187,9 @@ def test_a_deck_that_can_run_out_is_refused(last, said):
     ("step", "head", "said"),
     [
         ('bet music="jazz"', "", "music is not known"),
+        # These are more than two slips from "count" and "BigBlind", so the game stays valid.
+        (f'{BOARD} comment="the flop"', "", "comment is not known"),
+        ("bet", "<Blinds>5</Blinds>", "<Blinds> is not known"),
         ("bet", "<Author>Me</Author>", "<Author> is not known"),
         ("bet", "some words", "is ignored"),
         ('discard discardcardvisibility="all"', "", "never match"),

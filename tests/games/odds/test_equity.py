@@ -1,37 +1,21 @@
-import json
 import random
 from itertools import combinations, product
 
 import numpy as np
 import poker_equity
 import pytest
-from click.testing import CliRunner
 from phevaluator import evaluate_cards, evaluate_omaha_cards
 
-from cli.main import main
 from games.cards import STANDARD_DECK, card_text, cards_text, parse_cards
 from games.format.library import bundled_game
 from games.odds.equity import odds_of
-from games.odds.random_deals import RandomDeals
-from games.odds.ranges import is_range, parse_range
+from games.odds.ranges import parse_range
 from games.odds.typed_hands import known_hand_from_text
 
 
 def odds(name, hands, board="", dead="", draws=None, **options):
     known = known_hand_from_text(bundled_game(name), hands, board, dead, draws)
     return odds_of(known, np.random.default_rng(1), **options)
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, ["odds", *arguments])
-
-
-def test_ace_king_suited_against_queens():
-    assert "46.2145%" in run("AhKh", "QsQd").output
-    answer = json.loads(run("A♥ k♥", "qs,QD", "--json").output)
-    assert answer["exact"] is True
-    assert answer["deals"] == 1_712_304
-    assert [round(100 * equity, 4) for equity in answer["equity"]] == [46.2145, 53.7855]
 
 
 @pytest.mark.parametrize(
@@ -99,30 +83,6 @@ def test_the_error_shown_covers_the_truth_19_times_in_20():
     assert 272 <= sum(abs(s.equity[0] - 0.462145) <= s.error[0] for s in samples) <= 296
 
 
-@pytest.mark.parametrize(
-    ("text", "count"),
-    [
-        *(("QQ+", 18), ("AKs", 4), ("ako", 12), ("KA", 16), ("QQ+,AKs", 22), ("QQ+ AKs", 22)),
-        *(("A10s+", 16), ("22-66", 30), ("66 - 22", 30), ("A5s-A2s", 16), ("T9s-65s", 20)),
-        *(("AhKh,QsQd", 2), ("AA,AhAd", 6)),
-    ],
-)
-def test_range_sizes(text, count):
-    assert is_range(text)
-    assert len(parse_range(text)) == count
-
-
-def test_a_stub_deals_each_card_once_and_evenly():
-    stub = RandomDeals(range(6), 6, 6000, np.random.default_rng(1))
-    first, second = stub.deal(), stub.deal()
-    everywhere = np.ones(6000, bool)
-    stub.discard(first, everywhere)
-    rest = [stub.deal_where(everywhere) for _ in range(4)]
-    assert (np.arange(6) == np.sort([first, second, *rest], axis=0).T).all()
-    assert all(abs(np.bincount(column) - 1000).max() < 120 for column in (first, second, *rest))
-    assert (stub.deal() == first).all()
-
-
 def test_draws_left():
     hands = ["7c5d4h2sKd", "Jd9c8c3d2d"]
     assert odds("2-7-triple-draw", hands, draws=0).equity == (0, 1)
@@ -140,28 +100,3 @@ def test_wild_cards():
     # Seat 1's queen is followed by seat 2's nine, and no later queen shows: nines are wild.
     hands = ["3c4dQh8s8dKcJs", "9c9d9hAs2d5c7h"]
     assert odds("follow-the-queen", hands).equity == (0, 1)
-
-
-@pytest.mark.parametrize(
-    ("arguments", "named"),
-    [
-        ("AhKh Ah2c", "Ah is given twice"),
-        ("AhKh QsQd --board Qs7c2d", "Qs is given twice"),
-        ("AhKh QsXd", "'Xd' is not a card"),
-        ("AhKh 2c2d --game short-deck", "2c is not in the deck"),
-        ("AhKh QsQd --board Qh 7h 2c", "7h is one card"),
-        ("AhKhQh", "Player 1 is given 3 cards, but has only 2"),
-        ("AhKh --board 2c3c4c5c6c7c", "The board is given 6 cards"),
-        ("AhKh QQ+,AKx", "'AKX' is not part of a range"),
-        ("AhAd AA --dead Ac", "No hand in player 2's range"),
-        ("AA AA AA", "ranges"),
-        ("AsKsQsJs QQ+ --game omaha", "A range is for hands of two cards"),
-        ("AhKh --opponents 0", "is for 2 to 10 players, not 1"),
-        ("AhKh --opponents 3 --exact", "can only be sampled"),
-        ("AhKh --game holdum", "Did you mean holdem"),
-    ],
-)
-def test_bad_questions(arguments, named):
-    result = run(*arguments.split())
-    assert result.exit_code == 2
-    assert named in result.output

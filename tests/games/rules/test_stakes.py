@@ -5,7 +5,6 @@ import pytest
 
 from games.format.library import bundled_game, bundled_names
 from games.rules.stakes import StakeLevels, chips, first_levels, next_levels
-from games.text.stakes import stakes_text
 from tests.support.games.tables import DOWN, game_of
 
 
@@ -68,12 +67,6 @@ def test_scaling_reaches_plain_numbers_and_change_rules():
     game = changing("value 5 +")
     assert history(game, [(1, 0)], unit=100)[0].ante == 150
     assert chips(game, first_levels(game, 100).stakes, 3) == 30
-
-
-def test_stakes_in_words():
-    razz, holdem = bundled_game("razz"), bundled_game("holdem")
-    assert stakes_text(razz, first_levels(razz, 20).stakes) == "ante 2, bring-in 6, limit 20/40"
-    assert stakes_text(holdem, first_levels(holdem).stakes) == "blinds 5/10, no limit"
 
 
 def test_levels_survive_the_wire():

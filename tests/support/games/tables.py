@@ -9,6 +9,7 @@ from games.actions import Check, IllegalAction
 from games.cards import cards_text, parse_cards
 from games.engine.dealer import Dealer
 from games.engine.hand import Hand
+from games.events import Posted
 from games.format.library import bundled_game
 from games.format.loader import load_game
 from games.rules.hand_options import HandOptions
@@ -20,6 +21,7 @@ DOWN = 'dealcard cardtype="player" cardvisibility="player"'
 UP = 'dealcard cardtype="player" cardvisibility="all"'
 BOARD = 'dealcard cardtype="community" cardvisibility="all"'
 TEN = "<Ante>10</Ante><MinBet>10</MinBet>"
+BLINDS = "<BigBlind>10</BigBlind>"
 
 
 def game_file(*steps, head=TEN):
@@ -77,3 +79,16 @@ class Table:
     def sees(self, viewer, seat):
         cards = self.dealer.view(viewer).seats[seat].cards
         return " ".join("??" if card.face is None else cards_text([card.face]) for card in cards)
+
+
+def named(name, *steps):
+    return load_game(game_file(DOWN, *steps).replace(b"Test", name.encode()))
+
+
+def limits(table):
+    turn = table.turn
+    return turn.seat, turn.to_call, turn.min_to, turn.max_to
+
+
+def posts(table):
+    return [(event.seat, event.amount) for event in table.events(Posted)]

@@ -5,7 +5,7 @@ from math import comb, prod
 
 import pytest
 
-from games.cards import JOKER, CardError, card_text, cards_text, parse_card, parse_cards
+from games.cards import JOKER, cards_text, parse_card, parse_cards
 from games.ranking.best_hand import best_hand, card_height, showing_strength
 from games.ranking.rule import HandOrder, HandRule
 from tests.long.all_five_card_hands import DISTINCT_RANKS, FIVE_CARD_COUNTS
@@ -24,18 +24,6 @@ DEUCES = frozenset(range(4))
 
 def rank(rule, hole, board="", wilds=frozenset()):
     return best_hand(rule, parse_cards(hole), parse_cards(board), wilds)
-
-
-@pytest.mark.parametrize("text", ["Th", "10h", "th", "TH", "T♥", "10♡", " T♥\ufe0f "])
-def test_spellings_of_a_card(text):
-    assert card_text(parse_card(text)) == "Th"
-    assert cards_text(parse_cards(f"As{text}, joker 2c")) == "As Th Jk 2c"
-
-
-@pytest.mark.parametrize(("text", "named"), [("AhXx", "'Xx'"), ("Ah K", "'K'"), ("1h", "'1h'")])
-def test_an_unknown_card_is_named(text, named):
-    with pytest.raises(CardError, match=named):
-        parse_cards(text)
 
 
 def test_every_class_of_five_card_hand():

@@ -9,25 +9,12 @@ from games.format.loader import load_game
 from games.phh.reader import split_hands
 from games.phh.variants import VARIANTS
 from games.phh.writer import write_phh
-from games.rules.hand_options import HandOptions
 from games.rules.stakes import first_levels
-from games.text.history import HandDetails, history_lines
 from games.turns import passive_action, random_action
 from tests.long import against_pokerkit
-from tests.support.games.phh_records import play
+from tests.support.games.phh_records import calling, play, played
 
 NAMES = ["ann", 'O\'Neil "B"', "李", "d\\e\x7f", "eve", "fay", "gus", "hal"]
-
-
-def played(game, stacks, seed=0, decide=random_action, **options):
-    rng = Random(seed)
-    dealer = Dealer(Hand(game, stacks, first_levels(game).stakes, HandOptions(**options)), rng)
-    dealer.play(lambda turn: decide(turn, rng))
-    return dealer
-
-
-def calling(turn, rng):
-    return passive_action(turn)
 
 
 def written(game, stacks, faces=True, **more):
@@ -111,13 +98,3 @@ def test_cards_that_nobody_showed_stay_unknown_in_an_unfinished_hand():
     dealer.next_turn()
     text = write_phh(dealer.hand, [90, 90], NAMES[:2], dealer.known(1))
     assert split_hands(text.encode())[0]["actions"] == ["d dh p1 ????", "d dh p2 2h2s"]
-
-
-@pytest.mark.parametrize("name", bundled_names())
-def test_every_game_has_a_text_history(name):
-    dealer = played(bundled_game(name), [200, 200], decide=calling)
-    telling = HandDetails("Title", ["ann", "bob"], [200, 200], dealer.faces, ["A note."])
-    lines = history_lines(dealer.hand, telling)
-    assert lines[:2] == ["Title", "Stacks: ann 200, bob 200 (dealer)"]
-    assert lines[-2].startswith(f"Result: ann {dealer.hand.stacks[0]}")
-    assert any(" wins " in line for line in lines)

@@ -97,7 +97,7 @@ def test_a_full_stud_table_shares_its_seventh_card():
         actions += [f"d dh p{seat} {cards[card]}" for seat, cards in enumerate(hands, 1)]
         actions += [f"p{seat} cc" for seat in range(1, 9)]
     table, sixth = ([40] * 8, " ".join(cards[:6] for cards in hands)), ", ".join(actions)
-    assert "one common card" in refusal(*table, f"{sixth}, d dh p1 Ks", "F7S")
+    assert "one shared card" in refusal(*table, f"{sixth}, d dh p1 Ks", "F7S")
     seventh = f"{sixth}, {checked_down(range(1, 9), 'Ks')}, {shows(*range(1, 9))}"
     assert result(*table, seventh, "F7S") == [68, *[36] * 7]
 
