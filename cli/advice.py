@@ -8,6 +8,7 @@ from games.bots.base import BotError
 from games.format.loader import GameError
 from mentalpoker.storage.home import HomeError
 from mentalpoker.table.errors import Refused, TableError
+from mentalpoker.text.refusals import refusal_text
 from mentalpoker.transcript.format import TranscriptError
 from netmesh.errors import NetError
 from netmesh.store.interface import StoreBusy, StoreError
@@ -26,7 +27,9 @@ def plain_errors() -> Iterator[None]:
         raise CheckFailed(str(error)) from None
     except TableError as error:
         raise BadInput(f"That table cannot be used: {error}.") from None
-    except (BotError, GameError, HomeError, NetError, Refused) as error:
+    except Refused as error:
+        raise BadInput(refusal_text(error.refusal)) from None
+    except (BotError, GameError, HomeError, NetError) as error:
         raise BadInput(str(error)) from None
 
 

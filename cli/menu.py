@@ -7,7 +7,7 @@ import click
 
 from cli.console.input.table import game_names
 from cli.questions import Back, ask, ask_number, pick
-from mentalpoker.table.names import name_problem
+from mentalpoker.text.refusals import name_problem
 
 _ACTIONS = (
     ("practice", "Practice", "against bots, on this computer"),

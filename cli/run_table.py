@@ -23,7 +23,8 @@ from mentalpoker.client.open import Visit
 from mentalpoker.player.leaving import FAREWELL_SECONDS
 from mentalpoker.player.settings import RunSettings
 from mentalpoker.storage.home import Home
-from mentalpoker.table.names import MAX_NAME, name_problem
+from mentalpoker.table.names import MAX_NAME
+from mentalpoker.text.refusals import name_problem
 from netmesh.links.address import Address
 from netmesh.node import NetOptions
 
@@ -86,7 +87,7 @@ def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[No
             _stay(visit, options, door, has_console=not (visit.settings.strategy or failures))
         finally:
             # After Ctrl-C. A moment more does nothing for an all-in, or for a table not yet open.
-            is_worth_a_moment = woken.is_set() and not channel.take()[0].exit.all_in
+            is_worth_a_moment = woken.is_set() and not channel.view.exit.all_in
             door.quit()
             thread.join(FAREWELL_SECONDS * is_worth_a_moment)
             ended.set()
@@ -108,7 +109,7 @@ def _stay(visit: Visit, options: dict[str, Any], door: Door, has_console: bool) 
         while not visit.channel.finished:  # An all-in still needs our keys.
             time.sleep(_WAKE_SECONDS)
         raise
-    print_farewell(visit.channel.take()[0], as_json)
+    print_farewell(visit.channel.view, as_json)
 
 
 def _name(home: Home, given: str | None) -> str:

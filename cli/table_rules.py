@@ -17,9 +17,9 @@ from mentalpoker.table.rules import (
     Tournament,
     fewest_players,
     game_of,
-    mix_name,
     most_seats,
 )
+from mentalpoker.text.rules import mix_name
 
 _DEFAULT_LEVELS = Tournament(level_hands=20, level_minutes=15)
 _UNITS_PER_STACK = 100

@@ -12,13 +12,17 @@ from cli.errors import CheckFailed
 from games.text.wording import counted, listed
 from mentalpoker.storage.home import Home
 from mentalpoker.table.hand import TableHand
-from mentalpoker.table.hand_record import HandRecord
+from mentalpoker.table.hand_record import HandRecord, Outcome
 from mentalpoker.table.lasting_state import Seat
 from mentalpoker.table.names import skeleton
-from mentalpoker.table.rules import game_of, mix_name, short_id
+from mentalpoker.table.rules import game_of, short_id
 from mentalpoker.table.table import Table
+from mentalpoker.text.earlier_nights import doubt_text
+from mentalpoker.text.events import verdict_text
 from mentalpoker.text.histories import hand_text
 from mentalpoker.text.ledger import ledger_lines
+from mentalpoker.text.notices import notice, shown_cards
+from mentalpoker.text.rules import mix_name
 from mentalpoker.text.terminal import columns
 from mentalpoker.transcript.cross_check import (
     Comparison,
@@ -63,16 +67,19 @@ class Report:
 
     def _print(self, finding: Finding) -> None:
         if not isinstance(finding, HandRecord):
-            self._emit([finding.text], {"event": finding.kind, **finding.data})
+            told = notice(finding)
+            self._emit([told.text], {"event": told.kind, **told.data})
             return
-        self._outstanding += "outstanding" in finding.verdict
+        self._outstanding += finding.verdict.outcome is Outcome.KEYS_OUTSTANDING
         if self._brief:
             return
         deal = finding.deal
         if self._as_json:
             stacks = dict(zip(deal.names, finding.replay().stacks, strict=True))
             fields = {"event": "hand", "hand": deal.number, "game": game_of(deal.game).name}
-            self._emit([], fields | {"stacks": stacks, "verdict": finding.verdict or "unfinished"})
+            verdict = verdict_text(finding.verdict) or "unfinished"
+            fields |= {"stacks": stacks, "verdict": verdict, "outcome": finding.verdict.outcome}
+            self._emit([], fields | shown_cards(deal.names, finding.view(None)))
         else:
             self._emit([*hand_text(finding, self._folded), ""], {})
 
@@ -88,9 +95,9 @@ class Report:
             *["Its history differs from your own copy of this table."]
             * (ours is Comparison.DIFFERS),
             *name_conflicts(known, seats),
-            *(doubt.text for doubt in nights if doubt.is_conflict),
+            *(doubt_text(doubt) for doubt in nights if doubt.is_conflict),
         ]
-        warnings = [doubt.text for doubt in nights if not doubt.is_conflict]
+        warnings = [doubt_text(doubt) for doubt in nights if not doubt.is_conflict]
         founded = time.strftime("%Y-%m-%d %H:%M", time.localtime(state.rules.founded_at))
         scope = f"Hand {hand.deal.number} of table" if hand else "Table"
         lines = [
@@ -127,7 +134,7 @@ class Report:
         self, table: Table, seat: Seat, known: dict[str, set[bytes]], hand: TableHand | None
     ) -> list[str]:
         if hand and seat.id not in hand.signers:
-            note = "signed nothing in this hand, so his part in it is the others' word"
+            note = "signed nothing in this hand, so their part in it is the others' word"
         elif seat.owner is not None:
             note = f"{table.state.seat(seat.owner).name}'s bot"
         elif seat.key in known.get(skeleton(seat.name), ()):

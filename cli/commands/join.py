@@ -31,8 +31,8 @@ def command(invite: tuple[str, ...], watch: bool, **options: Any) -> None:
     from cli.advice import plain_errors
     from cli.errors import BadInput
     from cli.run_table import attend, make_visit
+    from mentalpoker.client.commands import Watch
     from mentalpoker.client.open import join
-    from mentalpoker.player.commands import Watch
 
     if watch and options["bot"]:
         raise BadInput("A watcher has no seat for a bot to play, so --watch cannot go with --bot.")

@@ -26,6 +26,7 @@ def command(
     from cli.advice import plain_errors
     from cli.errors import CheckFailed
     from mentalpoker.storage.home import Home, open_copy, reading
+    from mentalpoker.text.earlier_nights import doubt_text
     from mentalpoker.text.ledger import ledger_csv, ledger_lines, ledger_rows
     from mentalpoker.transcript.earlier_nights import doubts
 
@@ -43,6 +44,6 @@ def command(
     else:
         click.echo("\n".join(ledger_lines(state, value, known)))
     for warning in warnings:
-        click.echo(f"Warning: {warning.text}", err=True)
+        click.echo(f"Warning: {doubt_text(warning)}", err=True)
     if copy.fault:
         raise CheckFailed(f"This ledger stops at entry {state.index}, because {copy.fault}.")

@@ -20,7 +20,7 @@ def command(home: Path, as_json: bool) -> None:
 
     from cli.advice import plain_errors
     from mentalpoker.storage.home import Home
-    from mentalpoker.table.rules import mix_name
+    from mentalpoker.text.rules import mix_name
     from mentalpoker.text.terminal import columns
 
     with plain_errors():

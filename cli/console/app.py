@@ -42,8 +42,8 @@ from cli.console.model import Session
 from cli.console.printer import print_notice
 from games.actions import Raise
 from games.turns import BetTurn
+from mentalpoker.client.commands import Decide
 from mentalpoker.client.view import Phase, TableView
-from mentalpoker.player.commands import Decide
 from mentalpoker.text.terminal import MAX_CHAT, one_line
 
 # A button that has only just appeared under the pointer is not what the player aimed at.

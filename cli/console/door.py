@@ -1,8 +1,8 @@
 """The way out that every kind of console shares with Ctrl-C and a closing window."""
 
 from mentalpoker.client.channel import Channel
+from mentalpoker.client.commands import Leave
 from mentalpoker.client.view import TableView
-from mentalpoker.table.messages import Leave
 
 ALL_IN_RISK = "Ctrl-C again stops the program at once, which can cost you the pot of your all-in."
 

@@ -10,11 +10,7 @@ from games.slots import Audience, CardView
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, Turn
 from games.view import HandView, Status
 from games.view import SeatView as HandSeat
-from mentalpoker.client.view import Phase, PollView, SeatView, TableView
-from mentalpoker.table.duties import REASONS
-from mentalpoker.table.messages import Task
-
-GONE = ("left", "removed", "ejected")
+from mentalpoker.client.view import Phase, PollView, SeatView, TableView, Task
 
 
 def my_seat(view: TableView) -> SeatView | None:
@@ -58,7 +54,7 @@ def is_practice(view: TableView) -> bool:
 
 def awaits(view: TableView, seat: SeatView, task: Task) -> bool:
     wait = view.wait
-    return wait is not None and wait.reason == REASONS[task] and seat.name in wait.names
+    return wait is not None and wait.reason == task and seat.name in wait.names
 
 
 def my_turn(view: TableView) -> Turn | None:

@@ -27,11 +27,23 @@ from games.format.library import find_game, save_game
 from games.format.loader import GameError
 from games.turns import BetTurn, ShowTurn, is_legal
 from mentalpoker.client.channel import Channel
+from mentalpoker.client.commands import (
+    AcceptTerms,
+    ChangeGame,
+    Choose,
+    Command,
+    DealNow,
+    Decide,
+    Leave,
+    LeaveAfterHand,
+    Propose,
+    Recall,
+    Sit,
+    Vote,
+)
 from mentalpoker.client.game_choice import find_mix
-from mentalpoker.client.view import Phase, TableView, Wait
-from mentalpoker.notice import Notice
-from mentalpoker.player.commands import Command, DealNow, Decide, LeaveAfterHand, Recall, Sit
-from mentalpoker.table.messages import ChangeGame, Choose, Leave, Propose, Vote
+from mentalpoker.client.view import Holdup, Phase, TableView, Wait
+from mentalpoker.text.notices import Notice, notices
 from mentalpoker.text.terminal import one_line
 
 LOG_LINES = 3000
@@ -65,9 +77,9 @@ class Session:
 
     def refresh(self) -> list[Notice]:
         """Takes the table's newest view. Returns the notices since the last call."""
-        view, notices = self.channel.take()
+        view, events = self.channel.take()
         before = self.view.turn
-        for notice in notices:
+        for notice in notices(events):
             self._note(notice)
             if notice.kind == "refused":
                 self.reply, self._answered = notice, None
@@ -76,7 +88,7 @@ class Session:
         if self.view.turn != before and self.reply and self.reply.kind != "refused":
             self.reply = None
         if view.paused_by and not view.stalled:
-            self._pause = self._pause or Wait((view.paused_by,), "to go on", time.monotonic(), None)
+            self._pause = self._pause or Wait((view.paused_by,), Holdup.PAUSE, time.monotonic())
             self.view = replace(self.view, wait=self._pause)
         else:
             self._pause = None
@@ -288,6 +300,8 @@ def _changed(seen: TableView, now: TableView, intent: Intent) -> bool:
     if isinstance(intent.effect, Vote):
         poll = facts.open_poll(seen)
         return poll is None or poll.id != intent.effect.poll
+    if isinstance(intent.effect, AcceptTerms):
+        return seen.new_terms != now.new_terms
     if not isinstance(intent.effect, Decide | Advance):
         return False
     if seen.turn is not None:

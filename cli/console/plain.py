@@ -21,7 +21,7 @@ from cli.console.script import Script
 from games.text.choices import choices_text
 from games.turns import Turn
 from mentalpoker.client.view import Phase
-from mentalpoker.notice import Notice
+from mentalpoker.text.notices import Notice
 
 _LONGEST_LINE = 65_536
 _LONG_WAIT_SECONDS = 5

@@ -6,7 +6,7 @@ import threading
 from cli.console import facts
 from cli.console.door import Door
 from mentalpoker.client.view import Phase, TableView
-from mentalpoker.notice import Notice
+from mentalpoker.text.notices import Notice, for_scripts, notices
 from mentalpoker.text.terminal import one_line
 
 # Windows delivers Ctrl-C only between waits.
@@ -16,7 +16,10 @@ _LONGEST_LINE = 4000
 
 def print_notice(notice: Notice, as_json: bool) -> None:
     if as_json:
-        line = json.dumps({"event": notice.kind, **notice.data, "text": notice.text})
+        fields = (
+            {"event": each.kind, **each.data, "text": each.text} for each in for_scripts(notice)
+        )
+        line = "\n".join(map(json.dumps, fields))
     elif notice.kind == "chat":
         # No name and no message of the table's starts with a bracket.
         line = f"[chat] {notice.data['name']}: {one_line(notice.text)}"
@@ -32,7 +35,7 @@ def print_line(line: str) -> None:
 def print_farewell(view: TableView, as_json: bool) -> None:
     """How to come back, and last of all the ledger."""
     me, is_closed = facts.my_seat(view), view.phase is Phase.CLOSED
-    if me and not (is_closed or me.status in facts.GONE or facts.is_practice(view) or as_json):
+    if me and not (is_closed or me.status.is_gone or facts.is_practice(view) or as_json):
         kept = "Your seat is kept. To come back"
         state = "Closed on this machine. To reopen it" if view.closed_here else kept
         print_line(f"\n{state}: mentalpoker resume {view.table}")
@@ -57,8 +60,8 @@ def follow(door: Door, as_json: bool) -> None:
         try:
             woken.clear()
             finished = channel.finished
-            view, notices = channel.take()
-            for notice in notices:
+            view, events = channel.take()
+            for notice in notices(events):
                 print_notice(notice, as_json)
             if finished:
                 return

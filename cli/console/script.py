@@ -3,10 +3,10 @@
 from cli.console import facts
 from cli.console.input import parser
 from cli.console.model import Session
-from mentalpoker.client.view import Phase, TableView
-from mentalpoker.player.commands import Sit
+from mentalpoker.client.commands import Sit
+from mentalpoker.client.view import Phase, SeatStatus, TableView
 
-_NEVER_DEALT = ("broke", "eliminated", "removed", "ejected")
+_NEVER_DEALT = (SeatStatus.BROKE, SeatStatus.ELIMINATED, SeatStatus.REMOVED, SeatStatus.EJECTED)
 
 
 class Script:
@@ -95,10 +95,10 @@ def _deals_unasked(view: TableView) -> bool:
         return True
     if view.leaves_after_hand and not view.stalled:
         return True
-    if me is None or me.status != "playing":
+    if me is None or me.status is not SeatStatus.PLAYING:
         return False
     if facts.must_choose(view) or view.new_terms or view.stalled or view.paused_by:
         return False
     if view.phase is Phase.LOBBY:
         return bool(view.polls or (view.rules and view.rules.players))
-    return facts.in_hand(view) or sum(seat.status == "playing" for seat in view.seats) > 1
+    return facts.in_hand(view) or sum(seat.status is SeatStatus.PLAYING for seat in view.seats) > 1

@@ -9,13 +9,13 @@ from cli.console.input import leaving
 from cli.console.model import Session
 from games.text.choices import choices_text
 from games.text.wording import counted, listed
-from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, ShowTurn, Turn
-from mentalpoker.client.view import Phase, TableView, Wait
-from mentalpoker.table.duties import REASONS
-from mentalpoker.table.messages import Task
+from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, Turn
+from mentalpoker.client.view import Phase, SeatStatus, TableView, Task, Wait
+from mentalpoker.text.events import sentence
+from mentalpoker.text.waiting import consequence_text, wait_text
 
 # Being ready includes everyone's look at the last result.
-_USUAL_SECONDS = {REASONS[Task.KEYS]: 1, REASONS[Task.DECK_PASS]: 1, REASONS[Task.READY]: 7}
+_USUAL_SECONDS: dict[object, int] = {Task.KEYS: 1, Task.DECK_PASS: 1, Task.READY: 7}
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,13 @@ def duration(seconds: float) -> str:
     return f"{whole}s" if whole < 100 else f"{whole // 60}m{whole % 60:02}s"
 
 
-def clock_text(wait: Wait | None, now: float) -> str:
+def clock_text(wait: Wait | None, now: float, brief: bool = False) -> str:
     if wait is None:
         return ""
     if wait.deadline is None:
         return f"{duration(now - wait.since)} so far" if now - wait.since >= 3 else ""
     left = f"{duration(wait.deadline - now)} left"
-    return f"{left}, then {wait.consequence}" if wait.consequence else left
+    return f"{left}, then {consequence_text(wait)}" if wait.consequence and not brief else left
 
 
 def shown_wait(view: TableView, now: float) -> Wait | None:
@@ -70,7 +70,7 @@ def status_text(session: Session, now: float) -> str:
     if view.phase is Phase.CATCHING_UP:
         return f"Catching up with the table: {counted(view.catching_up, 'record')} read."
     if view.stalled:
-        return view.stalled
+        return sentence(view.stalled)
     if view.paused_by:
         return f"Paused by {view.paused_by}. Anyone may type resume."
     if turn := facts.my_turn(view):
@@ -82,29 +82,11 @@ def status_text(session: Session, now: float) -> str:
     if view.phase is Phase.LOBBY or view.may_sit or view.outside:
         return _lobby_status(view)
     if wait := shown_wait(view, now):
-        return _waiting(view, wait)
+        me, turn = facts.my_seat(view), view.hand.view.turn if view.hand else None
+        return wait_text(wait, me.name if me else None, turn)
     if view.phase is Phase.HAND:
         return "Dealing."
     return "Shuffling together." if view.shuffling else "The next hand is coming."
-
-
-def _waiting(view: TableView, wait: Wait) -> str:
-    me = facts.my_seat(view)
-    names = ["you" if me and name == me.name else name for name in wait.names]
-    if len(names) > 3:
-        names[2:] = [f"{len(names) - 2} others"]
-    reason = wait.reason
-    if view.hand is not None and reason == REASONS[Task.DECIDE]:
-        reason = _ACTS.get(type(view.hand.view.turn), reason)
-    return f"Waiting for {listed(names)} {reason}."
-
-
-_ACTS: dict[type, str] = {
-    DiscardTurn: "to discard",
-    ExposeTurn: "to turn up a card",
-    OfferTurn: "to pay or decline",
-    ShowTurn: "to show or muck",
-}
 
 
 def _lobby_status(view: TableView) -> str:
@@ -150,7 +132,7 @@ def banners(session: Session) -> list[str]:
     if view.choosing and not facts.must_choose(view):
         lines.append("You deal next. To choose now, type game and a name; games lists them.")
     if view.new_terms:
-        lines.append(f"Next: {view.new_terms}. Type ok to play, or sit out.")
+        lines.append(f"Next: {view.new_terms_text}. Type ok to play, or sit out.")
     if me is not None and me.status in _CONDITIONS and not (facts.in_hand(view) or me.may_buy):
         lines.append(_CONDITIONS[me.status])
     return lines
@@ -167,11 +149,11 @@ def _pots_aside(view: TableView) -> list[str]:
 
 
 _CONDITIONS = {
-    "sitting out": "You are sitting out. Type back to be dealt in.",
-    "watching": "You are watching. Type back to take a seat again.",
-    "broke": "You are out of chips.",
-    "eliminated": "You are out of the tournament, and may watch to the end.",
-    "removed": "The table has voted you out.",
+    SeatStatus.SITTING_OUT: "You are sitting out. Type back to be dealt in.",
+    SeatStatus.WATCHING: "You are watching. Type back to take a seat again.",
+    SeatStatus.BROKE: "You are out of chips.",
+    SeatStatus.ELIMINATED: "You are out of the tournament, and may watch to the end.",
+    SeatStatus.REMOVED: "The table has voted you out.",
 }
 
 
@@ -254,9 +236,9 @@ def _asked_buttons(view: TableView) -> list[Button]:
         row.append(Button("resume", ""))
     if view.new_terms:
         row += [Button("ok", "Deal me in"), Button("rules", ""), Button("sit out", "")]
-    if me and (me.may_buy or (me.status == "broke" and view.rules and view.rules.rebuys)):
+    if me and (me.may_buy or (me.status is SeatStatus.BROKE and view.rules and view.rules.rebuys)):
         row.append(Button("rebuy", "Buy more chips"))
-    if me and me.status in ("sitting out", "watching"):
+    if me and me.status in (SeatStatus.SITTING_OUT, SeatStatus.WATCHING):
         row.append(Button("back", "Deal me in"))
     return row
 

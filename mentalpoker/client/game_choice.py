@@ -10,6 +10,7 @@ from games.format.errors import refusal
 from games.format.library import bundled_game, bundled_names, find_game
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.rules import MAX_MIX, Mix, Order, check_mix
+from mentalpoker.text.refusals import refusal_text
 
 _HORSE = ("limit-holdem", "omaha-hi-lo", "razz", "seven-card-stud", "stud-hi-lo")
 ROTATIONS = {"horse": _HORSE, "eightgame": ("2-7-triple-draw", *_HORSE, "holdem", "omaha")}
@@ -40,5 +41,5 @@ def find_mix(spec: str, own_folder: Path, unit: int = 0) -> Mix:
     try:
         check_mix(mix)
     except Refused as error:
-        raise refusal(str(error), "Choose another.") from None
+        raise refusal(refusal_text(error.refusal), "Choose another.") from None
     return mix

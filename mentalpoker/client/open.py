@@ -16,6 +16,7 @@ from mentalpoker.storage.home import Home, HomeError
 from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table.first_entry import write_rules
 from mentalpoker.table.rules import Rules
+from mentalpoker.text.earlier_nights import doubt_text
 from mentalpoker.transcript.earlier_nights import doubts
 from netmesh.identity import Identity
 from netmesh.links.invite import SECRET_BYTES, Invite
@@ -81,21 +82,21 @@ async def _attend(
             async with open_node(identity, disk, visit.network, *access, invite) as node:
                 store.save("key", identity.key)
                 store.save("used_at", time.time_ns())
-                session = Runner(
+                runner = Runner(
                     identity.key,
                     node,
                     disk,
                     visit.checker or ProofChecker(standard_group()),
                     visit.settings,
                     visit.channel,
-                    lambda rules: [each.text for each in doubts(home, table_id, rules)],
+                    lambda rules: [doubt_text(each) for each in doubts(home, table_id, rules)],
                 )
                 if on_open:
                     on_open(node)
                 try:
-                    await session.run()
+                    await runner.run()
                 finally:
-                    is_worth_keeping |= session.player.took_part
+                    is_worth_keeping |= runner.player.took_part
     finally:
         # A table that we never got into would only hide the latest real one.
         if not is_worth_keeping:

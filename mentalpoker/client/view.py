@@ -1,14 +1,20 @@
-"""Immutable snapshots of what one player may see, for consoles."""
+"""Immutable snapshots of what one player may see, and the types that a front end reads in them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, StrEnum
 
 from games.cards import Card
 from games.rules.model import Game
 from games.view import HandView
 from mentalpoker.player.commands import Prefer
-from mentalpoker.table.rules import Mix, Rules
+from mentalpoker.player.events import Warned
+from mentalpoker.player.waiting import Holdup, Wait
+from mentalpoker.table.events import HandNote
+from mentalpoker.table.hand_record import Outcome, Verdict
+from mentalpoker.table.lasting_state import Statistics
+from mentalpoker.table.messages import Task, Terms
+from mentalpoker.table.rules import MAX_CHIPS, Mix, Order, Rules, fits
 
 
 class Phase(Enum):
@@ -19,6 +25,22 @@ class Phase(Enum):
     CLOSED = "closed"
 
 
+class SeatStatus(StrEnum):
+    PLAYING = "playing"
+    SITTING_OUT = "sitting out"
+    BROKE = "broke"
+    WATCHING = "watching"
+    AWAY = "away"
+    ELIMINATED = "eliminated"
+    LEFT = "left"
+    REMOVED = "removed"
+    EJECTED = "ejected"
+
+    @property
+    def is_gone(self) -> bool:
+        return self in (SeatStatus.LEFT, SeatStatus.REMOVED, SeatStatus.EJECTED)
+
+
 @dataclass(frozen=True)
 class SeatView:
     id: int
@@ -27,7 +49,7 @@ class SeatView:
     place: int | None  # clockwise from 0; None for someone who stood up or left
     stack: int  # as the ledger has it; the hand's own view has the running figure
     bought: int
-    status: str  # playing, sitting out, broke, watching, away, left, removed, ejected, eliminated
+    status: SeatStatus
     owner: str | None = None  # whose bot this is
     mine: bool = False  # this player, or a seat that he runs
     route: str = ""  # how we reach him; empty for ourselves and for someone we cannot reach
@@ -35,11 +57,7 @@ class SeatView:
     time_bank: int = 0
     may_buy: int = 0  # in place of a pot that was set aside, even with no rebuys
     finish: int = 0  # place in a tournament, once known
-    hands: int = 0
-    voluntarily_in: int = 0
-    raised: int = 0
-    showdowns: int = 0
-    showdowns_won: int = 0
+    statistics: Statistics = field(default_factory=Statistics)
 
 
 @dataclass(frozen=True)
@@ -50,9 +68,9 @@ class PlayedHand:
     seats: tuple[int, ...]
     names: tuple[str, ...]
     view: HandView
-    started_at: int = 0  # seconds since 1970, for display
-    verdict: str = ""  # once it is over: "verified", or whose keys are outstanding
-    notes: tuple[str, ...] = ()  # such as a new deck in mid-hand
+    started_at: int  # seconds since 1970, for display
+    verdict: Verdict
+    notes: tuple[HandNote, ...] = ()  # such as a new deck in mid-hand
     shown: Mapping[int, Card] = field(default_factory=dict)  # by slot: shown after the hand
     # By slot: every card that the key reveal opened, folded ones too. Display only on request.
     revealed: Mapping[int, Card] = field(default_factory=dict)
@@ -61,17 +79,6 @@ class PlayedHand:
     @property
     def over(self) -> bool:
         return self.view.over or self.set_aside
-
-
-@dataclass(frozen=True)
-class Wait:
-    """Who the table is waiting for, why, and for how long. Times are `time.monotonic()`."""
-
-    names: tuple[str, ...]
-    reason: str  # completes "Waiting for ann ...", as in "to act" or "to reconnect"
-    since: float
-    deadline: float | None  # None: no clock is running
-    consequence: str = ""  # what the deadline brings, as in "ann forfeits the hand"
 
 
 @dataclass(frozen=True)
@@ -124,6 +131,7 @@ class TableView:
     invite: str = ""
     spoken_code: str = ""  # for `join HOST:PORT`
     addresses: tuple[str, ...] = ()
+    mapping_problem: str = ""  # why the router opened no port for us, if we asked it to
     sequencer: str = ""
     places: int = 0  # how many there are around the table
     seats: tuple[SeatView, ...] = ()  # everyone who has sat
@@ -138,13 +146,14 @@ class TableView:
     hand: PlayedHand | None = None  # stays after it is over, until the next deal
     turn: bytes | None = None  # set while `hand.view`'s turn is mine to answer
     choosing: bool = False  # I am the next dealer and may send `Choose`
-    new_terms: str = ""  # a game or stakes that I must accept before I am dealt in
+    new_terms: Terms | None = None  # a game or stakes that I must accept before I am dealt in
+    new_terms_text: str = ""
     wait: Wait | None = None
     shuffling: tuple[int, int] | None = None  # passes done and needed, when play waits for them
     catching_up: int = 0  # entries applied so far
     polls: tuple[PollView, ...] = ()
     paused_by: str = ""
-    stalled: str = ""  # why the log cannot commit; `CloseHere` is allowed then
+    stalled: Warned | None = None  # why the log cannot commit; `CloseHere` is allowed then
     closed_here: bool = False  # by `CloseHere`
     pots_aside: tuple[PotAside, ...] = ()
     preferences: Prefer = field(default_factory=Prefer)

@@ -1,143 +1,134 @@
-"""What a player's program does unasked: keeping the others' time, coming back, a bot's manners."""
+"""What a player's program does unasked: coming back, and voting and rebuying for a bot."""
 
-from games.text.wording import listed
-from mentalpoker.player.clocks import SILENT_SECONDS
-from mentalpoker.player.peer import Peer
-from mentalpoker.table import seats
+from mentalpoker.player.clocks import SILENT_SECONDS, Clocks
+from mentalpoker.player.consent import Consent
+from mentalpoker.player.event_filter import EventFilter
+from mentalpoker.player.events import Problem, Warned
+from mentalpoker.player.outbox import Outbox
+from mentalpoker.player.settings import RunSettings
+from mentalpoker.player.viewpoint import Viewpoint
+from mentalpoker.table import messages as m
+from mentalpoker.table import tournament
 from mentalpoker.table.lasting_state import Seat, Standing
-from mentalpoker.table.messages import (
-    Adjourn,
-    Admission,
-    Back,
-    BuyChips,
-    Overdue,
-    Pause,
-    Propose,
-    RemoveBot,
-    StandUp,
-    Start,
-    Unattended,
-    Vote,
-)
 from mentalpoker.table.rules import MAX_CHIPS, fewest_players
-from mentalpoker.table.votes import electorate
+from mentalpoker.table.state import TableState
+from mentalpoker.table.votes import may_still_vote
 
 LONGEST_PAUSE_SECONDS = 600.0  # where no other person is there to end it
 _JOINING_SECONDS = 30.0
 # An unattended seat helps the evening along, and stays out of votes on chips, games and people.
-_HARMLESS = Start | Admission | Adjourn
+_HARMLESS = m.Start | m.Admission | m.Adjourn
 
 
-def keep_time(peer: Peer) -> None:
-    state = peer.state
-    if peer.key not in state.members:
-        return
-    for duty in state.duties.values():
-        if duty in peer.stated or state.seat(duty.seat).key == peer.key:
-            continue
-        if peer.has_run_out(peer.clocks.left_to_overdue(state, duty)):
-            peer.stated.add(duty)
-            peer.send(Overdue(duty.seat, duty.task), duty.turn)
+class Autopilot:
+    def __init__(
+        self,
+        here: Viewpoint,
+        settings: RunSettings,
+        consent: Consent,
+        outbox: Outbox,
+        clocks: Clocks,
+        events: EventFilter,
+    ) -> None:
+        self._here, self._settings, self._consent = here, settings, consent
+        self._outbox, self._clocks, self._events = outbox, clocks, events
+        self._is_unattended = settings.strategy is not None
+        self._kept_out: dict[bytes, float] = {}  # seated keys that are no members, and since when
+
+    def step(self) -> None:
+        if seat := self._here.seat:
+            if not self._here.state.lasting.closed:
+                self._say_who_plays(seat)
+                self._come_back()
+            self._mind_bots(seat)
+        self._watch_members()
+
+    def _say_who_plays(self, seat: Seat) -> None:
+        is_news = seat.unattended != self._is_unattended and not self._outbox.has(m.Unattended)
+        if is_news and self._here.state.version.codec.knows(m.Unattended):
+            self._outbox.send(m.Unattended(self._is_unattended))
+
+    def _come_back(self) -> None:
+        missed = any(seat.away or seat.stalled for seat in self._here.seats if not seat.is_gone)
+        if (missed or self._has_to_enter()) and not self._outbox.has(m.Back):
+            self._outbox.send(m.Back())
+
+    def _has_to_enter(self) -> bool:
+        """So that we post like everyone else, even if we sit out a tournament's first hands."""
+        here, state = self._here, self._here.state
+        if not state.is_signed_tournament or not tournament.may_enter(state, here.key):
+            return False
+        agrees = self._is_unattended or self._consent.covers_mix(state.lasting.mix)
+        return agrees and any(seat.place is not None and not seat.entered for seat in here.seats)
+
+    def _watch_members(self) -> None:
+        """A majority that keeps new players out of the log stays a majority, and nothing shows."""
+        here, state, clocks = self._here, self._here.state, self._clocks
+        is_watching = here.status.can_commit and here.key in state.members
+        kept_out = (state.wanted_members - state.members) & here.status.heard if is_watching else ()
+        self._kept_out = {key: self._kept_out.get(key, clocks.now) for key in kept_out}
+        late = [key for key, at in self._kept_out.items() if clocks.is_time(at + _JOINING_SECONDS)]
+        if late:
+            names = tuple(sorted(map(state.name_of, late)))
+            self._events.warn_once(Warned(Problem.KEPT_OUT, names))
+
+    def _mind_bots(self, seat: Seat) -> None:
+        state, outbox = self._here.state, self._outbox
+        if self._is_unattended and not self._settings.agreeable:
+            self._end_abandoned_pause()
+        is_busy = outbox.has((m.Vote, m.Propose, m.BuyChips, m.StandUp))
+        if state.lasting.closing or is_busy or not outbox.may_request():
+            return
+        for bot in self._here.seats[1:]:
+            if _is_broke(state, bot) and not outbox.has(m.RemoveBot):
+                outbox.send(m.RemoveBot(bot.id))
+        if self._is_unattended:
+            self._vote(seat)
+            self._keep_things_moving(seat)
+
+    def _end_abandoned_pause(self) -> None:
+        state, clocks, heard = self._here.state, self._clocks, self._here.status.heard
+        if state.lasting.paused_by is None or self._outbox.has(m.Pause):
+            return
+        pauser = state.seat(state.lasting.paused_by)
+        present = [seat for seat in state.people if seat.key in heard and not seat.away]
+        others = [seat for seat in present if seat is not pauser and not seat.is_gone]
+        left = LONGEST_PAUSE_SECONDS - clocks.paused
+        if state.version.codec.knows(m.Unattended) and not all(seat.unattended for seat in others):
+            left += 2 * LONGEST_PAUSE_SECONDS  # they should end it, but may be in on it
+        elif pauser not in present:
+            patience = max(state.rules.grace, SILENT_SECONDS)
+            left = 0 if pauser.away else patience - clocks.silence(pauser.key)
+        if clocks.is_time(clocks.now + left):
+            self._outbox.send(m.Pause(False))
+
+    def _vote(self, seat: Seat) -> None:
+        state = self._here.state
+        for poll in state.lasting.polls:
+            agrees = self._settings.agreeable or isinstance(poll.motion, _HARMLESS)
+            if agrees and may_still_vote(state, poll, seat):
+                self._outbox.send(m.Vote(poll.id, True))
+
+    def _keep_things_moving(self, seat: Seat) -> None:
+        state, lasting, send = self._here.state, self._here.state.lasting, self._outbox.send
+        enough = sum(
+            each.standing <= Standing.SITTING_OUT
+            and bool(each.stack or each.may_buy or state.rules.rebuys)
+            for each in lasting.seats
+        ) >= fewest_players(lasting.mix)
+        if seat.may_buy and not seat.wants_chips:
+            send(m.BuyChips(min(seat.may_buy, MAX_CHIPS)))
+        elif _is_broke(state, seat):
+            send(m.BuyChips() if self._settings.agreeable and state.rules.rebuys else m.StandUp())
+        elif any(isinstance(poll.motion, m.Start | m.Adjourn) for poll in lasting.polls):
+            return
+        elif not lasting.started and enough and not state.rules.players and seat.id == 0:
+            send(m.Propose(m.Start()))
+        elif lasting.started and not enough and not state.running and seat.stack:
+            send(m.Propose(m.Adjourn()))
 
 
-def come_back(peer: Peer) -> None:
-    missed = any(seat.away or seat.stalled for seat in peer.seats if not seat.is_gone)
-    is_due = missed or _has_to_enter(peer)
-    if is_due and peer.seat and not peer.state.lasting.closed and not peer.post.has(Back):
-        peer.send(Back())
-
-
-def say_who_plays(peer: Peer) -> None:
-    seat, state, unattended = peer.seat, peer.state, peer.settings.strategy is not None
-    is_news = seat is not None and seat.unattended != unattended and not state.lasting.closed
-    if is_news and state.version.codec.knows(Unattended) and not peer.post.has(Unattended):
-        peer.send(Unattended(unattended))
-
-
-def watch_members(peer: Peer) -> None:
-    """A majority that keeps new players out of the log stays a majority, unseen on the roster."""
-    state = peer.state
-    kept_out = (state.wanted_members - state.members) & peer.status.heard
-    if not (kept_out and peer.status.can_commit and peer.key in state.members):
-        peer.kept_out = {}
-        return
-    peer.kept_out = {key: peer.kept_out.get(key, peer.now) for key in kept_out}
-    if late := [k for k, since in peer.kept_out.items() if peer.is_time(since + _JOINING_SECONDS)]:
-        names = listed(sorted(state.seats_of(key)[0].name for key in late))
-        peer.warn_once(f"Until the table takes {names} in, they do not count in its majority.")
-
-
-def mind_bots(peer: Peer) -> None:
-    seat, state = peer.seat, peer.state
-    if seat is None:
-        return
-    if peer.settings.strategy is not None and not peer.settings.agreeable:
-        _end_abandoned_pause(peer)
-    is_busy = peer.post.has((Vote, Propose, BuyChips, StandUp))
-    if state.lasting.closing or is_busy or not peer.may_request():
-        return
-    for bot in peer.seats[1:]:
-        if _is_broke(peer, bot) and not peer.post.has(RemoveBot):
-            peer.send(RemoveBot(bot.id))
-    if peer.settings.strategy is not None:
-        _vote(peer, seat)
-        _keep_things_moving(peer, seat)
-
-
-def _has_to_enter(peer: Peer) -> bool:
-    """So that he posts like everyone else, even if he sits out the first hands."""
-    state = peer.state
-    if not state.is_signed_tournament or not seats.may_enter(state, peer.key):
-        return False
-    agrees = peer.settings.strategy is not None or peer.profile.accepts_mix(state.lasting.mix)
-    return agrees and any(s.place is not None and not s.entered for s in peer.seats)
-
-
-def _end_abandoned_pause(peer: Peer) -> None:
-    state, pauser = peer.state, peer.state.lasting.paused_by
-    if pauser is None or peer.post.has(Pause):
-        return
-    is_here = {s.id: s.key in peer.status.heard and not s.away for s in state.people}
-    others = [s for s in state.people if s.id != pauser and is_here[s.id] and not s.is_gone]
-    left = LONGEST_PAUSE_SECONDS - peer.clocks.paused
-    if state.version.codec.knows(Unattended) and not all(seat.unattended for seat in others):
-        left += 2 * LONGEST_PAUSE_SECONDS  # it is theirs to end, but they may be his partners
-    elif not is_here[pauser]:
-        silence = peer.clocks.silence(state.seat(pauser).key)
-        left = 0 if state.seat(pauser).away else max(state.rules.grace, SILENT_SECONDS) - silence
-    if peer.is_time(peer.now + left):
-        peer.send(Pause(False))
-
-
-def _is_broke(peer: Peer, seat: Seat) -> bool:
-    state = peer.state
-    has_hopes = any(seat.id in aside.seats and not aside.shares for aside in state.lasting.asides)
+def _is_broke(state: TableState, seat: Seat) -> bool:
+    has_hopes = any(seat.id in pot.seats and not pot.shares for pot in state.lasting.asides)
     is_out = not seat.stack and seat.standing is Standing.PLAYING and not has_hopes
     return state.rules.tournament is None and is_out
-
-
-def _vote(peer: Peer, seat: Seat) -> None:
-    for poll in peer.state.lasting.polls:
-        agrees = peer.settings.agreeable or isinstance(poll.motion, _HARMLESS)
-        is_unanswered = agrees and seat.id not in poll.yes + poll.no
-        if is_unanswered and seat.id in electorate(peer.state, poll.motion).seats:
-            peer.send(Vote(poll.id, True))
-
-
-def _keep_things_moving(peer: Peer, seat: Seat) -> None:
-    state, lasting = peer.state, peer.state.lasting
-    enough = sum(
-        each.standing <= Standing.SITTING_OUT
-        and bool(each.stack or each.may_buy or state.rules.rebuys)
-        for each in lasting.seats
-    ) >= fewest_players(lasting.mix)
-    if seat.may_buy and not seat.wants_chips:
-        peer.send(BuyChips(min(seat.may_buy, MAX_CHIPS)))
-    elif _is_broke(peer, seat):
-        peer.send(BuyChips() if peer.settings.agreeable and state.rules.rebuys else StandUp())
-    elif any(isinstance(poll.motion, Start | Adjourn) for poll in lasting.polls):
-        return
-    elif not lasting.started and enough and not state.rules.players and seat.id == 0:
-        peer.send(Propose(Start()))
-    elif lasting.started and not enough and not state.running and seat.stack:
-        peer.send(Propose(Adjourn()))

@@ -1,10 +1,10 @@
-"""What someone with the invite is told until he is admitted: the rules, the roster and his answer.
+"""What someone with the invite is told until they are admitted: rules, roster and their answer.
 
-He cannot check any of it, and need not: he signs for no hand before he has read the log itself.
+They cannot check any of it, and need not: they sign for no hand before reading the log itself.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated
@@ -13,13 +13,13 @@ from msgspec import Meta, Struct
 
 from mentalpoker.table.checkpoint import check_lasting_state
 from mentalpoker.table.errors import Refused
+from mentalpoker.table.events import EarlierVote
 from mentalpoker.table.lasting_state import LastingState, Seat, Standing, Watcher
 from mentalpoker.table.messages import Admission, Place
 from mentalpoker.table.rules import Count, Digest, Mix, Name
 from mentalpoker.table.state import AdmissionAnswer, TableState
 from mentalpoker.table.votes import MAX_REMEMBERED
 from mentalpoker.table.watchers import MAX_WATCHERS
-from mentalpoker.text.terminal import one_line
 from netmesh.chain.events import Briefing
 from netmesh.wire import decode, encode
 
@@ -40,22 +40,39 @@ class _Board(Struct, frozen=True, array_like=True):
     mix: Mix
     seats: tuple[_Row, ...]
     watchers: Annotated[tuple[Watcher, ...], Meta(max_length=MAX_WATCHERS)]
-    passed: Annotated[tuple[str, ...], Meta(max_length=MAX_REMEMBERED)]
+    passed: Annotated[tuple[EarlierVote | str, ...], Meta(max_length=MAX_REMEMBERED)]
     hands: Count
     closing: bool
     is_voting: bool  # on his request
-    knock: AdmissionAnswer | None
+    answer: AdmissionAnswer | None
 
 
 @dataclass(frozen=True)
-class Doorstep:
+class Briefed:
     state: TableState  # of a table with that roster and no hand
     missing: tuple[int, ...]
     is_voting: bool
     answer: AdmissionAnswer | None  # a refusal that most of those who brief us agree on
 
 
-def briefing(state: TableState, key: bytes, missing: Sequence[int]) -> bytes:
+class Briefer:
+    """Keeps each outsider's briefing up to date, for as long as we have a seat."""
+
+    def __init__(self, key: bytes, send: Callable[[bytes, bytes], None]) -> None:
+        self._key, self._send = key, send
+        self._sent: dict[bytes, bytes] = {}
+
+    def step(self, state: TableState, outsiders: Iterable[bytes], missing: Sequence[int]) -> None:
+        before, self._sent = self._sent, {}
+        for key in sorted(outsiders) if state.seats_of(self._key) else ():
+            if any(seat.is_gone and not seat.read_until for seat in state.seats_of(key)[:1]):
+                continue  # they have just left, and are only a moment behind
+            data = self._sent[key] = write(state, key, missing)
+            if data != before.get(key):
+                self._send(key, data)
+
+
+def write(state: TableState, key: bytes, missing: Sequence[int]) -> bytes:
     lasting = state.lasting
     rows = tuple(
         _Row(
@@ -65,12 +82,12 @@ def briefing(state: TableState, key: bytes, missing: Sequence[int]) -> bytes:
     )
     is_voting = any(isinstance(p.motion, Admission) and p.proposer == key for p in lasting.polls)
     notes = tuple(lasting.watchers), tuple(lasting.passed), lasting.hands, lasting.closing
-    return encode(_Board(lasting.mix, rows, *notes, is_voting, state.knocks.get(key)))
+    return encode(_Board(lasting.mix, rows, *notes, is_voting, state.admissions.get(key)))
 
 
 def read(
     own: TableState, briefings: Sequence[Briefing], has_room: Callable[[TableState], bool]
-) -> Doorstep | None:
+) -> Briefed | None:
     """`own` is our table as far as we may read it.
 
     Anyone can brief us under many keys, so while anyone says that there is hope, we go by that.
@@ -82,26 +99,26 @@ def read(
     boards.sort(key=lambda b: (backers[b[0].data], b[0].sender in own.members), reverse=True)
     distinct = {each.data: board for each, board in boards}.values()
     known = own.table_id, own.checker, own.version, own.rules
-    views = [(board, TableState(*known, _lobby(board), frozenset())) for board in distinct]
+    views = [(board, TableState(*known, _lasting_state(board), frozenset())) for board in distinct]
     board, state = next((view for view in views if has_room(view[1])), views[0])
-    knocks = Counter(board.knock for _, board in boards if board.knock and board.knock.refusal)
-    answer = next((knock for knock, count in knocks.items() if 2 * count > len(boards)), None)
+    answers = Counter(board.answer for _, board in boards if board.answer and board.answer.refusal)
+    answer = next((each for each, count in answers.items() if 2 * count > len(boards)), None)
     is_voting = any(board.is_voting for _, board in boards)
     missing = tuple(seat for seat, row in enumerate(board.seats) if row.is_missing)
-    return Doorstep(state, missing, is_voting, None if is_voting else answer)
+    return Briefed(state, missing, is_voting, None if is_voting else answer)
 
 
 @lru_cache(maxsize=16)
 def _checked(data: bytes) -> _Board | None:
     try:
         board = decode(data, _Board)
-        check_lasting_state(_lobby(board))
+        check_lasting_state(_lasting_state(board))
     except (ValueError, Refused):
         return None
     return board
 
 
-def _lobby(board: _Board) -> LastingState:
+def _lasting_state(board: _Board) -> LastingState:
     seats = [
         Seat(seat, r.key, r.name, b"", r.owner, r.place, r.stack, r.bought, r.standing, r.away)
         for seat, r in enumerate(board.seats)
@@ -113,5 +130,5 @@ def _lobby(board: _Board) -> LastingState:
         closing=board.closing,
         hands=board.hands,
         watchers=list(board.watchers),
-        passed=[one_line(text) for text in board.passed],
+        passed=list(board.passed),
     )

@@ -1,9 +1,9 @@
-"""What a console may ask of its player. A refusal comes back as a `refused` notice."""
+"""What a person may ask of their player. A refusal comes back as a `MessageRefused` event."""
 
 from dataclasses import dataclass
 
 from games.actions import Action
-from mentalpoker.table.messages import Request
+from mentalpoker.table.messages import Request, Terms
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,6 @@ class Decide:
 
 
 @dataclass(frozen=True)
-class Chat:
-    text: str
-
-
-@dataclass(frozen=True)
 class AddBot:
     strategy: str = "smart"
     name: str | None = None
@@ -42,7 +37,9 @@ class AddBot:
 
 @dataclass(frozen=True)
 class AcceptTerms:
-    """Agree to `TableView.new_terms`. To decline, sit out."""
+    """Agree to the game and stakes that the person was shown. To decline, sit out."""
+
+    terms: Terms | None
 
 
 @dataclass(frozen=True)
@@ -64,18 +61,6 @@ class DealNow:
 
 
 @dataclass(frozen=True)
-class Recall:
-    """Put a finished hand in `TableView.recalled`. None clears it."""
-
-    hand: int | None
-
-
-@dataclass(frozen=True)
-class RenewCode:
-    """Replace the spoken code, as is needed once wrong guesses have used it up."""
-
-
-@dataclass(frozen=True)
 class LeaveAfterHand:
     """Play this hand out, and then `Leave`."""
 
@@ -89,19 +74,16 @@ class CloseHere:
 
 # `Leave` is among the requests: it ends the program once the table has it, or after a moment.
 # A player who is all-in stays until the hand is over.
-Command = (
+PlayerCommand = (
     Request
     | Sit
     | Watch
     | Decide
-    | Chat
     | AddBot
     | AcceptTerms
     | Prefer
     | ShowCards
     | DealNow
-    | Recall
-    | RenewCode
     | LeaveAfterHand
     | CloseHere
 )

@@ -1,92 +1,108 @@
-"""What a player is told beyond the table's own notices, and which of those he hears."""
+"""Chooses which of the table's events this player hears, and adds those that are theirs alone."""
 
-from games.cards import card_text
-from games.slots import Place
-from mentalpoker.notice import Notice
-from mentalpoker.player.peer import Peer
-from mentalpoker.player.waiting import halt_text
+from collections.abc import Sequence
+
+from games.cards import Card
+from mentalpoker.player.events import CardsRunOut, ClaimKept, OwnCards, SequencerChanged, Warned
+from mentalpoker.player.private_cards import PrivateCards
+from mentalpoker.player.settings import RunSettings
+from mentalpoker.player.viewpoint import Viewpoint
+from mentalpoker.storage.table_store import TableStore
+from mentalpoker.table import events as e
+from mentalpoker.table import set_aside_pots
+from mentalpoker.table.disputes import claimed_asides
 from mentalpoker.table.hand import TableHand
 
-_LOOK_AFTER_FOLDS = 0.5  # of the look at a showdown
-_RETOLD = ("hand_started", "play", "action", "new_deck", "forfeit", "set_aside")
+# These tell a hand in play again, to someone who comes or comes back in the middle of it.
+_RETOLD = e.HandStarted | e.Played | e.NewDeck | e.Forfeited | e.PotSetAside
 
 
-class News:
-    def __init__(self) -> None:
-        self._recap: list[str] = []
+class EventFilter:
+    def __init__(
+        self, here: Viewpoint, settings: RunSettings, cards: PrivateCards, store: TableStore
+    ) -> None:
+        self._here, self._settings, self._cards, self._store = here, settings, cards, store
+        self._untaken: list[e.TableEvent] = []
+        self._recap: list[e.TableEvent] = []
+        self._closing: list[e.TableEvent] = []
+        self._warnings: set[Warned] = set()
         self._sequencer = ""
-        self._cards: tuple[TableHand, int, list[str]] | None = None  # as told, and at which step
-        self._last_word: list[Notice] = []
+        self._cards_told: tuple[TableHand, int, tuple[Card, ...]] | None = None  # at which step
 
-    def pass_on(self, peer: Peer, notices: list[Notice]) -> None:
-        """Of an entry that is new to him. Refusals are not for here."""
-        self._retell(peer)
-        for notice in notices:
-            if notice.kind == "hand_settled":
-                self._tell_cards(peer)
-            if notice.kind in ("hand_settled", "shown"):
-                play = peer.state.play
-                share = 1 if play and (len(play.hand.live) > 1 or play.shown) else _LOOK_AFTER_FOLDS
-                peer.look_until = peer.now + share * peer.settings.result_seconds
-            if notice.kind == "closed":
-                self._last_word.append(notice)  # after the last hand's check
-            elif notice.kind != "refused":
-                peer.notices.append(notice)
-        if peer.state.running and peer.state.running.actor is not None:
-            self._tell_cards(peer)
+    def take(self) -> list[e.TableEvent]:
+        events, self._untaken = self._untaken, []
+        return events
 
-    def pass_over(self, notices: list[Notice]) -> None:
-        """Of an old entry. Only the hand in play is worth telling again."""
-        for notice in notices:
-            if notice.kind in ("hand_started", "hand_settled"):
-                self._recap = []
-            if notice.kind in _RETOLD:
-                self._recap.append(notice.text)
+    def tell(self, event: e.TableEvent) -> None:
+        if isinstance(event, e.PotRunOut | ClaimKept):
+            self._tell_run_out(event.hand)
+        self._untaken.append(event)
 
-    def look_around(self, peer: Peer, is_level: bool) -> None:
-        state, status = peer.state, peer.status
-        if is_level or peer.seats:
-            self.pass_on(peer, [])
-        seats = state.seats_of(status.sequencer) if status.sequencer else []
-        # Every arrival brings an election, so the lobby hears of the first only.
-        matters = is_level and (state.lasting.started or not self._sequencer)
-        if seats and seats[0].name != self._sequencer and matters and not state.rules.practice:
-            self._sequencer = name = seats[0].name
-            peer.tell("sequencer", f"{name} now orders the table's messages.", name=name)
-        if status.halted:
-            peer.warn_once(halt_text(peer))
+    def warn_once(self, warning: Warned) -> None:
+        if warning not in self._warnings:
+            self._warnings.add(warning)
+            self.tell(warning)
 
-    def tell_earlier_votes(self, peer: Peer) -> None:
-        """To a newcomer: the host may have been the whole majority."""
-        for text in peer.state.lasting.passed if not peer.seats else ():
-            peer.tell("poll", f"Before you came: {text}", poll=0, outcome="earlier")
-
-    def say_goodbye(self, peer: Peer) -> None:
-        peer.notices += self._last_word
-        self._last_word = []
-
-    def _retell(self, peer: Peer) -> None:
+    def pass_on(self, events: Sequence[e.TableEvent]) -> None:
+        """Takes the events of an entry that is new to us. Refusals are for their author alone."""
         recap, self._recap = self._recap, []
-        if peer.settings.result_seconds:  # a person, and not a script that would count it twice
-            peer.notices += [Notice("play", text) for text in recap]
+        if self._settings.result_seconds:  # a person, and not a script that would count it twice
+            self._untaken += recap
+        for event in events:
+            if isinstance(event, e.HandSettled):
+                self._tell_cards()
+            if isinstance(event, e.Closed):
+                self._closing.append(event)  # told after the last hand's check
+            elif not isinstance(event, e.MessageRefused):
+                self.tell(event)
+        if (play := self._here.state.running) and play.actor is not None:
+            self._tell_cards()
 
-    def _tell_cards(self, peer: Peer) -> None:
-        sight = peer.sights.get(peer.seats[0].id) if peer.seats else None
-        if sight is None:
+    def pass_over(self, events: Sequence[e.TableEvent]) -> None:
+        """Takes the events of an old entry."""
+        for event in events:
+            if isinstance(event, e.HandStarted | e.HandSettled):
+                self._recap = []
+            if isinstance(event, _RETOLD):
+                self._recap.append(event)
+
+    def tell_sequencer(self) -> None:
+        state, key = self._here.state, self._here.status.sequencer
+        seats = state.seats_of(key) if key else []
+        # Every arrival brings an election, so before the first hand only the first is told.
+        matters = (state.lasting.started or not self._sequencer) and not state.rules.practice
+        if seats and seats[0].name != self._sequencer and matters:
+            self._sequencer = seats[0].name
+            self.tell(SequencerChanged(self._sequencer))
+
+    def tell_earlier_votes(self) -> None:
+        """To a newcomer, since the host may have been the whole majority."""
+        for vote in self._here.state.lasting.passed if not self._here.seats else ():
+            if isinstance(vote, e.EarlierVote):
+                self.tell(vote)
+
+    def tell_closing(self) -> None:
+        self._untaken += self._closing
+        self._closing = []
+
+    def _tell_cards(self) -> None:
+        seats = self._here.seats
+        own = self._cards.by_seat.get(seats[0].id) if seats else None
+        if own is None:
             return
-        play = sight.play
-        _, step, told = self._cards if self._cards and self._cards[0] is play else (play, -1, [])
-        if step == play.steps:
-            return
-        known = sight.known()
-        faces = [
-            known.get(slot.id, slot.face)
-            for slot in play.hand.slots
-            if slot.owner == sight.index and slot.place in (Place.HELD, Place.MUCKED)
-        ]
-        cards = [card_text(face) for face in faces if face is not None]
-        self._cards = play, play.steps, cards
-        if cards and cards != told:
-            peer.tell(
-                "cards", f"Your cards: {' '.join(cards)}.", hand=play.deal.number, cards=cards
-            )
+        play, last = own.play, self._cards_told
+        _, step, told = last if last and last[0] is play else (play, -1, ())
+        if step != play.steps:
+            cards = own.held()
+            self._cards_told = play, play.steps, cards
+            if cards and cards != told:
+                self.tell(OwnCards(play.deal.number, cards))
+
+    def _tell_run_out(self, hand: int) -> None:
+        """The table tells only who won a hand that was set aside, and not with which cards."""
+        state, record = self._here.table.state, self._store.record(hand)
+        for pot in claimed_asides(state, self._store.claims()):
+            if record and pot.deal.number == hand and pot.shares:
+                record = record.finished_by(set_aside_pots.run_out(state.checker.group, pot))
+        if record and (view := record.view(None)).over:
+            self.tell(CardsRunOut(hand, record.deal.names, view))

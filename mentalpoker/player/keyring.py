@@ -1,16 +1,19 @@
 """A player's secret dealing keys: one fresh seed per job and seat, kept until nothing needs it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from random import Random
 
 from gmpy2 import mpz
 
+from mentalpoker.deck.audit import OwedReveal
 from mentalpoker.deck.passes import RelockTask, ShuffleTask
 from mentalpoker.deck.position import KeyName
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import SPARE_BYTES, Group
 from mentalpoker.sra.hashing import hash_to_number
 from mentalpoker.sra.keys import check_keys
+from mentalpoker.sra.relock import Relock, prove_relock
+from mentalpoker.sra.shuffle import Shuffle, prove_shuffle
 from netmesh.store.interface import Store
 
 _PREFIX = "seed/"
@@ -42,7 +45,29 @@ class Keyring:
         except ProofError:
             raise LostKey from None
 
-    def sow(self, seat: int, task: ShuffleTask | RelockTask) -> None:
+    def prover(self, seat: int, task: ShuffleTask | RelockTask) -> Callable[[], Shuffle | Relock]:
+        """Fetches a pass's keys. The slow call that it returns makes the proof, on any thread."""
+        self._make_seed(seat, task)
+        group, context, rng = self._group, task.context, self._rng
+        if isinstance(task, ShuffleTask):
+            key = self.key(seat, task.key)
+            return lambda: prove_shuffle(group, context, task.deck(group), key, rng)
+        keys = {name: self.key(seat, name) for name in {*task.old_keys, *task.new_keys}}
+        old, new = [keys[name] for name in task.old_keys], [keys[name] for name in task.new_keys]
+        if old:
+            self.confirm(old[0], task.commitments[0])
+        return lambda: prove_relock(group, context, task.elements, task.commitments, old, new, rng)
+
+    def reveal(self, seat: int, owed: OwedReveal) -> bytes:
+        """Every key of a finished hand."""
+        data = self._group.encode_scalars([self.key(seat, name) for name in owed.key_names()])
+        try:
+            owed.check(self._group, data)
+        except ProofError:
+            raise LostKey from None
+        return data
+
+    def _make_seed(self, seat: int, task: ShuffleTask | RelockTask) -> None:
         """Makes the seed of a job's new keys. It is synced no later than the pass that uses it."""
         path = _path(task.context.deck, seat)
         if self._store.get(path) is None:

@@ -1,12 +1,16 @@
-"""Going from a table without giving up more than one must.
+"""Leaving a table without giving up more than one must.
 
 A hand that can still be bet on is folded first, so that the others need no new deck. An all-in
 hand is never folded: the program stays until it is over.
 """
 
 from games.actions import Fold
-from mentalpoker.player import responder
-from mentalpoker.player.peer import Departure, Peer
+from mentalpoker.player.clocks import Clocks
+from mentalpoker.player.event_filter import EventFilter
+from mentalpoker.player.events import Problem, StayingForAllIn, Warned
+from mentalpoker.player.outbox import Outbox
+from mentalpoker.player.private_cards import PrivateCards
+from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.player.waiting import is_stuck
 from mentalpoker.table import signed_lines, watchers
 from mentalpoker.table.messages import Act, Leave
@@ -16,78 +20,88 @@ _STUCK_SECONDS = 60.0  # that an all-in player's program stays at a table that c
 _MOST_FOLDS = 3  # a fold is late if a new deck overtakes it
 
 
-def begin(peer: Peer, request: Leave, after_hand: bool) -> None:
-    if peer.departure is None or peer.departure.after_hand:
-        peer.departure = Departure(request, after_hand, -_STUCK_SECONDS)
-        if not after_hand and is_all_in(peer) and not is_stuck(peer):
-            peer.tell("leaving", "You are all-in, so this program stays until the hand is over.")
-        go_on(peer)
+class Departure:
+    def __init__(
+        self,
+        here: Viewpoint,
+        cards: PrivateCards,
+        outbox: Outbox,
+        clocks: Clocks,
+        events: EventFilter,
+    ) -> None:
+        self.request: Leave | None = None  # None while we mean to stay
+        self.after_hand = False  # we play this one out first
+        self._here, self._cards, self._outbox = here, cards, outbox
+        self._clocks, self._events = clocks, events
+        self._moving_at = -_STUCK_SECONDS  # when the table could last go on
+        self._folds = 0
+        self._told_at: float | None = None
 
+    @property
+    def is_now(self) -> bool:
+        return self.request is not None and not self.after_hand
 
-def is_all_in(peer: Peer) -> bool:
-    play = peer.table.state.running
-    return play is not None and any(play.is_all_in(seat.id) for seat in peer.seats)
+    def begin(self, request: Leave, after_hand: bool) -> None:
+        if not self.is_now:
+            self.request, self.after_hand = request, after_hand
+            if not after_hand and self._here.is_all_in and not is_stuck(self._here, self._clocks):
+                self._events.tell(StayingForAllIn())
+            self.step()
 
-
-def go_on(peer: Peer) -> None:
-    departure, state = peer.departure, peer.table.state
-    if departure is None or departure.told_at is not None:
-        return
-    seats, stuck = state.seats_of(peer.key), is_stuck(peer)
-    if departure.after_hand and any(map(state.is_dealt_in, seats)):
-        return
-    departure.after_hand = False
-    departure.moving_at = departure.moving_at if stuck else peer.now
-    # A bet that is under way may be the one that puts him all-in.
-    is_bound = is_all_in(peer) or peer.post.has(Act)
-    if is_bound and not (stuck and peer.is_time(departure.moving_at + _STUCK_SECONDS)):
-        return
-    # Quitting a table that cannot go on must not fold the hand that a later resume may finish.
-    tells = departure.request.for_good if stuck else True
-    if tells and peer.is_at_table and not state.lasting.closed and not is_all_in(peer):
-        if _fold(peer, departure) and not stuck:
+    def step(self) -> None:
+        here, clocks, state = self._here, self._clocks, self._here.table.state
+        if self.request is None or self._told_at is not None:
             return
-        if peer.seat:
-            _say_so(peer, departure.request)
-    elif departure.request.for_good and watchers.find(state, peer.key):
-        peer.send(departure.request)
-    departure.told_at = peer.now
+        if self.after_hand and any(map(state.is_dealt_in, state.seats_of(here.key))):
+            return
+        self.after_hand, stuck = False, is_stuck(here, clocks)
+        self._moving_at = self._moving_at if stuck else clocks.now
+        # A bet that is under way may be the one that puts us all-in.
+        is_bound = here.is_all_in or self._outbox.has(Act)
+        if is_bound and not (stuck and clocks.is_time(self._moving_at + _STUCK_SECONDS)):
+            return
+        # Quitting a table that cannot go on must not fold the hand that a later resume may finish.
+        tells = self.request.for_good if stuck else True
+        if tells and here.is_at_table and not state.lasting.closed and not here.is_all_in:
+            if self._fold() and not stuck:
+                return
+            if here.seat:
+                self._tell_table(self.request)
+        elif self.request.for_good and watchers.find(state, here.key):
+            self._outbox.send(self.request)
+        self._told_at = clocks.now
 
+    def is_done(self) -> bool:
+        if self._told_at is None:
+            return False
+        here, state = self._here, self._here.table.state
+        seats = state.seats_of(here.key)
+        is_out = here.key not in state.members or len(state.members) == 1
+        was_told = bool(seats) and (seats[0].away or seats[0].is_gone)
+        # Before the first bet a dead hand may have more to post. Our line is worth that short wait.
+        will_sign = any(
+            person.is_gone
+            and not person.signed
+            and (not state.rules.tournament or signed_lines.is_certain(state, person))
+            for person in seats[:1]
+        )
+        is_shut_out = bool(here.status.briefings)  # so we will see nothing commit
+        if not will_sign and (is_shut_out or (self._outbox.is_empty and (is_out or not was_told))):
+            return True
+        return self._clocks.is_time(self._told_at + FAREWELL_SECONDS)
 
-def is_done(peer: Peer) -> bool:
-    departure, state = peer.departure, peer.table.state
-    if departure is None or departure.told_at is None:
-        return False
-    seats = state.seats_of(peer.key)
-    is_out = peer.key not in state.members or len(state.members) == 1
-    was_told = bool(seats) and (seats[0].away or seats[0].is_gone)
-    # Before the first bet a dead hand may have more to post, and his line is worth a moment.
-    will_sign = any(
-        person.is_gone
-        and not person.signed
-        and (not state.rules.tournament or signed_lines.is_certain(state, person))
-        for person in seats[:1]
-    )
-    is_shut_out = bool(peer.status.briefings)  # so he will see nothing commit
-    if not will_sign and (is_shut_out or (not len(peer.post) and (is_out or not was_told))):
+    def _fold(self) -> bool:
+        """Returns whether there was a hand to fold."""
+        live = [own for seat, own in self._cards.by_seat.items() if own.play.is_live(seat)]
+        if not live or self._folds == _MOST_FOLDS:
+            return False
+        self._folds += 1
+        for own in live:
+            self._outbox.send(Act(own.seat, own.play.tag, Fold(), own.fold_keys()))
         return True
-    return peer.is_time(departure.told_at + FAREWELL_SECONDS)
 
-
-def _fold(peer: Peer, departure: Departure) -> bool:
-    """Whether there was a hand to fold."""
-    live = [sight for seat, sight in peer.sights.items() if sight.play.is_live(seat)]
-    if not live or departure.folds == _MOST_FOLDS:
-        return False
-    departure.folds += 1
-    for sight in live:
-        peer.send(Act(sight.seat, sight.play.tag, Fold(), responder.fold_keys(sight)))
-    return True
-
-
-def _say_so(peer: Peer, request: Leave) -> None:
-    state = peer.table.state
-    peer.send(request)
-    others = [seat for seat in state.lasting.seats if seat.away and not seat.is_gone]
-    if others and len(state.members) == 1:
-        peer.tell("warning", "You are the last to go: the others cannot reopen this table alone.")
+    def _tell_table(self, request: Leave) -> None:
+        state = self._here.table.state
+        self._outbox.send(request)
+        if len(state.members) == 1 and any(s.away and not s.is_gone for s in state.lasting.seats):
+            self._events.tell(Warned(Problem.LAST_TO_GO))

@@ -1,12 +1,17 @@
-"""A player's messages between being signed and being applied, so that none is sent twice."""
+"""Our messages between being sent and being applied, so that none is sent twice."""
 
 from collections.abc import Iterable, Mapping
 from typing import Protocol
 
-from mentalpoker.table.message_budget import cost
+from mentalpoker.player.viewpoint import Viewpoint
+from mentalpoker.table.errors import Refused
+from mentalpoker.table.message_budget import BUDGET, REQUEST_BYTES, cost
 from mentalpoker.table.messages import Message, Request
-from mentalpoker.table.versions import Version
+from mentalpoker.table.rules import MAX_CHIPS
 from netmesh.chain.events import Said
+from netmesh.wire import WireError
+
+_MOST_UNDER_WAY = 32
 
 
 class Log(Protocol):
@@ -29,38 +34,61 @@ class Log(Protocol):
     def brief(self, key: bytes, data: bytes) -> None: ...
 
 
-class Post:
-    def __init__(self, log: Log, key: bytes) -> None:
-        self._log = log
-        self._key = key
+class Outbox:
+    def __init__(self, here: Viewpoint, log: Log) -> None:
+        self._here, self._log = here, log
         self._unread = log.unconfirmed()
         self._underway: list[tuple[bytes, bytes, Message]] = []
 
-    def recover(self, version: Version) -> None:
+    @property
+    def is_empty(self) -> bool:
+        return not self._underway
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._underway) > _MOST_UNDER_WAY
+
+    def recover(self) -> None:
         """Takes up what an earlier run left unconfirmed, once the table's version is known."""
-        decode = version.codec.decode
+        decode = self._here.state.version.codec.decode
         self._underway = [(turn, body, decode(body, Message)) for turn, body in self._unread]
 
-    def send(self, message: Message, body: bytes, turn: bytes) -> None:
+    def send(self, message: Message, turn: bytes | None = None) -> None:
+        body = self._here.state.version.codec.encode(message)
+        turn = turn or self._here.table.chain.head
         self._log.submit(body, turn)
         self._underway.append((turn, body, message))
 
+    def request(self, message: Message, turn: bytes | None = None) -> None:
+        """Sends what a person typed, or raises Refused."""
+        codec = self._here.state.version.codec
+        try:
+            # Typed numbers can be anything, and the wire's bounds are checked only on reading.
+            codec.decode(body := codec.encode(message), Message)
+        except (WireError, OverflowError):
+            raise Refused("out-of-range", MAX_CHIPS) from None
+        if not self.may_request(len(body)):
+            raise Refused("too-many-requests")
+        self.send(message, turn)
+
+    def may_request(self, size: int = 0) -> bool:
+        """Half of the message budget is kept for what others can make us send."""
+        used = sum(seat.waste for seat in self._here.seats)
+        used += sum(cost(m, len(body)) for _, body, m in self._underway if isinstance(m, Request))
+        return used + size + REQUEST_BYTES <= BUDGET // 2
+
     def note_applied(self, said: Iterable[Said]) -> None:
         for each in said:
-            if each.author == self._key:
+            if each.author == self._here.key:
                 match = (sent for sent in self._underway if sent[:2] == (each.turn, each.body))
                 if sent := next(match, None):
                     self._underway.remove(sent)
 
     def drop(self, turn: bytes) -> bool:
         """Forgets a message that we cannot see commit, and says whether there was one."""
-        before, self._underway = len(self), [sent for sent in self._underway if sent[0] != turn]
-        return len(self) < before
-
-    def request_bytes(self) -> int:
-        return sum(
-            cost(sent, len(body)) for _, body, sent in self._underway if isinstance(sent, Request)
-        )
+        before = len(self._underway)
+        self._underway = [sent for sent in self._underway if sent[0] != turn]
+        return len(self._underway) < before
 
     def has(
         self, kind: type | tuple[type, ...], seat: int | None = None, turn: bytes | None = None
@@ -72,6 +100,3 @@ class Post:
             and (turn is None or turn == sent_turn)
             for sent_turn, _, message in self._underway
         )
-
-    def __len__(self) -> int:
-        return len(self._underway)

@@ -1,35 +1,40 @@
-"""One peer at a table, as a state machine. A session runs it on trio, and the simulator without.
+"""One player at a table, as a state machine that calls its parts in order.
 
-The caller's loop: feed `follower.next_entries` through `follower.apply` and `absorb`; pass in
+The caller's loop: pass each of `reader.unread` through `reader.apply` and then `absorb`; pass in
 commands and finished work; call `step`; run the work that it returns; sleep until `wake_at`.
 """
 
 import math
 from collections.abc import Callable
-from functools import partial
 from random import Random
 
 from games.bots.base import Bot
 from mentalpoker.deck.proof_checker import ProofChecker
-from mentalpoker.notice import Notice
-from mentalpoker.player import admission, autopilot, briefing, claims, leaving, obeying, responder
+from mentalpoker.player import briefing, waiting
 from mentalpoker.player import commands as c
-from mentalpoker.player.clocks import LONGEST_STEP
-from mentalpoker.player.event_filter import News
+from mentalpoker.player.admission import Applicant
+from mentalpoker.player.autopilot import Autopilot
+from mentalpoker.player.bots import Bots
+from mentalpoker.player.claims import Claims
+from mentalpoker.player.clocks import LONGEST_STEP, Clocks
+from mentalpoker.player.consent import Consent
+from mentalpoker.player.event_filter import EventFilter
+from mentalpoker.player.events import ClosedHere, Problem, Warned
 from mentalpoker.player.keyring import Keyring
-from mentalpoker.player.leaving import FAREWELL_SECONDS
-from mentalpoker.player.outbox import Log, Post
-from mentalpoker.player.peer import Peer, Work
-from mentalpoker.player.private_cards import SeatCards
-from mentalpoker.player.settings import RunSettings, StoredSettings
-from mentalpoker.player.waiting import missing_seats, stalled_text
+from mentalpoker.player.leaving import FAREWELL_SECONDS, Departure
+from mentalpoker.player.outbox import Log, Outbox
+from mentalpoker.player.private_cards import PrivateCards
+from mentalpoker.player.responder import Responder, Work
+from mentalpoker.player.settings import RunSettings, Settings
+from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.storage.log_reader import LogReader
-from mentalpoker.storage.table_store import ARCHIVE_VERSION, Closure, TableStore
+from mentalpoker.storage.table_store import Closure, TableStore
+from mentalpoker.table import events as e
+from mentalpoker.table import messages as m
 from mentalpoker.table import watchers
-from mentalpoker.table.errors import Refused
+from mentalpoker.table.errors import Refusal, Refused
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.lasting_state import Standing
-from mentalpoker.table.messages import Leave, Task
 from netmesh.chain.events import LogStatus
 from netmesh.store.interface import Store
 
@@ -43,306 +48,271 @@ class Player:
         log: Log,
         disk: Store,
         checker: ProofChecker,
-        settings: RunSettings,
+        run: RunSettings,
         rng: Random,
         make_bot: Callable[[str], Bot],
     ) -> None:
-        self.peer: Peer | None = None  # once the first entry is here
-        self.is_level = False  # has caught up with the others at least once
-        self.sees_table = False  # what he holds is as much as he will get for now
+        self.has_table = False  # the log's first entry is here
+        self.is_caught_up = False  # with the others, at least once
+        self.sees_table = False  # we hold as much of it as we will get for now
         self.finished = False
-        self.failure = ""  # why we could not take part
-        store = TableStore(disk)
+        self.failure: Refusal | None = None  # why we cannot take part
+
+        self.store = store = TableStore(disk)
+        store.mark_version()
         self.reader = LogReader(store, checker, key)
-        profile = store.load("profile", StoredSettings)
-        if profile is None:
-            profile = StoredSettings(rng.randbytes(32))
-            store.save("profile", profile)
-        store.save("version", ARCHIVE_VERSION)
+        self.here = here = Viewpoint(key)
+        self.settings = settings = Settings(run, store, rng)
+        self.consent = consent = Consent(here, settings)
+        self.outbox = outbox = Outbox(here, log)
+        self.clocks = clocks = Clocks(here, outbox)
+        self.cards = cards = PrivateCards(here, settings, Keyring(checker.group, disk, rng))
+        self.bots = bots = Bots(settings, cards, make_bot)
+        self.events = events = EventFilter(here, run, cards, store)
+        self.applicant = Applicant(here, settings, consent, outbox, clocks, rng)
+        self.claims = Claims(here, run, store, cards.keyring, outbox, events)
+        self.departure = Departure(here, cards, outbox, clocks, events)
+        self.autopilot = Autopilot(here, run, consent, outbox, clocks, events)
+        self.responder = Responder(
+            here, settings, consent, cards, bots, self.departure, outbox, clocks, events, rng
+        )
+
         self._log = log
-        self._post = Post(log, key)
-        keyring = Keyring(checker.group, disk, rng)
-        self._parts = (key, settings, profile, store, keyring, self._post, rng, make_bot)
+        self._briefer = briefing.Briefer(key, log.brief)
         self._play: TableHand | None = None
-        self._observed = 0  # of the hand's events, by our bots
-        self._news = News()
+        self._resumed_at = 0  # the log's length when we came: earlier news is old
         self._reported = -1  # the last entry that the log knows us to have applied
         self._reported_at = 0.0
         self._outside_since = math.inf
-        self._briefed: dict[bytes, bytes] = {}
-        self._closed_at: float | None = None
-        self._resumed_at: int | None = None  # the log's length when we came: earlier news is old
+        self._closed_at = math.inf
         self._has_looked_for_room = False
-        self._wants_to_watch = False  # and has yet to ask
 
     @property
     def wake_at(self) -> float:
-        return self.peer.wake_at if self.peer else math.inf
+        return self.clocks.wake_at
 
     @property
     def took_part(self) -> bool:
-        """Whether the store holds anything of his: a seat, or a request that was not refused."""
-        peer = self.peer
-        if peer is None or peer.table.state.seats_of(peer.key):
-            return peer is not None
-        return not self.failure and peer.knock is not None
+        """Whether the store holds anything of ours: a seat, or a request that was not refused."""
+        has_sat = self.has_table and bool(self.here.table.state.seats_of(self.here.key))
+        return has_sat or (self.applicant.request is not None and not self.failure)
 
-    def absorb(self, notices: list[Notice], status: LogStatus, now: float) -> None:
-        """Takes in the entry that the follower has just applied."""
-        reader, peer = self.reader, self._meet_table(status, now)
+    def absorb(self, events: list[e.TableEvent], status: LogStatus, now: float) -> None:
+        """Takes in the entry that the reader has just applied."""
+        reader, here, has_table = self.reader, self.here, self._look(status, now)
         if reader.fault:
             reader.keep_fault()
             return
-        self._post.note_applied(peer.table.said if peer else ())
-        if peer is None or reader.is_skimming:
-            reader.keep(notices, (), status.index)
+        if has_table:
+            self.outbox.note_applied(here.table.said)
+        if not has_table or reader.is_skimming:
+            reader.keep(events, (), status.index)
             return
-        peer.doorstep = None
-        if peer.state.lasting.asides or peer.state.run_out:
-            claims.drop_taken_claims(peer)
-        if peer.state.lasting.asides and peer.state.lasting.closed:
-            claims.keep_late_claims(peer, peer.table.said)
-        is_new_hand = peer.state.play is not self._play
-        self._follow_hand(peer)
-        own = tuple(peer.known().items()) if peer.state.changed_hands else ()
-        reader.keep(notices, own, status.index)
+        here.briefed = None
+        self.claims.note_entry()
+        is_new_hand = here.state.play is not self._play
+        self._follow_hand()
+        own = tuple(self.cards.known().items()) if here.state.changed_hands else ()
+        reader.keep(events, own, status.index)
         # Only on a hand that begins as we watch: after a restart, later seeds may exist.
-        if is_new_hand and not reader.is_skimming and self._is_recent(peer):
-            self._forget_old_keys(peer)
-        if not (self._is_recent(peer) and (self.is_level or peer.seats)):
-            self._news.pass_over(notices)
+        if is_new_hand and not reader.is_skimming and self._is_recent():
+            self.cards.forget_old_keys()
+        if not (self._is_recent() and (self.is_caught_up or here.seats)):
+            self.events.pass_over(events)
             return
-        self._news.pass_on(peer, notices)
-        for notice in notices:
-            if notice.kind == "refused" and notice.data["author"] == peer.key:
-                self._refuse(peer, notice.text, str(notice.data["code"]))
+        self.events.pass_on(events)
+        for event in events:
+            if isinstance(event, e.HandSettled | e.ShownAfterHand):
+                self.responder.look_at_result()
+            elif isinstance(event, e.MessageRefused) and event.author == here.key:
+                self._refuse(event.refusal)
 
-    def command(self, command: c.Command, status: LogStatus, now: float) -> None:
-        peer = self._meet_table(status, now)
+    def command(self, command: c.PlayerCommand, status: LogStatus, now: float) -> None:
+        has_table = self._look(status, now)
         if isinstance(command, c.Watch):
-            self._wants_to_watch = command.on
-        elif peer is None:
-            self.finished |= isinstance(command, Leave | c.LeaveAfterHand)
+            self.applicant.wants_to_watch = command.on
+        elif not has_table:
+            self.finished |= isinstance(command, m.Leave | c.LeaveAfterHand)
         else:
-            self._try(peer, self._obey, command)
-
-    def finish(self, work: Work, result: object) -> None:
-        """Sends a proof or a bot's decision, unless the table has moved on meanwhile."""
-        if peer := self.peer:
-            duty = work.duty
-            peer.working.discard(duty)
-            if peer.state.duties.get((duty.seat, duty.task)) is duty:
-                work.finish(result)
+            try:
+                self._obey(command)
+            except Refused as refused:
+                self._refuse(refused.refusal)
 
     def step(self, status: LogStatus, now: float) -> list[Work]:
-        """Call it when the table is level with the log."""
-        peer = self._meet_table(status, now)
+        """Call it once the reader has applied all that is committed."""
+        has_table, work = self._look(status, now), []
         if fault := self.reader.fault:
-            self.failure, self.finished = f"This table cannot be played at: {fault}.", True
-        if peer is None or fault:
+            self.give_up(Refusal("bad-table", (str(fault),)))
+        if fault or not has_table:
             return []
-        peer.wake_at = now + LONGEST_STEP / 2
-        self._report(peer)
-        self._look_around(peer)
-        if peer.state.rules.practice and not peer.settings.practises:
-            self.failure = "That is a practice table, which nobody else can join."
+        self.clocks.wake_at = now + LONGEST_STEP / 2
+        self._report()
+        self._look_around()
+        if self.here.state.rules.practice and not self.settings.run.practises:
+            self.failure = Refusal("practice-table")
         elif self.sees_table and not status.halted:
-            self._take_part(peer)
-        leaving.go_on(peer)
-        self._see_if_finished(peer)
-        work, peer.work = peer.work, []
+            work = self._take_part()
+        self.departure.step()
+        self._see_if_finished()
         return work
 
-    def take_notices(self) -> list[Notice]:
-        if self.peer is None:
-            return []
-        notices, self.peer.notices = self.peer.notices, []
-        return notices
+    def give_up(self, why: Refusal) -> None:
+        self.failure, self.finished = why, True
 
-    def _meet_table(self, status: LogStatus, now: float) -> Peer | None:
-        table = self.reader.table
-        if table is None:
-            return None
-        if self.peer is None:
-            self.peer = Peer(*self._parts, table, status)
-            self._post.recover(table.state.version)
-            self._resumed_at = status.index
-        self.peer.table, self.peer.status, self.peer.now = table, status, now
-        return self.peer
+    def _look(self, status: LogStatus, now: float) -> bool:
+        """Brings the viewpoint up to date, and returns whether there is a table to look at."""
+        if (table := self.reader.table) is None:
+            return False
+        self.here.table, self.here.status, self.clocks.now = table, status, now
+        if not self.has_table:
+            self.has_table, self._resumed_at = True, status.index
+            self.outbox.recover()
+        return True
 
-    def _is_recent(self, peer: Peer) -> bool:
-        """A newcomer is not told the whole evening, nor a returning player what he has seen."""
-        return peer.table.chain.index > (self._resumed_at or 0)
+    def _is_recent(self) -> bool:
+        """A newcomer is not told the whole evening, nor a returning player what they have seen."""
+        return self.here.table.chain.index > self._resumed_at
 
-    def _report(self, peer: Peer) -> None:
-        """Tells the log who may take part, and tells those who may not what they need."""
-        table, state = peer.table, peer.table.state
+    def _follow_hand(self) -> None:
+        if (play := self.here.state.play) is None:
+            return
+        if play is not self._play:
+            self._play = play
+            self.cards.begin_hand(play)
+            self.bots.begin_hand(play, self.here.seats)
+            self.consent.note_deal(play.deal)
+        self.bots.observe(play)
+
+    def _report(self) -> None:
+        """Tells the log who may take part, and briefs those who may not."""
+        table, state = self.here.table, self.here.table.state
         if self._reported != table.chain.index:
-            self._reported, self._reported_at = table.chain.index, peer.now
+            self._reported, self._reported_at = table.chain.index, self.clocks.now
             wanted, readers = state.wanted_members, watchers.readers(state)
             self._log.applied(table.chain.index, wanted, table.barred(), readers)
-        briefed, self._briefed = self._briefed, {}
-        for key in sorted(peer.status.outsiders) if state.seats_of(peer.key) else ():
-            if any(s.is_gone and not s.read_until for s in state.seats_of(key)[:1]):
-                continue  # he is only a moment behind
-            data = self._briefed[key] = briefing.briefing(state, key, missing_seats(peer))
-            if data != briefed.get(key):
-                self._log.brief(key, data)
+        outsiders = self.here.status.outsiders
+        missing = waiting.missing_seats(self.here, self.clocks) if outsiders else []
+        self._briefer.step(state, outsiders, missing)
 
-    def _look_around(self, peer: Peer) -> None:
-        state, status = peer.table.state, peer.status
-        peer.doorstep = None
-        if status.briefings and not (peer.is_at_table or status.caught_up or peer.departure):
-            peer.doorstep = briefing.read(
-                state, status.briefings, partial(admission.has_room, peer)
-            )
-            self._outside_since = min(self._outside_since, peer.now)
-        self._follow_hand(peer)
-        peer.clocks.advance(state, status, peer.now)
-        duties = state.duties.values()
-        peer.first_seen = {duty: peer.first_seen.get(duty, peer.now) for duty in duties}
-        peer.attempts = {duty: peer.attempts[duty] for duty in duties if duty in peer.attempts}
-        peer.stated.intersection_update(duties)
-        self.is_level |= status.caught_up
-        self.sees_table = self.is_level or peer.doorstep is not None
-        stalled = "" if peer.seat else stalled_text(peer)
-        if stalled and peer.is_time(self._reported_at + _QUIET_SECONDS):
+    def _look_around(self) -> None:
+        here, clocks, status = self.here, self.clocks, self.here.status
+        here.briefed = None
+        if status.briefings and not (
+            here.is_at_table or status.caught_up or self.departure.request
+        ):
+            here.briefed = briefing.read(here.state, status.briefings, self.applicant.has_room)
+            self._outside_since = min(self._outside_since, clocks.now)
+        self._follow_hand()
+        clocks.advance()
+        self.is_caught_up |= status.caught_up
+        self.sees_table = self.is_caught_up or here.briefed is not None
+        stall = waiting.stall(here, clocks) if status.halted or not here.seat else None
+        if stall and not here.seat and clocks.is_time(self._reported_at + _QUIET_SECONDS):
             self.sees_table = True
-            peer.warn_once(stalled)
-        self._news.look_around(peer, self.is_level)
-        if state.lasting.asides:
-            claims.note_deadlines(peer)
-            responder.claim_pots(peer)
-            if state.lasting.closed or not status.can_commit:
-                claims.keep_late_claims(peer, self._log.waiting())
+            self.events.warn_once(stall)
+        if self.is_caught_up or here.seats:
+            self.events.pass_on([])
+        if self.is_caught_up:
+            self.events.tell_sequencer()
+        if stall and status.halted:
+            self.events.warn_once(stall)
+        self.claims.step(self._log.waiting)
 
-    def _take_part(self, peer: Peer) -> None:
-        if admission.is_turned_away(peer) and not peer.is_time(
+    def _take_part(self) -> list[Work]:
+        here, applicant, run = self.here, self.applicant, self.settings.run
+        if applicant.is_turned_away and not self.clocks.is_time(
             self._outside_since + _QUIET_SECONDS
         ):
-            return  # the first to brief him may be a liar
+            return []  # the first to brief us may be a liar
         if not self._has_looked_for_room:
             self._has_looked_for_room = True
-            self._look_for_room(peer)
-            self._news.tell_earlier_votes(peer)
-        if not peer.is_leaving and not self.failure:
-            self._try(peer, self._get_in)
-        if not self.is_level or peer.doorstep:
-            return
-        if not peer.is_leaving:
-            autopilot.say_who_plays(peer)
-            autopilot.come_back(peer)
-            autopilot.mind_bots(peer)
-            autopilot.watch_members(peer)
-        autopilot.keep_time(peer)
-        responder.pay(peer)
-
-    def _look_for_room(self, peer: Peer) -> None:
-        if peer.settings.wants_seat and not peer.seats:
             try:
-                admission.check_room(peer, peer.state, peer.settings.name, bot=False)
-            except Refused as refusal:
-                self.failure = str(refusal)
+                if run.wants_seat and not here.seats:
+                    applicant.check_room(here.state, run.name)
+            except Refused as refused:
+                self.failure = refused.refusal
+            self.events.tell_earlier_votes()
+        if not self.departure.is_now and not self.failure:
+            try:
+                applicant.step()
+            except Refused as refused:
+                self._refuse(refused.refusal)
+        if not self.is_caught_up or here.briefed:
+            return []
+        if not self.departure.is_now:
+            self.autopilot.step()
+        self.clocks.call_overdue()
+        return self.responder.step()
 
-    def _get_in(self, peer: Peer) -> None:
-        admission.hear_answer(peer)
-        if self._wants_to_watch and not peer.settings.sits_at_once:
-            self._wants_to_watch = False
-            admission.ask_to_watch(peer)
-        if not peer.settings.sits_at_once or peer.is_at_table or peer.state.lasting.closed:
-            return
-        if admission.is_asking(peer):
-            peer.asked_for_seat = True
-        elif not peer.asked_for_seat:
-            obeying.obey(peer, c.Sit())
-        elif not peer.seats:
-            raise Refused("The table voted not to admit you.")
+    def _obey(self, command: c.PlayerCommand) -> None:
+        if self.outbox.is_full and not isinstance(
+            command, m.Leave | c.LeaveAfterHand | c.CloseHere
+        ):
+            raise Refused("busy")
+        match command:
+            case c.Sit(name, place):
+                self.applicant.sit(name, place)
+            case c.AddBot(strategy, name):
+                self.bots.check_strategy(strategy)
+                self.applicant.add_bot(name or "bot", strategy)
+            case c.Decide(turn, action):
+                self.responder.decide(turn, action)
+            case c.AcceptTerms(terms):
+                self.consent.accept_terms(terms)
+            case c.Prefer(straddle, run_twice):
+                self.settings.prefer(self.here.state.rules, straddle, run_twice)
+            case c.ShowCards():
+                self.responder.show_after_hand()
+            case c.DealNow():
+                self.responder.stop_looking()
+            case m.Leave():
+                self.departure.begin(command, after_hand=False)
+            case c.LeaveAfterHand(for_good):
+                self.departure.begin(m.Leave(for_good), after_hand=True)
+            case c.CloseHere():
+                self._close_here()
+            case _ if isinstance(command, m.Request):
+                self.here.state.own_seat(self.here.key)
+                self.consent.check_request(command)
+                self.outbox.request(command)
+                self.consent.accept_request(command)
+        self.settings.save()
 
-    def _obey(self, peer: Peer, command: c.Command) -> None:
-        if isinstance(command, c.CloseHere):
-            self._close_here(peer)
+    def _refuse(self, refusal: Refusal) -> None:
+        here = self.here
+        if self.settings.run.sits_at_once and not here.is_at_table and not self.departure.request:
+            self.failure = refusal
         else:
-            obeying.obey(peer, command)
+            self.events.tell(e.MessageRefused(here.key, refusal))
 
-    def _try(self, peer: Peer, action: Callable[..., None], *arguments: object) -> None:
-        try:
-            action(peer, *arguments)
-        except Refused as refusal:
-            self._refuse(peer, str(refusal), refusal.code)
-
-    def _refuse(self, peer: Peer, reason: str, code: str) -> None:
-        if peer.settings.sits_at_once and not peer.is_at_table and not peer.departure:
-            self.failure = reason
-        else:
-            peer.tell("refused", reason, **({"code": code} if code else {}))
-
-    def _follow_hand(self, peer: Peer) -> None:
-        play = peer.state.play
-        if play is not self._play and play:
-            self._play, self._observed = play, 0
-            self._sit_down(peer, play)
-        if play and self._observed < len(play.hand.events):
-            events, self._observed = play.hand.events[self._observed :], len(play.hand.events)
-            for seat, sight in peer.sights.items():
-                bot = peer.bots.get(seat)
-                if bot and type(bot).observe is not Bot.observe:
-                    view = play.hand.view(sight.index, sight.known())
-                    for event in events:
-                        bot.observe(event, view)
-
-    def _sit_down(self, peer: Peer, play: TableHand) -> None:
-        peer.sights = {}
-        for seat in peer.seats:
-            if seat.id in play.cards.jobs[0].players:
-                peer.sights[seat.id] = SeatCards(
-                    play, seat.id, peer.keyring, peer.profile.sealing_key
-                )
-                if strategy := peer.strategy(seat):
-                    if seat.id not in peer.bots:
-                        peer.bots[seat.id] = peer.make_bot(strategy)
-                    peer.bots[seat.id].start_hand(play.deal.names)
-        if play.deal.options.bomb_pot and peer.profile.accepts_bomb_pot:
-            peer.profile.accepts_bomb_pot = False
-            peer.save_profile()
-
-    def _forget_old_keys(self, peer: Peer) -> None:
-        state = peer.table.state
-        seats, play = state.seats_of(peer.key), state.play
-        kept = [job for seat in seats if seat.debt for job, _, _ in seat.debt.jobs]
-        kept += [card.job for aside in state.lasting.asides for card in aside.cards]
-        is_over = state.lasting.closed or all(s.is_gone and not state.is_live(s) for s in seats)
-        # At an open table, a hand that he left will call for his keys if he ever comes back.
-        if play and (not is_over or not (play.settled or state.rules.sealed)):
-            kept += [job.name for job in play.cards.jobs]
-        peer.keyring.forget_all_but(kept)
-
-    def _close_here(self, peer: Peer) -> None:
-        missing = missing_seats(peer)
-        if not missing and not peer.status.halted:
-            raise Refused("The table can still go on: leave it, or vote to adjourn.")
-        peer.store.save("closure", Closure(peer.table.chain.index, tuple(missing)))
-        peer.tell("closed", "The table is closed on this machine; a joint resume can reopen it.")
+    def _close_here(self) -> None:
+        missing = waiting.missing_seats(self.here, self.clocks)
+        if not missing and not self.here.status.halted:
+            raise Refused("not-stalled")
+        self.store.save("closure", Closure(self.here.table.chain.index, tuple(missing)))
+        self.events.tell(ClosedHere())
         self.finished = True
 
-    def _see_if_finished(self, peer: Peer) -> None:
-        state, seats = peer.state, peer.seats
-        is_put_out = seats and seats[0].standing > Standing.LEFT and not peer.is_at_table
-        is_waiting = admission.is_asking(peer) or len(peer.post)
-        if is_put_out and (seats[0].is_barred or (peer.settings.strategy and not is_waiting)):
-            self.failure = f"You were {seats[0].standing.name.lower()} from this table."
-        self.finished |= leaving.is_done(peer) or bool(self.failure)
-        if state.lasting.closed and not self._awaits_a_claim(peer):
-            self._closed_at = peer.now if self._closed_at is None else self._closed_at
-            signed = not len(peer.post) and not any(task is Task.SIGN for _, task in state.duties)
-            self.finished |= signed or peer.is_time(self._closed_at + FAREWELL_SECONDS)
+    def _see_if_finished(self) -> None:
+        here, state, seats = self.here, self.here.state, self.here.seats
+        if seats and seats[0].standing > Standing.LEFT and not here.is_at_table:
+            may_come_back = self.applicant.is_asking or not self.outbox.is_empty
+            if seats[0].is_barred or (self.settings.run.strategy and not may_come_back):
+                self.failure = Refusal("put-out", (seats[0].standing.name.lower(),))
+        self.finished |= self.departure.is_done() or self.failure is not None
+        if state.lasting.closed and not self._awaits_a_claim():
+            self._closed_at = min(self._closed_at, self.clocks.now)
+            signed = self.outbox.is_empty and not any(t is m.Task.SIGN for _, t in state.duties)
+            self.finished |= signed or self.clocks.is_time(self._closed_at + FAREWELL_SECONDS)
         if self.finished:
-            self._news.say_goodbye(peer)
-            if state.lasting.closed or (seats and not peer.seat and not admission.is_asking(peer)):
-                self._forget_old_keys(peer)
+            self.events.tell_closing()
+            if state.lasting.closed or (seats and not here.seat and not self.applicant.is_asking):
+                self.cards.forget_old_keys()
 
-    def _awaits_a_claim(self, peer: Peer) -> bool:
-        """Someone who resumes a closed table is there so that an absentee can reach it."""
-        if self._is_recent(peer) or not peer.state.lasting.asides or not claims.open_pots(peer):
+    def _awaits_a_claim(self) -> bool:
+        """Someone who resumes a closed table is there so that an absent player can reach it."""
+        if self._is_recent() or not self.claims.open_pots():
             return False
-        peer.warn_once("A pot can still be claimed, so this stays open until it is, or you quit.")
+        self.events.warn_once(Warned(Problem.CLAIM_OPEN))
         return True

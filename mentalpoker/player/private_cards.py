@@ -1,4 +1,4 @@
-"""What one seat can read in a hand, and the messages by which it passes keys on."""
+"""The hidden cards that our seats can read, and the messages by which they pass keys on."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -6,10 +6,13 @@ from contextlib import suppress
 from gmpy2 import mpz
 
 from games.cards import Card
-from games.slots import Audience
-from mentalpoker.deck.keys_owed import Lock, Owed
+from games.slots import Audience, Place
+from games.view import HandView
+from mentalpoker.deck.keys_owed import Lock, owed_by, owed_on_folding, owed_on_showing
 from mentalpoker.deck.position import Position
 from mentalpoker.player.keyring import Keyring, LostKey
+from mentalpoker.player.settings import Settings
+from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.keys import check_keys, read_key
 from mentalpoker.sra.sealing import seal, unseal
@@ -49,13 +52,33 @@ class SeatCards:
                 known[slot_id] = self._faces[position]
         return known
 
+    def view(self) -> HandView:
+        return self.play.hand.view(self.index, self.known())
+
+    def held(self) -> tuple[Card, ...]:
+        """The seat's own cards, as far as it knows them. A fold does not take them away."""
+        known = self.known()
+        faces = [
+            known.get(slot.id, slot.face)
+            for slot in self.play.hand.slots
+            if slot.owner == self.index and slot.place in (Place.HELD, Place.MUCKED)
+        ]
+        return tuple(face for face in faces if face is not None)
+
     def keys(self, locks: Iterable[Lock]) -> tuple[Key, ...]:
         return tuple(
             Key(position.number, seat, self._group.encode_scalars([self._key(position, seat)]))
             for position, seat in locks
         )
 
-    def payment(self, owed: Owed, state: TableState) -> Open | Seal | Answer:
+    def fold_keys(self) -> tuple[Key, ...]:
+        return self._keys_if_held(owed_on_folding(self.play.cards, self.seat))
+
+    def show_keys(self) -> tuple[Key, ...]:
+        return self._keys_if_held(owed_on_showing(self.play.cards, self.seat))
+
+    def keys_owed(self, state: TableState) -> Open | Seal | Answer:
+        owed = owed_by(self.play.cards, self.seat)
         if owed.open:
             return Open(self.seat, self.play.tag, self.keys(owed.open))
         if owed.seal:
@@ -68,6 +91,11 @@ class SeatCards:
             if sender in position.sealed - {self.seat} and (position, sender) not in self._received
         )
         return Answer(self.seat, self.play.tag, _numbers(owed.answer), rejected)
+
+    def _keys_if_held(self, locks: Iterable[Lock]) -> tuple[Key, ...]:
+        with suppress(LostKey):
+            return self.keys(locks)
+        return ()
 
     def _key(self, position: Position, seat: int) -> mpz:
         if seat in position.opened:
@@ -118,6 +146,41 @@ class SeatCards:
             position, value = positions[key.position], read_key(self._group, key.value)
             check_keys(self._group, [position.locks[sender]], [value], secret=True)
             self._received[position, sender] = value
+
+
+class PrivateCards:
+    """All of our seats, in the table's latest hand."""
+
+    def __init__(self, here: Viewpoint, settings: Settings, keyring: Keyring) -> None:
+        self.keyring = keyring
+        self.by_seat: dict[int, SeatCards] = {}
+        self._here, self._settings = here, settings
+
+    def begin_hand(self, play: TableHand) -> None:
+        self.by_seat = {
+            seat.id: SeatCards(play, seat.id, self.keyring, self._settings.stored.sealing_key)
+            for seat in self._here.seats
+            if seat.id in play.cards.jobs[0].players
+        }
+
+    def known(self) -> dict[int, Card]:
+        """The hidden cards that the person may look at: never those of their bots."""
+        known: dict[int, Card] = {}
+        for seat in self._here.seats:
+            is_theirs = seat.owner is None or self._settings.strategy(seat) is None
+            if seat.id in self.by_seat and is_theirs:
+                known |= self.by_seat[seat.id].known()
+        return known
+
+    def forget_old_keys(self) -> None:
+        state, key = self._here.table.state, self._here.key
+        kept = [job for seat in state.seats_of(key) if seat.debt for job, _, _ in seat.debt.jobs]
+        kept += [card.job for pot in state.lasting.asides for card in pot.cards]
+        play, is_over = state.play, state.lasting.closed or not state.is_at_table(key)
+        # At an open table, a hand that we left will call for our keys if we ever come back.
+        if play and (not is_over or not (play.settled or state.rules.sealed)):
+            kept += [job.name for job in play.cards.jobs]
+        self.keyring.forget_all_but(kept)
 
 
 def _numbers(positions: Iterable[Position]) -> tuple[int, ...]:

@@ -1,27 +1,28 @@
-"""A player's own settings at one table: those that are stored, and those of this run."""
+"""A player's own settings at one table: those of this run, and those that are stored."""
 
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from random import Random
 
 from msgspec import Struct
 
-from games.format.library import is_bundled
-from mentalpoker.table.messages import Terms
-from mentalpoker.table.rules import Mix, Order, Rules, game_of
+from mentalpoker.storage.table_store import TableStore
+from mentalpoker.table.errors import Refused
+from mentalpoker.table.lasting_state import Seat
+from mentalpoker.table.rules import Rules
 
-MANUAL = "manual"  # a further seat that the player himself plays
-_ANY_BUNDLED_GAME = b""
+MANUAL = "manual"  # the strategy of a further seat that the person plays by hand
 
 
 @dataclass(frozen=True)
 class RunSettings:
     name: str
-    strategy: str | None = None  # plays the seat, with nobody to ask
+    strategy: str | None = None  # a bot plays the person's own seat, with nobody to ask
     sits_at_once: bool = False
-    wants_seat: bool = False  # rather go than watch, if the table has none to give
+    wants_seat: bool = False  # exit if the table has no seat to give, and do not offer to watch
     practises: bool = False
-    agreeable: bool = False  # a practice opponent: votes for everything and rebuys
+    agreeable: bool = False  # a practice opponent, who votes for everything and rebuys
     think_seconds: float = 0  # a bot's pause, so that people can follow
     result_seconds: float = 0  # a look at the last result before signing for the next hand
     honours_waits: bool = False
@@ -36,26 +37,27 @@ class StoredSettings(Struct, array_like=True):
     run_twice: bool = False
     bots: list[tuple[str, str]] = []  # name and strategy
 
-    def accept_game(self, digest: bytes, unit: int) -> None:
-        if (digest, unit) not in self.accepted:
-            self.accepted.append((digest, unit))
 
-    def accept_mix(self, mix: Mix, has_seen_all: bool = False) -> None:
-        """A title proves nothing, so someone else's own game is accepted only once it is shown."""
-        for game in map(game_of, mix.games):
-            if has_seen_all or is_bundled(game.digest):
-                self.accept_game(game.digest, mix.unit)
-        if mix.order is Order.DEALERS_CHOICE:
-            self.accept_game(_ANY_BUNDLED_GAME, mix.unit)
+class Settings:
+    def __init__(self, run: RunSettings, store: TableStore, rng: Random) -> None:
+        self.run = run
+        self.stored = store.load("profile", StoredSettings) or StoredSettings(rng.randbytes(32))
+        self._store = store
+        self.save()
 
-    def accepts_mix(self, mix: Mix) -> bool:
-        return all((game_of(source).digest, mix.unit) in self.accepted for source in mix.games)
+    def save(self) -> None:
+        self._store.save("profile", self.stored)
 
-    def accepts(self, terms: Terms, rules: Rules) -> bool:
-        """A game's own change rules and a tournament's levels come with accepting it."""
-        scheduled = rules.bomb_pot_every and terms.hand % rules.bomb_pot_every == 0
-        if terms.bomb_pot and not (scheduled or self.accepts_bomb_pot):
-            return False
-        return (terms.game, terms.unit) in self.accepted or (
-            (_ANY_BUNDLED_GAME, terms.unit) in self.accepted and is_bundled(terms.game)
-        )
+    def prefer(self, rules: Rules, straddle: bool, run_twice: bool) -> None:
+        if straddle and not rules.straddle:
+            raise Refused("no-straddle")
+        if run_twice and not rules.run_twice:
+            raise Refused("no-run-twice")
+        self.stored.straddle, self.stored.run_twice = straddle, run_twice
+
+    def strategy(self, seat: Seat) -> str | None:
+        """Of one of our seats. None if the person plays it."""
+        if seat.owner is None:
+            return self.run.strategy
+        strategy = dict(self.stored.bots).get(seat.name, "smart")
+        return None if strategy == MANUAL else strategy

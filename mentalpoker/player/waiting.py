@@ -1,99 +1,116 @@
-"""Who the table is waiting for, why, and for how long."""
+"""Whom the table is waiting for, why, and for how long. Nothing here changes any state."""
 
 import math
+from dataclasses import dataclass
+from enum import Enum, auto
 
-from games.text.wording import listed
 from games.turns import BetTurn
-from mentalpoker.client.view import Wait
-from mentalpoker.player.admission import is_asking
-from mentalpoker.player.peer import Peer
+from mentalpoker.player.clocks import Clocks
+from mentalpoker.player.events import Problem, Warned
+from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.table import next_hand, set_aside_pots
-from mentalpoker.table.duties import REASONS
 from mentalpoker.table.messages import IN_HAND, Task
-from mentalpoker.table.state import Duty
+from mentalpoker.table.state import Duty, TableState
 from netmesh.chain.election_rule import is_majority
-from netmesh.identity import fingerprint
 
 _BETWEEN_HANDS = (Task.CHOOSE, Task.READY, Task.DECK_PASS, Task.SIGN)
 
 
-def missing_seats(peer: Peer) -> list[int]:
-    """Those for want of whom the table cannot go on."""
-    state, status = peer.state, peer.status
-    if peer.doorstep:
-        return list(peer.doorstep.missing)
+class Holdup(Enum):
+    """What play can wait for, besides a seat's task."""
+
+    VOTE = auto()  # on our request to come in
+    ELECTION = auto()
+    MORE_PLAYERS = auto()
+    PAUSE = auto()
+
+
+class Consequence(Enum):
+    """What a deadline brings."""
+
+    CHECK_OR_FOLD = auto()
+    DEFAULT_ACTION = auto()
+    FORFEIT = auto()
+    SET_ASIDE = auto()
+    DEAL_GOES_AHEAD = auto()
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Times are `time.monotonic()`."""
+
+    names: tuple[str, ...]
+    reason: Task | Holdup  # Task.PRESENCE for anyone whom we cannot hear, whatever they owe
+    since: float
+    deadline: float | None = None  # None: no clock is running
+    consequence: Consequence | None = None
+    is_all_in: bool = False  # and so gets longer
+
+
+def missing_seats(here: Viewpoint, clocks: Clocks) -> list[int]:
+    """Those without whom the table cannot go on."""
+    state, status = here.state, here.status
+    if here.briefed:
+        return list(here.briefed.missing)
     if not status.can_commit:
         gone = state.members - status.heard
         return [seat.id for seat in state.lasting.seats if seat.key in gone and not seat.is_gone]
-    # With two members, one statement is no majority.
-    return sorted({duty.seat for duty in peer.stated if len(state.members) <= 2})
+    # With two members, our statement that the other is overdue is no majority.
+    return sorted({duty.seat for duty in clocks.stated if len(state.members) <= 2})
 
 
-def is_stuck(peer: Peer) -> bool:
+def is_stuck(here: Viewpoint, clocks: Clocks) -> bool:
     """Whether it will take someone's return, and not just an election, for the table to go on."""
-    status = peer.status
+    status = here.status
     has_majority = is_majority(status.heard - status.convicted, status.members)
-    is_held_up = len(status.members) <= 2 and any(d.task in IN_HAND for d in peer.stated)
+    is_held_up = len(status.members) <= 2 and any(d.task in IN_HAND for d in clocks.stated)
     return bool(status.halted) or not has_majority or is_held_up
 
 
-def halt_text(peer: Peer) -> str:
-    names = {seat.key: seat.name for seat in peer.state.people}
-    liars = listed([names.get(key) or fingerprint(key) for key in sorted(peer.status.convicted)])
-    start = peer.status.halted
-    return f"Two histories were committed from entry {start} on, because {liars} signed a lie."
+def stall(here: Viewpoint, clocks: Clocks) -> Warned | None:
+    """Why the table cannot go on, if it cannot."""
+    state, status = here.state, here.status
+    if status.halted:
+        liars = tuple(map(state.name_of, sorted(status.convicted)))
+        return Warned(Problem.HALTED, liars, str(status.halted))
+    names = tuple(state.seat(seat).name for seat in missing_seats(here, clocks))
+    return Warned(Problem.NO_MAJORITY, names) if names and not state.lasting.closed else None
 
 
-def stalled_text(peer: Peer) -> str:
-    if peer.status.halted:
-        return halt_text(peer)
-    names = listed([peer.state.seat(seat).name for seat in missing_seats(peer)])
-    if not names or peer.state.lasting.closed:
-        return ""
-    return f"Play needs more than half of the members, and waits for {names}. Nothing is lost."
-
-
-def current_wait(peer: Peer, stalled_since: float) -> Wait | None:
-    state = peer.state
-    if peer.doorstep and not peer.doorstep.missing:
-        reason = "to vote on your request"
-        return Wait(("the table",), reason, stalled_since, None) if is_asking(peer) else None
-    if not peer.status.can_commit and not state.lasting.closed:
-        names = tuple(state.seat(seat).name for seat in missing_seats(peer))
-        if names:
-            return Wait(names, "to reconnect", stalled_since, None)
-        return Wait(("the table",), "to elect a sequencer", stalled_since, None)
+def current_wait(here: Viewpoint, clocks: Clocks, is_asking: bool) -> Wait | None:
+    state, since = here.state, clocks.steady_since
+    if here.briefed and not here.briefed.missing:
+        return Wait((), Holdup.VOTE, since) if is_asking else None
+    if not here.status.can_commit and not state.lasting.closed:
+        names = tuple(state.seat(seat).name for seat in missing_seats(here, clocks))
+        return Wait(names, Task.PRESENCE if names else Holdup.ELECTION, since)
     for task in IN_HAND if state.running else _BETWEEN_HANDS:
         if duties := [duty for duty in state.duties.values() if duty.task is task]:
-            return _wait_for(peer, duties)
+            return _wait_for(state, clocks, duties)
     if state.lasting.started and not state.lasting.closed and not next_hand.roster(state):
-        return Wait(("more players",), "to sit in", stalled_since, None)
+        return Wait((), Holdup.MORE_PLAYERS, since)
     return None
 
 
-def _wait_for(peer: Peer, duties: list[Duty]) -> Wait:
-    state, clocks = peer.state, peer.clocks
+def _wait_for(state: TableState, clocks: Clocks, duties: list[Duty]) -> Wait:
     silent = [duty for duty in duties if clocks.is_silent(state.seat(duty.seat).key)]
     duty, *_ = duties = silent or duties
-    left = clocks.left_to_answer(state, duty)
-    names = [state.seat(each.seat).name for each in duties]
-    reason = "to reconnect" if silent else REASONS[duty.task]
-    turn = state.play and state.play.hand.turn
-    if duty.task is Task.DECIDE and turn and not silent and left > 0:
-        consequence = "a check or a fold" if isinstance(turn, BetTurn) else "the clock decides"
+    left, play = clocks.left_to_answer(duty), state.play
+    is_all_in = bool(silent and duty.task in IN_HAND and play and play.is_all_in(duty.seat))
+    if duty.task is Task.DECIDE and play and play.hand.turn and not silent and left > 0:
+        is_bet = isinstance(play.hand.turn, BetTurn)
+        consequence = Consequence.CHECK_OR_FOLD if is_bet else Consequence.DEFAULT_ACTION
     else:
-        left = clocks.left_to_overdue(state, duty)
-        forfeit = f"{names[0]} forfeits" if len(names) == 1 else "they forfeit"
-        consequence = f"{forfeit} the hand" if duty.task in IN_HAND else "the deal goes ahead"
-        if duty.task in IN_HAND and state.play and state.play.is_all_in(duty.seat):
-            reason = f"{reason} (an all-in gets longer)" if silent else reason
-            if silent and set_aside_pots.cards_to_keep(state, state.play) is not None:
-                consequence = "the pot is set aside"
+        left = clocks.left_to_overdue(duty)
+        consequence = Consequence.FORFEIT if duty.task in IN_HAND else Consequence.DEAL_GOES_AHEAD
+        if is_all_in and play and set_aside_pots.cards_to_keep(state, play) is not None:
+            consequence = Consequence.SET_ASIDE
     has_deadline = clocks.running and 0 < left < math.inf
     return Wait(
-        tuple(names),
-        reason,
-        peer.first_seen.get(duty, peer.now),
-        peer.now + left if has_deadline else None,
-        consequence if has_deadline else "",
+        tuple(state.seat(each.seat).name for each in duties),
+        Task.PRESENCE if silent else duty.task,
+        clocks.first_seen.get(duty, clocks.now),
+        clocks.now + left if has_deadline else None,
+        consequence if has_deadline else None,
+        is_all_in,
     )

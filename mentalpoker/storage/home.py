@@ -1,5 +1,6 @@
 """A player's folder: his identity, his name, his tables and his own games."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,7 +21,6 @@ from mentalpoker.table.lasting_state import LastingState
 from mentalpoker.table.ledger import tonight
 from mentalpoker.table.rules import Night, Rules, short_id
 from mentalpoker.table.table import Table
-from mentalpoker.text.terminal import one_line
 from netmesh.identity import KEY_BYTES, Identity
 from netmesh.store.interface import StoreError
 from netmesh.store.sqlite import SqliteStore
@@ -114,7 +114,7 @@ class Home:
         paths = [path for path in self._paths() if path.stem.startswith(name.strip().lower())]
         if len(paths) != 1:
             problem = "Several tables start with" if paths else "No stored table is called"
-            raise HomeError(f'{problem} "{one_line(name, 40)}": `mentalpoker tables` lists them.')
+            raise HomeError(f"{problem} {json.dumps(name[:40])}: `mentalpoker tables` lists them.")
         if table := self._describe(paths[0]):
             return table
         raise HomeError(f"Table {paths[0].stem} was never joined: join it with its invite.")
@@ -191,11 +191,10 @@ def open_copy(store: TableStore) -> TableCopy:
 def _follow(store: TableStore, last: int) -> tuple[Table, TableError | None, int]:
     """The table, what stopped it, and the last entry before most had signed otherwise."""
     reader, agreed = LogReader(store, ProofChecker(standard_group()), b""), 0
-    while entries := [entry for entry in reader.next_entries(last) if entry.index <= last]:
-        for entry in entries:
-            reader.apply(entry)
-            if reader.table and not drift.is_suspected(reader.table.state):
-                agreed = reader.table.state.index
+    for entry in reader.unread(lambda: last):
+        reader.apply(entry)
+        if reader.table and not drift.is_suspected(reader.table.state):
+            agreed = reader.table.state.index
     if reader.table is None:
         raise TableError("it was never joined")
     return reader.table, reader.fault, agreed

@@ -5,25 +5,28 @@ last checkpoint that most of that hand's players signed. From there he checks ev
 cards never rest on a skimmed proof, and `verify` checks them all.
 """
 
+from collections.abc import Callable, Iterator
+
 from msgspec.structs import replace
 
 from mentalpoker.deck.proof_checker import ProofChecker, TrustingChecker
-from mentalpoker.notice import Notice
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.storage.table_store import TableStore
+from mentalpoker.table import events as e
 from mentalpoker.table.checkpoint import HandStart
 from mentalpoker.table.errors import Drift, TableError
 from mentalpoker.table.hand import TableHand
-from mentalpoker.table.hand_record import Faces, HandRecord
+from mentalpoker.table.hand_record import Faces, HandRecord, Outcome, Verdict
 from mentalpoker.table.table import Table
 from netmesh.chain.entries import Entry
 
 SKIM_FROM_ENTRIES = 400  # about five hands
-SKIMMED = "played before you arrived; `verify` checks it"
 _BATCH = 64
-_LOBBY_CHANGES = frozenset(
-    ("seat", "chips", "hand_settled", "closed", "ejected", "poll", "run_out", "watcher")
-)
+# After these, the copy of the lasting state from which tables are listed is out of date.
+_WORTH_SAVING = (
+    e.SatDown, e.SatIn, e.SeatChanged, e.Skipped, e.Ejected, e.WatcherChanged, e.ChipsAdded,
+    e.PollOpened, e.PollClosed, e.HandSettled, e.PotRunOut, e.Closed,
+)  # fmt: skip
 
 
 class LogReader:
@@ -38,19 +41,17 @@ class LogReader:
         self._confirmed = 0  # while skimming: the last hand whose checkpoint is signed for
         self._check_until = 0  # no skimming before this hand
 
-    def next_entries(self, head: int) -> list[Entry]:
-        """Feed each to `apply`, then call `keep`. Empty once the table has reached entry `head`."""
-        if self.fault:
-            return []
-        if self.table is None and not self._open(self.store.load("latest", int)):
-            return []
-        entries = self._read(head)
-        if self._skimming and not entries:
-            self._stop_skimming()
-            entries = self._read(head)
-        return entries
+    def unread(self, head: Callable[[], int]) -> Iterator[Entry]:
+        """Entries until the table has reached `head()`. Give each to `apply`, then call `keep`."""
+        while not self.fault and (self.table or self._open(self.store.load("latest", int))):
+            entries = self._read(head())
+            if not entries and not self._skimming:
+                return
+            yield from entries
+            if not entries:
+                self._stop_skimming()
 
-    def apply(self, entry: Entry) -> list[Notice]:
+    def apply(self, entry: Entry) -> list[e.TableEvent]:
         """Touches no store, so it may run in a worker thread."""
         table = self.table
         if table is None or self.fault or entry.index != table.chain.index + 1:
@@ -66,7 +67,7 @@ class LogReader:
                 raise
             return []
 
-    def keep(self, notices: list[Notice], own: Faces, head: int) -> None:
+    def keep(self, events: list[e.TableEvent], own: Faces, head: int) -> None:
         """Stores what the last entry changed. `own` are the faces we read in the table's hand."""
         table, store = self.table, self.store
         if table is None:
@@ -77,7 +78,7 @@ class LogReader:
             self._keep_record(play, own if play is state.play else ())
         for record in state.run_out:
             self._keep_run_out(record)
-        if any(notice.kind in _LOBBY_CHANGES for notice in notices):
+        if any(isinstance(event, _WORTH_SAVING) for event in events):
             store.save("lobby", state.lasting)
         if self._skimming and state.play and state.play.is_signed_for:
             self._confirmed = state.play.deal.number
@@ -104,7 +105,8 @@ class LogReader:
     def _read(self, head: int) -> list[Entry]:
         if self.table is None or self.table.chain.index >= head:
             return []
-        return self.store.log.committed(self.table.chain.index + 1, _BATCH)
+        index = self.table.chain.index
+        return self.store.log.committed(index + 1, min(_BATCH, head - index))
 
     def _open(self, hand: int | None) -> bool:
         genesis = self.store.genesis()
@@ -134,7 +136,7 @@ class LogReader:
         earlier = self.store.record(play.deal.number)
         record = replace(play.record(), own=own or (earlier.own if earlier else ()))
         if self._skimming:
-            record = replace(record, verdict=SKIMMED)
+            record = replace(record, verdict=Verdict(Outcome.UNCHECKED))
         if earlier and len(earlier.moves) > len(record.moves):  # set aside, and run out since
             record = record.finished_by(earlier)
         self.store.save(name, record)

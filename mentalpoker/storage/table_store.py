@@ -7,6 +7,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from mentalpoker.storage.migrations import AnyHandRecord, current_record
 from mentalpoker.table.checkpoint import HandStart, Unsigned
 from mentalpoker.table.disputes import OutsideLog
 from mentalpoker.table.errors import TableError
@@ -18,8 +19,8 @@ from netmesh.replica.convictions import Convictions
 from netmesh.store.interface import Store
 from netmesh.wire import encode
 
-# Format 2 only adds fields at the ends of records, so format 1 is read as it is.
-ARCHIVE_VERSION = 2
+# Later formats add fields at the ends of records. `migrations.py` has the one other change.
+FORMAT = 3
 T = TypeVar("T")
 
 
@@ -42,7 +43,7 @@ class TableStore:
     def __init__(self, store: Store) -> None:
         self.log = store
         version = self.load("version", int)
-        if version not in (None, 1, ARCHIVE_VERSION):
+        if version not in (None, *range(1, FORMAT + 1)):
             raise TableError(f"it was stored by a later release, in format {version}")
 
     def load(self, name: str, kind: type[T]) -> T | None:
@@ -54,6 +55,10 @@ class TableStore:
 
     def save(self, name: str, value: object) -> None:
         self.log.put(f"table/{name}", encode(value))
+
+    def mark_version(self) -> None:
+        """Before writing anything, so that an earlier release says why it cannot read the store."""
+        self.save("version", FORMAT)
 
     def genesis(self) -> Entry | None:
         return next(iter(self.log.committed(0, 1)), None)
@@ -103,7 +108,8 @@ class TableStore:
         return HandStart(stored.checkpoint, passes, entries, stored.unsigned)
 
     def record(self, hand: int) -> HandRecord | None:
-        return self.load(f"hand/{hand}", HandRecord)
+        stored = self.load(f"hand/{hand}", AnyHandRecord)
+        return stored and current_record(stored)
 
     def records(self) -> Iterator[HandRecord]:
         hand = 1

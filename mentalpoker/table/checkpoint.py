@@ -1,4 +1,4 @@
-"""The table as a hand begins, which that hand's players sign, and what is kept beside it."""
+"""The table as a hand begins: what its players sign, and the checks on one that we are given."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -10,14 +10,15 @@ from msgspec.structs import replace
 
 from games.rules.stakes import Stakes
 from mentalpoker.deck.passes import Job
+from mentalpoker.table.events import EarlierVote
 from mentalpoker.table.hand_record import Deal
 from mentalpoker.table.lasting_state import LastingState, Statistics
 from mentalpoker.table.messages import Ready, Relocked, Shuffled, Terms
-from mentalpoker.table.names import name_problem, skeleton
+from mentalpoker.table.names import name_refusal, skeleton
 from mentalpoker.table.rules import check_mix, game_of
 from mentalpoker.table.seats import MAX_ROSTER
-from mentalpoker.table.stakes import MAX_LEVEL
 from mentalpoker.table.state import TableState
+from mentalpoker.table.tournament import MAX_LEVEL
 from netmesh.chain.chain import check_message
 from netmesh.wire import decode, encode
 
@@ -37,7 +38,7 @@ class Unsigned(Struct, frozen=True, array_like=True):
     """The part of a lobby that decides no card, chip or duty. A player keeps it for himself."""
 
     seats: tuple[tuple[Statistics, bytes, int | None], ...]
-    passed: tuple[str, ...]
+    passed: tuple[EarlierVote | str, ...]
 
     @classmethod
     def of(cls, lasting: LastingState) -> "Unsigned":
@@ -136,7 +137,7 @@ def check_lasting_state(lasting: LastingState) -> None:
     _require(
         len(ids) <= MAX_ROSTER
         and [seat.id for seat in lasting.seats] == list(ids)
-        and not any(map(name_problem, [*names, *(watcher.name for watcher in lasting.watchers)]))
+        and not any(map(name_refusal, [*names, *(watcher.name for watcher in lasting.watchers)]))
         and len(set(map(skeleton, names))) == len(names)
         and all(seat.owner is None or seat.owner in ids for seat in lasting.seats),
         "its roster is not one that a table could have",

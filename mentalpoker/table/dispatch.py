@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from games.actions import Fold, Muck, Show
-from games.cards import card_text
 from games.turns import is_legal
 from mentalpoker.deck.keys_owed import owed_by, owed_on_folding
 from mentalpoker.sra.errors import ProofError
@@ -20,7 +19,8 @@ from mentalpoker.table import (
     watchers,
 )
 from mentalpoker.table import messages as m
-from mentalpoker.table.errors import Late, Misconduct, Refused
+from mentalpoker.table.errors import Late, Misconduct, Offence, Refused
+from mentalpoker.table.events import PauseChanged, SeatChange, ShownAfterHand, TimeBankUsed
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.lasting_state import Seat, Standing
 from mentalpoker.table.messages import Task
@@ -37,10 +37,10 @@ def read(state: TableState, body: bytes) -> m.Message:
     try:
         message: m.Message = state.version.codec.decode(body, m.Message)
     except WireError as error:
-        raise Refused(f"The table cannot read a message: {error}.", "unreadable") from None
+        raise Refused("unreadable", str(error)) from None
     motion = message.motion if isinstance(message, m.Propose) else None
     if isinstance(motion, m.ChangeGame) and len(motion.mix.games) > state.version.most_games:
-        raise Refused(f"This table takes at most {state.version.most_games} games.", "unreadable")
+        raise Refused("unreadable/too-many-games", state.version.most_games)
     return message
 
 
@@ -51,17 +51,17 @@ def take(state: TableState, said: Said, message: m.Message) -> None:
         try:
             _take_in_hand(state, said.turn, _signed_seat(state, said, message.seat), message)
         except ProofError as error:
-            raise Misconduct(f"a false key, in which {error}") from None
+            raise Misconduct(Offence.FALSE_KEY, error) from None
     elif isinstance(message, m.SignLine | m.SignLedger):
         signed_lines.take(state, said, message)
     elif state.lasting.closed:
-        raise Refused("The table is closed.", "closed")
+        raise Refused("closed")
     elif isinstance(message, m.Ready):
         _take_ready(state, said, message)
     elif isinstance(message, m.Overdue):
         duties.take_statement(state, said.author, said.turn, message)
     elif isinstance(message, m.AskSeat | m.AskToWatch):
-        _take_knock(state, said, message)
+        _take_admission(state, said, message)
     elif isinstance(message, m.Back):
         seats.come_back(state, said.author, said.turn)
     elif isinstance(message, m.Unattended):
@@ -75,13 +75,13 @@ def take(state: TableState, said: Said, message: m.Message) -> None:
 def _signed_seat(state: TableState, said: Said, seat_id: int) -> Seat:
     seat = state.seat(seat_id)
     if seat.key != said.author:
-        raise Refused("That seat is not yours.", "not-your-seat")
+        raise Refused("not-your-seat")
     return seat
 
 
-def _take_knock(state: TableState, said: Said, message: m.AskSeat | m.AskToWatch) -> None:
+def _take_admission(state: TableState, said: Said, message: m.AskSeat | m.AskToWatch) -> None:
     key = said.author
-    state.knocks[key] = AdmissionAnswer(said.turn)
+    state.admissions[key] = AdmissionAnswer(said.turn)
     try:
         if isinstance(message, m.AskToWatch):
             request: m.Admission = m.AdmitWatcher(key, message.name)
@@ -93,10 +93,8 @@ def _take_knock(state: TableState, said: Said, message: m.AskSeat | m.AskToWatch
             watchers.admit(state, request)
         elif isinstance(message, m.AskSeat):
             seats.admit(state, request, message.place)
-    except Refused as refusal:
-        state.knocks[key] = AdmissionAnswer(
-            said.turn, "" if isinstance(refusal, Late) else str(refusal)
-        )
+    except Refused as refused:
+        votes.note_refusal(state, key, refused)
         raise
 
 
@@ -125,8 +123,8 @@ def _take_pass(state: TableState, said: Said, message: m.Shuffled | m.Relocked) 
     try:
         job.take(message.proof)
     except ProofError as error:
-        kind = "shuffle" if isinstance(message, m.Shuffled) else "lock"
-        raise Misconduct(f"a bad {kind}, in which {error}") from None
+        offence = Offence.BAD_SHUFFLE if isinstance(message, m.Shuffled) else Offence.BAD_LOCK
+        raise Misconduct(offence, error) from None
     if upcoming and task is Task.DECK_PASS:
         upcoming.passes[state.index] = said.signed
     elif play:
@@ -147,10 +145,9 @@ def _take_in_hand(state: TableState, turn: bytes, seat: Seat, message: m.InHand)
     elif play is None or message.hand != play.tag or seat.id not in play.deal.seats:
         raise Late("wrong-tag")
     elif isinstance(message, m.Flaunt):
-        cards = [card_text(card) for card in play.flaunt(seat.id, message.keys)]
+        cards = tuple(play.show_after(seat.id, message.keys))
         state.note_change(play)
-        text = f"{seat.name} shows {' '.join(cards)}."
-        state.tell("shown", text, hand=play.deal.number, name=seat.name, cards=cards)
+        state.tell(ShownAfterHand(play.deal.number, seat.name, cards))
     elif not play.is_live(seat.id):
         raise Late("not-live")
     elif isinstance(message, m.Act):
@@ -187,8 +184,8 @@ def _act(state: TableState, play: TableHand, turn: bytes, seat: Seat, act: m.Act
                 play.kill(each.id)
     seat.timeouts = seat.timeouts + 1 if act.timed_out else 0
     if seat.timeouts >= TIMEOUTS_TO_SIT_OUT and seat.standing is Standing.PLAYING:
-        settlement.narrate_play(state, play)
-        seats.sit_out(state, seat, " after two timeouts in a row")
+        settlement.tell_play(state, play)
+        seats.sit_out(state, seat, SeatChange.TIMED_OUT)
 
 
 def _take_fold_keys(state: TableState, play: TableHand, seat: Seat, act: m.Act) -> bool:
@@ -208,7 +205,7 @@ def _take_fold_keys(state: TableState, play: TableHand, seat: Seat, act: m.Act) 
 def _take_request(state: TableState, seat: Seat, request: m.Request) -> None:
     match request:
         case m.Propose(m.Admit() | m.AdmitWatcher()):
-            raise Refused("Only a newcomer can ask to be let in.", "not-your-request")
+            raise Refused("not-your-request")
         case m.Propose(motion):
             _charge_for_files(
                 state, seat, motion.mix.games if isinstance(motion, m.ChangeGame) else ()
@@ -227,8 +224,7 @@ def _take_request(state: TableState, seat: Seat, request: m.Request) -> None:
         case m.RemoveBot():
             bot = state.seat(request.seat)
             if bot.owner != seat.id or bot.is_gone:
-                text = "That is not a bot of yours: removing anyone else takes a vote."
-                raise Refused(text, "not-your-bot")
+                raise Refused("not-your-bot")
             seats.remove(state, bot, Standing.LEFT)
         case m.Pause(paused):
             _pause(state, seat, paused)
@@ -245,31 +241,28 @@ def _charge_for_files(state: TableState, seat: Seat, files: Sequence[bytes]) -> 
     """Every peer has to read them, valid or not."""
     state.file_bytes[seat.id] += sum(map(len, files))
     if any(files) and state.file_bytes[seat.id] > MAX_MIX_BYTES:
-        text = "You have sent 2 MB of game files since the last deal, which is the limit."
-        raise Refused(text, "too-many-files")
+        raise Refused("too-many-files")
 
 
 def _pause(state: TableState, seat: Seat, paused: bool) -> None:
     lasting = state.lasting
     if paused == (lasting.paused_by is not None):
-        raise Refused(f"The table is {'already' if paused else 'not'} paused.", "no-change")
+        raise Refused("no-change/paused") if paused else Refused("no-change/not-paused")
     if paused:
         if seat.paused_in == lasting.hands:
-            raise Refused("You have already paused once this hand.", "paused-already")
+            raise Refused("paused-already")
         seat.paused_in = lasting.hands
     lasting.paused_by = seat.id if paused else None
-    text = f"{seat.name} {'pauses the table' if paused else 'ends the pause'}."
-    state.tell("pause", text, name=seat.name, paused=paused)
+    state.tell(PauseChanged(seat.name, paused))
 
 
 def _use_time_bank(state: TableState, seat: Seat) -> None:
     play = state.running
     if play is None or play.actor != seat.id:
-        raise Refused("The time bank is for your own turn.", "bank-out-of-turn")
+        raise Refused("bank-out-of-turn")
     if not state.rules.clock or not seat.time_bank:
-        text = "Your time bank is empty." if state.rules.clock else "There is no clock."
-        raise Refused(text, "no-time-bank")
+        raise Refused("no-time-bank") if state.rules.clock else Refused("no-time-bank/no-clock")
     seconds = min(TIME_BANK_STEP, seat.time_bank)
     seat.time_bank -= seconds
     play.banked += seconds
-    state.tell("time_bank", f"{seat.name} takes {seconds} s more.", name=seat.name, seconds=seconds)
+    state.tell(TimeBankUsed(seat.name, seconds))

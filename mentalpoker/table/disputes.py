@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from games.rules.pots import divide
 from mentalpoker.sra.errors import ProofError
-from mentalpoker.table import dispatch, next_hand, set_aside_pots
+from mentalpoker.table import dispatch, set_aside_pots, tournament
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.lasting_state import SetAsidePot
@@ -32,7 +32,7 @@ def disputes(state: TableState, known: OutsideLog) -> list[Dispute]:
     found = [_pot(state, aside, known) for aside in claimed_asides(state, known.claims)]
     if state.running:
         found.append(_hand(state, state.running, known))
-    elif next_hand.is_stopped(state):
+    elif tournament.is_stopped(state):
         found.append(_tournament(state))
     return found
 
@@ -119,8 +119,8 @@ def _pot(state: TableState, aside: SetAsidePot, known: OutsideLog) -> Dispute:
 
 
 def _tournament(state: TableState) -> Dispute:
-    seats = next_hand.contesting(state)
-    absent = [seat for seat in seats if not next_hand.is_present(seat)]
+    seats = tournament.contesting(state)
+    absent = [seat for seat in seats if not seat.is_present]
     present = [seat.id for seat in seats if seat not in absent]
     gains = {seat.id: -seat.stack for seat in absent}
     chips, names = -sum(gains.values()), _names(state, gains)

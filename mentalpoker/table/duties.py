@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mentalpoker.deck.keys_owed import owed_by
 from mentalpoker.table import drift, hand_start, message_budget, next_hand, seats, set_aside_pots
 from mentalpoker.table.errors import Late, Refused
+from mentalpoker.table.events import Forfeited, SeatChange, Skipped
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.messages import IN_HAND, Overdue, Task
 from mentalpoker.table.stakes import terms_for
@@ -12,17 +13,6 @@ from mentalpoker.table.state import Duty, TableState
 from netmesh.chain.election_rule import is_majority
 
 _Wanted = tuple[int, Task, object]
-
-REASONS = {
-    Task.DECIDE: "to act",
-    Task.KEYS: "to unlock cards",
-    Task.HAND_PASS: "to shuffle a new deck",
-    Task.DECK_PASS: "to shuffle",
-    Task.CHOOSE: "to choose a game",
-    Task.READY: "to be ready",
-    Task.SIGN: "to sign the ledger",
-    Task.PRESENCE: "to reconnect",
-}
 
 
 def refresh(state: TableState, head: bytes) -> None:
@@ -45,7 +35,7 @@ def open_duty(state: TableState, seat: int, task: Task, turn: bytes) -> Duty | N
 
 def take_statement(state: TableState, author: bytes, turn: bytes, statement: Overdue) -> None:
     if author not in state.members:
-        raise Refused("Only members keep the clock.", "not-a-member")
+        raise Refused("not-a-member")
     duty = open_duty(state, statement.seat, statement.task, turn)
     if duty is None or duty.task is Task.SIGN:
         raise Late("no-such-duty")
@@ -64,21 +54,18 @@ def _cards_in_deck(state: TableState, task: Task) -> int:
 def _enforce(state: TableState, duty: Duty) -> None:
     seat = state.seat(duty.seat)
     drift.overrule(state, seat.key)
-    waited = f"after the table waited for him {REASONS[duty.task]}"
     if duty.task is Task.PRESENCE:
-        seats.mark_away(state, seat, "is away, and keeps seat and chips")
+        seats.mark_away(state, seat, SeatChange.DROPPED)
     elif duty.task in IN_HAND and state.play:
         if not set_aside_pots.set_aside(state, state.play, seat):
-            text = f"{seat.name} forfeits the hand, {waited}."
-            state.tell("forfeit", text, hand=state.play.deal.number, name=seat.name)
-            state.play.notes.append(text)
+            state.tell(forfeited := Forfeited(state.play.deal.number, seat.name, duty.task))
+            state.play.notes.append(forfeited)
         seats.bench(state, seat)
-        seats.mark_away(state, seat, "is away, and keeps seat and chips")
+        seats.mark_away(state, seat, SeatChange.DROPPED)
     else:
         seat.stalled = True
         seats.bench(state, seat)
-        text = f"{seat.name} sits the next hand out, {waited}."
-        state.tell("seat", text, name=seat.name, status="skipped")
+        state.tell(Skipped(seat.name, duty.task))
 
 
 def _wanted(state: TableState) -> Iterator[_Wanted]:

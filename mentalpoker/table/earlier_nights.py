@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from mentalpoker.table.messages import SignLine
-from mentalpoker.table.names import name_problem
+from mentalpoker.table.names import name_refusal
 from mentalpoker.table.rules import MAX_PEOPLE, Night, Result
 from netmesh.chain.chain import ChainError, check_message
 from netmesh.wire import decode
@@ -37,7 +37,7 @@ def check_nights(nights: Sequence[Night]) -> None:
     people = {(result.key, result.name) for night in nights for result in night.results}
     if len(people) > MAX_PEOPLE:
         raise ValueError(f"its earlier nights name over {MAX_PEOPLE} people")
-    if any(map(name_problem, {name for night in nights for name in _names(night)})):
+    if any(map(name_refusal, {name for night in nights for name in _names(night)})):
         raise ValueError("an earlier night has a bad name")
     if len({night.table_id for night in nights}) < len(nights):
         raise ValueError("an earlier night is counted twice")

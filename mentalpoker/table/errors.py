@@ -1,26 +1,48 @@
-"""The verdicts on a message that the table does not take, and on a table that cannot open."""
+"""Why the table does not take a message, and why a table cannot be opened."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+
+class Refusal(Struct, frozen=True, array_like=True):
+    """`text/refusals.py` has the sentence for each reason, and the details fill its blanks."""
+
+    reason: str  # a code from docs/refusals.md; a slash and a word follow if it has several causes
+    details: Annotated[tuple[str | int, ...], Meta(max_length=2)] = ()
+
+    @property
+    def code(self) -> str:
+        return self.reason.partition("/")[0]
 
 
 class Refused(Exception):
-    """Illegal. It changes nothing, and an honest player can cause it.
+    """The message or command is illegal. It changes nothing, and an honest player can cause it."""
 
-    The table's own refusals have a `code`, by which docs/refusals.md lists them.
-    """
-
-    def __init__(self, text: str, code: str = "") -> None:
-        super().__init__(text)
-        self.code = code
+    def __init__(self, reason: str, *details: str | int) -> None:
+        super().__init__(": ".join(map(str, (reason, *details))))
+        self.refusal = Refusal(reason, details)
 
 
 class Late(Refused):
-    """Answers a turn that has passed. Nobody needs to be told."""
+    """The message answers a turn that has passed. Nobody needs to be told."""
 
-    def __init__(self, code: str, text: str = "That came too late.") -> None:
-        super().__init__(text, code)
+
+class Offence(StrEnum):
+    FALSE_KEY = "false-key"
+    BAD_SHUFFLE = "bad-shuffle"
+    BAD_LOCK = "bad-lock"
+    FLOOD = "flood"
+    TWO_HISTORIES = "two-histories"
 
 
 class Misconduct(Exception):
-    """Proves that its author cheated. No honest player can cause it."""
+    """The message proves that its author cheated. No honest player can cause it."""
+
+    def __init__(self, offence: Offence, failed_check: object = "") -> None:
+        super().__init__(offence, failed_check)
+        self.offence, self.failed_check = offence, str(failed_check)
 
 
 class TableError(Exception):

@@ -1,4 +1,4 @@
-"""Checks the rules or the checkpoint that a table is opened from: a stranger may write either."""
+"""Writes and reads the rules in a table's first entry, which a stranger may have written."""
 
 import msgspec
 

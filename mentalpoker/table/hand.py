@@ -8,7 +8,6 @@ from gmpy2 import mpz
 from games.actions import Action, Decline, Fold, IllegalAction, Muck
 from games.cards import Card
 from games.engine.pending import Delay, Deliver, Return
-from games.text.wording import listed
 from games.turns import BetTurn, OfferTurn
 from mentalpoker.deck.hand_cards import HandCards
 from mentalpoker.deck.keys_owed import Lock, owed_by, own_hidden_cards
@@ -17,17 +16,11 @@ from mentalpoker.deck.position import KeyName
 from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.keys import check_keys, read_key
 from mentalpoker.table.errors import Late, Refused
-from mentalpoker.table.hand_record import Deal, HandRecord, Move
+from mentalpoker.table.events import HandNote, NewDeck
+from mentalpoker.table.hand_record import Deal, HandRecord, Move, Outcome, Verdict
 from mentalpoker.table.messages import HAND_TAG_BYTES, Answer, Key, Seal
 from mentalpoker.table.versions import Version
 from netmesh.chain.election_rule import is_majority
-
-VERIFIED = "verified"
-SET_ASIDE = "set aside, until both players have opened their keys"
-NEW_DECK = (
-    "A new deck was shuffled in mid-hand: "
-    "hidden cards of players who had folded or gone could be dealt again."
-)
 
 
 def tag_of(data: bytes) -> bytes:
@@ -55,9 +48,10 @@ class TableHand:
         self.banked = 0  # seconds added to the present turn
         self.seals: list[Seal] = []
         self.shown: dict[int, Card] = {}
-        self.notes: list[str] = []
+        self.notes: list[HandNote] = []
         self.signers: set[int] = set()  # seats that have signed this hand's tag
-        self.narrated = 0  # events
+        self.events_told = 0
+        self.new_deck: NewDeck | None = None
         self.new_deck_told = False
         self.settled = False
         self.is_aside = False  # it ended unfinished, with its pot off the table
@@ -85,15 +79,14 @@ class TableHand:
         return None if turn is None else self.deal.seats[turn.seat]
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Verdict:
         if not self.settled:
-            return ""
+            return Verdict(Outcome.UNFINISHED)
         if self.is_aside:
-            return SET_ASIDE
-        if self.outstanding:
-            names = [self.name(seat) for seat in self.deal.seats if seat in self.outstanding]
-            return f"settled by its proofs; keys outstanding from {listed(names)}"
-        return self.fault or VERIFIED
+            return Verdict(Outcome.SET_ASIDE)
+        if names := [self.name(seat) for seat in self.deal.seats if seat in self.outstanding]:
+            return Verdict(Outcome.KEYS_OUTSTANDING, tuple(names))
+        return Verdict(Outcome.FAILED if self.fault else Outcome.VERIFIED, failed_check=self.fault)
 
     @property
     def keys(self) -> frozenset[bytes]:
@@ -108,6 +101,13 @@ class TableHand:
 
     def name(self, seat: int) -> str:
         return self.deal.names[self.deal.seats.index(seat)]
+
+    def put_in(self, seat: int) -> int:
+        """The chips that a seat has in the pot so far; 0 if it was not dealt in."""
+        if seat not in self.deal.seats:
+            return 0
+        index = self.deal.seats.index(seat)
+        return self.deal.stacks[index] - self.hand.stacks[index]
 
     def is_live(self, seat: int) -> bool:
         return not self.over and seat in self.cards.live
@@ -130,7 +130,7 @@ class TableHand:
         try:
             self._make(Move(self.deal.seats.index(seat), action))
         except IllegalAction as error:
-            raise Refused(str(error), "illegal-action") from None
+            raise Refused("illegal-action", str(error)) from None
         self.advance()
 
     def kill(self, seat: int) -> None:
@@ -178,7 +178,7 @@ class TableHand:
                 owed[number].disputed.add(sender)
         self.advance()
 
-    def flaunt(self, seat: int, keys: Sequence[Key]) -> list[Card]:
+    def show_after(self, seat: int, keys: Sequence[Key]) -> list[Card]:
         hidden = own_hidden_cards(self.cards, seat)
         if not self.over or not self.take_keys(keys, [(at, seat) for at in hidden.values()]):
             raise Late("nothing-to-show")
@@ -206,8 +206,9 @@ class TableHand:
             self.pause = waited
         for job in self.cards.jobs[len(self.tags) :] if self._version.tags_each_deck else ():
             self.tags.append(tag_of(self.tag + job.fingerprint()))
-        if NEW_DECK not in self.notes and any(job.cards for job in self.cards.jobs[1:]):
-            self.notes.append(NEW_DECK)
+        if not self.new_deck and any(job.cards for job in self.cards.jobs[1:]):
+            self.new_deck = NewDeck(self.deal.number)
+            self.notes.append(self.new_deck)
 
     def record(self) -> HandRecord:
         return HandRecord(

@@ -1,6 +1,7 @@
 """A hand without its cryptography: enough for the engine to play it again."""
 
 from collections.abc import Mapping
+from enum import StrEnum
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,6 +12,8 @@ from games.engine.hand import Hand
 from games.engine.pending import Deliver
 from games.rules.hand_options import HandOptions
 from games.rules.stakes import Stakes
+from games.view import HandView
+from mentalpoker.table.events import HandNote
 from mentalpoker.table.rules import game_of
 
 Faces = tuple[tuple[int, Card], ...]  # by slot
@@ -50,20 +53,43 @@ class Move(Struct, frozen=True, array_like=True):
             hand.act(self.seat, self.action)
 
 
+class Outcome(StrEnum):
+    UNFINISHED = "unfinished"
+    VERIFIED = "verified"
+    KEYS_OUTSTANDING = "keys-outstanding"  # its proofs hold, but its deck has not been unlocked
+    FAILED = "failed"
+    SET_ASIDE = "set-aside"
+    RUN_OUT = "run-out"  # after being set aside
+    UNCHECKED = "unchecked"  # it was played before we came, and we took its proofs as good
+
+
+class Verdict(Struct, frozen=True, array_like=True):
+    """How far a hand has been checked."""
+
+    outcome: Outcome
+    awaited: tuple[str, ...] = ()  # whose keys are outstanding
+    failed_check: str = ""
+
+
 class HandRecord(Struct, frozen=True, array_like=True):
     deal: Deal
     moves: tuple[Move, ...]
     face_up: Faces
     shown: Faces  # by choice, after the hand
     revealed: Faces  # every slot, once the key reveal has been checked
-    notes: tuple[str, ...]
-    verdict: str  # empty while the hand is unfinished
+    notes: tuple[HandNote, ...]
+    verdict: Verdict
     last_entry: int  # the last one that bears on this hand
     own: Faces = ()  # what the player who stored this could read
 
     def finished_by(self, run_out: "HandRecord") -> "HandRecord":
         """A hand that was set aside, with the rest of it."""
         return replace(self, moves=run_out.moves, face_up=run_out.face_up, verdict=run_out.verdict)
+
+    def view(self, seat: int | None) -> HandView:
+        """As the player who stored it saw it, from this seat of the table."""
+        index = self.deal.seats.index(seat) if seat in self.deal.seats else None
+        return self.replay().view(index, dict(self.own + self.shown))
 
     def replay(self) -> Hand:
         hand, faces = self.deal.new_hand(), dict(self.face_up)

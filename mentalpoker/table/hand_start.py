@@ -6,12 +6,18 @@ from statistics import median_low
 
 from games.rules.capacity import cards_needed
 from games.rules.hand_options import HandOptions
-from games.text.stakes import stakes_text
 from mentalpoker.deck.passes import Job
-from mentalpoker.table import blinds, message_budget, next_hand, set_aside_pots, watchers
-from mentalpoker.table import seats as seating
+from mentalpoker.table import (
+    blinds,
+    message_budget,
+    next_hand,
+    set_aside_pots,
+    tournament,
+    watchers,
+)
 from mentalpoker.table.checkpoint import Checkpoint, HandStart, Unsigned, digest_of_passes
 from mentalpoker.table.errors import Late, Refused
+from mentalpoker.table.events import HandStarted
 from mentalpoker.table.hand import TableHand, tag_of
 from mentalpoker.table.hand_record import Deal
 from mentalpoker.table.lasting_state import Seat
@@ -67,7 +73,7 @@ def take_ready(state: TableState, seat: Seat, ready: Ready, signed: bytes) -> No
     if aside := set_aside_pots.unopened(state, seat):
         owed_in = aside.deal.number
     if owed_in:
-        raise Refused(f"Your keys for hand {owed_in} are outstanding.", "keys-outstanding")
+        raise Refused("keys-outstanding", owed_in)
     if seat.id in state.readies and seat.id not in unready(state):
         raise Late("ready-not-due")
     state.readies[seat.id] = SignedReady(ready, state.index, signed)
@@ -97,7 +103,7 @@ def cut(state: TableState, upcoming: NextHand, chain: bytes) -> tuple[HandStart,
     plan, lasting = upcoming.plan, state.lasting
     terms, seats = terms_for(state, plan), [state.seat(seat) for seat in plan.dealt]
     for seat in plan.players if state.is_signed_tournament else ():
-        seating.enter(state, state.seat(seat))
+        tournament.enter(state, state.seat(seat))
     readies = [state.readies[seat] for seat in plan.players]
     said = [each.ready for each in readies]
     deal = Deal(
@@ -142,21 +148,13 @@ def begin(state: TableState, deal: Deal, checkpoint: bytes, deck: Job) -> None:
     state.play = TableHand(
         state.checker, state.table_id, state.version, deal, tag_of(checkpoint), deck
     )
-    game = game_of(deal.game)
-    stakes = stakes_text(game, deal.stakes)
-    state.tell(
-        "hand_started",
-        f"Hand {deal.number}: {game.name}, {stakes}. {deal.names[-1]} deals.",
-        hand=deal.number,
-        game=game.name,
-        players=list(deal.names),
-    )
+    state.tell(HandStarted(deal.number, game_of(deal.game), deal.stakes, deal.names))
 
 
 def _played(state: TableState, readies: list[Ready]) -> int:
     """One person alone with the cards could hurry a tournament's blinds on the absent."""
     keys = {state.seat(ready.seat).key for ready in readies}
-    if state.is_signed_tournament and len(keys) < 2 and len(next_hand.contestants(state)) > 1:
+    if state.is_signed_tournament and len(keys) < 2 and len(tournament.contestants(state)) > 1:
         return 0
     return median(state, readies, lambda ready: ready.played)
 

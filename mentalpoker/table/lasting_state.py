@@ -12,6 +12,7 @@ from msgspec import Meta, Struct, field
 from games.rules.stakes import StakeLevels
 from mentalpoker.deck.audit import OwedReveal
 from mentalpoker.deck.run_out import LockedCard
+from mentalpoker.table.events import EarlierVote
 from mentalpoker.table.hand_record import Deal, Faces, Move
 from mentalpoker.table.messages import Motion
 from mentalpoker.table.rules import Mix
@@ -84,6 +85,10 @@ class Seat(Struct, array_like=True):
         return self.standing >= Standing.LEFT
 
     @property
+    def is_present(self) -> bool:
+        return not (self.away or self.stalled or self.is_gone)
+
+    @property
     def is_barred(self) -> bool:
         return self.standing >= Standing.BANNED
 
@@ -154,4 +159,6 @@ class LastingState(Struct, array_like=True):
     order: list[int] = []  # the places of the last hand, from the dealer's left
     watchers: list[Watcher] = []
     asides: list[SetAsidePot] = []
-    passed: list[str] = []  # the latest motions, to show to those who come later
+    passed: list[
+        EarlierVote | str
+    ] = []  # the latest motions, for later arrivals; format 2 stored sentences

@@ -5,7 +5,7 @@ is free even when it comes late, so nobody can be pushed over by others.
 """
 
 from mentalpoker.table import messages as m
-from mentalpoker.table.errors import Misconduct
+from mentalpoker.table.errors import Misconduct, Offence
 from mentalpoker.table.lasting_state import Seat
 from mentalpoker.table.state import TableState
 
@@ -46,7 +46,7 @@ def charge(
         bytes_used = max(0, size - 10_000 - 500 * positions)
     seat.waste += bytes_used
     if seat.waste > BUDGET:
-        raise Misconduct("a flood of messages")
+        raise Misconduct(Offence.FLOOD)
 
 
 def forgive(state: TableState) -> None:

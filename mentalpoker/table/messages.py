@@ -1,4 +1,8 @@
-"""Messages that a player sends by choice, about his own seat or the table."""
+"""Every message that goes into a table's log. Tags and field order are the wire format.
+
+First come requests, which a player sends by choice. Then come the messages that a player's program
+sends because the table waits for them.
+"""
 
 from enum import IntEnum
 from typing import Annotated

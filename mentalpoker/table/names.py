@@ -1,16 +1,14 @@
+"""Which names a player may have, so that nobody can pose as another player or as the table."""
+
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from mentalpoker.table.errors import Refused
+
 MAX_NAME = 16
-
-
 _NAME_PUNCTUATION = " -_.'"
-
-
 _RESERVED = ("table", "dealer", "you", "watcher", "mentalpoker")
-
-
 # Digits, Cyrillic and Greek letters that pass for Latin ones in a terminal font.
 _LOOKALIKES = str.maketrans(
     "01I|"
@@ -22,22 +20,22 @@ _LOOKALIKES = str.maketrans(
 )
 
 
-def name_problem(name: str) -> str | None:
+def name_refusal(name: str) -> Refused | None:
     """Why this cannot be a player's name. Peers must agree, so only Unicode 3.2 is consulted."""
     if not 1 <= len(name) <= MAX_NAME:
-        return f"A name has 1 to {MAX_NAME} characters."
+        return Refused("bad-name/length", MAX_NAME)
     kinds = [unicodedata.ucd_3_2_0.category(char)[0] for char in name]
     # A leading letter or digit also keeps a name from being a formula in a spreadsheet.
     if kinds[0] not in "LN":
-        return "A name starts with a letter or a digit."
+        return Refused("bad-name/start")
     strange = any(
         (kind not in "LNM" and char not in _NAME_PUNCTUATION) or _is_invisible(char)
         for char, kind in zip(name, kinds, strict=True)
     )
     if strange or "MMM" in "".join(kinds) or name != " ".join(name.split()):
-        return "A name may hold letters, digits, single spaces and - _ . ' only."
+        return Refused("bad-name/characters")
     if skeleton(name) in map(skeleton, _RESERVED):
-        return f'The name "{name}" could be taken for the table\'s own messages.'
+        return Refused("bad-name/reserved", name)
     return None
 
 

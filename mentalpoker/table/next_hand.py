@@ -1,15 +1,14 @@
-"""Who plays the next hand, at which game, and for what."""
+"""Who plays the next hand, and at which game."""
 
 from collections.abc import Sequence
 
 from games.rules.model import Game
-from games.rules.stakes import first_levels, next_levels
-from games.text.wording import counted
-from mentalpoker.table import blinds
+from mentalpoker.table import blinds, tournament
 from mentalpoker.table.errors import Refused
-from mentalpoker.table.lasting_state import Progress, Seat, Standing
+from mentalpoker.table.events import GameChosen
+from mentalpoker.table.lasting_state import Seat, Standing
 from mentalpoker.table.rules import Order, fewest_players, fits, game_of
-from mentalpoker.table.stakes import raise_level
+from mentalpoker.table.stakes import advance_levels
 from mentalpoker.table.state import Plan, TableState
 
 MAX_CHOSEN_CARDS = 500
@@ -39,32 +38,9 @@ def is_playable(state: TableState, present: Sequence[Seat]) -> bool:
     dealt = _dealt(state, present)
     # A tournament's last player collects the blinds of those who sit out, but waits for the away.
     opposed = sum(not seat.away and not seat.stalled for seat in dealt) > 1
-    if state.is_signed_tournament and len(contestants(state)) > 1:
-        opposed = len({seat.key for seat in dealt if is_present(seat)}) > 1
+    if state.is_signed_tournament and len(tournament.contestants(state)) > 1:
+        opposed = len({seat.key for seat in dealt if seat.is_present}) > 1
     return bool(present) and opposed and len(dealt) >= fewest_players(state.lasting.mix)
-
-
-def is_present(seat: Seat) -> bool:
-    return not (seat.away or seat.stalled or seat.is_gone)
-
-
-def contesting(state: TableState) -> list[Seat]:
-    """A tournament's seats that have chips. Once it is under way, only those that entered."""
-    is_open = not (state.is_signed_tournament and state.lasting.hands)
-    seats = [seat for seat in state.lasting.seats if seat.stack and seat.place is not None]
-    return [seat for seat in seats if is_open or seat.entered]
-
-
-def contestants(state: TableState) -> set[bytes]:
-    """The people who can still win a tournament."""
-    return {seat.key for seat in contesting(state) if not seat.is_gone}
-
-
-def is_stopped(state: TableState) -> bool:
-    """Whether a tournament is under way and lacks the two people that a hand needs."""
-    here = {seat.key for seat in contesting(state) if is_present(seat)}
-    is_under_way = state.is_signed_tournament and state.lasting.hands and not state.lasting.closed
-    return bool(is_under_way) and len(here) < min(2, len(contestants(state)))
 
 
 def plan_for(state: TableState, present: Sequence[Seat]) -> Plan | None:
@@ -100,10 +76,9 @@ def players_next(state: TableState) -> int:
 def choose(state: TableState, key: bytes, source: bytes | None) -> None:
     lasting, seat = state.lasting, chooser(state)
     if seat is None or seat.key != key:
-        raise Refused("It is not your choice of game.", "not-your-choice")
+        raise Refused("not-your-choice")
     if source and state.is_signed_tournament and source not in lasting.mix.games:
-        text = "A tournament plays only the games that its players entered for."
-        raise Refused(text, "game-not-entered")
+        raise Refused("game-not-entered")
     players = players_next(state)
     last = (
         b""
@@ -113,14 +88,11 @@ def choose(state: TableState, key: bytes, source: bytes | None) -> None:
     candidates = [source] if source else filter(None, [last, *lasting.mix.games])
     choice = next((each for each in candidates if fits(game_of(each), players)), None)
     if choice is None:
-        text = f"That game cannot be played by {counted(players, 'player')}."
-        raise Refused(text, "game-does-not-fit")
+        raise Refused("game-does-not-fit", players)
     if len(game_of(choice).deck) > MAX_CHOSEN_CARDS:
-        text = f"A game of over {MAX_CHOSEN_CARDS} cards is slow to shuffle: it takes a vote."
-        raise Refused(text, "game-too-large")
+        raise Refused("game-too-large", MAX_CHOSEN_CARDS)
     lasting.choice = choice
-    name = game_of(choice).name
-    state.tell("choice", f"{seat.name} chooses {name}.", name=seat.name, game=name)
+    state.tell(GameChosen(seat.name, game_of(choice).name))
 
 
 def game_on_show(state: TableState) -> Game:
@@ -134,15 +106,8 @@ def move_on(state: TableState, plan: Plan, played: int) -> None:
     lasting, game = state.lasting, game_of(plan.game)
     _, index, fresh = _next_game(state, len(plan.dealt))
     lasting.game_index, lasting.game_hands = index, 1 if fresh else lasting.game_hands + 1
-    if lasting.progress:
-        lasting.progress[-1].seconds += played
-    others = [each for each in lasting.progress if each.game != game.digest]
-    current = next((each for each in lasting.progress if each.game == game.digest), None)
-    current = current or Progress(game.digest, first_levels(game, lasting.mix.unit))
-    current.deals += 1
-    current.levels = next_levels(game, current.levels, current.deals, current.seconds // 60)
-    lasting.progress = [*others[-state.version.most_games :], current]
-    raise_level(state, played)
+    advance_levels(state, game, played)
+    tournament.raise_level(state, played)
     lasting.hands, lasting.game, lasting.choice, lasting.bomb_pot = plan.hand, plan.game, b"", False
     places = [state.seat(seat).place or 0 for seat in plan.dealt]
     if state.version.moves_big_blind:

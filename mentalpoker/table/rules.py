@@ -125,12 +125,12 @@ def game_of(source: bytes) -> Game:
     try:
         return load_game(source)
     except GameError as error:
-        raise Refused(f"The game file is not valid: {error}", "bad-game") from error
+        raise Refused("bad-game", str(error)) from error
 
 
 def check_mix(mix: Mix) -> None:
     if sum(map(len, mix.games)) > MAX_MIX_BYTES:
-        raise Refused("Those game files come to more than 2 MB together.", "too-many-files")
+        raise Refused("too-many-files/in-one-mix")
     for source in mix.games:
         game_of(source)
 
@@ -149,10 +149,10 @@ def most_seats(mix: Mix) -> int:
     return max(game_of(source).max_players for source in mix.games)
 
 
-def mix_name(mix: Mix) -> str:
-    if mix.order is Order.DEALERS_CHOICE:
-        return "Dealer's choice"
-    return ", ".join(game_of(source).name for source in mix.games)
+def titles(mix: Mix) -> tuple[str, ...]:
+    """None for the dealer's choice."""
+    is_chosen = mix.order is Order.DEALERS_CHOICE
+    return () if is_chosen else tuple(game_of(source).name for source in mix.games)
 
 
 def short_id(table_id: bytes) -> str:

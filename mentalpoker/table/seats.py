@@ -2,42 +2,43 @@
 
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.sealing import check_sealing_public
-from mentalpoker.table.errors import Late, Refused
+from mentalpoker.table import tournament
+from mentalpoker.table.errors import Late, Offence, Refused
+from mentalpoker.table.events import ChipsAdded, Ejected, SatDown, SatIn, SeatChange, SeatChanged
 from mentalpoker.table.lasting_state import MAX_MISSES, Blinds, Seat, Standing
 from mentalpoker.table.messages import Admit
-from mentalpoker.table.names import distinct_name, name_problem
+from mentalpoker.table.names import distinct_name, name_refusal
 from mentalpoker.table.rules import MAX_SEATS, most_seats
 from mentalpoker.table.state import TableState
 from netmesh.identity import fingerprint
 
 MAX_ROSTER = 100
-ENTRY_HANDS = 10  # for a seated player who was cut off as a tournament began
 MAX_BENCH_HANDS = 1 << MAX_MISSES
 _GONE = {
-    Standing.LEFT: "leaves the table",
-    Standing.REMOVED: "is removed from the table",
-    Standing.BANNED: "is removed and banned",
+    Standing.LEFT: SeatChange.LEFT,
+    Standing.REMOVED: SeatChange.REMOVED,
+    Standing.BANNED: SeatChange.BANNED,
 }
 
 
 def check_admission(state: TableState, request: Admit) -> None:
     seats = state.seats_of(request.key)
     if seats and seats[0].is_barred:
-        raise Refused("You are barred from this table.", "barred")
+        raise Refused("barred")
     if request.bot:
         state.own_seat(request.key)
     elif seats and not seats[0].is_gone:
-        raise Late("already-seated", "You already have a seat.")
-    if problem := name_problem(request.name):
-        raise Refused(problem, "bad-name")
+        raise Late("already-seated")
+    if refused := name_refusal(request.name):
+        raise refused
     _check_entries_are_open(state)
     if len(state.lasting.seats) >= MAX_ROSTER and (request.bot or not seats):
-        raise Refused(f"This table has already had its {MAX_ROSTER} players.", "roster-full")
+        raise Refused("roster-full", MAX_ROSTER)
     _free_place(state, None)
     try:
         check_sealing_public(request.sealing_key)
     except ProofError as error:
-        raise Refused(f"That seat cannot be given: {error}.", "bad-sealing-key") from None
+        raise Refused("bad-sealing-key", str(error)) from None
 
 
 def admit(state: TableState, request: Admit, wish: int | None = None) -> None:
@@ -60,16 +61,16 @@ def admit(state: TableState, request: Admit, wish: int | None = None) -> None:
     if seat.place is None:
         _take_place(state, seat, _free_place(state, wish), Blinds.MISSED if is_back else Blinds.NEW)
     _stop_watching(state, seat.key)
-    who = f"{seats[0].name}'s bot" if request.bot else fingerprint(seat.key)
-    _tell(state, seat, "playing", f"({who}) sits down with {seat.stack} chips")
+    owner_name = seats[0].name if request.bot else None
+    state.tell(SatDown(seat.name, fingerprint(seat.key), owner_name, seat.stack))
 
 
-def sit_out(state: TableState, seat: Seat, why: str = "") -> None:
+def sit_out(state: TableState, seat: Seat, why: SeatChange = SeatChange.SAT_OUT) -> None:
     if seat.standing is not Standing.PLAYING:
-        raise Refused("You are already sitting out.", "not-playing")
+        raise Refused("not-playing")
     seat.standing = Standing.SITTING_OUT
     _miss_next_deal(state, seat)
-    _tell(state, seat, "sitting out", f"sits out{why}")
+    state.tell(SeatChanged(seat.name, why))
 
 
 def sit_in(state: TableState, seat: Seat, place: int | None) -> None:
@@ -77,9 +78,9 @@ def sit_in(state: TableState, seat: Seat, place: int | None) -> None:
         _check_entries_are_open(state)
     if place is not None and place != seat.place:
         if state.lasting.started and (state.rules.tournament or state.is_dealt_in(seat)):
-            raise Refused("You cannot change places during a hand or a tournament.", "cannot-move")
+            raise Refused("cannot-move")
         if place >= places(state) or any(other.place == place for other in state.lasting.seats):
-            raise Refused(f"Place {place + 1} is not free.", "place-taken")
+            raise Refused("place-taken", place + 1)
         if seat.place is None:
             _free_place(state, place)
         elif seat.standing is Standing.PLAYING:
@@ -88,38 +89,37 @@ def sit_in(state: TableState, seat: Seat, place: int | None) -> None:
     elif seat.place is None:
         _take_place(state, seat, _free_place(state, None), Blinds.MISSED)
     elif seat.standing is Standing.PLAYING:
-        raise Refused("You are already playing.", "already-playing")
+        raise Refused("already-playing")
     seat.standing, seat.timeouts = Standing.PLAYING, 0
-    _tell(state, seat, "playing", f"is in, at place {(seat.place or 0) + 1}")
+    state.tell(SatIn(seat.name, (seat.place or 0) + 1))
 
 
 def stand_up(state: TableState, seat: Seat) -> None:
     if state.rules.tournament and state.lasting.started:
-        raise Refused("In a tournament you keep your place: sit out instead.", "cannot-stand")
+        raise Refused("cannot-stand")
     if seat.standing is Standing.WATCHING:
-        raise Refused("You are already watching.", "already-standing")
+        raise Refused("already-standing")
     seat.standing = Standing.WATCHING
     _miss_next_deal(state, seat)
-    _tell(state, seat, "watching", "stands up to watch")
+    state.tell(SeatChanged(seat.name, SeatChange.STOOD_UP))
 
 
 def buy_chips(state: TableState, seat: Seat, chips: int | None) -> None:
     if state.rules.tournament or not (state.rules.rebuys or seat.may_buy):
-        raise Refused("This table has no rebuys.", "no-rebuys")
+        raise Refused("no-rebuys")
     room = _room_to_buy(state, seat)
     if not state.is_dealt_in(seat) and (room <= 0 or (chips or 0) > room):
         most = max(state.rules.chips, seat.stack + room) if room else state.rules.chips
-        text = f"You may buy up to a stack of {most}; you have {seat.stack}."
-        raise Refused(text, "too-many-chips")
+        raise Refused("too-many-chips", most, seat.stack)
     seat.wants_chips = chips or max(state.rules.chips, seat.may_buy)
     if state.is_dealt_in(seat):
-        state.tell("chips", f"{seat.name} will top up after this hand.", name=seat.name, chips=0)
+        state.tell(ChipsAdded(seat.name, 0))
 
 
-def add_chips(state: TableState, seat: Seat, chips: int, how: str) -> None:
+def add_chips(state: TableState, seat: Seat, chips: int, granted: bool = False) -> None:
     seat.stack += chips
     seat.bought += chips
-    state.tell("chips", f"{seat.name} {how} {chips} chips.", name=seat.name, chips=chips)
+    state.tell(ChipsAdded(seat.name, chips, granted))
 
 
 def remove(state: TableState, seat: Seat, standing: Standing) -> None:
@@ -129,7 +129,7 @@ def remove(state: TableState, seat: Seat, standing: Standing) -> None:
             was_gone = each.is_gone
             each.standing = standing
             if standing in _GONE and (each is seat or not was_gone):
-                _tell(state, each, standing.name.lower(), _GONE[standing])
+                state.tell(SeatChanged(each.name, _GONE[standing]))
     if seat.is_barred:
         _stop_watching(state, seat.key)
 
@@ -144,38 +144,27 @@ def leave(state: TableState, seat: Seat, for_good: bool) -> None:
         remove(state, seat, Standing.LEFT)
         kill_hands(state, seat.key)
     else:
-        mark_away(state, seat, "steps away, and keeps seat and chips")
+        mark_away(state, seat, SeatChange.STEPPED_AWAY)
 
 
-def mark_away(state: TableState, seat: Seat, why: str) -> None:
+def mark_away(state: TableState, seat: Seat, why: SeatChange) -> None:
     seats = state.seats_of(seat.key)
     for each in seats:
         each.away = True
-    _tell(state, seats[0], "away", why)
+    state.tell(SeatChanged(seats[0].name, why))
     kill_hands(state, seat.key)
 
 
 def come_back(state: TableState, key: bytes, turn: bytes) -> None:
     seat = state.own_seat(key)
     # Its turn ties it to this history, so that a founder cannot enter anyone in a made-up one.
-    enters = state.is_signed_tournament and turn in state.turns and may_enter(state, key)
+    enters = state.is_signed_tournament and turn in state.turns and tournament.may_enter(state, key)
     if seat.away:
-        _tell(state, seat, "playing", "is back")
+        state.tell(SeatChanged(seat.name, SeatChange.CAME_BACK))
     for each in state.seats_of(key):
         each.away = each.stalled = False
         if enters and each.place is not None:
-            enter(state, each)
-
-
-def enter(state: TableState, seat: Seat) -> None:
-    if not seat.entered and state.lasting.hands:
-        seat.blinds = Blinds.MISSED
-    seat.entered = True
-
-
-def may_enter(state: TableState, key: bytes) -> bool:
-    """Not while the members are other than the roster shows."""
-    return state.lasting.started and key in state.members and state.members == state.wanted_members
+            tournament.enter(state, each)
 
 
 def bench(state: TableState, seat: Seat) -> None:
@@ -192,13 +181,11 @@ def _miss_next_deal(state: TableState, seat: Seat) -> None:
         seat.benched_until = min(later, lasting.hands + 1 + MAX_BENCH_HANDS)
 
 
-def eject(state: TableState, key: bytes, offence: str) -> None:
-    seats = state.seats_of(key)
-    name = seats[0].name if seats else fingerprint(key)
-    text = f"{name} is ejected: {offence} (the evidence is in entry {state.index})."
-    state.tell("ejected", text, name=name, key=fingerprint(key), entry=state.index)
+def eject(state: TableState, key: bytes, offence: Offence, failed_check: str = "") -> None:
+    seats, name = state.seats_of(key), state.name_of(key)
+    state.tell(ejected := Ejected(name, fingerprint(key), state.index, offence, failed_check))
     if state.running:
-        state.running.notes.append(text)
+        state.running.notes.append(ejected)
     if seats:
         remove(state, seats[0], Standing.EJECTED)
         kill_hands(state, key)
@@ -210,7 +197,7 @@ def tidy(state: TableState) -> None:
     pauser = state.lasting.paused_by
     if pauser is not None and state.seat(pauser).is_gone:
         state.lasting.paused_by = None
-    _close_entries(state)
+    tournament.close_entries(state)
     keeps_places = state.rules.tournament and state.lasting.started
     for seat in state.lasting.seats:
         leaving = seat.standing >= Standing.WATCHING and seat.place is not None
@@ -221,7 +208,7 @@ def tidy(state: TableState) -> None:
         chips, seat.wants_chips = min(seat.wants_chips, _room_to_buy(state, seat)), 0
         if chips > 0 and not seat.is_gone and not state.lasting.closing:
             seat.may_buy = max(0, seat.may_buy - chips)
-            add_chips(state, seat, chips, "buys")
+            add_chips(state, seat, chips)
 
 
 def places(state: TableState) -> int:
@@ -234,20 +221,9 @@ def _stop_watching(state: TableState, key: bytes) -> None:
     state.lasting.watchers = [watcher for watcher in state.lasting.watchers if watcher.key != key]
 
 
-def _close_entries(state: TableState) -> None:
-    seats = state.lasting.seats
-    if not state.is_signed_tournament:
-        return
-    if state.lasting.hands >= ENTRY_HANDS or any(seat.finish for seat in seats):
-        for seat in seats:
-            if not seat.entered and seat.place is not None:
-                seat.place, seat.standing = None, max(seat.standing, Standing.WATCHING)
-                _tell(state, seat, "watching", "missed the start, and is not in this tournament")
-
-
 def _check_entries_are_open(state: TableState) -> None:
     if state.lasting.started and state.rules.tournament:
-        raise Refused("The tournament has begun, so nobody else can enter.", "entries-closed")
+        raise Refused("entries-closed")
 
 
 def _room_to_buy(state: TableState, seat: Seat) -> int:
@@ -264,7 +240,7 @@ def _free_place(state: TableState, wish: int | None) -> int:
     taken = {seat.place for seat in state.lasting.seats} - {None}
     most = most_seats(state.lasting.mix)
     if len(taken) >= most:
-        raise Refused(f"The table is full: all {most} seats are taken.", "table-full")
+        raise Refused("table-full", most)
     if wish is not None and wish not in taken and wish < most:
         return wish
     return next(place for place in range(MAX_SEATS) if place not in taken)
@@ -274,7 +250,3 @@ def kill_hands(state: TableState, key: bytes) -> None:
     if state.play:
         for seat in state.seats_of(key):
             state.play.kill(seat.id)
-
-
-def _tell(state: TableState, seat: Seat, status: str, what: str) -> None:
-    state.tell("seat", f"{seat.name} {what}.", name=seat.name, status=status)

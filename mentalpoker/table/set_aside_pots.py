@@ -10,15 +10,14 @@ from games.engine.hand import Hand
 from mentalpoker.deck.run_out import LockedCard, check_opening, key_names, locked_cards, unlocked
 from mentalpoker.sra.group import Group
 from mentalpoker.table.errors import Late
+from mentalpoker.table.events import PotRunOut, PotSetAside
 from mentalpoker.table.hand import TableHand, tag_of
-from mentalpoker.table.hand_record import HandRecord, Move
+from mentalpoker.table.hand_record import HandRecord, Move, Outcome, Verdict
 from mentalpoker.table.lasting_state import Seat, SetAsidePot
 from mentalpoker.table.messages import Claim
 from mentalpoker.table.rules import game_of
 from mentalpoker.table.state import TableState
 from netmesh.wire import encode
-
-RUN_OUT = "run out later, as it lay, from both players' keys"
 
 
 def cards_to_keep(state: TableState, play: TableHand) -> tuple[LockedCard, ...] | None:
@@ -45,12 +44,8 @@ def set_aside(state: TableState, play: TableHand, absentee: Seat) -> bool:
     state.lasting.asides.append(aside)
     _let_opponent_buy(state, aside)
     (opponent,) = (play.name(seat) for seat in live if seat != absentee.id)
-    text = (
-        f"{absentee.name} dropped out of an all-in, so its pot of {chips} is set aside. "
-        f"The hand is run out if {absentee.name} comes back; otherwise the pot is {opponent}'s."
-    )
-    state.tell("set_aside", text, hand=play.deal.number, name=absentee.name, chips=chips)
-    play.notes.append(text)
+    state.tell(event := PotSetAside(play.deal.number, absentee.name, chips, opponent))
+    play.notes.append(event)
     return True
 
 
@@ -87,9 +82,7 @@ def take_claim(state: TableState, seat: Seat, claim: Claim) -> None:
     for each, share in zip(winners, aside.shares, strict=True):
         each.may_buy = share  # for as long as it cannot be handed over
     shares = {each.name: share for each, share in zip(winners, aside.shares, strict=True) if share}
-    won = " and ".join(f"{name} wins {share}" for name, share in shares.items())
-    text = f"Hand {aside.deal.number} is run out: {won}."
-    state.tell("run_out", text, hand=aside.deal.number, shares=shares)
+    state.tell(PotRunOut(aside.deal.number, shares))
 
 
 def hand_over(state: TableState) -> None:
@@ -112,7 +105,9 @@ def run_out(group: Group, aside: SetAsidePot) -> HandRecord:
     while hand.pending is not None:
         moves.append(Move())
         moves[-1].make(hand, faces)
-    return replace(record, moves=tuple(moves), face_up=_face_up(hand), verdict=RUN_OUT)
+    return replace(
+        record, moves=tuple(moves), face_up=_face_up(hand), verdict=Verdict(Outcome.RUN_OUT)
+    )
 
 
 def _let_opponent_buy(state: TableState, aside: SetAsidePot) -> None:
@@ -122,7 +117,9 @@ def _let_opponent_buy(state: TableState, aside: SetAsidePot) -> None:
 
 
 def _as_it_lay(aside: SetAsidePot) -> HandRecord:
-    return HandRecord(aside.deal, aside.moves, aside.face_up, (), (), (), "", 0)
+    return HandRecord(
+        aside.deal, aside.moves, aside.face_up, (), (), (), Verdict(Outcome.SET_ASIDE), 0
+    )
 
 
 def _face_up(hand: Hand) -> tuple[tuple[int, int], ...]:

@@ -4,6 +4,7 @@ import hashlib
 
 from mentalpoker.table import drift
 from mentalpoker.table.errors import Late, Refused
+from mentalpoker.table.events import WrongLineSigned
 from mentalpoker.table.lasting_state import LastingState, Seat
 from mentalpoker.table.messages import SignLedger, SignLine
 from mentalpoker.table.state import TableState
@@ -40,11 +41,8 @@ def take(state: TableState, said: Said, message: SignLine | SignLedger) -> None:
     drift.note(state, said.author, said.turn, agrees)
     if not agrees:
         if isinstance(message, SignLine) and said.turn in state.turns:
-            text = (
-                f"{person.name} signed for {message.net:+}, which is not what this program counts."
-            )
-            state.tell("warning", text, name=person.name)
-        raise Refused("That is not your final line of this table's ledger.", "wrong-line")
+            state.tell(WrongLineSigned(person.name, message.net))
+        raise Refused("wrong-line")
     person.signed = True
     person.line = said.signed if isinstance(message, SignLine) else b""
 

@@ -1,13 +1,13 @@
+"""What the next hand is played for."""
+
 from games.rules.model import Game
-from games.rules.stakes import StakeLevels, first_levels
+from games.rules.stakes import StakeLevels, first_levels, next_levels
+from mentalpoker.table.lasting_state import Progress
 from mentalpoker.table.messages import Terms
 from mentalpoker.table.rules import game_of
 from mentalpoker.table.state import Plan, TableState
 
 BOMB_POT_UNITS = 2
-
-
-MAX_LEVEL = 40
 
 
 def terms_for(state: TableState, plan: Plan) -> Terms:
@@ -28,13 +28,14 @@ def levels_for(state: TableState, game: Game) -> StakeLevels:
     return first_levels(game, lasting.mix.unit)
 
 
-def raise_level(state: TableState, played: int) -> None:
-    lasting, tournament = state.lasting, state.rules.tournament
-    if tournament is None:
-        return
-    lasting.level_hands += 1
-    lasting.level_seconds += played
-    by_hands = 0 < tournament.level_hands <= lasting.level_hands
-    if by_hands or 0 < 60 * tournament.level_minutes <= lasting.level_seconds:
-        lasting.level = min(lasting.level + 1, MAX_LEVEL)
-        lasting.level_hands = lasting.level_seconds = 0
+def advance_levels(state: TableState, game: Game, played: int) -> None:
+    """Applies the game's own change rules to a new hand, `played` seconds after the last."""
+    lasting = state.lasting
+    if lasting.progress:
+        lasting.progress[-1].seconds += played
+    others = [each for each in lasting.progress if each.game != game.digest]
+    current = next((each for each in lasting.progress if each.game == game.digest), None)
+    current = current or Progress(game.digest, first_levels(game, lasting.mix.unit))
+    current.deals += 1
+    current.levels = next_levels(game, current.levels, current.deals, current.seconds // 60)
+    lasting.progress = [*others[-state.version.most_games :], current]

@@ -8,14 +8,15 @@ from msgspec import Struct
 
 from mentalpoker.deck.passes import Job
 from mentalpoker.deck.proof_checker import ProofChecker
-from mentalpoker.notice import Notice
-from mentalpoker.table.errors import Refused
+from mentalpoker.table.errors import Refusal, Refused
+from mentalpoker.table.events import TableEvent
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.lasting_state import LastingState, Seat
 from mentalpoker.table.messages import Ready, Task
 from mentalpoker.table.rules import Rules
 from mentalpoker.table.versions import Version
+from netmesh.identity import fingerprint
 
 
 class Plan(Struct, frozen=True, array_like=True):
@@ -44,8 +45,7 @@ class AdmissionAnswer(Struct, frozen=True, array_like=True):
     """A key's latest request to sit or watch, and why it came to nothing if it did."""
 
     turn: bytes
-    refusal: str = ""
-    may_retry: bool = False
+    refusal: Refusal | None = None
 
 
 @dataclass(eq=False)
@@ -77,11 +77,13 @@ class TableState:
     members_at_deal: frozenset[bytes] = frozenset()
     doubters: set[bytes] = field(default_factory=set)  # keys that signed what we did not compute
     overruled: set[bytes] = field(default_factory=set)  # keys timed out since the last deal
-    knocks: dict[bytes, AdmissionAnswer] = field(default_factory=dict)  # never decides a verdict
+    admissions: dict[bytes, AdmissionAnswer] = field(
+        default_factory=dict
+    )  # never decides a verdict
     unaudited: dict[int, TableHand] = field(
         default_factory=dict
     )  # by hand; never decides a verdict
-    notices: list[Notice] = field(default_factory=list)
+    events: list[TableEvent] = field(default_factory=list)
     changed_hands: list[TableHand] = field(default_factory=list)  # finished ones, by this entry
     run_out: list[HandRecord] = field(default_factory=list)  # set aside, and ended by this entry
 
@@ -119,24 +121,29 @@ class TableState:
         """A member's own seat, then his bots'."""
         return [seat for seat in self.lasting.seats if seat.key == key]
 
+    def name_of(self, key: bytes) -> str:
+        return next((seat.name for seat in self.seats_of(key)), None) or fingerprint(key)
+
+    def is_at_table(self, key: bytes) -> bool:
+        """Someone who is removed in mid-hand stays until that hand is played out."""
+        return any(not seat.is_gone or self.is_live(seat) for seat in self.seats_of(key))
+
     def own_seat(self, key: bytes) -> Seat:
         seats = self.seats_of(key)
         if not seats or seats[0].is_gone:
-            raise Refused("You have no seat at this table.", "no-seat")
+            raise Refused("no-seat")
         return seats[0]
 
     def seat(self, seat_id: int) -> Seat:
         if not 0 <= seat_id < len(self.lasting.seats):
-            raise Refused("There is no such player.", "no-such-seat")
+            raise Refused("no-such-seat")
         return self.lasting.seats[seat_id]
 
     def stack(self, seat: Seat) -> int:
         """As the ledger has it. Whoever goes in mid-hand has lost his bets there and then."""
         play = self.running
-        if play and self.version.signs_lines and seat.is_gone and self.is_dealt_in(seat):
-            index = play.deal.seats.index(seat.id)
-            lost = play.deal.stacks[index] - play.hand.stacks[index]
-            return seat.stack - (0 if self.is_live(seat) else lost)
+        if play and self.version.signs_lines and seat.is_gone and not self.is_live(seat):
+            return seat.stack - play.put_in(seat.id)
         return seat.stack
 
     def net(self, key: bytes) -> int:
@@ -148,8 +155,8 @@ class TableState:
         own = {seat.id for seat in self.seats_of(key)}
         return sum(aside.chips for aside in self.lasting.asides if own.intersection(aside.seats))
 
-    def tell(self, kind: str, text: str, **data: object) -> None:
-        self.notices.append(Notice(kind, text, data))
+    def tell(self, event: TableEvent) -> None:
+        self.events.append(event)
 
     def note_change(self, play: TableHand) -> None:
         play.last_entry = self.index

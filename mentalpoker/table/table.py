@@ -1,11 +1,10 @@
-"""The table: committed entries go in, notices come out. Live play and `verify` both feed it."""
+"""The table: committed entries go in, events come out. Live play and `verify` both feed it."""
 
 from typing import Self
 
 from msgspec.structs import replace
 
 from mentalpoker.deck.proof_checker import ProofChecker
-from mentalpoker.notice import Notice
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import (
     dispatch,
@@ -13,11 +12,12 @@ from mentalpoker.table import (
     duties,
     hand_start,
     message_budget,
+    seats,
     set_aside_pots,
     settlement,
+    tournament,
     votes,
 )
-from mentalpoker.table import seats as seating
 from mentalpoker.table.checkpoint import (
     Checkpoint,
     HandStart,
@@ -25,7 +25,8 @@ from mentalpoker.table.checkpoint import (
     feed_passes,
     read_readies,
 )
-from mentalpoker.table.errors import Late, Misconduct, Refused, TableError
+from mentalpoker.table.errors import Late, Misconduct, Offence, Refused, TableError
+from mentalpoker.table.events import Closed, MessageRefused, TableEvent
 from mentalpoker.table.first_entry import read_rules
 from mentalpoker.table.hand_record import Deal
 from mentalpoker.table.lasting_state import LastingState, Standing
@@ -65,7 +66,7 @@ class Table:
             raise TableError(f"the hand's checkpoint or deck does not hold: {error}") from None
         return table
 
-    def apply(self, entry: Entry, trusted: bool = True) -> list[Notice]:
+    def apply(self, entry: Entry, trusted: bool = True) -> list[TableEvent]:
         """`trusted` is for entries from our own log, whose signatures are checked already.
 
         Raises Drift, or TableError with nothing changed for an entry that no honest table commits.
@@ -78,27 +79,27 @@ class Table:
         self.said, self.verdicts = [event for event in events if isinstance(event, Said)], []
         for event in events:
             if isinstance(event, Convicted):
-                seating.eject(state, event.key, "he signed two different histories")
+                seats.eject(state, event.key, Offence.TWO_HISTORIES)
             elif isinstance(event, Said):
                 self.verdicts.append(self._judge(event))
             self._follow_play()
         self._move_on()
         drift.check(state)
-        return self.take_notices()
+        return self.take_events()
 
-    def take_notices(self) -> list[Notice]:
-        notices, self.state.notices = self.state.notices, []
-        return notices
+    def take_events(self) -> list[TableEvent]:
+        events, self.state.events = self.state.events, []
+        return events
 
     def barred(self) -> frozenset[bytes]:
         """Keys whose messages the log should not even carry."""
-        state, seats = self.state, self.state.lasting.seats
-        barred = {seat.key for seat in seats if seat.is_barred}
+        state, roster = self.state, self.state.lasting.seats
+        barred = {seat.key for seat in roster if seat.is_barred}
         talkers = {
             key for key, n in self.chain.counters.items() if n >= message_budget.STRANGER_MESSAGES
         }
-        barred |= talkers - {seat.key for seat in seats}
-        return frozenset(barred - {seat.key for seat in seats if state.is_live(seat)})
+        barred |= talkers - {seat.key for seat in roster}
+        return frozenset(barred - {seat.key for seat in roster if state.is_live(seat)})
 
     def _check_change(self, entry: Entry) -> None:
         """Members keep the clock, so a founder who adds his own keys could time everyone out."""
@@ -120,19 +121,19 @@ class Table:
             try:
                 message = dispatch.read(state, said.body)
                 dispatch.take(state, said, message)
-            except Refused as refusal:
-                verdict = refusal.code
-                if not isinstance(refusal, Late):
-                    state.tell("refused", str(refusal), author=said.author, code=verdict)
+            except Refused as refused:
+                verdict = refused.refusal.code
+                if not isinstance(refused, Late):
+                    state.tell(MessageRefused(said.author, refused.refusal))
             message_budget.charge(state, said.author, message, len(said.body), verdict == TAKEN)
-        except Misconduct as offence:
-            seating.eject(state, said.author, f"he sent {offence}")
+        except Misconduct as proved:
+            seats.eject(state, said.author, proved.offence, proved.failed_check)
             return "misconduct"
         return verdict
 
     def _follow_play(self) -> None:
         if play := self.state.running:
-            settlement.narrate_play(self.state, play)
+            settlement.tell_play(self.state, play)
             if play.over:
                 settlement.settle(self.state, play)
 
@@ -141,7 +142,7 @@ class Table:
         if not state.lasting.closed:
             votes.decide(state)
             set_aside_pots.hand_over(state)
-            seating.tidy(state)
+            seats.tidy(state)
             hand_start.start_when_full(state)
             self._close_if_over()
             hand_start.prepare(state)
@@ -161,11 +162,11 @@ class Table:
         if state.running:
             return
         lasting.closing |= bool(lasting.seats) and all(seat.is_gone for seat in lasting.seats)
-        settlement.end_tournament(state)
+        tournament.end_if_over(state)
         if lasting.closing:
             lasting.closed, lasting.polls, lasting.paused_by = True, [], None
             stacks = {seat.name: seat.stack for seat in lasting.seats}
-            state.tell("closed", "The table is closed.", hands=lasting.hands, stacks=stacks)
+            state.tell(Closed(lasting.hands, stacks))
 
     def _restore(self, start: HandStart) -> None:
         state = self.state

@@ -1,9 +1,10 @@
 """Who may read the table's log without a seat."""
 
 from mentalpoker.table.errors import Late, Refused
+from mentalpoker.table.events import WatcherChanged
 from mentalpoker.table.lasting_state import Watcher
 from mentalpoker.table.messages import AdmitWatcher
-from mentalpoker.table.names import distinct_name, name_problem
+from mentalpoker.table.names import distinct_name, name_refusal
 from mentalpoker.table.state import TableState
 from netmesh.identity import fingerprint
 
@@ -18,13 +19,13 @@ def find(state: TableState, key: bytes) -> Watcher | None:
 def check_admission(state: TableState, request: AdmitWatcher) -> None:
     seats = state.seats_of(request.key)
     if seats and seats[0].is_barred:
-        raise Refused("You are barred from this table.", "barred")
+        raise Refused("barred")
     if (seats and not seats[0].is_gone) or find(state, request.key):
         raise Late("already-admitted")
-    if problem := name_problem(request.name):
-        raise Refused(problem, "bad-name")
+    if refused := name_refusal(request.name):
+        raise refused
     if len(state.lasting.watchers) >= MAX_WATCHERS:
-        raise Refused(f"This table already has {MAX_WATCHERS} watchers.", "watchers-full")
+        raise Refused("watchers-full", MAX_WATCHERS)
 
 
 def admit(state: TableState, request: AdmitWatcher) -> None:
@@ -34,13 +35,12 @@ def admit(state: TableState, request: AdmitWatcher) -> None:
     taken += [watcher.name for watcher in lasting.watchers]
     watcher = Watcher(request.key, distinct_name(request.name, taken))
     lasting.watchers.append(watcher)
-    sees = "" if state.rules.sealed else ", and can read folded cards after each hand"
-    _tell(state, watcher, True, f"({fingerprint(watcher.key)}) is watching{sees}")
+    _tell(state, watcher, watching=True)
 
 
 def send_away(state: TableState, watcher: Watcher) -> None:
     state.lasting.watchers.remove(watcher)
-    _tell(state, watcher, False, "is no longer watching")
+    _tell(state, watcher, watching=False)
 
 
 def readers(state: TableState) -> dict[bytes, int] | None:
@@ -64,5 +64,6 @@ def shut_out_the_gone(state: TableState) -> None:
             seat.read_until = state.index
 
 
-def _tell(state: TableState, watcher: Watcher, watching: bool, what: str) -> None:
-    state.tell("watcher", f"{watcher.name} {what}.", name=watcher.name, watching=watching)
+def _tell(state: TableState, watcher: Watcher, watching: bool) -> None:
+    key = fingerprint(watcher.key)
+    state.tell(WatcherChanged(watcher.name, watching, key, not state.rules.sealed))

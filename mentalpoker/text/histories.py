@@ -9,6 +9,7 @@ from games.phh.writer import write_phh
 from games.text.history import HandDetails, history_lines
 from games.text.stakes import stakes_text
 from mentalpoker.table.hand_record import HandRecord
+from mentalpoker.text.events import note_text, verdict_text
 
 
 def hand_text(record: HandRecord, folded: bool = False) -> list[str]:
@@ -16,8 +17,11 @@ def hand_text(record: HandRecord, folded: bool = False) -> list[str]:
     deal, hand = record.deal, record.replay()
     game = f"{hand.game.name}, {stakes_text(hand.game, deal.stakes)}"
     title = f"Hand {deal.number}: {game}, {_began(record):%Y-%m-%d %H:%M:%S} UTC"
-    notes = [*_shown_afterwards(record, hand), *(f"Note: {note}" for note in record.notes)]
-    notes += [f"Check: {record.verdict}"] if record.verdict else []
+    notes = [
+        *_shown_afterwards(record, hand),
+        *(f"Note: {note_text(note)}" for note in record.notes),
+    ]
+    notes += [f"Check: {verdict}"] if (verdict := verdict_text(record.verdict)) else []
     telling = HandDetails(title, deal.names, deal.stacks, _faces(record, folded), notes)
     return history_lines(hand, telling)
 
@@ -34,7 +38,7 @@ def hand_phh(record: HandRecord, folded: bool = False) -> str | None:
         "time_zone": "UTC",
         "seats": [seat + 1 for seat in deal.seats],
     }
-    notes = {"_notes": list(record.notes)} if record.notes else {}
+    notes = {"_notes": list(map(note_text, record.notes))} if record.notes else {}
     faces = _faces(record, folded)
     return write_phh(record.replay(), deal.stacks, deal.names, faces, extra | notes)
 

@@ -171,11 +171,10 @@ def _remarks(state: TableState, night: Night, in_play: bool) -> Iterator[str]:
         else:
             yield from _dispute_lines(dispute)
     if play := state.running:
-        for seat, before, now in zip(
-            play.deal.seats, play.deal.stacks, play.hand.stacks, strict=True
-        ):
-            if before > now and _is_overstated(state, state.seats_of(state.seat(seat).key)[0]):
-                yield f"{play.name(seat)} has left it, and so loses {before - now} more."
+        for seat in play.deal.seats:
+            lost = play.put_in(seat)
+            if lost > 0 and _is_overstated(state, state.seats_of(state.seat(seat).key)[0]):
+                yield f"{play.name(seat)} has left it, and so loses {lost} more."
     if not state.lasting.closed:
         yield NOT_CLOSED
 

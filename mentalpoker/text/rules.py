@@ -4,18 +4,34 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from games.format.library import is_bundled
+from games.rules.model import Game
 from games.rules.stakes import first_levels
 from games.text.stakes import stakes_text
 from games.text.wording import counted
-from mentalpoker.table.rules import Mix, Order, Rules, game_of, mix_name
+from mentalpoker.table.messages import Terms
+from mentalpoker.table.rules import Mix, Order, Rules, game_of, titles
 from mentalpoker.table.state import TableState
 from mentalpoker.text.ledger import earlier_remarks
+from mentalpoker.text.votes import earlier_vote_text, games_text
 
 
 def rules_text(state: TableState) -> tuple[str, ...]:
     binds = state.is_signed_tournament
-    earlier = (f"Voted earlier: {text}" for text in state.lasting.passed)
+    earlier = (f"Voted earlier: {earlier_vote_text(vote)}" for vote in state.lasting.passed)
     return (*_rules_text(state.rules, state.lasting.mix, binds), *earlier)
+
+
+def mix_name(mix: Mix) -> str:
+    return games_text(titles(mix))
+
+
+def terms_text(game: Game, terms: Terms, tournament_of: Mix | None) -> str:
+    """What a player is asked to accept before the next hand."""
+    bomb_pot = f", as a bomb pot of {terms.bomb_pot} each" if terms.bomb_pot else ""
+    title = game.name if is_bundled(game.digest) else f'a player\'s own game, "{game.name}"'
+    if tournament_of:
+        title = f"a tournament of {mix_name(tournament_of)} (see rules), starting with {title}"
+    return f"{title}, {stakes_text(game, terms.stakes)}{bomb_pot}"
 
 
 @lru_cache(maxsize=4)
@@ -71,7 +87,7 @@ def _entry(mix: Mix) -> Iterator[str]:
 def _clock(rules: Rules) -> str:
     clock = f"{rules.clock} s a turn" if rules.clock else "No clock"
     bank = f", with a time bank of {rules.time_bank} s" if rules.clock and rules.time_bank else ""
-    return f"{clock}{bank}. A dropped player has {rules.grace} s more before he forfeits the hand."
+    return f"{clock}{bank}. A dropped player has {rules.grace} s more before forfeiting the hand."
 
 
 def _secrecy(rules: Rules) -> str:

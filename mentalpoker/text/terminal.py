@@ -1,4 +1,4 @@
-"""Players' own words, kept from moving the cursor or posing as someone else."""
+"""Keeps players' own words from moving the cursor, and lines text up in columns."""
 
 import unicodedata
 from collections.abc import Container, Sequence

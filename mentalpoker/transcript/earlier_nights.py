@@ -1,18 +1,35 @@
 """Holds the earlier nights that a host states against the tables that we sat at ourselves."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from mentalpoker.storage.home import Home, StoredTable, open_copy, reading
 from mentalpoker.table.earlier_nights import signers
 from mentalpoker.table.ledger import counted, results, totals
 from mentalpoker.table.rules import Night, Rules, short_id
-from mentalpoker.text.ledger import night_name
+
+
+class DoubtKind(Enum):
+    NO_RECORD = auto()  # the night gives us a result that we neither signed nor hold a copy of
+    LEFT_OUT = auto()
+    NOT_CLOSED = auto()
+    STOPS_EARLY = auto()
+    DIFFERS = auto()
+    GOES_FURTHER = auto()
 
 
 class Doubt(NamedTuple):
-    text: str
-    is_conflict: bool  # our own record says otherwise, where it might only have said less
+    kind: DoubtKind
+    night: Night | None
+    stated: int = 0  # our result, as the host gives it
+    own: int = 0  # and as our copy does
+    table: str = ""  # that is left out
+
+    @property
+    def is_conflict(self) -> bool:
+        """Whether our own record says otherwise, where it might only have said less."""
+        return self.kind in (DoubtKind.STOPS_EARLY, DoubtKind.DIFFERS)
 
 
 def doubts(home: Home, table_id: bytes, rules: Rules) -> list[Doubt]:
@@ -25,16 +42,15 @@ def doubts(home: Home, table_id: bytes, rules: Rules) -> list[Doubt]:
         if stored := ours.get(short_id(night.table_id)):
             found += _against_copy(night, stored, me)
         elif (net := _nets(night).get(me or b"")) and me not in signers(night):
-            text = f"gives you {net:+}, which you did not sign, and you hold no record of it"
-            found.append(Doubt(f"The night of {night_name(night)} {text}.", False))
+            found.append(Doubt(DoubtKind.NO_RECORD, night, net))
     stated = {short_id(night.table_id) for night in rules.nights}
     for name in sorted(_same_ledger(ours, stated, short_id(table_id)) - stated):
-        found.append(Doubt(f"This ledger leaves out the night of table {name}.", False))
+        found.append(Doubt(DoubtKind.LEFT_OUT, None, table=name))
     return found
 
 
 def _against_copy(night: Night, stored: StoredTable, me: bytes | None) -> Iterator[Doubt]:
-    name, is_closed = night_name(night), stored.lasting.closed
+    is_closed = stored.lasting.closed
     is_plain = not (night.disputes or stored.lasting.asides)
     if is_closed and is_plain and results(stored.lasting) == night.results:
         return
@@ -44,16 +60,14 @@ def _against_copy(night: Night, stored: StoredTable, me: bytes | None) -> Iterat
         is_within = night.head in heads
     ours, theirs = _nets(copy.night), _nets(night)
     own, stated = ours.get(me or b"", 0), theirs.get(me or b"", 0)
-    mine = f" It gives you {stated:+}, and your copy {own:+}." * (own != stated)
     if ours == theirs:
         if not is_closed and len(signers(night)) < len(night.results):
-            text = f"Your copy of the night of {name} never saw it close, so it may end too early."
-            yield Doubt(text, False)
+            yield Doubt(DoubtKind.NOT_CLOSED, night)
     elif is_closed or is_within:
-        how = "stops before the end of" if is_within and night.head != copy.night.head else "is not"
-        yield Doubt(f"The ledger for the night of {name} {how} your own record of it.{mine}", True)
-    elif mine and me not in signers(night):
-        yield Doubt(f"The night of {name} goes on past your own copy of it.{mine}", False)
+        is_cut = is_within and night.head != copy.night.head
+        yield Doubt(DoubtKind.STOPS_EARLY if is_cut else DoubtKind.DIFFERS, night, stated, own)
+    elif own != stated and me not in signers(night):
+        yield Doubt(DoubtKind.GOES_FURTHER, night, stated, own)
 
 
 def _same_ledger(ours: dict[str, StoredTable], stated: set[str], this: str) -> set[str]:

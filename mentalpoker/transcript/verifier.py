@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 
 from mentalpoker.deck.proof_checker import ProofChecker
-from mentalpoker.notice import Notice
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import standard_group
 from mentalpoker.table import drift, set_aside_pots
+from mentalpoker.table import events as e
 from mentalpoker.table.checkpoint import HandStart
 from mentalpoker.table.disputes import OutsideLog, claimed_asides, read_claim
 from mentalpoker.table.errors import TableError
@@ -42,9 +42,9 @@ from netmesh.identity import fingerprint
 POOL_FROM_BYTES = 1_500_000
 _MOST_PASSES = 30
 _MOST_CLAIMS = 1000
-_WORTH_TELLING = frozenset(("ejected", "finish", "set_aside", "run_out", "warning"))
+_WORTH_TELLING = e.Ejected | e.Finished | e.PotSetAside | e.PotRunOut | e.WrongLineSigned
 
-Finding = HandRecord | Notice
+Finding = HandRecord | e.TableEvent
 
 
 class Verification:
@@ -114,7 +114,7 @@ class Verification:
                     offset, record = next(records)
                     self._on_progress(offset)
                 while not isinstance(record, End):
-                    yield from self._take_sidelight(table, record)
+                    yield from self._take_outside_log(table, record)
                     offset, record = next(records)
                 table.chain.check_certificate(record.certificate)
                 self._check_end(table)
@@ -135,18 +135,19 @@ class Verification:
                 yield set_aside_pots.run_out(checker.group, aside)
 
     def _apply(self, table: Table, entry: Entry) -> Iterator[Finding]:
-        notices = table.apply(entry, trusted=False)
+        events = table.apply(entry, trusted=False)
         self.counts.update(entries=1, messages=len(table.said))
-        for notice in notices:
-            if notice.kind == "hand_failed":
-                raise TableError(f"entry {entry.index} shows that {notice.text.rstrip('.')}")
-            if notice.kind in _WORTH_TELLING:
-                yield notice
+        for event in events:
+            if isinstance(event, e.HandFailed):
+                failure = f"Hand {event.hand} FAILED its check: {event.failed_check}"
+                raise TableError(f"entry {entry.index} shows that {failure}")
+            if isinstance(event, _WORTH_TELLING):
+                yield event
         if self.only_hand is None:
             yield from self._finished_hands(table)
             yield from self._run_outs(table)
 
-    def _take_sidelight(self, table: Table, record: Record) -> Iterator[Notice]:
+    def _take_outside_log(self, table: Table, record: Record) -> Iterator[e.LieProved]:
         state, known = table.state, self.known
         if self.only_hand or not isinstance(record, Lie | LateClaim):
             raise TableError("a record is out of place")
@@ -161,9 +162,7 @@ class Verification:
         if not (is_news and evidence_holds(state.table_id, record.evidence)):
             raise TableError("the evidence of a lie does not hold")
         self.known = replace(known, convicted={*known.convicted, key})
-        name = next((seat.name for seat in state.seats_of(key)), fingerprint(key))
-        text = f"{name} signed two different histories (the evidence is in this transcript)."
-        yield Notice("convicted", text, {"name": name, "key": fingerprint(key)})
+        yield e.LieProved(state.name_of(key), fingerprint(key))
 
     def _run_outs(self, table: Table) -> Iterator[HandRecord]:
         """A hand that was set aside is given again, whole, and after the part that was played."""
@@ -198,8 +197,8 @@ class Verification:
         off_table = sum(aside.chips for aside in lasting.asides)
         if sum(seat.stack - seat.bought for seat in lasting.seats) + off_table:
             raise TableError("the ledger does not sum to zero")
-        has_sidelights = bool(self.known.convicted or self.known.claims)
-        if version_of(self.path) != version_for(state.version, has_sidelights):
+        has_more = bool(self.known.convicted or self.known.claims)
+        if version_of(self.path) != version_for(state.version, has_more):
             raise TableError("the version in its first line is not that of its contents")
         hand = self.only_hand
         if hand and not hand.is_signed_for:

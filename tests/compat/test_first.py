@@ -12,6 +12,7 @@ import pytest
 from games.cards import card_text
 from mentalpoker.storage.home import Home, reading
 from mentalpoker.table.hand import tag_of
+from mentalpoker.table.hand_record import Outcome
 from mentalpoker.transcript.verifier import read_hands
 from netmesh.identity import fingerprint
 from tests.support.compat.inside import redirect, stacks_after
@@ -38,7 +39,8 @@ def test_the_transcripts_verify(tmp_path):
     verdict = json.loads(result.stdout.splitlines()[-1])
     assert (verdict["event"], verdict["head"]) == ("verified", EXPECTED["head"])
     *finished, unfinished = read_hands(FIXTURES / "table.mpt")
-    assert list(map(summary, finished)) == EXPECTED["hands"] and not unfinished.verdict
+    assert list(map(summary, finished)) == EXPECTED["hands"]
+    assert unfinished.verdict.outcome is Outcome.UNFINISHED
     assert [summary(record) for record in read_hands(FIXTURES / "hand.mpt")] == EXPECTED["hands"][
         1:2
     ]

@@ -155,12 +155,12 @@ class Night:
         self.evening.run(1)
 
     def seated(self):
-        running = [guest for guest in self.guests if guest.peer.app and guest.player.peer]
+        running = [guest for guest in self.guests if guest.peer.app and guest.player.has_table]
         return [guest for guest in running if guest.state.seats_of(guest.peer.key)]
 
     def play(self, guest):
         rng, state = self.rng, guest.state
-        guest.player.peer.profile.accept_mix(state.lasting.mix, has_seen_all=True)
+        guest.player.consent.accept_mix(state.lasting.mix, has_seen_all=True)
         if guest.turn() and rng.random() < self.mischief / 2:
             passive = passive_action(state.play.hand.turn)
             say(guest, m.Act(guest.seat.id, state.play.tag, passive, (), True), guest.turn().turn)
@@ -208,8 +208,8 @@ class Night:
     def recover(self, guest):
         vars(guest).pop("doctor", None)
         vars(guest).pop("meddle", None)
-        if guest.peer.app and guest.player.peer and guest.player.peer.seat:
-            seat = guest.player.peer.seat
+        if guest.peer.app and guest.player.has_table and guest.player.here.seat:
+            seat = guest.player.here.seat
             if not (seat.away or seat.stalled or seat.standing > 2):
                 return
         if guest.peer.app:

@@ -119,7 +119,7 @@ def cash_game():
     play_hands(evening, ann, 3)
     says(bob, m.BuyChips(10**6))
     cat.do(m.SitIn(9))
-    cat.player.peer.post._underway.clear()
+    cat.player.outbox._underway.clear()
     evening.play_until(lambda: (2, m.Task.READY) in ann.state.duties, calls)
     duty = ann.state.duties[2, m.Task.READY]
     ready = m.Ready(2, duty.detail, 0, 0, False, False)
@@ -176,7 +176,7 @@ def bots():
     mal.do(c.AddBot("call"), seconds=0)
     evening.until(lambda: mal.state.running)
     evening.run(1)
-    play, sight = mal.state.play, mal.player.peer.sights[3]
+    play, sight = mal.state.play, mal.player.cards.by_seat[3]
     mal.doctor = lambda app, sent: [sent]
     says(mal, m.Act(3, play.tag, Fold(), sight.keys(owed_on_folding(play.cards, 3))))
     says(mal, m.Act(3, play.tag, Fold()))
@@ -241,7 +241,7 @@ def many_games():
         return calls(guest, turn) if hasattr(turn, "to_call") else random_action(turn, rng)
 
     for guest in guests:
-        guest.player.peer.profile.accept_mix(guest.state.lasting.mix, has_seen_all=True)
+        guest.player.consent.accept_mix(guest.state.lasting.mix, has_seen_all=True)
     play_hands(evening, guests[0], 2 * len(games), choose)
     return guests[0]
 

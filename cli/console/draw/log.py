@@ -1,13 +1,14 @@
 """The running log and the chat, as lines."""
 
-import re
 from collections.abc import Iterable, Iterator, Reversible
 from functools import lru_cache
 
 from cli.console.draw.canvas import Line, Span, width_of, wrapped
 from cli.console.draw.cards import label, suit_style
-from games.cards import parse_card
-from mentalpoker.notice import Notice
+from games.cards import Card, cards_text
+from games.events import Awarded, Dealt, Street
+from games.slots import Visibility
+from mentalpoker.text.notices import Notice
 
 _STYLES = {
     "hand_started": "title",
@@ -37,34 +38,38 @@ _STYLES = {
 _UNLISTED = ("invite", "sequencer", "hand_settled")
 # These run on as one paragraph, so that a few rows hold a whole betting round.
 _FLOWING = ("action", "play", "cards", "shown", "hand_verified")
-_CARD = re.compile(r"(?<= )([2-9TJQKA][cdhs])(?=[ .,:]|$)")
 # No line of the table's own starts with this, and every line of a chat message does.
 CHAT_MARK: Span = ("chat", "» ")
 _BETWEEN: Span = ("edge", " · ")  # No name holds this, so none can pass for two sentences.
 _CHAT_STAYS_FOR = 60  # notices
 
 
-def with_cards(text: str, style: str = "") -> Line:
-    """The text with its cards in their suits' colours."""
+def card_spans(cards: Iterable[Card | None]) -> Line:
+    """In their suits' colours, with spaces between. None is a hidden card."""
+    spans = (("", "??") if card is None else (suit_style(card), label(card)) for card in cards)
+    return [part for span in spans for part in (("", " "), span)][1:]
+
+
+def _spans(notice: Notice) -> Line:
+    """Only the cards that the notice gives are drawn as cards, and not a player named "As"."""
+    style = "chips" if isinstance(notice.play, Awarded) else _STYLES.get(notice.kind, "")
+    text = notice.text.removesuffix(".") if notice.kind in _FLOWING else notice.text
     line: Line = []
-    for index, part in enumerate(_CARD.split(text)):
-        card = parse_card(part) if index % 2 else None
-        line.append((style, part) if card is None else (suit_style(card), label(card)))
-    return line
+    for cards in filter(None, reversed(notice.cards)):
+        text, _, after = text.rpartition(cards_text(cards))
+        line = [*card_spans(cards), (style, after), *line]
+    return [(style, text), *line]
 
 
-def _paragraphs(log: Reversible[Notice]) -> Iterator[tuple[tuple[str, str, str], ...]]:
-    """Newest first; each is a run of (kind, speaker, text)."""
-    run: list[tuple[str, str, str]] = []
-    for notice in reversed(log):
-        if not is_listed(notice):
-            continue
-        speaker = str(notice.data.get("name", "")) if notice.kind == "chat" else ""
+def _paragraphs(log: Reversible[Notice]) -> Iterator[tuple[Notice, ...]]:
+    """Newest first."""
+    run: list[Notice] = []
+    for notice in filter(is_listed, reversed(log)):
         if run and notice.kind not in _FLOWING:
             yield tuple(reversed(run))
             run = []
-        run.append((notice.kind, speaker, notice.text))
-        if notice.kind not in _FLOWING or _starts_a_street(notice.text):
+        run.append(notice)
+        if notice.kind not in _FLOWING or isinstance(notice.play, Street):
             yield tuple(reversed(run))
             run = []
     if run:
@@ -77,23 +82,20 @@ def is_listed(notice: Notice) -> bool:
 
 def is_routine(notice: Notice) -> bool:
     """Face-down deals, which tell a player nothing."""
-    return notice.kind == "play" and bool(re.search(r" is dealt \d+ cards?\.$", notice.text))
-
-
-def _starts_a_street(text: str) -> bool:
-    return text.startswith("-- ")
+    match notice.play:
+        case Dealt(seat=int(), visibility=Visibility.PLAYER):
+            return not any(notice.cards)
+    return False
 
 
 @lru_cache(maxsize=4096)
-def _lines(paragraph: tuple[tuple[str, str, str], ...], width: int) -> list[Line]:
-    kind, speaker, text = paragraph[0]
-    if kind == "chat":
-        said = [CHAT_MARK, ("chat strong", f"{speaker}:"), ("chat", f" {text}")]
+def _lines(paragraph: tuple[Notice, ...], width: int) -> list[Line]:
+    first = paragraph[0]
+    if first.kind == "chat":
+        said = [CHAT_MARK, ("chat strong", f"{first.data['name']}:"), ("chat", f" {first.text}")]
         return wrapped(said, width, ("chat", "»   "))
     rows: list[Line] = []
-    for kind, _, text in paragraph:
-        style = "chips" if kind == "play" and " wins " in text else _STYLES.get(kind, "")
-        sentence = with_cards(text.removesuffix(".") if kind in _FLOWING else text, style)
+    for sentence in map(_spans, paragraph):
         if rows and width_of([*rows[-1], _BETWEEN, *sentence]) <= width:
             rows[-1] = [*rows[-1], _BETWEEN, *sentence]
         else:

@@ -10,13 +10,12 @@ from cli.console.input import parser
 from cli.console.input.intents import Page
 from cli.console.input.table import playable
 from cli.console.model import LOG_LINES, Session
-from games.cards import card_text
 from games.slots import CardView
 from games.text.explain import explain
-from games.text.narrate import narrate
 from mentalpoker.client.game_choice import MIX_NAMES
-from mentalpoker.client.view import PlayedHand, SeatView, TableView
-from mentalpoker.notice import Notice
+from mentalpoker.client.view import PlayedHand, SeatStatus, SeatView, TableView
+from mentalpoker.text.events import note_text, verdict_text
+from mentalpoker.text.notices import hand_notices
 from mentalpoker.text.terminal import columns
 
 
@@ -93,9 +92,10 @@ def _stats(session: Session) -> list[Line]:
 
     rows = [("Player", "Hands", "Voluntarily in", "Raised", "Won at showdown", "Net")]
     for seat in session.view.seats:
-        played = share(seat.voluntarily_in, seat.hands), share(seat.raised, seat.hands)
-        won = f"{seat.showdowns_won} of {seat.showdowns}"
-        rows.append((seat.name, str(seat.hands), *played, won, f"{seat.stack - seat.bought:+,}"))
+        counts = seat.statistics
+        played = share(counts.voluntarily_in, counts.hands), share(counts.raised, counts.hands)
+        won = f"{counts.showdowns_won} of {counts.showdowns}"
+        rows.append((seat.name, str(counts.hands), *played, won, f"{seat.stack - seat.bought:+,}"))
     uncounted = ["", "As in the ledger's lines, Net leaves out pots that are set aside."]
     return _columns(rows) + _text(*uncounted if session.view.pots_aside else (), style="dim")
 
@@ -113,7 +113,7 @@ def roster(view: TableView, seats: Sequence[SeatView]) -> list[Line]:
     rows = [("Seat", "Player", "Chips", "Fingerprint", "Connection")]
     for seat in seats:
         place = "-" if seat.place is None else str(seat.place + 1)
-        status = "" if seat.status == "playing" else f" ({seat.status})"
+        status = "" if seat.status is SeatStatus.PLAYING else f" ({seat.status})"
         link = _connection(view, seat) + status
         rows.append((place, seat.name, f"{seat.stack:,}", seat.fingerprint, link))
     for watcher in view.watchers:
@@ -146,6 +146,8 @@ def invite(session: Session) -> list[Line]:
         lines.append([("dim", f"{how} "), ("strong", view.spoken_code)])
     if view.addresses[bool(view.spoken_code) :]:
         lines += _text(f"Addresses: {', '.join(view.addresses)}", style="dim")
+    if view.mapping_problem:
+        lines += _text(f"Your router opened no port: {view.mapping_problem}", style="dim")
     return lines
 
 
@@ -164,27 +166,24 @@ def _games(session: Session) -> list[Line]:
 def _hand(hand: PlayedHand, peek: bool, width: int) -> list[Line]:
     known = {**hand.shown, **(hand.revealed if peek else {})}
 
-    def faces(cards: Sequence[CardView]) -> str:
-        found = (known.get(card.slot, card.face) for card in cards)
-        return " ".join("??" if face is None else card_text(face) for face in found)
+    def faces(cards: Sequence[CardView]) -> Line:
+        return log.card_spans(known.get(card.slot, card.face) for card in cards)
 
     when = time.strftime(" at %H:%M", time.localtime(hand.started_at)) if hand.started_at else ""
-    verdict = f" ({hand.verdict})" if hand.verdict else ""
+    verdict = f" ({checked})" if (checked := verdict_text(hand.verdict)) else ""
     lines = _text(f"Hand {hand.number}{when}: {hand.view.game.name}{verdict}", style="title")
     longest = max(len(cells_of(name)) for name in hand.names)
     for name, seat in zip(hand.names, hand.view.seats, strict=True):
-        discards = f", discarded {faces(seat.discards)}" if seat.discards else ""
-        out = "" if seat.live else " (folded)"
-        held = log.with_cards(f"  {faces(seat.cards)}{discards}{out}")
+        discards = [("", ", discarded "), *faces(seat.discards)] if seat.discards else []
+        held = [("", "  "), *faces(seat.cards), *discards, ("", "" if seat.live else " (folded)")]
         lines.append([("strong", padded(name, longest)), *held])
     if not peek and hand.revealed:
         offer = f"At this open table anyone can read the folded cards: peek {hand.number}"
         lines += _text(offer, style="dim")
     elif peek and not hand.revealed:
         lines += _text("Not everyone's keys for this hand are in yet.", style="dim")
-    story = [Notice("play", narrate(event, hand.names) or "") for event in hand.view.events]
-    told = log.last_lines([notice for notice in story if notice.text], width, LOG_LINES)
-    return lines + _text(*hand.notes, style="active") + _text("") + told
+    told = log.last_lines(hand_notices(hand.names, hand.view), width, LOG_LINES)
+    return lines + _text(*map(note_text, hand.notes), style="active") + _text("") + told
 
 
 _PAGES: dict[str, Callable[[Session], list[Line]]] = {

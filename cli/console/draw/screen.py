@@ -14,8 +14,9 @@ from cli.console.input.intents import Mistake
 from cli.console.model import Session
 from games.text.stakes import stakes_text
 from games.text.wording import listed
-from mentalpoker.client.view import Phase, TableView
-from mentalpoker.table.rules import Order, mix_name
+from mentalpoker.client.view import Order, Outcome, Phase, SeatStatus, TableView
+from mentalpoker.text.events import note_text, verdict_text
+from mentalpoker.text.rules import mix_name
 
 _SIDEBAR_FROM = 124  # columns
 _TALLEST_TABLE = 26
@@ -66,7 +67,7 @@ def _draw_header(canvas: Canvas, view: TableView) -> None:
     right: Line = [("", f"table {view.table} " if view.table else "")]
     if hand is not None:
         right = [("", f"Hand {hand.number} ")]
-        if hand.verdict == "verified":
+        if hand.verdict.outcome is Outcome.VERIFIED:
             right.append(("good", "✓ verified "))
         elif hand.view.street and not hand.over:
             right.append(("", f"· {clipped(hand.view.street, 16)} "))
@@ -128,11 +129,14 @@ def _remarks(view: TableView) -> str:
         return ""
     if view.hand.set_aside:
         return ""  # The felt and a banner say so.
-    verdict = view.hand.verdict
+    outcome = view.hand.verdict.outcome
     # After any hand, keys are outstanding for a moment.
-    absent = any(seat.status == "away" for seat in view.seats if seat.id in view.hand.seats)
-    usual = verdict == "verified" or ("outstanding" in verdict and not absent)
-    return " · ".join(filter(None, ("" if usual else verdict, *view.hand.notes[-1:])))
+    absent = any(
+        seat.status is SeatStatus.AWAY for seat in view.seats if seat.id in view.hand.seats
+    )
+    usual = outcome is Outcome.VERIFIED or (outcome is Outcome.KEYS_OUTSTANDING and not absent)
+    verdict = "" if usual else verdict_text(view.hand.verdict)
+    return " · ".join(filter(None, (verdict, *map(note_text, view.hand.notes[-1:]))))
 
 
 def _draw_divider(canvas: Canvas, y: int, holding: str, odds: list[str]) -> None:

@@ -7,12 +7,11 @@ from cli.console import facts
 from cli.console.draw.canvas import Box, Canvas, Line, Span, clipped, width_of
 from cli.console.draw.cards import Face, draw_card, pitch_for, small_cards
 from cli.console.status import duration, shown_wait
-from games.actions import Discard
+from games.actions import Discard, Verb
 from games.events import Acted, Awarded, Dealt, Posted, Shown, Street
 from games.slots import Audience, CardView
 from games.view import HandView, Status
-from mentalpoker.client.view import PlayedHand, SeatView, TableView
-from mentalpoker.table.messages import Task
+from mentalpoker.client.view import PlayedHand, SeatStatus, SeatView, TableView, Task
 
 _DONE = {
     "fold": "folded",
@@ -70,10 +69,10 @@ def plate_for(view: TableView, seat: SeatView, now: float) -> Plate:
     hand = view.hand
     if hand is not None and seat.id in hand.seats:
         plate = _dealt_in(plate, hand, hand.seats.index(seat.id), seat.id == view.me)
-        if seat.status == "away" or (hand.over and seat.status != "playing"):
+        if seat.status is SeatStatus.AWAY or (hand.over and seat.status is not SeatStatus.PLAYING):
             plate = replace(plate, state=("alarm", seat.status))
     else:
-        waits = seat.status == "playing"
+        waits = seat.status is SeatStatus.PLAYING
         note = ("in from next hand" if hand else "") if waits else seat.status
         plate = replace(plate, note=f"finished #{seat.finish}" if seat.finish else note)
         plate = replace(plate, out=not waits)
@@ -113,6 +112,7 @@ def _state(hand: HandView, index: int) -> Span:
     if won:
         return "good", f"wins {chips_text(won)}"
     text = drawn = ""
+    verb = None
     begun = False  # blinds stay on show through the deal that follows them
     for event in hand.events:
         begun = begun or isinstance(event, Acted)
@@ -123,14 +123,17 @@ def _state(hand: HandView, index: int) -> Span:
         elif isinstance(event, Shown) and event.seat == index:
             return "strong", event.hands[0].partition(",")[0] if event.hands else "shows"
         elif isinstance(event, Acted) and event.seat == index:
-            text = _DONE.get(event.verb, f"{event.verb}s")
+            verb, text = event.verb, _DONE.get(event.verb, f"{event.verb}s")
             if isinstance(event.action, Discard):
                 count = len(event.action.slots)
                 text = drawn = f"discarded {count}" if count else "stood pat"
     if status is Status.ALL_IN:
         return "alarm", "all-in"
     if status is not Status.ACTIVE:
-        return "dim", "away" if status is Status.ABSENT else text if text == "mucked" else "folded"
+        return (
+            "dim",
+            "away" if status is Status.ABSENT else "mucked" if verb is Verb.MUCK else "folded",
+        )
     return "", text or drawn
 
 

@@ -8,10 +8,8 @@ from cli.console.model import Session
 from cli.console.status import Button
 from games.actions import Raise
 from games.turns import BetTurn
-from mentalpoker.client.view import Phase
-from mentalpoker.player.commands import Decide
-from mentalpoker.table.duties import REASONS
-from mentalpoker.table.messages import Task
+from mentalpoker.client.commands import Decide
+from mentalpoker.client.view import Phase, Task
 
 _BAR_WIDTH = 10
 _SLOW_PASS_SECONDS = 3
@@ -34,7 +32,8 @@ def status_lines(session: Session, width: int, now: float) -> tuple[str, list[Li
     elif wait and wait.deadline is not None:
         gauge = _gauge((wait.deadline - now) / max(1, wait.deadline - wait.since))
     # What a turn's clock leads to goes without saying when the row is full.
-    brief = clock.partition(",")[0] if wait and wait.reason == REASONS[Task.DECIDE] else clock
+    is_turn = wait is not None and wait.reason is Task.DECIDE and not view.shuffling
+    brief = status.clock_text(wait, now, brief=True) if is_turn else clock
     rights = [f"{each} {gauge}" for each in (clock, brief) if gauge] + [clock, brief]
     for left in (text, "Your turn.") if view.turn is not None and not held_up else (text,):
         for right in rights:

@@ -33,8 +33,8 @@ from games.cards import CardError, card_text, parse_cards
 from games.text.choices import check_action, choices_text
 from games.text.wording import counted
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, ShowTurn, Turn
+from mentalpoker.client.commands import Decide, ShowCards
 from mentalpoker.client.view import TableView
-from mentalpoker.player.commands import Decide, ShowCards
 
 _POT_SHARES = {"min": 0.0, "half": 0.5, "half pot": 0.5, "pot": 1.0}
 _ALL_IN = ("all-in", "all in", "allin", "all")

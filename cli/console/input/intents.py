@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from games.actions import Action
+from mentalpoker.client.commands import Command
 from mentalpoker.client.view import TableView
-from mentalpoker.player.commands import Command
 
 
 class Mistake(Exception):

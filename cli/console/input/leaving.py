@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from cli.console import facts
 from cli.console.input.intents import Intent, NotACommand
+from mentalpoker.client.commands import Leave, LeaveAfterHand
 from mentalpoker.client.view import Exit, Phase, TableView
-from mentalpoker.player.commands import LeaveAfterHand
-from mentalpoker.table.messages import Leave
 
 AFTER = ("after", "after hand", "after this", "after this hand", "after the hand")
 
@@ -22,7 +21,7 @@ def read(view: TableView, rest: str, for_good: bool) -> Intent:
 def now(view: TableView, for_good: bool) -> Intent:
     """It asks first if there is anything to lose."""
     exit, me, intent = view.exit, facts.my_seat(view), asking(view, for_good)
-    has_seat = me is not None and me.status not in facts.GONE and view.phase is not Phase.CLOSED
+    has_seat = me is not None and not me.status.is_gone and view.phase is not Phase.CLOSED
     asks = has_seat and (for_good or exit.is_live or exit.left_to_post)
     return intent if asks else replace(intent, question="")
 
@@ -46,7 +45,7 @@ def cost(view: TableView, for_good: bool) -> str:
         parts.append(f"You fold, and give up the {exit.gives_up:,} that you have in the pot.")
     elif exit.is_live:
         parts.append("You fold this hand.")
-    rivals = sum(s.stack > 0 and not s.mine and s.status not in facts.GONE for s in view.seats)
+    rivals = sum(s.stack > 0 and not s.mine and not s.status.is_gone for s in view.seats)
     if exit.left_to_post and for_good and rivals == 1:
         parts.append(f"The tournament ends, and the winner takes your {exit.left_to_post:,}.")
     elif exit.left_to_post:

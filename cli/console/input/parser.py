@@ -19,8 +19,8 @@ from cli.console.input.intents import (
     number,
     on_or_off,
 )
+from mentalpoker.client.commands import Chat
 from mentalpoker.client.view import TableView
-from mentalpoker.player.commands import Chat
 from mentalpoker.text.terminal import one_line
 
 

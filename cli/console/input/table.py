@@ -20,21 +20,20 @@ from cli.console.input.intents import (
 )
 from games.format.library import bundled_game, bundled_names, own_games
 from games.format.loader import GameError
-from mentalpoker.client.game_choice import MIX_NAMES
-from mentalpoker.client.practice import BOT_NAMES
-from mentalpoker.client.view import Phase, SeatView, TableView
-from mentalpoker.player.commands import (
+from mentalpoker.client import commands
+from mentalpoker.client.commands import (
     AcceptTerms,
     AddBot,
     CloseHere,
     DealNow,
+    Propose,
     RenewCode,
     Sit,
     Watch,
 )
-from mentalpoker.table import messages
-from mentalpoker.table.messages import Propose
-from mentalpoker.table.rules import MAX_CHIPS, fits
+from mentalpoker.client.game_choice import MIX_NAMES
+from mentalpoker.client.practice import BOT_NAMES
+from mentalpoker.client.view import MAX_CHIPS, Phase, SeatStatus, SeatView, TableView, fits
 
 
 def _seat_named(view: TableView, name: str) -> SeatView:
@@ -62,7 +61,7 @@ def _sit(view: TableView, rest: str) -> Intent:
     where = "" if place is None else f" in seat {place + 1}"
     if view.may_sit:
         return Intent(f"accept the rules and sit down{where}", Sit(place=place))
-    return Intent(f"be dealt in{where}", messages.SitIn(place))
+    return Intent(f"be dealt in{where}", commands.SitIn(place))
 
 
 def _sit_as(view: TableView, rest: str) -> Intent:
@@ -76,13 +75,13 @@ def _stand(view: TableView, rest: str) -> Intent:
         return Intent("ask to watch, without a seat", Watch(True))
     if view.watching or view.asks_to_watch:
         raise Mistake("You are already watching." if view.watching else "You have already asked.")
-    return Intent("stand up after this hand and watch", messages.StandUp())
+    return Intent("stand up after this hand and watch", commands.StandUp())
 
 
 def _agree(view: TableView, rest: str) -> Intent:
     if not view.new_terms:
         raise NotACommand("There are no new terms to accept.")
-    return Intent(f"accept: {view.new_terms}", AcceptTerms())
+    return Intent(f"accept: {view.new_terms_text}", AcceptTerms(view.new_terms))
 
 
 def _rebuy(view: TableView, rest: str) -> Intent:
@@ -90,7 +89,7 @@ def _rebuy(view: TableView, rest: str) -> Intent:
     label = f"buy {chips:,} chips" if chips else "buy chips up to the starting stack"
     if not chips and (me := facts.my_seat(view)) and me.may_buy:
         label = f"buy chips in place of the {me.may_buy:,} that are set aside"
-    return Intent(label, messages.BuyChips(chips))
+    return Intent(label, commands.BuyChips(chips))
 
 
 def _straddle(view: TableView, rest: str) -> Intent:
@@ -126,18 +125,18 @@ def _remove(view: TableView, rest: str) -> Intent:
     for watcher in view.watchers:
         if watcher.name.casefold() == rest.casefold():
             label = f"call a vote to stop {watcher.name} from watching"
-            return Intent(label, Propose(messages.Dismiss(watcher.key)))
+            return Intent(label, Propose(commands.Dismiss(watcher.key)))
     seat = _seat_named(view, rest)
     if seat.owner and seat.mine:
-        return Intent(f"remove my bot {seat.name}", messages.RemoveBot(seat.id))
-    return Intent(f"call a vote to remove {seat.name}", Propose(messages.Remove(seat.id, False)))
+        return Intent(f"remove my bot {seat.name}", commands.RemoveBot(seat.id))
+    return Intent(f"call a vote to remove {seat.name}", Propose(commands.Remove(seat.id, False)))
 
 
 def _ban(view: TableView, rest: str) -> Intent:
     if rest.casefold() in {name.casefold() for name in _watchers(view)}:
         raise Mistake(f"A watcher needs a vote to come back, so this is enough: kick {rest}")
     seat = _seat_named(view, rest)
-    return Intent(f"call a vote to ban {seat.name}", Propose(messages.Remove(seat.id, True)))
+    return Intent(f"call a vote to ban {seat.name}", Propose(commands.Remove(seat.id, True)))
 
 
 def _grant(view: TableView, rest: str) -> Intent:
@@ -146,7 +145,7 @@ def _grant(view: TableView, rest: str) -> Intent:
         raise Mistake("Say who and how many, as in: grant ann 500")
     seat, chips = _seat_named(view, name), _chips(amount)
     label = f"call a vote to give {seat.name} {chips:,} chips"
-    return Intent(label, Propose(messages.Grant(seat.id, chips)))
+    return Intent(label, Propose(commands.Grant(seat.id, chips)))
 
 
 def _game(view: TableView, rest: str) -> Intent:
@@ -159,7 +158,7 @@ def _game(view: TableView, rest: str) -> Intent:
 def _same(view: TableView, rest: str) -> Intent:
     if not view.choosing:
         raise Mistake("It is not your turn to choose the game.")
-    return Intent("deal the same game again", messages.Choose(None))
+    return Intent("deal the same game again", commands.Choose(None))
 
 
 def _stakes(view: TableView, rest: str) -> Intent:
@@ -167,7 +166,7 @@ def _stakes(view: TableView, rest: str) -> Intent:
         raise Mistake("Name the new big blind, as in: stakes 20")
 
     unit = _chips(rest)
-    motion = messages.ChangeGame(structs.replace(view.mix, unit=unit))
+    motion = commands.ChangeGame(structs.replace(view.mix, unit=unit))
     return Intent(f"call a vote to play for a big blind of {unit:,}", Propose(motion))
 
 
@@ -175,12 +174,12 @@ def _vote(view: TableView, yes: bool) -> Intent:
     poll = facts.open_poll(view)
     if poll is None:
         raise Mistake("There is no question to answer.")
-    return Intent(f"vote {'yes' if yes else 'no'}: {poll.question}", messages.Vote(poll.id, yes))
+    return Intent(f"vote {'yes' if yes else 'no'}: {poll.question}", commands.Vote(poll.id, yes))
 
 
 def _deal(view: TableView, rest: str) -> Intent:
     if view.phase is Phase.LOBBY:
-        return Intent("start the game", Propose(messages.Start()))
+        return Intent("start the game", Propose(commands.Start()))
     return Intent("deal the next hand now", DealNow())
 
 
@@ -218,7 +217,7 @@ def game_names(home: Path) -> list[str]:
 
 def playable(view: TableView, home: Path) -> list[str]:
     """One's own games, which are checked when chosen, and the bundled ones that seat us all."""
-    players = max(2, sum(seat.status == "playing" for seat in view.seats))
+    players = max(2, sum(seat.status is SeatStatus.PLAYING for seat in view.seats))
     bundled = bundled_names()
     return [
         name
@@ -238,7 +237,7 @@ SEAT = (
         ("sit out", "sitout", "away"),
         "",
         "Keep your seat and skip hands",
-        always("sit out from the next hand", messages.SitOut()),
+        always("sit out from the next hand", commands.SitOut()),
     ),
     Typed(
         ("stand up", "stand", "watch"),
@@ -252,7 +251,7 @@ SEAT = (
         ("time", "time bank"),
         "",
         "Think longer, from your time bank",
-        always("use my time bank", messages.UseTimeBank()),
+        always("use my time bank", commands.UseTimeBank()),
     ),
     Typed(("straddle",), "[on|off]", "Straddle when it is your place to", _straddle, _on_off),
     Typed(("run it twice", "twice"), "[on|off]", "Deal all-in boards twice", _run_twice, _on_off),
@@ -275,12 +274,12 @@ TABLE = (
     Typed(("start", "deal", "next"), "", "Start the game, or deal the next hand now", _deal),
     Typed(("yes", "y"), "", "Vote yes", lambda view, _: _vote(view, True)),
     Typed(("no", "n"), "", "Vote no", lambda view, _: _vote(view, False)),
-    Typed(("pause",), "", "Stop the clocks", always("pause the table", messages.Pause(True))),
+    Typed(("pause",), "", "Stop the clocks", always("pause the table", commands.Pause(True))),
     Typed(
         ("resume", "unpause", "go on"),
         "",
         "Go on after a pause",
-        always("end the pause", messages.Pause(False)),
+        always("end the pause", commands.Pause(False)),
     ),
     Typed(
         ("bot", "add bot"),
@@ -311,13 +310,13 @@ TABLE = (
         ("bomb pot", "bomb"),
         "",
         "Vote for a hand where everyone antes and sees the flop",
-        always("call a vote for a bomb pot", Propose(messages.BombPot())),
+        always("call a vote for a bomb pot", Propose(commands.BombPot())),
     ),
     Typed(
         ("adjourn",),
         "",
         "Vote to end the night and sign the ledger",
-        always("call a vote to end the night", Propose(messages.Adjourn())),
+        always("call a vote to end the night", Propose(commands.Adjourn())),
     ),
     Typed(
         ("new code",),

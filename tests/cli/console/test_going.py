@@ -9,8 +9,8 @@ from cli.console.door import Door
 from cli.console.printer import print_farewell
 from cli.hangup import windows_handler
 from games.actions import Raise
+from mentalpoker.client.commands import LeaveAfterHand
 from mentalpoker.client.view import Exit, Phase
-from mentalpoker.player.commands import LeaveAfterHand
 from mentalpoker.table.messages import Leave
 from tests.support.console.rig import Rig
 

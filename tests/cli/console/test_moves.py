@@ -4,7 +4,7 @@ import pytest
 
 from games.actions import Accept, BringIn, Call, Check, Discard, Fold, Muck, Raise, Show
 from games.turns import BetTurn, DiscardTurn, OfferTurn, ShowTurn
-from mentalpoker.player.commands import Chat, ShowCards
+from mentalpoker.client.commands import Chat, ShowCards
 from tests.support.console.rig import Rig
 
 

@@ -7,10 +7,10 @@ from cli.console.printer import print_notice
 from cli.console.script import Script
 from games.actions import Call
 from games.turns import BetTurn
+from mentalpoker.client.commands import Sit
 from mentalpoker.client.view import PollView
-from mentalpoker.notice import Notice
-from mentalpoker.player.commands import Sit
 from mentalpoker.table.messages import Leave, Vote
+from mentalpoker.text.notices import Notice
 from tests.support.console.rig import Rig
 from tests.support.processes import run
 

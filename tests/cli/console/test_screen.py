@@ -20,8 +20,10 @@ from games.format.library import bundled_game, bundled_names
 from games.odds import panel
 from games.turns import DiscardTurn, is_legal, passive_action, random_action
 from mentalpoker.client.view import Phase, PollView, PotAside, Wait, WatcherView
-from mentalpoker.notice import Notice
-from mentalpoker.table.messages import Dismiss, Propose
+from mentalpoker.player.events import Chatted
+from mentalpoker.player.waiting import Consequence
+from mentalpoker.table.messages import Dismiss, Propose, Task
+from mentalpoker.text.notices import notice
 from tests.support.console.rig import NAMES, Rig
 
 WIDE_NAMES = ("山田太郎", "Zoë", "김철수김철수김철수김철수김철수김", "christopher-th-2", *NAMES[4:])
@@ -134,14 +136,14 @@ def test_a_sealed_table_has_nothing_to_peek_at(tmp_path):
 def test_who_is_awaited_why_and_for_how_long_survives_long_names_and_a_vote(tmp_path):
     rig, now = Rig(tmp_path, players=10), time.monotonic()
     names = ("christopher-the-1", "christopher-the-2")
-    wait = Wait(names, "to reconnect", now, now + 42, "they forfeit the hand")
+    wait = Wait(names, Task.PRESENCE, now, now + 42, Consequence.FORFEIT)
     rig.publish(wait=wait, polls=(PollView(1, "Admit zed?", 1, 0, 3, True),))
     text = " ".join(rig.screen().split())
     assert (
         f"Waiting for {names[0]} and {names[1]} to reconnect. 42s left, then they forfeit" in text
     )
     assert "Admit zed?" in text and all(f" {name} " in table_rows(rig) for name in NAMES)
-    rig.publish(wait=Wait(("bob",), "to act", now - 75.5, None))
+    rig.publish(wait=Wait(("bob",), Task.DECIDE, now - 75.5, None))
     assert "Waiting for bob to act. 76s so far" in " ".join(rig.screen().split())
 
 
@@ -152,7 +154,7 @@ def test_no_text_puts_a_control_character_on_the_screen(tmp_path):
     game = replace(bundled_game("holdem"), name=HOSTILE, description=HOSTILE, warnings=(HOSTILE,))
     rig = Rig(tmp_path, game, names=(HOSTILE, "bob", HOSTILE[3:]))
     poll = PollView(1, HOSTILE, 0, 0, 2, True)
-    rig.publish(Notice("chat", HOSTILE, {"name": HOSTILE}), polls=(poll,), new_terms=HOSTILE)
+    rig.publish(Chatted(HOSTILE, HOSTILE), polls=(poll,), new_terms=True, new_terms_text=HOSTILE)
     for line in ("", "rules", "players", "log"):
         rig.enter(line)
         assert all(row.isprintable() for row in rig.canvas().lines())
@@ -160,14 +162,14 @@ def test_no_text_puts_a_control_character_on_the_screen(tmp_path):
 
 @pytest.mark.parametrize("padding", range(60, 80))
 def test_every_row_of_a_chat_message_is_marked_as_chat(padding):
-    chat = Notice("chat", f"{'x' * padding} bob: hi {'y' * padding} ann wins 500.", {"name": "eve"})
-    first, *rest = map(text_of, log.last_lines([chat], 78, 10))
+    chat = Chatted("eve", f"{'x' * padding} bob: hi {'y' * padding} ann wins 500.")
+    first, *rest = map(text_of, log.last_lines([notice(chat)], 78, 10))
     assert first.startswith("» eve:") and rest and all(row.startswith("»   ") for row in rest)
 
 
 def test_chat_stays_in_sight_when_play_outruns_it(tmp_path):
     rig = Rig(tmp_path, players=10)
-    rig.publish(Notice("chat", "pizza is here", {"name": "bob"}))
+    rig.publish(Chatted("bob", "pizza is here"))
     for _ in range(25):
         rig.act()
     assert "» bob: pizza is here" in rig.screen()

@@ -7,8 +7,9 @@ import pytest
 from cli.console.input import parser
 from games.format.library import bundled_game, find_game
 from games.turns import BetTurn
+from mentalpoker.client.commands import AcceptTerms, AddBot, CloseHere, DealNow, Prefer, Recall, Sit
 from mentalpoker.client.view import Phase, PollView
-from mentalpoker.player.commands import AcceptTerms, AddBot, CloseHere, DealNow, Prefer, Recall, Sit
+from mentalpoker.player.events import Problem, Warned
 from mentalpoker.table import messages as asks
 from mentalpoker.table.messages import Propose
 from tests.support.console.rig import Rig
@@ -105,15 +106,15 @@ def test_the_tables_game_is_kept_in_the_home(rig, tmp_path):
 
 def test_enter_alone_sits_down_but_accepts_no_new_terms(rig):
     rig.publish(new_terms="blinds 500/1000")
-    assert rig.enter("", "ok") == [AcceptTerms()]
+    assert rig.enter("", "ok") == [AcceptTerms("blinds 500/1000")]
     rig.publish(phase=Phase.LOBBY, may_sit=True, me=None, hand=None, new_terms="")
     assert rig.enter("", "sit 5", "sit as Zoë") == [Sit(), Sit(place=4), Sit(name="Zoë")]
 
 
 def test_a_stalled_table_can_be_closed(rig):
     rig.play_until(BetTurn)
-    rig.publish(stalled="Only 1 of 3 members can be reached, so play waits for the others. " * 2)
-    assert "Only 1 of 3" in rig.screen() and "Your turn" not in rig.screen()
+    rig.publish(stalled=Warned(Problem.NO_MAJORITY, ("bob", "cleo")))
+    assert "waits for bob and cleo" in rig.screen() and "Your turn" not in rig.screen()
     assert rig.enter("close", "y") == [CloseHere()]
 
 

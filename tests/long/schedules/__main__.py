@@ -11,6 +11,7 @@ import time
 from collections import Counter, defaultdict
 from functools import partial
 
+from mentalpoker.text.events import sentence
 from tests.long.schedules.schedule import Schedule
 from tests.long.schedules.verdict import MOST_DEVIATIONS, Verdict
 
@@ -27,9 +28,9 @@ def run_seed(tier, seed):
 def replay(schedule):
     evening, opponent = schedule.evening, schedule.cast.opponent
     print(f"{schedule.cast.tier}, {schedule.cast.size} seats")
-    lines = [(moment, notice.text) for moment, notice in schedule.story]
+    lines = [(moment, sentence(event)) for moment, event in schedule.story]
     lines += [(moment, f"    * {text}") for moment, text in opponent.diary] if opponent else []
-    for moment, text in sorted(lines, key=lambda line: line[0]):
+    for moment, text in sorted(filter(lambda line: line[1], lines), key=lambda line: line[0]):
         print(f"{moment:6.2f} {text}")
     print(schedule.ending, f"after {evening.now:.0f} s")
     for kind, detail in schedule.verdict.failures.items():

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from games.cards import rank_of
 from games.events import Killed, Post, Posted, Recycled
-from mentalpoker.table.hand import VERIFIED
+from mentalpoker.table.hand_record import Outcome
 from tests.long.schedules.runouts import run_out, undisturbed
 from tests.long.schedules.verdict import ACCIDENT, MAJORITY, NO_WITNESS, PARTNER
 from tests.support.table import readings
@@ -50,7 +50,7 @@ class Accounts:
                 self._hands[play.deal.number] = _Hand(len(play.hand.slots))
                 self._check_blinds(state, play)
             hand = self._hands[play.deal.number]
-            if play.verdict == VERIFIED and not state.rules.sealed:
+            if play.verdict.outcome is Outcome.VERIFIED and not state.rules.sealed:
                 self._check_revealed(play)
             if not hand.is_counted:
                 self._follow_cards(state, play, hand)

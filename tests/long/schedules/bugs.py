@@ -99,8 +99,8 @@ BUGS = [
          "2 * len(duty.overdue) >= len(state.members)"),
         ("a message counts on any turn", "duty.turn == turn", "True"),
         ("a forfeit does not kill the hand",
-         'seats.bench(state, seat)\n        seats.mark_away(state, seat, "is away, and keeps '
-         'seat and chips")', "seats.bench(state, seat)"),
+         "seats.bench(state, seat)\n        seats.mark_away(state, seat, SeatChange.DROPPED)",
+         "seats.bench(state, seat)"),
     ),
     *within(
         "table.hand_start",
@@ -114,7 +114,7 @@ BUGS = [
         "table.seats",
         ("a barred key may sit again", "seats and seats[0].is_barred", "False"),
         ("a tournament takes late entries", "state.lasting.started and state.rules.tournament:\n"
-         '        raise Refused("The tournament', 'False:\n        raise Refused("The tournament'),
+         '        raise Refused("entries', 'False:\n        raise Refused("entries'),
         ("a taken place may be taken", "any(other.place == place for other in state.lasting.seats)",
          "False"),
         ("a rebuy has no limit", "state.rules.chips - seat.stack if state.rules.rebuys else 0",
@@ -132,6 +132,9 @@ BUGS = [
         "table.settlement",
         ("a leaver gets his bets back", "after - before", "(after - before) * (not seat.away)"),
         ("no deck is audited", "audit(state.checker, play.cards, play.reveals)", "{}"),
+    ),
+    *within(
+        "table.tournament",
         ("a finalist who leaves keeps his stack",
          "state.is_signed_tournament and lasting.hands and not lasting.closing", "False"),
     ),
@@ -155,7 +158,7 @@ BUGS = [
         ("a tournament's dealer picks any game",
          "source and state.is_signed_tournament and source not in lasting.mix.games", "False"),
         ("one person plays a tournament on",
-         "state.is_signed_tournament and len(contestants(state)) > 1", "False"),
+         "state.is_signed_tournament and len(tournament.contestants(state)) > 1", "False"),
         ("the button leads the blinds", "state.version.moves_big_blind", "False"),
     ),
     *within(
@@ -171,7 +174,7 @@ BUGS = [
     ),
     *within(
         "table.state",
-        ("a leaver's line omits his bets", "0 if self.is_live(seat) else lost", "0"),
+        ("a leaver's line omits his bets", "play.put_in(seat.id)", "0"),
     ),
     *within(
         "table.set_aside_pots",
@@ -209,27 +212,27 @@ BUGS = [
          "check_keys(self._group, [commitment], [key], secret=True)",
          "None"),
         ("a sealed hand's keys are kept", 'path.split("/")[1] not in kept', "False"),
+        ("another copy's keys are revealed", "owed.check(self._group, data)", "None"),
     ),
     *within(
         "player.responder",
-        ("another copy's keys are revealed", "seat.debt.check(group, data)", "None"),
-        ("any terms are signed", "peer.settings.strategy is None and not accepts(peer, terms)",
-         "False"),
+        ("any terms are signed",
+         "settings.run.strategy is None and not self._consent.covers(terms)", "False"),
     ),
     *within(
         "player.private_cards",
         ("a sealed key is not checked",
          "check_keys(self._group, [position.locks[sender]], [value], secret=True)", "None"),
         ("a card is sealed to its holder", "owners[at] != reader", "True"),
+        ("keys that are owed are forgotten",
+         "[job for seat in state.seats_of(key) if seat.debt for job, _, _ in seat.debt.jobs]",
+         "[]"),
+        ("keys to a pot are forgotten",
+         "[card.job for pot in state.lasting.asides for card in pot.cards]", "[]"),
     ),
     *within(
         "player.player",
-        ("nobody keeps the others' time", "autopilot.keep_time(peer)", "None"),
-        ("nobody comes back", "autopilot.come_back(peer)", "None"),
-        ("keys that are owed are forgotten",
-         "[job for seat in seats if seat.debt for job, _, _ in seat.debt.jobs]", "[]"),
-        ("keys to a pot are forgotten",
-         "[card.job for aside in state.lasting.asides for card in aside.cards]", "[]"),
+        ("nobody keeps the others' time", "self.clocks.call_overdue()", "None"),
     ),
     *within(
         "player.clocks",
@@ -240,13 +243,14 @@ BUGS = [
         ("there is no grace", "max(grace - self._grace_used[duty.seat], 0)", "0"),
     ),
     *within(
-        "player.leaving",
+        "player.viewpoint",
         ("leaving folds an all-in",
-         "play is not None and any(play.is_all_in(seat.id) for seat in peer.seats)", "False"),
+         "play is not None and any(play.is_all_in(seat.id) for seat in self.seats)", "False"),
     ),
     *within(
         "player.autopilot",
-        ("unattended seats never end a pause", "_end_abandoned_pause(peer)\n", "None\n"),
+        ("unattended seats never end a pause", "self._end_abandoned_pause()", "None"),
+        ("nobody comes back", "self._come_back()", "None"),
     ),
 ]
 # fmt: on

@@ -187,7 +187,7 @@ class Cast:
         return guest
 
     def _when_seated(self, guest, command):
-        if guest.peer.is_running and guest.player.peer and guest.player.peer.seat:
+        if guest.peer.is_running and guest.player.has_table and guest.player.here.seat:
             guest.peer.act(guest.person.give, command)
         elif self.evening.now < 3:
             self.evening.after(0.03, self._when_seated, guest, command)
@@ -222,7 +222,7 @@ class Cast:
                 self._away(each, 0.5 * turn + 8)
 
     def _drop_when_all_in(self, guest):
-        state = guest.peer.is_running and guest.player.peer and guest.state
+        state = guest.peer.is_running and guest.player.has_table and guest.state
         seats = state.seats_of(guest.peer.key) if state else []
         if seats and state.is_live(seats[0]):
             play = state.running

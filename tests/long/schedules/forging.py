@@ -63,7 +63,7 @@ class Forger:
             self.evening.after(20 * rng.random(), self._invent)
 
     def habit_for(self, peer, frame, other, deeds):
-        if not self.opponent.is_active or not peer.app.player.peer:
+        if not self.opponent.is_active or not peer.app.player.has_table:
             return None
         for habit in self.habits:
             if habit.kind is not type(frame) or habit.deed not in deeds:

@@ -12,6 +12,7 @@ from random import Random
 from msgspec.structs import replace
 
 from mentalpoker.storage.table_store import TableStore
+from mentalpoker.table import events as e
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.messages import Task
 from mentalpoker.table.table import Table
@@ -36,7 +37,7 @@ from tests.support.table.sim_table import Seated, SimTable
 
 _STRANGER_BODY_BYTES = 512  # the real log's limit for a key that has never been a member
 _QUIET_S = 0.25  # everyone looks at a table that has stood still for this long
-_ROUTINE = frozenset(("action", "play", "refused", "shown", "hand_verified"))
+_ROUTINE = e.Played | e.MessageRefused | e.ShownAfterHand | e.HandVerified
 
 
 class Scribe:
@@ -48,9 +49,9 @@ class Scribe:
         self.identities = identities  # by key
 
     def append(self, entry):
-        notices = self.table.apply(entry)
+        events = self.table.apply(entry)
         self.entries.append(entry)
-        return notices
+        return events
 
     def write(self, payload):
         chain = self.table.chain
@@ -81,32 +82,29 @@ class Scribe:
 
 
 class _Following:
-    """In place of a player's follower and news: the one table, and nothing kept or told."""
+    """In place of a player's log reader: the one table, and nothing kept."""
 
     is_skimming, fault = False, None
 
     def __init__(self, table):
         self.table = table
 
-    def _ignore(self, *_):
+    def keep(self, *_):
         pass
-
-    keep = pass_on = pass_over = look_around = say_goodbye = tell_earlier_votes = _ignore
 
 
 class _Seated(Seated):
     def __init__(self, peer):
         super().__init__(peer)
-        self.player.reader = self.player._news = _Following(peer.world.table)
+        self.player.reader = _Following(peer.world.table)
+        told = self.player.events
+        told.pass_on = told.pass_over = told.tell_sequencer = told.tell_earlier_votes = lambda *_: 0
 
     def step(self, now):
-        player, status = self.player, self.peer.status()
-        while work := player.step(status, now):
-            for each in work:
-                player.finish(each, each.run())
-        self.guest.notices += player.take_notices()
+        self.respond(self.peer.status(), now)
+        self.guest.events += self.player.events.take()
         self.guest.meddle(self)
-        return player.wake_at
+        return self.player.wake_at
 
 
 class _Peer:
@@ -305,11 +303,11 @@ class IdealEvening(SimTable):
 
     def _commit(self, payload):
         try:
-            notices = self.scribe.write(payload)
+            events = self.scribe.write(payload)
         except TableError as error:
             self.refusal = str(error)
         else:
-            self._spread(notices)
+            self._spread(events)
 
     def _batch(self):
         barred = self.table.barred()  # members too, as in the real log
@@ -323,20 +321,20 @@ class IdealEvening(SimTable):
                 messages.append(lane.popleft()[1])
         return messages
 
-    def _spread(self, notices):
+    def _spread(self, events):
         """Those whom an entry concerns take it at once, and the rest when the table is quiet."""
         self._note_change()
         table, state, status = self.table, self.table.state, self.status()
         for watch in self.on_table:
-            watch(table, notices)
-        is_news = any(notice.kind not in _ROUTINE for notice in notices)
+            watch(table, events)
+        is_news = any(not isinstance(event, _ROUTINE) for event in events)
         concerned = {said.author for said in table.said}
         owing = {
             state.lasting.seats[s].key for s, task in state.duties if task is not Task.PRESENCE
         }
         for peer in self.peers:
             if peer.is_running and (is_news or peer.key in concerned):
-                peer.app.player.absorb(notices, status, self.now)
+                peer.app.player.absorb(events, status, self.now)
         for peer in self.peers:
             if is_news or peer.key in owing or (peer.key in concerned and peer.is_running):
                 peer.act()

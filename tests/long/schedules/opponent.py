@@ -147,7 +147,7 @@ class Opponent:
         self.inventor.notice(message)
 
     def _awake(self):
-        return [g for g in self.guests if g.peer.is_running and g.peer.app.player.peer]
+        return [g for g in self.guests if g.peer.is_running and g.peer.app.player.has_table]
 
     def _doctor(self, app, message):
         held, self._held = self._held, []
@@ -214,7 +214,7 @@ class Opponent:
             return message  # a copy is to come, which is rarer still
         if isinstance(task, ShuffleTask):
             prove = SHUFFLE_CHEATS[rng.choice(sorted(SHUFFLE_CHEATS))]
-            key = guest.player.peer.keyring.key(job.due, task.key)
+            key = guest.player.cards.keyring.key(job.due, task.key)
             return m.Shuffled(
                 job.due, job.name, prove(group, task.context, task.deck(group), key, rng)
             )
@@ -229,7 +229,7 @@ class Opponent:
         rng, awake = self.rng, self._awake()
         if not awake or len(self.diary) >= _MOST_DEEDS:
             return
-        seated = [guest for guest in awake if guest.player.peer.seat]
+        seated = [guest for guest in awake if guest.player.here.seat]
         guest = rng.choice(seated if seated and rng.random() < 0.8 else awake)
         match habit.deed:
             case "invent":
@@ -292,7 +292,7 @@ class Opponent:
 
     def _hints(self, guest, seat=None, is_about_others=None):
         """Likely values by field name, around one seat and what the table wants from it."""
-        rng, state, peer = self.rng, guest.state, guest.player.peer
+        rng, state, peer = self.rng, guest.state, guest.player.here
         own = [each.id for each in peer.seats]
         if is_about_others is None:
             is_about_others = rng.random() < 0.5
@@ -312,20 +312,20 @@ class Opponent:
             "terms": lambda: duty and duty.detail,
             "hand": lambda: play and play.tag,
             "action": lambda: random_action(turn, rng) if turn and rng.random() < 0.4 else Fold(),
-            "keys": lambda: self._some_keys(peer, seat),
+            "keys": lambda: self._some_keys(guest.player, seat),
             "key": lambda: rng.choice(self.evening.peers).key,
             "positions": lambda: play and tuple(range(len(play.cards.positions))),
             "rejected": lambda: play and tuple(product(range(40), play.cards.live)),
             "net": lambda: readings.lines_of(state).get(peer.key, 0) + rng.choice([0, 0, 10]),
             "poll": lambda: rng.choice(polls or [None]),
-            "sealing_key": lambda: sealing_public(peer.profile.sealing_key),
+            "sealing_key": lambda: sealing_public(guest.player.settings.stored.sealing_key),
             "game": lambda: self._some_game(state),
             "games": lambda: (self._some_game(state),),
         }
         return hints, duty.turn if duty else peer.table.chain.head
 
-    def _some_keys(self, peer, seat):
-        sight = peer.sights.get(seat)
+    def _some_keys(self, player, seat):
+        sight = player.cards.by_seat.get(seat)
         if sight is None:
             return ()
         cards = sight.play.cards

@@ -44,7 +44,7 @@ class Person:
 
     def give(self, command):
         peer = self.guest.peer
-        if peer.is_running and peer.app.player.peer:
+        if peer.is_running and peer.app.player.has_table:
             self.is_quitting |= isinstance(command, m.Leave)
             peer.app.player.command(command, peer.status(), peer.now)
 
@@ -52,7 +52,7 @@ class Person:
         self.world.after(seconds, self.guest.peer.act, action, *arguments)
 
     def look(self, app):
-        peer = app.player.peer
+        peer = app.player.here
         if app.player.finished and self.guest.peer.is_honest and self._is_new("end"):
             self.world.after(0, self._exit)
         seat = peer.seat
@@ -68,7 +68,7 @@ class Person:
             self.later(self.think_s * self.rng.random(), self._decide, duty.turn)
         for each in peer.seats:
             duty = duties.get((each.id, Task.READY))
-            if duty and not peer.profile.accepts(duty.detail, state.rules) and self._is_new(duty):
+            if duty and not app.player.consent.covers(duty.detail) and self._is_new(duty):
                 self._consider(peer, duty.detail)
             if (duty := duties.get((each.id, Task.CHOOSE))) and self._is_new(duty):
                 self._choose(self.rng.choice([None, SHORT.encode(), _HOLDEM]), lasting.mix.unit)
@@ -91,7 +91,7 @@ class Person:
 
     def whim(self):
         """Something that a person may do at any moment."""
-        seat = self.guest.player.peer and self.guest.player.peer.seat
+        seat = self.guest.player.has_table and self.guest.player.here.seat
         if seat and not self.guest.settings.strategy:
             others = [s for s in self.guest.state.lasting.seats if s.key not in self.friends] or [
                 seat
@@ -110,7 +110,7 @@ class Person:
         if self.guest.state.lasting.paused_by is not None:
             self.later(3, self._decide, turn)
         elif (duty := self.guest.turn()) and duty.turn == turn:
-            self.guest.player.peer.known()  # he looks at his cards first
+            self.guest.player.cards.known()  # he looks at his cards first
             self.give(c.Decide(turn, self.style(self.guest.state.play.hand.turn, self.rng)))
 
     def _choose(self, game, unit):
@@ -124,8 +124,7 @@ class Person:
         if is_usual or self.rng.random() < self.trust:
             self.accepted.add((terms.game, terms.unit))
             self.mixes.append(mix)
-            peer.terms_shown = terms
-            self.give(c.AcceptTerms())
+            self.give(c.AcceptTerms(terms))
 
     def _exit(self):
         self._answered.discard(("end",))

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from games.actions import Fold
 from mentalpoker.deck.passes import ShuffleTask
-from mentalpoker.notice import Notice
 from mentalpoker.table import messages as m
+from mentalpoker.table.events import TableEvent
 from mentalpoker.table.lasting_state import Standing
+from mentalpoker.text.events import sentence
 from mentalpoker.transcript.verifier import Verification
 from mentalpoker.transcript.writer import write_transcript
 from netmesh.chain.election_rule import is_majority
@@ -56,7 +57,7 @@ def frame(evening, entries, fork, victim, rng):
             scribe.write(Batch((message,)))
         if state.seats_of(victim)[0].standing is Standing.EJECTED:
             found, _ = findings_of(scribe.store(), evening.checker)
-            return [each.text for each in found if isinstance(each, Notice)]
+            return [sentence(each) for each in found if isinstance(each, TableEvent)]
     return None
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mentalpoker.player.waiting import missing_seats
 from mentalpoker.storage.table_store import TableStore
-from mentalpoker.table.hand_record import HandRecord
+from mentalpoker.table.hand_record import HandRecord, Outcome
 from mentalpoker.table.lasting_state import Standing
 from netmesh.chain.election_rule import is_majority
 from netmesh.replica.frames import Submission
@@ -75,8 +75,8 @@ class Schedule:
             self.verdict.fail(kind, traceback.format_exc(limit=-8))
         return self
 
-    def _see_table(self, table, notices):
-        self.story += [(self.evening.now, notice) for notice in notices]
+    def _see_table(self, table, events):
+        self.story += [(self.evening.now, event) for event in events]
         self._referee.see(table.state)
         self._judge(table)
 
@@ -85,9 +85,9 @@ class Schedule:
         table, (index, head) = app.player.reader.table, self._seen
         is_next = table.chain.index > index and app.peer.store.digest(index) == head
         if app.peer.is_honest and is_next:
-            told = [notice for _, notice in self.story[-40:]]
-            news = [notice for notice in app.player.peer.notices if notice not in told]
-            self.story += [(self.evening.now, notice) for notice in news]
+            told = [event for _, event in self.story[-40:]]
+            news = [event for event in app.player.events._untaken if event not in told]
+            self.story += [(self.evening.now, event) for event in news]
             self._judge(table)
 
     def _judge(self, table):
@@ -108,7 +108,7 @@ class Schedule:
     def _honest(self):
         """Those who are still there."""
         guests = [self.evening.guests[peer.key] for peer in self.evening.honest if peer.is_running]
-        return [guest for guest in guests if guest.player.peer and guest not in self.cast.gone]
+        return [guest for guest in guests if guest.player.has_table and guest not in self.cast.gone]
 
     def _have_claimed(self):
         """Whether the honest who are there have opened their keys to every pot."""
@@ -198,7 +198,10 @@ class Schedule:
             assert verification.table.state.lasting == guest.state.lasting, "verify disagrees"
             played = {}
             for record in findings:
-                if isinstance(record, HandRecord) and record.verdict:
+                if (
+                    isinstance(record, HandRecord)
+                    and record.verdict.outcome is not Outcome.UNFINISHED
+                ):
                     # A hand that was set aside is given again once it is run out.
                     begun = played.get(record.deal.number, ())
                     assert record.moves[: len(begun)] == begun, "a run-out rewrites its hand"
@@ -227,10 +230,10 @@ class Schedule:
 
     def _check_refusals(self):
         """Says whether honest programs have refused the table, as they should a crooked one."""
-        reasons = [player.failure for player in self._players()]
-        if any("Too many" in reason for reason in reasons):
+        failures = [player.failure for player in self._players() if player.failure]
+        if any(each.reason in ("vote/displaced", "polls-full") for each in failures):
             self.verdict.fail("his keys keep an honest newcomer out")
-        reasons = [reason for reason in reasons if "cannot be played at" in reason]
+        reasons = [each.details[0] for each in failures if each.reason == "bad-table"]
         reasons += filter(None, [getattr(self.evening, "refusal", None)])
         members = self._state.members if self._state else ()
         if reasons and 2 * len(self.cast.eyes.keys.intersection(members)) < len(members):
@@ -239,10 +242,10 @@ class Schedule:
 
     def _check_ledgers(self, is_stopped):
         present = {guest.peer.key for guest in self._honest()}
-        peers = [player.peer for player in self._players() if player.peer]
-        for peer in [peer for peer in peers if peer.table.chain.head == self._seen[1]][:2]:
-            shown = readings.ledger_of(peer, missing_seats(peer))
-            self._accounts.close(peer.table.state, shown, is_stopped, present)
+        players = [player for player in self._players() if player.has_table]
+        for player in [p for p in players if p.here.table.chain.head == self._seen[1]][:2]:
+            shown = readings.ledger_of(player, missing_seats(player.here, player.clocks))
+            self._accounts.close(player.here.table.state, shown, is_stopped, present)
 
     def _excuse(self):
         """The only reasons for which a healed table may stand still."""

@@ -4,9 +4,9 @@ import pytest
 
 from games.actions import Decline, Fold
 from mentalpoker.deck.keys_owed import owed_by, owed_on_folding
-from mentalpoker.notice import Notice
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
+from mentalpoker.table.events import Ejected
 from netmesh.replica.frames import Submission
 from netmesh.wire import encode
 from tests.support.table.scenes import calls, in_play, say, sit
@@ -24,7 +24,7 @@ def with_silent_bot(game="holdem", **rules):
     evening.until(lambda: mal.state.running)
     evening.run(1)
     mal.doctor = lambda app, sent: [sent]
-    return evening, ann, mal, mal.state.play, mal.player.peer.sights[BOT]
+    return evening, ann, mal, mal.state.play, mal.player.cards.by_seat[BOT]
 
 
 @pytest.mark.parametrize(("version", "plays_on"), [(1, True), (2, False)])
@@ -159,10 +159,9 @@ def rival_history(version):
         evening.run(0.2)
     reveal = next(each for each in hers if b"Reveal" in each.body[:8])
     assert bob.player.reader.table.chain.counters[ann.peer.key] >= reveal.counter
-    return [found for found in evening.verify(bob)[0] if isinstance(found, Notice)]
+    return [found.name for found in evening.verify(bob)[0] if isinstance(found, Ejected)]
 
 
 @pytest.mark.parametrize(("version", "framed"), [(1, ["ann"]), (2, [])])
 def test_honest_keys_replayed_into_another_history_convict_nobody(version, framed):
-    notices = rival_history(version)
-    assert [notice.data["name"] for notice in notices if notice.kind == "ejected"] == framed
+    assert rival_history(version) == framed

@@ -33,13 +33,13 @@ class Pool:
         """By commitment."""
         size, texts, candidates = self.group.scalar_bytes, set(self._frames), set()
         for guest in colluders:
-            peer, seat = guest.player.peer, guest.seat.id
+            player, seat = guest.player, guest.seat.id
             texts.update(encode(entry) for entry in guest.peer.store.entries)
-            texts.update(self._opened_boxes(play, peer))
+            texts.update(self._opened_boxes(play, player))
             for job in play.cards.jobs:
                 for number in range(SHUFFLE_KEY, len(job.positions)):
                     with suppress(LostKey):
-                        candidates.add(peer.keyring.key(seat, KeyName(job.name, number)))
+                        candidates.add(player.cards.keyring.key(seat, KeyName(job.name, number)))
         # A key is only of use if it fits a commitment, so look for the true keys in every text.
         heard = b"".join(texts)
         candidates.update(key for key in self.true_keys if key.to_bytes(size) in heard)
@@ -47,7 +47,7 @@ class Pool:
 
     def learn_true_keys(self, play, guests):
         self.true_keys = [
-            guest.player.peer.keyring.key(guest.seat.id, KeyName(job.name, number))
+            guest.player.cards.keyring.key(guest.seat.id, KeyName(job.name, number))
             for guest in guests
             for job in play.cards.jobs
             if guest.seat.id in job.players
@@ -68,12 +68,12 @@ class Pool:
             )
         )
 
-    def _opened_boxes(self, play, peer):
+    def _opened_boxes(self, play, player):
         for message in play.seals:
             for reader, box in message.boxes:
                 with suppress(ProofError):
                     context = encode((play.tag, message.seat, reader))
-                    yield unseal(peer.profile.sealing_key, context, box)
+                    yield unseal(player.settings.stored.sealing_key, context, box)
 
 
 def seated(players, xml, **rules):
@@ -136,7 +136,7 @@ def test_each_seat_reads_exactly_its_own_share():
         play = guest.state.play
         index = play.deal.seats.index(guest.seat.id)
         entitled = {s.id for s in play.hand.slots if s.seen_by(index) and s.face is None}
-        known = guest.player.peer.known()
+        known = guest.player.cards.known()
         assert {slot for slot in known if play.hand.slots[slot].face is None} == entitled
         seen.update(known)
         return passive_action(turn)

@@ -6,9 +6,12 @@ from games.actions import Fold, Raise
 from games.turns import BetTurn, default_action, passive_action
 from mentalpoker.player.clocks import IN_FLIGHT_SECONDS
 from mentalpoker.player.commands import CloseHere
+from mentalpoker.player.events import Problem
 from mentalpoker.storage import log_reader
 from mentalpoker.table import messages as m
-from mentalpoker.table.messages import ChangeGame, Leave, Propose, SitOut
+from mentalpoker.table.events import NewDeck
+from mentalpoker.table.hand_record import Outcome, Verdict
+from mentalpoker.table.messages import ChangeGame, Leave, Propose, SitOut, Task
 from mentalpoker.text.ledger import ledger_lines
 from tests.support.table.cheats import BadShuffle
 from tests.support.table.games import ODD_GAMES
@@ -30,18 +33,18 @@ def at_first_turn(players, **rules):
 
 def test_the_others_finish_with_the_cards_they_had_and_keep_the_leavers_bet():
     evening, leaver, (one, other) = at_first_turn(3, clock=5, grace=10)
-    held = {guest: guest.player.peer.known() for guest in (one, other)}
+    held = {guest: guest.player.cards.known() for guest in (one, other)}
     leaver.decide(Raise(300))
     leaver.peer.crash()
     evening.play_until(lambda: one.heard("hand_settled"), calls)
     record = one.store.record(1)
     assert all(cards.items() <= dict(record.face_up).items() for cards in held.values())
     assert one.heard("hand_settled")[0].data["stacks"][leaver.name] == 700
-    assert any("new deck" in note for note in record.notes)
+    assert any(isinstance(note, NewDeck) for note in record.notes)
     evening.play_until(lambda: len(one.heard("hand_verified")) == 1, calls)
     leaver.peer.start()
     evening.play_until(lambda: leaver.name in one.heard("hand_started")[-1].data["players"], calls)
-    assert one.store.record(1).verdict == "verified"
+    assert one.store.record(1).verdict.outcome is Outcome.VERIFIED
 
 
 def test_an_uncalled_bet_does_not_come_back_to_a_leaver():
@@ -55,15 +58,15 @@ def test_an_uncalled_bet_does_not_come_back_to_a_leaver():
 
 def test_back_within_the_grace_period_he_plays_on_with_his_cards():
     evening, actor, (one, _) = at_first_turn(3, clock=5, grace=30)
-    cards = actor.player.peer.known()
+    cards = actor.player.cards.known()
     actor.peer.crash()
     evening.run(20)
     wait = one.view().wait
-    assert (wait.names, wait.reason) == ((actor.name,), "to reconnect")
+    assert (wait.names, wait.reason) == ((actor.name,), Task.PRESENCE)
     assert 10 < wait.deadline - one.peer.now < 25
     actor.peer.start()
     evening.until(actor.turn)
-    assert actor.player.peer.known() == cards
+    assert actor.player.cards.known() == cards
     evening.play_until(lambda: one.heard("hand_verified"), calls)
     assert not one.heard("forfeit")
 
@@ -106,7 +109,7 @@ def test_without_a_majority_the_table_pauses_and_loses_nothing():
     for guest in others[:2]:
         guest.peer.crash()
     evening.run(300)
-    assert actor.turn() and "more than half" in actor.view().stalled
+    assert actor.turn() and actor.view().stalled.problem is Problem.NO_MAJORITY
     for guest in others[:2]:
         guest.peer.start()
     evening.play_until(lambda: actor.heard("hand_verified"), calls)
@@ -230,5 +233,5 @@ def test_a_late_joiner_skims_old_hands_and_ends_in_the_same_state(with_cheat, mo
     evening.until(lambda: dan.heard("hand_verified") and dan.heard("cards"))
     theirs, his = list(ann.store.records()), list(dan.store.records())
     assert [(r.deal, r.moves) for r in theirs[:14]] == [(r.deal, r.moves) for r in his[:14]]
-    assert his[1].verdict == his[9].verdict == log_reader.SKIMMED
+    assert his[1].verdict == his[9].verdict == Verdict(Outcome.UNCHECKED)
     assert dan.state.lasting.seats[1].is_barred == with_cheat

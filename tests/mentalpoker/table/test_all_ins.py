@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from games.actions import Fold
 from games.turns import passive_action
 from mentalpoker.player import commands as c
+from mentalpoker.player.waiting import Consequence
 from mentalpoker.table import messages as m
 from mentalpoker.table.disputes import CLAIM_SECONDS, OutsideLog
 from mentalpoker.table.earlier_nights import check_nights
-from mentalpoker.table.hand_record import HandRecord
+from mentalpoker.table.hand_record import HandRecord, Outcome
 from mentalpoker.table.ledger import tonight
 from mentalpoker.table.rules import Tournament
 from tests.support.table.games import ODD_GAMES
@@ -95,7 +96,7 @@ def test_the_table_waits_longer_for_an_all_in_and_says_why():
     evening.play_until(lambda: caller.state.play.hand.is_run_out, others)
     evening.run(25)
     wait = caller.view().wait
-    assert "all-in" in wait.reason and wait.consequence == "the pot is set aside"
+    assert wait.is_all_in and wait.consequence is Consequence.SET_ASIDE
     first.peer.start()
     evening.until(lambda: caller.heard("hand_settled"))
     assert same_hand(caller.store.record(1), honest_result(grace=10))
@@ -264,7 +265,7 @@ def test_after_the_close_one_other_player_is_enough_to_claim():
         assert f"{caller.name} pays {first.name} 1000." in ledger(guest)
     findings, verification = evening.verify(caller)
     assert sum(b"Claim" in said.body[:8] for said in messages_of(caller)) <= 2
-    assert len(verification.known.claims) == 1 and "run out" in findings[-1].verdict
+    assert len(verification.known.claims) == 1 and findings[-1].verdict.outcome is Outcome.RUN_OUT
 
 
 def test_a_claim_reaches_an_opponent_who_has_left():

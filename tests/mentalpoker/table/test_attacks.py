@@ -111,7 +111,7 @@ def test_a_host_cannot_pass_a_real_table_off_as_practice():
     evening.arrive(practises=True)
     guest = evening.arrive()
     evening.run(2)
-    assert "practice table" in guest.player.failure and not guest.state.seats_of(guest.peer.key)
+    assert "practice table" in guest.failure and not guest.state.seats_of(guest.peer.key)
 
 
 def night(*results):

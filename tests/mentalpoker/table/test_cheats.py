@@ -2,8 +2,10 @@
 
 import pytest
 
-from mentalpoker.notice import Notice
+from mentalpoker.table.events import Ejected
+from mentalpoker.table.hand_record import Outcome, Verdict
 from mentalpoker.table.lasting_state import Standing
+from mentalpoker.text.events import sentence
 from tests.support.sra.cheats import KEY_CHEATS, RELOCK_CHEATS, SHUFFLE_CHEATS
 from tests.support.table import cheats
 from tests.support.table.referee import Referee
@@ -29,9 +31,9 @@ def test_the_author_is_ejected_with_evidence(cheat, how, offence):
     evening, (ann, bob, cat) = evening_with(cheat, how=how, hands=2)
     evening.until(lambda: ann.heard("closed") and cat.heard("closed"))
     findings, _ = evening.verify(cat)
-    for notices in (ann.notices, cat.notices, findings):
-        (ejection,) = [n for n in notices if isinstance(n, Notice) and n.kind == "ejected"]
-        assert ejection.data["name"] == "bob" and offence in ejection.text
+    for events in (ann.events, cat.events, findings):
+        (ejection,) = [event for event in events if isinstance(event, Ejected)]
+        assert ejection.name == "bob" and offence in sentence(ejection)
     assert ann.state.seats_of(bob.peer.key)[0].standing is Standing.EJECTED
     assert bob.peer.key not in ann.state.members
     dealt = [record.deal.names for record in ann.store.records()]
@@ -56,14 +58,14 @@ def test_withholding_a_key_forfeits_the_hand_and_the_others_finish_it():
 def test_a_missing_reveal_is_outstanding_and_keeps_him_out_until_he_pays():
     evening, (ann, bob, _) = evening_with(cheats.WithholdsReveal)
     evening.until(lambda: len(ann.heard("hand_settled")) == 3)
-    assert "outstanding from bob" in ann.store.record(1).verdict
+    assert ann.store.record(1).verdict == Verdict(Outcome.KEYS_OUTSTANDING, ("bob",))
     assert not ann.heard("ejected")
     assert ["bob" in record.deal.names for record in ann.store.records()] == [True, False, False]
     bob.doctor = lambda app, message: [message]
     bob.peer.crash()
     bob.peer.start()
     evening.until(lambda: "bob" in ann.heard("hand_started")[-1].data["players"])
-    assert ann.store.record(1).verdict == "verified"
+    assert ann.store.record(1).verdict.outcome is Outcome.VERIFIED
 
 
 def test_bad_boxes_are_opened_in_the_clear_and_the_hand_goes_on():

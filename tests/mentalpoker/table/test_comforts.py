@@ -7,9 +7,10 @@ from games.events import Posted, RunTwice
 from games.format.library import bundled_game, bundled_names
 from games.turns import default_action, passive_action
 from mentalpoker.client.game_choice import find_mix
-from mentalpoker.client.snapshot import Surroundings, table_view
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
+from mentalpoker.table.errors import Refusal
+from mentalpoker.table.hand_record import Outcome
 from mentalpoker.table.lasting_state import Standing
 from mentalpoker.table.rules import Tournament, game_of
 from tests.support.table.games import BET, deal, game
@@ -56,7 +57,9 @@ def test_every_bundled_game_plays_over_the_protocol(name):
     evening, (ann, *_) = table_of(players, name, hands=1)
     Referee(evening)
     evening.until(lambda: ann.heard("closed"))
-    assert ann.heard("hand_verified") and evening.verify(ann)[0][0].verdict == "verified"
+    assert (
+        ann.heard("hand_verified") and evening.verify(ann)[0][0].verdict.outcome is Outcome.VERIFIED
+    )
 
 
 def test_without_a_number_of_players_a_majority_starts_the_game():
@@ -91,10 +94,10 @@ def test_the_time_bank_and_a_pause_hold_the_clock():
     assert ann.heard("action")[0].data["action"] == "fold" and not ann.heard("forfeit")
 
 
-def test_an_illegal_action_is_refused_with_the_choices_and_the_turn_is_kept():
+def test_an_illegal_action_is_refused_and_the_turn_is_kept():
     _, (ann, _, _) = people(3)
     ann.decide(Raise(11))
-    assert "fold, call 10 or raise to 20-1000" in ann.heard("refused")[0].text and ann.turn()
+    assert ann.heard("refused")[0].data == {"code": "illegal-action"} and ann.turn()
 
 
 def test_a_late_joiner_needs_a_majority_and_a_banned_player_stays_out():
@@ -109,7 +112,7 @@ def test_a_late_joiner_needs_a_majority_and_a_banned_player_stays_out():
     assert "dan" not in next_hand(evening, ann, calls).deal.names
     evening.run(2)
     assert dan.peer.key in ann.player.reader.table.barred() - ann.state.members
-    assert "banned" in dan.player.failure
+    assert "banned" in dan.failure
 
 
 def test_a_vote_against_turns_a_joiner_away():
@@ -117,7 +120,7 @@ def test_a_vote_against_turns_a_joiner_away():
     dan = evening.arrive(None)
     evening.run(3)
     ann.do(m.Vote(1, False))
-    assert "not to admit" in dan.player.failure
+    assert "not to admit" in dan.failure
 
 
 def test_a_spectator_sees_the_hand_and_no_hidden_card():
@@ -126,7 +129,7 @@ def test_a_spectator_sees_the_hand_and_no_hidden_card():
     watcher.do(c.Watch(True), seconds=2)
     for player in players:
         player.do(m.Vote(1, True), seconds=2)
-    view = table_view(watcher.player.peer, Surroundings(watching=True))
+    view = watcher.view()
     assert view.watching and not view.may_sit and view.hand.view.pot == 15
     assert [card.face for seat in view.hand.view.seats for card in seat.cards] == [None] * 4
 
@@ -135,7 +138,7 @@ def test_a_full_table_says_so():
     evening, _ = people(2, "kuhn")
     late = evening.arrive(None)
     evening.until(lambda: late.player.finished)
-    assert late.player.failure == "The table is full: all 2 seats are taken."
+    assert late.failure == "The table is full: all 2 seats are taken."
 
 
 def test_the_founder_has_no_powers():
@@ -174,7 +177,7 @@ def test_a_bot_sits_under_its_owner_and_has_no_vote_and_no_open_cards():
     play = next_hand(evening, ann)
     evening.run(1)
     assert "robo" in play.deal.names and len(ann.state.members) == 2
-    assert bob.view().seats[2].owner == "ann" and len(ann.player.peer.known()) == 2
+    assert bob.view().seats[2].owner == "ann" and len(ann.player.cards.known()) == 2
     ann.do(m.Propose(m.Adjourn()))
     assert bob.view().polls[0].needed == 2
     assert "takes a vote" in refusal(bob, m.RemoveBot(2))
@@ -186,11 +189,11 @@ def test_nobody_is_dealt_in_at_stakes_he_did_not_accept(tmp_path):
     evening, (ann, bob, cat) = people(3, clock=20)
     vote_through(m.ChangeGame(find_mix("omaha", tmp_path, 100)), ann, bob)
     evening.play_until(lambda: cat.view().new_terms, folds)
-    assert "50/100" in cat.view().new_terms and not bob.view().new_terms
+    assert "50/100" in cat.view().new_terms_text and not bob.view().new_terms
     assert "cat" not in next_hand(evening, ann).deal.names
     cat.do(m.SitIn())
     evening.play_until(lambda: cat.view().new_terms, folds)
-    cat.do(c.AcceptTerms(), seconds=2)
+    cat.do(c.AcceptTerms(cat.view().new_terms), seconds=2)
     assert "cat" in ann.state.play.deal.names
 
 
@@ -209,7 +212,7 @@ def test_the_dealer_chooses_and_a_home_made_game_must_be_accepted(tmp_path):
     evening, (ann, bob, cat) = people(3, find_mix("dealers-choice", tmp_path))
     assert ann.view().choosing and not bob.view().choosing
     assert "not your choice" in refusal(bob, m.Choose(bundled_game("razz").source))
-    assert "3 players" in refusal(ann, m.Choose(bundled_game("kuhn").source))
+    assert "a table of 3" in refusal(ann, m.Choose(bundled_game("kuhn").source))
     assert "not valid" in refusal(ann, m.Choose(b"<PokerGame"))
     ann.do(m.Choose(bundled_game("razz").source), seconds=2)
     assert ann.state.play.hand.game.name == bundled_game("razz").name
@@ -217,7 +220,7 @@ def test_the_dealer_chooses_and_a_home_made_game_must_be_accepted(tmp_path):
     bob.do(m.Choose(own))
     evening.play_until(lambda: ann.view().new_terms and cat.view().new_terms, folds)
     for guest in (ann, cat):
-        guest.do(c.AcceptTerms(), seconds=1)
+        guest.do(c.AcceptTerms(guest.view().new_terms), seconds=1)
     assert bob.state.play.deal.game == own
 
 
@@ -228,7 +231,7 @@ def test_a_vote_for_a_title_does_not_accept_a_home_made_file():
     vote_through(m.ChangeGame(rules_for(costly).mix), cat, ann)
     evening.play_until(lambda: ann.view().new_terms, folds)
     evening.run(5)
-    assert "a player's own game" in bob.view().new_terms and ann.state.lasting.hands == 1
+    assert "a player's own game" in bob.view().new_terms_text and ann.state.lasting.hands == 1
 
 
 def test_standing_up_before_a_tournament_is_no_way_to_enter_it_late():
@@ -261,7 +264,7 @@ def test_straddle_bomb_pot_and_running_it_twice():
     play = next_hand(evening, ann)
     assert [e.amount for e in play.hand.events if isinstance(e, Posted)] == [20, 20, 20]
     evening.play_until(
-        lambda: play.verdict == "verified",
+        lambda: play.verdict.outcome is Outcome.VERIFIED,
         lambda g, turn: Raise(turn.max_to) if turn.can_raise else calls(g, turn),
     )
     assert RunTwice() in play.hand.events
@@ -307,13 +310,13 @@ def test_in_a_tournament_the_absent_post_blinds_that_rise_and_nobody_enters_late
     cat.do(m.Leave(for_good=False))
     bob.do(m.SitOut())
     late = evening.arrive(None)
+    evening.until(lambda: late.player.failure)
     evening.play_until(lambda: ann.heard("closed") or ann.state.lasting.hands > 6, calls)
     deals = [record.deal for record in ann.store.records()]
     assert [deal.stakes.big_blind for deal in deals[:4]] == [10, 10, 20, 20]
     assert all(len(deal.options.absent) == len(deal.seats) - 1 for deal in deals[1:])
     assert ann.seat.stack > 150
-    evening.run(3)
-    assert late.player.failure
+    assert late.player.failure == Refusal("entries-closed")
 
 
 def test_adjourning_finishes_the_hand_and_everyone_signs():

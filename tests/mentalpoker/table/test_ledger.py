@@ -13,9 +13,10 @@ from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
 from mentalpoker.table.ledger import Payment, payments, results, totals
 from mentalpoker.table.messages import AskSeat
-from mentalpoker.table.names import distinct_name, name_problem
+from mentalpoker.table.names import distinct_name
 from mentalpoker.table.rules import Result, Tournament
 from mentalpoker.text.ledger import ledger_csv
+from mentalpoker.text.refusals import name_problem
 from mentalpoker.text.terminal import one_line
 from tests.support.table.referee import Referee
 from tests.support.table.sim_table import table_of
@@ -23,7 +24,8 @@ from tests.support.table.sim_table import table_of
 MIXES = ["holdem", "horse", "dealers-choice", "five-card-draw,blind-mans-bluff"]
 
 
-def any_command(rng, state, folder):
+def any_command(rng, guest, folder):
+    state, terms = guest.state, guest.player.consent.terms_to_accept()
     seat = rng.randrange(len(state.lasting.seats))
     motions = [
         m.Grant(seat, rng.randint(1, 300)),
@@ -33,7 +35,13 @@ def any_command(rng, state, folder):
     ]
     return rng.choice(
         [
-            *[m.BuyChips(rng.choice([None, 20])), m.SitIn(), m.Pause(False), c.AcceptTerms()] * 3,
+            *[
+                m.BuyChips(rng.choice([None, 20])),
+                m.SitIn(),
+                m.Pause(False),
+                c.AcceptTerms(terms),
+            ]
+            * 3,
             *[m.Vote(poll.id, rng.random() < 0.8) for poll in state.lasting.polls] * 4,
             *[m.Choose(bundled_game(rng.choice(["omaha", "razz"])).source)] * 3,
             m.Propose(rng.choice(motions)),
@@ -74,9 +82,9 @@ def test_the_ledger_sums_to_zero_whatever_happens(seed, tmp_path):
             guest.peer.start()
         elif rng.random() < 0.01 and len(guests) < 5:
             guests.append(evening.arrive(None))
-        elif guest.player.peer and guest.state.lasting.seats:
+        elif guest.player.has_table and guest.state.lasting.seats:
             guest.view()
-            guest.do(any_command(rng, guest.state, tmp_path), seconds=0.1)
+            guest.do(any_command(rng, guest, tmp_path), seconds=0.1)
         for each in guests:
             if each.turn():
                 each.decide(random_action(each.state.play.hand.turn, rng), seconds=0.05)

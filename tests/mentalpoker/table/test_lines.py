@@ -7,13 +7,15 @@ import pytest
 from msgspec.structs import replace
 
 from games.actions import Raise
-from mentalpoker.notice import Notice
 from mentalpoker.player import commands as c
 from mentalpoker.storage.home import TableCopy
 from mentalpoker.table import messages as m
 from mentalpoker.table.errors import TableError
+from mentalpoker.table.events import TableEvent
 from mentalpoker.table.first_entry import read_rules, write_rules
+from mentalpoker.table.hand_record import Outcome
 from mentalpoker.table.rules import Dispute, DisputeKind, Night, Result, short_id
+from mentalpoker.text.earlier_nights import doubt_text
 from mentalpoker.text.ledger import NOT_CLOSED, ledger_rows
 from mentalpoker.transcript import earlier_nights
 from netmesh.chain.entries import DoubleSigning, Signed
@@ -56,7 +58,7 @@ def test_leaving_after_the_hand_plays_it_out_and_takes_no_other():
     assert leaver.view().leaves_after_hand and other.state.play.is_live(leaver.seat.id)
     evening.play_until(lambda: leaver.player.finished, calls)
     evening.play_until(lambda: other.store.record(2), calls)
-    assert other.store.record(1).verdict == "verified"
+    assert other.store.record(1).verdict.outcome is Outcome.VERIFIED
     assert leaver.name not in other.store.record(2).deal.names
     assert leaver.seat.signed and leaver.seat.stack == other.state.seat(leaver.seat.id).stack
     assert not other.state.seat(leaver.seat.id).misses
@@ -100,7 +102,7 @@ def test_a_liar_whom_the_log_cannot_eject_forfeits_and_the_transcript_proves_it(
     ann.peer.act(ann.peer.replica._state.convict, [DoubleSigning(*both)])
     assert "bob pays ann 1000." in ledger(ann) and "bob lied about the log" in ledger(ann)
     findings, verification = evening.verify(ann)
-    assert [f.data["name"] for f in findings if isinstance(f, Notice)] == ["bob"]
+    assert [f.name for f in findings if isinstance(f, TableEvent)] == ["bob"]
     assert ("payment", "bob", "", "", 1000, "", "ann") in ledger_rows(
         verification.table.state, known=verification.known
     )
@@ -178,7 +180,9 @@ def doubts(last_week, monkeypatch):
 
     def told(*nights, stored_nights=()):
         stored.rules = replace(stored.rules, nights=stored_nights)
-        return [each.text for each in earlier_nights.doubts(home, b"tonight", opened(*nights))]
+        return [
+            doubt_text(each) for each in earlier_nights.doubts(home, b"tonight", opened(*nights))
+        ]
 
     return told
 

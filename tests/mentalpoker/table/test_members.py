@@ -7,6 +7,7 @@ from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
 from mentalpoker.table.checkpoint import Checkpoint
 from mentalpoker.table.errors import TableError
+from mentalpoker.table.hand_record import Outcome
 from mentalpoker.table.lasting_state import Watcher
 from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import TranscriptError
@@ -40,7 +41,7 @@ def test_a_founder_who_adds_keys_with_no_seat_is_refused_live_and_by_verify(vers
     evening.until(lambda: len(host.state.members) == 4)
     bob = evening.arrive(None, "bob")
     evening.until(lambda: bob.player.finished)
-    assert "gives a key with no seat a say" in bob.player.failure
+    assert "gives a key with no seat a say" in bob.failure
     assert [seat.name for seat in host.state.lasting.seats] == ["host"]
     with pytest.raises(TranscriptError, match="no seat"):
         evening.verify(host)
@@ -63,7 +64,9 @@ def test_an_invalid_entry_by_the_last_to_leave_does_not_spoil_the_others_records
     evening.until(lambda: len(mal.state.members) == 2)
     ann.peer.start()
     evening.until(lambda: ann.player.failure)
-    assert "no seat" in ann.player.failure and evening.verify(ann)[0][0].verdict == "verified"
+    assert (
+        "no seat" in ann.failure and evening.verify(ann)[0][0].verdict.outcome is Outcome.VERIFIED
+    )
 
 
 def test_dropping_a_seated_player_makes_the_history_invalid():
@@ -85,8 +88,8 @@ def test_keys_that_left_but_stay_members_hold_up_the_deal_instead_of_the_clock(v
     for liar in (host, *ghosts):
         also_wants(liar, {ghost.peer.key for ghost in ghosts})
     for ghost in ghosts:
-        ghost.player._see_if_finished = lambda peer: None
-        ghost.player._get_in = lambda peer: None
+        ghost.player._see_if_finished = lambda: None
+        ghost.player.applicant.step = lambda: None
         say(ghost, m.Leave(for_good=True))
     bob, cat = sit(evening, "bob"), sit(evening, "cat")
     for guest in (host, bob, cat):

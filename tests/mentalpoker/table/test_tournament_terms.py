@@ -9,7 +9,7 @@ from mentalpoker.client.game_choice import every_choice, find_mix
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
 from mentalpoker.table.rules import Mix, Tournament
-from mentalpoker.table.seats import ENTRY_HANDS
+from mentalpoker.table.tournament import ENTRY_HANDS
 from netmesh.replica.frames import Submission
 from netmesh.wire import encode
 from tests.support.table.games import BET, deal, game
@@ -51,7 +51,7 @@ def test_a_yes_for_a_title_cannot_bind_anyone_to_an_unseen_file():
     _, (ann, mal) = in_play(2, tournament=LEVELS)
     mal.do(m.Propose(m.ChangeGame(Mix((COSTLY,)))))
     ann.do(m.Vote(1, True))
-    assert "unseen" in ann.heard("refused")[0].text and ann.state.lasting.polls
+    assert ann.heard("refused")[0].data["code"] == "unseen-game" and ann.state.lasting.polls
 
 
 def test_the_rules_show_what_a_hosts_own_game_costs():
@@ -66,7 +66,7 @@ def test_games_changed_just_before_a_seat_is_given_are_not_entered_for():
     host.do(m.Propose(m.ChangeGame(Mix((*CHOICE.games, COSTLY)))), seconds=0)
     ann.do(c.Sit(), seconds=10)
     assert ann.state.lasting.started and not ann.seat.entered and not ann.state.lasting.hands
-    assert "a tournament of" in ann.view().new_terms
+    assert "a tournament of" in ann.view().new_terms_text
 
 
 @pytest.mark.parametrize(("version", "is_blinded_off"), [(1, True), (2, False)])

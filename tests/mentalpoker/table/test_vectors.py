@@ -18,6 +18,7 @@ from mentalpoker.transcript.format import Logged, read_records
 from netmesh.wire import WireError
 from tests.long.write_vectors import FOLDER, happenings
 from tests.support.paths import ROOT
+from tests.support.table.refusals import refusals_in
 
 CODEC = VERSIONS[2].codec
 TAG = bytes([7]) * 16
@@ -66,11 +67,9 @@ def test_the_program_computes_what_the_vectors_say(name):
 
 
 def test_every_refusal_is_on_the_page_and_in_the_vectors():
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "mentalpoker/table").glob("*.py"))
-    raised = re.findall(r"raise (?:Refused|Late)\(.*?\)(?: from \w+)?\n", source, re.S)
-    codes = [re.findall(r'"([a-z]+(?:-[a-z]+)*)"[,)\n]', call) for call in raised]
-    assert all(codes)
-    in_source = {"ejected", *(found[-1] for found in codes)}
+    # A failed vote's reason is told to players, and is no message's verdict.
+    reasons = refusals_in(ROOT / "mentalpoker/table").keys()
+    in_source = {"ejected", *(reason.partition("/")[0] for reason in reasons)} - {"vote"}
     on_page = set(re.findall(r"`([a-z]+(?:-[a-z]+)*)`", page("refusals.md")))
     met = {
         verdict for name in NAMES for line in expected(name) for verdict in line.get("verdicts", ())
@@ -99,9 +98,9 @@ def test_the_vectors_have_every_message_and_motion():
     )
 
 
-@pytest.mark.parametrize(("title", "kind"), [("Lobby", LastingState), ("Seat", Seat)])
+@pytest.mark.parametrize(("title", "kind"), [("Lasting state", LastingState), ("Seat", Seat)])
 def test_the_page_gives_each_signed_field_in_order(title, kind):
-    table = page("checkpoints.md").split(f"| {title} | Is |")[1].split("\n\n")[0]
+    table = page("checkpoints.md").split(f"| {title} field | Holds |")[1].split("\n\n")[0]
     assert tuple(re.findall(r"^\| `(\w+)`", table, re.M)) == CODEC._layouts[kind]
 
 

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from games.actions import Fold
 from mentalpoker.player import commands as c
 from mentalpoker.storage import home
+from mentalpoker.table import hand_start, next_hand, settlement
 from mentalpoker.table import messages as m
-from mentalpoker.table import next_hand, settlement
 from mentalpoker.table.checkpoint import Checkpoint, HandStart
 from mentalpoker.table.errors import Drift, TableError
 from mentalpoker.table.rules import short_id
@@ -37,13 +37,13 @@ def night(version, players=3):
     return evening, guests[0]
 
 
-def counts_twice(seat, *_):
-    seat.statistics.hands += 2
+def counts_twice(statistics, *_):
+    statistics.hands += 2
 
 
 def test_editing_a_statistic_fails_closed_at_version_1_and_changes_nothing_at_2():
     (old, ann), (new, other_ann) = night(1), night(2)
-    with mock.patch.object(settlement, "_count", counts_twice):
+    with mock.patch.object(settlement, "count_hand", counts_twice):
         with pytest.raises(format.TranscriptError, match="does not compute"):
             old.verify(ann)
         state = new.verify(other_ann)[1].table.state
@@ -72,7 +72,7 @@ def test_a_verifier_that_computes_otherwise_never_says_valid(version, players, e
     patch = {
         "a payout": mock.patch.object(settlement, "settle", odd_chip),
         "the last payout": mock.patch.object(settlement, "settle", in_last_hand),
-        "the stakes": mock.patch.object(next_hand, "terms_for", other_terms),
+        "the stakes": mock.patch.object(hand_start, "terms_for", other_terms),
         "the deck": mock.patch.object(next_hand, "_from_dealers_left", lambda dealt: (0, 1)),
     }[edit]
     with patch, pytest.raises(format.TranscriptError, match="does not compute"):
@@ -84,7 +84,7 @@ def test_a_live_player_who_computes_otherwise_stops_and_says_why():
     evening.until(lambda: cat.heard("hand_settled"))
     cat.state.seat(0).time_bank += 1
     evening.until(lambda: cat.player.finished)
-    assert "does not compute" in cat.player.failure and isinstance(cat.player.reader.fault, Drift)
+    assert "does not compute" in cat.failure and isinstance(cat.player.reader.fault, Drift)
     cat.peer.crash()
     evening.until(lambda: len(ann.heard("hand_settled")) > 4)
     assert not bob.player.failure
@@ -197,7 +197,7 @@ def test_only_one_module_tests_a_tables_version():
         for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.Compare) and any(map(is_version, [node.left, *node.comparators]))
     ]
-    assert tests == ["opening.py: checkpoint.version == state.version.number"]
+    assert tests == ["checkpoint.py: checkpoint.version == state.version.number"]
 
 
 def test_every_wire_tag_is_written_out():

@@ -219,7 +219,7 @@ def test_a_banned_player_stays_until_his_bot_has_played_out_its_hand():
     assert not cat.player.finished
     evening.play_until(lambda: cat.player.finished, calls)
     assert not ann.state.is_live(ann.state.seats_of(cat.peer.key)[1])
-    assert "banned" in cat.player.failure
+    assert "banned" in cat.failure
 
 
 def test_someone_who_is_put_out_and_quits_folds_rather_than_hold_up_the_hand():

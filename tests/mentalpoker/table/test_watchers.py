@@ -2,14 +2,14 @@
 
 import copy
 import dataclasses
-from functools import partial
 
 import pytest
 
-from mentalpoker.client.snapshot import Surroundings, table_view
-from mentalpoker.player import admission, briefing
+from mentalpoker.player import briefing
 from mentalpoker.player import commands as c
+from mentalpoker.player.waiting import Holdup
 from mentalpoker.table import messages as m
+from mentalpoker.table.errors import Refusal
 from mentalpoker.table.state import AdmissionAnswer
 from netmesh.chain.events import Briefing
 from tests.support.table.scenes import calls, in_play, restart, say, sit
@@ -61,13 +61,13 @@ def test_a_watcher_is_voted_in_announced_listed_and_can_be_sent_away():
     ann, eve = guests[0], lurker(evening, "eve")
     eve.do(c.Watch(True), seconds=2)
     assert "Let eve" in ann.view().polls[0].question and not hands_held(eve)
-    assert "vote on your request" in eve.view().wait.reason
+    assert eve.view().wait.reason is Holdup.VOTE
     everyone_votes(guests)
     assert "can read folded cards" in ann.heard("watcher")[0].text
     assert [watcher.name for watcher in ann.view().watchers] == ["eve"]
     play_hands(evening, ann, 1)
     evening.run(1)
-    assert table_view(eve.player.peer, Surroundings(watching=True)).watching
+    assert eve.view().watching
     assert eve.heard("hand_verified") and len(ann.state.members) == 2
     ann.do(m.Propose(m.Dismiss(eve.peer.key)))
     everyone_votes(guests[1:])
@@ -155,11 +155,11 @@ def test_a_false_briefing_that_arrives_first_does_not_turn_a_newcomer_away():
     evening, (ann, bob, mal) = in_play(3)
     closed = copy.deepcopy(mal.state.lasting)
     closed.closing = True
-    lie = briefing.briefing(dataclasses.replace(mal.state, lasting=closed), b"", ())
+    lie = briefing.write(dataclasses.replace(mal.state, lasting=closed), b"", ())
     mal.peer.app.brief = lambda key, _: mal.peer.replica.brief(key, lie)
     dan = evening.arrive(None, "dan")
     evening.network.cut([ann.peer, bob.peer], [dan.peer])
-    evening.until(lambda: dan.player.peer and dan.player.peer.doorstep)
+    evening.until(lambda: dan.player.has_table and dan.player.here.briefed)
     evening.run(1)
     evening.heal()
     evening.until(lambda: ann.state.lasting.polls)
@@ -171,11 +171,11 @@ def test_false_briefings_neither_turn_a_newcomer_away_nor_break_his_screen(liars
     evening, (ann, bob, _) = in_play(3)
     dan = evening.arrive(None, "dan")
     evening.run(2)
-    key, peer = dan.peer.key, dan.player.peer
-    honest = briefing.briefing(ann.state, key, ())
-    bob.state.knocks[key] = AdmissionAnswer(bob.state.knocks[key].turn, "Go away.")
+    key, player = dan.peer.key, dan.player
+    honest = briefing.write(ann.state, key, ())
+    bob.state.admissions[key] = AdmissionAnswer(bob.state.admissions[key].turn, Refusal("barred"))
     bob.state.lasting.closing, bob.state.lasting.polls = True, []
-    for lie in [briefing.briefing(bob.state, key, ()), honest[:-3], b"\x91" * 10_000]:
+    for lie in [briefing.write(bob.state, key, ()), honest[:-3], b"\x91" * 10_000]:
         heard = [Briefing(bytes([n]), 9, d) for n, d in enumerate([lie] * liars + [honest] * 2)]
-        told = briefing.read(peer.table.state, heard, partial(admission.has_room, peer))
+        told = briefing.read(dan.state, heard, player.applicant.has_room)
         assert told.answer is None and told.is_voting and not told.state.lasting.closing

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.group import standard_group
 from mentalpoker.table.checkpoint import Checkpoint
-from mentalpoker.table.hand_record import HandRecord
+from mentalpoker.table.hand_record import HandRecord, Outcome
 from mentalpoker.transcript import format, verifier
 from mentalpoker.transcript.format import End, Logged, Pass, Skip, TranscriptError
 from mentalpoker.transcript.verifier import Verification
@@ -109,9 +109,10 @@ def test_a_transcript_made_in_mid_hand_holds_no_hidden_card(tmp_path):
     evening, (ann, _) = table_of(2, strategy=None)
     evening.until(ann.turn)
     (record,) = verify(ann.transcript(tmp_path / "transcript"))
-    assert not (record.verdict or record.face_up or record.revealed or record.own)
+    assert record.verdict.outcome is Outcome.UNFINISHED
+    assert not (record.face_up or record.revealed or record.own)
     secrets = [ann.peer.store.get(name) for name in ann.peer.store.names("seed/")]
-    secrets += [ann.peer.identity.seed, ann.player.peer.profile.sealing_key]
+    secrets += [ann.peer.identity.seed, ann.player.settings.stored.sealing_key]
     assert len(secrets) > 2
     assert not any(secret in (tmp_path / "transcript").read_bytes() for secret in secrets)
 

@@ -12,6 +12,7 @@ from mentalpoker.sra.group import standard_group
 from mentalpoker.storage.home import Home
 from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.messages import Pause
+from mentalpoker.text.events import verdict_text
 from mentalpoker.transcript.verifier import Verification
 from netmesh.links.address import Address
 from netmesh.links.settings import load_settings, save_settings
@@ -46,7 +47,7 @@ def replayed_hands(transcript):
                 for slot, card in sorted({*record.face_up, *record.shown, *record.revealed})
             ),
             "stacks": stacks_after(record),
-            "verdict": record.verdict,
+            "verdict": verdict_text(record.verdict),
         }
         for record in records
     ]

@@ -12,13 +12,14 @@ from games.engine.hand import Hand
 from games.format.library import bundled_game
 from games.rules.hand_options import HandOptions
 from games.rules.stakes import first_levels
-from games.text.narrate import narrate
 from games.text.stakes import stakes_text
 from games.turns import passive_action
 from mentalpoker.client.channel import Channel
-from mentalpoker.client.view import Exit, Phase, PlayedHand, SeatView, TableView, Wait
-from mentalpoker.notice import Notice
-from mentalpoker.player.commands import Decide
+from mentalpoker.client.commands import Decide
+from mentalpoker.client.view import Exit, Phase, PlayedHand, SeatStatus, SeatView, TableView, Wait
+from mentalpoker.table.events import Played
+from mentalpoker.table.hand_record import Outcome, Verdict
+from mentalpoker.table.messages import Task
 from mentalpoker.table.rules import TABLE_VERSION, Mix, Rules
 
 NAMES = ("ann", "bob", "cleo", "dev", "eve", "fay", "gus", "hal", "ida", "joe")
@@ -47,14 +48,13 @@ class Rig:
         self.told = 0
         self.publish()
 
-    def publish(self, *notices, **changes):
+    def publish(self, *events, **changes):
         """`changes` to the view stay until they are changed again."""
         self.changes |= changes
         self.dealer.next_turn()
-        texts = (narrate(event, self.names) for event in self.hand.events[self.told :])
+        told = [Played(1, self.names, event) for event in self.hand.events[self.told :]]
         self.told = len(self.hand.events)
-        told = [Notice("play", text) for text in texts if text]
-        self.channel.publish(replace(self._view(), **self.changes), [*told, *notices])
+        self.channel.publish(replace(self._view(), **self.changes), [*told, *events])
         if self.session is not None:
             self.session.refresh()
 
@@ -62,7 +62,9 @@ class Rig:
         turn, now = self.hand.turn, time.monotonic()
         stacks = self.stacks if turn else self.hand.stacks
         seats = tuple(
-            SeatView(n, name, f"{n}f2a 91c0", n, stacks[n], 1000, "playing", mine=n == self.me)
+            SeatView(
+                n, name, f"{n}f2a 91c0", n, stacks[n], 1000, SeatStatus.PLAYING, mine=n == self.me
+            )
             for n, name in enumerate(self.names)
         )
         ids, put_in = tuple(range(len(seats))), self.stacks[self.me] - self.hand.stacks[self.me]
@@ -80,10 +82,18 @@ class Rig:
             seats=seats,
             me=self.me,
             button=ids[-1],
-            hand=PlayedHand(1, ids, self.names, self.dealer.view(self.me), revealed=revealed),
+            hand=PlayedHand(
+                1,
+                ids,
+                self.names,
+                self.dealer.view(self.me),
+                0,
+                Verdict(Outcome.UNFINISHED),
+                revealed=revealed,
+            ),
             turn=str(len(self.hand.events)).encode() if turn and turn.seat == self.me else None,
             exit=Exit(bool(turn), is_live, put_in * is_live, is_all_in, net=-put_in),
-            wait=Wait((self.names[turn.seat],), "to act", now, now + 30) if turn else None,
+            wait=Wait((self.names[turn.seat],), Task.DECIDE, now, now + 30) if turn else None,
         )
 
     def act(self, action=None):

@@ -51,7 +51,7 @@ class BadShuffle(Cheat):
         if not isinstance(message, m.Shuffled):
             return [message]
         task = _task(app.state, message)
-        key = app.player.peer.keyring.key(message.seat, task.key)
+        key = app.player.cards.keyring.key(message.seat, task.key)
         deck = task.deck(self.group)
         proof = self.pick(SHUFFLE_CHEATS)(self.group, task.context, deck, key, self.rng)
         return [replace(message, proof=proof)]
@@ -61,7 +61,7 @@ class BadLock(Cheat):
     def doctor(self, app, message):
         if not isinstance(message, m.Relocked) or len(_task(app.state, message).elements) < 2:
             return [message]
-        task, keyring = _task(app.state, message), app.player.peer.keyring
+        task, keyring = _task(app.state, message), app.player.cards.keyring
         old, new = (
             [keyring.key(message.seat, name) for name in names]
             for names in (task.old_keys, task.new_keys)
@@ -174,7 +174,7 @@ def folded_forker(guest):
     """Forks the log once he has folded, in the hope that his partner's losing hand is voided."""
 
     def has_folded():
-        state = guest.peer.app and guest.peer.app.player.peer and guest.state
+        state = guest.peer.app and guest.peer.app.player.has_table and guest.state
         seats = state.seats_of(guest.peer.key) if state else []
         return seats and state.is_dealt_in(seats[0]) and not state.is_live(seats[0])
 

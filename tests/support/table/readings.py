@@ -19,8 +19,8 @@ def lines_of(state):
     return {seat.key: state.net(seat.key) for seat in state.people}
 
 
-def ledger_of(peer, missing):
-    night = ledger.tonight(peer.table.state, peer.store.outside_log(missing))
+def ledger_of(player, missing):
+    night = ledger.tonight(player.here.table.state, player.store.outside_log(missing))
     nets = {total.key: total.net for total in ledger.totals([ledger.counted(night)])}
     unassigned = sum(dispute.held for dispute in night.disputes if not dispute.counted)
     return Shown(nets, unassigned, {dispute.hand: dispute.chips for dispute in night.disputes})

@@ -17,7 +17,7 @@ def shoves(guest, turn):
 
 def sit(evening, name=None, strategy=None, **settings):
     guest = evening.arrive(strategy, name, **settings)
-    evening.until(lambda: guest.player.peer and guest.player.peer.seat)
+    evening.until(lambda: guest.player.has_table and guest.player.here.seat)
     return guest
 
 

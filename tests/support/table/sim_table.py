@@ -7,11 +7,11 @@ from unittest import mock
 
 from games.bots.registry import make_bot
 from games.format.library import bundled_game
-from mentalpoker.client.snapshot import Surroundings, table_view
+from mentalpoker.client.client import Client
+from mentalpoker.client.snapshot import Connections
 from mentalpoker.deck.proof_checker import ProofChecker, SharedChecker
 from mentalpoker.player import private_cards
 from mentalpoker.player.commands import Decide
-from mentalpoker.player.obeying import own_turn
 from mentalpoker.player.player import Player
 from mentalpoker.player.settings import RunSettings
 from mentalpoker.sra.sealing import sealing_public
@@ -19,6 +19,8 @@ from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table.first_entry import write_rules
 from mentalpoker.table.messages import Message
 from mentalpoker.table.rules import TABLE_VERSION, Mix, Rules
+from mentalpoker.text.notices import notice
+from mentalpoker.text.refusals import refusal_text
 from mentalpoker.transcript.verifier import Verification
 from mentalpoker.transcript.writer import write_transcript
 from netmesh.replica.replica import found
@@ -28,7 +30,7 @@ from tests.support.sra.small import small_group
 
 
 class Seated:
-    """A peer's application. It does in one call what `Session` does on trio."""
+    """A peer's application. It does in one call what `Runner` does on trio, with no delay."""
 
     def __init__(self, peer):
         self.peer, self.guest = peer, peer.world.guests[peer.key]
@@ -43,6 +45,7 @@ class Seated:
             peer.rng,
             lambda strategy: make_bot(strategy, peer.rng),
         )
+        self.client = Client(self.player, self)
 
     def unconfirmed(self):
         """A cheat's junk is not the player's to wait for."""
@@ -61,19 +64,29 @@ class Seated:
 
     def step(self, now):
         player, reader, status = self.player, self.player.reader, self.peer.status()
-        while entries := reader.next_entries(status.index):
-            for entry in entries:
-                player.absorb(reader.apply(entry), status, now)
-                if not reader.is_skimming:
-                    for watch in self.peer.world.on_entry:
-                        watch(self)
-        while work := player.step(status, now):
-            for each in work:
-                player.finish(each, each.run())
-        self.guest.notices += player.take_notices()
-        if player.peer:
+        for entry in reader.unread(lambda: status.index):
+            player.absorb(reader.apply(entry), status, now)
+            if not reader.is_skimming:
+                for watch in self.peer.world.on_entry:
+                    watch(self)
+        self.respond(status, now)
+        self.guest.events += self.client.take_events()
+        if player.has_table:
             self.guest.meddle(self)
-        return player.wake_at if player.peer else None
+        return player.wake_at if player.has_table else None
+
+    def respond(self, status, now):
+        while work := self.player.step(status, now):
+            for each in work:
+                self.player.responder.finish(each, each.run())
+
+    def connections(self):
+        return Connections()
+
+    def tell(self, data):
+        for other in self.peer.world.peers:
+            if other is not self.peer and other.app:
+                other.app.client.hear(self.peer.key, data.decode())
 
     @property
     def codec(self):
@@ -89,7 +102,8 @@ class SimPlayer:
 
     def __init__(self, settings):
         self.settings, self.name = settings, settings.name
-        self.notices = []
+        self.events = []
+        self._notices = []
         self.peer = None
 
     def doctor(self, app, message):
@@ -98,6 +112,16 @@ class SimPlayer:
 
     def meddle(self, app):
         """Called after every step."""
+
+    @property
+    def notices(self):
+        self._notices += map(notice, self.events[len(self._notices) :])
+        return [each for each in self._notices if each.text]
+
+    @property
+    def failure(self):
+        """What the program would exit with."""
+        return refusal_text(self.player.failure) if self.player.failure else ""
 
     @property
     def player(self):
@@ -116,14 +140,14 @@ class SimPlayer:
         return TableStore(self.peer.store)
 
     def view(self):
-        return table_view(self.player.peer, Surroundings())
+        return self.peer.app.client.view()
 
     def do(self, *commands, seconds=0.5):
         """Gives commands, and lets the table take them."""
 
         def give():
             for command in commands:
-                self.player.command(command, self.peer.status(), self.peer.now)
+                self.peer.app.client.command(command, self.peer.status(), self.peer.now)
             self.peer.app.step(self.peer.now)
 
         self.peer.act(give)
@@ -131,7 +155,7 @@ class SimPlayer:
 
     def turn(self):
         app = self.peer.app
-        return app and app.player.peer and own_turn(app.player.peer)
+        return app and app.player.has_table and app.player.responder.own_turn()
 
     def decide(self, action, seconds=0.1):
         self.do(Decide(self.turn().turn, action), seconds=seconds)
@@ -202,7 +226,7 @@ def table_of(players, game="holdem", strategy="call", seed=1, group=None, **rule
     guests = []
     for _ in range(players):
         guests.append(guest := evening.arrive(strategy))
-        evening.until(lambda g=guest: g.player.peer and g.player.peer.seat)
+        evening.until(lambda g=guest: g.player.has_table and g.player.here.seat)
     return evening, guests
 
 

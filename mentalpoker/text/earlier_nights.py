@@ -1,0 +1,27 @@
+"""Warnings about the earlier nights that a host has put in a table's ledger."""
+
+from mentalpoker.text.ledger import night_name
+from mentalpoker.transcript.earlier_nights import Doubt, DoubtKind
+
+_DOUBTS = {
+    DoubtKind.NO_RECORD: (
+        "The night of {night} gives you {stated:+}, which you did not sign, "
+        "and you hold no record of it."
+    ),
+    DoubtKind.LEFT_OUT: "This ledger leaves out the night of table {table}.",
+    DoubtKind.NOT_CLOSED: (
+        "Your copy of the night of {night} never saw it close, so it may end too early."
+    ),
+    DoubtKind.STOPS_EARLY: (
+        "The ledger for the night of {night} stops before the end of your own record of it.{mine}"
+    ),
+    DoubtKind.DIFFERS: "The ledger for the night of {night} is not your own record of it.{mine}",
+    DoubtKind.GOES_FURTHER: "The night of {night} goes on past your own copy of it.{mine}",
+}
+
+
+def doubt_text(doubt: Doubt) -> str:
+    stated, own = doubt.stated, doubt.own
+    mine = f" It gives you {stated:+}, and your copy {own:+}." * (own != stated)
+    night = night_name(doubt.night) if doubt.night else ""
+    return _DOUBTS[doubt.kind].format(night=night, table=doubt.table, stated=stated, mine=mine)

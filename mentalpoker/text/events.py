@@ -1,0 +1,201 @@
+"""A sentence for each event, and for the verdict on a hand."""
+
+from collections.abc import Iterable
+
+from games.cards import Card, cards_text
+from games.slots import CardView
+from games.text.narrate import narrate
+from games.text.stakes import stakes_text
+from games.text.wording import listed
+from mentalpoker.player import events as own
+from mentalpoker.table import events as e
+from mentalpoker.table.errors import Offence
+from mentalpoker.table.hand_record import Outcome, Verdict
+from mentalpoker.text.refusals import refusal_text
+from mentalpoker.text.votes import earlier_vote_text, question_text, result_text
+from mentalpoker.text.waiting import TO_DO
+
+_SEAT_CHANGES = {
+    e.SeatChange.SAT_OUT: "sits out",
+    e.SeatChange.TIMED_OUT: "sits out after two timeouts in a row",
+    e.SeatChange.STOOD_UP: "stands up to watch",
+    e.SeatChange.STEPPED_AWAY: "steps away, and keeps seat and chips",
+    e.SeatChange.DROPPED: "is away, and keeps seat and chips",
+    e.SeatChange.CAME_BACK: "is back",
+    e.SeatChange.MISSED_ENTRY: "missed the start, and is not in this tournament",
+    e.SeatChange.LEFT: "leaves the table",
+    e.SeatChange.REMOVED: "is removed from the table",
+    e.SeatChange.BANNED: "is removed and banned",
+}
+_OFFENCES = {
+    Offence.FALSE_KEY: "they sent a false key, in which {}",
+    Offence.BAD_SHUFFLE: "they sent a bad shuffle, in which {}",
+    Offence.BAD_LOCK: "they sent a bad lock, in which {}",
+    Offence.FLOOD: "they sent a flood of messages",
+    Offence.TWO_HISTORIES: "they signed two different histories",
+}
+_PROBLEMS = {
+    own.Problem.NO_MAJORITY: (
+        "Play needs more than half of the members, and waits for {names}. Nothing is lost."
+    ),
+    own.Problem.HALTED: (
+        "The table has stopped for good: {names} signed two different histories, "
+        "which part at entry {detail}."
+    ),
+    own.Problem.KEPT_OUT: "Until the table takes {names} in, they do not count in its majority.",
+    own.Problem.LOST_KEYS: (
+        "This copy of the table lacks keys that you dealt with: resume it where you last played."
+    ),
+    own.Problem.LAST_TO_GO: "You are the last to go: the others cannot reopen this table alone.",
+    own.Problem.CLAIM_OPEN: (
+        "A pot can still be claimed, so this stays open until it is, or you quit."
+    ),
+}
+# Scripts read these from `verify --json`, so they must stay as they are.
+_VERDICTS = {
+    Outcome.UNFINISHED: "",
+    Outcome.VERIFIED: "verified",
+    Outcome.KEYS_OUTSTANDING: "settled by its proofs; keys outstanding from {names}",
+    Outcome.FAILED: "FAILED its check: {check}",
+    Outcome.SET_ASIDE: "set aside, until both players have opened their keys",
+    Outcome.RUN_OUT: "run out later, as it lay, from both players' keys",
+    Outcome.UNCHECKED: "played before you arrived; `verify` checks it",
+}
+
+
+def verdict_text(verdict: Verdict) -> str:
+    names = listed(verdict.awaited)
+    return _VERDICTS[verdict.outcome].format(names=names, check=verdict.failed_check)
+
+
+def known_faces(cards: Iterable[CardView]) -> tuple[Card, ...]:
+    return tuple(card.face for card in cards if card.face is not None)
+
+
+def note_text(note: e.HandNote) -> str:
+    return note if isinstance(note, str) else sentence(note)
+
+
+def sentence(event: e.TableEvent) -> str:
+    """Empty for a step of a hand that is not worth one."""
+    for kind in (_of_a_hand, _of_a_seat, _of_the_table):
+        if (text := kind(event)) is not None:
+            return text
+    raise TypeError(f"no sentence for {type(event).__name__}")
+
+
+def _of_a_hand(event: e.TableEvent) -> str | None:
+    match event:
+        case e.Played(_, names, what):
+            return narrate(what, names) or ""
+        case e.HandStarted(hand, game, stakes, players):
+            return f"Hand {hand}: {game.name}, {stakes_text(game, stakes)}. {players[-1]} deals."
+        case own.OwnCards(_, cards):
+            return f"Your cards: {cards_text(cards)}."
+        case e.ShownAfterHand(_, name, cards):
+            return f"{name} shows {cards_text(cards)}."
+        case e.HandSettled(hand, stacks, players):
+            return f"After hand {hand}: {', '.join(f'{name} {stacks[name]}' for name in players)}."
+        case e.HandVerified(1, sealed=True):
+            return "Hand 1 verified: every shuffle, lock and key was proved."
+        case e.HandVerified(1):
+            return "Hand 1 verified: every card was in the deck once, and played as dealt."
+        case e.HandVerified(hand):
+            return f"Hand {hand} verified."
+        case e.HandFailed(hand, check):
+            return f"Hand {hand} FAILED its check: {check}."
+        case e.NewDeck():
+            return (
+                "A new deck was shuffled in mid-hand: "
+                "hidden cards of players who had folded or gone could be dealt again."
+            )
+        case e.Forfeited(_, name, task):
+            return f"{name} forfeits the hand, after the table waited for them {TO_DO[task]}."
+        case e.PotSetAside(_, name, chips, opponent):
+            return (
+                f"{name} dropped out of an all-in, so its pot of {chips} is set aside. "
+                f"The hand is run out if {name} comes back; otherwise the pot is {opponent}'s."
+            )
+        case e.PotRunOut(hand, shares):
+            won = " and ".join(f"{name} wins {share}" for name, share in shares.items())
+            return f"Hand {hand} is run out: {won}."
+        case own.CardsRunOut(hand, names, view):
+            boards = map(known_faces, view.boards.values())
+            held = zip(names, (known_faces(seat.cards) for seat in view.seats), strict=True)
+            parts = [f"the board is {cards_text(cards)}" for cards in boards if cards]
+            parts += [f"{name} has {cards_text(cards)}" for name, cards in held if cards]
+            return f"In hand {hand}, {', '.join(parts)}."
+        case own.ClaimKept(hand, name):
+            return f"{name} claims the pot of hand {hand}: see the ledger."
+    return None
+
+
+def _of_a_seat(event: e.TableEvent) -> str | None:
+    match event:
+        case e.SatDown(name, key, owner, chips):
+            who = f"{owner}'s bot" if owner else key
+            return f"{name} ({who}) sits down with {chips} chips."
+        case e.SatIn(name, place):
+            return f"{name} is in, at place {place}."
+        case e.SeatChanged(name, change):
+            return f"{name} {_SEAT_CHANGES[change]}."
+        case e.Skipped(name, task):
+            return f"{name} sits the next hand out, after the table waited for them {TO_DO[task]}."
+        case e.WatcherChanged(name, watching=False):
+            return f"{name} is no longer watching."
+        case e.WatcherChanged(name, _, key, sees_folded_cards):
+            sees = ", and can read folded cards after each hand" * sees_folded_cards
+            return f"{name} ({key}) is watching{sees}."
+        case e.ChipsAdded(name, 0):
+            return f"{name} will top up after this hand."
+        case e.ChipsAdded(name, chips, granted):
+            return f"{name} {'is granted' if granted else 'buys'} {chips} chips."
+        case e.TimeBankUsed(name, seconds):
+            return f"{name} takes {seconds} s more."
+        case e.GameChosen(name, game):
+            return f"{name} chooses {game}."
+        case e.Finished(name, place):
+            return (
+                f"{name} {'wins the tournament' if place == 1 else f'finishes in place {place}'}."
+            )
+        case e.Ejected(name, _, entry, offence, check):
+            why = _OFFENCES[offence].format(check)
+            return f"{name} is ejected: {why} (the evidence is in entry {entry})."
+        case e.LieProved(name):
+            return f"{name} signed two different histories (the evidence is in this transcript)."
+        case e.WrongLineSigned(name, net):
+            return f"{name} signed for {net:+}, which is not what this program counts."
+        case own.StayingForAllIn():
+            return "You are all-in, so this program stays until the hand is over."
+    return None
+
+
+def _of_the_table(event: e.TableEvent) -> str | None:
+    match event:
+        case e.PollOpened(_, question, asker):
+            return f"{f'{asker} asks' if asker else 'Vote'}: {question_text(question)}"
+        case e.PollClosed():
+            return result_text(event)
+        case e.EarlierVote():
+            return f"Before you came: {earlier_vote_text(event)}"
+        case e.PauseChanged(name, paused):
+            return f"{name} {'pauses the table' if paused else 'ends the pause'}."
+        case e.MessageRefused(_, refusal):
+            return refusal_text(refusal)
+        case e.Closed():
+            return "The table is closed."
+        case own.ClosedHere():
+            return "The table is closed on this machine. It reopens if you all resume it."
+        case own.Warned(problem, names, detail):
+            return _PROBLEMS.get(problem, "{detail}").format(names=listed(names), detail=detail)
+        case own.GoingOn():
+            return "The table can go on again."
+        case own.SequencerChanged(name):
+            return f"{name} now orders the table's messages."
+        case own.Chatted(_, words):
+            return words
+        case own.InviteReady(code):
+            return f"Invite: {code}"
+        case own.SpokenCodeRenewed(words):
+            return f"New spoken code: {words}"
+    return None
