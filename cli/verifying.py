@@ -27,10 +27,10 @@ from mentalpoker.text.terminal import columns
 from mentalpoker.transcript.cross_check import (
     Comparison,
     compare_with_own_copy,
+    doubts,
     known_keys,
     name_conflicts,
 )
-from mentalpoker.transcript.earlier_nights import doubts
 from mentalpoker.transcript.verifier import Finding, Verification
 from netmesh.identity import fingerprint
 

@@ -28,7 +28,7 @@ def command(
     from mentalpoker.storage.home import Home, open_copy, reading
     from mentalpoker.text.earlier_nights import doubt_text
     from mentalpoker.text.ledger import ledger_csv, ledger_lines, ledger_rows
-    from mentalpoker.transcript.earlier_nights import doubts
+    from mentalpoker.transcript.cross_check import doubts
 
     with plain_errors(), reading(Home(home).find(table).path) as store:
         copy = open_copy(store)

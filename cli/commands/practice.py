@@ -31,7 +31,7 @@ def command(bots: int | None, strategy: str, all_seats: bool, **options: Any) ->
     from cli.table_rules import build_rules, check_players
     from games.bots.registry import make_bot
     from mentalpoker.client.commands import AddBot
-    from mentalpoker.client.practice import BOT_NAMES, practise
+    from mentalpoker.client.open import BOT_NAMES, practise
     from mentalpoker.player.settings import MANUAL, RunSettings
     from mentalpoker.table.rules import fewest_players, most_seats
 

@@ -1,15 +1,18 @@
 """The ways to come to a table: founding it, joining it and resuming it."""
 
 import secrets
+import tempfile
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import SystemRandom
 
+import trio
+
 from mentalpoker.client.channel import Channel
 from mentalpoker.client.runner import Runner
-from mentalpoker.deck.proof_checker import ProofChecker
+from mentalpoker.deck.proof_checker import ProofChecker, SharedChecker
 from mentalpoker.player.settings import RunSettings
 from mentalpoker.sra.group import standard_group
 from mentalpoker.storage.home import Home, HomeError
@@ -17,8 +20,9 @@ from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table.first_entry import write_rules
 from mentalpoker.table.rules import Rules
 from mentalpoker.text.earlier_nights import doubt_text
-from mentalpoker.transcript.earlier_nights import doubts
+from mentalpoker.transcript.cross_check import doubts
 from netmesh.identity import Identity
+from netmesh.links.address import Address
 from netmesh.links.invite import SECRET_BYTES, Invite
 from netmesh.node import NetOptions, Node, open_node, stored_access
 from netmesh.replica.replica import found
@@ -101,3 +105,34 @@ async def _attend(
         # A table that we never got into would only hide the latest real one.
         if not is_worth_keeping:
             home.discard(path)
+
+
+LOOPBACK = NetOptions(Address("127.0.0.1", 0))
+BOT_NAMES = ("Ada", "Bo", "Cy", "Dot", "Eve", "Fitz", "Gus", "Hal", "Ivy")
+
+
+class _Unwatched(Channel):
+    def publish(self, *_: object) -> None:
+        pass
+
+
+async def practise(visit: Visit, rules: Rules, opponents: Sequence[RunSettings]) -> None:
+    checker = SharedChecker(standard_group())
+    own = replace(visit.settings, practises=True)
+    visit = replace(visit, settings=own, network=LOOPBACK, checker=checker)
+    with tempfile.TemporaryDirectory(prefix="mentalpoker-", ignore_cleanup_errors=True) as folder:
+        async with trio.open_nursery() as nursery:
+
+            def seat_opponents(node: Node) -> None:
+                for number, settings in enumerate(opponents):
+                    home, settings = (
+                        Home(Path(folder, str(number))),
+                        replace(settings, practises=True),
+                    )
+                    guest = Visit(
+                        home, Identity.generate(), LOOPBACK, settings, _Unwatched(), checker
+                    )
+                    nursery.start_soon(join, guest, node.invite())
+
+            await host(visit, rules, seat_opponents)
+            nursery.cancel_scope.cancel()

@@ -1,7 +1,7 @@
 """Warnings about the earlier nights that a host has put in a table's ledger."""
 
 from mentalpoker.text.ledger import night_name
-from mentalpoker.transcript.earlier_nights import Doubt, DoubtKind
+from mentalpoker.transcript.cross_check import Doubt, DoubtKind
 
 _DOUBTS = {
     DoubtKind.NO_RECORD: (

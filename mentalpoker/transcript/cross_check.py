@@ -5,15 +5,18 @@ make up another past for his table. Only our own records can tell.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
-from mentalpoker.storage.home import Home, StoredTable, reading
+from mentalpoker.storage.home import Home, StoredTable, open_copy, reading
 from mentalpoker.table.checkpoint import Checkpoint
+from mentalpoker.table.earlier_nights import signers
 from mentalpoker.table.lasting_state import Seat
+from mentalpoker.table.ledger import counted, results, totals
 from mentalpoker.table.names import skeleton
-from mentalpoker.table.rules import short_id
+from mentalpoker.table.rules import Night, Rules, short_id
 from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import Logged, Skip, read_records
 from netmesh.identity import fingerprint
@@ -72,3 +75,78 @@ def compare_with_own_copy(home: Home, transcript: Path, table: Table) -> Compari
                 compared = record.entry.index
         is_cut = store.log.digest(compared + 1) is not None and not table.state.lasting.closed
     return Comparison.ENDS_EARLIER if is_cut else Comparison.AGREES if compared else None
+
+
+class DoubtKind(Enum):
+    NO_RECORD = auto()  # the night gives us a result that we neither signed nor hold a copy of
+    LEFT_OUT = auto()
+    NOT_CLOSED = auto()
+    STOPS_EARLY = auto()
+    DIFFERS = auto()
+    GOES_FURTHER = auto()
+
+
+class Doubt(NamedTuple):
+    kind: DoubtKind
+    night: Night | None
+    stated: int = 0  # our result, as the host gives it
+    own: int = 0  # and as our copy does
+    table: str = ""  # that is left out
+
+    @property
+    def is_conflict(self) -> bool:
+        """Whether our own record says otherwise, where it might only have said less."""
+        return self.kind in (DoubtKind.STOPS_EARLY, DoubtKind.DIFFERS)
+
+
+def doubts(home: Home, table_id: bytes, rules: Rules) -> list[Doubt]:
+    if not rules.nights:
+        return []
+    me = home.key()
+    ours = {table.id: table for table in home.tables() if table.id != short_id(table_id)}
+    found: list[Doubt] = []
+    for night in rules.nights:
+        if stored := ours.get(short_id(night.table_id)):
+            found += _against_copy(night, stored, me)
+        elif (net := _nets(night).get(me or b"")) and me not in signers(night):
+            found.append(Doubt(DoubtKind.NO_RECORD, night, net))
+    stated = {short_id(night.table_id) for night in rules.nights}
+    for name in sorted(_same_ledger(ours, stated, short_id(table_id)) - stated):
+        found.append(Doubt(DoubtKind.LEFT_OUT, None, table=name))
+    return found
+
+
+def _against_copy(night: Night, stored: StoredTable, me: bytes | None) -> Iterator[Doubt]:
+    is_closed = stored.lasting.closed
+    is_plain = not (night.disputes or stored.lasting.asides)
+    if is_closed and is_plain and results(stored.lasting) == night.results:
+        return
+    with reading(stored.path) as store:
+        copy = open_copy(store)
+        heads = map(store.log.digest, range(copy.table.state.index, -1, -1))
+        is_within = night.head in heads
+    ours, theirs = _nets(copy.night), _nets(night)
+    own, stated = ours.get(me or b"", 0), theirs.get(me or b"", 0)
+    if ours == theirs:
+        if not is_closed and len(signers(night)) < len(night.results):
+            yield Doubt(DoubtKind.NOT_CLOSED, night)
+    elif is_closed or is_within:
+        is_cut = is_within and night.head != copy.night.head
+        yield Doubt(DoubtKind.STOPS_EARLY if is_cut else DoubtKind.DIFFERS, night, stated, own)
+    elif own != stated and me not in signers(night):
+        yield Doubt(DoubtKind.GOES_FURTHER, night, stated, own)
+
+
+def _same_ledger(ours: dict[str, StoredTable], stated: set[str], this: str) -> set[str]:
+    """The nights of every ledger of ours that shares one with this, and does not follow from it."""
+    found: set[str] = set()
+    for table in ours.values():
+        nights = {short_id(night.table_id) for night in table.rules.nights}
+        nights |= {table.id} if table.lasting.hands else set()
+        if this not in nights and not nights.isdisjoint(stated):
+            found |= nights
+    return found
+
+
+def _nets(night: Night) -> dict[bytes, int]:
+    return {result.key: result.net for result in totals([counted(night)]) if result.net}

@@ -32,7 +32,7 @@ from mentalpoker.client.commands import (
     Watch,
 )
 from mentalpoker.client.game_choice import MIX_NAMES
-from mentalpoker.client.practice import BOT_NAMES
+from mentalpoker.client.open import BOT_NAMES
 from mentalpoker.client.view import MAX_CHIPS, Phase, SeatStatus, SeatView, TableView, fits
 
 

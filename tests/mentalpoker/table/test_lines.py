@@ -17,7 +17,7 @@ from mentalpoker.table.hand_record import Outcome
 from mentalpoker.table.rules import Dispute, DisputeKind, Night, Result, short_id
 from mentalpoker.text.earlier_nights import doubt_text
 from mentalpoker.text.ledger import NOT_CLOSED, ledger_rows
-from mentalpoker.transcript import earlier_nights
+from mentalpoker.transcript import cross_check
 from netmesh.chain.entries import DoubleSigning, Signed
 from netmesh.chain.signatures import sign_mark
 from tests.support.table.scenes import calls, in_play, ledger, restart, shoves, sit, withhold_river
@@ -175,14 +175,12 @@ def doubts(last_week, monkeypatch):
         id=short_id(night.table_id), lasting=ann.state.lasting, rules=ann.state.rules, path=None
     )
     home = SimpleNamespace(key=lambda: ann.peer.key, tables=lambda: [stored])
-    monkeypatch.setattr(earlier_nights, "reading", lambda _: nullcontext(ann.store))
-    monkeypatch.setattr(earlier_nights, "open_copy", lambda _: copy_of(ann))
+    monkeypatch.setattr(cross_check, "reading", lambda _: nullcontext(ann.store))
+    monkeypatch.setattr(cross_check, "open_copy", lambda _: copy_of(ann))
 
     def told(*nights, stored_nights=()):
         stored.rules = replace(stored.rules, nights=stored_nights)
-        return [
-            doubt_text(each) for each in earlier_nights.doubts(home, b"tonight", opened(*nights))
-        ]
+        return [doubt_text(each) for each in cross_check.doubts(home, b"tonight", opened(*nights))]
 
     return told
 
