@@ -1,4 +1,4 @@
-"""The ways to come to a table: founding it, joining it and resuming it."""
+"""The ways to come to a table: hosting, joining, resuming, and practising against bots."""
 
 import secrets
 import tempfile
@@ -117,6 +117,7 @@ class _Unwatched(Channel):
 
 
 async def practise(visit: Visit, rules: Rules, opponents: Sequence[RunSettings]) -> None:
+    """A table on this machine alone. The opponents are real peers, in the same process."""
     checker = SharedChecker(standard_group())
     own = replace(visit.settings, practises=True)
     visit = replace(visit, settings=own, network=LOOPBACK, checker=checker)

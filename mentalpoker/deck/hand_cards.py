@@ -149,7 +149,7 @@ class HandCards:
         return self.owner(slot) != folder and slot.audience is not Audience.OWNER
 
     def _call_off_if_broken(self, slots: Sequence[int]) -> None:
-        """Whoever held a key back may have read the deal, and must not keep the part he liked."""
+        """Whoever held a key back may have read the deal, and must not keep the part they liked."""
         is_broken = any(slot not in self._in_deck and not self._can_open(slot) for slot in slots)
         if is_broken and self._rules.redeals_whole:
             self._in_deck.update(slot for slot in slots if slot not in self._delivered)

@@ -13,8 +13,8 @@ Lock = tuple[Position, int]  # and the seat whose key it is
 @dataclass(slots=True)
 class Owed:
     open: list[Lock] = field(default_factory=list)  # in the clear
-    seal: list[Position] = field(default_factory=list)  # his own keys, to the other viewers
-    answer: list[Position] = field(default_factory=list)  # whether the keys sealed to him fit
+    seal: list[Position] = field(default_factory=list)  # the seat's own keys, to the other viewers
+    answer: list[Position] = field(default_factory=list)  # whether the keys sealed to it fit
 
     def __bool__(self) -> bool:
         return bool(self.open or self.seal or self.answer)
@@ -43,7 +43,7 @@ def owed_on_folding(cards: HandCards, seat: int) -> list[Lock]:
 
 
 def owed_on_showing(cards: HandCards, seat: int) -> list[Lock]:
-    """What a show will call for and can carry: his own keys to the cards that he plays."""
+    """What a show will call for and can carry: the seat's keys to the cards that it plays."""
     slots = cards.hand.slots
     return [
         (position, seat)
@@ -53,7 +53,7 @@ def owed_on_showing(cards: HandCards, seat: int) -> list[Lock]:
 
 
 def own_hidden_cards(cards: HandCards, seat: int) -> dict[int, Position]:
-    """By slot: the cards that this seat's key alone keeps hidden, and that he may show."""
+    """By slot: the cards that this seat's key alone keeps hidden, and that it may show."""
     return {
         slot: position
         for slot, position in cards.at.items()
@@ -69,7 +69,7 @@ def _add_slot(owed: Owed, cards: HandCards, slot: Slot, seat: int) -> None:
     if slot.audience is Audience.OPPONENTS and not is_owner:
         _add_viewing(owed, position, cards.viewers(slot), seat)
     elif seat in position.holders:
-        # Every viewer opens all that he holds, so that no one of them can hold up a showdown.
+        # Every viewer opens all that they hold, so that no one of them can hold up a showdown.
         owed.open += [(position, other) for other in position.unopened()]
     elif seat in position.unopened() and not (is_owner and slot.audience is Audience.OWNER):
         owed.open.append((position, seat))

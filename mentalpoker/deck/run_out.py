@@ -16,7 +16,7 @@ class LockedCard(Struct, frozen=True, array_like=True):
     job: bytes  # with `number`, it names its holders' keys
     number: int
     element: bytes  # with every open lock taken off
-    locks: tuple[bytes, bytes]  # each of the two's commitment; empty if his lock is open
+    locks: tuple[bytes, bytes]  # the two players' commitments; empty for a lock that is open
 
 
 def locked_cards(cards: HandCards) -> tuple[LockedCard, ...] | None:

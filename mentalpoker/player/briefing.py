@@ -33,7 +33,7 @@ class _Row(Struct, frozen=True, array_like=True):
     bought: int
     standing: Standing
     away: bool
-    is_missing: bool  # the table cannot go on without him
+    is_missing: bool  # the table cannot go on without them
 
 
 class _Board(Struct, frozen=True, array_like=True):
@@ -43,7 +43,7 @@ class _Board(Struct, frozen=True, array_like=True):
     passed: Annotated[tuple[EarlierVote | str, ...], Meta(max_length=MAX_REMEMBERED)]
     hands: Count
     closing: bool
-    is_voting: bool  # on his request
+    is_voting: bool  # on the reader's request
     answer: AdmissionAnswer | None
 
 

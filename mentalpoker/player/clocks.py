@@ -14,9 +14,9 @@ PASS_SECONDS = 10.0
 PASS_SECONDS_PER_CARD = 0.01
 BETWEEN_HANDS_SECONDS = 15.0  # the least that anyone gets to choose a game or accept its stakes
 SILENT_SECONDS = 10.0  # between hands, how long the table waits for someone it cannot hear
-# For an answer given at the last moment, which a sequencer can sit on until he is replaced.
+# For an answer given at the last moment, which a sequencer can sit on until it is replaced.
 IN_FLIGHT_SECONDS = PATIENCE_S + 2.0
-ALL_IN_GRACES = 3  # he has the most to lose, and holds up no decision
+ALL_IN_GRACES = 3  # they have the most to lose, and hold up no decision
 # Time is counted in steps no longer than this, so a laptop's sleep is charged to nobody.
 LONGEST_STEP = 4.0
 
@@ -129,7 +129,7 @@ class Clocks:
         if duty.task in (Task.PRESENCE, Task.SIGN):
             return False
         if duty.task is Task.DECK_PASS:
-            # While his hand lives, he has its whole grace period to come back in.
+            # While their hand is live, they have its whole grace period to come back in.
             return not any(state.is_live(each) for each in state.seats_of(seat.key))
         needs_thought = duty.task in (Task.DECIDE, Task.CHOOSE, Task.READY)
         return bool(state.rules.clock) or not needs_thought or seat.key in self._silence

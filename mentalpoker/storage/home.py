@@ -1,4 +1,4 @@
-"""A player's folder: his identity, his name, his tables and his own games."""
+"""A player's folder: their identity, name, tables and own games."""
 
 import json
 import os

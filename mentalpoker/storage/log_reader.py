@@ -1,7 +1,7 @@
-"""Keeps a table level with a stored log, without ever replaying more than the latest hand.
+"""Keeps a table up to date with a stored log, without ever replaying more than the latest hand.
 
-A peer who is far behind skims: he takes old proofs as good, and trusts the result only up to the
-last checkpoint that most of that hand's players signed. From there he checks everything. His own
+A peer who is far behind skims: it takes old proofs as good, and trusts the result only up to the
+last checkpoint that most of that hand's players signed. From there it checks everything. Its own
 cards never rest on a skimmed proof, and `verify` checks them all.
 """
 

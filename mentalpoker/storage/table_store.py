@@ -33,10 +33,10 @@ class _StoredStart(Struct, frozen=True, array_like=True):
 
 
 class Closure(Struct, frozen=True, array_like=True):
-    """This player's own record that he gave up on a table. Any later entry cancels it."""
+    """Our own record that we gave up on a table. Any later entry cancels it."""
 
     index: int
-    missing: tuple[int, ...]  # the seats that he was waiting for
+    missing: tuple[int, ...]  # the seats that we were waiting for
 
 
 class TableStore:
@@ -72,7 +72,7 @@ class TableStore:
         return closure if closure and closure.index == index else None
 
     def missing_seats(self, index: int) -> tuple[int, ...]:
-        """Those for want of whom the table was closed here; none if it was not."""
+        """Those without whom the table was closed here; none if it was not."""
         closure = self.closure(index)
         return closure.missing if closure else ()
 

@@ -1,1 +1,6 @@
-"""The table: a state machine over committed log entries, with no I/O and no secrets."""
+"""The state that every player at a table shares, and the rules that change it.
+
+`table.py` takes the log's committed entries, `dispatch.py` judges each message in them, and the
+other files each apply one kind of rule to the `TableState`. Events come out, as data. There is no
+I/O, clock or secret here, so every peer and `verify` compute the same table.
+"""

@@ -1,4 +1,4 @@
-"""Where the button goes next, and who must post because the blinds went by without him."""
+"""Where the button goes next, and who must post because the blinds went by without them."""
 
 from collections.abc import Sequence
 
@@ -44,7 +44,7 @@ def collect(state: TableState, game: Game, dealt: Sequence[Seat]) -> tuple[list[
 def note_missed(state: TableState, game: Game, dealt: Sequence[Seat], able: Sequence[Seat]) -> None:
     """Marks those whom a blind, or another one-seat bet, passes over because they were out.
 
-    The small blind waits a hand behind a player who drops out, so it passes him as he comes back.
+    The small blind waits a hand behind a player who drops out, so it passes as they come back.
     """
     before = state.lasting.order
     if not before:

@@ -35,7 +35,7 @@ class Checkpoint(Struct, frozen=True, array_like=True):
 
 
 class Unsigned(Struct, frozen=True, array_like=True):
-    """The part of a lobby that decides no card, chip or duty. A player keeps it for himself."""
+    """Lasting state that decides no card, chip or duty, and so is stored but not signed."""
 
     seats: tuple[tuple[Statistics, bytes, int | None], ...]
     passed: tuple[EarlierVote | str, ...]

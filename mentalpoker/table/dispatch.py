@@ -177,7 +177,7 @@ def _act(state: TableState, play: TableHand, turn: bytes, seat: Seat, act: m.Act
     elif shows and play.take_keys(act.keys, owed_by(play.cards, seat.id).open):
         play.advance()
     if lacks_keys:
-        # The others will need a new deck, and his other seats must not profit from it.
+        # The others will need a new deck, and the folder's other seats must not profit from it.
         for each in state.seats_of(seat.key) if state.version.has_strict_folds else [seat]:
             if each is seat or play.is_live(each.id):
                 seats.bench(state, each)
@@ -194,7 +194,7 @@ def _take_fold_keys(state: TableState, play: TableHand, seat: Seat, act: m.Act) 
     sent = {(key.position, key.seat) for key in act.keys}
     is_whole = all((position.number, owner) in sent for position, owner in owed)
     own = [each.id for each in state.seats_of(seat.key) if play.is_live(each.id)]
-    # He may have read cards that wait for his key, and could fold a bot to call its own off.
+    # They may have read cards that wait for their key, and could fold a bot to get new ones.
     may_have_read = len(own) > 1 and any(owed_by(play.cards, each) for each in own)
     if is_whole and may_have_read and state.version.has_strict_folds:
         raise Late("fold-while-owing")

@@ -83,7 +83,7 @@ def if_forfeited(play: TableHand, losers: Collection[int]) -> dict[int, int] | N
 
 def _hand(state: TableState, play: TableHand, known: OutsideLog) -> Dispute:
     seats, missing = play.deal.seats, known.missing
-    # Whoever has gone has his loss in his line already.
+    # Whoever has gone has the loss in their line already.
     booked = {seat: state.stack(state.seat(seat)) - state.seat(seat).stack for seat in seats}
 
     def changes(losers: Collection[int]) -> tuple[Result, ...]:
@@ -111,7 +111,7 @@ def _pot(state: TableState, aside: SetAsidePot, known: OutsideLog) -> Dispute:
         won = _results(state, {s: n for s, n in zip(aside.seats, aside.shares, strict=True) if n})
         return Dispute(DisputeKind.POT_WON, number, chips, chips, (), won)
     absent = aside.awaited
-    # An opponent who keeps his keys back once the absentee has opened is the one who stays away.
+    # An opponent who keeps their keys back after the absentee has opened counts as the absent one.
     loser = aside.absentee if aside.absentee in absent else absent[0]
     counted = _results(state, {seat: chips for seat in aside.seats if seat != loser})
     until = known.deadlines.get(number, 0)

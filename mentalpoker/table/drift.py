@@ -18,7 +18,7 @@ def note(state: TableState, key: bytes, turn: bytes, agrees: bool) -> None:
 
 
 def overrule(state: TableState, key: bytes) -> None:
-    """Most members timed him out of a duty that we computed, so they see the table as we do."""
+    """Most members timed this key out of a duty that we computed, so they see our table."""
     state.doubters.discard(key)
     state.overruled.add(key)
 

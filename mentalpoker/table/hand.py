@@ -90,7 +90,7 @@ class TableHand:
 
     @property
     def keys(self) -> frozenset[bytes]:
-        """Of those who were dealt cards. A player and his bots have one."""
+        """Of those who were dealt cards. A player and their bots have one."""
         return frozenset(self.cards.jobs[0].players.values())
 
     @property
@@ -113,7 +113,7 @@ class TableHand:
         return not self.over and seat in self.cards.live
 
     def is_all_in(self, seat: int) -> bool:
-        """Whether he is live and has no more to bet, for want of chips or of anyone to call."""
+        """Whether the seat is in the hand, but has no chips to bet or nobody left to call."""
         if not self.is_live(seat):
             return False
         stacks, index = self.hand.stacks, self.deal.seats.index(seat)

@@ -47,7 +47,7 @@ class Statistics(Struct, array_like=True):
 
 
 class Seat(Struct, array_like=True):
-    """Someone who has sat. The record stays after he goes, for the ledger."""
+    """Someone who has sat. The record stays after they go, for the ledger."""
 
     id: int
     key: bytes  # signs for this seat
@@ -61,14 +61,14 @@ class Seat(Struct, array_like=True):
     away: bool = False  # not a member for now; keeps seat and chips
     stalled: bool = False  # missed a pass or a ready, and has not spoken since
     misses: Annotated[int, Meta(ge=0, le=MAX_MISSES)] = 0
-    benched_until: int = 0  # the first hand he may be dealt into, if the others can play without
+    benched_until: int = 0  # no cards before this hand, if the others can play without
     timeouts: int = 0  # in a row
     time_bank: int = 0
-    wants_chips: int = 0  # bought when his hand is over
-    paused_in: int = -1  # the hand in which he last paused
+    wants_chips: int = 0  # bought when their hand is over
+    paused_in: int = -1  # the hand in which they last paused
     finish: int = 0
     debt: OwedReveal | None = None
-    signed: bool = False  # his line of the ledger
+    signed: bool = False  # their line of the ledger
     statistics: Statistics = field(default_factory=Statistics)
     unattended: bool = False
     entered: bool = False  # has signed for this tournament, in this very history
@@ -76,9 +76,9 @@ class Seat(Struct, array_like=True):
     may_buy: int = 0  # in place of a pot that was set aside
     waste: int = 0  # bytes of the key's messages that did not move the game on
     pass_room: int = 0  # bytes for passes that were asked of the key and may yet arrive
-    earlier_lines: list[int] = []  # signed on leaving, before he was admitted again
+    earlier_lines: list[int] = []  # signed on leaving, before being admitted again
     line: bytes = b""  # the signed message, for the ledgers of later nights
-    read_until: int | None = None  # once he has gone: the last entry that he may be sent
+    read_until: int | None = None  # once they have gone: the last entry they may be sent
 
     @property
     def is_gone(self) -> bool:
@@ -107,7 +107,7 @@ class SetAsidePot(Struct, array_like=True):
     face_up: Faces
     seats: tuple[int, int]
     cards: tuple[LockedCard, ...]
-    keys: list[bytes | None]  # each of the two's, once he has opened his locks
+    keys: list[bytes | None]  # each player's, once they have opened their locks
     chips: int  # off the table
     absentee: int
     shares: list[int] = []  # what each has won, once it is run out

@@ -31,7 +31,7 @@ def results(lasting: LastingState) -> tuple[Result, ...]:
 
 
 def tonight(state: TableState, known: OutsideLog, head: bytes = b"") -> Night:
-    """One result per person, with his bots' chips counted as his, and what is still in dispute."""
+    """One result per person, with their bots' chips counted in, and what is still in dispute."""
     people = state.people
     return Night(
         state.table_id,

@@ -160,14 +160,14 @@ class Task(IntEnum):
     CHOOSE = 4
     READY = 5
     SIGN = 6
-    PRESENCE = 7  # owed by everyone who is not in a hand, and paid by being heard
+    PRESENCE = 7  # to stay connected, which is asked of everyone who is not in a hand
 
 
 IN_HAND = (Task.DECIDE, Task.KEYS, Task.HAND_PASS)
 
 
 class Terms(Struct, frozen=True, array_like=True):
-    """What a player signs for before he is dealt in."""
+    """What a player signs for before being dealt in."""
 
     hand: int
     game: bytes  # the digest of its file
@@ -281,10 +281,10 @@ class SignLedger(Tagged, frozen=True, tag="SignLedger"):
 
 
 class SignLine(Tagged, frozen=True, tag="SignLine"):
-    """What the author has won at this table, with his bots. It stands alone in later ledgers."""
+    """What the author has won at this table, with their bots. It stands alone in later ledgers."""
 
     net: int
-    set_aside: int = 0  # the pots that it leaves out, and in which he has a part
+    set_aside: int = 0  # the pots that it leaves out, and in which they have a part
 
 
 Message = (

@@ -59,7 +59,7 @@ def plan_for(state: TableState, present: Sequence[Seat]) -> Plan | None:
 
 
 def chooser(state: TableState) -> Seat | None:
-    """The next dealer, if it is for him to name the game."""
+    """The next dealer, if it is for them to name the game."""
     if state.lasting.mix.order is not Order.DEALERS_CHOICE:
         return None
     present = roster(state)

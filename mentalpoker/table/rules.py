@@ -93,7 +93,7 @@ class Night(Struct, frozen=True, array_like=True):
     head: bytes
     founded_at: Time
     results: Results
-    # Each is a whole signed message of that table, in which a player gives his own result.
+    # Each is a whole signed message of that table, in which a player gives their own result.
     signatures: Annotated[tuple[bytes, ...], Meta(max_length=200)] = ()
     disputes: Annotated[tuple[Dispute, ...], Meta(max_length=200)] = ()
 

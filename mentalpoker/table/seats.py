@@ -123,7 +123,7 @@ def add_chips(state: TableState, seat: Seat, chips: int, granted: bool = False) 
 
 
 def remove(state: TableState, seat: Seat, standing: Standing) -> None:
-    """A member's bots go with him. A hand that he is in is played out."""
+    """A member's bots go with them. A hand that they are in is played out."""
     for each in state.seats_of(seat.key) if seat.owner is None else [seat]:
         if each.standing < standing:
             was_gone = each.is_gone
@@ -137,7 +137,7 @@ def remove(state: TableState, seat: Seat, standing: Standing) -> None:
 def leave(state: TableState, seat: Seat, for_good: bool) -> None:
     for each in state.seats_of(seat.key):
         if state.is_live(each):
-            bench(state, each)  # he did not fold first, so the others may need a new deck
+            bench(state, each)  # they did not fold first, so the others may need a new deck
         _miss_next_deal(state, each)
     if for_good:
         seat.signed = not state.version.signs_lines
@@ -174,7 +174,7 @@ def bench(state: TableState, seat: Seat) -> None:
 
 
 def _miss_next_deal(state: TableState, seat: Seat) -> None:
-    """Dropping out between hands restarts the deck, so he cannot come straight back into it."""
+    """Dropping out between hands restarts the deck, so nobody may come straight back in."""
     lasting = state.lasting
     if lasting.started and not state.running and lasting.paused_by is None:
         later = max(seat.benched_until + 1, lasting.hands + 2)

@@ -1,7 +1,7 @@
 """An all-in that one of its two players dropped out of: set aside, and run out when both open.
 
-Nobody has a choice left in such a hand, so whoever stays away gains nothing by it: he can only
-give up a pot that he might have won.
+Nobody has a choice left in such a hand, so whoever stays away gains nothing by it: they can only
+give up a pot that they might have won.
 """
 
 from msgspec.structs import replace
@@ -50,7 +50,7 @@ def set_aside(state: TableState, play: TableHand, absentee: Seat) -> bool:
 
 
 def unopened(state: TableState, seat: Seat) -> SetAsidePot | None:
-    """The hand for which this seat's keys are awaited. He is dealt no other until he opens."""
+    """The hand for which this seat's keys are awaited. It is dealt no other until then."""
     return next((aside for aside in state.lasting.asides if seat.id in aside.awaited), None)
 
 

@@ -1,4 +1,4 @@
-"""Each player's signature on his own line of the ledger."""
+"""Each player's signature on their own line of the ledger."""
 
 import hashlib
 
@@ -13,14 +13,14 @@ from netmesh.wire import encode
 
 
 def is_certain(state: TableState, person: Seat) -> bool:
-    """Whether nothing more at this table can change his line."""
+    """Whether nothing more at this table can change this person's line."""
     return state.lasting.closed or (
         person.is_gone and not any(_may_change(state, seat) for seat in state.seats_of(person.key))
     )
 
 
 def signature(state: TableState, person: Seat) -> SignLine | SignLedger | None:
-    """What he has to sign now, if anything."""
+    """What this person has to sign now, if anything."""
     if person.signed or person.is_barred:
         return None
     if state.version.signs_lines:

@@ -118,7 +118,7 @@ class TableState:
         return self.running is not None and seat.id in self.running.deal.seats
 
     def seats_of(self, key: bytes) -> list[Seat]:
-        """A member's own seat, then his bots'."""
+        """A member's own seat, then their bots'."""
         return [seat for seat in self.lasting.seats if seat.key == key]
 
     def name_of(self, key: bytes) -> str:
@@ -140,18 +140,18 @@ class TableState:
         return self.lasting.seats[seat_id]
 
     def stack(self, seat: Seat) -> int:
-        """As the ledger has it. Whoever goes in mid-hand has lost his bets there and then."""
+        """As the ledger has it. Whoever goes in mid-hand loses their bets at once."""
         play = self.running
         if play and self.version.signs_lines and seat.is_gone and not self.is_live(seat):
             return seat.stack - play.put_in(seat.id)
         return seat.stack
 
     def net(self, key: bytes) -> int:
-        """What a person has won, with his bots."""
+        """What a person has won, with their bots."""
         return sum(self.stack(seat) - seat.bought for seat in self.seats_of(key))
 
     def set_aside_for(self, key: bytes) -> int:
-        """The chips of the pots off the table in which he has a part."""
+        """The chips of the pots off the table in which this person has a part."""
         own = {seat.id for seat in self.seats_of(key)}
         return sum(aside.chips for aside in self.lasting.asides if own.intersection(aside.seats))
 

@@ -102,7 +102,7 @@ class Table:
         return frozenset(barred - {seat.key for seat in roster if state.is_live(seat)})
 
     def _check_change(self, entry: Entry) -> None:
-        """Members keep the clock, so a founder who adds his own keys could time everyone out."""
+        """Members keep the clock, so a founder who adds their own keys could time everyone out."""
         change = entry.payload
         if isinstance(change, AddMember | RemoveMember):
             is_wanted = change.key in self.state.wanted_members

@@ -42,7 +42,7 @@ class Version:
     refuses_early_grants: bool
     evicts_requests: bool  # a new request for a seat displaces the least supported
     # The ledger
-    signs_lines: bool  # each player signs his own result, once it is certain
+    signs_lines: bool  # each player signs their own result, once it is certain
     lists_disputes: bool  # its rows include disputed chips and unsigned lines
 
 

@@ -19,8 +19,8 @@ _SEAT_CHANGES = {
     e.SeatChange.SAT_OUT: "sits out",
     e.SeatChange.TIMED_OUT: "sits out after two timeouts in a row",
     e.SeatChange.STOOD_UP: "stands up to watch",
-    e.SeatChange.STEPPED_AWAY: "steps away, and keeps seat and chips",
-    e.SeatChange.DROPPED: "is away, and keeps seat and chips",
+    e.SeatChange.STEPPED_AWAY: "has quit for now, and keeps their seat and chips",
+    e.SeatChange.DROPPED: "has lost connection, and keeps their seat and chips",
     e.SeatChange.CAME_BACK: "is back",
     e.SeatChange.MISSED_ENTRY: "missed the start, and is not in this tournament",
     e.SeatChange.LEFT: "leaves the table",
@@ -36,15 +36,15 @@ _OFFENCES = {
 }
 _PROBLEMS = {
     own.Problem.NO_MAJORITY: (
-        "Play needs more than half of the members, and waits for {names}. Nothing is lost."
+        "Play needs more than half of the players, and waits for {names}. Nothing is lost."
     ),
     own.Problem.HALTED: (
         "The table has stopped for good: {names} signed two different histories, "
         "which part at entry {detail}."
     ),
-    own.Problem.KEPT_OUT: "Until the table takes {names} in, they do not count in its majority.",
+    own.Problem.KEPT_OUT: "The others' programs have not yet let {names} help order messages.",
     own.Problem.LOST_KEYS: (
-        "This copy of the table lacks keys that you dealt with: resume it where you last played."
+        "This copy of the table lacks the keys to your cards. Resume it where you last played."
     ),
     own.Problem.LAST_TO_GO: "You are the last to go: the others cannot reopen this table alone.",
     own.Problem.CLAIM_OPEN: (
@@ -164,7 +164,7 @@ def _of_a_seat(event: e.TableEvent) -> str | None:
         case e.LieProved(name):
             return f"{name} signed two different histories (the evidence is in this transcript)."
         case e.WrongLineSigned(name, net):
-            return f"{name} signed for {net:+}, which is not what this program counts."
+            return f"{name} signed a result of {net:+}, which is not what this program counts."
         case own.StayingForAllIn():
             return "You are all-in, so this program stays until the hand is over."
     return None
@@ -191,7 +191,7 @@ def _of_the_table(event: e.TableEvent) -> str | None:
         case own.GoingOn():
             return "The table can go on again."
         case own.SequencerChanged(name):
-            return f"{name} now orders the table's messages."
+            return f"{name} now orders the table's messages, and cannot change them."
         case own.Chatted(_, words):
             return words
         case own.InviteReady(code):

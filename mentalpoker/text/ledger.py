@@ -18,7 +18,7 @@ from mentalpoker.table.state import TableState
 from mentalpoker.text.terminal import columns
 
 Row = tuple[str, ...]
-NOT_CLOSED = "This table has not closed, so only the signed lines are final."
+NOT_CLOSED = 'The table has not closed. Only results marked "signed" are final.'
 _NOTHING_MORE = OutsideLog()
 
 
@@ -43,7 +43,9 @@ def ledger_lines(
         by_night = _night_rows(nights)
         lines += ["", *columns(by_night, right=range(1, len(by_night[0])))]
     is_open = state.version.lists_disputes and any(night.disputes for night in nights)
-    none = "Nothing is owed but what follows." if is_open else "Nobody owes anything."
+    none = (
+        "Nobody owes anything, apart from the chips below." if is_open else "Nobody owes anything."
+    )
     lines += ["", *(_payment_lines(nights, value) or [none])]
     remarks = [*earlier_remarks(state.rules.nights), *_remarks(state, nights[-1], in_play)]
     return lines + [""] * bool(remarks) + remarks
@@ -167,7 +169,7 @@ def _payment_lines(nights: Sequence[Night], value: Decimal | None) -> list[str]:
 def _remarks(state: TableState, night: Night, in_play: bool) -> Iterator[str]:
     for dispute in night.disputes:
         if in_play and dispute.matter is DisputeKind.HAND:
-            yield f"Hand {dispute.hand} is in play, and is left out above."
+            yield f"Hand {dispute.hand} is in play, so it is not counted yet."
         else:
             yield from _dispute_lines(dispute)
     if play := state.running:
@@ -186,7 +188,7 @@ def _dispute_lines(dispute: Dispute) -> Iterator[str]:
         case DisputeKind.HAND:
             yield f"Hand {hand} is unsettled, and its pot of {chips} is in dispute."
             if who:
-                yield f"The next message was owed by {who}."
+                yield f"The table was waiting for {who}."
         case DisputeKind.FORFEIT:
             yield f"Hand {hand} is unsettled, but {who} lied about the log and forfeits it."
             yield f"The payments count it as {figures}."
@@ -200,7 +202,7 @@ def _dispute_lines(dispute: Dispute) -> Iterator[str]:
         case DisputeKind.POT_WON:
             yield f"Hand {hand} was set aside and then run out, which adds {figures}."
         case DisputeKind.TOURNAMENT:
-            yield f"The tournament is stopped for want of {who}, with {chips} chips in dispute."
+            yield f"The tournament cannot go on without {who}, with {chips} chips in dispute."
     what = "gave it up" if dispute.matter is DisputeKind.TOURNAMENT else "left it"
     for reading in dispute.readings:
         yield f"If {listed(list(reading.left))} {what}: {_figures(reading.gains)}."

@@ -54,12 +54,12 @@ def _rules_text(rules: Rules, mix: Mix, binds: bool) -> tuple[str, ...]:
 def _chips(rules: Rules) -> str:
     tournament = rules.tournament
     if tournament is None:
-        rebuys = "rebuys and top-ups to that amount" if rules.rebuys else "no rebuys"
-        return f"A cash game: {rules.chips} chips each, with {rebuys}."
+        rebuys = "you can buy back up to that amount" if rules.rebuys else "there are no rebuys"
+        return f"A cash game: {rules.chips} chips each, and {rebuys}."
     limits = [(tournament.level_hands, "hand"), (tournament.level_minutes, "minute")]
     every = " or ".join(counted(count, noun) for count, noun in limits if count)
     rise = f"The stakes double every {every}" if every else "The stakes rise as the game says"
-    return f"A tournament: {rules.chips} chips each. {rise}, and absent players still post."
+    return f"A tournament: {rules.chips} chips each. {rise}, and absent players still pay blinds."
 
 
 def _games(mix: Mix) -> str:
@@ -76,7 +76,7 @@ def _games(mix: Mix) -> str:
 def _entry(mix: Mix) -> Iterator[str]:
     """Sitting down signs for every game, and a title says nothing of what a file costs."""
     games = [game_of(source) for source in mix.games]
-    yield f"Sitting down signs for {counted(len(games), 'game')}; a change takes everyone's vote."
+    yield f"By sitting down you agree to {counted(len(games), 'game')}; changes need every vote."
     for game in games:
         if not is_bundled(game.digest):
             stakes = stakes_text(game, first_levels(game, mix.unit).stakes)
@@ -87,10 +87,10 @@ def _entry(mix: Mix) -> Iterator[str]:
 def _clock(rules: Rules) -> str:
     clock = f"{rules.clock} s a turn" if rules.clock else "No clock"
     bank = f", with a time bank of {rules.time_bank} s" if rules.clock and rules.time_bank else ""
-    return f"{clock}{bank}. A dropped player has {rules.grace} s more before forfeiting the hand."
+    return f"{clock}{bank}. Whoever is cut off gets {rules.grace} s more, then loses the hand."
 
 
 def _secrecy(rules: Rules) -> str:
     if rules.sealed:
-        return "Sealed: folded cards stay secret for good."
-    return "Open: keys are revealed after each hand, so all here can read folded cards."
+        return "Sealed table: folded cards stay secret for good."
+    return "Open table: after each hand, everyone here can look at folded cards."

@@ -1,7 +1,7 @@
-"""Holds what someone else shows us against the tables that we sat at ourselves.
+"""Compares what someone else shows us with the tables that we sat at ourselves.
 
-Anyone can make a flawless transcript with fresh keys under our friends' names, and a founder can
-make up another past for his table. Only our own records can tell.
+Anyone can make a flawless transcript with fresh keys under our friends' names, and a host can make
+up another past for a table or its earlier nights. Only our own records can tell.
 """
 
 from collections import defaultdict

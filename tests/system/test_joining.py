@@ -4,7 +4,7 @@ import pytest
 
 from mentalpoker.storage.home import reading
 
-LACKS = "needs more than half of the members, and waits for bob"
+LACKS = "needs more than half of the players, and waits for bob"
 
 
 @pytest.mark.parametrize("started", [False, True], ids=["lobby", "started"])

@@ -8,12 +8,23 @@ from mentalpoker.player import commands as c
 from mentalpoker.player.autopilot import LONGEST_PAUSE_SECONDS
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
-from mentalpoker.table.rules import Tournament
+from mentalpoker.table.rules import Tournament, game_of
 from netmesh.chain.signatures import sign_message
 from netmesh.identity import Identity
 from netmesh.replica.frames import Submission
 from netmesh.wire import encode
-from tests.support.table.scenes import calls, in_play, restart, shoves, sit, stacks
+from tests.support.table.scenes import (
+    calls,
+    in_play,
+    next_hand,
+    people,
+    refusal,
+    restart,
+    shoves,
+    sit,
+    stacks,
+    vote_through,
+)
 from tests.support.table.sim_table import SimTable, rules_for, table_of
 
 
@@ -229,3 +240,58 @@ def test_someone_who_is_put_out_and_quits_folds_rather_than_hold_up_the_hand():
     cat.do(m.Leave(False))
     assert not ann.state.is_live(cat.seat)
     assert len(ann.state.play.cards.jobs) == 1
+
+
+def test_without_a_number_of_players_a_majority_starts_the_game():
+    evening = SimTable(1, rules_for())
+    ann, bob, cat = (evening.arrive(None) for _ in range(3))
+    evening.run(5)
+    ann.do(m.Propose(m.Start()))
+    assert not ann.state.lasting.started and cat.view().polls[0].asks_me
+    bob.do(m.Propose(m.Start()), seconds=2)
+    assert len(cat.state.play.deal.seats) == 3
+
+
+def test_a_late_joiner_needs_a_majority_and_a_banned_player_stays_out():
+    evening, (ann, bob, cat) = people(3)
+    dan = evening.arrive(None)
+    evening.run(3)
+    ann.do(m.Vote(1, True))
+    assert not dan.state.seats_of(dan.peer.key)
+    bob.do(m.Vote(1, True), seconds=2)
+    assert "dan" in next_hand(evening, ann).deal.names
+    vote_through(m.Remove(dan.seat.id, ban=True), ann, bob, cat)
+    assert "dan" not in next_hand(evening, ann, calls).deal.names
+    evening.run(2)
+    assert dan.peer.key in ann.player.reader.table.barred() - ann.state.members
+    assert "banned" in dan.failure
+
+
+def test_a_vote_against_turns_a_joiner_away():
+    evening, (ann, _) = people(2)
+    dan = evening.arrive(None)
+    evening.run(3)
+    ann.do(m.Vote(1, False))
+    assert "not to admit" in dan.failure
+
+
+def test_the_founder_has_no_powers():
+    _, (ann, bob, _) = people(3)
+    ann.do(m.Propose(m.Grant(0, 500)), m.Propose(m.Remove(1, False)))
+    assert ann.seat.stack == 1000 and not bob.seat.is_gone
+    bob.do(m.Vote(1, True))
+    assert (ann.seat.stack, ann.seat.bought) == (1500, 1500)
+
+
+def test_adjourning_finishes_the_hand_and_everyone_signs():
+    evening, (ann, bob, cat) = people(3)
+    vote_through(m.Adjourn(), ann, bob)
+    assert ann.state.running
+    evening.play_until(lambda: cat.player.finished, calls)
+    assert cat.state.lasting.hands == 1 and all(seat.signed for seat in cat.state.lasting.seats)
+
+
+def test_a_game_that_is_too_small_for_the_table_cannot_be_voted_in():
+    _, (ann, *_) = people(3)
+    mix = rules_for("kuhn").mix
+    assert game_of(mix.games[0]).name in refusal(ann, m.Propose(m.ChangeGame(mix)))

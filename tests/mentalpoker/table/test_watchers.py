@@ -12,7 +12,7 @@ from mentalpoker.table import messages as m
 from mentalpoker.table.errors import Refusal
 from mentalpoker.table.state import AdmissionAnswer
 from netmesh.chain.events import Briefing
-from tests.support.table.scenes import calls, in_play, restart, say, sit
+from tests.support.table.scenes import calls, in_play, people, restart, say, sit
 from tests.support.table.sim_table import SimTable, rules_for
 
 
@@ -179,3 +179,14 @@ def test_false_briefings_neither_turn_a_newcomer_away_nor_break_his_screen(liars
         heard = [Briefing(bytes([n]), 9, d) for n, d in enumerate([lie] * liars + [honest] * 2)]
         told = briefing.read(dan.state, heard, player.applicant.has_room)
         assert told.answer is None and told.is_voting and not told.state.lasting.closing
+
+
+def test_a_spectator_sees_the_hand_and_no_hidden_card():
+    evening, players = people(2)
+    watcher = evening.arrive(None, sits_at_once=False)
+    watcher.do(c.Watch(True), seconds=2)
+    for player in players:
+        player.do(m.Vote(1, True), seconds=2)
+    view = watcher.view()
+    assert view.watching and not view.may_sit and view.hand.view.pot == 15
+    assert [card.face for seat in view.hand.view.seats for card in seat.cards] == [None] * 4

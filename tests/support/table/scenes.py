@@ -1,9 +1,10 @@
 """Steps that many scenarios share."""
 
 from games.actions import Raise
-from games.turns import passive_action
+from games.turns import default_action, passive_action
 from mentalpoker.table import messages as m
 from mentalpoker.text.ledger import ledger_lines
+from tests.support.table.referee import Referee
 from tests.support.table.sim_table import table_of
 
 
@@ -57,3 +58,32 @@ def ledger(guest, missing=()):
     state = guest.player.reader.table.state
     lines = ledger_lines(state, known=guest.store.outside_log(missing))
     return "\n".join(" ".join(line.split()) for line in lines)
+
+
+def folds(guest, turn):
+    return default_action(turn)
+
+
+def people(players, game="holdem", **rules):
+    evening, guests = table_of(players, game, strategy=None, **{"clock": 0} | rules)
+    Referee(evening)
+    evening.run(1)
+    return evening, guests
+
+
+def next_hand(evening, guest, choose=folds):
+    """Plays until another hand is dealt, and returns it."""
+    number = guest.state.lasting.hands
+    evening.play_until(lambda: guest.state.lasting.hands > number, choose)
+    return guest.state.play
+
+
+def vote_through(motion, proposer, *supporters):
+    proposer.do(m.Propose(motion))
+    for guest in supporters:
+        guest.do(m.Vote(guest.state.lasting.polls[-1].id, True))
+
+
+def refusal(guest, command):
+    guest.do(command)
+    return guest.heard("refused")[-1].text

@@ -123,7 +123,7 @@ def test_a_disputed_pot_is_carried_into_the_next_night():
     _, (ann, _) = stopped_at_the_river(2)
     later = continued(copy_of(ann).night, seed=2)
     for text in (ledger(later), "\n".join(later.view().rules_text)):
-        assert "its pot of 2000 is in dispute. The next message was owed by bob." in text
+        assert "its pot of 2000 is in dispute. The table was waiting for bob." in text
     assert any(row[0].startswith("in dispute of") for row in ledger_rows(later.state))
 
 

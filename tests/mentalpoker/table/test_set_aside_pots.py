@@ -86,7 +86,7 @@ def test_quitting_does_not_hand_the_pot_to_a_lone_opponent_who_stalls():
     evening.run(60)
     ann.do(m.Leave(for_good=False), seconds=1)
     assert ann.player.finished and mal.state.play.is_live(0)
-    assert "its pot of 2000 is in dispute.\nThe next message was owed by bob." in ledger(ann)
+    assert "its pot of 2000 is in dispute.\nThe table was waiting for bob." in ledger(ann)
     assert "If bob left it: bob -1000, ann +1000." in ledger(ann)
 
 

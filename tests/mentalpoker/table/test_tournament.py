@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from mentalpoker.client.game_choice import every_choice, find_mix
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
+from mentalpoker.table.errors import Refusal
 from mentalpoker.table.rules import Mix, Tournament
 from mentalpoker.table.tournament import ENTRY_HANDS
 from netmesh.replica.frames import Submission
 from netmesh.wire import encode
 from tests.support.table.games import BET, deal, game
-from tests.support.table.scenes import calls, in_play, ledger, say, sit, stacks
+from tests.support.table.scenes import calls, in_play, ledger, people, refusal, say, sit, stacks
 from tests.support.table.sim_table import SimTable, rules_for, table_of
 
 LEVELS = Tournament(20, 15)
@@ -78,7 +79,7 @@ def test_the_last_one_present_is_not_dealt_the_absents_blinds(version, is_blinde
     evening.run(30)
     assert (stacks(ann)["ann"] > 1015) is is_blinded_off
     if not is_blinded_off:
-        assert "stopped for want of bob and cat" in ledger(ann) and not ann.heard("finish")
+        assert "cannot go on without bob and cat" in ledger(ann) and not ann.heard("finish")
         assert "cat 1000 990 -10 not signed" in ledger(ann)
 
 
@@ -160,3 +161,37 @@ def test_a_real_request_for_a_seat_enters_nobody_in_a_made_up_tournament(version
     evening.play_until(lambda: host.state.lasting.hands > 5 or host.state.lasting.closed, calls)
     made_up = evening.verify(host)[1].table.state
     assert (made_up.net(ann.peer.key) < 0) is loses
+
+
+def test_standing_up_before_a_tournament_is_no_way_to_enter_it_late():
+    evening = SimTable(1, rules_for(players=2, tournament=Tournament(5)))
+    ann = evening.arrive(None)
+    evening.run(1)
+    ann.do(m.StandUp())
+    evening.arrive(), evening.arrive()
+    evening.until(lambda: ann.state.lasting.hands)
+    assert "has begun" in refusal(ann, m.SitIn())
+
+
+def test_the_ai_poker_tournament_runs_to_a_last_player_standing():
+    evening, guests = table_of(3, "ai-poker", chips=200, tournament=Tournament(), seed=3)
+    ann = guests[0]
+    evening.until(lambda: ann.heard("closed"), 600)
+    antes = [record.deal.stakes.ante for record in ann.store.records()]
+    assert len(antes) > 20 and antes == [10 << (hand // 10) for hand in range(len(antes))]
+    seats = sorted(ann.state.lasting.seats, key=lambda seat: seat.finish)
+    assert [(seat.finish, seat.stack) for seat in seats] == [(1, 600), (2, 0), (3, 0)]
+
+
+def test_in_a_tournament_the_absent_post_blinds_that_rise_and_nobody_enters_late():
+    evening, (ann, bob, cat) = people(3, chips=100, tournament=Tournament(level_hands=2))
+    cat.do(m.Leave(for_good=False))
+    bob.do(m.SitOut())
+    late = evening.arrive(None)
+    evening.until(lambda: late.player.failure)
+    evening.play_until(lambda: ann.heard("closed") or ann.state.lasting.hands > 6, calls)
+    deals = [record.deal for record in ann.store.records()]
+    assert [deal.stakes.big_blind for deal in deals[:4]] == [10, 10, 20, 20]
+    assert all(len(deal.options.absent) == len(deal.seats) - 1 for deal in deals[1:])
+    assert ann.seat.stack > 150
+    assert late.player.failure == Refusal("entries-closed")
