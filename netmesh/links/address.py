@@ -60,5 +60,13 @@ class Address(msgspec.Struct, frozen=True, array_like=True):
         ip = self.ip
         return ip is not None and ip.is_unspecified
 
+    @property
+    def redacted(self) -> str:
+        """For the debug log: the port and the kind of host, but not the host."""
+        if self.is_loopback or self.is_wildcard:
+            return f"{'loopback' if self.is_loopback else 'every interface'}, port {self.port}"
+        kind = "named" if self.ip is None else "public" if self.ip.is_global else "LAN"
+        return f"a {kind} host, port {self.port}"
+
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"

@@ -6,6 +6,7 @@ from functools import partial
 
 import trio
 
+from netmesh.debug_log import debug_logger, short
 from netmesh.errors import JoinError
 from netmesh.links.address import Address
 from netmesh.links.handshake import Handshaker, OtherVersion, Rejection, handshaking
@@ -18,6 +19,7 @@ from netmesh.links.topology import Topology
 from netmesh.links.wakeups import Signal
 from netmesh.rate_limit import Bucket
 
+_log = debug_logger(__name__)
 # Of two peers the lower key dials first, which usually saves a second handshake.
 _DEFER_SECONDS = 0.3
 _STAGGER_SECONDS = 0.2
@@ -138,6 +140,7 @@ class Dialer:
             if address in self._topology.addresses:
                 # Two homes often use the same private address.
                 raise LinkError("is this machine's own address")
+            _log.debug("dialing %s at %s", short(key), address.redacted)
             pipe = await Pipe.connect(address)
             with handshaking(pipe):
                 link = await self._handshaker.call(pipe, address, direct=True, key=key)
@@ -196,6 +199,8 @@ class Dialer:
         """Wait once at a relay, for `seconds` at most and while `wanted`; then pause a little."""
         pause = _FIRST_PAUSE_SECONDS
         outcome: Pipe | LinkError | None = None
+        whom = short(key) if key else "anyone"
+        _log.debug("waiting for %s at the relay at %s", whom, relay.redacted)
 
         async def wait(scope: trio.CancelScope) -> None:
             nonlocal outcome
@@ -221,6 +226,7 @@ class Dialer:
         await trio.sleep(_jitter(pause))
 
     def _failed(self, address: Address, error: LinkError) -> None:
+        _log.debug("no link: %s %s", address.redacted, error)
         if isinstance(error, Rejection):
             who = f"the player behind relay {address}" if address in self._relays else address
             self.last_rejection = f"{who} {error}"

@@ -91,7 +91,7 @@ async def reject(pipe: Pipe, word: Opcode) -> None:
     """Tell the caller why not, then raise LinkError."""
     await pipe.send(opening(word))
     await _see_off(pipe)
-    raise LinkError("was turned away")
+    raise LinkError(f"was turned away ({word.name})")
 
 
 async def _see_off(pipe: Pipe) -> None:
@@ -157,7 +157,7 @@ class Handshaker:
         if isinstance(greeting, Refusal):
             raise Rejection(_REFUSALS[greeting.reason])
         if reason:
-            raise LinkError("may not have a link")
+            raise LinkError(f"was refused a link ({reason})")
         link.key, link.run = found, greeting.run
         link.nonce = min(nonce, greeting.nonce)
         return link

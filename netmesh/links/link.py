@@ -53,6 +53,7 @@ class Link:
         self.nonce = b""
         self.limits = GUEST
         self.quiet_beats = 0
+        self.why_ended = ""  # completes "the peer ...", as the text of a LinkError does
         self._pipe = pipe
         self._incoming = ssl.MemoryBIO()
         self._outgoing = ssl.MemoryBIO()
@@ -106,7 +107,7 @@ class Link:
         except (ssl.SSLError, LinkError):
             # Stay open for now: the peer's last frames may still be waiting to be read.
             self._backlog.clear()
-            self.retire()
+            self.retire("closed the connection")
         if was_idle and self._backlog:
             self._backlogged.set()
 
@@ -118,20 +119,23 @@ class Link:
         with self._life:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._write_backlog)
-                with suppress(LinkError):
+                try:
                     await self._read_frames(handle, done)
-                nursery.cancel_scope.cancel()
+                except LinkError as error:
+                    self.abort(str(error))
 
     def beat(self) -> int:
         """Count one more beat in which the peer could have been heard, and return the count."""
         self.quiet_beats = 0 if self._resting else self.quiet_beats + 1
         return self.quiet_beats
 
-    def retire(self) -> None:
+    def retire(self, why: str) -> None:
         """End soon, once the frames in flight have had time to arrive."""
+        self.why_ended = self.why_ended or why
         self._life.deadline = min(self._life.deadline, trio.current_time() + _LINGER_SECONDS)
 
-    def abort(self) -> None:
+    def abort(self, why: str) -> None:
+        self.why_ended = self.why_ended or why
         self._life.cancel()
 
     def close(self) -> None:
@@ -186,7 +190,7 @@ class Link:
                 while self._backlog:
                     await self._pipe.writable()
                     self._send_backlog()
-        self.retire()
+        self.retire("closed the connection")
 
     def _send_backlog(self) -> None:
         del self._backlog[: self._pipe.send_some(self._backlog)]

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 import trio
 
+from netmesh.debug_log import debug_logger
 from netmesh.errors import ListenError
 from netmesh.links.address import Address
 from netmesh.links.handshake import (
@@ -24,6 +25,7 @@ from netmesh.links.pipe import LinkError, Pipe
 from netmesh.links.spoken_code import CodeServer
 from netmesh.rate_limit import Bucket, Rate
 
+_log = debug_logger(__name__)
 MAX_STRANGERS = 64
 MAX_HANDSHAKES = 32
 _ACCEPTS = Rate(500, 500)
@@ -112,23 +114,29 @@ class Listener:
         with suppress(OSError):
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         pipe = Pipe(connection)
-        with suppress(LinkError), handshaking(pipe):
-            with self._strangers.seat(caller.host):
-                try:
-                    word = await read_request(pipe, self._handshaker.credentials)
-                except OtherVersion as error:
-                    self._on_mismatch(f"the player at {caller.host} {error}")
-                    raise
-                if word == Opcode.CODE:
-                    await self._code_server.serve(pipe)
-                    pipe.close()
-                    return
-                await self._handshaker.check_knock(pipe)
-                if not self._may_shake_hands(caller.host):
-                    await reject(pipe, Opcode.BUSY)
-            with self._handshakes.seat(caller.host):
-                link = await self._handshaker.answer(pipe, caller, direct=True, key=None)
-            self._adopt(link)
+        try:
+            with handshaking(pipe):
+                await self._answer(pipe, caller)
+        except LinkError as error:
+            _log.debug("no link: a caller from %s %s", caller.redacted, error)
+
+    async def _answer(self, pipe: Pipe, caller: Address) -> None:
+        with self._strangers.seat(caller.host):
+            try:
+                opcode = await read_request(pipe, self._handshaker.credentials)
+            except OtherVersion as error:
+                self._on_mismatch(f"the player at {caller.host} {error}")
+                raise
+            if opcode == Opcode.CODE:
+                await self._code_server.serve(pipe)
+                pipe.close()
+                return
+            await self._handshaker.check_knock(pipe)
+            if not self._may_shake_hands(caller.host):
+                await reject(pipe, Opcode.BUSY)
+        with self._handshakes.seat(caller.host):
+            link = await self._handshaker.answer(pipe, caller, direct=True, key=None)
+        self._adopt(link)
 
     def _may_shake_hands(self, host: str) -> bool:
         if len(self._greeted) >= _HOSTS_REMEMBERED:

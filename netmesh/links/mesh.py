@@ -7,6 +7,7 @@ from collections.abc import Callable
 import msgspec
 import trio
 
+from netmesh.debug_log import debug_logger, short
 from netmesh.errors import JoinError
 from netmesh.identity import Identity
 from netmesh.links.address import Address
@@ -24,6 +25,7 @@ from netmesh.links.topology import Topology
 from netmesh.links.upnp import PortMapping
 from netmesh.links.wakeups import Flag, Signal
 
+_log = debug_logger(__name__)
 BEAT_SECONDS = 1.0
 # Changes that come close together go out as one advert, however fast a peer makes them.
 _SETTLE_SECONDS = 0.05
@@ -73,10 +75,14 @@ class Mesh:
                 )
             self._remembered[invite.inviter] = invite.addresses
             self._dialer.joining = True
+        own, relays = short(self.topology.key), len(self._settings.relays)
+        _log.debug("listening as %s on %s, with %d relays", own, self._bound.redacted, relays)
         self._find_addresses()
         self._settle()
-        door = Listener(self._handshaker, self.code_server, self._adopt, self._dialer.note_mismatch)
-        self._nursery.start_soon(door.serve, self._listener)
+        listener = Listener(
+            self._handshaker, self.code_server, self._adopt, self._dialer.note_mismatch
+        )
+        self._nursery.start_soon(listener.serve, self._listener)
         self._nursery.start_soon(self._dialer.run)
         self._nursery.start_soon(self._keep_settled)
         self._nursery.start_soon(self._keep_beating)
@@ -120,9 +126,12 @@ class Mesh:
         def handle(frame: bytes) -> float:
             return self.router.receive(link, frame, trio.current_time())
 
+        way = "direct" if link.direct else "through the relay"
+        _log.debug("link up: %s, %s at %s", short(link.key), way, link.address.redacted)
         try:
             await link.serve(handle, self.router.flush)
         finally:
+            _log.debug("link down: %s %s", short(link.key), link.why_ended or "(we are stopping)")
             link.close()
             self.topology.remove(link)
 

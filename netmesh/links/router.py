@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
+from netmesh.debug_log import debug_logger, short
 from netmesh.links.address import Address
 from netmesh.links.forwarding import ForwardedPath, Path, Tunnel
 from netmesh.links.frames import Data, Deliverable, Forward, Frame, Gossip, Note, Ping, Pong
@@ -17,6 +18,7 @@ from netmesh.links.topology import Topology
 from netmesh.rate_limit import Bucket
 from netmesh.wire import WireError, decode, encode
 
+_log = debug_logger(__name__)
 _BEATS_PER_PING = 2
 _LONGEST_ROUND_TRIP = 60.0
 # A forwarded frame costs its link little, or a flooder could slow the link between two others.
@@ -103,6 +105,8 @@ class Router:
         elif isinstance(frame, Forward):
             if self._carry(link.key, frame, now):
                 cost *= _CARRIER_SHARE
+            else:
+                _log.debug("refused a frame with a false path from %s", short(link.key))
         elif answer := self._deliver(link.key, frame, 0, now):
             link.send(encode(answer))
         return peer.frames.charge(link.limits.rate, cost, now)
@@ -116,6 +120,8 @@ class Router:
             if self._paths[key] != before.get(key):
                 self._peer(key).round_trip = None
                 self.ping(key, now)
+                if via := self._paths[key][1:-1]:
+                    _log.debug("frames for %s are forwarded by %s", short(key), short(*via))
         for key in self._peers.keys() - self._topology.book.adverts.keys() - self._paths.keys():
             del self._peers[key]
 
@@ -124,6 +130,7 @@ class Router:
         self._beats += 1
         for key in self._paths:
             if key not in self._links and self._peer(key).path.beat():
+                _log.debug("forwarded frames are not reaching %s", short(key))
                 self._choose_path(key, now)
             if key not in self._links or self._beats % _BEATS_PER_PING == 0:
                 self.ping(key, now)
@@ -192,6 +199,7 @@ class Router:
         tunnel = self._tunnel(author)
         data = tunnel.open(frame) if tunnel else None
         if tunnel is None or data is None:
+            _log.debug("refused a forwarded frame that does not decrypt, from %s", short(author))
             return
         rate = self._topology.limits(author).rate
         within_rate = self._peer(author).frames.take(rate, frame_cost(len(data)), now)

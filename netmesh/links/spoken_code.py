@@ -11,6 +11,7 @@ import trio
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
+from netmesh.debug_log import debug_logger
 from netmesh.errors import JoinError, SpokenCodeError
 from netmesh.links.address import Address
 from netmesh.links.credentials import derive
@@ -19,6 +20,7 @@ from netmesh.links.invite import Invite
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.rate_limit import Bucket, Rate
 
+_log = debug_logger(__name__)
 CODE_WORDS = 3
 
 _WORDS = """
@@ -129,6 +131,7 @@ class CodeServer:
                 box = cipher.encrypt(_NONCE, self._invite().code.encode(), None)
             else:
                 self._guesses -= 1
+                _log.debug("a caller gave a wrong spoken code; %d guesses left", self._guesses)
                 if not self._guesses:
                     self._on_used_up()
         await pipe.send(bytes([self._guesses]) + len(box).to_bytes(2) + box)

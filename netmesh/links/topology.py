@@ -110,7 +110,7 @@ class Topology:
         for key in barred:
             self.book.forget(key)
             if link := self.links.pop(key, None):
-                link.retire()
+                link.retire("is barred")
         for key, link in self.links.items():
             link.limits = self.limits(key)
         self._on_change()
@@ -125,10 +125,10 @@ class Topology:
         link.limits = self.limits(link.key)
         old = self.links.get(link.key)
         if self.refusal(link.key) or (old is not None and _outranks(old, link)):
-            link.retire()
+            link.retire("has a better link, or may not have one")
             return
         if old is not None:
-            old.retire()
+            old.retire("has a better link")
         self.links[link.key] = link
         for gossip in self.book.signed.values():
             link.send(encode(gossip))
@@ -153,7 +153,7 @@ class Topology:
         """Beats are counted, not timed, so our own sleep or stall condemns nobody."""
         for link in self.links.values():
             if link.beat() >= _DEAD_BEATS:
-                link.abort()
+                link.abort("fell silent")
         self._beats += 1
         if self._beats % _BEATS_PER_ADVERT == 0:
             # Repairs gossip that was lost to a full queue or a full book.

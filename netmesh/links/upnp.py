@@ -7,8 +7,10 @@ from typing import Any
 
 import trio
 
+from netmesh.debug_log import debug_logger
 from netmesh.links.address import Address
 
+_log = debug_logger(__name__)
 _DISCOVERY_MILLISECONDS = 1000
 # A lease, so that the port closes by itself after a crash.
 _LEASE_SECONDS = 3600
@@ -39,6 +41,9 @@ class PortMapping:
                     self.problem = None
                 except _NoMapping as error:
                     self.address, self.problem = None, str(error)
+                _log.debug(
+                    "port mapping: %s", self.address.redacted if self.address else self.problem
+                )
                 on_change()
                 self.tried.set()
                 await trio.sleep(_RENEWAL_SECONDS)
@@ -66,7 +71,7 @@ class PortMapping:
         if outside.ip is None or outside.is_wildcard:
             raise _NoMapping("the router has no outside address")
         if not self._listening.is_wildcard and self._listening.host != router.lanaddr:
-            raise _NoMapping(f"the router cannot reach {self._listening.host}")
+            raise _NoMapping("the router cannot reach the address given to --listen")
         self._router = router
         first = (self.address or self._listening).port
         for port in (first, *random.sample(range(20_000, 60_000), _PORTS_TRIED - 1)):

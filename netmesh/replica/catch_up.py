@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Certificate, Entry
+from netmesh.debug_log import debug_logger, short
 from netmesh.rate_limit import Bucket, Rate
 from netmesh.replica.forks import ForkJudge, extend
 from netmesh.replica.frames import Excerpt, Fetch, Heartbeat
@@ -11,6 +12,7 @@ from netmesh.replica.peers import Fetched, PeerState
 from netmesh.replica.state import SERVING, ReplicaState
 from netmesh.replica.timeouts import RESEND_S
 
+_log = debug_logger(__name__)
 _SERVED_FETCH_S = 0.005
 # Seconds of serving. Anyone can make up keys, so all strangers also share one limit.
 _ALL_STRANGERS = Rate(3, 3)
@@ -70,7 +72,9 @@ class CatchUp:
             self._source = peer = state.peers.rows[key]
             peer.asked_at = clock.now
             clock.passed(_deadline(peer))
-            state.send(Fetch(state.chain.index + 1 if peer.probe is None else peer.probe), key)
+            start = state.chain.index + 1 if peer.probe is None else peer.probe
+            _log.debug("fetching from entry %d of %s (%d failures)", start, short(key), failures)
+            state.send(Fetch(start), key)
 
     def ask_again(self, key: bytes) -> None:
         """The mesh has just found a route to him, so it may have dropped our question."""

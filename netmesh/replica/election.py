@@ -22,12 +22,14 @@ from netmesh.chain.signatures import (
     signed_holds,
     vote_holds,
 )
+from netmesh.debug_log import debug_logger
 from netmesh.replica.failure_detector import FailureDetector
 from netmesh.replica.frames import Voting
 from netmesh.replica.quotas import MOST_HEADERS
 from netmesh.replica.state import ReplicaState
 from netmesh.replica.timeouts import RESEND_S, VOTES_S, transfer_s
 
+_log = debug_logger(__name__)
 # Entries off our history are vouched for by one signature only, so a liar could make up any number.
 _LONGEST_DEAD_TRAIL = 48
 
@@ -67,8 +69,9 @@ class Election:
             state.has_news = True
             return
         has_say = state.is_member and state.me not in state.convictions.evidence
-        has_cause = has_say and self._detector.has_grievance()
-        if has_cause and self._is_news(state.me, state.ballot):
+        grievance = has_say and self._detector.grievance()
+        if grievance and self._is_news(state.me, state.ballot):
+            _log.debug("calling for an election after round %d: %s", state.ballot.round, grievance)
             changed_at = state.chain.changed_at
             complaint = sign_complaint(state.identity, state.table_id, state.ballot, changed_at)
             hard_state.complain(complaint)

@@ -3,6 +3,7 @@
 from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import is_majority
 from netmesh.chain.entries import MAX_BODY_BYTES, Ballot, NewView, message_size
+from netmesh.debug_log import short
 from netmesh.replica.membership import next_change
 from netmesh.replica.state import ReplicaState
 from netmesh.replica.timeouts import LEFT_OUT_S, PATIENCE_S, SUSPECTED_S, transfer_s
@@ -23,24 +24,26 @@ class FailureDetector:
         self._suspected_at = {key: at for key, at in self._suspected_at.items() if at > since}
         return sorted(self._suspected_at, key=lambda key: (-self._suspected_at[key], key))
 
-    def has_grievance(self) -> bool:
+    def grievance(self) -> str | None:
+        """Why we should complain about our ballot, in words for the debug log, if we should."""
         state = self._state
         view, sequencer = state.view(), state.ballot.sequencer
         patience = self._patience()
         culprits = self._find_culprits(patience)
         if sequencer in state.convictions.evidence or state.peers.is_silent(sequencer, patience):
-            return True
+            return "the sequencer is silent or convicted"
         if sequencer not in state.chain.members or (view and self._is_outdated(view)):
-            return True
+            return "the members have changed, or a signer is convicted"
         if self._is_objectionable():
-            return True
+            return "the sequencer proposed an entry that we may not sign"
         if view is None or state.me not in view.signers:
-            return state.clock.overdue(state.ballot_since, patience)
-        return (
-            (bool(culprits) and self._is_worth_retrying(culprits))
-            or self._leaves_someone_out(view)
-            or self._change_is_overdue(patience)
-        )
+            is_late = state.clock.overdue(state.ballot_since, patience)
+            return "no view includes us" if is_late else None
+        if culprits and self._is_worth_retrying(culprits):
+            return f"entries are held up by {short(*culprits)}"
+        if self._leaves_someone_out(view):
+            return "the view leaves out a member who is present"
+        return "a change of members is overdue" if self._change_is_overdue(patience) else None
 
     def suspect_before_moving(self) -> None:
         """Others' clocks ran out a moment before ours. The culprit must not get back in by that."""

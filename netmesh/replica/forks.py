@@ -14,6 +14,7 @@ from netmesh.chain.election_rule import is_majority
 from netmesh.chain.entries import MAX_BODY_BYTES, Batch, Certificate, Entry, Mark, NewView
 from netmesh.chain.evidence import find_lies_in
 from netmesh.chain.signatures import mark_holds
+from netmesh.debug_log import debug_logger, short
 from netmesh.replica.convictions import Halt
 from netmesh.replica.frames import CommitCheck, Excerpt, Frame, NoObjection, Objection, Preview
 from netmesh.replica.peers import Fetched, PeerState
@@ -22,6 +23,7 @@ from netmesh.replica.timeouts import ANSWER_S, CONTESTED_S, PATIENCE_S, transfer
 from netmesh.replica.uncommitted import TreeNode
 from netmesh.wire import encode
 
+_log = debug_logger(__name__)
 _ASK_AGAIN_S = 0.3
 _QUESTIONS_KEPT = 128
 
@@ -235,6 +237,7 @@ class ForkGuard:
             peer.fetched = None
         elif self.may_commit(entries, chain, certificate, is_fetched=True):
             peer.fetched = None
+            _log.debug("caught up from entry %d to %d", entries[0].index, chain.index)
             state.commit(entries, chain, certificate)
             state.has_news = True
             self._forget_settled()
@@ -267,6 +270,7 @@ class ForkJudge:
         certificates = [ours.certificate, rival.certificate, state.store.certificate_from(start)]
         state.convict(find_lies_in([*ours.entries, *rival.entries], filter(None, certificates)))
         if extend(fork, rival.entries) is not None:
+            _log.debug("found a rival history from entry %d", start)
             self._rival = rival
             self.halt_if_torn()
 
@@ -280,6 +284,7 @@ class ForkJudge:
             gone.update(signer.key for signer in rival.certificate.signatures)
         if is_majority(state.chain.members.difference(gone, evidence), state.chain.members):
             return
+        _log.debug("halted at a fork; gone: %s; convicted: %s", short(*gone), short(*evidence))
         state.convictions.stop(Halt("", rival))
         state.has_news = True
 

@@ -12,6 +12,7 @@ from netmesh.chain.chain import Chain, said_in
 from netmesh.chain.election_rule import is_majority
 from netmesh.chain.entries import Ballot, Genesis, is_branch
 from netmesh.chain.events import LogStatus, Said
+from netmesh.debug_log import debug_logger, short
 from netmesh.identity import Identity
 from netmesh.replica import frames
 from netmesh.replica.catch_up import CatchUp
@@ -27,6 +28,8 @@ from netmesh.replica.state import Policy, ReplicaState, messages_in
 from netmesh.replica.timeouts import HEARTBEAT_S
 from netmesh.store.interface import Store, StoreError
 from netmesh.wire import LOG_VERSION, WireError, decode, encode
+
+_log = debug_logger(__name__)
 
 
 def found(identity: Identity, store: Store, body: bytes, rng: Random) -> bytes:
@@ -88,6 +91,7 @@ class Replica:
         try:
             content = decode(frame, frames.Frame)
         except WireError:
+            _log.debug("refused a malformed frame from %s", short(sender))
             return
         if isinstance(content, frames.Countersignature):
             peer.hold_signature(content.digest, content.signature)
@@ -295,6 +299,7 @@ class Replica:
             # Until we are a member, we may not know who is.
             is_known = sender in state.chain.veterans or state.is_joining(sender)
             if (state.is_member and not is_known) or not is_branch(frame.entries):
+                _log.debug("refused a %s from %s", type(frame).__name__, short(sender))
                 return
             if isinstance(frame, frames.Preview):
                 if frame.ballot.sequencer not in state.convictions.evidence:

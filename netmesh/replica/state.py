@@ -23,6 +23,7 @@ from netmesh.chain.entries import (
 )
 from netmesh.chain.evidence import are_rivals, find_lies, find_lies_in, proposal_of, signatures_in
 from netmesh.chain.signatures import mark_holds, sign_mark
+from netmesh.debug_log import debug_logger, short
 from netmesh.identity import Identity
 from netmesh.rate_limit import Rate
 from netmesh.replica.committed import CommittedLog
@@ -37,6 +38,7 @@ from netmesh.replica.timeouts import Clock
 from netmesh.replica.uncommitted import Locks, TreeNode, UncommittedTree
 from netmesh.store.interface import Store
 
+_log = debug_logger(__name__)
 # Our application is always a little behind the log. Further than this, what it last said of the
 # readers is too old to go by.
 _FRESH_ENTRIES = 8
@@ -172,6 +174,7 @@ class ReplicaState:
         return cost_s
 
     def move(self, ballot: Ballot) -> None:
+        _log.debug("moving to round %d, sequencer %s", ballot.round, short(ballot.sequencer))
         self.hard_state.move(ballot)
         self.ballot_since = self.clock.now
         self.needs_review = True
@@ -186,7 +189,9 @@ class ReplicaState:
             node.is_junk = self.quotas.is_junk(
                 self.uncommitted.entries_to(node), self.chain, node.chain
             )
-            self.needs_review |= node.is_junk
+            if node.is_junk:
+                _log.debug("refused entry %d, which breaks a quota", entry.index)
+                self.needs_review = True
             if isinstance(view := entry.payload, NewView):
                 self.note_view(node.mark.ballot, self.uncommitted.nodes.get(entry.header.parent))
                 self.adopt(view.certificate)
@@ -275,6 +280,8 @@ class ReplicaState:
         if mark.ballot > self.ballot:
             self.move(mark.ballot)
         if chain.changed_at != before.changed_at or mark.ballot != before.mark.ballot:
+            view = mark.index, mark.ballot.round, short(*chain.members), short(*chain.signers)
+            _log.debug("committed entry %d of round %d: members %s; signers %s", *view)
             self.view_since = self.clock.now
             for row in (self.own, *self.peers.rows.values()):
                 if row.voting and row.voting.ballot <= mark.ballot:
@@ -290,6 +297,7 @@ class ReplicaState:
 
     def convict(self, claims: Iterable[Evidence]) -> None:
         for evidence in self.convictions.hear(claims, self.chain):
+            _log.debug("convicted %s of %s", short(evidence.signed.key), type(evidence).__name__)
             self.send(Accusation(evidence))
             self.needs_review = True
 

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 from netmesh.chain.chain import Chain, ChainError
 from netmesh.chain.entries import Ballot, Batch, Certificate, Entry, Genesis, Mark, entry_size
+from netmesh.debug_log import debug_logger
 
+_log = debug_logger(__name__)
 # A branch, views and all, must fit in one frame: it travels with a vote and in an excerpt.
 BRANCH_BYTES = 12_000_000
 BRANCH_BATCHES = 32
@@ -47,7 +49,8 @@ class UncommittedTree:
         chain = (committed if parent is None else parent.chain).copy()
         try:
             chain.append(entry)
-        except ChainError:
+        except ChainError as error:
+            _log.debug("refused an invalid entry: %s", error)
             return None
         node = self.nodes[mark.digest] = TreeNode(entry, mark, chain, size, now)
         return node

@@ -168,7 +168,7 @@ async def test_two_peers_that_dial_each_other_at_once_keep_the_same_link():
         seat(ann, bob)
         for _ in range(3):
             old = ann.mesh.topology.links[bob.key]
-            old.abort()
+            old.abort("was cut off")
             await until(lambda old=old: ann.mesh.topology.links.get(bob.key, old) is not old)
             await trio.sleep(0.1)
             await exchange(ann, bob)
