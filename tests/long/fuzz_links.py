@@ -47,7 +47,7 @@ class WiredLink:
 
 @cache
 def _bob():
-    """Bob's side of the table. Ann reaches him only through Eve."""
+    """Bob's side of the table. Ann reaches Bob only through Eve."""
     topology = Topology(BOB, TABLE_ID, 0, lambda: None)
     topology.add(WiredLink(EVE.key))
     topology.settle()

@@ -16,7 +16,7 @@ if __name__ == "__main__":
 
 with atheris.instrument_imports(include=["netmesh"]) if __name__ == "__main__" else nullcontext():
     from netmesh.chain.chain import Chain, ChainError, check_message
-    from netmesh.replica.frames import Frame
+    from netmesh.replica import frames as f
     from netmesh.replica.replica import Replica
     from netmesh.wire import WireError, decode, encode
 
@@ -55,6 +55,22 @@ def samples():
     """Valid inputs: a byte that picks the moment, then its frame."""
     world, moments = recording()
     frames = [bytes([number]) + moment[-1] for number, moment in enumerate(moments)]
+    # No table this small sends the rarest kinds, so they are made from an excerpt that was sent.
+    number, excerpt = next(
+        (number, frame)
+        for number, moment in reversed(list(enumerate(moments)))
+        if isinstance(frame := decode(moment[-1], f.Frame), f.Excerpt)
+    )
+    entries, mark = excerpt.entries, excerpt.certificate.mark
+    rare = [
+        f.BriefingRequest(),
+        f.BriefingReply(b"news"),
+        f.Preview(mark.ballot, entries[0].index, mark.digest, entries),
+        f.CommitCheck(mark),
+        f.NoObjection(mark.digest, True),
+        f.Objection(mark.digest, entries, excerpt.certificate),
+    ]
+    frames += [bytes([number]) + encode(frame) for frame in rare]
     founder = world.peers[0].app
     return [*frames, b"\0" + founder.said[0].signed, b"\0" + founder.chain.snapshot()]
 
@@ -69,7 +85,7 @@ def feed(data):
     with suppress(ChainError):
         Chain.restore(frame)
     try:
-        assert encode(decode(frame, Frame)) == frame
+        assert encode(decode(frame, f.Frame)) == frame
     except WireError:
         return
     store = store.clone()
@@ -78,7 +94,7 @@ def feed(data):
         replica.receive(sender, frame, now)
         replica.tick(now)
         for _, sent in replica.flush():
-            decode(sent, Frame)
+            decode(sent, f.Frame)
     status = replica.status(1.0)
     assert not status.halted and not status.convicted & {peer.key for peer in world.honest}
     assert store.entries == world.honest[0].store.entries[: len(store.entries)]

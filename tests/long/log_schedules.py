@@ -45,7 +45,9 @@ def build(seed):
     if rng.random() < (0.25 if weather == "storm" else 0.6):
         count = rng.choice([(size - 1) // 2] * 7 + [rng.randint(0, (size - 1) // 2)])
         plot = rng.choice(PLOTS)
-        grudges = 1 if plot is Dawdler else grudges  # it preys on small views of honest making
+        grudges = (
+            1 if plot is Dawdler else grudges
+        )  # it exploits views that honest peers made small
         world.after(calm_s + 2 * rng.random(), _form_gang, world, plot, count)
     else:
         # Mostly a minority; with more, the log may pause, but must still blame no honest peer.
@@ -96,7 +98,7 @@ def _form_gang(world, plot, count):
 
 def _storm(world, count, within):
     for kind, seconds in schedule_faults(world, count, within):
-        # These three outlast their time: a fuse burns down, and a frame is slow or gone for good.
+        # These three can do harm after they end: by a delayed crash, or a slow or lost frame.
         world.is_rough |= seconds > BRIEF_S or kind in (cut_power_mid_write, slow_down, drop_frames)
 
 
@@ -127,7 +129,7 @@ def _restart(world, patience=24):
 
 
 def _bear_grudges(world, chance):
-    """Some honest peers bar others, and one complains, as they would after a stumble."""
+    """Some honest peers suspect others, and one complains, as they would after a short stall."""
     if chance and (stumbler := world.rng.choice(world.honest)).is_running:
         state = stumbler.replica._state
         complaint = sign_complaint(

@@ -1,4 +1,4 @@
-"""The door and slow lines, seen from real `host` and `join` processes on loopback."""
+"""Incoming connections and slow lines, with real `host` and `join` processes on loopback."""
 
 import random
 from contextlib import ExitStack, closing
@@ -40,7 +40,7 @@ def test_the_spoken_code_seats_a_friend_until_its_guesses_run_out(room, tmp_path
     assert "guesses ran out" in attempt(words)
 
 
-def test_a_banned_player_cannot_return_under_his_key(room):
+def test_a_banned_player_cannot_return_under_the_same_key(room):
     ann = room.host("ann", bot=None)
     bob = room.join("bob", bot=None)
     bob.type("sit")

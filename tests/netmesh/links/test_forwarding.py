@@ -35,7 +35,7 @@ async def graph(table, size, edges):
 
 
 def intercept(peer, meddle):
-    """Make `peer` pass on whatever `meddle` returns in place of each frame that he carries."""
+    """Make `peer` pass on whatever `meddle` returns in place of each frame that it carries."""
     carry = peer.mesh.router._carry
 
     def carry_badly(carrier, frame, now):

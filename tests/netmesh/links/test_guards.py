@@ -1,5 +1,6 @@
 """Junk, oversized frames, floods and idle connections cost little and hold nobody else up."""
 
+import itertools
 import random
 from contextlib import ExitStack, closing, suppress
 
@@ -11,12 +12,12 @@ from netmesh.identity import Identity
 from netmesh.links import handshake, topology
 from netmesh.links.credentials import Credentials
 from netmesh.links.frames import MAX_FRAME_BYTES, MAX_PEERS, Data, Forward, Note
-from netmesh.links.handshake import Handshaker
+from netmesh.links.handshake import Handshaker, Opcode
 from netmesh.links.limits import GUEST, GUEST_ADVERTS, MEMBER, NOTES
 from netmesh.links.listener import MAX_STRANGERS
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.links.topology import AdvertBook
-from netmesh.wire import encode
+from netmesh.wire import LINK_VERSION, encode
 from tests.support.links.meshes import (
     SECRET,
     TABLE_ID,
@@ -52,16 +53,26 @@ async def read_to_end(pipe):
 
 
 async def test_a_stranger_gets_six_bytes_at_most(monkeypatch):
-    monkeypatch.setattr(handshake, "HANDSHAKE_SECONDS", 0.2)
+    monkeypatch.setattr(handshake, "HANDSHAKE_SECONDS", 1)
     rng = random.Random(1)
     async with open_table() as table:
         address = (await table.add()).mesh.invite().addresses[0]
-        for start in (b"", b"\x16\x03\x01", b"nmsh\x01\x01", b"nmsh\x01\x02", b"nmsh\x01\xff"):
-            for size in (0, 3, 100, 50_000):
-                with closing(await Pipe.connect(address)) as pipe:
-                    with suppress(LinkError):
-                        await pipe.send(start + rng.randbytes(size))
-                    assert len(await read_to_end(pipe)) <= 6
+        versions, opcodes = (LINK_VERSION - 1, LINK_VERSION), (Opcode.LINK, Opcode.CODE, 255)
+        openings = [b"nmsh" + bytes(pair) for pair in itertools.product(versions, opcodes)]
+        answers = []
+
+        async def call(sent):
+            with closing(await Pipe.connect(address)) as pipe:
+                with suppress(LinkError):
+                    await pipe.send(sent)
+                answers.append(await read_to_end(pipe))
+
+        async with trio.open_nursery() as callers:
+            for start in (b"", b"\x16\x03\x01", *openings):
+                for size in (0, 3, 100, 50_000):
+                    callers.start_soon(call, start + rng.randbytes(size))
+    refusals = (Opcode.OTHER_VERSION, Opcode.OTHER_TABLE, Opcode.NO_CODE)
+    assert set(answers) == {b"", *map(handshake.opening, refusals)}
 
 
 async def test_idle_connections_make_way_for_a_real_caller(monkeypatch):
@@ -189,7 +200,7 @@ async def test_a_flood_of_made_up_adverts_is_not_passed_on():
         assert len(learnt) >= 1000 and 0 < taken <= 2 * allowed
 
 
-async def test_junk_sent_through_a_peer_does_not_use_up_his_allowance():
+async def test_junk_sent_through_a_peer_does_not_use_up_its_rate_limit():
     async with open_table() as table:
         ann = await table.add()
         bob, eve = await table.add(ann), Identity.generate()

@@ -1,5 +1,6 @@
 """Each way that listening or joining fails gets one sentence that names the cause."""
 
+import logging
 import socket
 from dataclasses import replace
 from functools import partial
@@ -87,13 +88,14 @@ async def test_another_version_or_program(answer, sentence):
         assert sentence in await refusal(table, replace(INVITE, addresses=(address,), relays=()))
 
 
-async def test_a_caller_of_another_version_is_told_ours():
+async def test_a_caller_of_another_version_is_told_ours(caplog):
+    caplog.set_level(logging.DEBUG, "netmesh")
     async with open_table() as table:
         ann = await table.add()
         async with await trio.open_tcp_stream("127.0.0.1", ann.mesh.settings().port) as stream:
             await stream.send_all(b"nmsh\x63\x01 and whatever version 99 says next")
             assert await stream.receive_some() == b"nmsh\x02\x03"
-        await trio.sleep(0.05)
+        await until(lambda: "a caller from loopback" in caplog.text)
         assert ann.mesh.rejection() is None  # a stranger is not worth a warning
 
 

@@ -146,7 +146,7 @@ async def test_a_barred_key_loses_its_link_and_gets_nothing_more():
         ann = await table.add()
         bob, eve = await table.add(ann), await table.add(ann)
         await connected(ann, bob, eve, kinds=["direct"])
-        # Bob is her friend and keeps his link, but he cannot carry for her either.
+        # Bob keeps a link to Eve, but cannot forward Eve's frames to Ann either.
         ann.mesh.topology.set_roster(frozenset([ann.key, bob.key]), frozenset([eve.key]))
         ann.send(None, b"after the ban")
         eve.send(None, b"let me in")

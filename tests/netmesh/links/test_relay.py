@@ -47,7 +47,7 @@ async def test_links_return_after_the_relay_restarts_and_an_old_invite_outlives_
         await exchange(bob, cat, dan)
 
 
-async def test_a_returning_peer_finds_a_table_of_people_he_never_met(relay):
+async def test_a_returning_peer_finds_a_table_of_people_it_never_met(relay):
     async with open_table() as table:
         ann = await table.add(hidden=True, relays=(relay.address,))
         bob = await table.add(ann, hidden=True)

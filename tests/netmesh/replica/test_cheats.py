@@ -1,4 +1,4 @@
-"""Each cheat against the log, and what becomes of him."""
+"""Each cheat against the log, and what becomes of the cheater."""
 
 import pytest
 
@@ -107,7 +107,7 @@ def test_views_that_cannot_commit_do_not_pile_up():
 
 
 def seat(histories):
-    """A world in which each person starts from the history given for him."""
+    """A world in which each peer starts from the history given for it."""
     world = World(1, Seated)
     for person, built in histories.items():
         world.table_id = built.table_id
@@ -215,7 +215,7 @@ def test_a_voter_whose_last_signature_is_on_a_dropped_view_still_counts():
     assert any(getattr(entry.payload, "evidence", None) for entry in bob.store.entries)
 
 
-def test_a_message_shown_to_all_but_the_sequencer_does_not_get_him_deposed():
+def test_a_message_shown_to_all_but_the_sequencer_causes_no_election():
     world = table(4)
     sequencer = sequencer_of(world)
     author, before = others(world, sequencer)[0], views(sequencer)

@@ -2,6 +2,7 @@
 
 import tracemalloc
 from random import Random
+from typing import get_args
 
 import pytest
 from msgspec import msgpack
@@ -9,7 +10,15 @@ from msgspec import msgpack
 from netmesh.chain.entries import Ballot, Batch
 from netmesh.chain.signatures import sign_message, sign_vote
 from netmesh.identity import Identity
-from netmesh.replica.frames import Countersignature, Fetch, Heartbeat, Proposal, Submission, Voting
+from netmesh.replica.frames import (
+    Countersignature,
+    Fetch,
+    Frame,
+    Heartbeat,
+    Proposal,
+    Submission,
+    Voting,
+)
 from netmesh.replica.peers import MAX_PEERS
 from netmesh.replica.pending_messages import MAX_GUESTS
 from netmesh.replica.proposals import make_entry
@@ -34,7 +43,7 @@ def mutated(value, rng):
 
 
 def test_real_frames_of_every_kind_are_accepted():
-    assert {sample[2] for sample in samples()} >= set(range(1, 9))
+    assert {sample[2] for sample in samples()} >= {k.__struct_config__.tag for k in get_args(Frame)}
     for sample in samples():
         feed(sample)
 
@@ -106,7 +115,7 @@ def test_valid_messages_without_end_are_slowed_and_others_are_not(is_member):
     assert views(honest) == before
 
 
-def test_a_crowd_that_only_the_sequencer_hears_does_not_get_him_deposed():
+def test_a_crowd_that_only_the_sequencer_hears_causes_no_election():
     world, rng = table(3), Random(0)
     sequencer = sequencer_of(world)
     before = views(sequencer)

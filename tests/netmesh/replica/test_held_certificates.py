@@ -1,4 +1,4 @@
-"""Certificates that are held and not yet committed must give a liar no hold on anyone."""
+"""A liar must gain nothing from a certificate whose entry is not committed yet."""
 
 from msgspec.structs import replace
 
@@ -29,7 +29,7 @@ def state_of(peer):
     return peer.replica._state
 
 
-def test_the_founding_key_cannot_lift_an_outsiders_ballot_above_his_log():
+def test_the_founding_key_cannot_lift_an_outsiders_ballot_above_its_log():
     world = table(3, app=Private)
     founder = world.peers[0]
     assert commits(world, founder, b"ban", within=3)

@@ -47,7 +47,7 @@ def test_two_views_whose_signers_meet_only_in_liars(size, gap_s):
 
 
 def pocket_an_entry(world):
-    """Of three, `signer` and the liar are the view, and the liar keeps back a certificate."""
+    """At a table of three, only `signer` and the liar sign, and the liar hides a certificate."""
     signer, liar, absent = in_line(world)[:3]
     absent.crash()
     assert commits(world, signer, b"two of us", within=3)

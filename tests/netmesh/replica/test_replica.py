@@ -87,7 +87,7 @@ def test_jitter_loss_and_a_stuttering_process_cause_no_election():
 
 @pytest.mark.parametrize(("is_noticed", "within"), [(True, 1.2), (False, 4.0)])
 @pytest.mark.parametrize("victim", ["sequencer", "signer"])
-def test_play_goes_on_after_a_kill_and_he_signs_again_later(victim, is_noticed, within):
+def test_play_goes_on_after_a_kill_and_the_victim_signs_again_later(victim, is_noticed, within):
     world = table(5, **FAR)
     sequencer = sequencer_of(world)
     gone = sequencer if victim == "sequencer" else others(world, sequencer)[0]
@@ -222,7 +222,7 @@ def test_a_message_that_was_never_synced_is_lost_in_a_crash_and_leaves_no_gap():
     assert commits(world, peer, b"kept", within=3) and not has_said(peer, b"lost")
 
 
-def test_a_member_who_lost_his_store_is_not_convicted_and_is_heard_again():
+def test_a_member_who_lost_their_store_is_not_convicted_and_is_heard_again():
     class Forgetful(Toy):
         wants_in = False
 

@@ -42,7 +42,7 @@ def test_every_bug_can_still_be_planted():
         "hard state: a signed branch is not stored",
         "hard state: a vote reports only what is committed",
         "hard state: frames leave before the sync",
-        "approval: a change is judged by old policy",
+        "approval: a change is judged by an old policy",
         "forks: a sequencer asks nobody",
         "forks: a contested certificate commits",
         "forks: any rival halts",

@@ -112,7 +112,7 @@ class Forker(Cheat):
 
 
 class Usurper(Cheat):
-    """As sequencer, removes a member whom nobody wants gone, and reports that entry in his vote."""
+    """As sequencer, removes a member whom nobody wants gone, and reports that entry in its vote."""
 
     entry = None
 
@@ -130,7 +130,7 @@ class Usurper(Cheat):
 
 
 class Censor(Cheat):
-    """Ignores one author's messages, so that as sequencer he never orders them."""
+    """Ignores one author's messages, so that as sequencer it never orders them."""
 
     victim = None
 
@@ -167,7 +167,7 @@ class Withholder(Cheat):
 
 
 class UnderReporter(Cheat):
-    """Votes as if he had signed nothing lately."""
+    """Votes as if it had signed nothing lately."""
 
     def says(self, recipient, frame):
         if isinstance(frame, Voting):
@@ -201,7 +201,7 @@ class Complainer(Cheat):
 
 
 class Replayer(Cheat):
-    """Sends again, as his own, frames that he has heard or sent before."""
+    """Sends again, as its own, frames that it has heard or sent before."""
 
     def __init__(self, peer):
         super().__init__(peer)
@@ -236,7 +236,7 @@ class Flapper(Cheat):
 
 
 class Flooder(Cheat):
-    """With each heartbeat: junk, damaged frames, fetches, and messages far ahead of his counter."""
+    """With each heartbeat: junk, damaged frames, fetches, and messages far ahead of its counter."""
 
     burst = 3
 
@@ -255,7 +255,7 @@ class Flooder(Cheat):
 
 
 class Twins:
-    """Runs a second copy of a peer, with his key and his disk, and gives each half the others."""
+    """Runs a second copy of a peer, with the same key and disk, and gives each half the others."""
 
     def __init__(self, peer):
         world = peer.world
@@ -278,7 +278,7 @@ class Plotter(Cheat):
     Each view has as few honest signers as will do. The subclasses say what follows.
     """
 
-    answers = True  # whether it answers previews and doubts
+    answers = True  # whether it answers previews and commit checks
     greets = True
     signs_for_s = 0.0  # of each ballot
 
@@ -335,7 +335,7 @@ class Plotter(Cheat):
             self.later(0.02, self.when_signed, entry, action, tries - 1)
 
     def run_view(self, view, votes):
-        """Commit the view at its voters and the gang, and have a batch signed for the pocket."""
+        """Commit the view at its voters and the gang, and get a batch signed to hold back."""
         gang, keys = self.gang, [vote.voter for vote in votes]
 
         def go_on():
@@ -393,7 +393,7 @@ class TwoViews(Plotter):
 
 
 class Pocketer(Plotter):
-    """Keeps certificates back, has their entries dropped, and plays them at awkward moments."""
+    """Hides certificates, gets their entries dropped, and shows them at the worst moments."""
 
     delays = (0, 0.05, 0.15, 1, 2, 12)
 
@@ -497,7 +497,7 @@ class Trapper(Plotter):
 
 
 class Dawdler(Plotter):
-    """Stalls too briefly to be barred, and votes low just after letting someone else commit."""
+    """Stalls too briefly to be a suspect, and under-reports just after another peer commits."""
 
     signs_for_s = 1.3
 
@@ -511,7 +511,7 @@ class Dawdler(Plotter):
         return super().hears(sender, frame)
 
     def open(self, ballot, votes):
-        pass  # nobody is barred for a ballot that never had a view
+        pass  # nobody is suspected for a ballot that never had a view
 
     def says(self, recipient, frame):
         if not isinstance(frame, Voting):

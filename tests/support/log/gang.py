@@ -52,7 +52,7 @@ class Gang:
         return sign_vote(self.peers[key].identity, self.world.table_id, ballot, report)
 
     def view(self, ballot, honest_votes, state, certificate=None, reports=None):
-        """A view of these votes and the gang's, who own to nothing past their committed log."""
+        """A view of these votes and the gang's, which report nothing past the committed log."""
         certificate = certificate or state.committed.certificate
         reports = reports or dict.fromkeys(self.voters(state), state.chain.mark)
         votes = [*honest_votes, *(self.vote(key, ballot, mark) for key, mark in reports.items())]
@@ -74,7 +74,7 @@ class Gang:
         return self._make(parent.header.mark, parent.header.ballot, Batch((message,)), state)
 
     def voters(self, state):
-        """Those who can deny the entries in the pocket: their sequencer's signature is out."""
+        """The gang's keys that can deny the hidden entries: all but those entries' sequencers."""
         kept = [self.entries[digest].header for digest in self.pocket]
         exposed = {header.ballot.sequencer for header in kept if header.index > state.chain.index}
         return state.chain.members.intersection(self.peers) - (exposed - {state.me})

@@ -30,7 +30,7 @@ def cut_power_mid_write(world, seconds):
 def fill_disk(world, seconds):
     peer = world.rng.choice(world.peers)
     peer.store.is_full = True
-    world.after(seconds / 2, peer.start)  # he tries again before making room
+    world.after(seconds / 2, peer.start)  # it tries again before making room
     world.after(seconds, setattr, peer.store, "is_full", False)
     world.after(seconds, peer.start)
 

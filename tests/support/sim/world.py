@@ -36,7 +36,7 @@ class Peer:
         self.store = store
         self.make_app = make_app
         self.rng = Random(world.rng.getrandbits(64))  # for its application; goes on across restarts
-        self.cheat = None  # see log_cheats
+        self.cheat = None  # see tests/support/log/cheats.py
         self.is_honest = True
         self.replica = self.app = None
         self.is_running = False
@@ -112,10 +112,10 @@ class Peer:
         if recipient is None:
             self._last_broadcast = frame
         for peer in world.peers:
-            is_for_him = (
+            is_addressed = (
                 self._broadcasts_to(peer.key) if recipient is None else peer.key == recipient
             )
-            if not (is_for_him and peer.is_running and network.carries(self, peer)):
+            if not (is_addressed and peer.is_running and network.carries(self, peer)):
                 continue
             if is_repeat and frame == peer._last_broadcast and not network.slow:
                 peer._hear_idle(self, frame)
