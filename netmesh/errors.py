@@ -1,4 +1,4 @@
-"""What can go wrong on the network. The text of each error is the sentence for the user."""
+"""What can go wrong on the network. Each error's text is a sentence for the user."""
 
 
 class NetError(Exception):

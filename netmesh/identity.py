@@ -10,8 +10,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 KEY_BYTES = 32
 
-# A signature is met several times (a message alone, then in its entry), and peers that share a
-# process meet each other's. Only short texts are remembered, so the memory is bounded.
+# Good signatures are cached, because each is checked several times: a message comes alone and then
+# in its entry. Only short texts are cached, which bounds the memory.
 _REMEMBERED = 2048
 _LONGEST_REMEMBERED = 512
 _public_key = lru_cache(maxsize=128)(Ed25519PublicKey.from_public_bytes)
@@ -19,7 +19,7 @@ _known_good: set[tuple[bytes, bytes, bytes]] = set()
 
 
 class Identity:
-    """A signing key. `seed` is the secret; `key` is the public name."""
+    """A signing key pair. `seed` is the secret, and `key` is the public key that names a peer."""
 
     def __init__(self, private: Ed25519PrivateKey) -> None:
         self._private = private

@@ -1,4 +1,4 @@
-"""Runs a replica on trio: feeds it frames and time, and sends what it releases."""
+"""One peer of one table on the network: runs a replica, its store and the mesh on trio."""
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
@@ -57,12 +57,12 @@ class Node:
         barred: frozenset[bytes],
         readers: Mapping[bytes, int] | None = None,
     ) -> None:
-        """The application has applied the log through `index`. Barred non-members lose links."""
+        """Say that the application has applied the log through `index`: see `Replica.applied`."""
         self.replica.applied(index, wanted, barred, readers)
         self._driver.set_roster(wanted, barred)
 
     def brief(self, key: bytes, data: bytes) -> None:
-        """Give an outsider these bytes in place of the last."""
+        """Set the briefing for an outsider: all that they are told while they may not read."""
         self.replica.brief(key, data)
         self._driver.work.set()
 
@@ -88,11 +88,11 @@ class Node:
         return self._mesh.code_server.code()
 
     def renew_spoken_code(self) -> str:
-        """Replace the spoken code. Call this only at the user's request, or guesses never end."""
+        """Replace the spoken code. Only the user may ask for this: each code allows new guesses."""
         return self._mesh.code_server.renew()
 
     def tell(self, data: bytes, to: bytes | None = None) -> None:
-        """Send a note outside the log, to one peer or to all in reach, if they may read."""
+        """Send a note, which is not kept in the log, to one reader or to all who are in reach."""
         if len(data) > MAX_NOTE_BYTES:
             raise NetError(f"That is too long to send: the limit is {MAX_NOTE_BYTES} bytes.")
         router = self._mesh.router
@@ -115,7 +115,7 @@ class Node:
 
     @property
     def rejection(self) -> str | None:
-        """Who runs another version or, while we have no link, who last turned us away and why."""
+        """Who runs another version. Or, while we have no link, who last refused us and why."""
         return self._mesh.rejection()
 
     async def drain(self) -> None:
@@ -177,7 +177,7 @@ async def fetch_invite(address: Address | str, words: str) -> Invite:
     if isinstance(address, str):
         address = Address.parse(address)
     invite = await spoken.fetch(address, words)
-    # This address is known to work, and the inviter may not know it as his own.
+    # This address works, though the inviter may not know that it leads to them.
     addresses = tuple(dict.fromkeys((address, *invite.addresses)))[:MAX_ADDRESSES]
     return replace(invite, addresses=addresses)
 
@@ -239,7 +239,7 @@ class _Driver:
             self._follow_mesh(mesh, now)
         replica.tick(now)
         for recipient, frame in replica.flush():
-            # Not to a link that is newer than the replica's knowledge: it may lead to an outsider.
+            # Skip links that the replica has not been told of: they may lead to outsiders.
             keys = self._reachable if recipient is None else [recipient]
             mesh.router.send_each(keys, Data(frame))
         mesh.router.flush()

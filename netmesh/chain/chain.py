@@ -1,4 +1,4 @@
-"""The rules of a valid history, as a pure checker that is fed one entry at a time.
+"""Checks the rules of a valid history, one entry at a time, and holds the state that results.
 
 A history counts as committed only once `check_certificate` has accepted a certificate for its head.
 """
@@ -32,7 +32,7 @@ from netmesh.chain.signatures import mark_holds, message_holds, signed_holds, vo
 from netmesh.identity import fingerprint
 from netmesh.wire import LOG_VERSION, Record, WireError, decode, encode
 
-_MOST_ROUNDS_SKIPPED = 2**24  # or a lone member could use up the rounds
+_MOST_ROUNDS_SKIPPED = 2**24  # or one member could use up all the round numbers
 _NOTHING = Mark(Ballot(0, bytes(32)), 0, -1, NO_PARENT)
 
 
@@ -66,12 +66,12 @@ class Chain(Struct):
     changed_at: int = 0
     veterans: frozenset[bytes] = frozenset()  # all who have ever been members
     convicted: frozenset[bytes] = frozenset()
-    counters: dict[bytes, int] = {}  # each author's last message
-    views: dict[Ballot, frozenset[bytes]] = {}  # signers, back to the last view's certificate
+    counters: dict[bytes, int] = {}  # the counter of each author's last message
+    views: dict[Ballot, frozenset[bytes]] = {}  # each recent ballot's signers
 
     @classmethod
     def start(cls, genesis: Entry) -> Self:
-        """The state after the first entry. To get its `Founded`, append it to an empty chain."""
+        """The state after the first entry."""
         chain = cls(genesis.digest)
         chain.append(genesis)
         return chain
@@ -128,7 +128,7 @@ class Chain(Struct):
         return certificate.mark == self.mark and self._is_complete(certificate)
 
     def electorates(self, certified: int) -> list[frozenset[bytes]]:
-        """Every membership from the entry at index `certified` to the head."""
+        """The sets of members from entry `certified` on. A view needs a majority of each."""
         return [self.members] if certified >= self.changed_at else [self.former, self.members]
 
     def snapshot(self) -> bytes:
@@ -195,7 +195,7 @@ class Chain(Struct):
     def _check(self, entry: Entry, mark: Mark) -> None:
         payload = entry.payload
         if isinstance(payload, Genesis) != (mark.index == 0):
-            raise ChainError("is of the wrong kind: a table is founded by its first entry alone")
+            raise ChainError("is of the wrong kind: the first entry, and no other, founds a table")
         if mark.index and mark.ballot.sequencer not in self.veterans:
             raise ChainError("comes from a sequencer who was never a member")
         if not mark_holds(self.table_id, mark.ballot.sequencer, mark, entry.signature):
@@ -208,7 +208,7 @@ class Chain(Struct):
             self._check_voters(payload, mark)
             self._check_election(payload)
         elif (mark.ballot, mark.opened) != (self.mark.ballot, self.mark.opened):
-            raise ChainError("is not of the current view")
+            raise ChainError("does not belong to the current view")
         elif not self.view_is_open:
             raise ChainError("follows a membership change without a new view")
         elif isinstance(payload, Batch):
@@ -264,7 +264,7 @@ class Chain(Struct):
                 raise ChainError(f"counts a vote that {fingerprint(vote.voter)} did not sign")
 
     def _check_election(self, view: NewView) -> None:
-        # With an older certificate, two changes could pass on the votes of the newer members alone.
+        # An older certificate would let two changes pass on the newer members' votes alone.
         if view.certificate.index < self.changed_at - 1 or not self._is_complete(view.certificate):
             raise ChainError("rests on a certificate that is false or too old")
         headers = {digest_of(signed.header): signed for signed in view.headers}
@@ -277,11 +277,13 @@ class Chain(Struct):
         ):
             raise ChainError("shows entries that were not reported or not proposed")
         if result.kept != self.mark:
-            raise ChainError("does not follow the entry that its votes keep")
+            raise ChainError("does not follow the entry that the election keeps")
         if any(vote.voter in result.forkers for vote in view.votes):
             raise ChainError("counts the vote of a sequencer who forked")
         if result.needs_evidence != (view.evidence is not None):
-            raise ChainError("must name a liar if, and only if, it passes over a later ballot")
+            raise ChainError(
+                "must name a liar if, and only if, it drops an entry of a later ballot"
+            )
         if view.evidence is not None and not (
             view.evidence.signed.key in self.veterans
             and evidence_holds(self.table_id, view.evidence)
@@ -302,7 +304,7 @@ class Chain(Struct):
 
 
 def check_message(table_id: bytes, signed: bytes) -> Said:
-    """Read one signed message by itself. This shows who said it, not that it was committed."""
+    """Check a signed message by itself. This shows who said it, not that it was committed."""
     try:
         message = decode(signed, Message)
     except WireError as error:

@@ -1,7 +1,7 @@
 """The election rule: which entry a new view must follow, given its votes.
 
-The sequencer uses it to build a view and everyone else to recheck one. An entry with a certificate
-was signed by a majority, so one of any majority of voters reports it or a descendant.
+The sequencer uses it to build a view, and everyone else to check one. A majority has signed any
+entry that has a certificate, so in any majority of voters, one reports that entry or a later one.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -11,16 +11,16 @@ from netmesh.chain.entries import Ballot, BallotVote, Mark, SignedHeader
 
 
 class BrokenTrail(Exception):
-    """A reported entry cannot be traced back to the height of the certificate."""
+    """The headers do not lead from a reported entry back to the certificate's index."""
 
 
 @dataclass(frozen=True, slots=True)
 class ElectionResult:
     kept: Mark
-    forkers: frozenset[bytes]  # sequencers whose entries were reported as rivals
-    headers: tuple[SignedHeader, ...]  # those that the count relied on, by index and then hash
-    # A report from a later ballot than the certificate's fails to extend it. That takes a lie,
-    # by this voter or before him, so the view must name a liar.
+    forkers: frozenset[bytes]  # sequencers who were shown to have proposed rival entries
+    headers: tuple[SignedHeader, ...]  # the ones used, by index and then hash
+    # True if a vote reports an entry of a later ballot that does not descend from the certified
+    # entry. That can only follow a lie, so the view must carry evidence against a liar.
     needs_evidence: bool
 
 

@@ -1,4 +1,4 @@
-"""What the log is made of. Field order and tags are the wire format."""
+"""The records that the log is made of. Their field order and tags are the wire format."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -27,7 +27,7 @@ class Ballot(Record, frozen=True, order=True):
 
 
 class Mark(Record, frozen=True):
-    """Names an entry. Signing an entry means signing its mark."""
+    """Identifies an entry. To sign an entry is to sign its mark."""
 
     ballot: Ballot
     opened: Count
@@ -36,7 +36,7 @@ class Mark(Record, frozen=True):
 
     @property
     def rank(self) -> tuple[Ballot, int]:
-        """What an honest peer signs only ever rises in this order."""
+        """An honest peer signs entries only in rising order of rank."""
         return self.ballot, self.index
 
 
@@ -45,7 +45,7 @@ class Header(Record, frozen=True):
     parent: Digest
     ballot: Ballot
     opened: Count  # the index of the entry that opened this ballot's view
-    content: Digest  # of the payload
+    content: Digest  # the hash of the payload
 
     @property
     def mark(self) -> Mark:
@@ -53,7 +53,7 @@ class Header(Record, frozen=True):
 
 
 class SignedHeader(Record, frozen=True):
-    """An entry without its payload: enough to show what it descends from and who proposed it."""
+    """An entry without its payload: enough to show its parent and who proposed it."""
 
     header: Header
     signature: Signature
@@ -84,11 +84,11 @@ class Message(Record, frozen=True):
 
 
 class Receipt(Record, frozen=True):
-    """A message without its author and body: enough for the author to know it as their own."""
+    """A message without its author and body: enough for the author to recognise it."""
 
     counter: Count
     turn: Annotated[bytes, Meta(max_length=MAX_TURN_BYTES)]
-    digest: Digest  # of the body
+    digest: Digest  # the hash of the body
     signature: Signature
 
 
@@ -140,7 +140,7 @@ class Batch(Record, frozen=True, tag=1):
 
 
 class NewView(Record, frozen=True, tag=2):
-    """Opens a ballot. Its voters become the signers; the rest lets anyone recheck the election."""
+    """Opens a ballot. Its voters become the signers, and the rest lets anyone check the result."""
 
     certificate: Certificate
     votes: Annotated[tuple[BallotVote, ...], Meta(max_length=MAX_MEMBERS)]

@@ -1,4 +1,4 @@
-"""What committed entries mean to the application, and how the log is doing."""
+"""What the application is told: the events in committed entries, and how the log is doing."""
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ class Said(Struct, frozen=True):
 
 
 class Convicted(Struct, frozen=True):
-    """The key signed a lie about the log and is never a member again. `Left` follows."""
+    """The key was ejected for signing a lie about the log, and can never be a member again."""
 
     key: bytes
 
@@ -21,7 +21,7 @@ Event = Said | Convicted
 
 
 class Briefing(Struct, frozen=True):
-    """What another peer's application tells an outsider. Nothing shows that it is true."""
+    """What another peer's application tells us while we may not read. It may be a lie."""
 
     sender: bytes
     index: int  # of the sender's last committed entry
@@ -38,5 +38,5 @@ class LogStatus(Struct, frozen=True):
     caught_up: bool  # most members are heard, and have committed no more than we have
     can_commit: bool  # the application's clocks stop while this is false
     halted: int | None  # the log has stopped for good: two histories part at this entry
-    outsiders: frozenset[bytes] = frozenset()  # keys heard lately that may not read our head
-    briefings: tuple[Briefing, ...] = ()  # the latest from each who keeps us out, by sender
+    outsiders: frozenset[bytes] = frozenset()  # keys heard lately that may not read our log
+    briefings: tuple[Briefing, ...] = ()  # the latest from each peer who keeps us out

@@ -1,4 +1,4 @@
-"""Proof that a key lied about the log. Each piece is two of its signatures and stands alone."""
+"""Proof that a key lied about the log: two of its own signatures that contradict each other."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -19,10 +19,10 @@ from netmesh.chain.signatures import signed_holds, vote_holds
 
 
 def are_rivals(one: Mark, other: Mark) -> bool:
-    """Whether the marks alone show that one ballot had two histories.
+    """Whether the two marks show that one ballot had two histories.
 
-    Any fork shows this way, as the sequencer signs every entry: either its two branches opened
-    the ballot at different indices, or they hold different entries at one index.
+    The sequencer signs every entry, so any fork shows in this way: the two branches either opened
+    the ballot at different indices, or have different entries at one index.
     """
     return one.ballot == other.ballot and (
         one.opened != other.opened or (one.index == other.index and one.digest != other.digest)
@@ -74,7 +74,7 @@ def find_lies(signatures: Iterable[Signed], votes: Iterable[BallotVote]) -> Iter
 def find_lies_in(
     entries: Iterable[Entry], certificates: Iterable[Certificate]
 ) -> Iterator[Evidence]:
-    """What two branches that should never have parted say about who parted them."""
+    """Evidence of who caused a fork, from the entries and certificates of both branches."""
     signatures = [signed for each in certificates for signed in signatures_in(each)]
     votes: list[BallotVote] = []
     for entry in entries:

@@ -14,20 +14,15 @@ def _text(kind: str, table_id: bytes, *fields: object) -> bytes:
     return encode(("netmesh", LOG_VERSION, kind, table_id, *fields))
 
 
-def _message_text(table_id: bytes, author: bytes, counter: int, turn: bytes, body: bytes) -> bytes:
-    return _text("message", table_id, author, counter, turn, sha256(body).digest())
-
-
 def sign_message(
     identity: Identity, table_id: bytes, counter: int, turn: bytes, body: bytes
 ) -> Message:
-    signature = identity.sign(_message_text(table_id, identity.key, counter, turn, body))
-    return Message(identity.key, counter, turn, body, signature)
+    text = _text("message", table_id, identity.key, counter, turn, sha256(body).digest())
+    return Message(identity.key, counter, turn, body, identity.sign(text))
 
 
 def message_holds(table_id: bytes, message: Message) -> bool:
-    text = _message_text(table_id, message.author, message.counter, message.turn, message.body)
-    return is_signed(message.author, text, message.signature)
+    return receipt_holds(table_id, message.author, receipt_of(message))
 
 
 def receipt_of(message: Message) -> Receipt:

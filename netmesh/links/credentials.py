@@ -21,13 +21,13 @@ _KNOCK_NONCE_BYTES = 8
 
 def derive(secret: bytes, salt: bytes, purpose: bytes) -> bytes:
     """A 32-byte key for one purpose."""
-    # The same in every version, or programs that differ would never meet at a relay to learn it.
+    # The 1 never changes, so that different versions still meet at a relay and can say so.
     info = b"netmesh 1 " + purpose
     return HKDF(hashes.SHA256(), 32, salt, info).derive(secret)
 
 
 class Credentials:
-    """Proves to other holders of the invite that we hold it too, and who we are."""
+    """Proves to others who have the invite that we have it too, and which key is ours."""
 
     def __init__(self, identity: Identity, table_id: bytes, secret: bytes) -> None:
         self._secret = secret
@@ -39,7 +39,7 @@ class Credentials:
         )
 
     def knock(self) -> bytes:
-        """Shown before TLS, so that a stranger costs no handshake and sees no certificate."""
+        """Proof of the invite, sent before TLS, so that a stranger costs us no handshake."""
         return self._knock(secrets.token_bytes(_KNOCK_NONCE_BYTES))
 
     def accepts(self, knock: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""Keeps trying for the best link to every known peer: direct first, else through a relay."""
+"""Outgoing connections: keeps trying for a link to every known peer, direct or through a relay."""
 
 import random
 from collections.abc import Callable, Mapping
@@ -20,7 +20,7 @@ from netmesh.links.wakeups import Signal
 from netmesh.rate_limit import Bucket
 
 _log = debug_logger(__name__)
-# Of two peers the lower key dials first, which usually saves a second handshake.
+# Of two peers, the one with the lower key dials first, which usually saves a handshake.
 _DEFER_SECONDS = 0.3
 _STAGGER_SECONDS = 0.2
 _RELAY_HEAD_START_SECONDS = 1.0
@@ -157,7 +157,7 @@ class Dialer:
         side = Side.CALLER if topology.key < key else Side.ANSWERER
 
         def needed() -> bool:
-            # Someone who left the table comes back by the join token, so nobody waits for him.
+            # A peer who left the table comes back by the join token, so nobody waits here for it.
             expected = key in topology.roster or key in topology.reachable
             return expected and key not in topology.links
 
@@ -168,7 +168,7 @@ class Dialer:
                 await self._meet(relay, token, key, side, _RELAY_WAIT_SECONDS, needed)
 
     async def _attend(self, relay: Address) -> None:
-        """Wait at the join token for newcomers, or call there while we need the table ourselves."""
+        """Wait at the relay for newcomers, or call there while we are looking for the table."""
         token = self._handshaker.credentials.relay_token()
         with trio.move_on_after(_RELAY_HEAD_START_SECONDS):
             await self._changed.until(lambda: not self.joining or self._direct_routes_failed())
@@ -281,7 +281,7 @@ class Dialer:
         return bool(self.contacts) and too_few
 
     def _situation(self, key: bytes) -> object:
-        """What, if it changes, makes another try worthwhile at once."""
+        """The facts that, if they change, make it worth dialing again at once."""
         addresses = frozenset(self.contacts.get(key, ()))
         return addresses, self._topology.addresses, self._is_direct(key), self._is_urgent(key)
 

@@ -1,4 +1,4 @@
-"""Choosing the peers who forward for us, and noticing when they do not."""
+"""Reaching a peer through other peers: choosing the path, and encrypting from end to end."""
 
 import heapq
 from collections import Counter
@@ -20,9 +20,9 @@ _MAX_TUNNELS = 1024
 
 
 def cheapest_paths(graph: Graph, start: bytes, strikes: Mapping[bytes, int]) -> dict[bytes, Path]:
-    """A path to every key in reach, where each forwarder costs one more than his strikes.
+    """A path to every key in reach. Each forwarder costs 1, plus 1 for each strike against it.
 
-    Beyond our own links, an edge counts only if both of its ends claim it.
+    A link between two other peers counts only if both of them advertise it.
     """
     paths: dict[bytes, Path] = {}
     frontier: list[tuple[int, Path]] = [(0, (start, key)) for key in sorted(graph[start])]
@@ -40,7 +40,7 @@ def cheapest_paths(graph: Graph, start: bytes, strikes: Mapping[bytes, int]) -> 
 
 
 class ForwardedPath:
-    """The path to one peer whom we have no link to, judged by pings sealed end to end."""
+    """The path to one peer that we have no link to. Encrypted pings show whether it works."""
 
     def __init__(self) -> None:
         self.path: Path = ()
@@ -56,7 +56,7 @@ class ForwardedPath:
             self._unanswered, self._missing, self._lossy = 0, None, False
 
     def answered(self, stamp: int, missing: int) -> None:
-        # Older pings, and losses before the first answer, tell of the path before this one.
+        # Older pings, and losses before the first answer, belong to the previous path.
         if stamp >= self._since:
             self._lossy |= self._missing is not None and missing > self._missing
             self._unanswered, self._missing = 0, missing
@@ -72,6 +72,8 @@ class ForwardedPath:
 
 
 class Tunnel:
+    """Encrypts frames between us and one peer, so that a forwarder can only drop them."""
+
     def __init__(self, sending_key: bytes, receiving_key: bytes) -> None:
         # The log's frames and notes, counted so that a forwarder who drops some is noticed.
         self.sent = 0
@@ -107,7 +109,11 @@ class Tunnel:
 
 
 class Tunnels:
-    """Our tunnels to every peer's every run."""
+    """Our tunnel to each run of each peer.
+
+    Each run of a node puts a new X25519 key in its advert. Two such keys give a cipher for each
+    direction, and a counter stops replays. A restart changes the key, so no counter is stored.
+    """
 
     def __init__(self, key: bytes, table_id: bytes) -> None:
         self._key = key
@@ -115,10 +121,10 @@ class Tunnels:
         self._renew()
 
     def to(self, peer: Advert) -> Tunnel | None:
-        """The tunnel, or None if the peer advertises a worthless key."""
+        """The tunnel to the peer, or None if the key in its advert is invalid."""
         name = peer.key + peer.exchange_key
         if name not in self._tunnels:
-            # Forgetting a tunnel would restart its counters, so our key goes with them.
+            # A forgotten tunnel would reuse its counters, so we change our key when we forget.
             if len(self._tunnels) >= _MAX_TUNNELS:
                 self._renew()
             self._tunnels[name] = self._agree(peer)

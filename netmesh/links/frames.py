@@ -47,7 +47,7 @@ class Note(Record, frozen=True, tag=3):
 
 
 class Ping(Record, frozen=True, tag=4):
-    """`stamp` is the sender's clock in microseconds; `sent` counts what he had forwarded to us."""
+    """`stamp` is the sender's clock in microseconds. `sent` counts its forwarded frames to us."""
 
     stamp: Count
     sent: Count
@@ -69,7 +69,7 @@ class Gossip(Record, frozen=True, tag=6):
 
 
 class Forward(Record, frozen=True, tag=7):
-    """A Message sealed by the first key of `path` for the last, carried by those between."""
+    """A frame that the first key of `path` encrypted for the last. Those between carry it."""
 
     path: Annotated[tuple[Key, ...], msgspec.Meta(min_length=3, max_length=MAX_PATH_KEYS)]
     counter: Count

@@ -1,6 +1,7 @@
-"""The few clear bytes that open every connection: protocol version, and what the caller wants.
+"""Turns a new connection into a link to a known peer: opening, knock, TLS, then a greeting.
 
-Their layout is the same in every version, so that a mismatch can be put into words.
+The opening is six unencrypted bytes with the protocol version and what the caller wants. It is the
+same in every version, so that we can tell the user about a mismatch.
 """
 
 import secrets
@@ -30,7 +31,7 @@ _REFUSALS: dict[Reason, str] = {
 
 
 class Opcode(IntEnum):
-    """The caller says LINK or CODE; the other side repeats it, or says why not."""
+    """The caller sends LINK or CODE. The other side repeats it, or says why it refuses."""
 
     LINK = 1
     CODE = 2
@@ -41,7 +42,7 @@ class Opcode(IntEnum):
 
 
 class Rejection(LinkError):
-    """The other side is one of ours and said no, so advice about networks would mislead."""
+    """The other side runs this program and refused us, so advice on networks would mislead."""
 
 
 class OtherVersion(Rejection):
@@ -56,12 +57,12 @@ _REJECTIONS: dict[int, str] = {
 }
 
 
-def opening(word: Opcode) -> bytes:
-    return _MAGIC + bytes([LINK_VERSION, word])
+def opening(opcode: Opcode) -> bytes:
+    return _MAGIC + bytes([LINK_VERSION, opcode])
 
 
-async def read_opening(pipe: Pipe) -> tuple[int, int]:
-    """The other side's version and word."""
+async def _read_opening(pipe: Pipe) -> tuple[int, int]:
+    """The other side's version and opcode."""
     data = await pipe.receive_exactly(len(_MAGIC) + 2)
     if not data.startswith(_MAGIC):
         raise LinkError("is some other program")
@@ -69,33 +70,35 @@ async def read_opening(pipe: Pipe) -> tuple[int, int]:
 
 
 async def expect(pipe: Pipe, wanted: Opcode) -> None:
-    version, word = await read_opening(pipe)
+    version, opcode = await _read_opening(pipe)
     if version != LINK_VERSION:
         raise OtherVersion(version)
-    if word != wanted:
-        raise Rejection(_REJECTIONS.get(word, "gave an answer that makes no sense"))
+    if opcode != wanted:
+        raise Rejection(_REJECTIONS.get(opcode, "gave an answer that makes no sense"))
 
 
 async def read_request(pipe: Pipe, credentials: Credentials) -> int:
-    """What a caller of our own version wants. Raises OtherVersion only for one with the invite."""
-    version, word = await read_opening(pipe)
+    """What the caller wants. Raises OtherVersion only if a caller has the invite."""
+    version, opcode = await _read_opening(pipe)
     if version == LINK_VERSION:
-        return word
+        return opcode
     await pipe.send(opening(Opcode.OTHER_VERSION))
-    is_known = word == Opcode.LINK and credentials.accepts(await pipe.receive_exactly(KNOCK_BYTES))
+    is_known = opcode == Opcode.LINK and credentials.accepts(
+        await pipe.receive_exactly(KNOCK_BYTES)
+    )
     await _see_off(pipe)
     raise OtherVersion(version) if is_known else LinkError("was turned away")
 
 
-async def reject(pipe: Pipe, word: Opcode) -> None:
+async def reject(pipe: Pipe, opcode: Opcode) -> None:
     """Tell the caller why not, then raise LinkError."""
-    await pipe.send(opening(word))
+    await pipe.send(opening(opcode))
     await _see_off(pipe)
-    raise LinkError(f"was turned away ({word.name})")
+    raise LinkError(f"was turned away ({opcode.name})")
 
 
 async def _see_off(pipe: Pipe) -> None:
-    """Closing with bytes unread would reset the connection, and the answer could be lost."""
+    """Read what is left. Closing with bytes unread resets the connection, losing our answer."""
     with suppress(LinkError):
         for _ in range(4):
             await pipe.receive()
@@ -130,6 +133,7 @@ class Handshaker:
         return await self._greet(pipe, self.credentials.client, address, direct, key)
 
     async def check_knock(self, pipe: Pipe) -> None:
+        """Turn the caller away unless it proves that it has the invite."""
         if not self.credentials.accepts(await pipe.receive_exactly(KNOCK_BYTES)):
             await reject(pipe, Opcode.OTHER_TABLE)
 

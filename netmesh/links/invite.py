@@ -1,7 +1,7 @@
-"""Invites: all that a newcomer needs, as one word that survives a chat program.
+"""Invites: all that a newcomer needs, as one word that survives being pasted through a chat.
 
-The code is letters and digits in one case, and states its own length. A reader can therefore
-drop everything else (line breaks, quotes, `>` marks) and find the code inside a sentence.
+The code has only letters and digits, and states its own length. So the parser can drop everything
+else (line breaks, quotes, `>` marks) and find the code inside a sentence.
 """
 
 import base64
@@ -26,7 +26,7 @@ MAX_PASTE_CHARACTERS = 20_000
 _PREFIX = "table"
 _HEADER_BYTES = 3
 _CHECKSUM_BYTES = 4
-# Base 32 turns 5 bytes into 8 characters. Whole groups leave no spare bits for a typo to hide in.
+# Base 32 turns 5 bytes into 8 characters. Whole groups have no spare bits that could hide a typo.
 _GROUP_BYTES = 5
 _GROUP_CHARACTERS = 8
 _SHORTEST_CODE = 140
@@ -42,7 +42,7 @@ class _Body(Record, frozen=True):
 
 @dataclass(frozen=True)
 class Invite:
-    """The table's secret and id, who invites, and where to find him."""
+    """The table's secret and id, the inviter's key, and where to reach the inviter."""
 
     secret: bytes = field(repr=False)
     table_id: bytes

@@ -1,4 +1,4 @@
-"""Rate limits, and what members and guests are allowed. Time is passed in."""
+"""How much members and guests may send. A guest has the invite but is not on the roster."""
 
 from dataclasses import dataclass
 
@@ -19,12 +19,12 @@ class LinkLimits:
 
 
 MEMBER = LinkLimits(Rate(2000, 4000), MAX_FRAME_BYTES, 2 * MAX_FRAME_BYTES + _MEBIBYTE)
-# Anyone with the invite can make up keys, so a key outside the roster gets much less.
+# Anyone with the invite can make up keys, so a guest gets much less.
 GUEST = LinkLimits(Rate(200, 400), 2 * _MEBIBYTE, 2 * _MEBIBYTE)
 # While our log is behind, a guest may be a member whom we have not read about yet.
 POSSIBLE_MEMBER = LinkLimits(GUEST.rate, MAX_FRAME_BYTES, GUEST.backlog_bytes)
 NOTES = Rate(5, 30)
-# Each of these makes us send something, so they would let one peer spend our allowance with others.
+# Each of these makes us send something, so one peer could use up our quota with the others.
 PINGS = Rate(50, 100)
 GUEST_ADVERTS = Rate(10, 100)
 GUEST_DIALS = Rate(5, 100)

@@ -42,7 +42,7 @@ class Framer:
 
 
 class Link:
-    """`send` and `flush` never wait: what a slow peer has not taken is kept, up to a bound."""
+    """`send` and `flush` never wait. What a slow peer has not read is queued, up to a limit."""
 
     def __init__(self, pipe: Pipe, context: ssl.SSLContext, address: Address, direct: bool) -> None:
         self.address = address
@@ -88,7 +88,7 @@ class Link:
         return frame
 
     def send(self, frame: bytes) -> None:
-        """Queue a frame until `flush`. Past the bound it is dropped, and the log sends it again."""
+        """Queue a frame until `flush`. If the queue is full it is dropped: the log resends."""
         if len(self.queued) + len(self._backlog) < self.limits.backlog_bytes:
             self.queued += len(frame).to_bytes(_LENGTH_BYTES)
             self.queued += frame
@@ -114,7 +114,7 @@ class Link:
     async def serve(self, handle: Callable[[bytes], float], done: Callable[[], None]) -> None:
         """Until the link ends, pass each frame to `handle`, and call `done` after each batch.
 
-        `handle` returns the seconds to rest before reading on, which slows a flood at its source.
+        `handle` returns the seconds to wait before reading on, which slows down a peer who floods.
         """
         with self._life:
             async with trio.open_nursery() as nursery:
@@ -125,7 +125,7 @@ class Link:
                     self.abort(str(error))
 
     def beat(self) -> int:
-        """Count one more beat in which the peer could have been heard, and return the count."""
+        """Called every second. Returns for how many beats we have listened and heard nothing."""
         self.quiet_beats = 0 if self._resting else self.quiet_beats + 1
         return self.quiet_beats
 

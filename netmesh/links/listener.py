@@ -1,4 +1,4 @@
-"""Incoming connections. Until a caller has proved anything he gets little time and no memory."""
+"""Incoming connections. A caller gets little time and memory until it proves it has the invite."""
 
 import errno
 import ipaddress
@@ -50,9 +50,9 @@ _INTERNAL_ADAPTERS = (
 
 
 class _WaitingRoom:
-    """A waiting room. When it is full, the host with most callers loses its oldest.
+    """Limits callers. When it is full, the host with the most callers loses its oldest one.
 
-    Turning the newest away instead would let idle connections lock the door.
+    If we refused the newest instead, idle connections could keep everyone else out.
     """
 
     def __init__(self, size: int) -> None:
@@ -149,7 +149,7 @@ async def listen(wanted: Address, preferred_port: int) -> socket.socket:
     """Listen at `wanted`. With port 0, take `preferred_port` if it is free, or else any."""
     try:
         found = await trio.socket.getaddrinfo(wanted.host, 0, type=socket.SOCK_STREAM)
-        # Of a name's addresses IPv4 comes first, since every caller has that.
+        # If the name has several addresses, prefer IPv4, which every caller can use.
         family, *_, place = min(found, key=lambda info: info[0] != socket.AF_INET)
         if wanted.port == 0 and preferred_port:
             with suppress(OSError):
@@ -179,7 +179,7 @@ def machine_addresses(port: int, ipv6: bool) -> tuple[Address, ...]:
 
 
 def caller_address(host: str, port: int) -> Address:
-    """A caller's address without the disguises of a dual-stack socket."""
+    """A caller's plain address. A dual-stack socket reports IPv4 callers in IPv6 form."""
     ip = ipaddress.ip_address(host.partition("%")[0])
     return Address(str(getattr(ip, "ipv4_mapped", None) or ip), port)
 

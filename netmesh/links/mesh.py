@@ -1,4 +1,4 @@
-"""The tasks that keep one node connected: the door, the dialer, gossip and the beat."""
+"""Starts and runs the tasks that keep one node connected: listening, dialing, gossip and pings."""
 
 import socket
 import time
@@ -53,7 +53,7 @@ class Mesh:
         self._remembered = dict(settings.contacts)
         self._unsettled = Flag()
         self._settled = Signal()
-        # The clock only spares a round of gossip: a serial that proves too low is raised.
+        # Using the clock only saves a round of gossip: a serial that is too low gets raised.
         first_serial = max(0, time.time_ns() // 1_000_000)
         self.topology = Topology(identity, settings.table_id, first_serial, self._unsettled.set)
         self.topology.set_roster(frozenset(), frozenset(settings.barred))

@@ -1,7 +1,7 @@
-"""A plain TCP connection that can be written to without a task switch.
+"""A plain TCP connection that synchronous code can write to.
 
-trio's streams take several scheduler turns for each send. A table sends many small frames from
-synchronous code, so a pipe tries the socket at once and waits only when the socket is full.
+trio's streams need a writer task and several turns of the scheduler for each send, which triples
+the CPU cost of a frame (see docs/links.md). A pipe writes at once, and waits only if that fails.
 """
 
 import errno
@@ -21,7 +21,7 @@ _NO_ROUTE = {errno.ENETUNREACH, errno.EHOSTUNREACH, errno.EADDRNOTAVAIL, errno.E
 
 
 class LinkError(Exception):
-    """A connection failed. The text completes "ADDRESS ..." in a report of what was tried."""
+    """A connection failed. The text follows an address, as in `HOST did not answer`."""
 
 
 class Pipe:

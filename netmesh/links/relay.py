@@ -19,7 +19,7 @@ _READY = b"ok\n"
 
 
 class Side(Enum):
-    """Fixed sides, so that nobody is paired with a stale connection of his own."""
+    """The sides are fixed, so that a peer is never paired with its own old connection."""
 
     CALLER = "0" * 16
     ANSWERER = "1" * 16

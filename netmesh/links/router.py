@@ -1,4 +1,4 @@
-"""Gets messages to any peer in reach, by a link or through others, and tells who really sent each.
+"""Sends frames to any peer in reach, on a link or through other peers, and names their senders.
 
 Nothing here waits. Sends are queued on the links and leave together at `flush`.
 """
@@ -21,8 +21,8 @@ from netmesh.wire import WireError, decode, encode
 _log = debug_logger(__name__)
 _BEATS_PER_PING = 2
 _LONGEST_ROUND_TRIP = 60.0
-# A forwarded frame costs its link little, or a flooder could slow the link between two others.
-# Such frames are limited by dropping: per link on the way, and per author on arrival.
+# A forwarded frame is charged little to its link, or a flooder could slow down the link between two
+# other peers. We limit such frames by dropping them: per link on the way, per author at the end.
 _CARRIER_SHARE = 0.1
 
 
@@ -170,7 +170,7 @@ class Router:
         path.follow(self._paths[key], _stamp(now))
 
     def _forward(self, path: Path, message: bytes) -> Tunnel | None:
-        """Seal and queue a message; returns the tunnel used, or None if there is no way."""
+        """Encrypt and queue a message. Returns the tunnel used, or None if there is no path."""
         link = self._links.get(path[1]) if path else None
         tunnel = self._tunnel(path[-1]) if link else None
         if link and tunnel:
@@ -209,7 +209,7 @@ class Router:
             return
         tunnel.received += isinstance(message, Data | Note)
         if within_rate and (answer := self._deliver(author, message, tunnel.received, now)):
-            # Back the way it came, so that the answer tests the author's own choice of path.
+            # Answer along the same path, so that the ping tests the path that its author chose.
             self._forward(frame.path[::-1], encode(answer))
 
     def _deliver(

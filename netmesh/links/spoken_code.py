@@ -1,4 +1,8 @@
-"""The words of spoken codes: common, easy to spell, and unlike each other over a telephone."""
+"""Spoken codes: three words that fetch the invite, through the SPAKE2 password exchange.
+
+Each exchange lets the caller test one guess, and an eavesdropper none. The caller proves its key
+first, so the server has counted the guess before the caller learns whether it was right.
+"""
 
 import difflib
 import hmac
@@ -23,6 +27,7 @@ from netmesh.rate_limit import Bucket, Rate
 _log = debug_logger(__name__)
 CODE_WORDS = 3
 
+# Common, easy to spell, and unlike each other over a telephone.
 _WORDS = """
 acorn airport almond anchor apple apron arrow avocado bacon badger bamboo banana banjo barrel
 basket beaver bicycle biscuit blanket bonfire bottle bracelet broccoli bucket buffalo butter
@@ -53,7 +58,7 @@ def new_code() -> str:
 
 
 def read_code(text: str) -> str:
-    """The code as `new_code` wrote it. A slip of spelling is caught here, and costs no guess."""
+    """The code as `new_code` wrote it. A misspelt word is caught here, and costs no guess."""
     words = re.findall(r"[^\W_]+", text.casefold())
     if len(words) != CODE_WORDS:
         raise SpokenCodeError(f"A spoken code has {CODE_WORDS} words, and that has {len(words)}.")
@@ -70,7 +75,7 @@ _EXCHANGES = Rate(2, 12)
 _MESSAGE_BYTES = 33
 _PROOF_BYTES = 32
 _FETCH_SECONDS = 10.0
-# Each key seals one message.
+# Each key encrypts only one message.
 _NONCE = bytes(12)
 
 

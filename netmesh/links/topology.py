@@ -1,4 +1,4 @@
-"""The newest signed advert of each peer: where he listens and whom he has links to."""
+"""Who is linked to whom: our own links, gossip about everyone else's, and who may connect."""
 
 from collections.abc import Callable, Mapping
 
@@ -16,6 +16,8 @@ _BEATS_PER_ADVERT = 60
 
 
 class AdvertBook:
+    """The newest signed advert of each peer: where it listens and whom it has links to."""
+
     def __init__(self, identity: Identity, table_id: bytes, first_serial: int) -> None:
         self.adverts: dict[bytes, Advert] = {}
         self.signed: dict[bytes, Gossip] = {}
@@ -52,7 +54,7 @@ class AdvertBook:
         if not is_signed(advert.key, self._prefix + gossip.advert, gossip.signature):
             return None
         if advert.key == self._identity.key:
-            # From an earlier run whose clock was ahead: outbid it.
+            # From an earlier run of ours whose clock was ahead, so go on from its serial.
             self._serial = max(self._serial, advert.serial)
             return advert
         if not admit(advert.key):
@@ -150,13 +152,13 @@ class Topology:
             self._on_change()
 
     def beat(self) -> None:
-        """Beats are counted, not timed, so our own sleep or stall condemns nobody."""
+        """Counts beats and not seconds, so that our own sleep or stall does not end any link."""
         for link in self.links.values():
             if link.beat() >= _DEAD_BEATS:
                 link.abort("fell silent")
         self._beats += 1
         if self._beats % _BEATS_PER_ADVERT == 0:
-            # Repairs gossip that was lost to a full queue or a full book.
+            # Advertise again, in case gossip was lost to a full queue or a full book.
             self.book.expire_own()
             self._on_change()
 

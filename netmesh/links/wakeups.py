@@ -1,4 +1,4 @@
-"""Two small ways for trio tasks to wait on one another."""
+"""Two small ways for trio tasks to wake each other."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ import trio
 
 
 class Flag:
-    """Stays raised until a waiter has seen it, so that no wake-up is lost."""
+    """Stays set until a waiter has seen it, so that no wake-up is lost."""
 
     def __init__(self) -> None:
         self._event = trio.Event()
@@ -22,7 +22,7 @@ class Flag:
 
 
 class Signal:
-    """Makes any number of tasks look again at the condition that each waits for."""
+    """Makes every waiting task check its condition again."""
 
     def __init__(self) -> None:
         self._waiters = trio.lowlevel.ParkingLot()

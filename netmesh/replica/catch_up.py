@@ -1,4 +1,4 @@
-"""Fetching committed entries from whoever is ahead, and what to do if his history is not ours."""
+"""Catching up: fetches committed entries from a peer who is ahead, and serves those behind."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ _PROBE_STEP = 32
 
 
 class CatchUp:
-    """Asks one peer at a time. Peers take turns, and those who have let us down come last."""
+    """Asks one peer at a time. Peers take turns, and those who failed to answer come last."""
 
     def __init__(self, state: ReplicaState) -> None:
         self._state = state
@@ -30,27 +30,27 @@ class CatchUp:
         self._answered: PeerState | None = None  # the last source
         self._forks = ForkJudge(state)
         self._strangers = Bucket()
-        self.has_leads = False  # someone may be worth asking
+        self._has_leads = False  # some peer may have entries that we lack
 
     def note(self, peer: PeerState, beat: Heartbeat) -> None:
         state, certificate = self._state, beat.certificate
         if certificate is None or certificate.mark == state.chain.mark:
             peer.probe, peer.is_apart = None, False
         elif certificate.index > state.chain.index:
-            self.has_leads = True
+            self._has_leads = True
         elif state.store.digest(certificate.index) == certificate.mark.digest:
             peer.probe, peer.is_apart = None, False
         elif peer.probe is None:
-            peer.probe, self.has_leads = max(1, certificate.index - _PROBE_STEP), True
-        self._forks.halt_if_torn()
+            peer.probe, self._has_leads = max(1, certificate.index - _PROBE_STEP), True
+        self._forks.halt_if_split()
 
     def ask(self) -> None:
         state, clock = self._state, self._state.clock
-        if self._answered is not None and self._answered.fetched is not None:
+        if not self._has_leads or (self._answered and self._answered.fetched):
             return
         heard = state.peers.heard()
         leads = [(key, peer) for key, peer in state.peers.rows.items() if self._is_lead(key, peer)]
-        self.has_leads = bool(leads)
+        self._has_leads = bool(leads)
         for key, notice in state.peers.notices(state.chain.index).items():
             peer = state.peers.rows[key]
             is_resting = peer.failures and not clock.passed(peer.asked_at + _LONGEST_WAIT_S)
@@ -77,14 +77,14 @@ class CatchUp:
             state.send(Fetch(start), key)
 
     def ask_again(self, key: bytes) -> None:
-        """The mesh has just found a route to him, so it may have dropped our question."""
+        """The mesh has just found a route to the key, so our last request may have been lost."""
         if self._source is not None and self._source is self._state.peers.rows.get(key):
             self._source.failures += 1
             self._source.asked_at -= RESEND_S
             self._source = None
 
     def serve_waiting(self) -> None:
-        """Our application has spoken, so we may know more of who reads."""
+        """Retry the fetches that were waiting for our application to say who may read."""
         for key, peer in self._state.peers.rows.items():
             if peer.unserved is not None:
                 self.serve(key, peer, Fetch(peer.unserved))
@@ -112,7 +112,7 @@ class CatchUp:
             self._strangers.charge(_ALL_STRANGERS, cost_s, now)
 
     def receive(self, key: bytes, peer: PeerState, excerpt: Excerpt) -> None:
-        """An answer, however late; or a halted member's proof that we should halt too."""
+        """Take an answer, even a late one, or a halted member's proof that we should halt too."""
         state = self._state
         was_asked = state.clock.now < max(peer.asked_at, peer.questioned_at) + 8 * _LONGEST_WAIT_S
         if not (
@@ -155,7 +155,7 @@ class CatchUp:
             return
         elif parent != state.store.digest(start - 1):
             peer.probe = max(1, start - _PROBE_STEP - 4 * (ours.index + 1 - start))
-            self.has_leads = True
+            self._has_leads = True
         elif state.clock.now >= peer.examine_at:
             peer.examine_at = state.clock.now + RESEND_S / 2
             fork = state.committed.chain_at(start - 1)
@@ -170,6 +170,6 @@ def _deadline(source: PeerState) -> float:
 
 
 def _is_certified(parent: Chain, entries: Sequence[Entry], certificate: Certificate) -> bool:
-    """Skips batches, so that nobody can make us check their many signatures for nothing."""
+    """Does not check batches, so that a peer cannot waste our time on their many signatures."""
     chain = extend(parent, entries, skim=True)
     return chain is not None and chain.is_certified_by(certificate)

@@ -1,4 +1,4 @@
-"""The committed log: its store, the chain at its head, and checkpoints for a quick restart."""
+"""The committed log: reads and writes it, and saves snapshots so that a restart is quick."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -21,11 +21,11 @@ from netmesh.store.interface import Store, StoreError
 CHECKPOINT_EVERY = 256
 EXCERPT_ENTRIES = 512
 EXCERPT_BYTES = 1_000_000
-_LONGEST_RUN_ON = 32  # a peer who caught up later may have no certificate for hundreds of entries
+_LONGEST_RUN_ON = 32  # entries past a reader's limit that we send to reach a certificate
 
 
 def first_certificate(genesis: Entry) -> Certificate:
-    """The founder is the only signer of the first entry, so it certifies itself."""
+    """The first entry's certificate. The founder is its only signer."""
     header = genesis.header
     return Certificate(header.mark, (MemberSignature(header.ballot.sequencer, genesis.signature),))
 
@@ -67,7 +67,7 @@ class CommittedLog:
             return None
         certificate = self._store.certificate(entries[-1].index)
         if certificate is None or certificate.index < start:
-            # What lies between two of our certificates reached us in one frame, so it fits in one.
+            # The entries between two certificates reached us in one frame, so they fit in one.
             certificate = self._store.certificate_from(start)
             if certificate is None:
                 return None
@@ -76,7 +76,7 @@ class CommittedLog:
         return Excerpt(tuple(entries[: certificate.index - start + 1]), certificate)
 
     def excerpt_within(self, start: int, limit: int, ceiling: int) -> Excerpt | None:
-        """The same, ending at the first certificate from `limit` on and never past `ceiling`."""
+        """An excerpt that ends at the first certificate from `limit` on, never past `ceiling`."""
         if start > max(0, min(limit, ceiling)) or (excerpt := self.excerpt(start)) is None:
             return None
         if excerpt.certificate.index <= min(limit, ceiling):
@@ -98,7 +98,7 @@ class CommittedLog:
         return None if last is None else Excerpt(entries[: last.index - start + 1], last)
 
     def view_after(self, ballot: Ballot) -> Excerpt | None:
-        """Our first view of a later ballot, from the certificate that it rests on to its own."""
+        """Our first view after `ballot`, from the certificate that it builds on to its own."""
 
         def entry_at(index: int) -> Entry:
             return self._store.committed(index, 1)[0]
@@ -115,7 +115,7 @@ class CommittedLog:
         )
 
     def receipt(self, author: bytes) -> Receipt | None:
-        """For the author's last committed message."""
+        """The receipt for the author's last committed message."""
         counter = self.chain.counters.get(author)
         if counter is None:
             return None

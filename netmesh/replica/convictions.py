@@ -1,4 +1,4 @@
-"""The evidence that we hold, one piece for each liar, and the rival history if we met one."""
+"""Stores the evidence against each liar, and the rival history if the log has halted."""
 
 from collections.abc import Iterable
 
@@ -26,7 +26,7 @@ class Convictions:
         self.halt = load(store, _HALT, Halt)
 
     def hear(self, claims: Iterable[Evidence], chain: Chain) -> list[Evidence]:
-        """Keep and return the claims that are true and convict someone new."""
+        """Store and return the evidence that is valid and convicts someone new."""
         accepted = []
         for evidence in claims:
             key = evidence.signed.key

@@ -1,4 +1,4 @@
-"""Complaints move everyone to the next ballot, and each then votes in it."""
+"""Elections: complaints move the members to the next ballot, and its sequencer counts votes."""
 
 from collections.abc import Iterable, Sequence
 
@@ -30,7 +30,7 @@ from netmesh.replica.state import ReplicaState
 from netmesh.replica.timeouts import RESEND_S, VOTES_S, transfer_s
 
 _log = debug_logger(__name__)
-# Entries off our history are vouched for by one signature only, so a liar could make up any number.
+# Only one signature backs an entry outside our history, so a liar could make up any number.
 _LONGEST_DEAD_TRAIL = 48
 
 
@@ -41,7 +41,7 @@ class Election:
         self._voted: tuple[Ballot, float] | None = None  # the ballot, and when to send it again
 
     def complaints(self) -> tuple[Complaint, ...]:
-        """Those worth forwarding: a certificate tells of earlier ballots."""
+        """The current members' latest complaints, which every heartbeat passes on."""
         chain = self._state.chain
         return tuple(
             complaint
@@ -59,10 +59,11 @@ class Election:
                 state.needs_review = True
 
     def review(self) -> None:
-        """Move on if most members have complained; otherwise complain if we have cause."""
+        """Move to the next ballot if most members have complained. If not, maybe complain."""
         state, hard_state = self._state, self._state.hard_state
         state.called_for = ballot = self._ballot_called_for()
-        # There is no way back down, and to a newcomer the founder alone looks like a majority.
+        # Only voters move. Ballots never go down, and a peer who has read only the first entry
+        # would take the founder alone for a majority.
         if ballot > state.ballot and state.may_vote:
             self._detector.suspect_before_moving()
             state.move(ballot)
@@ -104,8 +105,8 @@ class Election:
 
     def _ballot_called_for(self) -> Ballot:
         chain = self._state.chain
-        # Who comes next depends on the membership, so a complaint waits until we know as much of
-        # it as its author did. Otherwise we could overshoot, and there is no way back down.
+        # The next sequencer depends on the members, so a complaint counts only once we have
+        # committed the same changes as its author. Otherwise we could move too far.
         ballots = [c.ballot for c in self.complaints() if c.changed_at <= chain.changed_at]
         most = len(chain.members) // 2 + 1
         if len(ballots) < most:
@@ -114,7 +115,7 @@ class Election:
 
 
 def receive_vote(state: ReplicaState, sender: bytes, voting: Voting) -> None:
-    """Keep it, even if we have yet to reach its ballot."""
+    """Keep a valid vote for us as sequencer, even if we have not reached its ballot yet."""
     vote, peer = voting.vote, state.peers.rows[sender]
     if vote.voter != sender or vote.ballot.sequencer != state.me or vote.ballot < state.ballot:
         return
@@ -126,7 +127,7 @@ def receive_vote(state: ReplicaState, sender: bytes, voting: Voting) -> None:
 
 
 def build_view(state: ReplicaState, suspects: Sequence[bytes]) -> tuple[Chain, NewView] | None:
-    """The view and the state that it follows, once there are votes enough and we have waited."""
+    """The new view and the state that it follows, or None while we wait for votes."""
     rows = [state.own, *state.peers.rows.values()]
     votings = [row.voting for row in rows if row.voting and row.voting.ballot == state.ballot]
     for voting in votings:
@@ -137,7 +138,7 @@ def build_view(state: ReplicaState, suspects: Sequence[bytes]) -> tuple[Chain, N
     if certificate is None or state.view() is not None:
         return None
     if state.draft is not None and _still_holds(state, certificate, state.draft[1]):
-        return state.draft  # or voters could keep us asking by changing their votes
+        return state.draft  # or voters could delay us for ever by changing their votes
     headers: dict[bytes, SignedHeader] = {}
     votes = [each.vote for each in votings if _is_usable(state, certificate, each, headers)]
     votes.sort(key=lambda vote: vote.voter)
@@ -172,7 +173,7 @@ def _is_usable(
     voting: Voting,
     headers: dict[bytes, SignedHeader],
 ) -> bool:
-    """Whether every honest signer could accept what the vote reports. If so, note its stubs."""
+    """Whether honest signers could accept what the vote reports. If so, adds to `headers`."""
     if voting.vote.voter in state.convictions.evidence:
         return False
     shown = {entry.digest: entry.signed_header for entry in voting.entries}
@@ -200,7 +201,7 @@ def _count(
     votes: list[BallotVote],
     headers: dict[bytes, SignedHeader],
 ) -> tuple[Chain, NewView] | None:
-    """The view of these votes, less those that may not be counted, if they are a majority."""
+    """The view made of those votes that may be counted, if they are a majority."""
     while True:
         result = tally(certificate.mark, votes, headers)
         node = state.uncommitted.nodes.get(result.kept.digest)

@@ -1,4 +1,4 @@
-"""When to complain about our ballot, and whom to keep out of the next view."""
+"""Decides when to call for an election, and which peers to keep out of the next view."""
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import is_majority
@@ -19,7 +19,7 @@ class FailureDetector:
         self._change_due_since: float | None = None
 
     def suspects(self) -> list[bytes]:
-        """Culprits of the last while, latest first."""
+        """The peers who held up the log lately, latest first."""
         since = self._state.clock.now - SUSPECTED_S
         self._suspected_at = {key: at for key, at in self._suspected_at.items() if at > since}
         return sorted(self._suspected_at, key=lambda key: (-self._suspected_at[key], key))
@@ -46,7 +46,7 @@ class FailureDetector:
         return "a change of members is overdue" if self._change_is_overdue(patience) else None
 
     def suspect_before_moving(self) -> None:
-        """Others' clocks ran out a moment before ours. The culprit must not get back in by that."""
+        """Others timed out just before us. Note the culprit anyway, or it would sign again."""
         self._find_culprits(self._patience() * 2 / 3)
 
     def _find_culprits(self, patience: float) -> set[bytes]:
@@ -57,7 +57,7 @@ class FailureDetector:
         silent = {key for key in view.signers if state.peers.is_silent(key, patience)}
         is_at_fault = self._is_objectionable()
         culprits = silent | ({view.sequencer} if is_at_fault else self._slow(view, patience))
-        # If we hear too few, the fault is likely on our side.
+        # If we hear no majority, the fault is probably in our own connection.
         hears_most = is_majority(state.chain.members - silent, state.chain.members)
         if culprits and hears_most and self._suspected_in != state.ballot:
             self._suspected_in = state.ballot
@@ -65,7 +65,7 @@ class FailureDetector:
         return culprits
 
     def can_commit(self) -> bool:
-        """One silent signer does not make this false, or he could stop a minority's clocks."""
+        """One silent signer does not make this false, or that signer could stop others' clocks."""
         state, chain = self._state, self._state.chain
         if state.convictions.halt or not chain.view_is_open or not chain.members:
             return False
@@ -80,7 +80,7 @@ class FailureDetector:
         return PATIENCE_S + transfer_s(min(max(waiting, state.uncommitted.size()), MAX_BODY_BYTES))
 
     def _slow(self, view: Chain, patience: float) -> set[bytes]:
-        """Signers who withhold a countersignature, or else a sequencer who sits on a message."""
+        """The signers who have not signed in time, or else a sequencer who ignores a message."""
         state, clock = self._state, self._state.clock
         ballot = view.mark.ballot
         nodes = [node for node in state.uncommitted.nodes.values() if node.mark.ballot == ballot]

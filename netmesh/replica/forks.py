@@ -1,9 +1,4 @@
-"""Asking the others before a step that a lie could turn into a fork, and answering them.
-
-Two majorities may share only liars. So a view that leaves out someone within earshot is shown to
-them before it is signed, and a certificate that a later view may have passed over is shown before
-it is committed by. Whoever knows of a rival says so; whoever keeps quiet is waited for a second.
-"""
+"""Forks: the checks that keep liars from splitting the log, and the halt if they split it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -38,12 +33,20 @@ class _Question:
 
 
 class ForkGuard:
+    """Asks the other peers before any step that a lie could turn into a fork, and answers them.
+
+    Two majorities may have only liars in common. So we show a view to the members that it leaves
+    out before we sign it, and we ask before committing an entry that a later view may have dropped.
+    A peer who knows of a rival says so. We wait one second for a peer who says nothing.
+    """
+
     def __init__(self, state: ReplicaState) -> None:
         self._state = state
         self._questions: dict[bytes, _Question] = {}
-        self._first_doubt_at = float("-inf")  # since we last woke
+        self._first_check_at = float("-inf")  # since we last woke
 
     def commit_what_is_safe(self) -> None:
+        """Commit the entries whose certificates we hold, unless a later view may drop them."""
         state = self._state
         for peer in state.peers.rows.values():
             if peer.fetched is not None:
@@ -55,7 +58,7 @@ class ForkGuard:
                 continue
             entries = state.uncommitted.entries_to(node)
             if state.locks.is_contested(node.mark):
-                # The next view settles it. If there can be none, the highest certificate does.
+                # The next view decides. If no view can be formed, the highest certificate does.
                 heard = state.peers.heard().difference(state.convictions.evidence)
                 is_hopeless = not is_majority(heard, state.chain.members)
                 is_safe = place == 0 and is_hopeless and state.clock.overdue(since, CONTESTED_S)
@@ -63,8 +66,7 @@ class ForkGuard:
                 is_safe = self.may_commit(entries, node.chain, certificate, is_fetched=False)
             if is_safe:
                 state.quotas.charge(entries, state.chain)  # catching up is not charged
-                state.commit(entries, node.chain, certificate)
-                self._forget_settled()
+                self._commit(entries, node.chain, certificate)
                 return
 
     def may_open(self, view: NewView, branch: Sequence[TreeNode]) -> bool:
@@ -74,7 +76,7 @@ class ForkGuard:
             return False
         members = state.chain.members.union(*(node.chain.members for node in branch))
         signers = {vote.voter for vote in view.votes}
-        omitted = self._in_earshot(members - signers)
+        omitted = self._not_silent(members - signers)
         if not omitted:
             return True
         state.check_votes(view.votes)
@@ -89,7 +91,7 @@ class ForkGuard:
     def may_commit(
         self, entries: Sequence[Entry], chain: Chain, certificate: Certificate, is_fetched: bool
     ) -> bool:
-        """Whether we can have missed no later view, or the others know of none that drops it."""
+        """Whether we are sure of having missed no later view that drops the entry."""
         state, mark = self._state, certificate.mark
         is_fresh = state.clock.now < state.clock.awake_since + PATIENCE_S
         if not (
@@ -99,10 +101,10 @@ class ForkGuard:
         answers = self._questions[mark.digest].answers if mark.digest in self._questions else {}
         if is_majority([key for key, has_it in answers.items() if has_it], chain.members):
             return True
-        # All are asked, so that a majority's word ends the wait for one who only boasts.
-        keys = self._in_earshot(chain.members)
-        is_in_doubt = any(self._may_know_more(key, mark) for key in keys)
-        return not is_in_doubt or self._ask(mark.digest, CommitCheck(mark), entries, keys, 0)
+        # Ask them all, so that a majority's answer ends the wait for a peer who is lying.
+        keys = self._not_silent(chain.members)
+        may_be_dropped = any(self._may_know_more(key, mark) for key in keys)
+        return not may_be_dropped or self._ask(mark.digest, CommitCheck(mark), entries, keys, 0)
 
     def answer_preview(self, key: bytes, peer: PeerState, preview: Preview) -> None:
         state, ballot = self._state, preview.ballot
@@ -114,7 +116,7 @@ class ForkGuard:
                     state.send_entries(excerpt, key)
             return
         if node is None or node.mark.ballot != ballot:
-            # The sequencer's own draft, since to propose a view is to sign it.
+            # The view has not been proposed yet, because proposing it would sign it.
             latest = state.latest_ballot if state.chain.index else state.ballot
             if key != ballot.sequencer or not state.chain.mark.ballot < ballot <= latest:
                 return
@@ -142,7 +144,7 @@ class ForkGuard:
             question.answers[key] = answer.has_committed
 
     def hear_objection(self, key: bytes, objection: Objection) -> Excerpt | None:
-        """Take in the rival that it shows, or return it if it claims to be committed."""
+        """Take in the rival entries, or return them if they are said to be committed."""
         state, question = self._state, self._questions.get(objection.subject)
         if question is None or not objection.entries or key not in question.asked:
             return None
@@ -155,18 +157,18 @@ class ForkGuard:
         question.answers[key] = False
         return None
 
-    def _forget_settled(self) -> None:
-        index = self._state.chain.index
+    def _commit(self, entries: Sequence[Entry], chain: Chain, certificate: Certificate) -> None:
+        self._state.commit(entries, chain, certificate)
         self._questions = {
             subject: question
             for subject, question in self._questions.items()
-            if not question.entries or question.entries[-1].index > index
+            if not question.entries or question.entries[-1].index > chain.index
         }
 
     def _ask(
         self, subject: bytes, frame: Frame, entries: Sequence[Entry], keys: list[bytes], size: int
     ) -> bool:
-        """Ask, and again now and then. Says whether all have answered or had time to."""
+        """Ask, and repeat the question now and then. True once all have answered or time is up."""
         state, clock = self._state, self._state.clock
         question = self._questions.setdefault(subject, _Question(clock.now, entries))
         if len(self._questions) > _QUESTIONS_KEPT:
@@ -185,7 +187,7 @@ class ForkGuard:
                     peer.questioned_at = clock.now
         return False
 
-    def _in_earshot(self, keys: Iterable[bytes]) -> list[bytes]:
+    def _not_silent(self, keys: Iterable[bytes]) -> list[bytes]:
         state = self._state
         others = (key for key in keys if key != state.me and key not in state.convictions.evidence)
         return [key for key in others if not state.peers.is_silent(key)]
@@ -193,9 +195,9 @@ class ForkGuard:
     def _may_know_more(self, key: bytes, mark: Mark) -> bool:
         state, clock, peer = self._state, self._state.clock, self._state.peers.rows.get(key)
         if peer is None or peer.beat is None or peer.heard_at < clock.awake_since:
-            if self._first_doubt_at < clock.awake_since:
-                self._first_doubt_at = clock.now
-            return not clock.passed(self._first_doubt_at + ANSWER_S)
+            if self._first_check_at < clock.awake_since:
+                self._first_check_at = clock.now
+            return not clock.passed(self._first_check_at + ANSWER_S)
         head = peer.beat.certificate.mark if peer.beat.certificate else None
         is_later = any(each and each.ballot > mark.ballot for each in (head, peer.beat.tip))
         return head != mark and (is_later or mark.ballot < state.latest_ballot)
@@ -232,15 +234,15 @@ class ForkGuard:
         if state.locks.is_contested(chain.mark):
             state.consider(entries)
             state.adopt(certificate)
-        # What is too long to hold uncommitted was so for its signers too: they committed by it.
+        # If the entries were too many for our uncommitted tree, they were for their signers too,
+        # who must therefore have committed them.
         if chain.head in state.locks.held:
             peer.fetched = None
         elif self.may_commit(entries, chain, certificate, is_fetched=True):
             peer.fetched = None
             _log.debug("caught up from entry %d to %d", entries[0].index, chain.index)
-            state.commit(entries, chain, certificate)
+            self._commit(entries, chain, certificate)
             state.has_news = True
-            self._forget_settled()
 
     def _is_outbid(self, mark: Mark) -> bool:
         """Whether we have fetched a history that has a later ballot and lacks the entry."""
@@ -257,6 +259,13 @@ def _subject(preview: Preview) -> bytes:
 
 
 class ForkJudge:
+    """Convicts whoever made a rival history, and halts the log if the table has really split.
+
+    A rival proves that someone lied, not that anyone believed them: the founder can always make up
+    another past, and a signer can hide the certificate of a dropped entry. So we halt only if the
+    members who are still on our history are no majority, which a minority of liars cannot cause.
+    """
+
     def __init__(self, state: ReplicaState) -> None:
         self._state = state
         self._rival: Excerpt | None = None  # the latest one seen
@@ -272,9 +281,9 @@ class ForkJudge:
         if extend(fork, rival.entries) is not None:
             _log.debug("found a rival history from entry %d", start)
             self._rival = rival
-            self.halt_if_torn()
+            self.halt_if_split()
 
-    def halt_if_torn(self) -> None:
+    def halt_if_split(self) -> None:
         state, rival, evidence = self._state, self._rival, self._state.convictions.evidence
         if rival is None or state.convictions.halt is not None or not evidence:
             return

@@ -1,4 +1,4 @@
-"""What replicas send each other. A frame is one of these, and any of them may be lost."""
+"""The frames that replicas send each other. Any of them may be lost on the way."""
 
 from typing import Annotated
 
@@ -42,7 +42,7 @@ class Countersignature(Record, frozen=True, tag=3):
 
 
 class Heartbeat(Record, frozen=True, tag=4):
-    """Where the sender stands. Peers that agree send the same bytes."""
+    """How far the sender's log has got. Peers that agree send the same bytes."""
 
     certificate: Certificate | None
     tip: Mark | None  # the highest uncommitted entry that it holds
@@ -83,17 +83,17 @@ class Accusation(Record, frozen=True, tag=8):
 
 
 class AccessNotice(Record, frozen=True, tag=9):
-    """Tells a key that it may not read the sender's head or, with no limit, that it now may."""
+    """Tells a key that it may not read all of the sender's log or, with no limit, that it may."""
 
     index: Count
     limit: Count
     receipt: Receipt | None  # for the key's last committed message
-    briefing: Digest | None  # of the briefing that the sender has for it
+    briefing: Digest | None  # the hash of the briefing that the sender has for it
     takes_posts: bool = True  # the sender is a member, as far as it knows
 
 
 class BriefingRequest(Record, frozen=True, tag=10):
-    """Asks for that briefing."""
+    """Asks for the briefing that an access notice named."""
 
 
 class BriefingReply(Record, frozen=True, tag=11):
@@ -105,32 +105,32 @@ class Preview(Record, frozen=True, tag=12):
 
     ballot: Ballot
     start: Count  # the first index that the sender has not committed
-    tip: Digest  # of the view; from its sequencer, of the entry that it is to follow
+    tip: Digest  # the view's hash or, from its sequencer, that of the entry it will follow
     entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_HEADERS)]  # from `start` to `tip`
 
 
 class CommitCheck(Record, frozen=True, tag=13):
-    """The sender is about to commit this entry, and may have missed a later view."""
+    """The sender is about to commit this entry, and asks whether a later view has dropped it."""
 
     mark: Mark
 
 
 class NoObjection(Record, frozen=True, tag=14):
-    """Answers a preview or a doubt."""
+    """Answers a preview or a commit check."""
 
     subject: Digest
     has_committed: bool
 
 
 class Objection(Record, frozen=True, tag=15):
-    """Answers a doubt with a later view that passed the entry over, committed or only signed."""
+    """Answers a commit check with a later view, committed or only signed, that drops the entry."""
 
     subject: Digest
     entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_HEADERS)]
     certificate: Certificate | None
 
 
-# Those that hold messages or entries.
+# The frames that hold messages or entries, which only readers may get.
 Confidential = Submission | Proposal | Voting | Excerpt | Preview | Objection
 Frame = (
     Confidential

@@ -1,6 +1,6 @@
-"""What this peer has promised. It is on disk before anyone hears of it, and survives a crash.
+"""What this peer has promised (Raft's hard state). It is on disk before any other peer hears it.
 
-Forgetting any of it could make an honest peer sign a rival or under-report, and be convicted.
+An honest peer who forgot it could sign a rival entry or under-report, and be convicted for that.
 """
 
 from collections.abc import Sequence
@@ -24,12 +24,12 @@ class HardState:
         self._store = store
         saved = load(store, _STATE, _Saved) or _Saved(committed.ballot, committed, ())
         self.ballot = max(saved.ballot, committed.ballot)  # we never sign under an earlier one
-        # The last entry that we signed, or the last committed if that ranks higher. So even a peer
-        # who lost his store, and has caught up again, does not deny what he signed.
+        # The last entry that we signed, or the last committed if that ranks higher. So a peer who
+        # lost its store and caught up again still does not deny what it signed.
         self.signed = max(saved.signed, committed, key=lambda mark: mark.rank)
-        # Each member's highest. Others' are kept too, so that we can show why we moved.
+        # Each member's latest. We keep the others' too, to show why we changed ballot.
         self.complaints = {complaint.member: complaint for complaint in saved.complaints}
-        # That entry and its uncommitted ancestors, by hash and oldest first: a vote carries them.
+        # The last signed entry and its uncommitted ancestors, oldest first. Votes carry them.
         self.branch = {entry.digest: entry for entry in load_all(store, _BRANCH, Entry)}
 
     def move(self, ballot: Ballot) -> None:

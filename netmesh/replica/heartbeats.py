@@ -1,4 +1,4 @@
-"""Heartbeats, and sending again whatever they or the clock show to have been lost."""
+"""Sends heartbeats and our own messages, and resends whatever seems to have been lost."""
 
 from collections.abc import Sequence
 
@@ -53,7 +53,7 @@ class Heartbeats:
                     self._posted_at = state.clock.now
 
     def greet(self, key: bytes) -> None:
-        """The mesh dropped whatever we sent before it had a route to him. Resend what is small."""
+        """The mesh dropped what we sent before it had a route to the key. Resend it if small."""
         state = self._state
         if not state.may_follow(key) or key in state.gatekeepers():
             return
@@ -89,7 +89,7 @@ class Heartbeats:
             self._forward(view.counters)
 
     def repair(self, key: bytes, peer: PeerState, beat: Heartbeat) -> None:
-        """Send what his heartbeat shows that he lacks. Committed entries he fetches himself."""
+        """Send what the peer's heartbeat shows it to lack. It fetches committed entries itself."""
         state, now = self._state, self._state.clock.now
         if now < peer.repair_at or beat.certificate is None or not state.may_follow(key):
             return
@@ -121,7 +121,7 @@ class Heartbeats:
         return state.outbox.window(state.is_veteran) if state.chain.members else []
 
     def _audience(self) -> Sequence[bytes | None]:
-        """Kept out, we do not know who reads now. Those who keep us out get their own copies."""
+        """Everyone, unless we are an outsider: then the members whom `Outsider.post` misses."""
         state = self._state
         gatekeepers = state.gatekeepers()
         served = [key for key, notice in gatekeepers.items() if notice.takes_posts]
@@ -135,7 +135,7 @@ class Heartbeats:
             state.send(Countersignature(node.mark.digest, signature), to)
 
     def _forward(self, ordered: dict[bytes, int]) -> None:
-        """To everyone, so that if the sequencer sits on a message, all of us complain."""
+        """Pass waiting messages to everyone, so that all complain if the sequencer ignores one."""
         state = self._state
         for since, queue, message in state.pending.due(state.chain):
             if message.author != state.me and message.counter > ordered.get(message.author, 0):

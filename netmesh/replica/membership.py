@@ -1,4 +1,4 @@
-"""The next step from the members that the log has towards those that the application wants."""
+"""Chooses the next change that brings the log's members closer to those the application wants."""
 
 from netmesh.chain.election_rule import is_majority
 from netmesh.chain.entries import MAX_MEMBERS, AddMember, Change, EjectMember, RemoveMember
@@ -21,7 +21,7 @@ def next_change(state: ReplicaState) -> Change | None:
     if len(members) < MAX_MEMBERS:
         for key in sorted(state.policy.members & state.peers.heard(within=1.5 * HEARTBEAT_S)):
             peer = state.peers.rows.get(key)
-            # His own word that he is joining shows that he has caught up, and was alive to see it.
+            # `joining` in the heartbeat shows that the newcomer is alive and has caught up.
             if state.is_joining(key) and peer and peer.is_near and peer.beat and peer.beat.joining:
                 head = peer.beat.certificate
                 is_with_us = head and state.store.digest(head.index) == head.mark.digest

@@ -21,10 +21,10 @@ class Outbox:
         self._table_id = chain.table_id
         self._committed = chain.counters.get(identity.key, 0)
         self.messages = deque(load_all(store, _PREFIX, Message))
-        # The last counter that a receipt said was committed. That may be a lie, so nothing is
-        # deleted for it.
+        # The last counter that a receipt said was committed. That may be a lie, so no message is
+        # deleted because of it.
         self._believed = load(store, _BELIEVED, int) or 0
-        self._shown = self.messages[-1].counter if self.messages else 0  # none higher has left
+        self._shown = self.messages[-1].counter if self.messages else 0  # the highest ever sent
         self.sent = 0  # the highest counter that has gone out
 
     def add(self, body: bytes, turn: bytes) -> None:
@@ -41,11 +41,12 @@ class Outbox:
         return [message for message in self.messages if message.counter > self._believed]
 
     def window(self, is_veteran: bool, committed: int = 0) -> list[Message]:
-        """The next messages that peers have room for, even those who are a little behind us."""
+        """The next messages that peers have room for, even peers who are a little behind us."""
         committed = max(committed, self._committed)
         messages = [message for message in self.messages if message.counter > committed]
         if messages and messages[0].counter > committed + 1:
-            # We skipped counters on a receipt. If it lied, empty messages close the gap.
+            # We skipped counters because of a receipt. If it was a lie, empty messages fill the
+            # gap.
             return [sign_message(self._identity, self._table_id, committed + 1, b"", b"")]
         count, room = (MEMBER_WINDOW if is_veteran else GUEST_WINDOW) // 2, AUTHOR_BYTES
         chosen: list[Message] = []
@@ -58,7 +59,7 @@ class Outbox:
         return chosen
 
     def believe(self, receipt: Receipt) -> bool:
-        """Take a peer's word that this message of ours has committed. Says whether it is news."""
+        """Take a peer's word that this message of ours has committed. True if that is news."""
         messages, counter = self.messages, receipt.counter
         if messages and counter >= messages[0].counter and not self._is_ours(receipt):
             self._renumber(list(messages), counter)
@@ -81,12 +82,12 @@ class Outbox:
             self._renumber([*displaced, *self.messages], self._committed)
 
     def _is_ours(self, receipt: Receipt) -> bool:
-        """Under any counter, or a liar could have us renumber for ever with our own old copies."""
+        """Matches under any counter, or a liar could replay old copies to make us renumber."""
         said = [(each.turn, each.digest) for each in map(receipt_of, self.messages)]
         return receipt.counter <= self._shown and (receipt.turn, receipt.digest) in said
 
     def _renumber(self, waiting: list[Message], last: int) -> None:
-        """Our key had used counters up to `last` before, from a store that is gone: sign again."""
+        """Sign the messages again: a store that is now lost used our counters up to `last`."""
         with self._store.transaction():
             for message in self.messages:
                 self._store.delete(_name(message.counter))

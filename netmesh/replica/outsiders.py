@@ -1,4 +1,4 @@
-"""What we tell outsiders, who cannot see the log: how they stand, and the application's news."""
+"""Outsiders have the invite but may not read the log. This is both sides of talking to them."""
 
 from hashlib import sha256
 
@@ -27,6 +27,8 @@ _KEPT_BYTES = 32_000_000
 
 
 class Gatekeeper:
+    """Tells outsiders how much they may read, which of their messages committed, and any news."""
+
     def __init__(self, state: ReplicaState) -> None:
         self._state = state
         self._briefings: dict[bytes, bytes] = {}  # each key's digest, oldest first
@@ -54,7 +56,7 @@ class Gatekeeper:
             del self._briefings[min(self._briefings, key=heard.__contains__)]
 
     def tell(self) -> list[bytes]:
-        """Tell each outsider how it stands, on news and each second. Returns those just let in."""
+        """Send outsiders their notices, on any change and each second. Returns keys just let in."""
         state, outsiders = self._state, self.outsiders()
         takes_posts = bool(outsiders) and state.is_member and not state.gatekeepers()
         for key in sorted(outsiders) if state.policy else ():
@@ -87,6 +89,11 @@ class Gatekeeper:
 
 
 class Outsider:
+    """Our side while we are kept out. We cannot tell which gatekeepers are honest members.
+
+    So each is sent the messages that it says it lacks, and a lie affects only the one who tells it.
+    """
+
     def __init__(self, state: ReplicaState) -> None:
         self._state = state
 
@@ -98,7 +105,7 @@ class Outsider:
             peer.notice, peer.briefing, peer.admitted = None, None, notice.index
             return
         if notice.index < peer.admitted:
-            return  # overtaken on the way
+            return  # older than the notice that let us in
         if receipt is not None and not receipt_holds(state.table_id, state.me, receipt):
             return
         peer.notice, peer.notice_at = notice, now
@@ -134,7 +141,7 @@ class Outsider:
         )
 
     def post(self) -> None:
-        """Send each keeper what follows the last of our messages that it has committed."""
+        """Send each gatekeeper our messages that follow the last one it has committed."""
         state = self._state
         if not state.outbox.messages:
             return

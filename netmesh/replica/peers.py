@@ -1,4 +1,4 @@
-"""What we know of each peer. Anyone with the invite can speak, so strangers' rows are limited."""
+"""What we know of each peer. Anyone with the invite can send frames, so we keep only so many."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -27,21 +27,21 @@ class Fetched:
 @dataclass(slots=True)
 class PeerState:
     heard_at: float = _NEVER
-    lost_at: float | None = None  # when the mesh lost its route, if he has been silent since
+    lost_at: float | None = None  # when the mesh lost its route, if it has been silent since
     beat: Heartbeat | None = None
     beat_frame: bytes = b""
     lag: int = 0  # how far behind us that heartbeat was when it came
     signatures: dict[bytes, bytes] = field(default_factory=dict)  # by entry hash, not yet checked
     voting: Voting | None = None
-    repair_at: float = _NEVER  # when we may next send him what he lacks
+    repair_at: float = _NEVER  # when we may next send it what it lacks
     served: Bucket = field(default_factory=Bucket)
-    asked_at: float = _NEVER  # when we last fetched from him
+    asked_at: float = _NEVER  # when we last fetched from it
     failures: int = 0  # fetches in a row that brought nothing
-    probe: int | None = None  # where to look next for the fork, if his history is not ours
-    examine_at: float = _NEVER  # when we may next check a rival history from him
+    probe: int | None = None  # where to look next for the fork, if its history is not ours
+    examine_at: float = _NEVER  # when we may next check a rival history from it
     is_apart: bool = False  # has shown us a rival history as its own
     fetched: Fetched | None = None  # not yet safe to commit
-    questioned_at: float = _NEVER  # when we last sent it a preview or a doubt
+    questioned_at: float = _NEVER  # when we last sent it a preview or a commit check
     unserved: int | None = None  # the start of a fetch that waits for our application
     # While this peer is an outsider to us:
     told: object = None
@@ -58,7 +58,7 @@ class PeerState:
 
     @property
     def is_near(self) -> bool:
-        """Whether he could sign within a round trip or two."""
+        """Whether it is so nearly caught up that it could sign within a round trip or two."""
         return self.beat is not None and self.lag <= _NEAR_ENTRIES and not self.beat.halted
 
     def hold_signature(self, digest: bytes, signature: bytes) -> None:
@@ -82,7 +82,7 @@ class Peers:
                 del self.rows[min(strangers, key=lambda k: (self.rows[k].heard_at, k))]
             peer = self.rows[key] = PeerState()
         if self._clock.now > peer.heard_at + PATIENCE_S:
-            peer.beat, peer.beat_frame = None, b""  # he may have restarted, and know nothing of us
+            peer.beat, peer.beat_frame = None, b""  # it may have restarted and forgotten us
         peer.heard_at, peer.lost_at = self._clock.now, None
         return peer
 
@@ -94,7 +94,7 @@ class Peers:
         return self.reachable - before
 
     def notices(self, index: int) -> dict[bytes, AccessNotice]:
-        """What each peer who keeps us out, and whose log has reached `index`, has said lately."""
+        """Recent access notices from peers who keep us out and whose log has reached `index`."""
         since = self._clock.now - PATIENCE_S
         return {
             key: peer.notice
@@ -104,7 +104,7 @@ class Peers:
         }
 
     def is_silent(self, key: bytes, patience: float = PATIENCE_S) -> bool:
-        """Whether we have listened for him in vain. Time spent asleep does not count."""
+        """Whether we have heard nothing from the key for too long, not counting our own sleep."""
         if key == self._me:
             return False
         peer = self.rows.get(key)
@@ -113,7 +113,7 @@ class Peers:
         return self._clock.overdue(peer.heard_at if peer else _NEVER, patience)
 
     def heard(self, within: float = PATIENCE_S) -> frozenset[bytes]:
-        """Ourselves, and whoever spoke lately and has not lost his route since."""
+        """Ourselves, and each peer who was heard lately and whose route has not been lost since."""
         since = self._clock.now - within
         lately = [k for k, p in self.rows.items() if p.heard_at > since and p.lost_at is None]
         return frozenset([self._me, *lately])

@@ -1,4 +1,4 @@
-"""Signed messages that wait for an entry, and how many of each author's may.
+"""Signed messages that wait to be put in an entry, with limits on how many each author may have.
 
 Every peer applies the same limits, so that nobody blames the sequencer for keeping to them.
 """
@@ -12,7 +12,7 @@ from netmesh.chain.signatures import message_holds
 from netmesh.replica.quotas import Quotas, is_allowed
 from netmesh.replica.timeouts import Clock
 
-MEMBER_WINDOW = 64  # how far past his last committed message an author may be
+MEMBER_WINDOW = 64  # how many uncommitted messages an author may have
 GUEST_WINDOW = 8
 AUTHOR_BYTES = 12_000_000
 MAX_GUESTS = 64
@@ -77,7 +77,7 @@ class PendingMessages:
             del self.queues[key]
 
     def due(self, chain: Chain) -> Iterator[tuple[float, AuthorQueue, Message]]:
-        """Each author's next message, if his limits let it commit now, and since when they have."""
+        """Each author's next message, if their quota lets it commit now, and since when it has."""
         for author, queue in self.queues.items():
             message = queue.messages.get(chain.counters.get(author, 0) + 1)
             if message is None or not is_allowed(message, chain):

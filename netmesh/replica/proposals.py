@@ -22,8 +22,8 @@ from netmesh.replica.frames import Countersignature, Proposal
 from netmesh.replica.membership import next_change
 from netmesh.replica.state import ReplicaState
 
-# A message need not wait a round trip for the entry before it. It lingers a moment for each entry
-# in flight, though, so that messages sent at about the same time share their signatures and syncs.
+# Several entries may be uncommitted at once. A message waits a moment for each of them, so that
+# messages sent at about the same time share one entry's signatures and syncs.
 IN_FLIGHT = 8
 LINGER_S = 0.008
 IN_FLIGHT_BYTES = MAX_BODY_BYTES + 500_000
@@ -38,7 +38,7 @@ def make_entry(identity: Identity, parent: Chain, ballot: Ballot, payload: Paylo
 
 
 def countersign(state: ReplicaState, guard: ForkGuard) -> bool:
-    """Sign what extends our last signature in our ballot. Says whether there was any."""
+    """Sign the entries of our ballot that follow our last signature. True if there were any."""
     tip = state.uncommitted.tip(state.ballot)
     if tip is None or state.me not in tip.chain.signers or tip.mark == state.hard_state.signed:
         return False
@@ -65,7 +65,7 @@ def countersign(state: ReplicaState, guard: ForkGuard) -> bool:
 
 
 def lead(state: ReplicaState, detector: FailureDetector, guard: ForkGuard) -> bool:
-    """Propose the next entry, if we are the sequencer and have one. Says whether we did."""
+    """Propose the next entry, if we are the sequencer and have one. True if we did."""
     if state.ballot.sequencer != state.me or state.me in state.convictions.evidence:
         return False
     tip = state.view()

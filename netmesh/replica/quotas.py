@@ -1,7 +1,7 @@
-"""How much each key may add to the log.
+"""Quotas: how much each key may add to the log.
 
-An honest sequencer keeps to these limits, and signers refuse one who does not. They are no rules of
-a valid history, since they rest on clocks and on the application.
+An honest sequencer keeps to them, and signers refuse entries that do not. They are not rules of a
+valid history, because they depend on clocks and on the application.
 """
 
 from collections import defaultdict
@@ -23,14 +23,14 @@ from netmesh.replica.timeouts import Clock
 STRANGER_BODY_BYTES = 512  # for a key that has never been a member
 MOST_HEADERS = 128
 
-# What commits is charged in seconds, to an account: a kind and a key.
+# What commits is charged, in seconds, to an account: a kind of quota and a key.
 _Account = tuple[str, bytes]
-_NEW_AUTHORS = "new", b""  # all together, since keys cost nothing
+_NEW_AUTHORS = "new", b""  # one account for all, since anyone can make up keys
 _BYTES_PER_S = 4_000_000
 _EACH_S = {"member": 0.0005, "guest": 0.2, "new": 0.25, "return": 5.0}
 _RATES = {"member": Rate(1, 8), "guest": Rate(1, 8), "new": Rate(1, 8), "return": Rate(1, 40)}
-# How far past a limit a signer lets the sequencer go, who may have a full window in flight, have
-# restarted with empty accounts, and have charged them a little before we did.
+# How far past a quota a signer lets the sequencer go. An honest sequencer may have a full window in
+# flight, have restarted with empty accounts, or have charged them a little before we did.
 _LEEWAY_S = {"member": 15.0, "guest": 25.0, "new": 15.0, "return": 50.0}
 _BAR_LAG_S = 2.0  # for the sequencer's application to catch up with ours
 
@@ -56,7 +56,7 @@ class Quotas:
         return self._ready_at(_accounts_of(message, chain)[-1])
 
     def may_return(self, key: bytes) -> bool:
-        """Each return of a former member costs two changes and two views."""
+        """Whether a former member may be added again. Each return costs two changes and views."""
         return self._clock.passed(self._ready_at(("return", key)))
 
     def is_junk(self, branch: Sequence[Entry], committed: Chain, after: Chain) -> bool:

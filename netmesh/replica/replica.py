@@ -1,8 +1,8 @@
-"""One peer's copy of the log, as a state machine with no I/O but its store.
+"""One peer's copy of the log: a state machine whose only I/O is its store.
 
-Call `receive`, `tick`, `reachable`, `submit` and `applied` as things happen, then `flush` and send
-what it returns. Most of the work is done in `flush`, so that whatever arrived together shares one
-entry and one sync: look at `index`, `status` and `next_tick` after it.
+Call `receive`, `tick`, `reachable`, `submit` and `applied` as things happen, then call `flush` and
+send what it returns. `flush` does most of the work, so that frames that arrive together share one
+entry and one sync. Read `index`, `status` and `next_tick` after it.
 """
 
 from collections.abc import Iterable, Mapping
@@ -44,7 +44,7 @@ def found(identity: Identity, store: Store, body: bytes, rng: Random) -> bytes:
 
 
 class Replica:
-    """Peers' frames never make it raise. After a `StoreError`, make a new one on a new store."""
+    """No frame from a peer makes it raise. After a `StoreError`, start again on a new store."""
 
     def __init__(self, identity: Identity, store: Store, table_id: bytes, now: float) -> None:
         self.table_id = table_id
@@ -62,7 +62,7 @@ class Replica:
 
     @property
     def index(self) -> int:
-        """Of the last committed entry; -1 until the first has arrived."""
+        """The index of the last committed entry, or -1 until the first has arrived."""
         return self._state.chain.index
 
     @property
@@ -87,7 +87,7 @@ class Replica:
         state.clock.advance(now)
         peer = state.peers.hear(sender, state.chain.members)
         if frame == peer.beat_frame == self._beat_frame:
-            return  # the whole traffic of an idle table
+            return  # nothing new: an idle table sends only these
         try:
             content = decode(frame, frames.Frame)
         except WireError:
@@ -108,7 +108,7 @@ class Replica:
         elif isinstance(content, frames.AccessNotice):
             self._outsider.hear(sender, peer, content)
             if peer.notice is None and peer.notice_at > peer.asked_at:
-                peer.failures = 0  # what it refused us, it will now give
+                peer.failures = 0  # it has let us in, so its refusals no longer count
         elif isinstance(content, frames.CommitCheck):
             self._guard.answer_commit_check(sender, peer, content)
         elif isinstance(content, frames.BriefingRequest):
@@ -134,7 +134,7 @@ class Replica:
         self._has_work = state.needs_review = True
 
     def reachable(self, keys: Iterable[bytes], now: float) -> None:
-        """The keys that the mesh has a route to now."""
+        """Say which keys the mesh has a route to now."""
         state = self._state
         state.clock.advance(now)
         for key in sorted(state.peers.reach(keys)):
@@ -144,7 +144,7 @@ class Replica:
         self._has_work = state.needs_review = True
 
     def submit(self, body: bytes, turn: bytes, now: float) -> None:
-        """Sign and store a message. It commits once, after our earlier ones, restart or not."""
+        """Sign and store a message. It commits once, after our earlier ones, even if we restart."""
         self._state.clock.advance(now)
         self._state.outbox.add(body, turn)
         self._has_work = True
@@ -165,12 +165,12 @@ class Replica:
         return [said_in(once[name]) for name in sorted(once)]
 
     def may_chat(self, key: bytes) -> bool:
-        """Whether notes may pass between us and the key: it may read now, as far as we know."""
+        """Whether we may exchange notes with the key: it is a reader now, as far as we know."""
         state = self._state
         return key in state.chain.members or (state.may_follow(key) and not state.gatekeepers())
 
     def brief(self, key: bytes, data: bytes) -> None:
-        """Give an outsider these bytes in place of the last. Call it anew for one who returns."""
+        """Set an outsider's briefing. Call this again if the outsider leaves and comes back."""
         self._gatekeeper.brief(key, data)
         self._has_work = True
 
@@ -183,9 +183,9 @@ class Replica:
     ) -> None:
         """Call this whenever the application has caught up with the log, and after a restart.
 
-        All must be a pure function of the entries through `index`. Messages from `barred` keys are
-        ignored, members or not. `readers` gives the last index that each key may read, and
-        None lets anyone read. Members, and keys that are wanted as members, read everything.
+        The arguments must depend only on the entries through `index`. Messages from `barred` keys
+        are ignored, even from members. `readers` gives the last index that each key may read; None
+        lets anyone read. Members, and keys that are wanted as members, read everything.
         """
         state = self._state
         state.quotas.bar(barred, is_news=state.policy is not None)
@@ -199,9 +199,9 @@ class Replica:
         self._has_work = True
 
     def flush(self) -> list[tuple[bytes | None, bytes]]:
-        """Frames to send, each to one key or, with None, to all that `reachable` was last given.
+        """Do the pending work, sync the store, and return the frames to send.
 
-        The store is synced first.
+        Each goes to one key or, with None, to all the keys that `reachable` was last given.
         """
         state = self._state
         if not self._has_work:
@@ -257,7 +257,7 @@ class Replica:
         )
 
     def _recipients(self, recipient: bytes | None, frame: frames.Frame) -> Iterable[bytes | None]:
-        """Every frame passes here, so that none takes a message to a key that may not read it."""
+        """Who may get the frame. Every frame passes here, so no message reaches an outsider."""
         state = self._state
         if not isinstance(frame, frames.Confidential):
             return [recipient]
@@ -267,7 +267,7 @@ class Replica:
             keys = state.peers.reachable.union(state.peers.heard(), state.chain.members)
             return sorted(filter(state.may_follow, keys - {state.me}))
         is_ours = isinstance(frame, frames.Submission) and frame.message.author == state.me
-        is_cut_to_size = isinstance(frame, frames.Excerpt)  # by whoever made it
+        is_cut_to_size = isinstance(frame, frames.Excerpt)  # to what the recipient may read
         if (
             is_cut_to_size
             or state.may_follow(recipient)
@@ -283,7 +283,7 @@ class Replica:
         if peer.beat is None:
             state.send(
                 self._heartbeats.heartbeat(), sender
-            )  # so that he can start fetching at once
+            )  # so that it can start fetching at once
         if beat.certificate is not None and state.convictions.halt is None:
             state.adopt(beat.certificate)
             if state.locks.held:
@@ -332,8 +332,7 @@ class Replica:
             state.certify()
             if self._progress() == before and not has_signed and not state.needs_review:
                 break
-        if self._catch_up.has_leads:
-            self._catch_up.ask()
+        self._catch_up.ask()
 
     def _progress(self) -> tuple[int, int, int]:
         state = self._state

@@ -1,4 +1,4 @@
-"""One replica's state, and the changes that every role needs: accept, sign, commit, convict."""
+"""What one replica knows, and the steps that all its parts share: accept, commit, convict."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -39,8 +39,8 @@ from netmesh.replica.uncommitted import Locks, TreeNode, UncommittedTree
 from netmesh.store.interface import Store
 
 _log = debug_logger(__name__)
-# Our application is always a little behind the log. Further than this, what it last said of the
-# readers is too old to go by.
+# The application is always a little behind the log. If it is more entries behind than this, its
+# list of readers is too old to trust.
 _FRESH_ENTRIES = 8
 _LENIENT_AFTER_ROUNDS = 3
 SERVING = Rate(1, 2)  # the seconds that we may spend on sending entries to one peer
@@ -74,18 +74,18 @@ class ReplicaState:
         self.locks = Locks()
         self.quotas = Quotas(self.clock)
         self.pending = PendingMessages(self.clock, self.quotas)
-        self.own = PeerState()  # our seals, and our vote in our own ballot
+        self.own = PeerState()  # our signatures, and our vote when we are the sequencer
         self.policy: Policy | None = None
-        self.called_for = self.ballot  # by complaints, which move only those who vote
+        self.called_for = self.ballot  # the ballot that the complaints call for
         self.ballot_since = now
         self.view_since = now  # when the committed log last changed its view or members
         self.committed_at = now
         self.applied_at = now
-        self.draft: tuple[Chain, NewView] | None = None  # our view, while those left out are asked
+        self.draft: tuple[Chain, NewView] | None = None  # our view, while its preview is out
         self.lingering_since: float | None = None  # when, as sequencer, we first held a batch back
         self.output: list[tuple[bytes | None, Frame]] = []
         self.has_news = True  # peers should get a heartbeat at once
-        self.changes = 0  # counts what the application should hear of, commits apart
+        self.changes = 0  # counts news for the application, other than commits
         self.needs_review = True  # something happened that may call for a complaint
         self.accept(list(self.hard_state.branch.values()))
         if (last := self.hard_state.signed).digest in self.uncommitted.nodes:
@@ -118,7 +118,7 @@ class ReplicaState:
         return self.policy.readers.get(key, -1)
 
     def may_read(self, key: bytes) -> bool:
-        """Whether the key may read our head."""
+        """Whether the key may read our last committed entry."""
         return self.limit(key) >= self.chain.index
 
     def may_follow(self, key: bytes) -> bool:
@@ -135,7 +135,7 @@ class ReplicaState:
         return is_majority([k for k in others if (b := rows[k].beat) and b.index > far], others)
 
     def gatekeepers(self) -> dict[bytes, AccessNotice]:
-        """Those who say that they have a log that we may not read, if we have cause to listen."""
+        """The peers who say that we may not read their log, except those we cannot believe."""
         notices, members = self.peers.notices(self.chain.index), self.chain.members
         if notices and self.is_member:
             if is_majority(self.peers.heard().difference(notices), members):
@@ -154,19 +154,16 @@ class ReplicaState:
         return wanted and key not in self.chain.members and key not in self.convictions.evidence
 
     def view(self) -> Chain | None:
-        """The state after the last entry of our ballot, once its view has been proposed."""
+        """The state after the last entry of our ballot, or None until its view is proposed."""
         if (tip := self.uncommitted.tip(self.ballot)) is not None:
             return tip.chain
         return self.chain if self.chain.members and self.chain.mark.ballot == self.ballot else None
-
-    def row(self, key: bytes) -> PeerState | None:
-        return self.own if key == self.me else self.peers.rows.get(key)
 
     def send(self, frame: Frame, to: bytes | None = None) -> None:
         self.output.append((to, frame))
 
     def send_entries(self, frame: Excerpt | Objection, to: bytes) -> float:
-        """Send an answer that a peer can make us repeat, and charge it. Returns the charge."""
+        """Send entries that a peer asked for, and charge its rate limit. Returns the charge."""
         size, count = sum(map(entry_size, frame.entries)), len(frame.entries)
         cost_s = size / _SERVED_BYTES_PER_S + count * _SERVED_ENTRY_S
         self.peers.rows[to].served.charge(SERVING, cost_s, self.clock.now)
@@ -180,7 +177,7 @@ class ReplicaState:
         self.needs_review = True
 
     def accept(self, entries: Sequence[Entry]) -> None:
-        """Add entries to the tree, and see what they say of their signers."""
+        """Add entries to the uncommitted tree, and check them for evidence of lies."""
         for entry in entries:
             node = self.uncommitted.add(entry, self.chain, self.clock.now)
             if node is None:
@@ -200,7 +197,7 @@ class ReplicaState:
                 self.needs_review = True
 
     def consider(self, entries: Sequence[Entry]) -> None:
-        """Accept entries from a peer, who may be trying to fill our memory."""
+        """Accept entries from a peer. Trim the tree first, in case liars are filling it."""
         self.uncommitted.trim([self.hard_state.signed.digest, *self.locks.held])
         self.accept(entries)
 
@@ -210,17 +207,17 @@ class ReplicaState:
             self.locks.note_view(ballot, [self.chain.head, *ancestors])
 
     def approves(self, branch: Sequence[TreeNode]) -> bool:
-        """Whether the branch is one to sign, since to sign an entry is to sign its ancestors."""
+        """Whether we would sign the whole branch, since signing an entry signs its ancestors."""
         return not self.objects_to(branch) and all(map(self._is_wanted, self._unproven(branch)))
 
     def objects_to(self, branch: Sequence[TreeNode]) -> bool:
-        """Whether the branch holds junk, or passes over a certificate that we hold."""
+        """Whether the branch breaks a quota, or drops an entry whose certificate we hold."""
         if (lock := self.locks.highest()) and all(node.mark != lock.mark for node in branch):
             return branch[-1] not in self.uncommitted.branch(
                 self.uncommitted.nodes[lock.mark.digest]
             )
-        # Honest peers may judge an entry differently, and one who has signed it must report it.
-        # So if every sequencer has failed twice, only a ballot's own batches are held to account.
+        # Honest peers may disagree on a quota, and one who signed an entry must report it. So after
+        # three failed rounds, we object only to batches of the current ballot.
         is_lenient = self.ballot.round >= self.chain.mark.ballot.round + _LENIENT_AFTER_ROUNDS
         return any(
             node.is_junk
@@ -232,7 +229,7 @@ class ReplicaState:
     def signature_of(self, key: bytes, node: TreeNode) -> bytes | None:
         if key == node.mark.ballot.sequencer:
             return node.entry.signature
-        row = self.row(key)
+        row = self.own if key == self.me else self.peers.rows.get(key)
         return row.signatures.get(node.mark.digest) if row else None
 
     def is_signed_by_all(self, node: TreeNode) -> bool:
@@ -249,7 +246,7 @@ class ReplicaState:
             if node.mark.digest in self.locks.held or not self.is_signed_by_all(node):
                 continue
             signatures = []
-            # Checked only now, since a certificate spares us the checks for its ancestors.
+            # Checked only now, because one certificate also covers the entry's ancestors.
             for key in sorted(node.chain.signers):
                 signature = self.signature_of(key, node)
                 if signature and mark_holds(self.table_id, key, node.mark, signature):
@@ -318,7 +315,7 @@ class ReplicaState:
 
     def _hold(self, node: TreeNode, certificate: Certificate) -> None:
         self.locks.held[node.mark.digest] = certificate, self.clock.now
-        # An outsider may be shown a made-up past, and there is no way back from its ballots.
+        # Only voters move: an outsider may be shown a made-up past, and ballots never go down.
         if node.mark.ballot > self.ballot and self.may_vote:
             self.move(node.mark.ballot)
         if self.locks.is_contested(node.mark):
@@ -327,16 +324,16 @@ class ReplicaState:
             self.needs_review = True
 
     def _unproven(self, branch: Sequence[TreeNode]) -> Sequence[TreeNode]:
-        """What follows the branch's last certificate. Up to there, a majority has approved."""
+        """The entries after the branch's last certificate. A majority has approved the rest."""
         held = [
             depth for depth, node in enumerate(branch, 1) if node.mark.digest in self.locks.held
         ]
         return branch[max(held, default=0) :]
 
     def _is_wanted(self, node: TreeNode) -> bool:
-        """Whether the entry, if it is a membership change, is one that our application asked for.
+        """False for a membership change that our application did not ask for.
 
-        The application sees committed entries only, so a change can be judged only if it directly
+        The application sees only committed entries, so we can judge a change only if it directly
         follows the committed log.
         """
         change, policy = node.entry.payload, self.policy

@@ -1,12 +1,12 @@
-"""The log's timeouts, and a clock that learns when to wake from the deadlines it is asked about."""
+"""The log's timeouts, and a clock that remembers the next deadline that it was asked about."""
 
 HEARTBEAT_S = 1.0
 PATIENCE_S = 3.0  # with a signer or a sequencer, before we complain
-LOST_LINK_S = 0.5  # the same, once the mesh has no route to him
+LOST_LINK_S = 0.5  # the same, once the mesh has no route to the peer
 VOTES_S = 0.5  # how long a sequencer waits for votes that it does not need
 ANSWER_S = 1.0  # how long we wait for a peer who may know of a rival entry
-CONTESTED_S = 30.0  # and for a view to settle a certificate that another has passed over
-LEFT_OUT_S = 10.0  # the age at which a view makes way for a member who was left out
+CONTESTED_S = 30.0  # how long we wait for a view to decide on a contested certificate
+LEFT_OUT_S = 10.0  # how old a view must be before we replace it to let a member in
 SUSPECTED_S = 30.0
 RESEND_S = 1.0
 FORWARD_S = 1.5  # after the author's own resend, and well before anyone complains
@@ -33,7 +33,7 @@ class Clock:
         self.now = max(self.now, now)
 
     def passed(self, deadline: float) -> bool:
-        """Whether the deadline has come. If not, we wake for it."""
+        """Whether the deadline has come. If it has not, `wake` is set no later than it."""
         if deadline <= self.now:
             return True
         self.wake = min(self.wake, deadline)

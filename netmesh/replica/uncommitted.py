@@ -1,6 +1,6 @@
-"""Valid entries that extend the committed log and have no certificate yet.
+"""Valid entries that follow the committed log, and the certificates that we hold for them.
 
-They form a tree: a failed ballot or a forking sequencer leaves more than one branch.
+The entries form a tree: a failed ballot or a forking sequencer leaves more than one branch.
 """
 
 from collections.abc import Collection
@@ -26,13 +26,13 @@ class TreeNode:
     chain: Chain  # the state after the entry
     size: int
     since: float
-    is_junk: bool = False  # it broke a limit when it arrived
+    is_junk: bool = False  # it broke a quota when it arrived
 
 
 class UncommittedTree:
     def __init__(self) -> None:
         self.nodes: dict[bytes, TreeNode] = {}  # by hash, parents before children
-        # Entries and their sizes, by parent's hash. To lose one costs only a resend.
+        # Entries that came before their parents, by parent's hash, with their sizes.
         self._early: dict[bytes, tuple[Entry, int]] = {}
 
     def add(self, entry: Entry, committed: Chain, now: float) -> TreeNode | None:
@@ -56,7 +56,7 @@ class UncommittedTree:
         return node
 
     def take_early(self, committed: Chain) -> list[Entry]:
-        """Entries that overtook their parents, which have since arrived."""
+        """Entries that arrived before their parents, whose parents are now here."""
         ready = [p for p in self._early if p == committed.head or p in self.nodes]
         return [self._early.pop(parent)[0] for parent in ready]
 
@@ -92,7 +92,7 @@ class UncommittedTree:
         return [node for digest, node in old.items() if digest not in self.nodes]
 
     def trim(self, tips: Collection[bytes]) -> None:
-        """If liars have overgrown the tree, keep only these branches: the rest is sent again."""
+        """If liars have made the tree too big, keep only these branches. Peers resend the rest."""
         if len(self.nodes) > _TREE_SPARE_NODES or self.size() > _TREE_BYTES:
             kept = {node for tip in tips for node in self.branch(self.nodes.get(tip))}
             self.nodes = {digest: node for digest, node in self.nodes.items() if node in kept}
@@ -111,12 +111,17 @@ def _has_room(branch: list[TreeNode], size: int) -> bool:
 
 
 class Locks:
+    """Certificates whose entries we have not committed yet, and the later views that drop them.
+
+    If nobody lies, no view drops a certified entry, and a certificate is held only for an instant.
+    """
+
     def __init__(self) -> None:
-        self.held: dict[bytes, tuple[Certificate, float]] = {}  # by hash, with since when
+        self.held: dict[bytes, tuple[Certificate, float]] = {}  # by hash, with when each came
         self._kept: dict[Ballot, frozenset[bytes]] = {}  # what each ballot's view descends from
 
     def highest(self) -> Certificate | None:
-        """We sign nothing that passes over this one."""
+        """We sign nothing that drops this certificate's entry."""
         certificates = (certificate for certificate, _ in self.held.values())
         return max(certificates, key=lambda each: each.mark.rank, default=None)
 

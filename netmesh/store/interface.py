@@ -1,4 +1,4 @@
-"""What the log and its application need from a disk."""
+"""What the log and its application need from a disk, and how to read a stored record."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -11,10 +11,10 @@ T = TypeVar("T")
 
 
 class StoreError(Exception):
-    """The disk is full or the file is damaged. Its text is one sentence for the user.
+    """The disk is full or the file is damaged. The text is one sentence for the user.
 
-    After a failed write the store refuses everything, since its user's memory is ahead of the
-    disk. Opening it again gives the state at the last `sync`, which is all that any peer has seen.
+    After a failed write the store refuses everything, because the program's memory is now ahead of
+    the disk. Opening it again gives the state at the last `sync`, and no peer has seen more.
     """
 
 
@@ -23,7 +23,7 @@ class StoreBusy(StoreError):
 
 
 class Store(Protocol):
-    """Writes are readable at once and durable after `sync`: all since the last one, or none.
+    """A write can be read at once. `sync` makes all writes since the last one durable, or none.
 
     Names that start with `log/` belong to the replica.
     """

@@ -2,9 +2,9 @@
 
 All writes between two syncs share one SQLite transaction, so a sync is one fsync of the WAL.
 
-Erasing takes three things. `secure_delete` zeroes what is freed. SQLite also leaves copies of rows
-in pages that it has rearranged, so the row's table is written afresh; values as short as a key have
-a table of their own, to keep that cheap. Last, the WAL is emptied into the file.
+Erasing a secret takes three steps. `secure_delete` zeroes the freed space. The secret's table is
+rewritten, because SQLite leaves copies of rows in pages that it has rearranged; short values such
+as keys have their own table, to keep that cheap. Last, the WAL is emptied into the file.
 """
 
 import os
@@ -94,7 +94,7 @@ class SqliteStore:
         table, other = ("short", "named") if len(value) <= _SHORT_BYTES else ("named", "short")
         self._write(f"INSERT INTO {table} VALUES (?, ?) {replace}", name, value)
         if self._remove(other, name):
-            self._tainted.add(other)  # an erasure would not look there
+            self._tainted.add(other)  # a later `erase` would not look in that table
 
     def delete(self, name: str) -> None:
         if not self._remove("named", name):
@@ -198,7 +198,7 @@ class SqliteStore:
         if read_only:
             self._freeze(version)
             return
-        # macOS needs fullfsync for a sync to reach the platter; elsewhere it does nothing.
+        # macOS needs fullfsync for a sync to reach the disk. Elsewhere it does nothing.
         for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON"):
             self._run(f"PRAGMA {setting}")
         self._run("PRAGMA journal_size_limit = 8388608")

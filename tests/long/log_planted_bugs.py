@@ -1,7 +1,7 @@
 """Bugs planted in every safety rule of the log, to show that the schedules would catch them.
 
 python -m tests.long.log_planted_bugs           # the first seed that catches each
-python -m tests.long.log_planted_bugs evidence   # only those whose name has that word
+python -m tests.long.log_planted_bugs evidence  # only those whose name has that word
 """
 
 import inspect
@@ -112,8 +112,8 @@ CHAIN = {
         'raise ChainError("does not show what its voters reported") from None',
         "return",
     ),
-    "stubs may be any": never(Chain._check_election, "result.headers != view.headers"),
-    "a stub need not be signed": always(
+    "headers may be any": never(Chain._check_election, "result.headers != view.headers"),
+    "a header need not be signed": always(
         Chain._check_election, "signed_holds(self.table_id, proposal_of(signed))"
     ),
     "a view follows any entry": never(Chain._check_election, "result.kept != self.mark"),
@@ -128,10 +128,10 @@ CHAIN = {
     "a liar is named falsely": always(
         Chain._check_election, "evidence_holds(self.table_id, view.evidence)"
     ),
-    "a seal may be missing": always(
+    "a certificate's signature may be missing": always(
         Chain._is_complete, "[signer.key for signer in signatures] == sorted(signers)"
     ),
-    "a seal may be forged": always(
+    "a certificate's signature may be forged": always(
         Chain._is_complete, "mark_holds(self.table_id, signer.key, mark, signer.signature)"
     ),
     "any certificate commits the head": always(
@@ -166,7 +166,9 @@ TALLY = {
     "a descendant is a rival": always(election_rule.tally, "mark.digest not in ancestry[other]"),
     "two ballots' entries are rivals": always(election_rule.tally, "other.ballot == mark.ballot"),
     "a later ballot is passed over": never(election_rule.tally, "r.ballot > certified.ballot"),
-    "a report need not match its stub": never(election_rule._trail, "signed.header.mark != report"),
+    "a report need not match its header": never(
+        election_rule._trail, "signed.header.mark != report"
+    ),
     "a trail may have gaps": never(election_rule._trail, "signed.header.index != child.index - 1"),
     "a trail may cross views": swap(election_rule._trail, "else same_view", "else True"),
     "a trail may reopen a ballot": always(election_rule._trail, "parent.ballot < child.ballot"),
@@ -216,7 +218,7 @@ APPROVAL = {
     "a change is judged from afar": never(
         ReplicaState._is_wanted, "node.mark.index != self.chain.index + 1"
     ),
-    "a change is judged by old policy": always(
+    "a change is judged by an old policy": always(
         ReplicaState._is_wanted, "policy.index == self.chain.index"
     ),
     "anyone is added": swap(
@@ -249,10 +251,10 @@ FORKS = {
     ),
     "a returning peer asks nobody": skip(ForkGuard.may_commit, "True"),
     "any rival halts": never(
-        ForkJudge.halt_if_torn,
+        ForkJudge.halt_if_split,
         "is_majority(state.chain.members.difference(gone, evidence), state.chain.members)",
     ),
-    "no rival halts": skip(ForkJudge.halt_if_torn),
+    "no rival halts": skip(ForkJudge.halt_if_split),
     "lost messages are not sent again": skip(Heartbeats.resend)
     + skip(Heartbeats.greet)
     + skip(Outsider.post),
@@ -271,7 +273,7 @@ BUGS = {f"{group}: {name}": bug for group, bugs in GROUPS.items() for name, bug 
 LIKELY_SEEDS = {
     "approval: a stranger's large message is signed": 32,
     "approval: any rate is signed": 122,
-    "approval: a change is judged by old policy": 12,
+    "approval: a change is judged by an old policy": 12,
     "hard state: a restart forgets what was committed": 63,
     "approval: anyone is removed": 44,
     "forks: a sequencer asks nobody": 42,

@@ -86,7 +86,9 @@ def test_links_and_signatures(built):
     refused(built, replace(entry, header=replace(entry.header, parent=bytes(32))), "not follow")
     refused(built, replace(entry, signature=bytes(64)), "not signed by its sequencer")
     refused(built, replace(entry, payload=built.batch(BOB, b"other")), "does not hold")
-    refused(built, built.entry(entry.payload, built.next_ballot(BOB)), "not of the current view")
+    refused(
+        built, built.entry(entry.payload, built.next_ballot(BOB)), "not belong to the current view"
+    )
     refused(built, built.entry(entry.payload, built.next_ballot(EVE)), "never a member")
 
 
@@ -160,7 +162,7 @@ def test_a_view_must_keep_what_one_voter_signed(built):
     certified = built.chain.mark
     built.append(built.batch(BOB))
     view = built.view(ballot, {BOB: certified, CAT: built.chain.mark})
-    refused(before, before.entry(view, ballot), "entry that its votes keep")
+    refused(before, before.entry(view, ballot), "entry that the election keeps")
     refused(built, built.entry(replace(view, headers=()), ballot), "does not show")
     unsigned = replace(view, headers=(replace(view.headers[0], signature=bytes(64)),))
     refused(built, built.entry(unsigned, ballot), "not proposed")
