@@ -24,10 +24,11 @@ game_option = click.option(
 def number_option(
     name: str, least: int, most: int | None, text: str, default: int | None = None
 ) -> Callable[[F], F]:
-    limits = click.IntRange(least, most)
-    return click.option(
-        name, type=limits, default=default, show_default=True, metavar="N", help=text
-    )
+    # As the option's type, the range would be printed in --help: [1<=x<=1000000000000000].
+    def in_range(context: click.Context, option: click.Parameter, value: int | None) -> object:
+        return click.IntRange(least, most)(value, option, context)
+
+    return click.option(name, type=int, callback=in_range, default=default, metavar="N", help=text)
 
 
 @contextmanager

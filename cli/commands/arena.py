@@ -21,8 +21,8 @@ _MOST_REPORTS = 3
 @click.argument("strategies", nargs=-1, required=True, metavar="STRATEGY...")
 @game_option
 @number_option("--players", 2, 10, "How many seats.  [default: one for each strategy]")
-@number_option("--hands", 1, None, "How many hands to play.", default=2000)
-@number_option("--stack", 1, 10**6, "Each stack as a hand starts, in big blinds.", default=100)
+@number_option("--hands", 1, None, "How many hands to play.  [default: 2000]", default=2000)
+@number_option("--stack", 1, 10**6, "Big blinds in each stack.  [default: 100]", default=100)
 @number_option("--seed", 0, None, "Use the same number again to repeat a run.")
 @home_option
 @json_option

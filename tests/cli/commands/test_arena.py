@@ -22,6 +22,8 @@ def test_a_seed_repeats_a_run():
     ("arguments", "said"),
     [
         ("call", "at least two strategies"),
+        ("call call --players 11", "'--players': 11 is not in the range"),
+        ("call call --hands 0", "'--hands': 0 is not in the range"),
         ("call clever", "no strategy called 'clever'"),
         ("call call call --players 2", "do not fit in 2 seats"),
         ("call call --game kuhn --players 3", "is for 2 players, not 3"),
