@@ -34,7 +34,7 @@ OMAHA_SIX_WAY = [*OMAHA, "QsQd2c3c", "7h6h5d4d", "AhKc7s2d", "Jd9d8s6s"]
 TRIALS = 1_000_000
 _FIRST_CALL = """
 import sys, time, numpy
-from games.library import bundled_game
+from games.format.library import bundled_game
 from games.odds.equity import odds_of
 from games.odds.typed_hands import known_hand_from_text
 start = time.thread_time()

@@ -20,7 +20,8 @@ FILES = [
     *(ROOT / "games/rules" / f"{name}.py" for name in RULES),
     ROOT / "games/slots.py",
     ROOT / "games/turns.py",
-    *ROOT.glob("games/engine/*.py"),
+    # The plain dealer is for hands without a table.
+    *(path for path in ROOT.glob("games/engine/*.py") if path.name != "dealer.py"),
     *ROOT.glob("mentalpoker/deck/*.py"),
     *ROOT.glob("mentalpoker/table/*.py"),
 ]
@@ -38,7 +39,8 @@ _WHY_NOT = {
         "Hand.view Hand._seat_view Slot.seen_by game_on_show"
     ),
     "it picks a move, and the log holds the move": (
-        "BetTurn.raise_to default_action passive_action random_action legal_actions"
+        "BetTurn.can_raise BetTurn.raise_to default_action passive_action random_action "
+        "legal_actions"
     ),
     "only the odds and the bots ask it": "is_draw draws_from",
     "it serves the sender of a message": (
