@@ -145,14 +145,14 @@ class Snapshots:
 
     def _hand(self, play: TableHand, me: int | None) -> PlayedHand:
         deal = play.deal
-        record = self._player.store.record(deal.number) if play.is_aside else None
+        record = self._player.store.record(deal.number) if play.is_set_aside else None
         if record and (run_out := _recorded(record, me)).view.over:
             return run_out
         index = deal.seats.index(me) if me in deal.seats else None
         view = play.hand.view(index, self._player.cards.known() | play.shown)
         return PlayedHand(
             deal.number, deal.seats, deal.names, view, deal.wall_time, play.verdict,
-            tuple(play.notes), dict(play.shown), play.revealed, play.is_aside,
+            tuple(play.notes), dict(play.shown), play.revealed, play.is_set_aside,
         )  # fmt: skip
 
     def _is_choosing(self) -> bool:
@@ -230,7 +230,7 @@ class Snapshots:
         missing = [] if here.briefed else waiting.missing_seats(here, self._player.clocks)
         lasting, is_stopped = state.lasting, bool(missing or here.status.convicted)
         lines = [(state.stack(s), s.bought, s.signed, s.finish, s.away) for s in lasting.seats]
-        pots = lasting.asides and (state.index, len(store.claims()))
+        pots = lasting.pots_aside and (state.index, len(store.claims()))
         source = lines, state.running, lasting.closed, pots, is_stopped and (missing, state.index)
         if self._ledger[0] != source:
             known = store.outside_log(missing)

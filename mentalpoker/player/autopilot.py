@@ -129,6 +129,6 @@ class Autopilot:
 
 
 def _is_broke(state: TableState, seat: Seat) -> bool:
-    has_hopes = any(seat.id in pot.seats and not pot.shares for pot in state.lasting.asides)
+    has_hopes = any(seat.id in pot.seats and not pot.shares for pot in state.lasting.pots_aside)
     is_out = not seat.stack and seat.standing is Standing.PLAYING and not has_hopes
     return state.rules.tournament is None and is_out

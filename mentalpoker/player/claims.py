@@ -12,7 +12,7 @@ from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table import set_aside_pots
-from mentalpoker.table.disputes import CLAIM_SECONDS, claimed_asides, with_late_claim
+from mentalpoker.table.disputes import CLAIM_SECONDS, claimed_pots, with_late_claim
 from mentalpoker.table.lasting_state import Seat, SetAsidePot
 from mentalpoker.table.messages import Claim
 from netmesh.chain.events import Said
@@ -35,16 +35,16 @@ class Claims:
     def open_pots(self) -> list[SetAsidePot]:
         """Those for which we would still take a claim."""
         state, now = self._here.table.state, self._wall_clock()
-        if not state.lasting.asides:
+        if not state.lasting.pots_aside:
             return []
         deadlines = self._store.deadlines()
-        pots = claimed_asides(state, self._store.claims())
+        pots = claimed_pots(state, self._store.claims())
         return [p for p in pots if not p.shares and now <= deadlines.get(p.deal.number, now)]
 
     def note_entry(self) -> None:
         """Drops the kept claims that the log has taken after all, and keeps any that it refused."""
         state = self._here.table.state
-        pots = state.lasting.asides
+        pots = state.lasting.pots_aside
         if pots or state.run_out:
             kept = self._store.claims()
             needed = [s for s in kept if any(with_late_claim(state, pot, s) for pot in pots)]
@@ -56,7 +56,7 @@ class Claims:
     def step(self, waiting: Callable[[], list[Said]]) -> None:
         """We claim even at a table that cannot commit, where whoever is there keeps the claim."""
         state = self._here.state
-        if not state.lasting.asides:
+        if not state.lasting.pots_aside:
             return
         self._note_deadlines()
         for seat in state.seats_of(self._here.key):
@@ -96,7 +96,7 @@ class Claims:
 
     def _note_deadlines(self) -> None:
         """By our own clock, since either player would gain by stating the time."""
-        deadlines, pots = self._store.deadlines(), self._here.table.state.lasting.asides
+        deadlines, pots = self._store.deadlines(), self._here.table.state.lasting.pots_aside
         if hands := {pot.deal.number for pot in pots} - deadlines.keys():
             until = int(self._wall_clock()) + CLAIM_SECONDS
             self._store.save("deadlines", deadlines | dict.fromkeys(hands, until))

@@ -10,7 +10,7 @@ from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table import events as e
 from mentalpoker.table import set_aside_pots
-from mentalpoker.table.disputes import claimed_asides
+from mentalpoker.table.disputes import claimed_pots
 from mentalpoker.table.hand import TableHand
 
 # These tell a hand in play again, to someone who comes or comes back in the middle of it.
@@ -101,7 +101,7 @@ class EventFilter:
     def _tell_run_out(self, hand: int) -> None:
         """The table tells only who won a hand that was set aside, and not with which cards."""
         state, record = self._here.table.state, self._store.record(hand)
-        for pot in claimed_asides(state, self._store.claims()):
+        for pot in claimed_pots(state, self._store.claims()):
             if record and pot.deal.number == hand and pot.shares:
                 record = record.finished_by(set_aside_pots.run_out(state.checker.group, pot))
         if record and (view := record.view(None)).over:

@@ -174,8 +174,9 @@ class PrivateCards:
 
     def forget_old_keys(self) -> None:
         state, key = self._here.table.state, self._here.key
-        kept = [job for seat in state.seats_of(key) if seat.debt for job, _, _ in seat.debt.jobs]
-        kept += [card.job for pot in state.lasting.asides for card in pot.cards]
+        owed = [seat.owed_reveal for seat in state.seats_of(key)]
+        kept = [job for reveal in owed if reveal for job, _, _ in reveal.jobs]
+        kept += [card.job for pot in state.lasting.pots_aside for card in pot.cards]
         play, is_over = state.play, state.lasting.closed or not state.is_at_table(key)
         # At an open table, a hand that we left will call for our keys if we ever come back.
         if play and (not is_over or not (play.settled or state.rules.sealed)):

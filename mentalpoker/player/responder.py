@@ -233,7 +233,7 @@ class Responder:
 
     def _get_ready(self, seat: Seat, duty: Duty) -> None:
         state, settings, outbox, terms = self._here.state, self._settings, self._outbox, duty.detail
-        owes_keys = (seat.debt and not outbox.has(m.Reveal, seat.id)) or (
+        owes_keys = (seat.owed_reveal and not outbox.has(m.Reveal, seat.id)) or (
             set_aside_pots.unopened(state, seat) and not outbox.has(m.Claim, seat.id)
         )
         if not isinstance(terms, m.Terms) or owes_keys:
@@ -263,9 +263,9 @@ class Responder:
             self._answer(duty, m.Choose(None))
 
     def _reveal(self, seat: Seat) -> None:
-        if seat.debt and not seat.is_barred and not self._outbox.has(m.Reveal, seat.id):
-            keys = self._cards.keyring.reveal(seat.id, seat.debt)
-            self._outbox.send(m.Reveal(seat.id, seat.debt.tag, keys))
+        if seat.owed_reveal and not seat.is_barred and not self._outbox.has(m.Reveal, seat.id):
+            keys = self._cards.keyring.reveal(seat.id, seat.owed_reveal)
+            self._outbox.send(m.Reveal(seat.id, seat.owed_reveal.tag, keys))
 
     def _show(self, seat: Seat) -> None:
         own = self._cards.by_seat.get(seat.id) if seat.owner is None else None
@@ -273,7 +273,7 @@ class Responder:
             self._hand_to_show = 0
             hidden = own_hidden_cards(own.play.cards, seat.id).values()
             if keys := own.keys((position, seat.id) for position in hidden):
-                self._outbox.send(m.Flaunt(seat.id, own.play.tag, keys))
+                self._outbox.send(m.ShowAfterHand(seat.id, own.play.tag, keys))
 
 
 def _is_run_out(hand: Hand) -> bool:

@@ -42,14 +42,16 @@ class Unsigned(Struct, frozen=True, array_like=True):
 
     @classmethod
     def of(cls, lasting: LastingState) -> "Unsigned":
-        seats = ((replace(seat.statistics), seat.line, seat.read_until) for seat in lasting.seats)
+        seats = (
+            (replace(seat.statistics), seat.signed_line, seat.read_until) for seat in lasting.seats
+        )
         return cls(tuple(seats), tuple(lasting.passed))
 
     def put_into(self, lasting: LastingState) -> None:
         lasting.passed = list(self.passed)
         for seat, (statistics, line, read_until) in zip(lasting.seats, self.seats, strict=True):
             seat.statistics = replace(statistics)
-            seat.line, seat.read_until = line, read_until
+            seat.signed_line, seat.read_until = line, read_until
 
 
 class HandStart(NamedTuple):

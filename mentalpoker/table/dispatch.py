@@ -144,7 +144,7 @@ def _take_in_hand(state: TableState, turn: bytes, seat: Seat, message: m.InHand)
         set_aside_pots.take_claim(state, seat, message)
     elif play is None or message.hand != play.tag or seat.id not in play.deal.seats:
         raise Late("wrong-tag")
-    elif isinstance(message, m.Flaunt):
+    elif isinstance(message, m.ShowAfterHand):
         cards = tuple(play.show_after(seat.id, message.keys))
         state.note_change(play)
         state.tell(ShownAfterHand(play.deal.number, seat.name, cards))

@@ -29,7 +29,7 @@ class OutsideLog:
 
 
 def disputes(state: TableState, known: OutsideLog) -> list[Dispute]:
-    found = [_pot(state, aside, known) for aside in claimed_asides(state, known.claims)]
+    found = [_pot(state, pot, known) for pot in claimed_pots(state, known.claims)]
     if state.running:
         found.append(_hand(state, state.running, known))
     elif tournament.is_stopped(state):
@@ -42,12 +42,12 @@ def awaited(state: TableState) -> list[int]:
     return sorted({seat for seat, task in state.duties if task in IN_HAND})
 
 
-def claimed_asides(state: TableState, claims: Sequence[Said]) -> Iterator[SetAsidePot]:
+def claimed_pots(state: TableState, claims: Sequence[Said]) -> Iterator[SetAsidePot]:
     """A claim is its own proof, so one that came when nothing could commit still counts."""
-    for aside in state.lasting.asides:
+    for pot in state.lasting.pots_aside:
         for said in claims:
-            aside = with_late_claim(state, aside, said) or aside
-        yield aside
+            pot = with_late_claim(state, pot, said) or pot
+        yield pot
 
 
 def read_claim(state: TableState, said: Said) -> Claim | None:
@@ -58,12 +58,12 @@ def read_claim(state: TableState, said: Said) -> Claim | None:
     return None
 
 
-def with_late_claim(state: TableState, aside: SetAsidePot, said: Said) -> SetAsidePot | None:
+def with_late_claim(state: TableState, pot: SetAsidePot, said: Said) -> SetAsidePot | None:
     """None unless the message is a true claim that this hand still waits for."""
     claim = read_claim(state, said)
-    if claim and claim.hand == aside.tag and claim.seat in aside.awaited:
+    if claim and claim.hand == pot.tag and claim.seat in pot.awaited:
         with suppress(ProofError):
-            return set_aside_pots.with_claim(state, aside, claim)
+            return set_aside_pots.with_claim(state, pot, claim)
     return None
 
 
@@ -105,15 +105,15 @@ def _hand(state: TableState, play: TableHand, known: OutsideLog) -> Dispute:
     return Dispute(DisputeKind.HAND, play.deal.number, chips, held, waits_for, (), readings)
 
 
-def _pot(state: TableState, aside: SetAsidePot, known: OutsideLog) -> Dispute:
-    number, chips = aside.deal.number, aside.chips
-    if aside.shares:
-        won = _results(state, {s: n for s, n in zip(aside.seats, aside.shares, strict=True) if n})
+def _pot(state: TableState, pot: SetAsidePot, known: OutsideLog) -> Dispute:
+    number, chips = pot.deal.number, pot.chips
+    if pot.shares:
+        won = _results(state, {s: n for s, n in zip(pot.seats, pot.shares, strict=True) if n})
         return Dispute(DisputeKind.POT_WON, number, chips, chips, (), won)
-    absent = aside.awaited
+    absent = pot.awaited
     # An opponent who keeps their keys back after the absentee has opened counts as the absent one.
-    loser = aside.absentee if aside.absentee in absent else absent[0]
-    counted = _results(state, {seat: chips for seat in aside.seats if seat != loser})
+    loser = pot.absentee if pot.absentee in absent else absent[0]
+    counted = _results(state, {seat: chips for seat in pot.seats if seat != loser})
     until = known.deadlines.get(number, 0)
     return Dispute(DisputeKind.POT, number, chips, chips, _names(state, absent), counted, (), until)
 

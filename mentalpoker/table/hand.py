@@ -54,7 +54,7 @@ class TableHand:
         self.new_deck: NewDeck | None = None
         self.new_deck_told = False
         self.settled = False
-        self.is_aside = False  # it ended unfinished, with its pot off the table
+        self.is_set_aside = False  # it ended unfinished, with its pot off the table
         self.outstanding: set[int] = set()  # seats that have yet to reveal
         self.reveals: dict[int, dict[KeyName, mpz]] = {}
         self.revealed: dict[int, Card] = {}
@@ -71,7 +71,7 @@ class TableHand:
 
     @property
     def over(self) -> bool:
-        return self.hand.pending is None or self.is_aside
+        return self.hand.pending is None or self.is_set_aside
 
     @property
     def actor(self) -> int | None:
@@ -82,7 +82,7 @@ class TableHand:
     def verdict(self) -> Verdict:
         if not self.settled:
             return Verdict(Outcome.UNFINISHED)
-        if self.is_aside:
+        if self.is_set_aside:
             return Verdict(Outcome.SET_ASIDE)
         if names := [self.name(seat) for seat in self.deal.seats if seat in self.outstanding]:
             return Verdict(Outcome.KEYS_OUTSTANDING, tuple(names))

@@ -69,9 +69,9 @@ def new_deck(state: TableState, plan: Plan) -> Job:
 def take_ready(state: TableState, seat: Seat, ready: Ready, signed: bytes) -> None:
     if state.running or ready.terms.hand != state.lasting.hands + 1:
         raise Late("ready-not-due")
-    owed_in = seat.debt.hand if seat.debt else 0
-    if aside := set_aside_pots.unopened(state, seat):
-        owed_in = aside.deal.number
+    owed_in = seat.owed_reveal.hand if seat.owed_reveal else 0
+    if pot := set_aside_pots.unopened(state, seat):
+        owed_in = pot.deal.number
     if owed_in:
         raise Refused("keys-outstanding", owed_in)
     if seat.id in state.readies and seat.id not in unready(state):
@@ -98,7 +98,7 @@ def is_due(state: TableState) -> bool:
     return not state.version.waits_for_removals or state.members <= state.wanted_members
 
 
-def cut(state: TableState, upcoming: NextHand, chain: bytes) -> tuple[HandStart, Deal]:
+def make_checkpoint(state: TableState, upcoming: NextHand, chain: bytes) -> tuple[HandStart, Deal]:
     """Moves the table on to the next hand, as far as its checkpoint."""
     plan, lasting = upcoming.plan, state.lasting
     terms, seats = terms_for(state, plan), [state.seat(seat) for seat in plan.dealt]

@@ -67,7 +67,7 @@ class Seat(Struct, array_like=True):
     wants_chips: int = 0  # bought when their hand is over
     paused_in: int = -1  # the hand in which they last paused
     finish: int = 0
-    debt: OwedReveal | None = None
+    owed_reveal: OwedReveal | None = None
     signed: bool = False  # their line of the ledger
     statistics: Statistics = field(default_factory=Statistics)
     unattended: bool = False
@@ -77,7 +77,7 @@ class Seat(Struct, array_like=True):
     waste: int = 0  # bytes of the key's messages that did not move the game on
     pass_room: int = 0  # bytes for passes that were asked of the key and may yet arrive
     earlier_lines: list[int] = []  # signed on leaving, before being admitted again
-    line: bytes = b""  # the signed message, for the ledgers of later nights
+    signed_line: bytes = b""  # the whole message, for the ledgers of later nights
     read_until: int | None = None  # once they have gone: the last entry they may be sent
 
     @property
@@ -158,7 +158,7 @@ class LastingState(Struct, array_like=True):
     polls_opened: int = 0
     order: list[int] = []  # the places of the last hand, from the dealer's left
     watchers: list[Watcher] = []
-    asides: list[SetAsidePot] = []
+    pots_aside: list[SetAsidePot] = []
     passed: list[
         EarlierVote | str
     ] = []  # the latest motions, for later arrivals; format 2 stored sentences

@@ -38,7 +38,7 @@ def tonight(state: TableState, known: OutsideLog, head: bytes = b"") -> Night:
         head,
         state.rules.founded_at,
         tuple(Result(seat.key, seat.name, state.net(seat.key)) for seat in people),
-        tuple(seat.line for seat in people if seat.line),
+        tuple(seat.signed_line for seat in people if seat.signed_line),
         tuple(disputes(state, known)),
     )
 

@@ -251,7 +251,7 @@ class Answer(InHand, frozen=True, tag="Answer"):
     rejected: tuple[tuple[Number, Number], ...]  # a position, and who sealed a bad key for it
 
 
-class Flaunt(InHand, frozen=True, tag="Flaunt"):
+class ShowAfterHand(InHand, frozen=True, tag="Flaunt"):
     """Shows one's own hidden cards after the hand."""
 
     keys: tuple[Key, ...]
@@ -300,7 +300,7 @@ Message = (
     | Open
     | Seal
     | Answer
-    | Flaunt
+    | ShowAfterHand
     | Reveal
     | Claim
     | Overdue

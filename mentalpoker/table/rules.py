@@ -76,7 +76,7 @@ class Reading(Struct, frozen=True, array_like=True):
 class Dispute(Struct, frozen=True, array_like=True):
     """Chips whose owner no signed line gives."""
 
-    matter: DisputeKind
+    kind: DisputeKind
     hand: Count
     chips: Annotated[int, Meta(ge=0)]  # at stake
     held: Annotated[int, Meta(ge=0)]  # those of them that are in nobody's line

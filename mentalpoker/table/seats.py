@@ -50,7 +50,7 @@ def admit(state: TableState, request: Admit, wish: int | None = None) -> None:
         seat.sealing_key = request.sealing_key
         seat.earlier_lines += [state.net(seat.key)] * (seat.signed and state.version.signs_lines)
         seat.standing, seat.away, seat.signed = Standing.PLAYING, False, False
-        seat.line, seat.read_until = b"", None
+        seat.signed_line, seat.read_until = b"", None
     else:
         name = distinct_name(request.name, (seat.name for seat in lasting.seats))
         owner = seats[0].id if request.bot else None
@@ -192,7 +192,7 @@ def eject(state: TableState, key: bytes, offence: Offence, failed_check: str = "
     _stop_watching(state, key)
 
 
-def tidy(state: TableState) -> None:
+def apply_deferred(state: TableState) -> None:
     """Does what had to wait until a player's hand was over."""
     pauser = state.lasting.paused_by
     if pauser is not None and state.seat(pauser).is_gone:

@@ -32,17 +32,15 @@ def set_aside(state: TableState, play: TableHand, absentee: Seat) -> bool:
     live, hand, cards = play.cards.live, play.hand, cards_to_keep(state, play)
     if cards is None:
         return False
-    play.is_aside = True
+    play.is_set_aside = True
     record, chips = play.record(), sum(play.deal.stacks) - sum(hand.stacks)
     tag, seats = tag_of(play.tag + encode(cards)), (live[0], live[1])
     face_up = tuple(sorted(record.face_up))
     # Whoever has no lock left has nothing to open, and must not lose for want of saying so.
     keys = [None if key_names(cards, side) else b"" for side in (0, 1)]
-    aside = SetAsidePot(
-        tag, play.deal, record.moves, face_up, seats, cards, keys, chips, absentee.id
-    )
-    state.lasting.asides.append(aside)
-    _let_opponent_buy(state, aside)
+    pot = SetAsidePot(tag, play.deal, record.moves, face_up, seats, cards, keys, chips, absentee.id)
+    state.lasting.pots_aside.append(pot)
+    _let_opponent_buy(state, pot)
     (opponent,) = (play.name(seat) for seat in live if seat != absentee.id)
     state.tell(event := PotSetAside(play.deal.number, absentee.name, chips, opponent))
     play.notes.append(event)
@@ -51,16 +49,16 @@ def set_aside(state: TableState, play: TableHand, absentee: Seat) -> bool:
 
 def unopened(state: TableState, seat: Seat) -> SetAsidePot | None:
     """The hand for which this seat's keys are awaited. It is dealt no other until then."""
-    return next((aside for aside in state.lasting.asides if seat.id in aside.awaited), None)
+    return next((pot for pot in state.lasting.pots_aside if seat.id in pot.awaited), None)
 
 
-def with_claim(state: TableState, aside: SetAsidePot, claim: Claim) -> SetAsidePot:
+def with_claim(state: TableState, pot: SetAsidePot, claim: Claim) -> SetAsidePot:
     """A copy with these keys opened, and run out if they were the last. Raises ProofError."""
-    side, group = aside.seats.index(claim.seat), state.checker.group
-    check_opening(group, aside.cards, side, claim.keys)
-    opened = replace(aside, keys=[*aside.keys[:side], claim.keys, *aside.keys[side + 1 :]])
+    side, group = pot.seats.index(claim.seat), state.checker.group
+    check_opening(group, pot.cards, side, claim.keys)
+    opened = replace(pot, keys=[*pot.keys[:side], claim.keys, *pot.keys[side + 1 :]])
     if not opened.awaited:
-        before, after = _as_it_lay(aside).replay(), run_out(group, opened).replay()
+        before, after = _as_it_lay(pot).replay(), run_out(group, opened).replay()
         opened.shares = [after.stacks[seat] - before.stacks[seat] for seat in before.live]
     return opened
 
@@ -72,36 +70,36 @@ def take_claim(state: TableState, seat: Seat, claim: Claim) -> None:
     if state.lasting.closed and seat.away:
         # The log has no clock, so each copy takes such a claim, or not, by its own.
         raise Late("claim-after-close")
-    aside, asides = with_claim(state, waiting, claim), state.lasting.asides
-    asides[asides.index(waiting)] = aside
-    if not aside.shares:
-        _let_opponent_buy(state, aside)
+    pot, pots = with_claim(state, waiting, claim), state.lasting.pots_aside
+    pots[pots.index(waiting)] = pot
+    if not pot.shares:
+        _let_opponent_buy(state, pot)
         return
-    state.run_out.append(run_out(state.checker.group, aside))
-    winners = [state.seat(each) for each in aside.seats]
-    for each, share in zip(winners, aside.shares, strict=True):
+    state.run_out.append(run_out(state.checker.group, pot))
+    winners = [state.seat(each) for each in pot.seats]
+    for each, share in zip(winners, pot.shares, strict=True):
         each.may_buy = share  # for as long as it cannot be handed over
-    shares = {each.name: share for each, share in zip(winners, aside.shares, strict=True) if share}
-    state.tell(PotRunOut(aside.deal.number, shares))
+    shares = {each.name: share for each, share in zip(winners, pot.shares, strict=True) if share}
+    state.tell(PotRunOut(pot.deal.number, shares))
 
 
 def hand_over(state: TableState) -> None:
     """Winnings go back on the table, unless a line that leaves them out may have been signed."""
     lasting = state.lasting
-    for aside in list(lasting.asides) if not lasting.closing else ():
-        seats = [state.seat(seat) for seat in aside.seats]
-        if aside.shares and not any(seat.is_gone for seat in seats):
-            lasting.asides.remove(aside)
-            for seat, share in zip(seats, aside.shares, strict=True):
+    for pot in list(lasting.pots_aside) if not lasting.closing else ():
+        seats = [state.seat(seat) for seat in pot.seats]
+        if pot.shares and not any(seat.is_gone for seat in seats):
+            lasting.pots_aside.remove(pot)
+            for seat, share in zip(seats, pot.shares, strict=True):
                 seat.stack, seat.may_buy = seat.stack + share, 0
 
 
-def run_out(group: Group, aside: SetAsidePot) -> HandRecord:
+def run_out(group: Group, pot: SetAsidePot) -> HandRecord:
     """The whole hand, once both have opened."""
-    record, deck = _as_it_lay(aside), game_of(aside.deal.game).deck
-    physical = unlocked(group, aside.cards, [keys or b"" for keys in aside.keys], len(deck))
-    faces = dict(aside.face_up) | {slot: deck[card] for slot, card in physical.items()}
-    hand, moves = record.replay(), list(aside.moves)
+    record, deck = _as_it_lay(pot), game_of(pot.deal.game).deck
+    physical = unlocked(group, pot.cards, [keys or b"" for keys in pot.keys], len(deck))
+    faces = dict(pot.face_up) | {slot: deck[card] for slot, card in physical.items()}
+    hand, moves = record.replay(), list(pot.moves)
     while hand.pending is not None:
         moves.append(Move())
         moves[-1].make(hand, faces)
@@ -110,16 +108,14 @@ def run_out(group: Group, aside: SetAsidePot) -> HandRecord:
     )
 
 
-def _let_opponent_buy(state: TableState, aside: SetAsidePot) -> None:
-    if aside.awaited == [aside.absentee]:
-        (opponent,) = set(aside.seats) - {aside.absentee}
-        state.seat(opponent).may_buy = aside.chips
+def _let_opponent_buy(state: TableState, pot: SetAsidePot) -> None:
+    if pot.awaited == [pot.absentee]:
+        (opponent,) = set(pot.seats) - {pot.absentee}
+        state.seat(opponent).may_buy = pot.chips
 
 
-def _as_it_lay(aside: SetAsidePot) -> HandRecord:
-    return HandRecord(
-        aside.deal, aside.moves, aside.face_up, (), (), (), Verdict(Outcome.SET_ASIDE), 0
-    )
+def _as_it_lay(pot: SetAsidePot) -> HandRecord:
+    return HandRecord(pot.deal, pot.moves, pot.face_up, (), (), (), Verdict(Outcome.SET_ASIDE), 0)
 
 
 def _face_up(hand: Hand) -> tuple[tuple[int, int], ...]:

@@ -36,7 +36,7 @@ def settle(state: TableState, play: TableHand) -> None:
             count_hand(seat.statistics, index, play.hand.events)
             seat.misses -= seat.misses > 0 and deal.number % _MISS_FORGIVEN_EVERY == 0
             if not state.rules.sealed:
-                seat.debt = owed_reveal(play.cards, deal.number, play.tag, seat.id)
+                seat.owed_reveal = owed_reveal(play.cards, deal.number, play.tag, seat.id)
                 play.outstanding.add(seat.id)
     play.settled = True
     state.note_change(play)
@@ -53,23 +53,23 @@ def settle(state: TableState, play: TableHand) -> None:
 
 
 def take_reveal(state: TableState, seat: Seat, reveal: Reveal) -> None:
-    debt = seat.debt
-    if debt is None or debt.tag != reveal.hand:
+    owed = seat.owed_reveal
+    if owed is None or owed.tag != reveal.hand:
         raise Late("reveal-not-owed")
-    keys = debt.check(state.checker.group, reveal.keys)
-    seat.debt = None
-    play = state.unaudited.get(debt.hand)
+    keys = owed.check(state.checker.group, reveal.keys)
+    seat.owed_reveal = None
+    play = state.unaudited.get(owed.hand)
     if play is None:
         return
     play.reveals[seat.id] = keys
     play.outstanding.discard(seat.id)
     state.note_change(play)
     if not play.outstanding:
-        del state.unaudited[debt.hand]
+        del state.unaudited[owed.hand]
         try:
             play.revealed = audit(state.checker, play.cards, play.reveals)
         except ProofError as error:
             play.fault = str(error)
-            state.tell(HandFailed(debt.hand, play.fault))
+            state.tell(HandFailed(owed.hand, play.fault))
         else:
-            state.tell(HandVerified(debt.hand, sealed=False))
+            state.tell(HandVerified(owed.hand, sealed=False))

@@ -44,7 +44,7 @@ def take(state: TableState, said: Said, message: SignLine | SignLedger) -> None:
             state.tell(WrongLineSigned(person.name, message.net))
         raise Refused("wrong-line")
     person.signed = True
-    person.line = said.signed if isinstance(message, SignLine) else b""
+    person.signed_line = said.signed if isinstance(message, SignLine) else b""
 
 
 def _line(state: TableState, person: Seat) -> SignLine:

@@ -153,7 +153,7 @@ class TableState:
     def set_aside_for(self, key: bytes) -> int:
         """The chips of the pots off the table in which this person has a part."""
         own = {seat.id for seat in self.seats_of(key)}
-        return sum(aside.chips for aside in self.lasting.asides if own.intersection(aside.seats))
+        return sum(pot.chips for pot in self.lasting.pots_aside if own.intersection(pot.seats))
 
     def tell(self, event: TableEvent) -> None:
         self.events.append(event)

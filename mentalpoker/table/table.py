@@ -142,13 +142,15 @@ class Table:
         if not state.lasting.closed:
             votes.decide(state)
             set_aside_pots.hand_over(state)
-            seats.tidy(state)
+            seats.apply_deferred(state)
             hand_start.start_when_full(state)
             self._close_if_over()
             hand_start.prepare(state)
         if state.upcoming and hand_start.is_due(state):
             deck = state.upcoming.deck
-            self.start, deal = hand_start.cut(state, state.upcoming, self.chain.snapshot())
+            self.start, deal = hand_start.make_checkpoint(
+                state, state.upcoming, self.chain.snapshot()
+            )
             hand_start.begin(state, deal, self.start.checkpoint, deck)
             self._follow_play()
             self._move_on()
@@ -182,8 +184,8 @@ class Table:
         if start.unsigned:
             start.unsigned.put_into(state.lasting)
         deal = _named(state, deal)
-        for aside in state.lasting.asides:
-            aside.deal = _named(state, aside.deal)
+        for pot in state.lasting.pots_aside:
+            pot.deal = _named(state, pot.deal)
         deck = hand_start.new_deck(
             state, Plan(deal.number, deal.game, checkpoint.players, deal.seats)
         )

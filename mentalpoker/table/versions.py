@@ -48,7 +48,7 @@ class Version:
 
 _SEAT = (
     "id key name sealing_key owner place stack bought standing away stalled misses benched_until "
-    "timeouts time_bank wants_chips paused_in finish debt signed"
+    "timeouts time_bank wants_chips paused_in finish owed_reveal signed"
 )
 _STAKES = "ante small_blind big_blind bring_in min_bet big_bet max_bet"
 _OPTIONS = "straddle bomb_pot run_twice absent"
@@ -74,7 +74,7 @@ _CODEC_1 = Codec(
 _CODEC_2 = Codec(
     {
         Night: f"{_NIGHT} signatures disputes",
-        LastingState: f"{_LOBBY} {_GAMES} order watchers asides",
+        LastingState: f"{_LOBBY} {_GAMES} order watchers pots_aside",
         Seat: f"{_SEAT} unattended entered blinds may_buy waste pass_room earlier_lines",
         Deal: "number game stakes options seats stacks",
         Stakes: _STAKES,

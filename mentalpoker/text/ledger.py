@@ -168,7 +168,7 @@ def _payment_lines(nights: Sequence[Night], value: Decimal | None) -> list[str]:
 
 def _remarks(state: TableState, night: Night, in_play: bool) -> Iterator[str]:
     for dispute in night.disputes:
-        if in_play and dispute.matter is DisputeKind.HAND:
+        if in_play and dispute.kind is DisputeKind.HAND:
             yield f"Hand {dispute.hand} is in play, so it is not counted yet."
         else:
             yield from _dispute_lines(dispute)
@@ -184,7 +184,7 @@ def _remarks(state: TableState, night: Night, in_play: bool) -> Iterator[str]:
 def _dispute_lines(dispute: Dispute) -> Iterator[str]:
     hand, chips, who = dispute.hand, dispute.chips, listed(list(dispute.awaited))
     figures = _figures(dispute.counted)
-    match dispute.matter:
+    match dispute.kind:
         case DisputeKind.HAND:
             yield f"Hand {hand} is unsettled, and its pot of {chips} is in dispute."
             if who:
@@ -203,7 +203,7 @@ def _dispute_lines(dispute: Dispute) -> Iterator[str]:
             yield f"Hand {hand} was set aside and then run out, which adds {figures}."
         case DisputeKind.TOURNAMENT:
             yield f"The tournament cannot go on without {who}, with {chips} chips in dispute."
-    what = "gave it up" if dispute.matter is DisputeKind.TOURNAMENT else "left it"
+    what = "gave it up" if dispute.kind is DisputeKind.TOURNAMENT else "left it"
     for reading in dispute.readings:
         yield f"If {listed(list(reading.left))} {what}: {_figures(reading.gains)}."
 
@@ -211,11 +211,11 @@ def _dispute_lines(dispute: Dispute) -> Iterator[str]:
 def _dispute_rows(
     dispute: Dispute, when: str, lists_all: bool
 ) -> Iterator[tuple[str, Sequence[Result]]]:
-    what = "tournament" if dispute.matter is DisputeKind.TOURNAMENT else "hand"
+    what = "tournament" if dispute.kind is DisputeKind.TOURNAMENT else "hand"
     for reading in dispute.readings:
         yield f"unsettled {what}{when} if {listed(list(reading.left))} left", reading.gains
     yield f"counted from hand {dispute.hand}{when}", dispute.counted
-    if lists_all and dispute.matter is not DisputeKind.POT_WON:
+    if lists_all and dispute.kind is not DisputeKind.POT_WON:
         yield f"in dispute{when}", [Result(b"", "", dispute.chips)]
 
 

@@ -118,7 +118,7 @@ def doubts(home: Home, table_id: bytes, rules: Rules) -> list[Doubt]:
 
 def _against_copy(night: Night, stored: StoredTable, me: bytes | None) -> Iterator[Doubt]:
     is_closed = stored.lasting.closed
-    is_plain = not (night.disputes or stored.lasting.asides)
+    is_plain = not (night.disputes or stored.lasting.pots_aside)
     if is_closed and is_plain and results(stored.lasting) == night.results:
         return
     with reading(stored.path) as store:

@@ -77,8 +77,8 @@ def version_of(path: Path) -> int | None:
     return next((version for version, each in FIRST_LINES.items() if each == line), None)
 
 
-def version_for(table: Version, has_sidelights: bool) -> int:
-    return TRANSCRIPT_VERSION if has_sidelights else table.transcript
+def version_for(table: Version, has_more_than_log: bool) -> int:
+    return TRANSCRIPT_VERSION if has_more_than_log else table.transcript
 
 
 def framed(record: Record) -> bytes:

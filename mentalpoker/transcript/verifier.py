@@ -14,7 +14,7 @@ from mentalpoker.sra.group import standard_group
 from mentalpoker.table import drift, set_aside_pots
 from mentalpoker.table import events as e
 from mentalpoker.table.checkpoint import HandStart
-from mentalpoker.table.disputes import OutsideLog, claimed_asides, read_claim
+from mentalpoker.table.disputes import OutsideLog, claimed_pots, read_claim
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.hand_record import HandRecord
@@ -130,9 +130,9 @@ class Verification:
         for play in filter(None, [self.only_hand] if self.only_hand else [*self._held, unfinished]):
             yield self._record(play)
         yield from self._ended
-        for aside in claimed_asides(table.state, self.known.claims):
-            if aside.shares and aside not in table.state.lasting.asides:
-                yield set_aside_pots.run_out(checker.group, aside)
+        for pot in claimed_pots(table.state, self.known.claims):
+            if pot.shares and pot not in table.state.lasting.pots_aside:
+                yield set_aside_pots.run_out(checker.group, pot)
 
     def _apply(self, table: Table, entry: Entry) -> Iterator[Finding]:
         events = table.apply(entry, trusted=False)
@@ -194,7 +194,7 @@ class Verification:
     def _check_end(self, table: Table) -> None:
         state, lasting = table.state, table.state.lasting
         drift.check(state, is_last_entry=True)
-        off_table = sum(aside.chips for aside in lasting.asides)
+        off_table = sum(pot.chips for pot in lasting.pots_aside)
         if sum(seat.stack - seat.bought for seat in lasting.seats) + off_table:
             raise TableError("the ledger does not sum to zero")
         has_more = bool(self.known.convicted or self.known.claims)

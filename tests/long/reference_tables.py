@@ -111,7 +111,7 @@ def random_message(rng, guest):
             *[m.Act(seat, tag, Fold())] * 3,
             m.Act(anyone, tag, Check()),
             m.Open(seat, tag, ()),
-            m.Flaunt(seat, tag, ()),
+            m.ShowAfterHand(seat, tag, ()),
         ]
     )
 

@@ -103,7 +103,7 @@ def cash_game():
         guest.do(c.Prefer(straddle=True, run_twice=True), seconds=0)
     says(ann, m.Act(0, tag, Check()), m.Act(1, tag, Fold()), m.Open(0, tag, ()))
     says(ann, m.Open(0, bytes(16), ()), m.Seal(0, tag, (), ()), m.Answer(0, tag, (), ()))
-    says(ann, m.Flaunt(0, tag, ()), m.Reveal(0, tag, b""), m.Claim(0, tag, b""))
+    says(ann, m.ShowAfterHand(0, tag, ()), m.Reveal(0, tag, b""), m.Claim(0, tag, b""))
     says(ann, m.Relocked(0, bytes(32), m.Relock(b"", b"", b"", b"")), m.Overdue(1, m.Task.KEYS))
     says(ann, m.Propose(m.Start()), m.SitIn(8), m.Pause(True), m.Pause(False), m.Pause(True))
     say(dan, m.Act(3, tag, Raise(11)), turn)

@@ -58,7 +58,7 @@ class Accounts:
                     self._count(state, play, hand)
         if state.lasting.closed and state.rules.tournament:
             self._book_forfeits(state)
-        if state.changed_hands or state.lasting.asides:
+        if state.changed_hands or state.lasting.pots_aside:
             self._check_stacks(state)
         if self._signed or any(seat.signed for seat in state.lasting.seats):
             self._check_signed_lines(state)
@@ -77,7 +77,7 @@ class Accounts:
             return
         gain = sum(net for key, net in shown.nets.items() if key in self._eyes.keys)
         gain -= sum(self._books[seat] for seat in seats)
-        for aside in state.lasting.asides:
+        for aside in state.lasting.pots_aside:
             # Until an honest absentee is back to claim it, his pot counts for the other player.
             absent = {state.lasting.seats[seat].key for seat in aside.awaited}
             if absent - present - self._eyes.keys and aside.deal.number in shown.disputes:
@@ -188,7 +188,7 @@ class Accounts:
 
     def _check_stacks(self, state):
         nets = Counter({seat.id: seat.stack - seat.bought for seat in state.lasting.seats})
-        for aside in state.lasting.asides:
+        for aside in state.lasting.pots_aside:
             won = dict(zip(aside.seats, aside.shares, strict=False))
             nets.update(won or self._hands[aside.deal.number].shares)
         if nets != self._books:

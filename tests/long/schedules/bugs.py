@@ -104,7 +104,8 @@ BUGS = [
     ),
     *within(
         "table.hand_start",
-        ("a player who owes keys is dealt in", "seat.debt.hand if seat.debt else 0", "0"),
+        ("a player who owes keys is dealt in",
+         "seat.owed_reveal.hand if seat.owed_reveal else 0", "0"),
         ("a player who owes a claim is dealt in", "set_aside_pots.unopened(state, seat)", "None"),
         ("a signature serves for any terms", "readies[s].ready.terms != terms", "False"),
         ("a deal does not wait for removals", "state.members <= state.wanted_members", "True"),
@@ -225,10 +226,9 @@ BUGS = [
          "check_keys(self._group, [position.locks[sender]], [value], secret=True)", "None"),
         ("a card is sealed to its holder", "owners[at] != reader", "True"),
         ("keys that are owed are forgotten",
-         "[job for seat in state.seats_of(key) if seat.debt for job, _, _ in seat.debt.jobs]",
-         "[]"),
+         "[job for reveal in owed if reveal for job, _, _ in reveal.jobs]", "[]"),
         ("keys to a pot are forgotten",
-         "[card.job for pot in state.lasting.asides for card in pot.cards]", "[]"),
+         "[card.job for pot in state.lasting.pots_aside for card in pot.cards]", "[]"),
     ),
     *within(
         "player.player",

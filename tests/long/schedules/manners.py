@@ -82,7 +82,7 @@ class Manners:
 
     def _check_roster(self, state):
         lasting, fail = state.lasting, self._fail
-        for aside in state.lasting.asides:
+        for aside in state.lasting.pots_aside:
             self._first_decks.pop(aside.deal.number, None)
             if state.rules.tournament or len({lasting.seats[seat].key for seat in aside.seats}) < 2:
                 fail("a pot is set aside where a late claim is an option")
@@ -153,9 +153,9 @@ class Manners:
     def _check_deal(self, state, play):
         lasting, number, players = state.lasting, play.deal.number, play.cards.jobs[0].players
         self._first_decks[number], self._dealt_at = play.cards.jobs[0].name.hex(), self._evening.now
-        awaited = {seat for aside in state.lasting.asides for seat in aside.awaited}
+        awaited = {seat for aside in state.lasting.pots_aside for seat in aside.awaited}
         for seat in (lasting.seats[each] for each in players):
-            if (seat.debt and seat.debt.hand < number) or seat.id in awaited:
+            if (seat.owed_reveal and seat.owed_reveal.hand < number) or seat.id in awaited:
                 self._fail("a player is dealt in while he owes keys", seat.name)
         here = {seat.key for seat in lasting.seats if not (seat.is_gone or seat.away)}
         if (state.members - here) & {seat.key for seat in lasting.seats}:

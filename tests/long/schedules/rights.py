@@ -44,7 +44,7 @@ class Rights:
                 self._hand = play.deal.number
                 self._check_deal(state, play)
             self._check_moves(state, play)
-        for aside in state.lasting.asides:
+        for aside in state.lasting.pots_aside:
             if aside.deal.number > self._last_aside:
                 self._last_aside = aside.deal.number
                 self._pots.update(dict.fromkeys(aside.seats, aside.chips))

@@ -114,7 +114,7 @@ class Schedule:
         """Whether the honest who are there have opened their keys to every pot."""
         state, keys = self._state, {guest.peer.key for guest in self._honest()}
         awaited = (
-            [seat for aside in state.lasting.asides for seat in aside.awaited] if state else []
+            [seat for aside in state.lasting.pots_aside for seat in aside.awaited] if state else []
         )
         return all(state.seat(seat).key not in keys for seat in awaited)
 

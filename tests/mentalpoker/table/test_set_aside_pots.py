@@ -118,7 +118,7 @@ def test_a_pot_is_set_aside_and_run_out_as_it_lay_when_he_comes_back(rules):
     evening.run(1)
     truth = honest_result(**rules)
     for guest in (first, caller, folder):
-        assert same_hand(guest.store.record(1), truth) and not guest.state.lasting.asides
+        assert same_hand(guest.store.record(1), truth) and not guest.state.lasting.pots_aside
     assert first.seat.stack == truth.replay().stacks[truth.deal.names.index(first.name)]
     records = [found for found in evening.verify(folder)[0] if isinstance(found, HandRecord)]
     assert same_hand([record for record in records if record.deal.number == 1][-1], truth)
@@ -169,7 +169,7 @@ def test_stalling_first_does_not_take_the_pot_from_an_opponent_who_then_drops():
     )
     ann.peer.crash()
     evening.run(120)
-    assert witness.state.lasting.asides[0].awaited == [1] and not witness.heard("forfeit")
+    assert witness.state.lasting.pots_aside[0].awaited == [1] and not witness.heard("forfeit")
     assert not witness.state.seat(0).may_buy
     ann.doctor = lambda app, sent: [sent]
     ann.peer.start()
@@ -182,14 +182,14 @@ def test_stalling_first_does_not_take_the_pot_from_an_opponent_who_then_drops():
 def test_where_a_late_claim_would_be_an_option_he_forfeits(rules):
     _, first, caller, _ = dropped(**rules)
     assert caller.heard("forfeit") and stacks(caller)[first.name] < 1000
-    assert not caller.state.lasting.asides
+    assert not caller.state.lasting.pots_aside
 
 
 def test_with_two_callers_he_forfeits():
     evening, first, caller, *_ = duel()
     first.peer.crash()
     evening.play_until(lambda: caller.heard("hand_settled"), calls)
-    assert caller.heard("forfeit") and not caller.state.lasting.asides
+    assert caller.heard("forfeit") and not caller.state.lasting.pots_aside
 
 
 @pytest.mark.parametrize("returns", [False, True])

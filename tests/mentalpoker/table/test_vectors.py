@@ -92,10 +92,8 @@ def test_the_vectors_have_every_message_and_motion():
                 met |= {type(message), type(getattr(message, "motion", message))}
     kinds = set(filter(CODEC.knows, [*get_args(m.Message), *get_args(m.Motion)]))
     assert kinds - met == set()
-    assert all(
-        f'"{k.__name__}"' in page("protocol.md") or f"`{k.__name__}`" in page("protocol.md")
-        for k in kinds
-    )
+    tags, protocol = [kind.__struct_config__.tag for kind in kinds], page("protocol.md")
+    assert all(f'"{tag}"' in protocol or f"`{tag}`" in protocol for tag in tags)
 
 
 @pytest.mark.parametrize(("title", "kind"), [("Lasting state", LastingState), ("Seat", Seat)])

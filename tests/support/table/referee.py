@@ -31,7 +31,7 @@ class Referee:
 
     def see(self, state):
         seats = state.lasting.seats
-        off_table = sum(aside.chips for aside in state.lasting.asides)
+        off_table = sum(aside.chips for aside in state.lasting.pots_aside)
         assert sum(s.bought - s.stack for s in seats) == off_table, "chips are not conserved"
         assert all(seat.stack >= 0 for seat in seats), "a stack is negative"
         honest = {peer.key for peer in self._evening.honest}
@@ -64,7 +64,7 @@ class Referee:
             return
         play = app.state.play
         if isinstance(message, m.Reveal):
-            assert play.deal.number != app.state.seat(message.seat).debt.hand or play.over, (
+            assert play.deal.number != app.state.seat(message.seat).owed_reveal.hand or play.over, (
                 "keys were revealed in mid-hand"
             )
         elif isinstance(message, m.Open | m.Act):
