@@ -12,7 +12,7 @@ class Bucket:
     """The rate comes with each call, because a guest can become a member and get a higher one."""
 
     def __init__(self) -> None:
-        self.ready_at = float("-inf")  # from this time on, the bucket is not in debt
+        self.ready_at = float("-inf")  # when the debt from the last `charge` is paid off
         self._used = 0.0
         self._updated = float("-inf")
 
@@ -25,9 +25,9 @@ class Bucket:
 
     def take(self, rate: Rate, cost: float, now: float) -> bool:
         """Spend tokens only if at least one is left. A large cost may still run into debt."""
-        if self._used_at(rate, now) + 1 > rate.burst:
+        if (used := self._used_at(rate, now)) + 1 > rate.burst:
             return False
-        self.charge(rate, cost, now)
+        self._used, self._updated = used + cost, now
         return True
 
     def _used_at(self, rate: Rate, now: float) -> float:
