@@ -9,8 +9,7 @@ from pathlib import Path
 import click
 
 from cli.errors import BadInput, CheckFailed
-from games.phh.amounts import Number
-from games.phh.errors import PhhError, RuleBroken
+from games.phh.notation import Number, PhhError, RuleBroken
 from games.phh.reader import MAX_BYTES, Fields, read_history, split_hands
 from games.phh.replay import replay
 from games.phh.text import differs_from_record, replay_lines

@@ -1,5 +1,5 @@
 """`mentalpoker advise`: follows a game that is played with real cards, and gives advice.
 
-Start with `dialogue`, which reads lines. `parser` turns words into actions, `session` keeps them so
-that they can be undone, and `hand` plays them in the engine.
+Start with `dialogue`, which reads lines. `parser` turns words into actions, and `session` plays
+them in the engine.
 """

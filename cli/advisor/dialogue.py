@@ -4,9 +4,8 @@ import json
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 
-from cli.advisor.hand import TrackedHand
 from cli.advisor.parser import HELP, split_words
-from cli.advisor.session import AdvisorSession
+from cli.advisor.session import AdvisorSession, TrackedHand
 from games.actions import IllegalAction
 from games.bots.advice import Advice
 from games.cards import cards_text

@@ -1,5 +1,5 @@
 """`mentalpoker new`: writes a game file from the user's answers.
 
-Start with `interview`. The questions are in `dealing`, `betting`, `cards` and `steps`, and each of
-them edits the XML in a `draft`.
+Start with `interview`. The questions are in `dealing`, `betting` and `cards`, and each of them
+edits the XML in a `draft`.
 """

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lxml import etree
 
 from games.format.loader import GameError, load_game
-from games.format.xml_tree import parse_document
+from games.format.xml_reader import parse_document
 from games.rules.model import Game
 
 Element = etree._Element

@@ -10,9 +10,8 @@ import click
 from cli.questions import Back, ask, pick
 from cli.wizard.betting import ask_betting
 from cli.wizard.cards import ask_deck, ask_upcard_rule, ask_wilds, ask_winner
-from cli.wizard.dealing import ask_deal
+from cli.wizard.dealing import ask_deal, ask_step_change
 from cli.wizard.draft import BLANK, Draft, deals_upcards
-from cli.wizard.steps import ask_step_change
 from games.format.library import bundled_game, bundled_name, bundled_names
 from games.format.loader import MAX_DESCRIPTION, MAX_NAME, GameError
 from games.rules.model import Game

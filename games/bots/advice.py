@@ -15,10 +15,9 @@ from games.bots.opponent_ranges import Endings, simulate
 from games.bots.opponent_stats import PlayerStats
 from games.bots.preflop import preflop_rule
 from games.cards import JOKER, cards_text, rank_of
-from games.odds.discards import ranked_discards
-from games.odds.equity import lookups_per_trial
+from games.odds.equity import lookups_per_trial, pot_parts
 from games.odds.known_hand import DealtCard, KnownHand, known_hand_of
-from games.odds.payout import pot_parts
+from games.odds.runout import ranked_discards
 from games.slots import Audience, CardView, Kind, Visibility
 from games.text.choices import bet_label
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, passive_action

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from games.bots.betting_history import BettingHistory, Choice
 from games.bots.opponent_ranges import Endings
-from games.bots.opponent_stats import PlayerStats
+from games.bots.opponent_stats import BettingHistory, Choice, PlayerStats
 from games.events import Posted
-from games.odds.payout import pot_parts
+from games.odds.equity import pot_parts
 from games.odds.rank_multisets import Flags, Floats
 from games.rules.model import BetStep
 from games.turns import BetTurn

@@ -11,13 +11,12 @@ from math import log2
 import numpy as np
 from numpy.random import Generator
 
-from games.bots.betting_history import BettingHistory, Choice, Decision
-from games.bots.opponent_stats import PlayerStats
+from games.bots.opponent_stats import BettingHistory, Choice, Decision, PlayerStats
 from games.odds.known_hand import KnownHand, discard_counts
 from games.odds.rank_multisets import Floats, Ints
 from games.odds.runout import UNDEALT, Runout, sampled_runout
+from games.rules.capacity import draws_from, is_draw
 from games.rules.model import DiscardStep
-from games.rules.steps_ahead import draws_from, is_draw
 from games.view import HandView
 
 _BLUR = 0.07

@@ -6,8 +6,14 @@ from functools import cache
 from itertools import combinations
 
 from games.actions import Action, Fold, Raise
-from games.bots.betting_history import BettingHistory, Choice, Decision, Facing, RoundKind
-from games.bots.opponent_stats import PlayerStats
+from games.bots.opponent_stats import (
+    BettingHistory,
+    Choice,
+    Decision,
+    Facing,
+    PlayerStats,
+    RoundKind,
+)
 from games.cards import ACE, RANKS, STANDARD_DECK, Card, rank_of, suit_of
 from games.ranking.rule import HandRule
 from games.rules.model import BlindsStep, DealStep, DiscardStep, Share

@@ -6,8 +6,8 @@ from games.actions import Action, Raise
 from games.bots.advice import advise
 from games.bots.base import Bot, own_turn
 from games.bots.difficulty import DIFFICULTIES
+from games.odds.equity import pot_parts
 from games.odds.known_hand import known_hand_of
-from games.odds.payout import pot_parts
 from games.odds.runout import sampled_runout
 from games.turns import BetTurn, default_action, passive_action
 from games.view import HandView

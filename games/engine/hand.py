@@ -17,7 +17,7 @@ from games.engine.pending import Delay, Deliver, Pending, Return
 from games.engine.showdown import Showdown, award_uncontested, showing_order
 from games.engine.state import HandState, RunningStep
 from games.events import Killed, RunTwice, Street
-from games.rules.capacity import card_use
+from games.rules.capacity import card_use, steps_ahead
 from games.rules.hand_options import HandOptions
 from games.rules.model import (
     AnteStep,
@@ -32,7 +32,6 @@ from games.rules.model import (
 )
 from games.rules.pots import build_pots
 from games.rules.stakes import Stakes
-from games.rules.steps_ahead import steps_ahead
 from games.slots import Place
 from games.turns import Turn, is_legal
 from games.view import HandView, SeatView, Status

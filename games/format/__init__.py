@@ -1,5 +1,5 @@
 """Reads and checks game files. Start with `loader.load_game`; `library` finds games by name.
 
-`stakes`, `steps` and `showdown` each read one part of the file, through `elements`. Then `checks`
-looks at the game as a whole.
+`stakes`, `steps` and `showdown` each read one part of the file, through `xml_reader`. Then
+`checks` looks at the game as a whole.
 """

@@ -15,7 +15,7 @@ from games.cards import (
     rank_plural,
     suit_of,
 )
-from games.format.elements import Value
+from games.format.xml_reader import Value
 from games.text.wording import printable
 
 MAX_WORDS = 200

@@ -10,7 +10,7 @@ from pathlib import Path
 from games.format.errors import GameError, refusal
 from games.format.loader import load_game
 from games.format.spelling import nearest
-from games.format.xml_tree import MAX_BYTES
+from games.format.xml_reader import MAX_BYTES
 from games.rules.model import Game
 from games.text.wording import printable
 

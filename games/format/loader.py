@@ -6,12 +6,11 @@ from dataclasses import replace
 from games.cards import JOKER, STANDARD_DECK, Card
 from games.format.card_lists import read_faces
 from games.format.checks import check_cards, check_steps
-from games.format.elements import ElementReader
 from games.format.errors import GameError, ProblemList, refusal
 from games.format.showdown import read_shares, read_triggers
 from games.format.stakes import MAX_INT32, read_stakes
 from games.format.steps import MAX_COUNT, read_steps
-from games.format.xml_tree import parse_document
+from games.format.xml_reader import ElementReader, parse_document
 from games.rules.capacity import most_players
 from games.rules.model import MAX_PLAYERS, Game, Stake, board_names
 from games.text.wording import printable

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from games.cards import JOKER, RANKS, SUIT_NAMES, Card, rank_of
 from games.format.card_lists import SUIT_WORDS, read_faces, read_ranks
-from games.format.elements import ElementReader, Value
 from games.format.steps import read_boards
+from games.format.xml_reader import ElementReader, Value
 from games.ranking.rule import HAND_SIZE, HandOrder, HandRule, usual_ranks
 from games.rules.model import Effect, Share, Trigger
 from games.slots import Visibility

@@ -1,6 +1,6 @@
 """Reads a game file's stakes, and the <ChangeRules> that raise them."""
 
-from games.format.elements import ElementReader
+from games.format.xml_reader import ElementReader
 from games.rules.expression import MAX_CHIPS, ExpressionError, parse_expression
 from games.rules.model import Stake, StakeRule
 from games.text.wording import printable

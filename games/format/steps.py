@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from games.format.card_lists import split_list
-from games.format.elements import ElementReader, Value
 from games.format.errors import refusal
 from games.format.stakes import MAX_INT32
+from games.format.xml_reader import ElementReader, Value
 from games.rules.model import (
     AnteStep,
     BetStep,

@@ -7,26 +7,29 @@ from math import prod
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from games.cards import JOKER, Card
 from games.errors import InputError
-from games.odds.enumeration import (
+from games.odds.dealers import (
     CountingDealer,
     ListedDeals,
+    RandomDeals,
     Rows,
     board_classes,
     deal_count,
     every_deal,
 )
 from games.odds.known_hand import KnownHand
-from games.odds.payout import Parts, pot_parts
-from games.odds.random_deals import RandomDeals
-from games.odds.rank_multisets import Column, Floats
+from games.odds.rank_multisets import Column, Flags, Floats, Ints
 from games.odds.ranker import ranker_of
 from games.odds.runout import Runout, needs_sampling
 from games.ranking.rule import HandOrder
-from games.rules.model import DealStep, DiscardStep, Effect
+from games.ranking.strength import NO_HAND
+from games.rules.model import DealStep, DiscardStep, Effect, Share
 from games.slots import Kind
+
+Parts = NDArray[np.float32]
 
 _QUICK_LOOKUPS = 50_000_000  # an exact answer is the default up to this: some tenths of a second
 _MOST_LISTED = 20_000_000  # listing more deals would take too much memory
@@ -234,3 +237,34 @@ def lookups_per_trial(known: KnownHand) -> int:
     # Past draws count too, because a bot replays them to estimate an opponent's range.
     draws = sum(isinstance(step, DiscardStep) for step in game.steps)
     return players * (held + ranking * (1 + (draws << min(held, _FEW_CARDS)))) + len(board)
+
+
+def pot_parts(
+    shares: Sequence[Share], strengths: Sequence[Ints], playing: Flags | None = None
+) -> Parts:
+    """`[player, trial]`, among all players or those `playing`. Odd chips are left out of it."""
+    if playing is not None:
+        strengths = [np.where(playing, each, NO_HAND - 1) for each in strengths]
+    splits = [_split(each) for each in strengths]
+    if len(shares) == 1:
+        return splits[0][0]
+    boards: dict[tuple[str, ...], list[tuple[Parts, Flags]]] = {}
+    for share, split in zip(shares, splits, strict=True):
+        boards.setdefault(share.boards, []).append(split)
+    total = np.zeros(strengths[0].shape, np.float32)
+    boards_won = np.zeros_like(total[0])
+    for group in boards.values():
+        shares_won = np.sum([won for _, won in group], axis=0, dtype=np.float32)
+        boards_won += shares_won > 0
+        for parts, won in group:
+            total += parts * (won / shares_won.clip(1))
+    # Where nobody qualifies for anything, everyone ties for the first share.
+    return np.where(boards_won > 0, total / boards_won.clip(1), splits[0][0])
+
+
+def _split(strengths: Ints) -> tuple[Parts, Flags]:
+    """Equal parts for the best hands, and whether they qualify."""
+    best = strengths.max(axis=0)
+    winners = strengths == best
+    count = winners.view(np.uint8).sum(axis=0, dtype=np.uint8)
+    return winners * (1 / count.astype(np.float32)), best > NO_HAND

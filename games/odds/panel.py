@@ -6,15 +6,15 @@ import numpy as np
 from msgspec.structs import replace
 
 from games.cards import Card
-from games.odds.discards import ranked_discards
 from games.odds.equity import enough_trials, odds_of
 from games.odds.known_hand import KnownHand, known_hand_of
+from games.odds.runout import ranked_discards
 from games.ranking.best_hand import Ranked
 from games.ranking.rule import HandOrder, HandRule
 from games.ranking.strength import Category
+from games.rules.capacity import is_draw
 from games.rules.judging import judge
 from games.rules.model import DealStep, Share
-from games.rules.steps_ahead import is_draw
 from games.slots import Audience, CardView, Kind, Visibility
 from games.turns import BetTurn
 from games.view import HandView

@@ -12,7 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from games.cards import JOKER, Card
-from games.odds.random_deals import RandomDeals
+from games.odds.dealers import RandomDeals
 from games.odds.rank_multisets import (
     SYMBOLS,
     WILD,
@@ -26,8 +26,8 @@ from games.odds.rank_multisets import (
 from games.odds.ranker import MIXED, SUITED, Ranker, ranker_of
 from games.ranking.rule import BADUGI_SIZE, HAND_SIZE, HandOrder, HandRule
 from games.ranking.strength import NO_HAND
+from games.rules.capacity import draws_from
 from games.rules.model import DealStep, Game, Share
-from games.rules.steps_ahead import draws_from
 from games.slots import Kind
 
 CERTAIN = 1 << 24  # the potential of a hand that always wins

@@ -1,4 +1,4 @@
-"""Deals the rest of a hand in many trials at once, with no betting."""
+"""Deals the rest of a hand in many trials at once, with the best discards and no betting."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,12 +9,13 @@ from typing import Protocol
 import numpy as np
 from numpy.random import Generator
 
+from games.odds.dealers import RandomDeals
 from games.odds.known_hand import KnownHand
-from games.odds.potential import Potential, potentials
-from games.odds.random_deals import RandomDeals
+from games.odds.potential import CERTAIN, Potential, potentials
 from games.odds.rank_multisets import BLANK, Column, Flags, Ints, column_of
 from games.odds.ranker import Ranker, ranker_of
 from games.odds.wilds import Wilds, among, bits
+from games.rules.capacity import draws_from, is_draw
 from games.rules.model import (
     ChangeStep,
     DealStep,
@@ -25,10 +26,10 @@ from games.rules.model import (
     Share,
     WildBy,
 )
-from games.rules.steps_ahead import draws_from, is_draw
 from games.slots import Kind, Visibility
 
 UNDEALT = 1 << 30  # the slot of a card that is still to come
+_DISCARD_TRIALS = 64  # they differ only where some of the seat's cards, or the board's, are unknown
 _MOST_KEEPS = 40  # of each size; only a draw from eight cards or more has more ways than this
 
 
@@ -296,3 +297,23 @@ def keeps(cards: int, kept: int) -> Flags:
     """The ways to keep this many of the cards: one row of flags for each."""
     ways = islice(combinations(range(cards), kept), _MOST_KEEPS)
     return np.array([[place in way for place in range(cards)] for way in ways], np.bool_)
+
+
+def ranked_discards(
+    known: KnownHand, seat: int, index: int, rng: Generator
+) -> list[tuple[tuple[int, ...], float]]:
+    """The ways to discard at step `index`, best first: the slots, and a potential from 0 to 1."""
+    game = known.game
+    step = game.steps[index]
+    if not isinstance(step, DiscardStep):
+        return []
+    runout = sampled_runout(known, _DISCARD_TRIALS, rng)
+    slots = [held.slot for held in runout.hands[seat] if step.matches(held.kind, held.visibility)]
+    if not slots:
+        return []
+    ways, values = runout.options(seat, step, draws_from(game, index))
+    options = [
+        (tuple(slot for slot, kept in zip(slots, way, strict=True) if not kept), float(value))
+        for way, value in zip(ways, values.mean(axis=1) / CERTAIN, strict=True)
+    ]
+    return sorted(options, key=lambda option: -option[1])

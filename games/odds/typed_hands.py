@@ -12,9 +12,9 @@ from games.engine.pending import Delay, Deliver, Return
 from games.odds.equity import OddsError
 from games.odds.known_hand import DealtCard, KnownHand, known_hand_of, shared_deals
 from games.odds.ranges import Combo, is_range, parse_range
+from games.rules.capacity import draws_from
 from games.rules.model import DealStep, Game
 from games.rules.stakes import first_levels
-from games.rules.steps_ahead import draws_from
 from games.slots import Audience, Kind
 from games.text.wording import counted
 from games.turns import DiscardTurn, OfferTurn, Turn, passive_action

@@ -8,9 +8,16 @@ from decimal import Decimal
 from msgspec import Struct
 
 from games.format.spelling import nearest
-from games.phh.amounts import UNKNOWN, ChipScale, Number, is_amount
-from games.phh.errors import PhhError
-from games.phh.notation import PhhAction, action_place, parse_action
+from games.phh.notation import (
+    UNKNOWN,
+    ChipScale,
+    Number,
+    PhhAction,
+    PhhError,
+    action_place,
+    is_amount,
+    parse_action,
+)
 from games.phh.variants import VARIANTS, Variant
 from games.rules.stakes import Stakes
 from games.text.wording import printable

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from games.cards import Card, card_text
 from games.engine.hand import Hand
-from games.phh.errors import RuleBroken
-from games.phh.notation import Faces
+from games.phh.notation import Faces, RuleBroken
 from games.slots import Place, Slot
 from games.text.wording import counted
 

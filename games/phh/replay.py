@@ -25,9 +25,7 @@ from games.cards import Card
 from games.engine.hand import Hand
 from games.engine.pending import Deliver
 from games.phh import notation
-from games.phh.amounts import Number
-from games.phh.errors import RuleBroken
-from games.phh.notation import PhhAction, action_place
+from games.phh.notation import Number, PhhAction, RuleBroken, action_place
 from games.phh.reader import PhhHand
 from games.phh.recorded_cards import UNLISTED_CARDS, RecordedCards
 from games.phh.variants import replay_game

@@ -2,7 +2,7 @@
 
 from games.actions import Muck, Verb
 from games.events import Acted, Killed
-from games.phh.amounts import UNKNOWN
+from games.phh.notation import UNKNOWN
 from games.phh.replay import Replayed
 from games.text.history import HandDetails, history_lines
 from games.text.wording import printable

@@ -9,7 +9,7 @@ from games.actions import Discard, Raise, Verb
 from games.cards import Card, card_text
 from games.engine.hand import Hand
 from games.events import Acted, Dealt, Event, Killed, Post, Posted, Revealed, RunTwice, Shown
-from games.phh.errors import PhhError
+from games.phh.notation import PhhError
 from games.phh.reader import read_history
 from games.phh.replay import replay
 from games.phh.variants import Variant, variant_of

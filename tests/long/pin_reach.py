@@ -15,7 +15,7 @@ from tests.support.paths import ROOT
 
 _VECTORS = "test_the_program_computes_what_the_vectors_say"  # what pins version 2
 HERE = ROOT / "tests/compat"
-RULES = ("capacity", "expression", "judging", "pots", "stakes", "steps_ahead")
+RULES = ("capacity", "expression", "judging", "pots", "stakes")
 FILES = [
     *(ROOT / "games/rules" / f"{name}.py" for name in RULES),
     ROOT / "games/slots.py",

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from games.cards import JOKER
-from games.odds.enumeration import subsets
+from games.odds.dealers import subsets
 from games.odds.rank_multisets import BLANK
 from games.odds.ranker import ranker_of
 from games.ranking.best_hand import best_hand

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.phh.errors import PhhError
+from games.phh.notation import PhhError
 from games.phh.reader import MAX_ACTIONS
 from tests.support.games.phh_records import TO_RIVER, play, record
 

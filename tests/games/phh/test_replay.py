@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from games.phh.errors import RuleBroken
+from games.phh.notation import RuleBroken
 from games.phh.reader import read_history, split_hands
 from games.phh.replay import replay
 from games.phh.text import replay_lines

@@ -6,7 +6,7 @@ import pytest
 
 from games.engine.dealer import Dealer
 from games.engine.hand import Hand
-from games.phh.errors import RuleBroken
+from games.phh.notation import RuleBroken
 from games.phh.reader import read_history, split_hands
 from games.phh.replay import replay
 from games.phh.variants import VARIANTS

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from games.odds.random_deals import RandomDeals
+from games.odds.dealers import RandomDeals
 
 
 def test_a_stub_deals_each_card_once_and_evenly():

@@ -3,7 +3,7 @@
 import pytest
 
 from games.actions import Call, Check, Raise
-from games.bots.betting_history import BettingHistory, Choice, Facing, RoundKind
+from games.bots.opponent_stats import BettingHistory, Choice, Facing, RoundKind
 from tests.support.games.bot_spots import table
 
 
