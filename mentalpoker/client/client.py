@@ -8,7 +8,7 @@ from typing import Protocol
 from mentalpoker.client import debug_log
 from mentalpoker.client.commands import Chat, Command, Recall, RenewCode, Watch
 from mentalpoker.client.snapshot import Connections, Snapshots
-from mentalpoker.client.view import PlayedHand, TableView
+from mentalpoker.client.view import TableView
 from mentalpoker.player import events as own
 from mentalpoker.player import waiting
 from mentalpoker.player.player import Player
@@ -44,10 +44,7 @@ class Client:
         self._network, self._doubts = network, doubts
         self._snapshots = Snapshots(player)
         self._events: deque[TableEvent] = deque()  # bots append from their own threads
-        self._warnings: tuple[str, ...] = ()
-        self._recalled: PlayedHand | None = None
         self._has_arrived = False
-        self._shows_table = True  # to a watcher, who may prefer the offer of a seat
         self._came_to_watch = False  # and has not been let in yet
         self._was_watcher = False
         self._stalled_at = math.inf
@@ -62,10 +59,10 @@ class Client:
             case RenewCode():
                 self._events.append(own.SpokenCodeRenewed(self._network.renew_spoken_code()))
             case Recall(hand):
-                self._recalled = self._snapshots.recalled(hand) if hand else None
+                self._snapshots.recall(hand)
             case _:
                 if isinstance(command, Watch):
-                    self._shows_table = command.on
+                    self._snapshots.shows_table = command.on
                     self._came_to_watch = command.on and not self._has_arrived
                 self.player.command(command, status, now)
 
@@ -94,19 +91,17 @@ class Client:
     def view(self) -> TableView | None:
         """None until the table can be shown, and once it cannot be followed. It changes nothing."""
         player = self.player
-        if not self._has_arrived or player.reader.fault:
-            return None
-        if not (player.sees_table or player.here.seats):
-            return None
-        connections = self._network.connections()
-        return self._snapshots.view(connections, self._shows_table, self._warnings, self._recalled)
+        can_show = self._has_arrived and not player.reader.fault
+        if can_show and (player.sees_table or player.here.seats):
+            return self._snapshots.view(self._network.connections())
+        return None
 
     def _arrive(self) -> None:
         if self._has_arrived or self.player.failure:
             return
         self._has_arrived, rules = True, self.player.here.state.rules
-        self._warnings = tuple(self._doubts(rules))
-        for doubt in self._warnings:
+        self._snapshots.warnings = tuple(self._doubts(rules))
+        for doubt in self._snapshots.warnings:
             self._events.append(own.Warned(own.Problem.EARLIER_NIGHT, detail=doubt))
         if not rules.practice:
             ways = self._network.connections()

@@ -13,27 +13,9 @@ from mentalpoker.table.events import MessageRefused, Played, TableEvent
 from mentalpoker.table.table import Table
 
 _log = logging.getLogger("mentalpoker")
-_SAFE_FIELDS = frozenset(
-    [
-        "hand",
-        "name",
-        "names",
-        "change",
-        "task",
-        "poll",
-        "entry",
-        "problem",
-        "offence",
-        "place",
-        "chips",
-        "stacks",
-        "paused",
-        "watching",
-        "seconds",
-        "for_good",
-        "yes",
-        "on",
-    ]
+_SAFE_FIELDS = (
+    "change chips entry for_good hand name names offence on paused place poll problem seconds "
+    "stacks task watching yes"
 )
 
 
@@ -64,5 +46,5 @@ def command(given: object) -> None:
 
 
 def _summary(value: object) -> str:
-    fields = [f"{name}={getattr(value, name)!r}" for name in _SAFE_FIELDS if hasattr(value, name)]
-    return " ".join([type(value).__name__, *sorted(fields)])
+    names = [name for name in _SAFE_FIELDS.split() if hasattr(value, name)]
+    return " ".join([type(value).__name__, *(f"{name}={getattr(value, name)!r}" for name in names)])

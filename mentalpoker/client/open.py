@@ -93,7 +93,7 @@ async def _attend(
                     visit.checker or ProofChecker(standard_group()),
                     visit.settings,
                     visit.channel,
-                    lambda rules: [doubt_text(each) for each in doubts(home, table_id, rules)],
+                    lambda rules: map(doubt_text, doubts(home, table_id, rules)),
                 )
                 if on_open:
                     on_open(node)
@@ -126,13 +126,8 @@ async def practise(visit: Visit, rules: Rules, opponents: Sequence[RunSettings])
 
             def seat_opponents(node: Node) -> None:
                 for number, settings in enumerate(opponents):
-                    home, settings = (
-                        Home(Path(folder, str(number))),
-                        replace(settings, practises=True),
-                    )
-                    guest = Visit(
-                        home, Identity.generate(), LOOPBACK, settings, _Unwatched(), checker
-                    )
+                    home, bot = Home(Path(folder, str(number))), replace(settings, practises=True)
+                    guest = Visit(home, Identity.generate(), LOOPBACK, bot, _Unwatched(), checker)
                     nursery.start_soon(join, guest, node.invite())
 
             await host(visit, rules, seat_opponents)

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from random import SystemRandom
@@ -67,7 +67,7 @@ class Runner:
         checker: ProofChecker,
         settings: RunSettings,
         channel: Channel,
-        doubts: Callable[[Rules], list[str]],
+        doubts: Callable[[Rules], Iterable[str]],
     ) -> None:
         self._node, self._channel, self._rng = node, channel, SystemRandom()
         adapter = _NodeAdapter(node, is_private=settings.practises)

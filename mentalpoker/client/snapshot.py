@@ -5,17 +5,8 @@ from copy import copy
 from dataclasses import dataclass, field
 
 from games.text.stakes import stakes_text
-from mentalpoker.client.view import (
-    Exit,
-    Phase,
-    PlayedHand,
-    PollView,
-    PotAside,
-    SeatStatus,
-    SeatView,
-    TableView,
-    WatcherView,
-)
+from games.view import HandView
+from mentalpoker.client import view as v
 from mentalpoker.player import waiting
 from mentalpoker.player.commands import Prefer
 from mentalpoker.player.player import Player
@@ -33,16 +24,6 @@ from mentalpoker.text.votes import question_text
 from netmesh.identity import fingerprint
 from netmesh.node import Route
 
-_STATUS = {
-    Standing.PLAYING: SeatStatus.PLAYING,
-    Standing.SITTING_OUT: SeatStatus.SITTING_OUT,
-    Standing.WATCHING: SeatStatus.WATCHING,
-    Standing.LEFT: SeatStatus.LEFT,
-    Standing.REMOVED: SeatStatus.REMOVED,
-    Standing.BANNED: SeatStatus.REMOVED,
-    Standing.EJECTED: SeatStatus.EJECTED,
-}
-
 
 @dataclass(frozen=True)
 class Connections:
@@ -57,16 +38,13 @@ class Connections:
 
 class Snapshots:
     def __init__(self, player: Player) -> None:
+        self.shows_table = True  # to a watcher, who may prefer the offer of a seat
+        self.warnings: tuple[str, ...] = ()
         self._player, self._here = player, player.here
+        self._recalled: v.PlayedHand | None = None
         self._ledger: tuple[object, tuple[str, ...]] = (None, ())  # a cache: its source, its lines
 
-    def view(
-        self,
-        connections: Connections,
-        shows_table: bool,
-        warnings: tuple[str, ...],
-        recalled: PlayedHand | None,
-    ) -> TableView:
+    def view(self, connections: Connections) -> v.TableView:
         player, here, state = self._player, self._here, self._here.state
         lasting, play, own = state.lasting, state.play, here.seats
         game, turn = next_hand.game_on_show(state), player.responder.own_turn()
@@ -75,11 +53,12 @@ class Snapshots:
         job = state.running.cards.job if state.running else state.upcoming and state.upcoming.deck
         is_asking, stall = player.applicant.is_asking, waiting.stall(here, player.clocks)
         is_outside = not here.is_at_table and not is_asking and not lasting.closing
-        is_watching = shows_table and watchers.find(state, here.key) is not None
+        is_watching = self.shows_table and watchers.find(state, here.key) is not None
+        request = player.applicant.request
         terms, stored = player.consent.terms_to_accept(), player.settings.stored
-        # A flood of requests must not bury the latest, who is likeliest to be waiting.
+        # The latest request to come in goes first, so that a flood of old ones cannot hide it.
         polls = sorted(lasting.polls, key=lambda p: -p.id * isinstance(p.motion, m.Admission))
-        return TableView(
+        return v.TableView(
             phase=_phase(state),
             table=short_id(state.table_id),
             rules=state.rules,
@@ -95,14 +74,12 @@ class Snapshots:
             places=seats.places(state),
             seats=tuple(self._seat(seat, connections) for seat in lasting.seats),
             watchers=tuple(
-                WatcherView(each.key, each.name, fingerprint(each.key), each.key == here.key)
+                v.WatcherView(each.key, each.name, fingerprint(each.key), each.key == here.key)
                 for each in lasting.watchers
             ),
-            warnings=warnings,
+            warnings=self.warnings,
             outside=here.briefed is not None,
-            asks_to_watch=is_asking
-            and not here.seat
-            and isinstance(player.applicant.request, m.AskToWatch),
+            asks_to_watch=is_asking and not here.seat and isinstance(request, m.AskToWatch),
             me=me,
             may_sit=is_outside and not is_watching,
             watching=is_outside and is_watching,
@@ -119,7 +96,7 @@ class Snapshots:
             stalled=stall,
             closed_here=bool(stall and player.store.closure(here.table.chain.index)),
             pots_aside=tuple(
-                PotAside(pot.deal.number, pot.chips, tuple(state.seat(s).name for s in pot.awaited))
+                v.PotAside(pot.deal.number, pot.chips, state.names(pot.awaited))
                 for pot in (() if here.briefed else player.claims.open_pots())
             ),
             preferences=Prefer(stored.straddle, stored.run_twice),
@@ -127,33 +104,30 @@ class Snapshots:
             leaves_after_hand=player.departure.after_hand,
             leaving=player.departure.is_now,
             hands_played=lasting.hands - bool(state.running),
-            recalled=recalled,
+            recalled=self._recalled,
             ledger_text=self._ledger_text() if lasting.seats else (),
         )
 
-    def recalled(self, hand: int) -> PlayedHand | None:
-        record = self._player.store.record(hand)
-        return _recorded(record, next((s.id for s in self._here.seats), None)) if record else None
+    def recall(self, hand: int | None) -> None:
+        record = self._player.store.record(hand) if hand else None
+        me = self._here.person if record else None
+        self._recalled = _recorded(record, me.id if me else None) if record else None
 
     def speaker(self, key: bytes) -> str:
         """No player's name can hold a bracket, so a watcher cannot pass for a player."""
-        state = self._here.state if self._player.has_table else None
-        if state and (watcher := watchers.find(state, key)):
-            return f"(watcher {watcher.name})"
-        own = state.seats_of(key) if state else []
-        return own[0].name if own else f"(visitor {fingerprint(key)[:9]})"
+        if self._player.has_table:
+            if watcher := watchers.find(self._here.state, key):
+                return f"(watcher {watcher.name})"
+            if seat := self._here.state.person(key):
+                return seat.name
+        return f"(visitor {fingerprint(key)[:9]})"
 
-    def _hand(self, play: TableHand, me: int | None) -> PlayedHand:
-        deal = play.deal
-        record = self._player.store.record(deal.number) if play.is_set_aside else None
+    def _hand(self, play: TableHand, me: int | None) -> v.PlayedHand:
+        record = self._player.store.record(play.deal.number) if play.is_set_aside else None
         if record and (run_out := _recorded(record, me)).view.over:
             return run_out
-        index = deal.seats.index(me) if me in deal.seats else None
-        view = play.hand.view(index, self._player.cards.known() | play.shown)
-        return PlayedHand(
-            deal.number, deal.seats, deal.names, view, deal.wall_time, play.verdict,
-            tuple(play.notes), dict(play.shown), play.revealed, play.is_set_aside,
-        )  # fmt: skip
+        view = play.hand.view(play.deal.index_of(me), self._player.cards.known() | play.shown)
+        return _played(play, view, play.is_set_aside)
 
     def _is_choosing(self) -> bool:
         player, dealer = self._player, next_hand.chooser(self._here.state)
@@ -169,11 +143,11 @@ class Snapshots:
         enters = state.is_signed_tournament and not self._player.consent.covers_mix(mix)
         return terms_text(game_of(state.upcoming.plan.game), terms, mix if enters else None)
 
-    def _seat(self, seat: Seat, connections: Connections) -> SeatView:
+    def _seat(self, seat: Seat, connections: Connections) -> v.SeatView:
         state, route = self._here.state, connections.routes.get(seat.key)
         is_mine = seat.key == self._here.key
         is_manual = is_mine and not self._player.settings.strategy(seat)
-        return SeatView(
+        return v.SeatView(
             seat.id,
             seat.name,
             fingerprint(seat.key),
@@ -196,11 +170,11 @@ class Snapshots:
             return f"through {', '.join(map(self.speaker, route.via))}"
         return f"{route.kind} {route.address or ''}".strip()
 
-    def _poll(self, poll: Poll) -> PollView:
+    def _poll(self, poll: Poll) -> v.PollView:
         state, seat = self._here.state, self._here.seat
         voters, needed = votes.electorate(state, poll.motion)
         may_vote = seat is not None and votes.may_still_vote(state, poll, seat)
-        return PollView(
+        return v.PollView(
             poll.id,
             question_text(votes.question(state, poll.motion)),
             len(voters.intersection(poll.yes)),
@@ -209,13 +183,13 @@ class Snapshots:
             may_vote and not self._player.outbox.has(m.Vote),
         )
 
-    def _exit(self) -> Exit:
+    def _exit(self) -> v.Exit:
         here, state, play = self._here, self._here.state, self._here.state.running
         own = [seat for seat in here.seats if not seat.is_gone or state.is_live(seat)]
         bets = {seat.id: play.put_in(seat.id) if play else 0 for seat in own}
         in_pot = sum(bets.values())
         keeps_posting = state.rules.tournament is not None and state.lasting.started
-        return Exit(
+        return v.Exit(
             in_hand=any(map(state.is_dealt_in, own)),
             is_live=any(map(state.is_live, own)),
             gives_up=sum(bets[seat.id] for seat in own if state.is_live(seat)),
@@ -238,28 +212,31 @@ class Snapshots:
         return self._ledger[1] if lasting.seats else ()
 
 
-def _recorded(record: HandRecord, me: int | None) -> PlayedHand:
-    deal, view = record.deal, record.view(me)
-    return PlayedHand(
-        deal.number, deal.seats, deal.names, view, deal.wall_time, record.verdict, record.notes,
-        dict(record.shown), dict(record.revealed), set_aside=not view.over,
-    )  # fmt: skip
+def _recorded(record: HandRecord, me: int | None) -> v.PlayedHand:
+    view = record.view(me)
+    return _played(record, view, set_aside=not view.over)
 
 
-def _phase(state: TableState) -> Phase:
+def _played(hand: TableHand | HandRecord, view: HandView, set_aside: bool) -> v.PlayedHand:
+    deal, notes, faces = hand.deal, tuple(hand.notes), (dict(hand.shown), dict(hand.revealed))
+    began = deal.number, deal.seats, deal.names, view, deal.wall_time
+    return v.PlayedHand(*began, hand.verdict, notes, *faces, set_aside)
+
+
+def _phase(state: TableState) -> v.Phase:
     if state.lasting.closed:
-        return Phase.CLOSED
+        return v.Phase.CLOSED
     if state.running:
-        return Phase.HAND
-    return Phase.BETWEEN_HANDS if state.lasting.started else Phase.LOBBY
+        return v.Phase.HAND
+    return v.Phase.BETWEEN_HANDS if state.lasting.started else v.Phase.LOBBY
 
 
-def _status(seat: Seat) -> SeatStatus:
+def _status(seat: Seat) -> v.SeatStatus:
     if not seat.is_gone:
         if seat.finish > 1 and not seat.stack:
-            return SeatStatus.ELIMINATED
+            return v.SeatStatus.ELIMINATED
         if seat.away:
-            return SeatStatus.AWAY
+            return v.SeatStatus.AWAY
         if seat.standing is Standing.PLAYING and not seat.stack:
-            return SeatStatus.BROKE
-    return _STATUS[seat.standing]
+            return v.SeatStatus.BROKE
+    return v.SeatStatus["REMOVED" if seat.standing is Standing.BANNED else seat.standing.name]

@@ -9,7 +9,6 @@ from msgspec import Struct
 from games.cards import Card
 from mentalpoker.deck.hand_cards import HandCards
 from mentalpoker.deck.position import SHUFFLE_KEY, KeyName
-from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import Group
 from mentalpoker.sra.keys import read_keys
@@ -49,9 +48,7 @@ def owed_reveal(cards: HandCards, hand: int, tag: bytes, seat: int) -> OwedRevea
     )
 
 
-def audit(
-    checker: ProofChecker, cards: HandCards, keys: dict[int, dict[KeyName, mpz]]
-) -> dict[int, Card]:
+def audit(cards: HandCards, keys: dict[int, dict[KeyName, mpz]]) -> dict[int, Card]:
     """Unlock every deck of the hand: each card once, each face-up card as it was played.
 
     Returns the face of every slot. The proofs already guarantee this, so a ProofError here would
@@ -62,7 +59,7 @@ def audit(
     for job in cards.jobs:
         if job.cards:
             shuffle_keys = tuple(keys[seat][KeyName(job.name, SHUFFLE_KEY)] for seat in job.players)
-            deck = checker.unlock_deck(job.shuffled, shuffle_keys, len(faces))
+            deck = job.checker.unlock_deck(job.shuffled, shuffle_keys, len(faces))
             if sorted(deck) != sorted(job.cards):
                 raise ProofError("a deck does not hold each of its cards once")
             physical |= {KeyName(job.name, index): card for index, card in enumerate(deck)}

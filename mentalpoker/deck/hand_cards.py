@@ -9,7 +9,6 @@ import hashlib
 from collections import deque
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Protocol
 
 from gmpy2 import mpz
 
@@ -19,31 +18,13 @@ from games.engine.pending import Deliver, Return
 from games.slots import Audience, Place, Slot
 from mentalpoker.deck.passes import Job
 from mentalpoker.deck.position import Position
-from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.keys import unlock
 
 
-class DealingRules(Protocol):
-    """What the table's version decides about dealing."""
-
-    @property
-    def has_strict_folds(self) -> bool: ...
-
-    @property
-    def redeals_whole(self) -> bool: ...
-
-
 class HandCards:
-    def __init__(
-        self,
-        checker: ProofChecker,
-        table_id: bytes,
-        rules: DealingRules,
-        hand: Hand,
-        seats: Sequence[int],
-        deck: Job,
-    ) -> None:
+    def __init__(self, hand: Hand, seats: Sequence[int], deck: Job, is_strict: bool) -> None:
+        """`is_strict` is the table version's `deals_strictly`."""
         self.hand = hand
         self.seats = tuple(seats)  # by the engine's seat numbers
         self.jobs: list[Job] = []  # finished
@@ -52,10 +33,8 @@ class HandCards:
         self.at: dict[int, Position] = {}  # by slot
         self.physical: dict[int, int] = {}  # by slot, for face-up cards: the index in the deck
         self.to_copy: list[Position] = []  # a job waits for viewers to open these
-        self.group = checker.group
-        self._checker = checker
-        self._table_id = table_id
-        self._rules = rules
+        self.group = deck.checker.group
+        self._is_strict = is_strict
         self._stub: deque[Position] = deque()
         self._bound = 0  # slots that have had their turn at the stub
         self._in_deck: set[int] = set()  # slots whose card may be dealt again
@@ -144,14 +123,14 @@ class HandCards:
             raise ProofError("a position unlocks to something that is not a card") from None
 
     def _outlives(self, slot: Slot, folder: int) -> bool:
-        if self._rules.has_strict_folds:
+        if self._is_strict:
             return self.owner(slot) != folder or slot.place is Place.BOARD
         return self.owner(slot) != folder and slot.audience is not Audience.OWNER
 
     def _call_off_if_broken(self, slots: Sequence[int]) -> None:
         """Whoever held a key back may have read the deal, and must not keep the part they liked."""
         is_broken = any(slot not in self._in_deck and not self._can_open(slot) for slot in slots)
-        if is_broken and self._rules.redeals_whole:
+        if is_broken and self._is_strict:
             self._in_deck.update(slot for slot in slots if slot not in self._delivered)
 
     def _is_working(self) -> bool:
@@ -231,7 +210,7 @@ class HandCards:
         self._jobs_started += 1
         name = hashlib.sha256(first.name + self._jobs_started.to_bytes(8)).digest()
         players = {seat: key for seat, key in first.players.items() if seat in live}
-        self.job = Job(self._checker, self._table_id, name, players, cards, count, sources)
+        self.job = Job(first.checker, first.table_id, name, players, cards, count, sources)
 
     def _has_arrived(self, slot: Slot) -> bool:
         position = self.at[slot.id]

@@ -1,6 +1,6 @@
 """Which keys does this player owe now? Sending, legality, timeouts and `verify` all ask here."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from games.engine.pending import Deliver
 from games.slots import Audience, Kind, Place, Slot
@@ -10,11 +10,10 @@ from mentalpoker.deck.position import Position
 Lock = tuple[Position, int]  # and the seat whose key it is
 
 
-@dataclass(slots=True)
-class Owed:
-    open: list[Lock] = field(default_factory=list)  # in the clear
-    seal: list[Position] = field(default_factory=list)  # the seat's own keys, to the other viewers
-    answer: list[Position] = field(default_factory=list)  # whether the keys sealed to it fit
+class Owed(Struct):
+    open: list[Lock] = []  # in the clear
+    seal: list[Position] = []  # the seat's own keys, to the other viewers
+    answer: list[Position] = []  # whether the keys sealed to it fit
 
     def __bool__(self) -> bool:
         return bool(self.open or self.seal or self.answer)

@@ -6,8 +6,8 @@ returned discards:   relock
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from gmpy2 import mpz
 
@@ -27,8 +27,7 @@ class Stage(Enum):
     RELOCK = auto()
 
 
-@dataclass(frozen=True)
-class ShuffleTask:
+class ShuffleTask(NamedTuple):
     context: Context
     cards: tuple[int, ...]
     shuffled: Elements  # empty for the first pass
@@ -42,8 +41,7 @@ class ShuffleTask:
         return tuple(codes[card] for card in self.cards)
 
 
-@dataclass(frozen=True)
-class RelockTask:
+class RelockTask(NamedTuple):
     context: Context
     elements: Elements
     commitments: Elements
@@ -75,8 +73,8 @@ class Job:
         self.shuffled: Elements = ()
         self.shuffle_locks: dict[int, mpz] = {}
         self.positions: list[Position] = []
-        self._checker = checker
-        self._table_id = table_id
+        self.checker = checker
+        self.table_id = table_id
         self._count = count
         self.sources = list(sources)
         self._elements = tuple(self._without_outsiders(source) for source in sources)
@@ -97,7 +95,7 @@ class Job:
     def task(self) -> ShuffleTask | RelockTask:
         """What the next pass must prove, for its author and its checkers alike."""
         stage, seat = self._passes[self.step]
-        context = Context(self._table_id, self.name, self.step, self.players[seat])
+        context = Context(self.table_id, self.name, self.step, self.players[seat])
         shuffle_key = KeyName(self.name, SHUFFLE_KEY)
         if stage is Stage.SHUFFLE:
             return ShuffleTask(context, self.cards, self.shuffled, shuffle_key)
@@ -116,13 +114,11 @@ class Job:
         stage, seat = self._passes[self.step]
         task = self.task()
         if isinstance(task, ShuffleTask) and isinstance(proof, Shuffle):
-            deck = task.deck(self._checker.group)
-            self.shuffled, self.shuffle_locks[seat] = self._checker.shuffle(
-                task.context, deck, proof
-            )
+            step = task.context, task.deck(self.checker.group), (), proof
+            self.shuffled, (self.shuffle_locks[seat],) = self.checker.check(step)
         elif isinstance(task, RelockTask) and isinstance(proof, Relock):
-            elements, locks = self._checker.relock(
-                task.context, task.elements, task.commitments, proof
+            elements, locks = self.checker.check(
+                (task.context, task.elements, task.commitments, proof)
             )
             if stage is Stage.COPY and any(lock != self.shuffle_locks[seat] for lock in locks):
                 raise ProofError("a copy is not relocked to its author's shuffle key")
@@ -143,11 +139,11 @@ class Job:
     def fingerprint(self) -> bytes:
         """Its name and every commitment of a finished job, for a digest to cover."""
         locks = (lock for seat in self.players for lock in self.commitments(seat))
-        return self.name + self._checker.group.encode_elements(locks)
+        return self.name + self.checker.group.encode_elements(locks)
 
     def _without_outsiders(self, source: Position) -> mpz:
         keys = [source.opened[seat] for seat in source.locks if seat not in self.players]
-        return unlock(self._checker.group, source.element, keys) if keys else source.element
+        return unlock(self.checker.group, source.element, keys) if keys else source.element
 
     def _strike_out_copies(self) -> None:
         copies = set(self._elements)

@@ -1,10 +1,10 @@
 """One face-down card and the locks on it. Seats are the table's seat ids throughout."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gmpy2 import mpz
+from msgspec import Struct
 
 SHUFFLE_KEY = -1
 
@@ -16,18 +16,17 @@ class KeyName(NamedTuple):
     number: int
 
 
-@dataclass(eq=False, slots=True)
-class Position:
+class Position(Struct, eq=False):
     element: mpz
     locks: dict[int, mpz]  # each seat's commitment to its key
     key_name: KeyName
     origin: KeyName  # the shuffled deck that it came from, and its index there
     number: int = -1  # its name in messages, unique within a hand
-    opened: dict[int, mpz] = field(default_factory=dict)  # keys that are public
+    opened: dict[int, mpz] = {}  # keys that are public
     # For a card that only the owner's opponents may see:
-    sealed: set[int] = field(default_factory=set)  # viewers who sealed their key to the others
-    answered: set[int] = field(default_factory=set)
-    disputed: set[int] = field(default_factory=set)  # whose sealed key a viewer rejected
+    sealed: set[int] = set()  # viewers who sealed their key to the others
+    answered: set[int] = set()
+    disputed: set[int] = set()  # whose sealed key a viewer rejected
     holders: frozenset[int] = frozenset()  # once it is dealt: the viewers, who hold every key
 
     def unopened(self) -> list[int]:

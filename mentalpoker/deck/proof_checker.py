@@ -1,4 +1,4 @@
-"""The table's one door to the costly checks, so that they can be shared or run elsewhere."""
+"""Every costly check goes through here, so that it can be shared or run elsewhere."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,6 +13,9 @@ from mentalpoker.sra.relock import Relock, check_relock, read_relock
 from mentalpoker.sra.shuffle import Shuffle, check_shuffle, read_shuffle
 
 Elements = tuple[mpz, ...]
+# A proof, with the elements and (for a relock) the commitments that it starts from.
+Pass = tuple[Context, Elements, Elements, Shuffle | Relock]
+Checked = tuple[Elements, Elements]  # the new elements and commitments
 
 
 class ProofChecker:
@@ -27,17 +30,21 @@ class ProofChecker:
     def vouch_for(self, context: Context, proof: Shuffle | Relock) -> None:
         self._own = context, proof
 
-    def shuffle(self, context: Context, deck: Elements, proof: Shuffle) -> tuple[Elements, mpz]:
+    def check(self, step: Pass) -> Checked:
+        context, deck, commitments, proof = step
         if self._own == (context, proof):
-            return read_shuffle(self.group, proof)
-        return check_shuffle(self.group, context, deck, proof)
+            return self.read(proof)
+        if isinstance(proof, Relock):
+            return check_relock(self.group, context, deck, commitments, proof)
+        shuffled, lock = check_shuffle(self.group, context, deck, proof)
+        return shuffled, (lock,)
 
-    def relock(
-        self, context: Context, elements: Elements, commitments: Elements, proof: Relock
-    ) -> tuple[Elements, Elements]:
-        if self._own == (context, proof):
+    def read(self, proof: Shuffle | Relock) -> Checked:
+        """What `check` returns, unchecked."""
+        if isinstance(proof, Relock):
             return read_relock(self.group, proof)
-        return check_relock(self.group, context, elements, commitments, proof)
+        shuffled, lock = read_shuffle(self.group, proof)
+        return shuffled, (lock,)
 
     def unlock_deck(self, deck: Elements, keys: Elements, card_count: int) -> Sequence[int]:
         """Each position's physical card, given every player's shuffle key."""
@@ -49,13 +56,8 @@ class TrustingChecker(ProofChecker):
 
     audits = False
 
-    def shuffle(self, context: Context, deck: Elements, proof: Shuffle) -> tuple[Elements, mpz]:
-        return read_shuffle(self.group, proof)
-
-    def relock(
-        self, context: Context, elements: Elements, commitments: Elements, proof: Relock
-    ) -> tuple[Elements, Elements]:
-        return read_relock(self.group, proof)
+    def check(self, step: Pass) -> Checked:
+        return self.read(step[-1])
 
 
 class SharedChecker(ProofChecker):
@@ -64,22 +66,15 @@ class SharedChecker(ProofChecker):
     def __init__(self, group: Group) -> None:
         super().__init__(group)
         self._lock = Lock()
-        self._shuffle = lru_cache(32)(super().shuffle)
-        self._relock = lru_cache(32)(super().relock)
+        self._check = lru_cache(64)(super().check)
         self._unlock_deck = lru_cache(4)(super().unlock_deck)
 
     def vouch_for(self, context: Context, proof: Shuffle | Relock) -> None:
         """An author's word would stand for everyone's check, so it is not taken."""
 
-    def shuffle(self, context: Context, deck: Elements, proof: Shuffle) -> tuple[Elements, mpz]:
+    def check(self, step: Pass) -> Checked:
         with self._lock:
-            return self._shuffle(context, deck, proof)
-
-    def relock(
-        self, context: Context, elements: Elements, commitments: Elements, proof: Relock
-    ) -> tuple[Elements, Elements]:
-        with self._lock:
-            return self._relock(context, elements, commitments, proof)
+            return self._check(step)
 
     def unlock_deck(self, deck: Elements, keys: Elements, card_count: int) -> Sequence[int]:
         with self._lock:

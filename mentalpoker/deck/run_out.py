@@ -40,7 +40,7 @@ def key_names(cards: Sequence[LockedCard], side: int) -> list[KeyName]:
     return [KeyName(card.job, card.number) for card in cards if card.locks[side]]
 
 
-def check_opening(group: Group, cards: Sequence[LockedCard], side: int, data: bytes) -> None:
+def check_opening(cards: Sequence[LockedCard], side: int, group: Group, data: bytes) -> None:
     """Raises ProofError unless these are all of that player's keys."""
     locks = group.decode_elements(b"".join(card.locks[side] for card in cards))
     check_keys(group, locks, read_keys(group, data, len(locks)))

@@ -1,5 +1,7 @@
 """What a player's program does unasked: coming back, and voting and rebuying for a bot."""
 
+from dataclasses import dataclass, field
+
 from mentalpoker.player.clocks import SILENT_SECONDS, Clocks
 from mentalpoker.player.consent import Consent
 from mentalpoker.player.event_filter import EventFilter
@@ -8,11 +10,10 @@ from mentalpoker.player.outbox import Outbox
 from mentalpoker.player.settings import RunSettings
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.table import messages as m
-from mentalpoker.table import tournament
+from mentalpoker.table import tournament, votes
 from mentalpoker.table.lasting_state import Seat, Standing
 from mentalpoker.table.rules import MAX_CHIPS, fewest_players
 from mentalpoker.table.state import TableState
-from mentalpoker.table.votes import may_still_vote
 
 LONGEST_PAUSE_SECONDS = 600.0  # where no other person is there to end it
 _JOINING_SECONDS = 30.0
@@ -20,66 +21,65 @@ _JOINING_SECONDS = 30.0
 _HARMLESS = m.Start | m.Admission | m.Adjourn
 
 
+@dataclass
 class Autopilot:
-    def __init__(
-        self,
-        here: Viewpoint,
-        settings: RunSettings,
-        consent: Consent,
-        outbox: Outbox,
-        clocks: Clocks,
-        events: EventFilter,
-    ) -> None:
-        self._here, self._settings, self._consent = here, settings, consent
-        self._outbox, self._clocks, self._events = outbox, clocks, events
-        self._is_unattended = settings.strategy is not None
-        self._kept_out: dict[bytes, float] = {}  # seated keys that are no members, and since when
+    here: Viewpoint
+    settings: RunSettings
+    consent: Consent
+    outbox: Outbox
+    clocks: Clocks
+    events: EventFilter
+    _kept_out: dict[bytes, float] = field(default_factory=dict)  # seated non-members: since when
+
+    @property
+    def _is_unattended(self) -> bool:
+        return self.settings.strategy is not None
 
     def step(self) -> None:
-        if seat := self._here.seat:
-            if not self._here.state.lasting.closed:
+        if seat := self.here.seat:
+            if not self.here.state.lasting.closed:
                 self._say_who_plays(seat)
                 self._come_back()
             self._mind_bots(seat)
         self._watch_members()
 
     def _say_who_plays(self, seat: Seat) -> None:
-        is_news = seat.unattended != self._is_unattended and not self._outbox.has(m.Unattended)
-        if is_news and self._here.state.version.codec.knows(m.Unattended):
-            self._outbox.send(m.Unattended(self._is_unattended))
+        is_news = seat.unattended != self._is_unattended and not self.outbox.has(m.Unattended)
+        if is_news and self.here.state.version.codec.knows(m.Unattended):
+            self.outbox.send(m.Unattended(self._is_unattended))
 
     def _come_back(self) -> None:
-        missed = any(seat.away or seat.stalled for seat in self._here.seats if not seat.is_gone)
-        if (missed or self._has_to_enter()) and not self._outbox.has(m.Back):
-            self._outbox.send(m.Back())
+        missed = any(seat.away or seat.stalled for seat in self.here.seats if not seat.is_gone)
+        if (missed or self._has_to_enter()) and not self.outbox.has(m.Back):
+            self.outbox.send(m.Back())
 
     def _has_to_enter(self) -> bool:
         """So that we post like everyone else, even if we sit out a tournament's first hands."""
-        here, state = self._here, self._here.state
+        here, state = self.here, self.here.state
         if not state.is_signed_tournament or not tournament.may_enter(state, here.key):
             return False
-        agrees = self._is_unattended or self._consent.covers_mix(state.lasting.mix)
+        agrees = self._is_unattended or self.consent.covers_mix(state.lasting.mix)
         return agrees and any(seat.place is not None and not seat.entered for seat in here.seats)
 
     def _watch_members(self) -> None:
-        """A majority that keeps new players out of the log stays a majority, and nothing shows."""
-        here, state, clocks = self._here, self._here.state, self._clocks
+        """Warns if the members keep a new player out of the log, and so keep their majority."""
+        here, state, clocks = self.here, self.here.state, self.clocks
         is_watching = here.status.can_commit and here.key in state.members
         kept_out = (state.wanted_members - state.members) & here.status.heard if is_watching else ()
         self._kept_out = {key: self._kept_out.get(key, clocks.now) for key in kept_out}
         late = [key for key, at in self._kept_out.items() if clocks.is_time(at + _JOINING_SECONDS)]
         if late:
             names = tuple(sorted(map(state.name_of, late)))
-            self._events.warn_once(Warned(Problem.KEPT_OUT, names))
+            self.events.warn_once(Warned(Problem.KEPT_OUT, names))
 
     def _mind_bots(self, seat: Seat) -> None:
-        state, outbox = self._here.state, self._outbox
-        if self._is_unattended and not self._settings.agreeable:
+        state, outbox = self.here.state, self.outbox
+        if self._is_unattended and not self.settings.agreeable:
             self._end_abandoned_pause()
-        is_busy = outbox.has((m.Vote, m.Propose, m.BuyChips, m.StandUp))
+        is_busy = outbox.has(m.Vote | m.Propose | m.BuyChips | m.StandUp)
         if state.lasting.closing or is_busy or not outbox.may_request():
             return
-        for bot in self._here.seats[1:]:
+        for bot in self.here.seats[1:]:
             if _is_broke(state, bot) and not outbox.has(m.RemoveBot):
                 outbox.send(m.RemoveBot(bot.id))
         if self._is_unattended:
@@ -87,30 +87,30 @@ class Autopilot:
             self._keep_things_moving(seat)
 
     def _end_abandoned_pause(self) -> None:
-        state, clocks, heard = self._here.state, self._clocks, self._here.status.heard
-        if state.lasting.paused_by is None or self._outbox.has(m.Pause):
+        state, clocks, heard = self.here.state, self.clocks, self.here.status.heard
+        if state.lasting.paused_by is None or self.outbox.has(m.Pause):
             return
         pauser = state.seat(state.lasting.paused_by)
         present = [seat for seat in state.people if seat.key in heard and not seat.away]
         others = [seat for seat in present if seat is not pauser and not seat.is_gone]
         left = LONGEST_PAUSE_SECONDS - clocks.paused
         if state.version.codec.knows(m.Unattended) and not all(seat.unattended for seat in others):
-            left += 2 * LONGEST_PAUSE_SECONDS  # they should end it, but may be in on it
+            left += 2 * LONGEST_PAUSE_SECONDS  # a person should end it, but may be helping to stall
         elif pauser not in present:
             patience = max(state.rules.grace, SILENT_SECONDS)
-            left = 0 if pauser.away else patience - clocks.silence(pauser.key)
+            left = 0 if pauser.away else patience - clocks.silence.get(pauser.key, 0)
         if clocks.is_time(clocks.now + left):
-            self._outbox.send(m.Pause(False))
+            self.outbox.send(m.Pause(False))
 
     def _vote(self, seat: Seat) -> None:
-        state = self._here.state
+        state = self.here.state
         for poll in state.lasting.polls:
-            agrees = self._settings.agreeable or isinstance(poll.motion, _HARMLESS)
-            if agrees and may_still_vote(state, poll, seat):
-                self._outbox.send(m.Vote(poll.id, True))
+            agrees = self.settings.agreeable or isinstance(poll.motion, _HARMLESS)
+            if agrees and votes.may_still_vote(state, poll, seat):
+                self.outbox.send(m.Vote(poll.id, True))
 
     def _keep_things_moving(self, seat: Seat) -> None:
-        state, lasting, send = self._here.state, self._here.state.lasting, self._outbox.send
+        state, lasting, send = self.here.state, self.here.state.lasting, self.outbox.send
         enough = sum(
             each.standing <= Standing.SITTING_OUT
             and bool(each.stack or each.may_buy or state.rules.rebuys)
@@ -119,7 +119,7 @@ class Autopilot:
         if seat.may_buy and not seat.wants_chips:
             send(m.BuyChips(min(seat.may_buy, MAX_CHIPS)))
         elif _is_broke(state, seat):
-            send(m.BuyChips() if self._settings.agreeable and state.rules.rebuys else m.StandUp())
+            send(m.BuyChips() if self.settings.agreeable and state.rules.rebuys else m.StandUp())
         elif any(isinstance(poll.motion, m.Start | m.Adjourn) for poll in lasting.polls):
             return
         elif not lasting.started and enough and not state.rules.players and seat.id == 0:

@@ -5,17 +5,17 @@ They cannot check any of it, and need not: they sign for no hand before reading 
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from mentalpoker.table.checkpoint import check_lasting_state
+from mentalpoker.table.codec import Packed
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.events import EarlierVote
 from mentalpoker.table.lasting_state import LastingState, Seat, Standing, Watcher
-from mentalpoker.table.messages import Admission, Place
+from mentalpoker.table.messages import Place
 from mentalpoker.table.rules import Count, Digest, Mix, Name
 from mentalpoker.table.state import AdmissionAnswer, TableState
 from mentalpoker.table.votes import MAX_REMEMBERED
@@ -24,7 +24,7 @@ from netmesh.chain.events import Briefing
 from netmesh.wire import decode, encode
 
 
-class _Row(Struct, frozen=True, array_like=True):
+class _Row(Packed):
     key: Digest
     name: Name
     owner: Count | None
@@ -36,7 +36,7 @@ class _Row(Struct, frozen=True, array_like=True):
     is_missing: bool  # the table cannot go on without them
 
 
-class _Board(Struct, frozen=True, array_like=True):
+class _Board(Packed):
     mix: Mix
     seats: tuple[_Row, ...]
     watchers: Annotated[tuple[Watcher, ...], Meta(max_length=MAX_WATCHERS)]
@@ -47,8 +47,7 @@ class _Board(Struct, frozen=True, array_like=True):
     answer: AdmissionAnswer | None
 
 
-@dataclass(frozen=True)
-class Briefed:
+class Briefed(NamedTuple):
     state: TableState  # of a table with that roster and no hand
     missing: tuple[int, ...]
     is_voting: bool
@@ -65,7 +64,7 @@ class Briefer:
     def step(self, state: TableState, outsiders: Iterable[bytes], missing: Sequence[int]) -> None:
         before, self._sent = self._sent, {}
         for key in sorted(outsiders) if state.seats_of(self._key) else ():
-            if any(seat.is_gone and not seat.read_until for seat in state.seats_of(key)[:1]):
+            if (seat := state.person(key)) and seat.is_gone and not seat.read_until:
                 continue  # they have just left, and are only a moment behind
             data = self._sent[key] = write(state, key, missing)
             if data != before.get(key):
@@ -80,9 +79,9 @@ def write(state: TableState, key: bytes, missing: Sequence[int]) -> bytes:
         )
         for s in lasting.seats
     )
-    is_voting = any(isinstance(p.motion, Admission) and p.proposer == key for p in lasting.polls)
     notes = tuple(lasting.watchers), tuple(lasting.passed), lasting.hands, lasting.closing
-    return encode(_Board(lasting.mix, rows, *notes, is_voting, state.admissions.get(key)))
+    answer = lasting.is_voting_to_admit(key), state.admissions.get(key)
+    return encode(_Board(lasting.mix, rows, *notes, *answer))
 
 
 def read(
@@ -123,12 +122,6 @@ def _lasting_state(board: _Board) -> LastingState:
         Seat(seat, r.key, r.name, b"", r.owner, r.place, r.stack, r.bought, r.standing, r.away)
         for seat, r in enumerate(board.seats)
     ]
-    return LastingState(
-        board.mix,
-        seats,
-        started=True,
-        closing=board.closing,
-        hands=board.hands,
-        watchers=list(board.watchers),
-        passed=list(board.passed),
-    )
+    lasting = LastingState(board.mix, seats, started=True, closing=board.closing, hands=board.hands)
+    lasting.watchers, lasting.passed = list(board.watchers), list(board.passed)
+    return lasting

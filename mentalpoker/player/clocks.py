@@ -33,6 +33,7 @@ class Clocks:
         self.running = False
         self.played = 0.0  # since the last hand began
         self.paused = 0.0  # in all, since the last hand began
+        self.silence: dict[bytes, float] = {}  # for each key that we cannot hear
         self._here, self._outbox = here, outbox
         self._could_commit: bool | None = None
         self._advanced_at: float | None = None
@@ -40,7 +41,6 @@ class Clocks:
         self._spent: dict[Duty, float] = {}
         self._ticking: set[Duty] = set()
         self._grace_used: defaultdict[int, float] = defaultdict(float)  # by seat, in this hand
-        self._silence: dict[bytes, float] = {}
 
     def advance(self) -> None:
         """Charges the time since the last call to what was due then, and notes what is due now."""
@@ -61,8 +61,8 @@ class Clocks:
             self._hand, self.played, self.paused = state.lasting.hands, 0, 0
             self._grace_used.clear()
         quiet = elapsed * status.can_commit if is_paused else step
-        self._silence = {
-            seat.key: self._silence.get(seat.key, -quiet) + quiet
+        self.silence = {
+            seat.key: self.silence.get(seat.key, -quiet) + quiet
             for seat in state.lasting.seats
             if not seat.away and seat.key not in status.heard
         }
@@ -95,12 +95,6 @@ class Clocks:
     def is_out_of_time(self, duty: Duty) -> bool:
         return self._has_run_out(self.left_to_answer(duty))
 
-    def is_silent(self, key: bytes) -> bool:
-        return key in self._silence
-
-    def silence(self, key: bytes) -> float:
-        return self._silence.get(key, 0)
-
     def left_to_answer(self, duty: Duty) -> float:
         """Until an honest program answers for its own player."""
         state, spent = self._here.state, self._spent.get(duty, 0)
@@ -109,7 +103,7 @@ class Clocks:
     def left_to_overdue(self, duty: Duty) -> float:
         """Until we say that the seat's time has run out; infinite while no clock runs for it."""
         state, grace = self._here.state, self._here.state.rules.grace
-        silence = self._silence.get(state.seat(duty.seat).key)
+        silence = self.silence.get(state.seat(duty.seat).key)
         if duty.task is Task.PRESENCE:
             return math.inf if silence is None else max(grace, SILENT_SECONDS) - silence
         if duty not in self._ticking:
@@ -132,20 +126,18 @@ class Clocks:
             # While their hand is live, they have its whole grace period to come back in.
             return not any(state.is_live(each) for each in state.seats_of(seat.key))
         needs_thought = duty.task in (Task.DECIDE, Task.CHOOSE, Task.READY)
-        return bool(state.rules.clock) or not needs_thought or seat.key in self._silence
+        return bool(state.rules.clock) or not needs_thought or seat.key in self.silence
 
     def _others_allow(self, state: TableState, duty: Duty) -> float:
         return self._allowance(state, duty) + IN_FLIGHT_SECONDS
 
     def _allowance(self, state: TableState, duty: Duty) -> float:
         play, clock = state.play, state.rules.clock
+        for_cards = PASS_SECONDS_PER_CARD * state.deck_size(duty.task)
         if duty.task is Task.DECIDE and play:
             return clock + play.banked
         if duty.task is Task.KEYS and play:
-            return KEYS_SECONDS + play.pause + PASS_SECONDS_PER_CARD * len(play.hand.game.deck)
-        if duty.task is Task.HAND_PASS and play:
-            return PASS_SECONDS + PASS_SECONDS_PER_CARD * len(play.hand.game.deck)
-        cards = len(state.upcoming.deck.cards) if state.upcoming else 0
-        if duty.task is Task.DECK_PASS:
-            return PASS_SECONDS + PASS_SECONDS_PER_CARD * cards
-        return max(clock, BETWEEN_HANDS_SECONDS) + PASS_SECONDS_PER_CARD * cards
+            return KEYS_SECONDS + play.pause + for_cards
+        if duty.task in (Task.HAND_PASS, Task.DECK_PASS):
+            return PASS_SECONDS + for_cards
+        return max(clock, BETWEEN_HANDS_SECONDS) + for_cards

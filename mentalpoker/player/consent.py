@@ -8,11 +8,10 @@ from games.format.library import is_bundled
 from mentalpoker.player.settings import Settings
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.table import messages as m
-from mentalpoker.table import next_hand
+from mentalpoker.table import next_hand, stakes
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.hand_record import Deal
 from mentalpoker.table.rules import Mix, Order, game_of
-from mentalpoker.table.stakes import terms_for
 
 _ANY_BUNDLED_GAME = b""
 
@@ -44,14 +43,14 @@ class Consent:
         state, seats = self._here.state, self._here.seats
         if not state.upcoming or all((s.id, m.Task.READY) not in state.duties for s in seats):
             return None
-        terms = terms_for(state, state.upcoming.plan)
+        terms = stakes.terms_for(state, state.upcoming.plan)
         return None if self.covers(terms) else terms
 
     def accept_terms(self, seen: m.Terms | None) -> None:
         state = self._here.state
         if state.upcoming is None:
             raise Refused("nothing-to-accept")
-        terms = terms_for(state, state.upcoming.plan)
+        terms = stakes.terms_for(state, state.upcoming.plan)
         if terms != seen:
             raise Refused("terms-changed")
         if state.upcoming.plan.game in state.lasting.mix.games:
@@ -105,6 +104,6 @@ class Consent:
 
     def _backed_by(self, request: m.Request) -> m.Motion | None:
         if isinstance(request, m.Vote) and request.yes:
-            polls = self._here.state.lasting.polls
-            return next((poll.motion for poll in polls if poll.id == request.poll), None)
+            poll = self._here.state.lasting.poll(request.poll)
+            return poll.motion if poll else None
         return request.motion if isinstance(request, m.Propose) else None

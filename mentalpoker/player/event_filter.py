@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 
 from games.cards import Card
-from mentalpoker.player.events import CardsRunOut, ClaimKept, OwnCards, SequencerChanged, Warned
+from mentalpoker.player import events as own
 from mentalpoker.player.private_cards import PrivateCards
 from mentalpoker.player.settings import RunSettings
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.storage.table_store import TableStore
+from mentalpoker.table import disputes, set_aside_pots
 from mentalpoker.table import events as e
-from mentalpoker.table import set_aside_pots
-from mentalpoker.table.disputes import claimed_pots
 from mentalpoker.table.hand import TableHand
 
-# These tell a hand in play again, to someone who comes or comes back in the middle of it.
+# Someone who comes or comes back in the middle of a hand is told these of it.
 _RETOLD = e.HandStarted | e.Played | e.NewDeck | e.Forfeited | e.PotSetAside
 
 
@@ -25,7 +24,7 @@ class EventFilter:
         self._untaken: list[e.TableEvent] = []
         self._recap: list[e.TableEvent] = []
         self._closing: list[e.TableEvent] = []
-        self._warnings: set[Warned] = set()
+        self._warnings: set[own.Warned] = set()
         self._sequencer = ""
         self._cards_told: tuple[TableHand, int, tuple[Card, ...]] | None = None  # at which step
 
@@ -34,11 +33,11 @@ class EventFilter:
         return events
 
     def tell(self, event: e.TableEvent) -> None:
-        if isinstance(event, e.PotRunOut | ClaimKept):
+        if isinstance(event, e.PotRunOut | own.ClaimKept):
             self._tell_run_out(event.hand)
         self._untaken.append(event)
 
-    def warn_once(self, warning: Warned) -> None:
+    def warn_once(self, warning: own.Warned) -> None:
         if warning not in self._warnings:
             self._warnings.add(warning)
             self.tell(warning)
@@ -67,42 +66,41 @@ class EventFilter:
                 self._recap.append(event)
 
     def tell_sequencer(self) -> None:
-        state, key = self._here.state, self._here.status.sequencer
-        seats = state.seats_of(key) if key else []
+        state = self._here.state
+        seat = state.person(self._here.status.sequencer or b"")
         # Every arrival brings an election, so before the first hand only the first is told.
         matters = (state.lasting.started or not self._sequencer) and not state.rules.practice
-        if seats and seats[0].name != self._sequencer and matters:
-            self._sequencer = seats[0].name
-            self.tell(SequencerChanged(self._sequencer))
+        if seat and seat.name != self._sequencer and matters:
+            self._sequencer = seat.name
+            self.tell(own.SequencerChanged(self._sequencer))
 
     def tell_earlier_votes(self) -> None:
         """To a newcomer, since the host may have been the whole majority."""
         for vote in self._here.state.lasting.passed if not self._here.seats else ():
-            if isinstance(vote, e.EarlierVote):
-                self.tell(vote)
+            self.tell(own.VotedEarlier(vote))
 
     def tell_closing(self) -> None:
         self._untaken += self._closing
         self._closing = []
 
     def _tell_cards(self) -> None:
-        seats = self._here.seats
-        own = self._cards.by_seat.get(seats[0].id) if seats else None
-        if own is None:
+        person = self._here.person
+        seat = self._cards.by_seat.get(person.id) if person else None
+        if seat is None:
             return
-        play, last = own.play, self._cards_told
+        play, last = seat.play, self._cards_told
         _, step, told = last if last and last[0] is play else (play, -1, ())
         if step != play.steps:
-            cards = own.held()
+            cards = seat.held()
             self._cards_told = play, play.steps, cards
             if cards and cards != told:
-                self.tell(OwnCards(play.deal.number, cards))
+                self.tell(own.OwnCards(play.deal.number, cards))
 
     def _tell_run_out(self, hand: int) -> None:
         """The table tells only who won a hand that was set aside, and not with which cards."""
         state, record = self._here.table.state, self._store.record(hand)
-        for pot in claimed_pots(state, self._store.claims()):
+        for pot in disputes.claimed_pots(state, self._store.claims()):
             if record and pot.deal.number == hand and pot.shares:
                 record = record.finished_by(set_aside_pots.run_out(state.checker.group, pot))
         if record and (view := record.view(None)).over:
-            self.tell(CardsRunOut(hand, record.deal.names, view))
+            self.tell(own.CardsRunOut(hand, record.deal.names, view))

@@ -4,15 +4,15 @@ from enum import StrEnum
 
 from games.cards import Card
 from games.view import HandView
-from mentalpoker.table.events import TableEvent
+from mentalpoker.table.events import EarlierVote, TableEvent
 
 
-class OwnCards(TableEvent, frozen=True, tag="cards"):
+class OwnCards(TableEvent, tag="cards"):
     hand: int
     cards: tuple[Card, ...]
 
 
-class CardsRunOut(TableEvent, frozen=True, tag="play"):
+class CardsRunOut(TableEvent, tag="play"):
     """How a hand that was set aside turned out."""
 
     hand: int
@@ -20,14 +20,20 @@ class CardsRunOut(TableEvent, frozen=True, tag="play"):
     view: HandView
 
 
-class ClaimKept(TableEvent, frozen=True, tag="claim"):
+class ClaimKept(TableEvent, tag="claim"):
     """An absent player claimed a pot when the log could not commit it, so this copy keeps it."""
 
     hand: int
     name: str
 
 
-class SequencerChanged(TableEvent, frozen=True, tag="sequencer"):
+class VotedEarlier(TableEvent, tag="poll"):
+    """Told to a newcomer, who has it on another peer's word."""
+
+    vote: EarlierVote | str
+
+
+class SequencerChanged(TableEvent, tag="sequencer"):
     name: str
 
 
@@ -44,38 +50,38 @@ class Problem(StrEnum):
     EARLIER_NIGHT = "earlier-night"
 
 
-class Warned(TableEvent, frozen=True, tag="warning"):
+class Warned(TableEvent, tag="warning"):
     problem: Problem
     names: tuple[str, ...] = ()
     detail: str = ""
 
 
-class Stalled(Warned, frozen=True, tag="waiting"):
+class Stalled(Warned, tag="waiting"):
     """The table cannot go on."""
 
 
-class GoingOn(TableEvent, frozen=True, tag="going_on"):
+class GoingOn(TableEvent, tag="going_on"):
     """After `Stalled`."""
 
 
-class StayingForAllIn(TableEvent, frozen=True, tag="leaving"):
+class StayingForAllIn(TableEvent, tag="leaving"):
     pass
 
 
-class ClosedHere(TableEvent, frozen=True, tag="closed"):
+class ClosedHere(TableEvent, tag="closed"):
     """On this machine alone."""
 
 
-class Chatted(TableEvent, frozen=True, tag="chat"):
+class Chatted(TableEvent, tag="chat"):
     name: str
     words: str
 
 
-class InviteReady(TableEvent, frozen=True, tag="invite"):
+class InviteReady(TableEvent, tag="invite"):
     code: str
     addresses: tuple[str, ...]
     words: str | None
 
 
-class SpokenCodeRenewed(TableEvent, frozen=True, tag="spoken_code"):
+class SpokenCodeRenewed(TableEvent, tag="spoken_code"):
     words: str

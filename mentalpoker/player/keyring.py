@@ -5,7 +5,6 @@ from random import Random
 
 from gmpy2 import mpz
 
-from mentalpoker.deck.audit import OwedReveal
 from mentalpoker.deck.passes import RelockTask, ShuffleTask
 from mentalpoker.deck.position import KeyName
 from mentalpoker.sra.errors import ProofError
@@ -26,9 +25,7 @@ class LostKey(Exception):
 
 class Keyring:
     def __init__(self, group: Group, store: Store, rng: Random) -> None:
-        self._group = group
-        self._store = store
-        self._rng = rng
+        self._group, self._store, self._rng = group, store, rng
 
     def key(self, seat: int, name: KeyName) -> mpz:
         seed = self._store.get(_path(name.job, seat))
@@ -58,22 +55,23 @@ class Keyring:
             self.confirm(old[0], task.commitments[0])
         return lambda: prove_relock(group, context, task.elements, task.commitments, old, new, rng)
 
-    def reveal(self, seat: int, owed: OwedReveal) -> bytes:
-        """Every key of a finished hand."""
-        data = self._group.encode_scalars([self.key(seat, name) for name in owed.key_names()])
+    def release(
+        self, seat: int, names: Iterable[KeyName], check: Callable[[Group, bytes], object]
+    ) -> bytes:
+        """Keys to publish. They are checked first, since a false one would get us ejected."""
+        data = self._group.encode_scalars([self.key(seat, name) for name in names])
         try:
-            owed.check(self._group, data)
+            check(self._group, data)
         except ProofError:
             raise LostKey from None
         return data
 
     def _make_seed(self, seat: int, task: ShuffleTask | RelockTask) -> None:
         """Makes the seed of a job's new keys. It is synced no later than the pass that uses it."""
-        path = _path(task.context.deck, seat)
+        job = task.context.deck
+        path = _path(job, seat)
         if self._store.get(path) is None:
-            if isinstance(task, RelockTask) and any(
-                k.job == task.context.deck for k in task.old_keys
-            ):
+            if isinstance(task, RelockTask) and any(key.job == job for key in task.old_keys):
                 raise LostKey
             self._store.put(path, self._rng.randbytes(_SEED_BYTES))
 

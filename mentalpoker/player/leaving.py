@@ -4,6 +4,8 @@ A hand that can still be bet on is folded first, so that the others need no new 
 hand is never folded: the program stays until it is over.
 """
 
+from dataclasses import dataclass
+
 from games.actions import Fold
 from mentalpoker.player.clocks import Clocks
 from mentalpoker.player.event_filter import EventFilter
@@ -20,22 +22,18 @@ _STUCK_SECONDS = 60.0  # that an all-in player's program stays at a table that c
 _MOST_FOLDS = 3  # a fold is late if a new deck overtakes it
 
 
+@dataclass
 class Departure:
-    def __init__(
-        self,
-        here: Viewpoint,
-        cards: PrivateCards,
-        outbox: Outbox,
-        clocks: Clocks,
-        events: EventFilter,
-    ) -> None:
-        self.request: Leave | None = None  # None while we mean to stay
-        self.after_hand = False  # we play this one out first
-        self._here, self._cards, self._outbox = here, cards, outbox
-        self._clocks, self._events = clocks, events
-        self._moving_at = -_STUCK_SECONDS  # when the table could last go on
-        self._folds = 0
-        self._told_at: float | None = None
+    here: Viewpoint
+    cards: PrivateCards
+    outbox: Outbox
+    clocks: Clocks
+    events: EventFilter
+    request: Leave | None = None  # None while we mean to stay
+    after_hand = False  # we play this one out first
+    _moving_at = -_STUCK_SECONDS  # when the table could last go on
+    _folds = 0
+    _told_at: float | None = None
 
     @property
     def is_now(self) -> bool:
@@ -44,12 +42,12 @@ class Departure:
     def begin(self, request: Leave, after_hand: bool) -> None:
         if not self.is_now:
             self.request, self.after_hand = request, after_hand
-            if not after_hand and self._here.is_all_in and not is_stuck(self._here, self._clocks):
-                self._events.tell(StayingForAllIn())
+            if not after_hand and self.here.is_all_in and not is_stuck(self.here, self.clocks):
+                self.events.tell(StayingForAllIn())
             self.step()
 
     def step(self) -> None:
-        here, clocks, state = self._here, self._clocks, self._here.table.state
+        here, clocks, state = self.here, self.clocks, self.here.table.state
         if self.request is None or self._told_at is not None:
             return
         if self.after_hand and any(map(state.is_dealt_in, state.seats_of(here.key))):
@@ -57,7 +55,7 @@ class Departure:
         self.after_hand, stuck = False, is_stuck(here, clocks)
         self._moving_at = self._moving_at if stuck else clocks.now
         # A bet that is under way may be the one that puts us all-in.
-        is_bound = here.is_all_in or self._outbox.has(Act)
+        is_bound = here.is_all_in or self.outbox.has(Act)
         if is_bound and not (stuck and clocks.is_time(self._moving_at + _STUCK_SECONDS)):
             return
         # Quitting a table that cannot go on must not fold the hand that a later resume may finish.
@@ -68,40 +66,37 @@ class Departure:
             if here.seat:
                 self._tell_table(self.request)
         elif self.request.for_good and watchers.find(state, here.key):
-            self._outbox.send(self.request)
+            self.outbox.send(self.request)
         self._told_at = clocks.now
 
     def is_done(self) -> bool:
         if self._told_at is None:
             return False
-        here, state = self._here, self._here.table.state
-        seats = state.seats_of(here.key)
+        here, state = self.here, self.here.table.state
+        person = state.person(here.key)
         is_out = here.key not in state.members or len(state.members) == 1
-        was_told = bool(seats) and (seats[0].away or seats[0].is_gone)
-        # Before the first bet a dead hand may have more to post. Our line is worth that short wait.
-        will_sign = any(
-            person.is_gone
-            and not person.signed
-            and (not state.rules.tournament or signed_lines.is_certain(state, person))
-            for person in seats[:1]
-        )
+        was_told = person and (person.away or person.is_gone)
+        # We wait a little to sign our result, which is not final while blinds may yet be posted.
+        will_sign = person and person.is_gone and not person.signed
+        if person and state.rules.tournament:
+            will_sign = will_sign and signed_lines.is_certain(state, person)
         is_shut_out = bool(here.status.briefings)  # so we will see nothing commit
-        if not will_sign and (is_shut_out or (self._outbox.is_empty and (is_out or not was_told))):
+        if not will_sign and (is_shut_out or (self.outbox.is_empty and (is_out or not was_told))):
             return True
-        return self._clocks.is_time(self._told_at + FAREWELL_SECONDS)
+        return self.clocks.is_time(self._told_at + FAREWELL_SECONDS)
 
     def _fold(self) -> bool:
         """Returns whether there was a hand to fold."""
-        live = [own for seat, own in self._cards.by_seat.items() if own.play.is_live(seat)]
+        live = [own for seat, own in self.cards.by_seat.items() if own.play.is_live(seat)]
         if not live or self._folds == _MOST_FOLDS:
             return False
         self._folds += 1
         for own in live:
-            self._outbox.send(Act(own.seat, own.play.tag, Fold(), own.fold_keys()))
+            self.outbox.send(Act(own.seat, own.play.tag, Fold(), own.fold_keys()))
         return True
 
     def _tell_table(self, request: Leave) -> None:
-        state = self._here.table.state
-        self._outbox.send(request)
+        state = self.here.table.state
+        self.outbox.send(request)
         if len(state.members) == 1 and any(s.away and not s.is_gone for s in state.lasting.seats):
-            self._events.tell(Warned(Problem.LAST_TO_GO))
+            self.events.tell(Warned(Problem.LAST_TO_GO))

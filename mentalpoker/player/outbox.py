@@ -1,6 +1,7 @@
 """Our messages between being sent and being applied, so that none is sent twice."""
 
 from collections.abc import Iterable, Mapping
+from types import UnionType
 from typing import Protocol
 
 from mentalpoker.player.viewpoint import Viewpoint
@@ -12,6 +13,7 @@ from netmesh.chain.events import Said
 from netmesh.wire import WireError
 
 _MOST_UNDER_WAY = 32
+Kinds = type | UnionType
 
 
 class Log(Protocol):
@@ -90,9 +92,7 @@ class Outbox:
         self._underway = [sent for sent in self._underway if sent[0] != turn]
         return len(self._underway) < before
 
-    def has(
-        self, kind: type | tuple[type, ...], seat: int | None = None, turn: bytes | None = None
-    ) -> bool:
+    def has(self, kind: Kinds, seat: int | None = None, turn: bytes | None = None) -> bool:
         """Whether such a message is under way."""
         return any(
             isinstance(message, kind)

@@ -70,7 +70,7 @@ class Player:
         self.bots = bots = Bots(settings, cards, make_bot)
         self.events = events = EventFilter(here, run, cards, store)
         self.applicant = Applicant(here, settings, consent, outbox, clocks, rng)
-        self.claims = Claims(here, run, store, cards.keyring, outbox, events)
+        self.claims = Claims(here, run.wall_clock, store, cards.keyring, outbox, events)
         self.departure = Departure(here, cards, outbox, clocks, events)
         self.autopilot = Autopilot(here, run, consent, outbox, clocks, events)
         self.responder = Responder(
@@ -198,9 +198,8 @@ class Player:
     def _look_around(self) -> None:
         here, clocks, status = self.here, self.clocks, self.here.status
         here.briefed = None
-        if status.briefings and not (
-            here.is_at_table or status.caught_up or self.departure.request
-        ):
+        is_outside = not (status.caught_up or here.is_at_table or self.departure.request)
+        if status.briefings and is_outside:
             here.briefed = briefing.read(here.state, status.briefings, self.applicant.has_room)
             self._outside_since = min(self._outside_since, clocks.now)
         self._follow_hand()
@@ -221,10 +220,8 @@ class Player:
 
     def _take_part(self) -> list[Work]:
         here, applicant, run = self.here, self.applicant, self.settings.run
-        if applicant.is_turned_away and not self.clocks.is_time(
-            self._outside_since + _QUIET_SECONDS
-        ):
-            return []  # the first to brief us may be a liar
+        if applicant.is_turned_away and not self._believes_bad_news():
+            return []
         if not self._has_looked_for_room:
             self._has_looked_for_room = True
             try:
@@ -245,10 +242,13 @@ class Player:
         self.clocks.call_overdue()
         return self.responder.step()
 
+    def _believes_bad_news(self) -> bool:
+        """The first to brief us may be a liar, so we give the others time."""
+        return not self.here.briefed or self.clocks.is_time(self._outside_since + _QUIET_SECONDS)
+
     def _obey(self, command: c.PlayerCommand) -> None:
-        if self.outbox.is_full and not isinstance(
-            command, m.Leave | c.LeaveAfterHand | c.CloseHere
-        ):
+        is_exit = isinstance(command, m.Leave | c.LeaveAfterHand | c.CloseHere)
+        if self.outbox.is_full and not is_exit:
             raise Refused("busy")
         match command:
             case c.Sit(name, place):
@@ -295,11 +295,12 @@ class Player:
         self.finished = True
 
     def _see_if_finished(self) -> None:
-        here, state, seats = self.here, self.here.state, self.here.seats
-        if seats and seats[0].standing > Standing.LEFT and not here.is_at_table:
+        here, state, seat = self.here, self.here.state, self.here.person
+        is_out = seat and seat.standing > Standing.LEFT and not here.is_at_table
+        if seat and is_out:
             may_come_back = self.applicant.is_asking or not self.outbox.is_empty
-            if seats[0].is_barred or (self.settings.run.strategy and not may_come_back):
-                self.failure = Refusal("put-out", (seats[0].standing.name.lower(),))
+            if seat.is_barred or (self.settings.run.strategy and not may_come_back):
+                self.failure = Refusal("put-out", (seat.standing.name.lower(),))
         self.finished |= self.departure.is_done() or self.failure is not None
         if state.lasting.closed and not self._awaits_a_claim():
             self._closed_at = min(self._closed_at, self.clocks.now)
@@ -307,7 +308,7 @@ class Player:
             self.finished |= signed or self.clocks.is_time(self._closed_at + FAREWELL_SECONDS)
         if self.finished:
             self.events.tell_closing()
-            if state.lasting.closed or (seats and not here.seat and not self.applicant.is_asking):
+            if state.lasting.closed or (seat and seat.is_gone and not self.applicant.is_asking):
                 self.cards.forget_old_keys()
 
     def _awaits_a_claim(self) -> bool:

@@ -26,12 +26,8 @@ class SeatCards:
     """One of our seats in one hand. A restart rebuilds it from the log and the keyring."""
 
     def __init__(self, play: TableHand, seat: int, keyring: Keyring, sealing_key: bytes) -> None:
-        self.play = play
-        self.seat = seat
-        self.index = play.deal.seats.index(seat)
-        self._keyring = keyring
-        self._sealing_key = sealing_key
-        self._group = play.cards.group
+        self.play, self.seat, self.index = play, seat, play.deal.seats.index(seat)
+        self._keyring, self._sealing_key, self._group = keyring, sealing_key, play.cards.group
         self._received: dict[Lock, mpz] = {}  # sealed to us, and checked
         self._seals_read = 0
         self._own_jobs: set[bytes] = set()
@@ -121,10 +117,8 @@ class SeatCards:
         for reader in cards.live:
             locks = [(at, self.seat) for at in positions if owners[at] != reader]
             if reader != self.seat and locks:
-                public, context = (
-                    state.seat(reader).sealing_key,
-                    encode((self.play.tag, self.seat, reader)),
-                )
+                public = state.seat(reader).sealing_key
+                context = encode((self.play.tag, self.seat, reader))
                 boxes.append((reader, seal(public, context, encode(self.keys(locks)))))
         return Seal(self.seat, self.play.tag, _numbers(positions), tuple(boxes))
 

@@ -4,7 +4,7 @@ It goes by the committed log alone, so no key leaves before the table has asked 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from random import Random
 from typing import Any
@@ -25,7 +25,7 @@ from mentalpoker.player.event_filter import EventFilter
 from mentalpoker.player.events import Problem, Warned
 from mentalpoker.player.keyring import LostKey
 from mentalpoker.player.leaving import Departure
-from mentalpoker.player.outbox import Outbox
+from mentalpoker.player.outbox import Kinds, Outbox
 from mentalpoker.player.private_cards import PrivateCards
 from mentalpoker.player.settings import Settings
 from mentalpoker.player.viewpoint import Viewpoint
@@ -44,13 +44,13 @@ _MOST_ATTEMPTS = 20
 _RUN_OUT_SECONDS = 1.2  # for people to take in each card of an all-in
 _DEALING_SECONDS = 0.25
 _LOOK_AFTER_FOLDS = 0.5  # as a share of the look at a showdown
-_ANSWERS: dict[Task, tuple[type, ...]] = {
-    Task.DECIDE: (m.Act,),
-    Task.KEYS: (m.Open, m.Seal, m.Answer),
-    Task.HAND_PASS: (m.Shuffled, m.Relocked),
-    Task.DECK_PASS: (m.Shuffled, m.Relocked),
-    Task.CHOOSE: (m.Choose,),
-    Task.READY: (m.Ready,),
+_ANSWERS: dict[Task, Kinds] = {
+    Task.DECIDE: m.Act,
+    Task.KEYS: m.Open | m.Seal | m.Answer,
+    Task.HAND_PASS: m.Pass,
+    Task.DECK_PASS: m.Pass,
+    Task.CHOOSE: m.Choose,
+    Task.READY: m.Ready,
 }
 
 
@@ -63,34 +63,29 @@ class Work:
     finish: Callable[[Any], None]
 
 
+@dataclass
 class Responder:
-    def __init__(
-        self,
-        here: Viewpoint,
-        settings: Settings,
-        consent: Consent,
-        cards: PrivateCards,
-        bots: Bots,
-        departure: Departure,
-        outbox: Outbox,
-        clocks: Clocks,
-        events: EventFilter,
-        rng: Random,
-    ) -> None:
-        self._here, self._settings, self._consent = here, settings, consent
-        self._cards, self._bots, self._departure = cards, bots, departure
-        self._outbox, self._clocks, self._events, self._rng = outbox, clocks, events, rng
-        self._new_work: list[Work] = []
-        self._working: set[Duty] = set()
-        self._attempts: WeakKeyDictionary[Duty, int] = WeakKeyDictionary()
-        self._hand_to_show = 0
-        self._look_until = 0.0  # at the last result
+    here: Viewpoint
+    settings: Settings
+    consent: Consent
+    cards: PrivateCards
+    bots: Bots
+    departure: Departure
+    outbox: Outbox
+    clocks: Clocks
+    events: EventFilter
+    rng: Random
+    _new_work: list[Work] = field(default_factory=list)
+    _working: set[Duty] = field(default_factory=set)
+    _attempts: WeakKeyDictionary[Duty, int] = field(default_factory=WeakKeyDictionary)
+    _hand_to_show = 0
+    _look_until = 0.0  # at the last result
 
     def own_turn(self) -> Duty | None:
         """The decision that waits for the person at the keyboard."""
-        for seat in self._here.seats:
-            duty = self._here.state.duties.get((seat.id, Task.DECIDE))
-            if duty and self._settings.strategy(seat) is None and self._is_unanswered(duty):
+        for seat in self.here.seats:
+            duty = self.here.state.duties.get((seat.id, Task.DECIDE))
+            if duty and self.settings.strategy(seat) is None and self._is_unanswered(duty):
                 return duty
         return None
 
@@ -98,7 +93,7 @@ class Responder:
         duty = self.own_turn()
         if duty is None or duty.turn != turn:
             raise Refused("not-your-turn/passed") if duty else Refused("not-your-turn")
-        own = self._cards.by_seat[duty.seat]
+        own = self.cards.by_seat[duty.seat]
         try:
             own.play.hand.check(own.index, action)
         except IllegalAction as error:
@@ -106,23 +101,23 @@ class Responder:
         self._act(duty, action)
 
     def show_after_hand(self) -> None:
-        play, seat = self._here.state.play, self._here.seat
+        play, seat = self.here.state.play, self.here.seat
         if play is None or seat is None or not own_hidden_cards(play.cards, seat.id):
             raise Refused("nothing-to-show")
         self._hand_to_show = play.deal.number
 
     def look_at_result(self) -> None:
         """Puts off signing for the next hand, so that the person can see how this one ended."""
-        play = self._here.state.play
+        play = self.here.state.play
         share = 1 if play and (len(play.hand.live) > 1 or play.shown) else _LOOK_AFTER_FOLDS
-        self._look_until = self._clocks.now + share * self._settings.run.result_seconds
+        self._look_until = self.clocks.now + share * self.settings.run.result_seconds
 
     def stop_looking(self) -> None:
         self._look_until = 0
 
     def step(self) -> list[Work]:
-        state = self._here.state
-        for seat in self._here.seats:
+        state = self.here.state
+        for seat in self.here.seats:
             try:
                 self._reveal(seat)
                 self._show(seat)
@@ -131,11 +126,11 @@ class Responder:
                     if duty and not self._is_moot(task) and self._is_unanswered(duty):
                         self._respond(seat, duty)
             except LostKey:
-                self._events.warn_once(Warned(Problem.LOST_KEYS))
-        for person in self._here.seats[:1]:
+                self.events.warn_once(Warned(Problem.LOST_KEYS))
+        if person := self.here.person:
             line = signed_lines.signature(state, person)
-            if line and not self._outbox.has((type(line), m.AskSeat)):
-                self._outbox.send(line)
+            if line and not self.outbox.has(type(line) | m.AskSeat):
+                self.outbox.send(line)
         work, self._new_work = self._new_work, []
         return work
 
@@ -143,24 +138,24 @@ class Responder:
         """Sends a proof or a bot's decision, unless the table has moved on meanwhile."""
         duty = work.duty
         self._working.discard(duty)
-        if self._here.state.duties.get((duty.seat, duty.task)) is duty:
+        if self.here.state.duties.get((duty.seat, duty.task)) is duty:
             work.finish(result)
 
     def _is_unanswered(self, duty: Duty) -> bool:
         if duty in self._working or self._attempts.get(duty, 0) >= _MOST_ATTEMPTS:
             return False
         if duty.task is Task.CHOOSE:
-            return not self._outbox.has(m.Choose)
-        return not self._outbox.has(_ANSWERS[duty.task], duty.seat, duty.turn)
+            return not self.outbox.has(m.Choose)
+        return not self.outbox.has(_ANSWERS[duty.task], duty.seat, duty.turn)
 
     def _is_moot(self, task: Task) -> bool:
         """A leaver signs for no more hands, but shuffles on until they go, to hold nobody up."""
         if task is Task.DECK_PASS:
-            return self._departure.is_now
-        return self._departure.request is not None and task in (Task.CHOOSE, Task.READY)
+            return self.departure.is_now
+        return self.departure.request is not None and task in (Task.CHOOSE, Task.READY)
 
     def _respond(self, seat: Seat, duty: Duty) -> None:
-        state = self._here.state
+        state = self.here.state
         if duty.task is Task.DECIDE:
             self._take_turn(duty)
         elif duty.task is Task.KEYS:
@@ -171,7 +166,7 @@ class Responder:
             # The hand's first cards come before the next deck, on a machine that does both.
             play = state.running
             is_dealing = play is not None and play.actor is None and state.upcoming.deck.step == 0
-            if not is_dealing or self._clocks.has_waited(duty, _DEALING_SECONDS):
+            if not is_dealing or self.clocks.has_waited(duty, _DEALING_SECONDS):
                 self._prove(duty, state.upcoming.deck)
         elif duty.task is Task.READY:
             self._get_ready(seat, duty)
@@ -180,59 +175,59 @@ class Responder:
 
     def _answer(self, duty: Duty, message: m.Message) -> None:
         self._attempts[duty] = self._attempts.get(duty, 0) + 1
-        self._outbox.send(message, duty.turn)
+        self.outbox.send(message, duty.turn)
 
     def _start(self, work: Work) -> None:
         self._working.add(work.duty)
         self._new_work.append(work)
 
     def _take_turn(self, duty: Duty) -> None:
-        own, bot = self._cards.by_seat[duty.seat], self._bots.by_seat.get(duty.seat)
+        own, bot = self.cards.by_seat[duty.seat], self.bots.by_seat.get(duty.seat)
         turn = own.play.hand.turn
         if turn is None:
             return
-        if self._departure.is_now:
+        if self.departure.is_now:
             # We stay only for an all-in. With none, we are about to fold or to go without a word.
-            if self._here.is_all_in and not self._outbox.has(m.Act, duty.seat):
+            if self.here.is_all_in and not self.outbox.has(m.Act, duty.seat):
                 self._act(duty, default_action(turn))
         elif bot is None:
-            if self._clocks.is_out_of_time(duty):
+            if self.clocks.is_out_of_time(duty):
                 self._act(duty, default_action(turn), timed_out=True)
-        elif self._clocks.has_waited(duty, self._settings.run.think_seconds):
+        elif self.clocks.has_waited(duty, self.settings.run.think_seconds):
             if bot.is_instant:
                 self._act(duty, bot.decide(own.view()))
             else:
                 self._start(Work(duty, partial(bot.decide, own.view()), partial(self._act, duty)))
 
     def _act(self, duty: Duty, action: Action, timed_out: bool = False) -> None:
-        own = self._cards.by_seat[duty.seat]
+        own = self.cards.by_seat[duty.seat]
         keys = own.fold_keys() if own.play.is_fold(action) else ()
         if isinstance(action, Show):  # its keys save each player at a showdown a round of the log
             keys = own.show_keys()
         self._answer(duty, m.Act(duty.seat, own.play.tag, action, keys, timed_out))
 
     def _send_keys(self, duty: Duty) -> None:
-        own, run = self._cards.by_seat[duty.seat], self._settings.run
+        own, run = self.cards.by_seat[duty.seat], self.settings.run
         pause: float = own.play.pause if run.honours_waits else 0
         if run.result_seconds and _is_run_out(own.play.hand):
             pause = max(pause, _RUN_OUT_SECONDS)
-        if self._clocks.has_waited(duty, pause):
-            self._answer(duty, own.keys_owed(self._here.state))
+        if self.clocks.has_waited(duty, pause):
+            self._answer(duty, own.keys_owed(self.here.state))
 
     def _prove(self, duty: Duty, job: Job) -> None:
         task = job.task()
 
         def send(proof: Shuffle | Relock) -> None:
-            self._here.state.checker.vouch_for(task.context, proof)
+            job.checker.vouch_for(task.context, proof)
             if isinstance(proof, Shuffle):
                 self._answer(duty, m.Shuffled(duty.seat, job.name, proof))
             else:
                 self._answer(duty, m.Relocked(duty.seat, job.name, proof))
 
-        self._start(Work(duty, self._cards.keyring.prover(duty.seat, task), send))
+        self._start(Work(duty, self.cards.keyring.prover(duty.seat, task), send))
 
     def _get_ready(self, seat: Seat, duty: Duty) -> None:
-        state, settings, outbox, terms = self._here.state, self._settings, self._outbox, duty.detail
+        state, settings, outbox, terms = self.here.state, self.settings, self.outbox, duty.detail
         owes_keys = (seat.owed_reveal and not outbox.has(m.Reveal, seat.id)) or (
             set_aside_pots.unopened(state, seat) and not outbox.has(m.Claim, seat.id)
         )
@@ -240,40 +235,41 @@ class Responder:
             return
         is_person = seat.owner is None and settings.strategy(seat) is None
         # A person pays for their bots' losses, so the bots wait for that person's consent too.
-        if settings.run.strategy is None and not self._consent.covers(terms):
+        if settings.run.strategy is None and not self.consent.covers(terms):
             decline = m.SitOut() if is_person else m.RemoveBot(seat.id)
-            if self._clocks.is_out_of_time(duty) and not outbox.has(type(decline), turn=duty.turn):
+            if self.clocks.is_out_of_time(duty) and not outbox.has(type(decline), turn=duty.turn):
                 self._answer(duty, decline)
-        elif self._clocks.is_time(self._look_until):
-            played = min(round(self._clocks.played), 86_400) if state.lasting.hands else 0
+        elif self.clocks.is_time(self._look_until):
+            played = min(round(self.clocks.played), 86_400) if state.lasting.hands else 0
             stored, wall_time = settings.stored, int(settings.run.wall_clock())
             wishes = (stored.straddle and is_person, stored.run_twice or not is_person)
             self._answer(duty, m.Ready(seat.id, terms, played, wall_time, *wishes))
 
     def _choose(self, seat: Seat, duty: Duty) -> None:
-        state = self._here.state
-        if self._settings.strategy(seat) is not None:
+        state = self.here.state
+        if self.settings.strategy(seat) is not None:
             players = next_hand.players_next(state)
             offered = map(bundled_game, bundled_names())
             if state.is_signed_tournament:
                 offered = map(game_of, state.lasting.mix.games)
             sources = [game.source for game in offered if fits(game, players)]
-            self._answer(duty, m.Choose(self._rng.choice(sources) if sources else None))
-        elif self._clocks.is_out_of_time(duty):
+            self._answer(duty, m.Choose(self.rng.choice(sources) if sources else None))
+        elif self.clocks.is_out_of_time(duty):
             self._answer(duty, m.Choose(None))
 
     def _reveal(self, seat: Seat) -> None:
-        if seat.owed_reveal and not seat.is_barred and not self._outbox.has(m.Reveal, seat.id):
-            keys = self._cards.keyring.reveal(seat.id, seat.owed_reveal)
-            self._outbox.send(m.Reveal(seat.id, seat.owed_reveal.tag, keys))
+        owed = seat.owed_reveal
+        if owed and not seat.is_barred and not self.outbox.has(m.Reveal, seat.id):
+            keys = self.cards.keyring.release(seat.id, owed.key_names(), owed.check)
+            self.outbox.send(m.Reveal(seat.id, owed.tag, keys))
 
     def _show(self, seat: Seat) -> None:
-        own = self._cards.by_seat.get(seat.id) if seat.owner is None else None
+        own = self.cards.by_seat.get(seat.id) if seat.owner is None else None
         if own and own.play.over and own.play.deal.number == self._hand_to_show:
             self._hand_to_show = 0
             hidden = own_hidden_cards(own.play.cards, seat.id).values()
             if keys := own.keys((position, seat.id) for position in hidden):
-                self._outbox.send(m.ShowAfterHand(seat.id, own.play.tag, keys))
+                self.outbox.send(m.ShowAfterHand(seat.id, own.play.tag, keys))
 
 
 def _is_run_out(hand: Hand) -> bool:

@@ -7,6 +7,7 @@ from random import Random
 
 from msgspec import Struct
 
+from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.lasting_state import Seat
@@ -42,6 +43,7 @@ class Settings:
     def __init__(self, run: RunSettings, store: TableStore, rng: Random) -> None:
         self.run = run
         self.stored = store.load("profile", StoredSettings) or StoredSettings(rng.randbytes(32))
+        self.public_key = sealing_public(self.stored.sealing_key)
         self._store = store
         self.save()
 

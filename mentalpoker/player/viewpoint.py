@@ -28,10 +28,14 @@ class Viewpoint:
         return self.state.seats_of(self.key)
 
     @property
+    def person(self) -> Seat | None:
+        """Our own seat, even if we have gone."""
+        return self.state.person(self.key)
+
+    @property
     def seat(self) -> Seat | None:
         """Our own, unless we have left or been removed."""
-        seats = self.seats
-        return seats[0] if seats and not seats[0].is_gone else None
+        return seat if (seat := self.person) and not seat.is_gone else None
 
     @property
     def is_at_table(self) -> bool:

@@ -73,7 +73,7 @@ def stall(here: Viewpoint, clocks: Clocks) -> Warned | None:
     if status.halted:
         liars = tuple(map(state.name_of, sorted(status.convicted)))
         return Warned(Problem.HALTED, liars, str(status.halted))
-    names = tuple(state.seat(seat).name for seat in missing_seats(here, clocks))
+    names = state.names(missing_seats(here, clocks))
     return Warned(Problem.NO_MAJORITY, names) if names and not state.lasting.closed else None
 
 
@@ -82,7 +82,7 @@ def current_wait(here: Viewpoint, clocks: Clocks, is_asking: bool) -> Wait | Non
     if here.briefed and not here.briefed.missing:
         return Wait((), Holdup.VOTE, since) if is_asking else None
     if not here.status.can_commit and not state.lasting.closed:
-        names = tuple(state.seat(seat).name for seat in missing_seats(here, clocks))
+        names = state.names(missing_seats(here, clocks))
         return Wait(names, Task.PRESENCE if names else Holdup.ELECTION, since)
     for task in IN_HAND if state.running else _BETWEEN_HANDS:
         if duties := [duty for duty in state.duties.values() if duty.task is task]:
@@ -93,7 +93,7 @@ def current_wait(here: Viewpoint, clocks: Clocks, is_asking: bool) -> Wait | Non
 
 
 def _wait_for(state: TableState, clocks: Clocks, duties: list[Duty]) -> Wait:
-    silent = [duty for duty in duties if clocks.is_silent(state.seat(duty.seat).key)]
+    silent = [duty for duty in duties if state.seat(duty.seat).key in clocks.silence]
     duty, *_ = duties = silent or duties
     left, play = clocks.left_to_answer(duty), state.play
     is_all_in = bool(silent and duty.task in IN_HAND and play and play.is_all_in(duty.seat))
@@ -107,7 +107,7 @@ def _wait_for(state: TableState, clocks: Clocks, duties: list[Duty]) -> Wait:
             consequence = Consequence.SET_ASIDE
     has_deadline = clocks.running and 0 < left < math.inf
     return Wait(
-        tuple(state.seat(each.seat).name for each in duties),
+        state.names(each.seat for each in duties),
         Task.PRESENCE if silent else duty.task,
         clocks.first_seen.get(duty, clocks.now),
         clocks.now + left if has_deadline else None,

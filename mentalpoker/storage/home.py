@@ -4,8 +4,8 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock
 
@@ -33,8 +33,7 @@ class HomeError(Exception):
     """The text is one sentence for the user."""
 
 
-@dataclass(frozen=True)
-class StoredTable:
+class StoredTable(NamedTuple):
     path: Path
     rules: Rules
     lasting: LastingState  # as last seen
@@ -53,7 +52,7 @@ class Home:
         self._tables = folder / "tables"
 
     def identity(self) -> Identity:
-        """Made on first use. A damaged one is never replaced: seats and ledgers hang on it."""
+        """Made on first use. A damaged one is never replaced: seats and ledgers depend on it."""
         path = self.folder / "identity"
         self._make_folders()
         with FileLock(self.folder / "identity.lock"):
@@ -160,8 +159,7 @@ def reading(path: Path) -> Iterator[TableStore]:
         raise HomeError(str(error)) from None
 
 
-@dataclass(frozen=True)
-class TableCopy:
+class TableCopy(NamedTuple):
     """A stored table as of its last committed entry, or the last that can be trusted."""
 
     table: Table

@@ -15,7 +15,7 @@ _OUTCOMES = {
 }
 
 
-class AnyHandRecord(HandRecord, frozen=True):
+class AnyHandRecord(HandRecord):
     verdict: Verdict | str  # type: ignore[assignment]
 
 

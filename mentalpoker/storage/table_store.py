@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 import msgspec
-from msgspec import Struct
 
 from mentalpoker.storage.migrations import AnyHandRecord, current_record
 from mentalpoker.table.checkpoint import HandStart, Unsigned
+from mentalpoker.table.codec import Packed
 from mentalpoker.table.disputes import OutsideLog
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.hand_record import HandRecord
@@ -21,10 +21,11 @@ from netmesh.wire import encode
 
 # Later formats add fields at the ends of records. `migrations.py` has the one other change.
 FORMAT = 3
+_BATCH = 64
 T = TypeVar("T")
 
 
-class _StoredStart(Struct, frozen=True, array_like=True):
+class _StoredStart(Packed):
     """The passes are in the log already, so this only says where."""
 
     checkpoint: bytes
@@ -32,7 +33,7 @@ class _StoredStart(Struct, frozen=True, array_like=True):
     unsigned: Unsigned | None = None
 
 
-class Closure(Struct, frozen=True, array_like=True):
+class Closure(Packed):
     """Our own record that we gave up on a table. Any later entry cancels it."""
 
     index: int
@@ -62,6 +63,14 @@ class TableStore:
 
     def genesis(self) -> Entry | None:
         return next(iter(self.log.committed(0, 1)), None)
+
+    def entries(self, first: int, last: int) -> Iterator[Entry]:
+        while first <= last:
+            entries = self.log.committed(first, min(_BATCH, last + 1 - first))
+            if not entries:
+                raise TableError(f"entry {first} is missing from its log")
+            yield from entries
+            first += len(entries)
 
     def lasting(self) -> LastingState | None:
         """As last seen, for listing tables without replaying them."""
@@ -118,7 +127,7 @@ class TableStore:
             hand += 1
 
     def _message(self, index: int, digest: bytes) -> bytes:
-        for entry in self.log.committed(index, 1):
+        for entry in self.entries(index, index):
             for message in entry.payload.messages if isinstance(entry.payload, Batch) else ():
                 if hashlib.sha256(signed := encode(message)).digest() == digest:
                     return signed

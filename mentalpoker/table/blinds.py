@@ -31,7 +31,7 @@ def collect(state: TableState, game: Game, dealt: Sequence[Seat]) -> tuple[list[
     payers = paying_seats(game, len(dealt))
     if payers:
         dealt[payers[0]].blinds = Blinds.PAID
-    # Two players take the blinds in turn, so a debt waits a hand at most.
+    # Two players take the blinds in turn, so a missed blind is made up within a hand.
     if not payers or len(dealt) < 3:
         return [], []
     coming_in = [index for index, seat in enumerate(dealt) if seat.blinds]

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from games.rules.stakes import Stakes
 from mentalpoker.deck.passes import Job
+from mentalpoker.table.codec import Packed
 from mentalpoker.table.events import EarlierVote
 from mentalpoker.table.hand_record import Deal
 from mentalpoker.table.lasting_state import LastingState, Statistics
-from mentalpoker.table.messages import Ready, Relocked, Shuffled, Terms
+from mentalpoker.table.messages import Pass, Ready, Terms
 from mentalpoker.table.names import name_refusal, skeleton
 from mentalpoker.table.rules import check_mix, game_of
 from mentalpoker.table.seats import MAX_ROSTER
@@ -23,7 +23,7 @@ from netmesh.chain.chain import check_message
 from netmesh.wire import decode, encode
 
 
-class Checkpoint(Struct, frozen=True, array_like=True):
+class Checkpoint(Packed):
     """With that hand's passes, it replaces all earlier entries."""
 
     version: int
@@ -34,7 +34,7 @@ class Checkpoint(Struct, frozen=True, array_like=True):
     passes: bytes  # their digest
 
 
-class Unsigned(Struct, frozen=True, array_like=True):
+class Unsigned(Packed):
     """Lasting state that decides no card, chip or duty, and so is stored but not signed."""
 
     seats: tuple[tuple[Statistics, bytes, int | None], ...]
@@ -42,9 +42,7 @@ class Unsigned(Struct, frozen=True, array_like=True):
 
     @classmethod
     def of(cls, lasting: LastingState) -> "Unsigned":
-        seats = (
-            (replace(seat.statistics), seat.signed_line, seat.read_until) for seat in lasting.seats
-        )
+        seats = ((replace(s.statistics), s.signed_line, s.read_until) for s in lasting.seats)
         return cls(tuple(seats), tuple(lasting.passed))
 
     def put_into(self, lasting: LastingState) -> None:
@@ -108,7 +106,7 @@ def feed_passes(state: TableState, deck: Job, passes: Sequence[bytes]) -> None:
     for signed in passes:
         said = check_message(state.table_id, signed)
         _require(said.author == deck.task().context.author, "a pass has the wrong author")
-        deck.take(decode(said.body, Shuffled | Relocked).proof)
+        deck.take(decode(said.body, Pass).proof)
 
 
 def read_readies(

@@ -5,16 +5,22 @@ stand-in class with those fields alone, so that reading stays typed, bounded and
 """
 
 import operator
+import typing
 from collections.abc import Collection, Mapping
 from functools import reduce
 from types import UnionType
-from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, get_type_hints, overload
+from typing import Annotated, Any, TypeVar, Union, dataclass_transform, overload
 
 from msgspec import Struct, defstruct
 
 from netmesh.wire import decode, encode
 
 T = TypeVar("T")
+
+
+@dataclass_transform(frozen_default=True)  # tells mypy that subclasses inherit `frozen`
+class Packed(Struct, frozen=True, array_like=True):
+    """An immutable record that is encoded as an array of its fields."""
 
 
 class Codec:
@@ -55,7 +61,7 @@ class Codec:
         return self._wire_types[hint]
 
     def _make_wire_type(self, hint: Any) -> Any:
-        origin, parts = get_origin(hint), get_args(hint)
+        origin, parts = typing.get_origin(hint), typing.get_args(hint)
         if origin is Annotated:
             return Annotated[self._wire_type(parts[0]), parts[1]]
         if origin in (Union, UnionType):
@@ -64,7 +70,7 @@ class Codec:
             return origin[tuple(map(self._wire_type, parts))]
         if not (origin is None and isinstance(hint, type) and issubclass(hint, Struct)):
             return hint
-        hints = get_type_hints(hint, include_extras=True)
+        hints = typing.get_type_hints(hint, include_extras=True)
         names = self._layouts.get(hint, hint.__struct_fields__)
         fields = [(name, self._wire_type(hints[name])) for name in names]
         if fields == [(name, hints[name]) for name in hint.__struct_fields__]:

@@ -45,14 +45,14 @@ def read(state: TableState, body: bytes) -> m.Message:
 
 
 def take(state: TableState, said: Said, message: m.Message) -> None:
-    if isinstance(message, m.Shuffled | m.Relocked):
+    if isinstance(message, m.Pass):
         _take_pass(state, said, message)
     elif isinstance(message, m.InHand):
         try:
             _take_in_hand(state, said.turn, _signed_seat(state, said, message.seat), message)
         except ProofError as error:
             raise Misconduct(Offence.FALSE_KEY, error) from None
-    elif isinstance(message, m.SignLine | m.SignLedger):
+    elif isinstance(message, m.Signature):
         signed_lines.take(state, said, message)
     elif state.lasting.closed:
         raise Refused("closed")
@@ -60,7 +60,7 @@ def take(state: TableState, said: Said, message: m.Message) -> None:
         _take_ready(state, said, message)
     elif isinstance(message, m.Overdue):
         duties.take_statement(state, said.author, said.turn, message)
-    elif isinstance(message, m.AskSeat | m.AskToWatch):
+    elif isinstance(message, m.AskToJoin):
         _take_admission(state, said, message)
     elif isinstance(message, m.Back):
         seats.come_back(state, said.author, said.turn)
@@ -79,7 +79,7 @@ def _signed_seat(state: TableState, said: Said, seat_id: int) -> Seat:
     return seat
 
 
-def _take_admission(state: TableState, said: Said, message: m.AskSeat | m.AskToWatch) -> None:
+def _take_admission(state: TableState, said: Said, message: m.AskToJoin) -> None:
     key = said.author
     state.admissions[key] = AdmissionAnswer(said.turn)
     try:
@@ -108,7 +108,7 @@ def _take_ready(state: TableState, said: Said, ready: m.Ready) -> None:
     hand_start.take_ready(state, seat, ready, said.signed)
 
 
-def _take_pass(state: TableState, said: Said, message: m.Shuffled | m.Relocked) -> None:
+def _take_pass(state: TableState, said: Said, message: m.Pass) -> None:
     seat = _signed_seat(state, said, message.seat).id
     play, upcoming = state.running, state.upcoming
     if upcoming and upcoming.deck.name == message.job:
@@ -117,7 +117,7 @@ def _take_pass(state: TableState, said: Said, message: m.Shuffled | m.Relocked) 
         job, task = play.cards.job, Task.HAND_PASS
     else:
         raise Late("pass-not-due")
-    # The turn pins what the proof was made for, so an honest one is never held to anything else.
+    # The turn says what the proof was made for, so an honest proof that comes late is not checked.
     if not duties.open_duty(state, seat, task, said.turn):
         raise Late("pass-not-due")
     try:
@@ -166,7 +166,7 @@ def _act(state: TableState, play: TableHand, turn: bytes, seat: Seat, act: m.Act
     # Keys are out once they are sent, so a fold counts whenever it commits.
     shows = isinstance(act.action, Show)
     gives_up = isinstance(act.action, Fold | Muck) or (bool(act.keys) and not shows)
-    gives_up |= bool(in_turn) and state.version.has_strict_folds and play.is_fold(act.action)
+    gives_up |= bool(in_turn) and state.version.deals_strictly and play.is_fold(act.action)
     if not gives_up and not in_turn:
         raise Late("not-your-turn")
     lacks_keys = gives_up and not _take_fold_keys(state, play, seat, act)
@@ -178,7 +178,7 @@ def _act(state: TableState, play: TableHand, turn: bytes, seat: Seat, act: m.Act
         play.advance()
     if lacks_keys:
         # The others will need a new deck, and the folder's other seats must not profit from it.
-        for each in state.seats_of(seat.key) if state.version.has_strict_folds else [seat]:
+        for each in state.seats_of(seat.key) if state.version.deals_strictly else [seat]:
             if each is seat or play.is_live(each.id):
                 seats.bench(state, each)
                 play.kill(each.id)
@@ -196,7 +196,7 @@ def _take_fold_keys(state: TableState, play: TableHand, seat: Seat, act: m.Act) 
     own = [each.id for each in state.seats_of(seat.key) if play.is_live(each.id)]
     # They may have read cards that wait for their key, and could fold a bot to get new ones.
     may_have_read = len(own) > 1 and any(owed_by(play.cards, each) for each in own)
-    if is_whole and may_have_read and state.version.has_strict_folds:
+    if is_whole and may_have_read and state.version.deals_strictly:
         raise Late("fold-while-owing")
     play.take_keys(act.keys, owed)
     return is_whole

@@ -82,7 +82,7 @@ def if_forfeited(play: TableHand, losers: Collection[int]) -> dict[int, int] | N
 
 
 def _hand(state: TableState, play: TableHand, known: OutsideLog) -> Dispute:
-    seats, missing = play.deal.seats, known.missing
+    number, seats, missing = play.deal.number, play.deal.seats, known.missing
     # Whoever has gone has the loss in their line already.
     booked = {seat: state.stack(state.seat(seat)) - state.seat(seat).stack for seat in seats}
 
@@ -90,32 +90,29 @@ def _hand(state: TableState, play: TableHand, known: OutsideLog) -> Dispute:
         gains = if_forfeited(play, losers) or {}
         return _results(state, {seat: gain - booked[seat] for seat, gain in gains.items()})
 
-    chips, held = sum(play.deal.stacks) - sum(play.hand.stacks), -sum(booked.values())
+    chips, held = play.pot, -sum(booked.values())
     liars = [seat for seat in play.cards.live if state.seat(seat).key in known.convicted]
     if liars and (counted := changes(liars)):
-        return Dispute(
-            DisputeKind.FORFEIT, play.deal.number, chips, held, _names(state, liars), counted
-        )
+        return Dispute(DisputeKind.FORFEIT, number, chips, held, state.names(liars), counted)
     # Nobody can prove which side of a broken link walked away, so both are worked out.
     sides = (missing, [seat for seat in seats if seat not in missing]) if missing else ()
     readings = tuple(
-        Reading(_names(state, side), gains) for side in sides if side and (gains := changes(side))
+        Reading(state.names(side), gains) for side in sides if side and (gains := changes(side))
     )
-    waits_for = _names(state, awaited(state))
-    return Dispute(DisputeKind.HAND, play.deal.number, chips, held, waits_for, (), readings)
+    waits_for = state.names(awaited(state))
+    return Dispute(DisputeKind.HAND, number, chips, held, waits_for, (), readings)
 
 
 def _pot(state: TableState, pot: SetAsidePot, known: OutsideLog) -> Dispute:
     number, chips = pot.deal.number, pot.chips
     if pot.shares:
-        won = _results(state, {s: n for s, n in zip(pot.seats, pot.shares, strict=True) if n})
-        return Dispute(DisputeKind.POT_WON, number, chips, chips, (), won)
+        return Dispute(DisputeKind.POT_WON, number, chips, chips, (), _results(state, pot.won))
     absent = pot.awaited
     # An opponent who keeps their keys back after the absentee has opened counts as the absent one.
     loser = pot.absentee if pot.absentee in absent else absent[0]
     counted = _results(state, {seat: chips for seat in pot.seats if seat != loser})
     until = known.deadlines.get(number, 0)
-    return Dispute(DisputeKind.POT, number, chips, chips, _names(state, absent), counted, (), until)
+    return Dispute(DisputeKind.POT, number, chips, chips, state.names(absent), counted, (), until)
 
 
 def _tournament(state: TableState) -> Dispute:
@@ -123,16 +120,10 @@ def _tournament(state: TableState) -> Dispute:
     absent = [seat for seat in seats if not seat.is_present]
     present = [seat.id for seat in seats if seat not in absent]
     gains = {seat.id: -seat.stack for seat in absent}
-    chips, names = -sum(gains.values()), _names(state, gains)
-    if not present:
-        return Dispute(DisputeKind.TOURNAMENT, state.lasting.hands, chips, 0, names)
-    gains |= zip(present, divide(chips, len(present)), strict=True)
-    reading = Reading(names, _results(state, gains))
-    return Dispute(DisputeKind.TOURNAMENT, state.lasting.hands, chips, 0, names, (), (reading,))
-
-
-def _names(state: TableState, seats: Collection[int]) -> tuple[str, ...]:
-    return tuple(state.seat(seat).name for seat in seats)
+    chips, names = -sum(gains.values()), state.names(gains)
+    gains |= zip(present, divide(chips, len(present)), strict=True) if present else ()
+    readings = (Reading(names, _results(state, gains)),) if present else ()
+    return Dispute(DisputeKind.TOURNAMENT, state.lasting.hands, chips, 0, names, (), readings)
 
 
 def _results(state: TableState, chips: Mapping[int, int]) -> tuple[Result, ...]:

@@ -53,7 +53,10 @@ def _is_vouched(state: TableState) -> bool:
 
 
 def _could_halt(state: TableState) -> bool:
-    """Now and at the deal, so that neither the last to leave nor a relay of partners counts."""
+    """Whether the doubters are half of the members, both now and when the hand was dealt.
+
+    Both count, so that neither the last to leave nor partners who join in turn can stop the table.
+    """
     memberships = (state.members, state.members_at_deal)
     return all(2 * len(state.doubters & members) >= len(members) for members in memberships)
 

@@ -22,7 +22,7 @@ def refresh(state: TableState, head: bytes) -> None:
         old = state.duties.get((seat, task))
         duties[seat, task] = old if old and old.detail == detail else Duty(seat, task, detail, head)
         if duties[seat, task] is not old and task in (Task.HAND_PASS, Task.DECK_PASS):
-            message_budget.allow_pass(state, state.seat(seat), _cards_in_deck(state, task))
+            message_budget.allow_pass(state, state.seat(seat), state.deck_size(task))
     state.duties = duties
 
 
@@ -45,12 +45,6 @@ def take_statement(state: TableState, author: bytes, turn: bytes, statement: Ove
         _enforce(state, duty)
 
 
-def _cards_in_deck(state: TableState, task: Task) -> int:
-    if task is Task.DECK_PASS and state.upcoming:
-        return len(state.upcoming.deck.cards)
-    return len(state.play.hand.game.deck) if state.play else 0
-
-
 def _enforce(state: TableState, duty: Duty) -> None:
     seat = state.seat(duty.seat)
     drift.overrule(state, seat.key)
@@ -58,8 +52,7 @@ def _enforce(state: TableState, duty: Duty) -> None:
         seats.mark_away(state, seat, SeatChange.DROPPED)
     elif duty.task in IN_HAND and state.play:
         if not set_aside_pots.set_aside(state, state.play, seat):
-            state.tell(forfeited := Forfeited(state.play.deal.number, seat.name, duty.task))
-            state.play.notes.append(forfeited)
+            state.tell(Forfeited(state.play.deal.number, seat.name, duty.task))
         seats.bench(state, seat)
         seats.mark_away(state, seat, SeatChange.DROPPED)
     else:

@@ -3,10 +3,12 @@
 from enum import StrEnum
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from mentalpoker.table.codec import Packed
 
 
-class Refusal(Struct, frozen=True, array_like=True):
+class Refusal(Packed):
     """`text/refusals.py` has the sentence for each reason, and the details fill its blanks."""
 
     reason: str  # a code from docs/refusals.md; a slash and a word follow if it has several causes

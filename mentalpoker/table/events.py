@@ -4,6 +4,7 @@ An event's tag is its name under `--json`, and its fields are printed with it.
 """
 
 from enum import StrEnum
+from typing import dataclass_transform
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ from mentalpoker.table.errors import Offence, Refusal
 from mentalpoker.table.messages import Task
 
 
+@dataclass_transform(frozen_default=True)
 class TableEvent(Struct, frozen=True, tag_field="event"):
     pass
 
@@ -32,38 +34,38 @@ class SeatChange(StrEnum):
     BANNED = "banned"
 
 
-class SeatChanged(TableEvent, frozen=True, tag="seat"):
+class SeatChanged(TableEvent, tag="seat"):
     name: str
     change: SeatChange
 
 
-class SatDown(TableEvent, frozen=True, tag="seat"):
+class SatDown(TableEvent, tag="seat"):
     name: str
     key: str  # its fingerprint
     owner: str | None  # of a bot
     chips: int
 
 
-class SatIn(TableEvent, frozen=True, tag="seat"):
+class SatIn(TableEvent, tag="seat"):
     name: str
     place: int  # from 1
 
 
-class Skipped(TableEvent, frozen=True, tag="seat"):
+class Skipped(TableEvent, tag="seat"):
     """The table gave up waiting for this task between hands, and deals without the player."""
 
     name: str
     task: Task
 
 
-class WatcherChanged(TableEvent, frozen=True, tag="watcher"):
+class WatcherChanged(TableEvent, tag="watcher"):
     name: str
     watching: bool
     key: str
     sees_folded_cards: bool
 
 
-class ChipsAdded(TableEvent, frozen=True, tag="chips"):
+class ChipsAdded(TableEvent, tag="chips"):
     name: str
     chips: int  # 0: they are asked for, and come after this hand
     granted: bool = False
@@ -93,48 +95,48 @@ class Question(Struct, frozen=True):
     games: tuple[str, ...] = ()  # none for the dealer's choice
 
 
-class PollOpened(TableEvent, frozen=True, tag="poll"):
+class PollOpened(TableEvent, tag="poll"):
     poll: int
     question: Question
     asker: str | None  # None for someone with no seat
 
 
-class PollClosed(TableEvent, frozen=True, tag="poll"):
+class PollClosed(TableEvent, tag="poll"):
     poll: int
     question: Question
     failure: Refusal | None  # None if it passed
 
 
-class EarlierVote(TableEvent, frozen=True, tag="poll"):
+class EarlierVote(Struct, frozen=True):
     """A motion that passed, kept to show to those who come later."""
 
     question: Question
     voters: tuple[str, ...]
 
 
-class PauseChanged(TableEvent, frozen=True, tag="pause"):
+class PauseChanged(TableEvent, tag="pause"):
     name: str
     paused: bool
 
 
-class TimeBankUsed(TableEvent, frozen=True, tag="time_bank"):
+class TimeBankUsed(TableEvent, tag="time_bank"):
     name: str
     seconds: int
 
 
-class GameChosen(TableEvent, frozen=True, tag="choice"):
+class GameChosen(TableEvent, tag="choice"):
     name: str
     game: str
 
 
-class HandStarted(TableEvent, frozen=True, tag="hand_started"):
+class HandStarted(TableEvent, tag="hand_started"):
     hand: int
     game: Game
     stakes: Stakes
     players: tuple[str, ...]  # from the dealer's left
 
 
-class Played(TableEvent, frozen=True, tag="play"):
+class Played(TableEvent, tag="play"):
     """One of the engine's events: a bet, a deal, a show, a payout and so on."""
 
     hand: int
@@ -142,57 +144,57 @@ class Played(TableEvent, frozen=True, tag="play"):
     what: engine.Event
 
 
-class NewDeck(TableEvent, frozen=True, tag="new_deck"):
+class NewDeck(TableEvent, tag="new_deck"):
     hand: int
 
 
-class Forfeited(TableEvent, frozen=True, tag="forfeit"):
+class Forfeited(TableEvent, tag="forfeit"):
     hand: int
     name: str
     task: Task  # that the table waited for
 
 
-class PotSetAside(TableEvent, frozen=True, tag="set_aside"):
+class PotSetAside(TableEvent, tag="set_aside"):
     hand: int
     name: str  # the all-in player who dropped
     chips: int
     opponent: str
 
 
-class PotRunOut(TableEvent, frozen=True, tag="run_out"):
+class PotRunOut(TableEvent, tag="run_out"):
     hand: int
     shares: dict[str, int]
 
 
-class HandSettled(TableEvent, frozen=True, tag="hand_settled"):
+class HandSettled(TableEvent, tag="hand_settled"):
     hand: int
     stacks: dict[str, int]  # of everyone who has sat
     players: tuple[str, ...]
 
 
-class ShownAfterHand(TableEvent, frozen=True, tag="shown"):
+class ShownAfterHand(TableEvent, tag="shown"):
     hand: int
     name: str
     cards: tuple[Card, ...]
 
 
-class HandVerified(TableEvent, frozen=True, tag="hand_verified"):
+class HandVerified(TableEvent, tag="hand_verified"):
     hand: int
     sealed: bool
 
 
-class HandFailed(TableEvent, frozen=True, tag="hand_failed"):
+class HandFailed(TableEvent, tag="hand_failed"):
     hand: int
     failed_check: str
 
 
-class Finished(TableEvent, frozen=True, tag="finish"):
+class Finished(TableEvent, tag="finish"):
     name: str
     place: int
     prize: int  # the chips with which the player ends the tournament
 
 
-class Ejected(TableEvent, frozen=True, tag="ejected"):
+class Ejected(TableEvent, tag="ejected"):
     name: str
     key: str
     entry: int  # where the evidence is
@@ -200,24 +202,24 @@ class Ejected(TableEvent, frozen=True, tag="ejected"):
     failed_check: str
 
 
-class LieProved(TableEvent, frozen=True, tag="convicted"):
+class LieProved(TableEvent, tag="convicted"):
     """A transcript holds evidence that the log itself could not take in."""
 
     name: str
     key: str
 
 
-class WrongLineSigned(TableEvent, frozen=True, tag="warning"):
+class WrongLineSigned(TableEvent, tag="warning"):
     name: str
     net: int
 
 
-class MessageRefused(TableEvent, frozen=True, tag="refused"):
+class MessageRefused(TableEvent, tag="refused"):
     author: bytes
     refusal: Refusal
 
 
-class Closed(TableEvent, frozen=True, tag="closed"):
+class Closed(TableEvent, tag="closed"):
     hands: int
     stacks: dict[str, int]
 

@@ -13,10 +13,9 @@ from mentalpoker.deck.hand_cards import HandCards
 from mentalpoker.deck.keys_owed import Lock, owed_by, own_hidden_cards
 from mentalpoker.deck.passes import Job
 from mentalpoker.deck.position import KeyName
-from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.keys import check_keys, read_key
 from mentalpoker.table.errors import Late, Refused
-from mentalpoker.table.events import HandNote, NewDeck
+from mentalpoker.table.events import HandNote
 from mentalpoker.table.hand_record import Deal, HandRecord, Move, Outcome, Verdict
 from mentalpoker.table.messages import HAND_TAG_BYTES, Answer, Key, Seal
 from mentalpoker.table.versions import Version
@@ -30,19 +29,11 @@ def tag_of(data: bytes) -> bytes:
 class TableHand:
     """Seats are the table's ids. Methods that take keys raise ProofError for a false one."""
 
-    def __init__(
-        self,
-        checker: ProofChecker,
-        table_id: bytes,
-        version: Version,
-        deal: Deal,
-        tag: bytes,
-        deck: Job,
-    ) -> None:
+    def __init__(self, version: Version, deal: Deal, tag: bytes, deck: Job) -> None:
         self.deal = deal
         self.tags = [tag]  # the checkpoint's, and then one for each later job
         self.hand = deal.new_hand()
-        self.cards = HandCards(checker, table_id, version, self.hand, deal.seats, deck)
+        self.cards = HandCards(self.hand, deal.seats, deck, version.deals_strictly)
         self.steps = 0  # moves other than kills; it tells one turn from the next
         self.pause = 0  # seconds of `wait` steps just before what is pending
         self.banked = 0  # seconds added to the present turn
@@ -51,8 +42,6 @@ class TableHand:
         self.notes: list[HandNote] = []
         self.signers: set[int] = set()  # seats that have signed this hand's tag
         self.events_told = 0
-        self.new_deck: NewDeck | None = None
-        self.new_deck_told = False
         self.settled = False
         self.is_set_aside = False  # it ended unfinished, with its pot off the table
         self.outstanding: set[int] = set()  # seats that have yet to reveal
@@ -99,15 +88,17 @@ class TableHand:
         players = self.cards.jobs[0].players
         return is_majority({players[seat] for seat in self.signers & players.keys()}, self.keys)
 
+    @property
+    def pot(self) -> int:
+        return sum(self.deal.stacks) - sum(self.hand.stacks)
+
     def name(self, seat: int) -> str:
         return self.deal.names[self.deal.seats.index(seat)]
 
     def put_in(self, seat: int) -> int:
         """The chips that a seat has in the pot so far; 0 if it was not dealt in."""
-        if seat not in self.deal.seats:
-            return 0
-        index = self.deal.seats.index(seat)
-        return self.deal.stacks[index] - self.hand.stacks[index]
+        index = self.deal.index_of(seat)
+        return 0 if index is None else self.deal.stacks[index] - self.hand.stacks[index]
 
     def is_live(self, seat: int) -> bool:
         return not self.over and seat in self.cards.live
@@ -206,9 +197,6 @@ class TableHand:
             self.pause = waited
         for job in self.cards.jobs[len(self.tags) :] if self._version.tags_each_deck else ():
             self.tags.append(tag_of(self.tag + job.fingerprint()))
-        if not self.new_deck and any(job.cards for job in self.cards.jobs[1:]):
-            self.new_deck = NewDeck(self.deal.number)
-            self.notes.append(self.new_deck)
 
     def record(self) -> HandRecord:
         return HandRecord(

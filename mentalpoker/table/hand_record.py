@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from games.actions import Action
@@ -13,13 +12,14 @@ from games.engine.pending import Deliver
 from games.rules.hand_options import HandOptions
 from games.rules.stakes import Stakes
 from games.view import HandView
+from mentalpoker.table.codec import Packed
 from mentalpoker.table.events import HandNote
 from mentalpoker.table.rules import game_of
 
 Faces = tuple[tuple[int, Card], ...]  # by slot
 
 
-class Deal(Struct, frozen=True, array_like=True):
+class Deal(Packed):
     """How a hand begins. The tuples run from the dealer's left."""
 
     number: int
@@ -31,12 +31,16 @@ class Deal(Struct, frozen=True, array_like=True):
     stacks: tuple[int, ...] = ()
     wall_time: int = 0
 
+    def index_of(self, seat: int | None) -> int | None:
+        """The engine's number for a seat of the table, if it is dealt in."""
+        return self.seats.index(seat) if seat in self.seats else None
+
     def new_hand(self) -> Hand:
         return Hand(game_of(self.game), self.stacks, self.stakes, self.options)
 
 
-class Move(Struct, frozen=True, array_like=True):
-    """With no seat, the cards or the pause that were pending. With no action, a killed hand."""
+class Move(Packed):
+    """With no seat, it delivers what was pending. With no action, it kills the seat's hand."""
 
     seat: int | None = None
     action: Action | None = None
@@ -63,7 +67,7 @@ class Outcome(StrEnum):
     UNCHECKED = "unchecked"  # it was played before we came, and we took its proofs as good
 
 
-class Verdict(Struct, frozen=True, array_like=True):
+class Verdict(Packed):
     """How far a hand has been checked."""
 
     outcome: Outcome
@@ -71,7 +75,7 @@ class Verdict(Struct, frozen=True, array_like=True):
     failed_check: str = ""
 
 
-class HandRecord(Struct, frozen=True, array_like=True):
+class HandRecord(Packed):
     deal: Deal
     moves: tuple[Move, ...]
     face_up: Faces
@@ -88,8 +92,7 @@ class HandRecord(Struct, frozen=True, array_like=True):
 
     def view(self, seat: int | None) -> HandView:
         """As the player who stored it saw it, from this seat of the table."""
-        index = self.deal.seats.index(seat) if seat in self.deal.seats else None
-        return self.replay().view(index, dict(self.own + self.shown))
+        return self.replay().view(self.deal.index_of(seat), dict(self.own + self.shown))
 
     def replay(self) -> Hand:
         hand, faces = self.deal.new_hand(), dict(self.face_up)

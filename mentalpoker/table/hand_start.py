@@ -51,15 +51,8 @@ def prepare(state: TableState) -> None:
 
 
 def new_deck(state: TableState, plan: Plan) -> Job:
-    game = game_of(plan.game)
-    purpose = (
-        state.table_id,
-        state.lasting.decks,
-        plan.hand,
-        game.digest,
-        plan.players,
-        plan.dealt,
-    )
+    game, number = game_of(plan.game), state.lasting.decks
+    purpose = state.table_id, number, plan.hand, game.digest, plan.players, plan.dealt
     name = hashlib.sha256(encode(purpose)).digest()
     players = {seat: state.seat(seat).key for seat in plan.players}
     count = cards_needed(game, len(plan.dealt), state.rules.run_twice)
@@ -94,7 +87,7 @@ def is_due(state: TableState) -> bool:
         return False
     if upcoming.deck.due is not None or unready(state):
         return False
-    # Members keep the clock, so none may be hidden behind a seat that looks empty.
+    # Members can time players out, so whoever has gone must stop being one first.
     return not state.version.waits_for_removals or state.members <= state.wanted_members
 
 
@@ -112,22 +105,21 @@ def make_checkpoint(state: TableState, upcoming: NextHand, chain: bytes) -> tupl
         terms.stakes,
         _options(state, plan, terms),
         plan.dealt,
-        tuple(seat.name for seat in seats),
+        state.names(plan.dealt),
         tuple(seat.stack for seat in seats),
         median(state, said, lambda ready: ready.wall_time),
     )
     next_hand.move_on(state, plan, _played(state, said))
     message_budget.forgive(state)
-    watchers.shut_out_the_gone(state)
+    watchers.stop_leavers_reading(state)
     signed = list(upcoming.passes.items())
     if state.version.binds_readies:
         signed += [(each.entry, each.signed) for each in readies]
     entries, passes = zip(*signed, strict=True)
     digest = digest_of_passes(passes)
     checkpoint = Checkpoint(state.version.number, chain, lasting, deal, plan.players, digest)
-    return HandStart(
-        state.version.codec.encode(checkpoint), passes, entries, Unsigned.of(lasting)
-    ), deal
+    encoded = state.version.codec.encode(checkpoint)
+    return HandStart(encoded, passes, entries, Unsigned.of(lasting)), deal
 
 
 def median(state: TableState, readies: Iterable[Ready], figure: Callable[[Ready], int]) -> int:
@@ -145,9 +137,7 @@ def begin(state: TableState, deal: Deal, checkpoint: bytes, deck: Job) -> None:
     state.turns, state.doubters, state.overruled = set(), set(), set()
     state.members_at_deal = state.members
     state.file_bytes.clear()
-    state.play = TableHand(
-        state.checker, state.table_id, state.version, deal, tag_of(checkpoint), deck
-    )
+    state.play = TableHand(state.version, deal, tag_of(checkpoint), deck)
     state.tell(HandStarted(deal.number, game_of(deal.game), deal.stakes, deal.names))
 
 
@@ -161,11 +151,7 @@ def _played(state: TableState, readies: list[Ready]) -> int:
 
 def _options(state: TableState, plan: Plan, terms: Terms) -> HandOptions:
     rules, game = state.rules, game_of(plan.game)
-    readies = {
-        index: state.readies[seat].ready
-        for index, seat in enumerate(plan.dealt)
-        if seat in plan.players
-    }
+    readies = {i: state.readies[s].ready for i, s in enumerate(plan.dealt) if s in plan.players}
     coming_in: list[int] = []
     making_up: list[int] = []
     if state.version.posts_missed_blinds and not terms.bomb_pot:

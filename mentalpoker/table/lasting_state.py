@@ -12,9 +12,10 @@ from msgspec import Meta, Struct, field
 from games.rules.stakes import StakeLevels
 from mentalpoker.deck.audit import OwedReveal
 from mentalpoker.deck.run_out import LockedCard
+from mentalpoker.table.codec import Packed
 from mentalpoker.table.events import EarlierVote
 from mentalpoker.table.hand_record import Deal, Faces, Move
-from mentalpoker.table.messages import Motion
+from mentalpoker.table.messages import Admission, Motion
 from mentalpoker.table.rules import Mix
 
 MAX_MISSES = 6
@@ -93,7 +94,7 @@ class Seat(Struct, array_like=True):
         return self.standing >= Standing.BANNED
 
 
-class Watcher(Struct, frozen=True, array_like=True):
+class Watcher(Packed):
     key: bytes
     name: str
 
@@ -115,6 +116,10 @@ class SetAsidePot(Struct, array_like=True):
     @property
     def awaited(self) -> list[int]:
         return [seat for seat, keys in zip(self.seats, self.keys, strict=True) if keys is None]
+
+    @property
+    def won(self) -> dict[int, int]:
+        return {seat: share for seat, share in zip(self.seats, self.shares, strict=True) if share}
 
 
 class Poll(Struct, array_like=True):
@@ -159,6 +164,10 @@ class LastingState(Struct, array_like=True):
     order: list[int] = []  # the places of the last hand, from the dealer's left
     watchers: list[Watcher] = []
     pots_aside: list[SetAsidePot] = []
-    passed: list[
-        EarlierVote | str
-    ] = []  # the latest motions, for later arrivals; format 2 stored sentences
+    passed: list[EarlierVote | str] = []  # for later arrivals; format 2 stored sentences
+
+    def poll(self, number: int) -> Poll | None:
+        return next((poll for poll in self.polls if poll.id == number), None)
+
+    def is_voting_to_admit(self, key: bytes) -> bool:
+        return any(isinstance(p.motion, Admission) and p.proposer == key for p in self.polls)

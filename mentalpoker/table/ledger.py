@@ -1,5 +1,6 @@
 """Who brought what, who has what, and the fewest payments that settle up."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -21,13 +22,10 @@ class Payment(NamedTuple):
 
 def results(lasting: LastingState) -> tuple[Result, ...]:
     """As of the last settled hand, for a table that is not worth opening."""
-    return tuple(
-        Result(
-            seat.key, seat.name, sum(s.stack - s.bought for s in lasting.seats if s.key == seat.key)
-        )
-        for seat in lasting.seats
-        if seat.owner is None
-    )
+    nets = Counter[bytes]()
+    for seat in lasting.seats:
+        nets[seat.key] += seat.stack - seat.bought
+    return tuple(Result(s.key, s.name, nets[s.key]) for s in lasting.seats if s.owner is None)
 
 
 def tonight(state: TableState, known: OutsideLog, head: bytes = b"") -> Night:

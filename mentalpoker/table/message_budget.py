@@ -33,11 +33,10 @@ def allow_pass(state: TableState, seat: Seat, cards: int) -> None:
 def charge(
     state: TableState, key: bytes, message: m.Message | None, size: int, taken: bool
 ) -> None:
-    seats = state.seats_of(key)
-    if not seats or not state.version.limits_waste:
+    seat, bytes_used = state.person(key), cost(message, size)
+    if seat is None or not state.version.limits_waste:
         return
-    seat, bytes_used = seats[0], cost(message, size)
-    if isinstance(message, m.Shuffled | m.Relocked):
+    if isinstance(message, m.Pass):
         allowed = min(bytes_used, seat.pass_room)
         seat.pass_room -= allowed
         bytes_used -= allowed

@@ -1,4 +1,4 @@
-"""Every message that goes into a table's log. Tags and field order are the wire format.
+"""Every message that goes into a table's log. On the wire, each is its tag and then its fields.
 
 First come requests, which a player sends by choice. Then come the messages that a player's program
 sends because the table waits for them.
@@ -7,26 +7,23 @@ sends because the table waits for them.
 from enum import IntEnum
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from games.actions import Action
 from games.rules.stakes import Stakes
 from mentalpoker.sra.relock import Relock
 from mentalpoker.sra.shuffle import Shuffle
+from mentalpoker.table.codec import Packed
 from mentalpoker.table.rules import MAX_SEATS, Chips, Digest, Mix, Name, Seconds, Time
 
 Place = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
 
 
-class Tagged(Struct, frozen=True, array_like=True):
-    """On the wire: an array of its tag and then its fields."""
-
-
-class Start(Tagged, frozen=True, tag="Start"):
+class Start(Packed, tag="Start"):
     """Deal the first hand."""
 
 
-class Admit(Tagged, frozen=True, tag="Admit"):
+class Admit(Packed, tag="Admit"):
     """Opened by the table itself when someone asks for a seat after the first deal."""
 
     key: bytes
@@ -35,38 +32,38 @@ class Admit(Tagged, frozen=True, tag="Admit"):
     bot: bool
 
 
-class AdmitWatcher(Tagged, frozen=True, tag="AdmitWatcher"):
+class AdmitWatcher(Packed, tag="AdmitWatcher"):
     """Opened by the table itself when someone asks to watch after the start."""
 
     key: bytes
     name: str
 
 
-class Dismiss(Tagged, frozen=True, tag="Dismiss"):
+class Dismiss(Packed, tag="Dismiss"):
     """Send a watcher away."""
 
     key: Digest
 
 
-class Remove(Tagged, frozen=True, tag="Remove"):
+class Remove(Packed, tag="Remove"):
     seat: int
     ban: bool
 
 
-class Grant(Tagged, frozen=True, tag="Grant"):
+class Grant(Packed, tag="Grant"):
     seat: int
     chips: Chips
 
 
-class ChangeGame(Tagged, frozen=True, tag="ChangeGame"):
+class ChangeGame(Packed, tag="ChangeGame"):
     mix: Mix
 
 
-class BombPot(Tagged, frozen=True, tag="BombPot"):
+class BombPot(Packed, tag="BombPot"):
     """Make the next hand a bomb pot."""
 
 
-class Adjourn(Tagged, frozen=True, tag="Adjourn"):
+class Adjourn(Packed, tag="Adjourn"):
     """End the night after this hand."""
 
 
@@ -74,58 +71,58 @@ Admission = Admit | AdmitWatcher
 Motion = Start | Admission | Dismiss | Remove | Grant | ChangeGame | BombPot | Adjourn
 
 
-class Propose(Tagged, frozen=True, tag="Propose"):
+class Propose(Packed, tag="Propose"):
     """Opens a vote, or votes yes if the same one is open."""
 
     motion: Motion
 
 
-class Vote(Tagged, frozen=True, tag="Vote"):
+class Vote(Packed, tag="Vote"):
     poll: int
     yes: bool
 
 
-class SitOut(Tagged, frozen=True, tag="SitOut"):
+class SitOut(Packed, tag="SitOut"):
     """Keep the place, skip hands from the next one."""
 
 
-class SitIn(Tagged, frozen=True, tag="SitIn"):
+class SitIn(Packed, tag="SitIn"):
     """Be dealt in again, after sitting out or standing up; `place` also moves to a free one."""
 
     place: Place | None = None
 
 
-class StandUp(Tagged, frozen=True, tag="StandUp"):
+class StandUp(Packed, tag="StandUp"):
     """Give up the place after this hand, keep the chips and watch."""
 
 
-class BuyChips(Tagged, frozen=True, tag="BuyChips"):
+class BuyChips(Packed, tag="BuyChips"):
     """A rebuy or a top-up, to no more than the starting stack. None buys the most allowed."""
 
     chips: Chips | None = None
 
 
-class RemoveBot(Tagged, frozen=True, tag="RemoveBot"):
+class RemoveBot(Packed, tag="RemoveBot"):
     seat: int
 
 
-class Pause(Tagged, frozen=True, tag="Pause"):
+class Pause(Packed, tag="Pause"):
     """Stops the clocks and the next deal. Anyone may pause once a hand, and anyone may go on."""
 
     paused: bool
 
 
-class UseTimeBank(Tagged, frozen=True, tag="UseTimeBank"):
+class UseTimeBank(Packed, tag="UseTimeBank"):
     pass
 
 
-class Choose(Tagged, frozen=True, tag="Choose"):
+class Choose(Packed, tag="Choose"):
     """The next dealer's game, as XML. None keeps the last one."""
 
     game: bytes | None
 
 
-class Leave(Tagged, frozen=True, tag="Leave"):
+class Leave(Packed, tag="Leave"):
     """Give up any hand and go. Unless it is for good, the seat is kept."""
 
     for_good: bool
@@ -166,7 +163,7 @@ class Task(IntEnum):
 IN_HAND = (Task.DECIDE, Task.KEYS, Task.HAND_PASS)
 
 
-class Terms(Struct, frozen=True, array_like=True):
+class Terms(Packed):
     """What a player signs for before being dealt in."""
 
     hand: int
@@ -176,34 +173,34 @@ class Terms(Struct, frozen=True, array_like=True):
     bomb_pot: int
 
 
-class Key(Struct, frozen=True, array_like=True):
+class Key(Packed):
     position: Number
     seat: Number  # whose lock it opens
     value: bytes
 
 
-class AskSeat(Tagged, frozen=True, tag="AskSeat"):
+class AskSeat(Packed, tag="AskSeat"):
     name: Name
     sealing_key: Digest
     place: Place | None
     bot: bool  # a further seat under the author's membership
 
 
-class AskToWatch(Tagged, frozen=True, tag="AskToWatch"):
+class AskToWatch(Packed, tag="AskToWatch"):
     name: Name
 
 
-class Unattended(Tagged, frozen=True, tag="Unattended"):
+class Unattended(Packed, tag="Unattended"):
     """Whether a program plays the author's own seat, with nobody to ask."""
 
     on: bool
 
 
-class Back(Tagged, frozen=True, tag="Back"):
+class Back(Packed, tag="Back"):
     """I am here: after being counted absent or missing a pass, or to enter a tournament."""
 
 
-class Ready(Tagged, frozen=True, tag="Ready"):
+class Ready(Packed, tag="Ready"):
     seat: Number
     terms: Terms
     played: Seconds  # since the last hand began, on the author's own clock
@@ -212,98 +209,83 @@ class Ready(Tagged, frozen=True, tag="Ready"):
     run_twice: bool
 
 
-class Shuffled(Tagged, frozen=True, tag="Shuffled"):
+class Shuffled(Packed, tag="Shuffled"):
     seat: Number
     job: Digest
     proof: Shuffle
 
 
-class Relocked(Tagged, frozen=True, tag="Relocked"):
+class Relocked(Packed, tag="Relocked"):
     seat: Number
     job: Digest
     proof: Relock
 
 
-class InHand(Tagged, frozen=True):
+class InHand(Packed):
     """`hand` is a digest of the hand's checkpoint and decks, so whoever plays also signs those."""
 
     seat: Number
     hand: bytes
 
 
-class Act(InHand, frozen=True, tag="Act"):
+class Act(InHand, tag="Act"):
     action: Action
     keys: tuple[Key, ...] = ()  # with a fold or a show
     timed_out: bool = False
 
 
-class Open(InHand, frozen=True, tag="Open"):
+class Open(InHand, tag="Open"):
     keys: tuple[Key, ...]
 
 
-class Seal(InHand, frozen=True, tag="Seal"):
+class Seal(InHand, tag="Seal"):
     positions: tuple[Number, ...]
     boxes: Annotated[tuple[tuple[Number, bytes], ...], Meta(max_length=MAX_SEATS)]  # by reader
 
 
-class Answer(InHand, frozen=True, tag="Answer"):
+class Answer(InHand, tag="Answer"):
     positions: tuple[Number, ...]
     rejected: tuple[tuple[Number, Number], ...]  # a position, and who sealed a bad key for it
 
 
-class ShowAfterHand(InHand, frozen=True, tag="Flaunt"):
+class ShowAfterHand(InHand, tag="Flaunt"):
     """Shows one's own hidden cards after the hand."""
 
     keys: tuple[Key, ...]
 
 
-class Reveal(InHand, frozen=True, tag="Reveal"):
+class Reveal(InHand, tag="Reveal"):
     keys: bytes
 
 
-class Claim(InHand, frozen=True, tag="Claim"):
+class Claim(InHand, tag="Claim"):
     """Opens one's locks on a hand that was set aside."""
 
     keys: bytes
 
 
-class Overdue(Tagged, frozen=True, tag="Overdue"):
+class Overdue(Packed, tag="Overdue"):
     """The author's statement that this seat's time ran out, on the turn that the message names."""
 
     seat: Number
     task: Task
 
 
-class SignLedger(Tagged, frozen=True, tag="SignLedger"):
+class SignLedger(Packed, tag="SignLedger"):
     """Version 1's signature, on the whole of a closed table's ledger."""
 
     ledger: Digest
 
 
-class SignLine(Tagged, frozen=True, tag="SignLine"):
+class SignLine(Packed, tag="SignLine"):
     """What the author has won at this table, with their bots. It stands alone in later ledgers."""
 
     net: int
     set_aside: int = 0  # the pots that it leaves out, and in which they have a part
 
 
-Message = (
-    Request
-    | AskSeat
-    | AskToWatch
-    | Unattended
-    | Back
-    | Ready
-    | Shuffled
-    | Relocked
-    | Act
-    | Open
-    | Seal
-    | Answer
-    | ShowAfterHand
-    | Reveal
-    | Claim
-    | Overdue
-    | SignLedger
-    | SignLine
-)
+AskToJoin = AskSeat | AskToWatch
+Pass = Shuffled | Relocked
+Signature = SignLedger | SignLine
+_InHand = Act | Open | Seal | Answer | ShowAfterHand | Reveal | Claim
+Message = Request | AskToJoin | Unattended | Back | Ready | Pass | _InHand | Overdue | Signature

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from games.rules.model import Game
-from mentalpoker.table import blinds, tournament
+from mentalpoker.table import blinds, stakes, tournament
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.events import GameChosen
 from mentalpoker.table.lasting_state import Seat, Standing
 from mentalpoker.table.rules import Order, fewest_players, fits, game_of
-from mentalpoker.table.stakes import advance_levels
 from mentalpoker.table.state import Plan, TableState
 
 MAX_CHOSEN_CARDS = 500
@@ -22,7 +21,7 @@ def roster(state: TableState) -> list[Seat]:
         return []
     willing = [seat for seat in lasting.seats if is_willing(state, seat)]
     turns = sorted({max(seat.benched_until, lasting.hands + 1) for seat in willing})
-    for hand in turns:  # the benched are called only as far as the game needs them
+    for hand in turns:  # benched players are dealt in early only if the game needs them
         seats = [seat for seat in willing if seat.benched_until <= hand]
         if is_playable(state, seats):
             return seats
@@ -80,11 +79,8 @@ def choose(state: TableState, key: bytes, source: bytes | None) -> None:
     if source and state.is_signed_tournament and source not in lasting.mix.games:
         raise Refused("game-not-entered")
     players = players_next(state)
-    last = (
-        b""
-        if state.is_signed_tournament and lasting.game not in lasting.mix.games
-        else lasting.game
-    )
+    may_repeat = not state.is_signed_tournament or lasting.game in lasting.mix.games
+    last = lasting.game if may_repeat else b""
     candidates = [source] if source else filter(None, [last, *lasting.mix.games])
     choice = next((each for each in candidates if fits(game_of(each), players)), None)
     if choice is None:
@@ -106,7 +102,7 @@ def move_on(state: TableState, plan: Plan, played: int) -> None:
     lasting, game = state.lasting, game_of(plan.game)
     _, index, fresh = _next_game(state, len(plan.dealt))
     lasting.game_index, lasting.game_hands = index, 1 if fresh else lasting.game_hands + 1
-    advance_levels(state, game, played)
+    stakes.advance_levels(state, game, played)
     tournament.raise_level(state, played)
     lasting.hands, lasting.game, lasting.choice, lasting.bomb_pot = plan.hand, plan.game, b"", False
     places = [state.seat(seat).place or 0 for seat in plan.dealt]

@@ -4,10 +4,11 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from games.format.loader import GameError, load_game
 from games.rules.model import Game
+from mentalpoker.table.codec import Packed
 from mentalpoker.table.errors import Refused
 
 TABLE_VERSION = 2  # of the tables that this program founds
@@ -30,7 +31,7 @@ class Order(IntEnum):
     DEALERS_CHOICE = 1
 
 
-class Mix(Struct, frozen=True, array_like=True):
+class Mix(Packed):
     """What is played: one game, several in rotation, or the dealer's choice."""
 
     games: Annotated[tuple[bytes, ...], Meta(min_length=1, max_length=MAX_MIX)]  # XML files
@@ -39,14 +40,14 @@ class Mix(Struct, frozen=True, array_like=True):
     unit: Annotated[int, Meta(ge=0, le=MAX_CHIPS)] = 0  # 0: each game's own stakes
 
 
-class Tournament(Struct, frozen=True, array_like=True):
+class Tournament(Packed):
     """The stakes double at whichever comes first. With neither, the game's change rules apply."""
 
     level_hands: Count = 0
     level_minutes: Count = 0
 
 
-class Result(Struct, frozen=True, array_like=True):
+class Result(Packed):
     key: bytes
     name: Name
     net: int
@@ -66,14 +67,14 @@ class DisputeKind(IntEnum):
     TOURNAMENT = 4  # stopped for want of players
 
 
-class Reading(Struct, frozen=True, array_like=True):
+class Reading(Packed):
     """What a dispute comes to if these are the ones who walked away."""
 
     left: Names
     gains: Results
 
 
-class Dispute(Struct, frozen=True, array_like=True):
+class Dispute(Packed):
     """Chips whose owner no signed line gives."""
 
     kind: DisputeKind
@@ -86,7 +87,7 @@ class Dispute(Struct, frozen=True, array_like=True):
     until: Time = 0  # for a pot: the last moment for a claim, if it is known
 
 
-class Night(Struct, frozen=True, array_like=True):
+class Night(Packed):
     """The ledger of an earlier table that this one continues."""
 
     table_id: bytes
@@ -98,7 +99,7 @@ class Night(Struct, frozen=True, array_like=True):
     disputes: Annotated[tuple[Dispute, ...], Meta(max_length=200)] = ()
 
 
-class Rules(Struct, frozen=True, array_like=True):
+class Rules(Packed):
     version: int
     mix: Mix
     founded_at: Time = 0  # for display only

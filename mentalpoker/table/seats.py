@@ -14,25 +14,20 @@ from netmesh.identity import fingerprint
 
 MAX_ROSTER = 100
 MAX_BENCH_HANDS = 1 << MAX_MISSES
-_GONE = {
-    Standing.LEFT: SeatChange.LEFT,
-    Standing.REMOVED: SeatChange.REMOVED,
-    Standing.BANNED: SeatChange.BANNED,
-}
 
 
 def check_admission(state: TableState, request: Admit) -> None:
-    seats = state.seats_of(request.key)
-    if seats and seats[0].is_barred:
+    person = state.person(request.key)
+    if person and person.is_barred:
         raise Refused("barred")
     if request.bot:
         state.own_seat(request.key)
-    elif seats and not seats[0].is_gone:
+    elif person and not person.is_gone:
         raise Late("already-seated")
     if refused := name_refusal(request.name):
         raise refused
     _check_entries_are_open(state)
-    if len(state.lasting.seats) >= MAX_ROSTER and (request.bot or not seats):
+    if len(state.lasting.seats) >= MAX_ROSTER and (request.bot or not person):
         raise Refused("roster-full", MAX_ROSTER)
     _free_place(state, None)
     try:
@@ -44,25 +39,25 @@ def check_admission(state: TableState, request: Admit) -> None:
 def admit(state: TableState, request: Admit, wish: int | None = None) -> None:
     check_admission(state, request)
     lasting, rules = state.lasting, state.rules
-    seats = state.seats_of(request.key)
-    if is_back := bool(seats) and not request.bot:
-        seat = seats[0]
+    person = state.person(request.key)
+    owner, seat = (person, None) if request.bot else (None, person)
+    owes = Blinds.MISSED if seat else Blinds.NEW
+    if seat:
         seat.sealing_key = request.sealing_key
         seat.earlier_lines += [state.net(seat.key)] * (seat.signed and state.version.signs_lines)
         seat.standing, seat.away, seat.signed = Standing.PLAYING, False, False
         seat.signed_line, seat.read_until = b"", None
     else:
         name = distinct_name(request.name, (seat.name for seat in lasting.seats))
-        owner = seats[0].id if request.bot else None
-        seat = Seat(len(lasting.seats), request.key, name, request.sealing_key, owner)
+        owner_id = owner.id if owner else None
+        seat = Seat(len(lasting.seats), request.key, name, request.sealing_key, owner_id)
         seat.stack = seat.bought = rules.chips
         seat.time_bank = rules.time_bank
         lasting.seats.append(seat)
     if seat.place is None:
-        _take_place(state, seat, _free_place(state, wish), Blinds.MISSED if is_back else Blinds.NEW)
+        _take_place(state, seat, _free_place(state, wish), owes)
     _stop_watching(state, seat.key)
-    owner_name = seats[0].name if request.bot else None
-    state.tell(SatDown(seat.name, fingerprint(seat.key), owner_name, seat.stack))
+    state.tell(SatDown(seat.name, fingerprint(seat.key), owner.name if owner else None, seat.stack))
 
 
 def sit_out(state: TableState, seat: Seat, why: SeatChange = SeatChange.SAT_OUT) -> None:
@@ -128,8 +123,8 @@ def remove(state: TableState, seat: Seat, standing: Standing) -> None:
         if each.standing < standing:
             was_gone = each.is_gone
             each.standing = standing
-            if standing in _GONE and (each is seat or not was_gone):
-                state.tell(SeatChanged(each.name, _GONE[standing]))
+            if standing is not Standing.EJECTED and (each is seat or not was_gone):
+                state.tell(SeatChanged(each.name, SeatChange[standing.name]))
     if seat.is_barred:
         _stop_watching(state, seat.key)
 
@@ -148,10 +143,9 @@ def leave(state: TableState, seat: Seat, for_good: bool) -> None:
 
 
 def mark_away(state: TableState, seat: Seat, why: SeatChange) -> None:
-    seats = state.seats_of(seat.key)
-    for each in seats:
+    for each in state.seats_of(seat.key):
         each.away = True
-    state.tell(SeatChanged(seats[0].name, why))
+    state.tell(SeatChanged(state.name_of(seat.key), why))
     kill_hands(state, seat.key)
 
 
@@ -168,7 +162,7 @@ def come_back(state: TableState, key: bytes, turn: bytes) -> None:
 
 
 def bench(state: TableState, seat: Seat) -> None:
-    """Each miss costs twice as many hands, so nobody can hold up one deal after another."""
+    """Deals the seat out for twice as many hands as last time, so it cannot hold up every deal."""
     seat.benched_until = state.lasting.hands + 1 + (1 << seat.misses)
     seat.misses = min(seat.misses + 1, MAX_MISSES)
 
@@ -182,12 +176,9 @@ def _miss_next_deal(state: TableState, seat: Seat) -> None:
 
 
 def eject(state: TableState, key: bytes, offence: Offence, failed_check: str = "") -> None:
-    seats, name = state.seats_of(key), state.name_of(key)
-    state.tell(ejected := Ejected(name, fingerprint(key), state.index, offence, failed_check))
-    if state.running:
-        state.running.notes.append(ejected)
-    if seats:
-        remove(state, seats[0], Standing.EJECTED)
+    state.tell(Ejected(state.name_of(key), fingerprint(key), state.index, offence, failed_check))
+    if person := state.person(key):
+        remove(state, person, Standing.EJECTED)
         kill_hands(state, key)
     _stop_watching(state, key)
 

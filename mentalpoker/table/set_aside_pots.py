@@ -6,7 +6,6 @@ give up a pot that they might have won.
 
 from msgspec.structs import replace
 
-from games.engine.hand import Hand
 from mentalpoker.deck.run_out import LockedCard, check_opening, key_names, locked_cards, unlocked
 from mentalpoker.sra.group import Group
 from mentalpoker.table.errors import Late
@@ -29,11 +28,11 @@ def cards_to_keep(state: TableState, play: TableHand) -> tuple[LockedCard, ...] 
 
 
 def set_aside(state: TableState, play: TableHand, absentee: Seat) -> bool:
-    live, hand, cards = play.cards.live, play.hand, cards_to_keep(state, play)
+    live, cards = play.cards.live, cards_to_keep(state, play)
     if cards is None:
         return False
     play.is_set_aside = True
-    record, chips = play.record(), sum(play.deal.stacks) - sum(hand.stacks)
+    record, chips = play.record(), play.pot
     tag, seats = tag_of(play.tag + encode(cards)), (live[0], live[1])
     face_up = tuple(sorted(record.face_up))
     # Whoever has no lock left has nothing to open, and must not lose for want of saying so.
@@ -42,8 +41,7 @@ def set_aside(state: TableState, play: TableHand, absentee: Seat) -> bool:
     state.lasting.pots_aside.append(pot)
     _let_opponent_buy(state, pot)
     (opponent,) = (play.name(seat) for seat in live if seat != absentee.id)
-    state.tell(event := PotSetAside(play.deal.number, absentee.name, chips, opponent))
-    play.notes.append(event)
+    state.tell(PotSetAside(play.deal.number, absentee.name, chips, opponent))
     return True
 
 
@@ -55,7 +53,7 @@ def unopened(state: TableState, seat: Seat) -> SetAsidePot | None:
 def with_claim(state: TableState, pot: SetAsidePot, claim: Claim) -> SetAsidePot:
     """A copy with these keys opened, and run out if they were the last. Raises ProofError."""
     side, group = pot.seats.index(claim.seat), state.checker.group
-    check_opening(group, pot.cards, side, claim.keys)
+    check_opening(pot.cards, side, group, claim.keys)
     opened = replace(pot, keys=[*pot.keys[:side], claim.keys, *pot.keys[side + 1 :]])
     if not opened.awaited:
         before, after = _as_it_lay(pot).replay(), run_out(group, opened).replay()
@@ -76,11 +74,9 @@ def take_claim(state: TableState, seat: Seat, claim: Claim) -> None:
         _let_opponent_buy(state, pot)
         return
     state.run_out.append(run_out(state.checker.group, pot))
-    winners = [state.seat(each) for each in pot.seats]
-    for each, share in zip(winners, pot.shares, strict=True):
-        each.may_buy = share  # for as long as it cannot be handed over
-    shares = {each.name: share for each, share in zip(winners, pot.shares, strict=True) if share}
-    state.tell(PotRunOut(pot.deal.number, shares))
+    for each, share in zip(pot.seats, pot.shares, strict=True):
+        state.seat(each).may_buy = share  # for as long as it cannot be handed over
+    state.tell(PotRunOut(pot.deal.number, {state.seat(s).name: n for s, n in pot.won.items()}))
 
 
 def hand_over(state: TableState) -> None:
@@ -103,9 +99,8 @@ def run_out(group: Group, pot: SetAsidePot) -> HandRecord:
     while hand.pending is not None:
         moves.append(Move())
         moves[-1].make(hand, faces)
-    return replace(
-        record, moves=tuple(moves), face_up=_face_up(hand), verdict=Verdict(Outcome.RUN_OUT)
-    )
+    face_up = tuple((slot.id, slot.face) for slot in hand.slots if slot.face is not None)
+    return replace(record, moves=tuple(moves), face_up=face_up, verdict=Verdict(Outcome.RUN_OUT))
 
 
 def _let_opponent_buy(state: TableState, pot: SetAsidePot) -> None:
@@ -116,7 +111,3 @@ def _let_opponent_buy(state: TableState, pot: SetAsidePot) -> None:
 
 def _as_it_lay(pot: SetAsidePot) -> HandRecord:
     return HandRecord(pot.deal, pot.moves, pot.face_up, (), (), (), Verdict(Outcome.SET_ASIDE), 0)
-
-
-def _face_up(hand: Hand) -> tuple[tuple[int, int], ...]:
-    return tuple((slot.id, slot.face) for slot in hand.slots if slot.face is not None)

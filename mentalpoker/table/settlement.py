@@ -4,7 +4,7 @@ from mentalpoker.deck.audit import audit, owed_reveal
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import tournament
 from mentalpoker.table.errors import Late
-from mentalpoker.table.events import HandFailed, HandSettled, HandVerified, Played
+from mentalpoker.table.events import HandFailed, HandSettled, HandVerified, NewDeck, Played
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.lasting_state import Seat
 from mentalpoker.table.messages import Reveal
@@ -18,11 +18,11 @@ _MISS_FORGIVEN_EVERY = 10
 
 def tell_play(state: TableState, play: TableHand) -> None:
     """Passes on the engine's events since the last call."""
-    if play.new_deck and not play.new_deck_told:
-        play.new_deck_told = True
-        state.tell(play.new_deck)
+    deal = play.deal
+    if any(job.cards for job in play.cards.jobs[1:]) and NewDeck(deal.number) not in play.notes:
+        state.tell(NewDeck(deal.number))
     for event in play.hand.events[play.events_told :]:
-        state.tell(Played(play.deal.number, play.deal.names, event))
+        state.tell(Played(deal.number, deal.names, event))
     play.events_told = len(play.hand.events)
 
 
@@ -67,7 +67,7 @@ def take_reveal(state: TableState, seat: Seat, reveal: Reveal) -> None:
     if not play.outstanding:
         del state.unaudited[owed.hand]
         try:
-            play.revealed = audit(state.checker, play.cards, play.reveals)
+            play.revealed = audit(play.cards, play.reveals)
         except ProofError as error:
             play.fault = str(error)
             state.tell(HandFailed(owed.hand, play.fault))

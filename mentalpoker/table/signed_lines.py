@@ -6,7 +6,7 @@ from mentalpoker.table import drift
 from mentalpoker.table.errors import Late, Refused
 from mentalpoker.table.events import WrongLineSigned
 from mentalpoker.table.lasting_state import LastingState, Seat
-from mentalpoker.table.messages import SignLedger, SignLine
+from mentalpoker.table.messages import Signature, SignLedger, SignLine
 from mentalpoker.table.state import TableState
 from netmesh.chain.events import Said
 from netmesh.wire import encode
@@ -19,7 +19,7 @@ def is_certain(state: TableState, person: Seat) -> bool:
     )
 
 
-def signature(state: TableState, person: Seat) -> SignLine | SignLedger | None:
+def signature(state: TableState, person: Seat) -> Signature | None:
     """What this person has to sign now, if anything."""
     if person.signed or person.is_barred:
         return None
@@ -29,12 +29,12 @@ def signature(state: TableState, person: Seat) -> SignLine | SignLedger | None:
     return SignLedger(_digest(state.lasting)) if state.lasting.closed and is_present else None
 
 
-def take(state: TableState, said: Said, message: SignLine | SignLedger) -> None:
+def take(state: TableState, said: Said, message: Signature) -> None:
     if isinstance(message, SignLedger):
         person = state.own_seat(said.author)
         agrees = state.lasting.closed and message.ledger == _digest(state.lasting)
     else:
-        person = next(iter(state.seats_of(said.author)), None) or state.own_seat(said.author)
+        person = state.person(said.author) or state.own_seat(said.author)
         if person.signed:
             raise Late("already-signed")
         agrees = is_certain(state, person) and message == _line(state, person)

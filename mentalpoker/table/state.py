@@ -1,26 +1,27 @@
-"""What the table's rules work on. Each module beside this one changes it for one purpose."""
+"""What the table's rules work on. Each of the other files changes it for one purpose."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from mentalpoker.deck.passes import Job
 from mentalpoker.deck.proof_checker import ProofChecker
+from mentalpoker.table.codec import Packed
 from mentalpoker.table.errors import Refusal, Refused
-from mentalpoker.table.events import TableEvent
+from mentalpoker.table.events import HandNote, TableEvent
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.lasting_state import LastingState, Seat
-from mentalpoker.table.messages import Ready, Task
+from mentalpoker.table.messages import IN_HAND, Ready, Task
 from mentalpoker.table.rules import Rules
 from mentalpoker.table.versions import Version
 from netmesh.identity import fingerprint
 
 
-class Plan(Struct, frozen=True, array_like=True):
-    """What a deck is made for. It serves this and nothing else."""
+class Plan(Packed):
+    """The hand that a deck is made for. If any of this changes, it takes a new deck."""
 
     hand: int
     game: bytes  # the file
@@ -28,11 +29,10 @@ class Plan(Struct, frozen=True, array_like=True):
     dealt: tuple[int, ...]  # from the dealer's left; in a tournament, with those who only post
 
 
-@dataclass
-class NextHand:
+class NextHand(Struct):
     plan: Plan
     deck: Job
-    passes: dict[int, bytes] = field(default_factory=dict)  # the signed messages, by entry
+    passes: dict[int, bytes] = {}  # the signed messages, by entry
 
 
 class SignedReady(NamedTuple):
@@ -41,26 +41,24 @@ class SignedReady(NamedTuple):
     signed: bytes
 
 
-class AdmissionAnswer(Struct, frozen=True, array_like=True):
+class AdmissionAnswer(Packed):
     """A key's latest request to sit or watch, and why it came to nothing if it did."""
 
     turn: bytes
     refusal: Refusal | None = None
 
 
-@dataclass(eq=False)
-class Duty:
+class Duty(Struct, eq=False, weakref=True):
     """Something that the table waits for from one seat."""
 
     seat: int
     task: Task
     detail: object  # when this changes, it is a new duty
     turn: bytes  # the hash of the entry that opened it
-    overdue: set[bytes] = field(default_factory=set)  # the members who have said so
+    overdue: set[bytes] = set()  # the members who have called it overdue
 
 
-@dataclass
-class TableState:
+class TableState(Struct):
     table_id: bytes
     checker: ProofChecker
     version: Version
@@ -70,22 +68,18 @@ class TableState:
     index: int = 0  # of the entry being applied
     play: TableHand | None = None  # stays after it is over, until the next deal
     upcoming: NextHand | None = None
-    readies: dict[int, SignedReady] = field(default_factory=dict)
-    duties: dict[tuple[int, Task], Duty] = field(default_factory=dict)
+    readies: dict[int, SignedReady] = {}
+    duties: dict[tuple[int, Task], Duty] = {}
     file_bytes: Counter[int] = field(default_factory=Counter)  # by seat, since the last deal
-    turns: set[bytes] = field(default_factory=set)  # entry hashes, since the start or last deal
+    turns: set[bytes] = set()  # entry hashes, since the start or last deal
     members_at_deal: frozenset[bytes] = frozenset()
-    doubters: set[bytes] = field(default_factory=set)  # keys that signed what we did not compute
-    overruled: set[bytes] = field(default_factory=set)  # keys timed out since the last deal
-    admissions: dict[bytes, AdmissionAnswer] = field(
-        default_factory=dict
-    )  # never decides a verdict
-    unaudited: dict[int, TableHand] = field(
-        default_factory=dict
-    )  # by hand; never decides a verdict
-    events: list[TableEvent] = field(default_factory=list)
-    changed_hands: list[TableHand] = field(default_factory=list)  # finished ones, by this entry
-    run_out: list[HandRecord] = field(default_factory=list)  # set aside, and ended by this entry
+    doubters: set[bytes] = set()  # keys that signed what we did not compute
+    overruled: set[bytes] = set()  # keys timed out since the last deal
+    admissions: dict[bytes, AdmissionAnswer] = {}  # never decides a verdict
+    unaudited: dict[int, TableHand] = {}  # by hand; never decides a verdict
+    events: list[TableEvent] = []
+    changed_hands: list[TableHand] = []  # finished ones, by this entry
+    run_out: list[HandRecord] = []  # set aside, and ended by this entry
 
     @property
     def running(self) -> TableHand | None:
@@ -121,18 +115,25 @@ class TableState:
         """A member's own seat, then their bots'."""
         return [seat for seat in self.lasting.seats if seat.key == key]
 
+    def person(self, key: bytes) -> Seat | None:
+        """This key's own seat, even if they have gone."""
+        return next((seat for seat in self.lasting.seats if seat.key == key), None)
+
     def name_of(self, key: bytes) -> str:
-        return next((seat.name for seat in self.seats_of(key)), None) or fingerprint(key)
+        return seat.name if (seat := self.person(key)) else fingerprint(key)
+
+    def names(self, seats: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.seat(seat).name for seat in seats)
 
     def is_at_table(self, key: bytes) -> bool:
         """Someone who is removed in mid-hand stays until that hand is played out."""
         return any(not seat.is_gone or self.is_live(seat) for seat in self.seats_of(key))
 
     def own_seat(self, key: bytes) -> Seat:
-        seats = self.seats_of(key)
-        if not seats or seats[0].is_gone:
+        seat = self.person(key)
+        if seat is None or seat.is_gone:
             raise Refused("no-seat")
-        return seats[0]
+        return seat
 
     def seat(self, seat_id: int) -> Seat:
         if not 0 <= seat_id < len(self.lasting.seats):
@@ -155,8 +156,16 @@ class TableState:
         own = {seat.id for seat in self.seats_of(key)}
         return sum(pot.chips for pot in self.lasting.pots_aside if own.intersection(pot.seats))
 
+    def deck_size(self, task: Task) -> int:
+        """Of the hand in play or the next, whichever this task is for."""
+        if task in IN_HAND:
+            return len(self.play.hand.game.deck) if self.play else 0
+        return len(self.upcoming.deck.cards) if self.upcoming else 0
+
     def tell(self, event: TableEvent) -> None:
         self.events.append(event)
+        if isinstance(event, HandNote) and self.running:
+            self.running.notes.append(event)
 
     def note_change(self, play: TableHand) -> None:
         play.last_entry = self.index

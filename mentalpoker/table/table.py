@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import (
+    checkpoint,
     dispatch,
     drift,
     duties,
@@ -18,17 +19,9 @@ from mentalpoker.table import (
     tournament,
     votes,
 )
-from mentalpoker.table.checkpoint import (
-    Checkpoint,
-    HandStart,
-    check_checkpoint,
-    feed_passes,
-    read_readies,
-)
 from mentalpoker.table.errors import Late, Misconduct, Offence, Refused, TableError
 from mentalpoker.table.events import Closed, MessageRefused, TableEvent
 from mentalpoker.table.first_entry import read_rules
-from mentalpoker.table.hand_record import Deal
 from mentalpoker.table.lasting_state import LastingState, Standing
 from mentalpoker.table.state import Plan, TableState
 from mentalpoker.table.versions import VERSIONS
@@ -48,13 +41,13 @@ class Table:
         rules = read_rules(genesis)
         version, lasting = VERSIONS[rules.version], LastingState(rules.mix)
         self.state = TableState(chain.table_id, checker, version, rules, lasting, chain.members)
-        self.start: HandStart | None = None  # of the latest hand
+        self.start: checkpoint.HandStart | None = None  # of the latest hand
         self.said: list[Said] = []  # in the latest entry
         self.verdicts: list[str] = []  # on each of those: TAKEN, "misconduct" or a refusal's code
         self._founder = chain.sequencer
 
     @classmethod
-    def restore(cls, genesis: Entry, checker: ProofChecker, start: HandStart) -> Self:
+    def restore(cls, genesis: Entry, checker: ProofChecker, start: checkpoint.HandStart) -> Self:
         """The table as that hand began, with its deck checked again.
 
         The checkpoint is only a claim until the hand's players are seen to sign its tag.
@@ -85,24 +78,20 @@ class Table:
             self._follow_play()
         self._move_on()
         drift.check(state)
-        return self.take_events()
-
-    def take_events(self) -> list[TableEvent]:
-        events, self.state.events = self.state.events, []
-        return events
+        told, state.events = state.events, []
+        return told
 
     def barred(self) -> frozenset[bytes]:
         """Keys whose messages the log should not even carry."""
         state, roster = self.state, self.state.lasting.seats
         barred = {seat.key for seat in roster if seat.is_barred}
-        talkers = {
-            key for key, n in self.chain.counters.items() if n >= message_budget.STRANGER_MESSAGES
-        }
+        most = message_budget.STRANGER_MESSAGES
+        talkers = {key for key, count in self.chain.counters.items() if count >= most}
         barred |= talkers - {seat.key for seat in roster}
         return frozenset(barred - {seat.key for seat in roster if state.is_live(seat)})
 
     def _check_change(self, entry: Entry) -> None:
-        """Members keep the clock, so a founder who adds their own keys could time everyone out."""
+        """Most members can time anyone out, so a founder must not add keys of their own."""
         change = entry.payload
         if isinstance(change, AddMember | RemoveMember):
             is_wanted = change.key in self.state.wanted_members
@@ -146,12 +135,9 @@ class Table:
             hand_start.start_when_full(state)
             self._close_if_over()
             hand_start.prepare(state)
-        if state.upcoming and hand_start.is_due(state):
-            deck = state.upcoming.deck
-            self.start, deal = hand_start.make_checkpoint(
-                state, state.upcoming, self.chain.snapshot()
-            )
-            hand_start.begin(state, deal, self.start.checkpoint, deck)
+        if (upcoming := state.upcoming) and hand_start.is_due(state):
+            self.start, deal = hand_start.make_checkpoint(state, upcoming, self.chain.snapshot())
+            hand_start.begin(state, deal, self.start.checkpoint, upcoming.deck)
             self._follow_play()
             self._move_on()
         else:
@@ -170,33 +156,28 @@ class Table:
             stacks = {seat.name: seat.stack for seat in lasting.seats}
             state.tell(Closed(lasting.hands, stacks))
 
-    def _restore(self, start: HandStart) -> None:
+    def _restore(self, start: checkpoint.HandStart) -> None:
         state = self.state
-        checkpoint = state.version.codec.decode(start.checkpoint, Checkpoint)
-        deal, chain = checkpoint.deal, Chain.restore(checkpoint.chain)
+        saved = state.version.codec.decode(start.checkpoint, checkpoint.Checkpoint)
+        deal, chain = saved.deal, Chain.restore(saved.chain)
         if chain.table_id != state.table_id:
             raise ValueError("it is of another table")
         self.chain, self.start = chain, start
-        state.lasting, state.members, state.index = checkpoint.lasting, chain.members, chain.index
-        check_checkpoint(state, checkpoint, start.passes, self._founder)
+        state.lasting, state.members, state.index = saved.lasting, chain.members, chain.index
+        checkpoint.check_checkpoint(state, saved, start.passes, self._founder)
         for seat in state.people:
             seat.read_until = chain.index if seat.is_gone else None
         if start.unsigned:
             start.unsigned.put_into(state.lasting)
-        deal = _named(state, deal)
+        deal = replace(deal, names=state.names(deal.seats))
         for pot in state.lasting.pots_aside:
-            pot.deal = _named(state, pot.deal)
-        deck = hand_start.new_deck(
-            state, Plan(deal.number, deal.game, checkpoint.players, deal.seats)
-        )
-        feed_passes(state, deck, start.passes[: deck.steps])
-        if readies := read_readies(state, checkpoint, start.passes[deck.steps :]):
+            pot.deal = replace(pot.deal, names=state.names(pot.deal.seats))
+        plan = Plan(deal.number, deal.game, saved.players, deal.seats)
+        deck = hand_start.new_deck(state, plan)
+        checkpoint.feed_passes(state, deck, start.passes[: deck.steps])
+        if readies := checkpoint.read_readies(state, saved, start.passes[deck.steps :]):
             wall_time = hand_start.median(state, readies, lambda ready: ready.wall_time)
             deal = replace(deal, wall_time=wall_time)
         hand_start.begin(state, deal, start.checkpoint, deck)
         self._follow_play()
         self._move_on()
-
-
-def _named(state: TableState, deal: Deal) -> Deal:
-    return replace(deal, names=tuple(state.seat(seat).name for seat in deal.seats))

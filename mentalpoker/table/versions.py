@@ -30,8 +30,9 @@ class Version:
     tags_each_deck: bool  # a hand's tag changes with each new deck, so keys name their locks
     binds_readies: bool  # a Ready answers its own turn, and goes with the hand's passes
     counts_keys: bool  # in medians, where version 1 counts seats
-    has_strict_folds: bool  # a fold owes undelivered cards too, and answers for the key's seats
-    redeals_whole: bool  # a deal with one stuck card is all dealt again
+    # A fold owes undelivered cards too and answers for the key's other seats, and a deal with one
+    # stuck card is all dealt again. Otherwise a player could read a card and then have it redealt.
+    deals_strictly: bool
     sets_pots_aside: bool  # for an all-in player who drops
     # Stakes
     moves_big_blind: bool  # the big blind moves on, and the button follows

@@ -5,23 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from mentalpoker.table import messages as m
 from mentalpoker.table import seats, watchers
 from mentalpoker.table.errors import Late, Refused
 from mentalpoker.table.events import EarlierVote, PollClosed, PollOpened, Question, Topic
 from mentalpoker.table.lasting_state import Poll, Seat, Standing
-from mentalpoker.table.messages import (
-    Adjourn,
-    Admission,
-    Admit,
-    AdmitWatcher,
-    BombPot,
-    ChangeGame,
-    Dismiss,
-    Grant,
-    Motion,
-    Remove,
-    Start,
-)
 from mentalpoker.table.rules import Order, check_mix, fewest_players, fits, game_of, titles
 from mentalpoker.table.state import TableState
 from netmesh.identity import fingerprint
@@ -41,8 +29,8 @@ class Electorate(NamedTuple):
         return len(self.seats.difference(against)) < self.needed
 
 
-def electorate(state: TableState, motion: Motion) -> Electorate:
-    if state.is_signed_tournament and isinstance(motion, ChangeGame | BombPot):
+def electorate(state: TableState, motion: m.Motion) -> Electorate:
+    if state.is_signed_tournament and isinstance(motion, m.ChangeGame | m.BombPot):
         # The absent post whatever a hand costs, so each must have agreed to it.
         voters = [seat for seat in state.people if _is_in_tournament(state, seat)]
         return Electorate(frozenset(seat.id for seat in voters), max(1, len(voters)))
@@ -50,7 +38,7 @@ def electorate(state: TableState, motion: Motion) -> Electorate:
     people = [seat for seat in state.people if not seat.is_gone and (started or not seat.away)]
     voters = [seat for seat in people if _has_say(state, seat, motion)] or people
     needed = len(voters) // 2 + 1
-    if isinstance(motion, Admission):
+    if isinstance(motion, m.Admission):
         # An unattended seat says yes to anyone, so it has no vote. It still counts in the number
         # needed, or two people of five could vote in the keys that make them a majority.
         voters = [seat for seat in voters if not seat.unattended] or voters
@@ -62,13 +50,13 @@ def may_still_vote(state: TableState, poll: Poll, seat: Seat) -> bool:
     return seat.id not in poll.yes + poll.no and seat.id in electorate(state, poll.motion).seats
 
 
-def _has_say(state: TableState, seat: Seat, motion: Motion) -> bool:
+def _has_say(state: TableState, seat: Seat, motion: m.Motion) -> bool:
     if not state.version.has_wide_votes:
         return seat.stack > 0
     if state.set_aside_for(seat.key) or any(each.stack for each in state.seats_of(seat.key)):
         return True
     # Every member is a share of the majority that keeps the clock, with chips or without.
-    is_about_people = isinstance(motion, Admission | Remove | Dismiss)
+    is_about_people = isinstance(motion, m.Admission | m.Remove | m.Dismiss)
     can_rebuy = state.rules.rebuys and state.rules.tournament is None
     return not seat.away and (is_about_people or can_rebuy)
 
@@ -77,55 +65,51 @@ def _is_in_tournament(state: TableState, seat: Seat) -> bool:
     return any(each.stack and each.place is not None for each in state.seats_of(seat.key))
 
 
-def question(state: TableState, motion: Motion) -> Question:
+def question(state: TableState, motion: m.Motion) -> Question:
     match motion:
-        case Start():
+        case m.Start():
             return Question(Topic.START)
-        case Admit(bot=True):
-            return Question(Topic.ADMIT_BOT, motion.name, state.seats_of(motion.key)[0].name)
-        case Admit():
+        case m.Admit(bot=True):
+            return Question(Topic.ADMIT_BOT, motion.name, state.name_of(motion.key))
+        case m.Admit():
             return Question(Topic.ADMIT, motion.name, fingerprint(motion.key))
-        case AdmitWatcher():
+        case m.AdmitWatcher():
             return Question(Topic.WATCH, motion.name, fingerprint(motion.key))
-        case Dismiss():
+        case m.Dismiss():
             watcher = watchers.find(state, motion.key)
             return Question(Topic.DISMISS, watcher.name if watcher else fingerprint(motion.key))
-        case Remove():
+        case m.Remove():
             return Question(Topic.BAN if motion.ban else Topic.REMOVE, state.seat(motion.seat).name)
-        case Grant():
+        case m.Grant():
             return Question(Topic.GRANT, state.seat(motion.seat).name, chips=motion.chips)
-        case ChangeGame(mix):
+        case m.ChangeGame(mix):
             return Question(Topic.CHANGE_GAME, chips=mix.unit, games=titles(mix))
-        case BombPot():
+        case m.BombPot():
             return Question(Topic.BOMB_POT)
     return Question(Topic.ADJOURN)
 
 
-def propose(state: TableState, key: bytes, motion: Motion) -> None:
-    lasting = state.lasting
+def propose(state: TableState, key: bytes, motion: m.Motion) -> None:
+    lasting, person = state.lasting, state.person(key)
     _check(state, motion)
     poll = next((poll for poll in lasting.polls if poll.motion == motion), None)
     if poll is None:
         # One question of a kind per proposer, so that nobody can crowd out the others'.
-        if not (isinstance(motion, Admit) and motion.bot):
-            lasting.polls = [
-                poll
-                for poll in lasting.polls
-                if poll.proposer != key or type(poll.motion) is not type(motion)
-            ]
+        if not (isinstance(motion, m.Admit) and motion.bot):
+            own = key, type(motion)
+            lasting.polls = [p for p in lasting.polls if (p.proposer, type(p.motion)) != own]
         _make_room(state, motion)
         lasting.polls_opened += 1
         poll = Poll(lasting.polls_opened, motion, key, lasting.hands)
         lasting.polls.append(poll)
-        asker = next((seat.name for seat in state.seats_of(key)[:1] if not seat.is_gone), None)
+        asker = person.name if person and not person.is_gone else None
         state.tell(PollOpened(poll.id, question(state, motion), asker))
-    for seat in state.seats_of(key)[:1]:
-        if seat.id in electorate(state, motion).seats:
-            vote(state, seat, poll.id, True)
+    if person and person.id in electorate(state, motion).seats:
+        vote(state, person, poll.id, True)
 
 
 def vote(state: TableState, seat: Seat, poll_id: int, yes: bool) -> None:
-    poll = next((poll for poll in state.lasting.polls if poll.id == poll_id), None)
+    poll = state.lasting.poll(poll_id)
     if poll is None:
         raise Late("vote-over")
     if seat.id not in electorate(state, poll.motion).seats:
@@ -154,9 +138,9 @@ def decide(state: TableState) -> None:
                 _remember(state, poll, asked)
                 _carry_out(state, poll.motion)
             elif voters.is_lost(poll.no):
-                _fail(state, poll, asked, Refused("vote/lost"))
+                raise Refused("vote/lost")
             elif state.lasting.hands >= poll.opened_in + POLL_HANDS:
-                _fail(state, poll, asked, Refused("vote/expired"))
+                raise Refused("vote/expired")
             else:
                 continue
         except Refused as refused:
@@ -175,15 +159,15 @@ def _withdraw(poll: Poll, seat: Seat) -> None:
     poll.no = [voter for voter in poll.no if voter != seat.id]
 
 
-def _make_room(state: TableState, motion: Motion) -> None:
+def _make_room(state: TableState, motion: m.Motion) -> None:
     rivals = [poll for poll in state.lasting.polls if type(poll.motion) is type(motion)]
-    if len(rivals) < (MAX_OPEN_CHANGES if isinstance(motion, ChangeGame) else MAX_OPEN_POLLS):
+    if len(rivals) < (MAX_OPEN_CHANGES if isinstance(motion, m.ChangeGame) else MAX_OPEN_POLLS):
         return
-    if not (isinstance(motion, Admission) and state.version.evicts_requests):
+    if not (isinstance(motion, m.Admission) and state.version.evicts_requests):
         raise Refused("polls-full")
 
     # Keys cost nothing, so neither requests that nobody wants, nor one voter who wants them all,
-    # may hold the door shut.
+    # may keep others out.
     support: Counter[int] = Counter()
     for seat in state.people:
         backed = [poll.id for poll in rivals if seat.id in poll.yes and seat.key != poll.proposer]
@@ -193,76 +177,75 @@ def _make_room(state: TableState, motion: Motion) -> None:
     state.lasting.polls.remove(weakest)
 
 
-def _check(state: TableState, motion: Motion) -> None:
+def _check(state: TableState, motion: m.Motion) -> None:
     lasting = state.lasting
     seated = sum(seat.place is not None for seat in lasting.seats)
     if lasting.closing:
         raise Refused("closing")
     match motion:
-        case Start():
+        case m.Start():
             if lasting.started:
                 raise Late("already-started")
             if seated < (fewest := fewest_players(lasting.mix)):
                 raise Refused("too-few-players", fewest)
-        case Admit():
+        case m.Admit():
             seats.check_admission(state, motion)
-        case AdmitWatcher():
+        case m.AdmitWatcher():
             watchers.check_admission(state, motion)
-        case Dismiss():
+        case m.Dismiss():
             if watchers.find(state, motion.key) is None:
                 raise Refused("no-such-watcher")
-        case Remove():
+        case m.Remove():
             target = state.seat(motion.seat)
             if target.is_barred or (target.is_gone and not motion.ban):
                 raise Refused("already-gone", target.name)
             if motion.ban and target.owner is not None:
                 raise Refused("bot-ban")
-        case Grant():
+        case m.Grant():
             if state.seat(motion.seat).is_gone or state.rules.tournament:
                 raise Refused("no-grant")
             if state.version.refuses_early_grants and not lasting.started:
                 raise Refused("early-grant")
-        case ChangeGame(mix):
+        case m.ChangeGame(mix):
             check_mix(mix)
             games = map(game_of, mix.games)
             if mix.order is Order.ROTATION and not any(fits(g, max(2, seated)) for g in games):
                 raise Refused("game-does-not-fit/named", ", ".join(titles(mix)), seated)
 
 
-def _carry_out(state: TableState, motion: Motion) -> None:
+def _carry_out(state: TableState, motion: m.Motion) -> None:
     lasting = state.lasting
     match motion:
-        case Start():
+        case m.Start():
             lasting.started = True
-        case Admit():
+        case m.Admit():
             seats.admit(state, motion)
-        case AdmitWatcher():
+        case m.AdmitWatcher():
             watchers.admit(state, motion)
-        case Dismiss() if watcher := watchers.find(state, motion.key):
+        case m.Dismiss() if watcher := watchers.find(state, motion.key):
             watchers.send_away(state, watcher)
-        case Remove():
+        case m.Remove():
             standing = Standing.BANNED if motion.ban else Standing.REMOVED
             seats.remove(state, state.seat(motion.seat), standing)
-        case Grant():
+        case m.Grant():
             seats.add_chips(state, state.seat(motion.seat), motion.chips, granted=True)
-        case ChangeGame(mix):
+        case m.ChangeGame(mix):
             lasting.mix, lasting.progress, lasting.choice = mix, [], b""
             lasting.game_index = lasting.game_hands = 0
-        case BombPot():
+        case m.BombPot():
             lasting.bomb_pot = True
-        case Adjourn():
+        case m.Adjourn():
             lasting.closing = True
 
 
 def _remember(state: TableState, poll: Poll, asked: Question) -> None:
     """For later arrivals. Admissions are left out, since the roster shows them."""
-    if not isinstance(poll.motion, Start | Admission | Adjourn):
-        voters = tuple(state.seat(voter).name for voter in poll.yes)
-        passed = [*state.lasting.passed, EarlierVote(asked, voters)]
+    if not isinstance(poll.motion, m.Start | m.Admission | m.Adjourn):
+        passed = [*state.lasting.passed, EarlierVote(asked, state.names(poll.yes))]
         state.lasting.passed = passed[-MAX_REMEMBERED:]
 
 
 def _fail(state: TableState, poll: Poll, asked: Question, why: Refused) -> None:
     state.tell(PollClosed(poll.id, asked, why.refusal))
-    if isinstance(poll.motion, Admission):
+    if isinstance(poll.motion, m.Admission):
         note_refusal(state, poll.proposer, why)

@@ -17,10 +17,10 @@ def find(state: TableState, key: bytes) -> Watcher | None:
 
 
 def check_admission(state: TableState, request: AdmitWatcher) -> None:
-    seats = state.seats_of(request.key)
-    if seats and seats[0].is_barred:
+    person = state.person(request.key)
+    if person and person.is_barred:
         raise Refused("barred")
-    if (seats and not seats[0].is_gone) or find(state, request.key):
+    if (person and not person.is_gone) or find(state, request.key):
         raise Late("already-admitted")
     if refused := name_refusal(request.name):
         raise refused
@@ -57,8 +57,8 @@ def readers(state: TableState) -> dict[bytes, int] | None:
     return seated | {watcher.key: NO_LIMIT for watcher in state.lasting.watchers}
 
 
-def shut_out_the_gone(state: TableState) -> None:
-    """As a hand is dealt. Whoever left has seen the last one out, and sees no more."""
+def stop_leavers_reading(state: TableState) -> None:
+    """Called at each deal: whoever has left may read the log up to here, and no further."""
     for seat in state.people:
         if seat.is_gone and seat.read_until is None and seat.key not in state.members:
             seat.read_until = state.index

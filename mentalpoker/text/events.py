@@ -1,6 +1,9 @@
 """A sentence for each event, and for the verdict on a hand."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from msgspec.structs import asdict
 
 from games.cards import Card, cards_text
 from games.slots import CardView
@@ -15,6 +18,39 @@ from mentalpoker.text.refusals import refusal_text
 from mentalpoker.text.votes import earlier_vote_text, question_text, result_text
 from mentalpoker.text.waiting import TO_DO
 
+# The blanks are the event's fields. `sentence` words the events that need more than that.
+_SENTENCES: dict[type, str] = {
+    own.OwnCards: "Your cards: {cards}.",
+    e.ShownAfterHand: "{name} shows {cards}.",
+    e.HandVerified: "Hand {hand} verified.",
+    e.HandFailed: "Hand {hand} FAILED its check: {failed_check}.",
+    e.NewDeck: "A new deck was shuffled in mid-hand: "
+    "hidden cards of players who had folded or gone could be dealt again.",
+    e.Forfeited: "{name} forfeits the hand, after the table waited for them {task}.",
+    e.PotSetAside: "{name} dropped out of an all-in, so its pot of {chips} is set aside. "
+    "The hand is run out if {name} comes back; otherwise the pot is {opponent}'s.",
+    own.ClaimKept: "{name} claims the pot of hand {hand}: see the ledger.",
+    e.SatIn: "{name} is in, at place {place}.",
+    e.SeatChanged: "{name} {change}.",
+    e.Skipped: "{name} sits the next hand out, after the table waited for them {task}.",
+    e.WatcherChanged: "{name} is no longer watching.",
+    e.ChipsAdded: "{name} will top up after this hand.",
+    e.TimeBankUsed: "{name} takes {seconds} s more.",
+    e.GameChosen: "{name} chooses {game}.",
+    e.Finished: "{name} finishes in place {place}.",
+    e.LieProved: "{name} signed two different histories (the evidence is in this transcript).",
+    e.WrongLineSigned: "{name} signed a result of {net:+}, which is not what this program counts.",
+    own.StayingForAllIn: "You are all-in, so this program stays until the hand is over.",
+    own.VotedEarlier: "Before you came: {vote}",
+    e.MessageRefused: "{refusal}",
+    e.Closed: "The table is closed.",
+    own.ClosedHere: "The table is closed on this machine. It reopens if you all resume it.",
+    own.GoingOn: "The table can go on again.",
+    own.SequencerChanged: "{name} now orders the table's messages, and cannot change them.",
+    own.Chatted: "{words}",
+    own.InviteReady: "Invite: {code}",
+    own.SpokenCodeRenewed: "New spoken code: {words}",
+}
 _SEAT_CHANGES = {
     e.SeatChange.SAT_OUT: "sits out",
     e.SeatChange.TIMED_OUT: "sits out after two timeouts in a row",
@@ -26,6 +62,13 @@ _SEAT_CHANGES = {
     e.SeatChange.LEFT: "leaves the table",
     e.SeatChange.REMOVED: "is removed from the table",
     e.SeatChange.BANNED: "is removed and banned",
+}
+_FIELDS: dict[str, Callable[[Any], str | None]] = {
+    "cards": cards_text,
+    "change": _SEAT_CHANGES.get,
+    "refusal": refusal_text,
+    "task": TO_DO.get,
+    "vote": earlier_vote_text,
 }
 _OFFENCES = {
     Offence.FALSE_KEY: "they sent a false key, in which {}",
@@ -78,44 +121,17 @@ def note_text(note: e.HandNote) -> str:
 
 def sentence(event: e.TableEvent) -> str:
     """Empty for a step of a hand that is not worth one."""
-    for kind in (_of_a_hand, _of_a_seat, _of_the_table):
-        if (text := kind(event)) is not None:
-            return text
-    raise TypeError(f"no sentence for {type(event).__name__}")
-
-
-def _of_a_hand(event: e.TableEvent) -> str | None:
     match event:
         case e.Played(_, names, what):
             return narrate(what, names) or ""
         case e.HandStarted(hand, game, stakes, players):
             return f"Hand {hand}: {game.name}, {stakes_text(game, stakes)}. {players[-1]} deals."
-        case own.OwnCards(_, cards):
-            return f"Your cards: {cards_text(cards)}."
-        case e.ShownAfterHand(_, name, cards):
-            return f"{name} shows {cards_text(cards)}."
         case e.HandSettled(hand, stacks, players):
             return f"After hand {hand}: {', '.join(f'{name} {stacks[name]}' for name in players)}."
         case e.HandVerified(1, sealed=True):
             return "Hand 1 verified: every shuffle, lock and key was proved."
         case e.HandVerified(1):
             return "Hand 1 verified: every card was in the deck once, and played as dealt."
-        case e.HandVerified(hand):
-            return f"Hand {hand} verified."
-        case e.HandFailed(hand, check):
-            return f"Hand {hand} FAILED its check: {check}."
-        case e.NewDeck():
-            return (
-                "A new deck was shuffled in mid-hand: "
-                "hidden cards of players who had folded or gone could be dealt again."
-            )
-        case e.Forfeited(_, name, task):
-            return f"{name} forfeits the hand, after the table waited for them {TO_DO[task]}."
-        case e.PotSetAside(_, name, chips, opponent):
-            return (
-                f"{name} dropped out of an all-in, so its pot of {chips} is set aside. "
-                f"The hand is run out if {name} comes back; otherwise the pot is {opponent}'s."
-            )
         case e.PotRunOut(hand, shares):
             won = " and ".join(f"{name} wins {share}" for name, share in shares.items())
             return f"Hand {hand} is run out: {won}."
@@ -125,77 +141,27 @@ def _of_a_hand(event: e.TableEvent) -> str | None:
             parts = [f"the board is {cards_text(cards)}" for cards in boards if cards]
             parts += [f"{name} has {cards_text(cards)}" for name, cards in held if cards]
             return f"In hand {hand}, {', '.join(parts)}."
-        case own.ClaimKept(hand, name):
-            return f"{name} claims the pot of hand {hand}: see the ledger."
-    return None
-
-
-def _of_a_seat(event: e.TableEvent) -> str | None:
-    match event:
         case e.SatDown(name, key, owner, chips):
             who = f"{owner}'s bot" if owner else key
             return f"{name} ({who}) sits down with {chips} chips."
-        case e.SatIn(name, place):
-            return f"{name} is in, at place {place}."
-        case e.SeatChanged(name, change):
-            return f"{name} {_SEAT_CHANGES[change]}."
-        case e.Skipped(name, task):
-            return f"{name} sits the next hand out, after the table waited for them {TO_DO[task]}."
-        case e.WatcherChanged(name, watching=False):
-            return f"{name} is no longer watching."
-        case e.WatcherChanged(name, _, key, sees_folded_cards):
+        case e.WatcherChanged(name, True, key, sees_folded_cards):
             sees = ", and can read folded cards after each hand" * sees_folded_cards
             return f"{name} ({key}) is watching{sees}."
-        case e.ChipsAdded(name, 0):
-            return f"{name} will top up after this hand."
-        case e.ChipsAdded(name, chips, granted):
+        case e.ChipsAdded(name, chips, granted) if chips:
             return f"{name} {'is granted' if granted else 'buys'} {chips} chips."
-        case e.TimeBankUsed(name, seconds):
-            return f"{name} takes {seconds} s more."
-        case e.GameChosen(name, game):
-            return f"{name} chooses {game}."
-        case e.Finished(name, place):
-            return (
-                f"{name} {'wins the tournament' if place == 1 else f'finishes in place {place}'}."
-            )
+        case e.Finished(name, 1):
+            return f"{name} wins the tournament."
         case e.Ejected(name, _, entry, offence, check):
             why = _OFFENCES[offence].format(check)
             return f"{name} is ejected: {why} (the evidence is in entry {entry})."
-        case e.LieProved(name):
-            return f"{name} signed two different histories (the evidence is in this transcript)."
-        case e.WrongLineSigned(name, net):
-            return f"{name} signed a result of {net:+}, which is not what this program counts."
-        case own.StayingForAllIn():
-            return "You are all-in, so this program stays until the hand is over."
-    return None
-
-
-def _of_the_table(event: e.TableEvent) -> str | None:
-    match event:
         case e.PollOpened(_, question, asker):
             return f"{f'{asker} asks' if asker else 'Vote'}: {question_text(question)}"
         case e.PollClosed():
             return result_text(event)
-        case e.EarlierVote():
-            return f"Before you came: {earlier_vote_text(event)}"
         case e.PauseChanged(name, paused):
             return f"{name} {'pauses the table' if paused else 'ends the pause'}."
-        case e.MessageRefused(_, refusal):
-            return refusal_text(refusal)
-        case e.Closed():
-            return "The table is closed."
-        case own.ClosedHere():
-            return "The table is closed on this machine. It reopens if you all resume it."
         case own.Warned(problem, names, detail):
             return _PROBLEMS.get(problem, "{detail}").format(names=listed(names), detail=detail)
-        case own.GoingOn():
-            return "The table can go on again."
-        case own.SequencerChanged(name):
-            return f"{name} now orders the table's messages, and cannot change them."
-        case own.Chatted(_, words):
-            return words
-        case own.InviteReady(code):
-            return f"Invite: {code}"
-        case own.SpokenCodeRenewed(words):
-            return f"New spoken code: {words}"
-    return None
+    fields = asdict(event)
+    fields |= {name: word(fields[name]) for name, word in _FIELDS.items() if name in fields}
+    return _SENTENCES[type(event)].format(**fields)

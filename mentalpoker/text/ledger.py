@@ -35,17 +35,14 @@ def ledger_lines(
         stack = state.stack(seat)
         net = stack - seat.bought
         worth = [f"{net * value:+f}"] if value else []
-        rows.append(
-            (seat.name, str(seat.bought), str(stack), f"{net:+}", *worth, _note(state, seat))
-        )
+        figures = str(seat.bought), str(stack), f"{net:+}", *worth
+        rows.append((seat.name, *figures, _note(state, seat)))
     lines = columns(rows, right=range(1, len(rows[0]) - 1))
     if state.rules.nights:
         by_night = _night_rows(nights)
         lines += ["", *columns(by_night, right=range(1, len(by_night[0])))]
     is_open = state.version.lists_disputes and any(night.disputes for night in nights)
-    none = (
-        "Nobody owes anything, apart from the chips below." if is_open else "Nobody owes anything."
-    )
+    none = f"Nobody owes anything{', apart from the chips below' * is_open}."
     lines += ["", *(_payment_lines(nights, value) or [none])]
     remarks = [*earlier_remarks(state.rules.nights), *_remarks(state, nights[-1], in_play)]
     return lines + [""] * bool(remarks) + remarks
@@ -58,13 +55,13 @@ def ledger_rows(
     nights = _nights(state, known, in_play=False)
     rows: list[Sequence[object]] = [("kind", "player", "bought", "stack", "net", "value", "to")]
 
-    def add(
-        kind: str, name: str, net: int, chips: Sequence[object] = ("", ""), to: str = ""
-    ) -> None:
-        rows.append((kind, name, *chips, net, f"{net * value:f}" if value else "", to))
+    def add(kind: str, name: str, net: int, *chips: int, to: str = "") -> None:
+        rows.append(
+            (kind, name, *(chips or ("", "")), net, f"{net * value:f}" if value else "", to)
+        )
 
     for seat in state.lasting.seats:
-        add("tonight", seat.name, state.stack(seat) - seat.bought, (seat.bought, state.stack(seat)))
+        add("tonight", seat.name, state.stack(seat) - seat.bought, seat.bought, state.stack(seat))
     if state.rules.nights:
         header, *people = _night_rows(nights)
         for name, *nets in people:
@@ -182,7 +179,7 @@ def _remarks(state: TableState, night: Night, in_play: bool) -> Iterator[str]:
 
 
 def _dispute_lines(dispute: Dispute) -> Iterator[str]:
-    hand, chips, who = dispute.hand, dispute.chips, listed(list(dispute.awaited))
+    hand, chips, who = dispute.hand, dispute.chips, listed(dispute.awaited)
     figures = _figures(dispute.counted)
     match dispute.kind:
         case DisputeKind.HAND:
@@ -205,7 +202,7 @@ def _dispute_lines(dispute: Dispute) -> Iterator[str]:
             yield f"The tournament cannot go on without {who}, with {chips} chips in dispute."
     what = "gave it up" if dispute.kind is DisputeKind.TOURNAMENT else "left it"
     for reading in dispute.readings:
-        yield f"If {listed(list(reading.left))} {what}: {_figures(reading.gains)}."
+        yield f"If {listed(reading.left)} {what}: {_figures(reading.gains)}."
 
 
 def _dispute_rows(
@@ -213,7 +210,7 @@ def _dispute_rows(
 ) -> Iterator[tuple[str, Sequence[Result]]]:
     what = "tournament" if dispute.kind is DisputeKind.TOURNAMENT else "hand"
     for reading in dispute.readings:
-        yield f"unsettled {what}{when} if {listed(list(reading.left))} left", reading.gains
+        yield f"unsettled {what}{when} if {listed(reading.left)} left", reading.gains
     yield f"counted from hand {dispute.hand}{when}", dispute.counted
     if lists_all and dispute.kind is not DisputeKind.POT_WON:
         yield f"in dispute{when}", [Result(b"", "", dispute.chips)]

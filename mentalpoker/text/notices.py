@@ -92,8 +92,9 @@ def _fields(event: e.TableEvent) -> dict[str, object]:
         case e.PollClosed(poll, question, failure):
             outcome = "failed" if failure else "passed"
             return {"poll": poll, "outcome": outcome, "topic": question.topic}
-        case e.EarlierVote(question):
-            return {"poll": 0, "outcome": "earlier", "topic": question.topic}
+        case own.VotedEarlier(vote):
+            topic = None if isinstance(vote, str) else vote.question.topic
+            return {"poll": 0, "outcome": "earlier", "topic": topic}
         case e.MessageRefused(_, refusal):
             return {"code": refusal.code}
     fields: dict[str, Any] = msgspec.to_builtins(event)

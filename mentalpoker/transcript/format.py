@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from msgspec import Struct
-
+from mentalpoker.table.codec import Packed
 from mentalpoker.table.versions import Version
 from netmesh.chain.entries import Certificate, Entry, Evidence
 from netmesh.wire import WireError, decode, encode
@@ -27,39 +26,35 @@ class TranscriptError(Exception):
     """The text is one sentence with the place and the cause."""
 
 
-class _Record(Struct, frozen=True, array_like=True):
-    pass
-
-
-class Logged(_Record, frozen=True, tag="Logged"):
+class Logged(Packed, tag="Logged"):
     entry: Entry
 
 
-class Skip(_Record, frozen=True, tag="Skip"):
+class Skip(Packed, tag="Skip"):
     """In the transcript of one hand: the table as that hand began, in place of earlier entries."""
 
     checkpoint: bytes
 
 
-class Pass(_Record, frozen=True, tag="Pass"):
+class Pass(Packed, tag="Pass"):
     """After a Skip: a signed message that made the hand's deck, or agreed to its stakes."""
 
     signed: bytes
 
 
-class Lie(_Record, frozen=True, tag="Lie"):
+class Lie(Packed, tag="Lie"):
     """Proof that a key lied about the log, where the log itself never got to eject it."""
 
     evidence: Evidence
 
 
-class LateClaim(_Record, frozen=True, tag="LateClaim"):
+class LateClaim(Packed, tag="LateClaim"):
     """A signed claim to a pot that was set aside, which the log never got to commit."""
 
     signed: bytes
 
 
-class End(_Record, frozen=True, tag="End"):
+class End(Packed, tag="End"):
     certificate: Certificate
 
 

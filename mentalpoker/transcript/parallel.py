@@ -4,16 +4,10 @@ import multiprocessing
 import signal
 from collections import deque
 from concurrent.futures import Future, ProcessPoolExecutor
-from typing import Any
 
-from gmpy2 import mpz
-
-from mentalpoker.deck.proof_checker import Elements, ProofChecker, TrustingChecker
-from mentalpoker.sra.challenges import Context
+from mentalpoker.deck.proof_checker import Checked, Pass, ProofChecker, TrustingChecker
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.group import standard_group
-from mentalpoker.sra.relock import Relock
-from mentalpoker.sra.shuffle import Shuffle
 
 _WAITING_PER_WORKER = 8
 
@@ -31,22 +25,14 @@ class PoolChecker(TrustingChecker):
         self.passed = 0  # this many of the first proofs are known to hold
         self._most_waiting = _WAITING_PER_WORKER * workers
         self._waiting: deque[Future[bool]] = deque()
-        self._pool = ProcessPoolExecutor(
-            workers,
-            multiprocessing.get_context("spawn"),
-            signal.signal,
-            (signal.SIGINT, signal.SIG_IGN),
-        )
+        spawn, ignore_ctrl_c = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_IGN)
+        self._pool = ProcessPoolExecutor(workers, spawn, signal.signal, ignore_ctrl_c)
 
-    def shuffle(self, context: Context, deck: Elements, proof: Shuffle) -> tuple[Elements, mpz]:
-        self._begin("shuffle", context, deck, proof)
-        return super().shuffle(context, deck, proof)
-
-    def relock(
-        self, context: Context, elements: Elements, commitments: Elements, proof: Relock
-    ) -> tuple[Elements, Elements]:
-        self._begin("relock", context, elements, commitments, proof)
-        return super().relock(context, elements, commitments, proof)
+    def check(self, step: Pass) -> Checked:
+        self.wait(self._most_waiting)
+        self._waiting.append(self._pool.submit(_holds, step))
+        self.begun += 1
+        return super().check(step)
 
     def wait(self, leaving: int = 0) -> None:
         """Until no more than `leaving` checks are outstanding. Raises ProofFailed."""
@@ -59,15 +45,10 @@ class PoolChecker(TrustingChecker):
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
 
-    def _begin(self, method: str, *arguments: Any) -> None:
-        self.wait(self._most_waiting)
-        self._waiting.append(self._pool.submit(_holds, method, *arguments))
-        self.begun += 1
 
-
-def _holds(method: str, *arguments: Any) -> bool:
+def _holds(step: Pass) -> bool:
     try:
-        getattr(ProofChecker(standard_group()), method)(*arguments)
+        ProofChecker(standard_group()).check(step)
     except ProofError:
         return False
     return True

@@ -18,20 +18,10 @@ from mentalpoker.table.disputes import OutsideLog, claimed_pots, read_claim
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.hand_record import HandRecord
+from mentalpoker.table.state import TableState
 from mentalpoker.table.table import Table
-from mentalpoker.transcript.format import (
-    End,
-    LateClaim,
-    Lie,
-    Logged,
-    Pass,
-    Record,
-    Skip,
-    TranscriptError,
-    read_records,
-    version_for,
-    version_of,
-)
+from mentalpoker.transcript import format as f
+from mentalpoker.transcript.format import TranscriptError
 from mentalpoker.transcript.parallel import PoolChecker, ProofFailed
 from netmesh.chain.chain import ChainError, check_message
 from netmesh.chain.entries import Entry
@@ -92,28 +82,29 @@ class Verification:
         self.table, self.only_hand, self.counts, self._held = None, None, Counter(), deque()
         self.known, self._ended = OutsideLog(), deque()
         with self.path.open("rb") as file:
-            records = read_records(file)
+            records = f.read_records(file)
             offset = 0
             try:
                 offset, record = next(records)
-                genesis = _entry_of(record)
+                if not isinstance(record, f.Logged):
+                    raise TableError("a record is out of place")
+                genesis = record.entry
                 table = self.table = Table(genesis, checker)
                 offset, record = next(records)
-                if isinstance(record, Skip):
+                if isinstance(record, f.Skip):
                     checkpoint, passes = record.checkpoint, list[bytes]()
-                    while len(passes) <= _MOST_PASSES and isinstance(
-                        record := next(records)[1], Pass
-                    ):
+                    while len(passes) <= _MOST_PASSES:
+                        if not isinstance(record := next(records)[1], f.Pass):
+                            break
                         passes.append(record.signed)
-                    table = self.table = Table.restore(
-                        genesis, checker, HandStart(checkpoint, tuple(passes))
-                    )
+                    start = HandStart(checkpoint, tuple(passes))
+                    table = self.table = Table.restore(genesis, checker, start)
                     self.only_hand = table.state.play
-                while isinstance(record, Logged):
+                while isinstance(record, f.Logged):
                     yield from self._apply(table, record.entry)
                     offset, record = next(records)
                     self._on_progress(offset)
-                while not isinstance(record, End):
+                while not isinstance(record, f.End):
                     yield from self._take_outside_log(table, record)
                     offset, record = next(records)
                 table.chain.check_certificate(record.certificate)
@@ -144,14 +135,13 @@ class Verification:
             if isinstance(event, _WORTH_TELLING):
                 yield event
         if self.only_hand is None:
-            yield from self._finished_hands(table)
-            yield from self._run_outs(table)
+            yield from self._finished_hands(table.state)
 
-    def _take_outside_log(self, table: Table, record: Record) -> Iterator[e.LieProved]:
+    def _take_outside_log(self, table: Table, record: f.Record) -> Iterator[e.LieProved]:
         state, known = table.state, self.known
-        if self.only_hand or not isinstance(record, Lie | LateClaim):
+        if self.only_hand or not isinstance(record, f.Lie | f.LateClaim):
             raise TableError("a record is out of place")
-        if isinstance(record, LateClaim):
+        if isinstance(record, f.LateClaim):
             said = check_message(state.table_id, record.signed)
             if len(known.claims) >= _MOST_CLAIMS or read_claim(state, said) is None:
                 raise TableError("a late claim is not one, or is one too many")
@@ -164,21 +154,16 @@ class Verification:
         self.known = replace(known, convicted={*known.convicted, key})
         yield e.LieProved(state.name_of(key), fingerprint(key))
 
-    def _run_outs(self, table: Table) -> Iterator[HandRecord]:
-        """A hand that was set aside is given again, whole, and after the part that was played."""
-        self._ended += table.state.run_out
-        while self._ended and self._ended[0].deal.number <= self.counts["hands"]:
-            yield self._ended.popleft()
-
-    def _finished_hands(self, table: Table) -> Iterator[HandRecord]:
+    def _finished_hands(self, state: TableState) -> Iterator[HandRecord]:
         """A hand waits for late keys as long as the table would still unlock its deck."""
-        state, held = table.state, self._held
-        held.extend(play for play in state.changed_hands if play not in held and self._is_new(play))
+        held, told = self._held, self.counts["hands"]
+        held.extend(p for p in state.changed_hands if p not in held and p.deal.number > told)
         while held and held[0] is not state.play and held[0].deal.number not in state.unaudited:
             yield self._record(held.popleft())
-
-    def _is_new(self, play: TableHand) -> bool:
-        return play.deal.number > self.counts["hands"]
+        # A hand that was set aside is given again, whole, and after the part that was played.
+        self._ended += state.run_out
+        while self._ended and self._ended[0].deal.number <= self.counts["hands"]:
+            yield self._ended.popleft()
 
     def _record(self, play: TableHand) -> HandRecord:
         jobs = play.cards.jobs
@@ -198,7 +183,7 @@ class Verification:
         if sum(seat.stack - seat.bought for seat in lasting.seats) + off_table:
             raise TableError("the ledger does not sum to zero")
         has_more = bool(self.known.convicted or self.known.claims)
-        if version_of(self.path) != version_for(state.version, has_more):
+        if f.version_of(self.path) != f.version_for(state.version, has_more):
             raise TableError("the version in its first line is not that of its contents")
         hand = self.only_hand
         if hand and not hand.is_signed_for:
@@ -212,9 +197,3 @@ class Verification:
 def read_hands(path: Path) -> Iterator[HandRecord]:
     """The hands of a transcript, checked as `verify` checks them."""
     return (found for found in Verification(path).findings() if isinstance(found, HandRecord))
-
-
-def _entry_of(record: Record) -> Entry:
-    if not isinstance(record, Logged):
-        raise TableError("a record is out of place")
-    return record.entry

@@ -1,74 +1,40 @@
 """Writes a stored table's committed log, or one hand of it, as a transcript."""
 
-from collections.abc import Iterator
+from itertools import chain
 from typing import BinaryIO
 
 from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table.checkpoint import Checkpoint
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.first_entry import read_rules
-from mentalpoker.table.versions import VERSIONS, Version
-from mentalpoker.transcript.format import (
-    FIRST_LINES,
-    End,
-    LateClaim,
-    Lie,
-    Logged,
-    Pass,
-    Record,
-    Skip,
-    framed,
-    version_for,
-)
+from mentalpoker.table.versions import VERSIONS
+from mentalpoker.transcript import format as f
 from netmesh.chain.chain import Chain
-from netmesh.chain.entries import Certificate, Entry
+from netmesh.chain.entries import Entry
 from netmesh.replica.committed import CommittedLog
-
-_BATCH = 256
 
 
 def write_transcript(store: TableStore, file: BinaryIO, hand: int | None = None) -> None:
     genesis, certificate = store.genesis(), store.log.certificate(store.valid_until())
     if genesis is None or certificate is None:
         raise TableError("its log has no valid entry")
-    version = VERSIONS[read_rules(genesis).version]
-    if hand is None:
-        beside = _beside_the_log(store, genesis)
-        records = _entries(store, 0, certificate, beside)
-    else:
-        beside, records = [], _one_hand(store, version, genesis, hand)
-    file.write(FIRST_LINES[version_for(version, bool(beside))])
-    for record in records:
-        file.write(framed(record))
+    version, first = VERSIONS[read_rules(genesis).version], 1
+    opening: list[f.Record] = [f.Logged(genesis)]
+    beside = _beside_the_log(store, genesis) if hand is None else []
+    if hand is not None:
+        start, record = store.start(hand), store.record(hand)
+        certificate = store.log.certificate_from(record.last_entry) if record else None
+        if start is None or certificate is None:
+            raise TableError(f"it has no finished hand {hand}")
+        opening += [f.Skip(start.checkpoint), *map(f.Pass, start.passes)]
+        first = Chain.restore(version.codec.decode(start.checkpoint, Checkpoint).chain).index + 1
+    file.write(f.FIRST_LINES[f.version_for(version, bool(beside))])
+    logged = map(f.Logged, store.entries(first, certificate.index))
+    file.writelines(map(f.framed, chain(opening, logged, beside, [f.End(certificate)])))
 
 
-def _beside_the_log(store: TableStore, genesis: Entry) -> list[Record]:
+def _beside_the_log(store: TableStore, genesis: Entry) -> list[f.Record]:
     evidence = store.evidence()
     ejected = CommittedLog(store.log, genesis.digest).chain.convicted if evidence else frozenset()
-    lies = [Lie(evidence[key]) for key in sorted(evidence.keys() - ejected)]
-    return [*lies, *(LateClaim(said.signed) for said in store.claims())]
-
-
-def _one_hand(store: TableStore, version: Version, genesis: Entry, hand: int) -> Iterator[Record]:
-    start, record = store.start(hand), store.record(hand)
-    certificate = record and store.log.certificate_from(record.last_entry)
-    if start is None or not certificate:
-        raise TableError(f"it has no finished hand {hand}")
-    yield Logged(genesis)
-    yield Skip(start.checkpoint)
-    yield from map(Pass, start.passes)
-    first = Chain.restore(version.codec.decode(start.checkpoint, Checkpoint).chain).index + 1
-    yield from _entries(store, first, certificate, [])
-
-
-def _entries(
-    store: TableStore, index: int, certificate: Certificate, beside: list[Record]
-) -> Iterator[Record]:
-    while index <= certificate.index:
-        entries = store.log.committed(index, min(_BATCH, certificate.index + 1 - index))
-        if not entries:
-            raise TableError(f"entry {index} is missing from its log")
-        yield from map(Logged, entries)
-        index += len(entries)
-    yield from beside
-    yield End(certificate)
+    lies = [f.Lie(evidence[key]) for key in sorted(evidence.keys() - ejected)]
+    return [*lies, *(f.LateClaim(said.signed) for said in store.claims())]

@@ -31,8 +31,8 @@ BUGS = [
         ("a fold opens the folder's cards",
          "self.owner(slot) != folder or slot.place is Place.BOARD",
          "True"),
-        ("a fold owes no undelivered card", "self._rules.has_strict_folds", "False"),
-        ("a broken deal is mended in part", "is_broken and self._rules.redeals_whole", "False"),
+        ("a fold owes no undelivered card", "if self._is_strict:", "if False:"),
+        ("a broken deal is mended in part", "is_broken and self._is_strict", "False"),
         ("face-up cards go into a new deck", "card not in face_up", "True"),
         ("held cards go into a new deck", "[self.at[slot] for slot in sorted(kept)]", "[]"),
         ("a new deck waits for the dead", "set(self.job.players) != set(self.live)", "False"),
@@ -49,7 +49,7 @@ BUGS = [
         "deck.proof_checker",
         ("shuffles are not checked", "check_shuffle(self.group, context, deck, proof)",
          "read_shuffle(self.group, proof)"),
-        ("locks are not checked", "check_relock(self.group, context, elements, commitments, proof)",
+        ("locks are not checked", "check_relock(self.group, context, deck, commitments, proof)",
          "read_relock(self.group, proof)"),
     ),
     *within(
@@ -59,7 +59,7 @@ BUGS = [
     ),
     Bug(
         "the audit does not unlock the deck", "deck.audit",
-        (("checker.unlock_deck(job.shuffled, shuffle_keys, len(faces))", "job.cards"),
+        (("job.checker.unlock_deck(job.shuffled, shuffle_keys, len(faces))", "job.cards"),
          ("any(physical[cards.at[slot].origin] != card for slot, card in cards.physical.items())",
           "False")),
     ),
@@ -84,7 +84,7 @@ BUGS = [
         ("a fold without keys spares his other seats", "each is seat or play.is_live(each.id)",
          "each is seat"),
         ("a bot may fold while its owner owes keys",
-         "is_whole and may_have_read and state.version.has_strict_folds", "False"),
+         "is_whole and may_have_read and state.version.deals_strictly", "False"),
         ("anyone removes any seat as his bot", "bot.owner != seat.id or bot.is_gone",
          "bot.is_gone"),
         ("anyone asks for another's admission", "case m.Propose(m.Admit() | m.AdmitWatcher()):",
@@ -113,7 +113,7 @@ BUGS = [
     ),
     *within(
         "table.seats",
-        ("a barred key may sit again", "seats and seats[0].is_barred", "False"),
+        ("a barred key may sit again", "person and person.is_barred", "False"),
         ("a tournament takes late entries", "state.lasting.started and state.rules.tournament:\n"
          '        raise Refused("entries', 'False:\n        raise Refused("entries'),
         ("a taken place may be taken", "any(other.place == place for other in state.lasting.seats)",
@@ -132,7 +132,7 @@ BUGS = [
     *within(
         "table.settlement",
         ("a leaver gets his bets back", "after - before", "(after - before) * (not seat.away)"),
-        ("no deck is audited", "audit(state.checker, play.cards, play.reveals)", "{}"),
+        ("no deck is audited", "audit(play.cards, play.reveals)", "{}"),
     ),
     *within(
         "table.tournament",
@@ -150,7 +150,7 @@ BUGS = [
     *within(
         "table.votes",
         ("a majority changes a tournament",
-         "state.is_signed_tournament and isinstance(motion, ChangeGame | BombPot)", "False"),
+         "state.is_signed_tournament and isinstance(motion, m.ChangeGame | m.BombPot)", "False"),
         ("unattended seats admit anyone", "not seat.unattended", "True"),
         ("the broke have no vote", "not state.version.has_wide_votes", "True"),
     ),
@@ -213,12 +213,12 @@ BUGS = [
          "check_keys(self._group, [commitment], [key], secret=True)",
          "None"),
         ("a sealed hand's keys are kept", 'path.split("/")[1] not in kept', "False"),
-        ("another copy's keys are revealed", "owed.check(self._group, data)", "None"),
+        ("another copy's keys are revealed", "check(self._group, data)", "None"),
     ),
     *within(
         "player.responder",
         ("any terms are signed",
-         "settings.run.strategy is None and not self._consent.covers(terms)", "False"),
+         "settings.run.strategy is None and not self.consent.covers(terms)", "False"),
     ),
     *within(
         "player.private_cards",

@@ -31,7 +31,7 @@ class Prover(ProofChecker):
     def __init__(self, group):
         super().__init__(group)
         self.keys = {}  # by commitment
-        self._made = {}  # by digest: the statement, the pass and what checking it gives
+        self._made = {}  # by digest: the pass with its statement, and what checking it gives
         self._codes = {code: index for index, code in enumerate(group.card_codes(120))}
         self._cards = {}
 
@@ -42,7 +42,7 @@ class Prover(ProofChecker):
         out = powmod_base_list(sorted(deck, key=lambda _: rng.random()), key, group.p)
         lock = self._commit(key)
         fields = group.encode_elements(out), group.encode_elements([lock])
-        return self._note(Shuffle, fields, (context, tuple(deck)), (tuple(out), lock))
+        return self._note(Shuffle, fields, (context, tuple(deck), ()), (tuple(out), (lock,)))
 
     def prove_relock(self, group, context, elements, commitments, old_keys, new_keys, rng):
         p, q = group.p, group.q
@@ -57,12 +57,9 @@ class Prover(ProofChecker):
             return prove_relock(group, context, elements, commitments, old_keys, new_keys, rng)
         return self._note(Relock, fields, (context, elements, commitments), (out, locks))
 
-    def shuffle(self, context, deck, proof):
-        return self._known(proof, context, deck) or super().shuffle(context, deck, proof)
-
-    def relock(self, context, elements, commitments, proof):
-        statement = context, elements, commitments
-        return self._known(proof, *statement) or super().relock(*statement, proof)
+    def check(self, step):
+        made = self._made.get(step[-1].announcement)
+        return made[1] if made and made[0] == step else super().check(step)
 
     def card_at(self, position):
         """The index in the game's deck of the card that really lies there."""
@@ -83,12 +80,8 @@ class Prover(ProofChecker):
     def _note(self, kind, fields, statement, result):
         digest = blake2b(b"".join(fields) + statement[0].deck).digest()
         proof = kind(*fields, digest, b"")
-        self._made[digest] = statement, proof, result
+        self._made[digest] = (*statement, proof), result
         return proof
-
-    def _known(self, proof, *statement):
-        made = self._made.get(proof.announcement)
-        return made[2] if made and made[:2] == (statement, proof) else None
 
 
 def _signature(key, text):

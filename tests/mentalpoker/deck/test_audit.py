@@ -30,6 +30,6 @@ def test_a_false_hand_fails_the_audit_and_would_pass_without_that_check(falsify,
     play = ann.state.play
     falsify(play.cards)
     with pytest.raises(ProofError, match=cause):
-        audit(evening.checker, play.cards, play.reveals)
+        audit(play.cards, play.reveals)
     with rewritten("deck.audit", [(guard, "False")]):
-        assert audit(evening.checker, play.cards, play.reveals) == play.revealed
+        assert audit(play.cards, play.reveals) == play.revealed

@@ -9,8 +9,9 @@ import pytest
 from gmpy2 import is_prime, mpz
 
 from mentalpoker.sra.group import STANDARD_RECIPE, Group, standard_group
-from mentalpoker.sra.primes import Recipe, derive
+from mentalpoker.sra.primes import Recipe
 from tests.support.sra.passes import ShufflePass
+from tests.support.sra.prime_search import derive
 
 
 def test_the_standard_primes_have_their_promised_form():

@@ -9,6 +9,7 @@ from mentalpoker.table.hand_record import Outcome
 from mentalpoker.text.events import verdict_text
 from mentalpoker.text.histories import hand_text
 from mentalpoker.text.rules import rules_text
+from tests.support.table.scenes import in_play
 from tests.support.table.sim_table import table_of
 
 STORED = {
@@ -42,6 +43,15 @@ def test_an_old_vote_is_still_shown(ann):
     ann.store.save("lobby", replace(ann.state.lasting, passed=["Ban cy? Passed by ann."]))
     ann.state.lasting = ann.store.lasting()
     assert rules_text(ann.state)[-1] == "Voted earlier: Ban cy? Passed by ann."
+
+
+def test_a_newcomer_is_told_of_an_old_vote():
+    evening, guests = in_play(2)
+    for guest in guests:
+        guest.state.lasting.passed = ["Ban cy? Passed by ann."]
+    eve = evening.arrive(None, "eve", sits_at_once=False)
+    evening.until(lambda: eve.heard("poll"), 10)
+    assert eve.heard("poll")[0].text == "Before you came: Ban cy? Passed by ann."
 
 
 def test_a_later_format_is_refused_by_name(ann):

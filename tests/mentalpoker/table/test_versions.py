@@ -15,6 +15,7 @@ from mentalpoker.storage import home
 from mentalpoker.table import hand_start, next_hand, settlement
 from mentalpoker.table import messages as m
 from mentalpoker.table.checkpoint import Checkpoint, HandStart
+from mentalpoker.table.codec import Packed
 from mentalpoker.table.errors import Drift, TableError
 from mentalpoker.table.rules import short_id
 from mentalpoker.table.stakes import terms_for
@@ -201,7 +202,7 @@ def test_only_one_module_tests_a_tables_version():
 
 
 def test_every_wire_tag_is_written_out():
-    assert m.Tagged.__struct_config__.tag is None and m.InHand.__struct_config__.tag is None
+    assert Packed.__struct_config__.tag is None and m.InHand.__struct_config__.tag is None
     for kind in (*get_args(m.Message), *get_args(m.Motion), *get_args(format.Record)):
         assert isinstance(kind.__struct_config__.tag, str)
 

@@ -1,9 +1,9 @@
 """The invite alone shows the rules and the roster, and no hand."""
 
 import copy
-import dataclasses
 
 import pytest
+from msgspec.structs import replace
 
 from mentalpoker.player import briefing
 from mentalpoker.player import commands as c
@@ -155,7 +155,7 @@ def test_a_false_briefing_that_arrives_first_does_not_turn_a_newcomer_away():
     evening, (ann, bob, mal) = in_play(3)
     closed = copy.deepcopy(mal.state.lasting)
     closed.closing = True
-    lie = briefing.write(dataclasses.replace(mal.state, lasting=closed), b"", ())
+    lie = briefing.write(replace(mal.state, lasting=closed), b"", ())
     mal.peer.app.brief = lambda key, _: mal.peer.replica.brief(key, lie)
     dan = evening.arrive(None, "dan")
     evening.network.cut([ann.peer, bob.peer], [dan.peer])

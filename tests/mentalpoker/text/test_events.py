@@ -47,6 +47,7 @@ def values(name, hint):
         return list(hint)
     by_name = {
         "question": [e.Question(topic, "ann", "bob", 5, ("Razz",)) for topic in e.Topic],
+        "vote": [e.EarlierVote(e.Question(e.Topic.BAN, "cy"), NAMES), "Ban cy? Passed by ann."],
         "failure": [None, Refusal("vote/lost"), Refusal("table-full", (2,))],
         "refusal": [Refusal("no-rebuys")],
         "what": [event for event in hand.events if isinstance(event, Awarded)],

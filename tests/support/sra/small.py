@@ -3,7 +3,7 @@
 from functools import cache
 
 from mentalpoker.sra.group import Group
-from mentalpoker.sra.primes import derive
+from tests.support.sra.prime_search import derive
 
 
 @cache
