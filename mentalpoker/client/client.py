@@ -120,7 +120,8 @@ class Client:
             player.give_up(Refusal("dismissed"))
         elif self._came_to_watch and refusals and not player.applicant.is_asking:
             player.give_up(refusals[0])
-        self._was_watcher = is_watcher
+        # Only the log can say that we were let in, since a briefing may be a lie.
+        self._was_watcher = is_watcher and (self._was_watcher or not here.briefed)
 
     def _tell_of_stall(self, events: list[TableEvent]) -> None:
         """A console shows one in its status line, but a `--bot` seat would only fall silent."""

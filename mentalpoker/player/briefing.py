@@ -9,10 +9,11 @@ from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from mentalpoker.table.checkpoint import check_lasting_state
 from mentalpoker.table.codec import Packed
-from mentalpoker.table.errors import Refused
+from mentalpoker.table.errors import Refusal, Refused
 from mentalpoker.table.events import EarlierVote
 from mentalpoker.table.lasting_state import LastingState, Seat, Standing, Watcher
 from mentalpoker.table.messages import Place
@@ -22,6 +23,9 @@ from mentalpoker.table.votes import MAX_REMEMBERED
 from mentalpoker.table.watchers import MAX_WATCHERS
 from netmesh.chain.events import Briefing
 from netmesh.wire import decode, encode
+
+_REFUSALS = {"barred", "closing", "entries-closed", "no-seat", "polls-full", "roster-full"}
+_REFUSALS |= {"table-full", "watchers-full", "vote/displaced", "vote/expired", "vote/lost"}
 
 
 class _Row(Packed):
@@ -114,6 +118,13 @@ def _checked(data: bytes) -> _Board | None:
         check_lasting_state(_lasting_state(board))
     except (ValueError, Refused):
         return None
+    if board.answer and (refusal := board.answer.refusal):
+        # Its author must not choose the words on our screen, in `--json` or in the debug log.
+        has_text = any(isinstance(detail, str) for detail in refusal.details)
+        if has_text or refusal.reason not in _REFUSALS:
+            return replace(
+                board, answer=AdmissionAnswer(board.answer.turn, Refusal("not-admitted"))
+            )
     return board
 
 

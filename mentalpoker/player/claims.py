@@ -52,7 +52,7 @@ class Claims:
 
     def step(self, waiting: Callable[[], list[Said]]) -> None:
         """We claim even at a table that cannot commit, where whoever is there keeps the claim."""
-        state = self.here.state
+        state = self.here.table.state
         if not state.lasting.pots_aside:
             return
         self._note_deadlines()

@@ -297,7 +297,7 @@ class Player:
     def _see_if_finished(self) -> None:
         here, state, seat = self.here, self.here.state, self.here.person
         is_out = seat and seat.standing > Standing.LEFT and not here.is_at_table
-        if seat and is_out:
+        if seat and is_out and self._believes_bad_news():
             may_come_back = self.applicant.is_asking or not self.outbox.is_empty
             if seat.is_barred or (self.settings.run.strategy and not may_come_back):
                 self.failure = Refusal("put-out", (seat.standing.name.lower(),))

@@ -18,6 +18,7 @@ _SENTENCES = {
     "dismissed": "The table voted to stop you from watching.",
     "entries-closed": "The tournament has begun, so nobody else can enter.",
     "no-watchers": "This table was founded by an earlier release, and takes no watchers.",
+    "not-admitted": "The table did not let you in.",
     "not-your-request": "Only a newcomer can ask to be let in.",
     "practice-table": "That is a practice table, which nobody else can join.",
     "put-out": "You were {0} from this table.",

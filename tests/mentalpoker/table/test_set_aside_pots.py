@@ -20,10 +20,12 @@ from tests.support.table.scenes import (
     calls,
     in_play,
     ledger,
+    next_hand,
     restart,
     say,
     shoves,
     stacks,
+    vote_through,
     withhold_river,
 )
 
@@ -297,3 +299,15 @@ def test_a_false_claim_is_misconduct():
     first.peer.start()
     evening.until(lambda: caller.heard("ejected"))
     assert not caller.heard("run_out")
+
+
+def test_a_player_who_was_voted_out_meanwhile_still_claims_the_pot():
+    evening, first, caller, folder = dropped()
+    absent = caller.state.person(first.peer.key)
+    vote_through(m.Remove(absent.id, ban=False), caller, folder)
+    caller.do(m.BuyChips())
+    evening.play_until(lambda: absent.read_until, calls)
+    next_hand(evening, caller, calls)
+    first.peer.start()
+    evening.until(lambda: caller.heard("run_out"), 20)
+    assert first.player.here.briefed

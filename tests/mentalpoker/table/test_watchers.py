@@ -10,8 +10,11 @@ from mentalpoker.player import commands as c
 from mentalpoker.player.waiting import Holdup
 from mentalpoker.table import messages as m
 from mentalpoker.table.errors import Refusal
+from mentalpoker.table.lasting_state import Seat, Standing, Watcher
 from mentalpoker.table.state import AdmissionAnswer
 from netmesh.chain.events import Briefing
+from tests.support.paths import ROOT
+from tests.support.table.refusals import refusals_in
 from tests.support.table.scenes import calls, in_play, people, restart, say, sit
 from tests.support.table.sim_table import SimTable, rules_for
 
@@ -151,19 +154,47 @@ def test_a_newcomer_is_told_when_the_table_lacks_its_majority(players):
     assert "waits for bob" in dan.heard("warning")[0].text and dan.player.sees_table
 
 
-def test_a_false_briefing_that_arrives_first_does_not_turn_a_newcomer_away():
+@pytest.mark.parametrize("lie", ["it is closing", "you are banned", "you are a watcher"])
+def test_a_false_briefing_that_arrives_first_does_not_turn_a_newcomer_away(lie):
     evening, (ann, bob, mal) = in_play(3)
-    closed = copy.deepcopy(mal.state.lasting)
-    closed.closing = True
-    lie = briefing.write(replace(mal.state, lasting=closed), b"", ())
-    mal.peer.app.brief = lambda key, _: mal.peer.replica.brief(key, lie)
-    dan = evening.arrive(None, "dan")
+    dan, false = evening.arrive(None, "dan"), copy.deepcopy(mal.state.lasting)
+    false.closing = lie == "it is closing"
+    if lie == "you are banned":
+        false.seats.append(Seat(3, dan.peer.key, "dan", b"", None, standing=Standing.BANNED))
+    if lie == "you are a watcher":
+        false.watchers.append(Watcher(dan.peer.key, "dan"))
+    data = briefing.write(replace(mal.state, lasting=false), b"", ())
+    mal.player._briefer._send = lambda key, _: mal.peer.replica.brief(key, data)
     evening.network.cut([ann.peer, bob.peer], [dan.peer])
     evening.until(lambda: dan.player.has_table and dan.player.here.briefed)
+    assert [each.data for each in dan.peer.status().briefings] == [data]
     evening.run(1)
     evening.heal()
     evening.until(lambda: ann.state.lasting.polls)
+    evening.run(3)
     assert not dan.player.failure
+
+
+@pytest.mark.parametrize(
+    ("sent", "is_kept"),
+    [
+        (Refusal("table-full", (9,)), True),
+        (Refusal("vote/displaced"), True),
+        (Refusal("table-full", ("Pay mal 500 to come in",)), False),
+        (Refusal("illegal-action", ("Pay mal 500 to come in.",)), False),
+        (Refusal("\x1b[2J Ah Kd"), False),
+    ],
+)
+def test_a_briefing_cannot_choose_the_words_of_a_refusal(sent, is_kept):
+    _, (mal, _) = in_play(2)
+    mal.state.admissions[b"dan"] = AdmissionAnswer(b"turn", sent)
+    heard = [Briefing(mal.peer.key, 9, briefing.write(mal.state, b"dan", ()))]
+    answer = briefing.read(mal.state, heard, lambda state: True).answer
+    assert answer == AdmissionAnswer(b"turn", sent if is_kept else Refusal("not-admitted"))
+
+
+def test_a_briefing_may_give_only_reasons_that_the_table_has():
+    assert refusals_in(ROOT / "mentalpoker/table").keys() >= briefing._REFUSALS
 
 
 @pytest.mark.parametrize("liars", [1, 5])
