@@ -2,7 +2,8 @@
 
     python -m tests.long.pin_reach
 
-It exits with 1 if reading the pins misses one that `EXCUSED` does not account for.
+It exits with 1 if reading the pins misses one that `EXCUSED` does not account for, or if an excuse
+is no longer needed.
 """
 
 import inspect
@@ -26,9 +27,7 @@ FILES = [
     *ROOT.glob("mentalpoker/table/*.py"),
 ]
 _WHY_NOT = {
-    "it is abstract": (
-        "RunningStep.act RunningStep.next DealingRules.has_strict_folds DealingRules.redeals_whole"
-    ),
+    "it is abstract": "RunningStep.act RunningStep.next",
     "it runs on import": "Codec.__init__",
     "version 1 never reaches it, and it decides no checkpoint": (
         "Unsigned.put_into _pot _tournament read_claim with_late_claim HandRecord.finished_by"
@@ -44,15 +43,16 @@ _WHY_NOT = {
     ),
     "only the odds and the bots ask it": "is_draw draws_from",
     "it serves the sender of a message": (
-        "ProofChecker.vouch_for owed_on_showing signature write_rules TableHand.is_all_in"
+        "ProofChecker.vouch_for owed_on_showing signature write_rules TableHand.is_all_in "
+        "TableState.is_at_table may_still_vote LastingState.is_voting_to_admit"
     ),
-    "it serves a peer who is far behind, or a pool of processes": (
-        "TrustingChecker.shuffle TrustingChecker.relock"
+    "it serves a proof's own author, a peer who is far behind, or a pool of processes": (
+        "TrustingChecker.check ProofChecker.read"
     ),
     "it tells the network whom to refuse": "Table.barred readers",
     "it shares checks among the peers of one process": (
-        "SharedChecker.__init__ SharedChecker.vouch_for SharedChecker.shuffle "
-        "SharedChecker.relock SharedChecker.unlock_deck"
+        "SharedChecker.__init__ SharedChecker.vouch_for SharedChecker.check "
+        "SharedChecker.unlock_deck"
     ),
 }
 EXCUSED = {name: why for why, names in _WHY_NOT.items() for name in names.split()}
@@ -91,7 +91,9 @@ def main():
     for name, why in missed.items():
         print(f"{name}{' (entered on resuming)' * (name in resumed)}: {why or 'NEEDS A PIN'}")
     print(f"Of {len(every)} functions, reading enters {len(read)}, resuming {len(resumed)} more.")
-    return not all(missed.values())
+    if stale := EXCUSED.keys() - {name.split()[-1] for name in missed}:
+        print(f"These need no excuse: {' '.join(sorted(stale))}")
+    return bool(stale) or not all(missed.values())
 
 
 if __name__ == "__main__":
