@@ -188,7 +188,7 @@ class Night:
         elif roll < 4:
             say(guest, m.Propose(random_motion(rng, guest.state.lasting)))
         elif roll > 20:
-            guest.peer.is_honest = False  # His own program must not read this back.
+            guest.peer.is_honest = False  # The sender's program must not read this back.
             say(guest, encode(mangled(rng, decode(encode(rng.choice(self.said))))), b"stale")
         elif roll > 9 or guest is self.guests[0]:
             if isinstance(message := random_message(rng, guest), m.SignLine):

@@ -62,13 +62,14 @@ def run(seeds, tier, cores):
         print(f"  {name}: {count}, {1000 * seconds[name] / count:.0f} ms each")
     print(f"Endings: {dict(endings.most_common())}")
     print(f"{counts['hands']} hands, {counts['rival histories']} rival histories")
-    print(f"His first cards: {counts['cards']}, {total.luck:+.1f} standard deviations from fair")
-    print(f"His blinds: {counts['blinds paid']:.0f} big blinds, for a share of", end=" ")
+    print(f"The opponent's first cards: {counts['cards']},", end=" ")
+    print(f"{total.luck:+.1f} standard deviations from fair")
+    print(f"The opponent's blinds: {counts['blinds paid']:.0f} big blinds, for a share of", end=" ")
     print(f"{counts['blinds due']:.0f}\nWithin the inherent limits:")
     for limit, count in total.cases.items():
         print(f"  {count} times, {total.chips[limit]:+} chips: {limit}")
     if abs(total.luck) > MOST_DEVIATIONS:
-        failed["his cards are not fair over the run"] = []
+        failed["the opponent's cards are not fair over the run"] = []
     for kind, where in sorted(failed.items()):
         print(f"FAILED {len(where)} times: {kind}; seeds", *sorted(where)[:12])
     return bool(failed)

@@ -1,4 +1,4 @@
-"""Counts the opponent's money and looks at his cards.
+"""Counts the opponent's money and looks at their cards.
 
 The books are kept from each hand's moves and the cards that really lay in the deck, with the engine
 and nothing else. The table's stacks, duties and benches are what is being judged.
@@ -22,8 +22,8 @@ class _Hand:
     """Positions go by number, since each peer has its own objects for them."""
 
     first_slots: int
-    # For each position that a new deck would replace: his dead seats whose locks were on it when
-    # it was given up, and whether he could read it then.
+    # For each position that a new deck would replace: the opponent's dead seats whose locks were on
+    # it when it was given up, and whether the opponent could read it then.
     blame: dict = field(default_factory=dict)
     shares: dict = field(default_factory=dict)  # of its pot, if that was set aside
     decks: int = 1
@@ -78,7 +78,7 @@ class Accounts:
         gain = sum(net for key, net in shown.nets.items() if key in self._eyes.keys)
         gain -= sum(self._books[seat] for seat in seats)
         for aside in state.lasting.pots_aside:
-            # Until an honest absentee is back to claim it, his pot counts for the other player.
+            # Until an honest absentee is back to claim it, their pot counts for the other player.
             absent = {state.lasting.seats[seat].key for seat in aside.awaited}
             if absent - present - self._eyes.keys and aside.deal.number in shown.disputes:
                 share = self._hands[aside.deal.number].shares
@@ -88,7 +88,7 @@ class Accounts:
                 gain -= lost
         if not play:
             if gain > 0:
-                fail("a ledger overpays him", f"by {gain}")
+                fail("a ledger overpays the opponent", f"by {gain}")
             return
         record, cards = play.record(), self._true_cards(play)
         endings = [run_out(record, cards, folders=f) for f in ((), seats & set(play.cards.live))]
@@ -97,7 +97,7 @@ class Accounts:
         if gain > 0 and is_disputed and 2 * len(present & state.members) <= len(state.members):
             self._verdict.set_apart(NO_WITNESS, gain)
         elif gain > 0:
-            fail("a stopped hand gives him back a lost bet", f"{gain} in hand {play.deal.number}")
+            fail("a stopped hand refunds the opponent's bet", f"{gain} in hand {play.deal.number}")
 
     def _true_cards(self, play):
         """By slot, and then the rest of the newest deck."""
@@ -138,7 +138,7 @@ class Accounts:
         if culprits & playing:
             hand.is_unfair = True
             if any(could_read for _, could_read in blame):
-                kind = "he had a card that he could read replaced, and kept a hand"
+                kind = "the opponent had a known card replaced, and kept a hand"
                 self._verdict.fail(kind, f"hand {play.deal.number}")
         elif culprits and playing:
             hand.limit = hand.limit or PARTNER
@@ -170,7 +170,7 @@ class Accounts:
                 assert hand.limit in (PARTNER, MAJORITY, ACCIDENT)
                 verdict.set_apart(hand.limit, gain)
             elif gain > 0:
-                verdict.fail("he gained by upsetting a hand", f"{gain} in hand {play.deal.number}")
+                verdict.fail("upsetting a hand paid", f"{gain} in hand {play.deal.number}")
 
     def _check_revealed(self, play):
         cards = self._true_cards(play)
@@ -178,7 +178,7 @@ class Accounts:
             self._verdict.fail("a hand is called verified without its true cards")
 
     def _book_forfeits(self, state):
-        """Whoever has left a tournament loses his stack, in equal shares, to those who stay."""
+        """Whoever has left a tournament loses their stack, in equal shares, to those who stay."""
         left = [s for s in state.lasting.seats if s.finish and s.bought + self._books[s.id] > 0]
         changes = {seat.id: seat.stack - seat.bought - self._books[seat.id] for seat in left}
         shares = [changes[seat.id] for seat in left if not seat.is_gone]
@@ -195,7 +195,7 @@ class Accounts:
             self._verdict.fail("a stack is not what the cards gave", f"{nets}, {self._books}")
 
     def _check_blinds(self, state, play):
-        """Whoever comes late, moves, or is passed by the big blind pays one for his next hand."""
+        """Whoever comes late, moves, or is passed by the big blind pays one for the next hand."""
         deal, seats = play.deal, self._eyes.seats(state)
         self._founders = self._founders or len(state.lasting.seats)
         posts = [e for e in play.hand.events if isinstance(e, Posted) and e.post is not Post.ANTE]
@@ -203,7 +203,7 @@ class Accounts:
         if state.rules.tournament or big is None:
             self._big_blind = None
             antes = [e.seat for e in play.hand.events if isinstance(e, Posted)]
-            if antes and len(antes) != len(deal.seats):  # he has joined a round of one-seat antes
+            if antes and len(antes) != len(deal.seats):  # a newcomer to a round of one-seat antes
                 self._places |= {seat: state.lasting.seats[seat].place for seat in deal.seats}
                 self._missed = {s: n for s, n in self._missed.items() if s not in deal.seats}
             return
@@ -229,16 +229,16 @@ class Accounts:
             if paid >= min(deal.stakes.big_blind, deal.stacks[index]):
                 self._missed.pop(seat, None)
             elif len(deal.seats) == 2 and self._missed.get(seat) == 0:
-                self._missed[seat] = 1  # heads-up he has paid the small one, and the big is next
+                self._missed[seat] = 1  # heads-up the small one is paid, and the big is next
             elif seat in self._missed and seat in seats and not seats.issuperset(deal.seats):
-                self._verdict.fail("he dodged the big blind", f"hand {deal.number}")
+                self._verdict.fail("the opponent dodged the big blind", f"hand {deal.number}")
 
     def _check_signed_lines(self, state):
         """A copy can end at any entry, so a line that is ever shown as final must stay so."""
         lines = readings.lines_of(state)
         for seat in state.lasting.seats:
             if seat.owner is None and not seat.is_gone and not state.lasting.closed:
-                self._signed.pop(seat.key, None)  # he has come back
+                self._signed.pop(seat.key, None)  # they have come back
             elif seat.signed:
                 net = lines[seat.key]
                 if (before := self._signed.setdefault(seat.key, net)) != net:

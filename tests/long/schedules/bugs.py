@@ -17,7 +17,7 @@ def within(module, *rows):
 BUGS = [
     *within(
         "deck.keys_owed",
-        ("an owner opens his own card", "is_owner and slot.audience is Audience.OWNER", "False"),
+        ("an owner opens their own card", "is_owner and slot.audience is Audience.OWNER", "False"),
         ("a card for nobody is opened", "slot.audience is Audience.NONE", "False"),
         ("a viewer opens a card to its holder",
          "slot.audience is Audience.OPPONENTS and not is_owner", "False"),
@@ -81,11 +81,11 @@ BUGS = [
         ("a pass counts on any turn", "not duties.open_duty(state, seat, task, said.turn)",
          "(seat, task) not in state.duties"),
         ("a late fold leaves the hand alive", "isinstance(act.action, Fold | Muck)", "False"),
-        ("a fold without keys spares his other seats", "each is seat or play.is_live(each.id)",
+        ("a fold without keys spares their other seats", "each is seat or play.is_live(each.id)",
          "each is seat"),
         ("a bot may fold while its owner owes keys",
          "is_whole and may_have_read and state.version.deals_strictly", "False"),
-        ("anyone removes any seat as his bot", "bot.owner != seat.id or bot.is_gone",
+        ("anyone removes any seat as their bot", "bot.owner != seat.id or bot.is_gone",
          "bot.is_gone"),
         ("anyone asks for another's admission", "case m.Propose(m.Admit() | m.AdmitWatcher()):",
          "case None:"),
@@ -125,18 +125,18 @@ BUGS = [
          "else 0", "state.rules.chips - seat.stack",
          "state.rules.tournament or not (state.rules.rebuys or seat.may_buy)", "False"),
         ("holding up a deal costs nothing", "state.lasting.hands + 1 + (1 << seat.misses)", "0"),
-        ("a cheat keeps his hand", "kill_hands(state, key)", "None"),
+        ("a cheat keeps their hand", "kill_hands(state, key)", "None"),
         ("a new place owes no blind", "state.lasting.hands and state.version.posts_missed_blinds",
          "False"),
     ),
     *within(
         "table.settlement",
-        ("a leaver gets his bets back", "after - before", "(after - before) * (not seat.away)"),
+        ("a leaver gets their bets back", "after - before", "(after - before) * (not seat.away)"),
         ("no deck is audited", "audit(play.cards, play.reveals)", "{}"),
     ),
     *within(
         "table.tournament",
-        ("a finalist who leaves keeps his stack",
+        ("a finalist who leaves keeps their stack",
          "state.is_signed_tournament and lasting.hands and not lasting.closing", "False"),
     ),
     *within(
@@ -175,7 +175,7 @@ BUGS = [
     ),
     *within(
         "table.state",
-        ("a leaver's line omits his bets", "play.put_in(seat.id)", "0"),
+        ("a leaver's line omits their bets", "play.put_in(seat.id)", "0"),
     ),
     *within(
         "table.set_aside_pots",

@@ -37,7 +37,7 @@ _GAMES = [bundled_game(name) for name in _BUNDLED] + [load_game(x.encode()) for 
 class RealEvening(SimTable):
     def __init__(self, *arguments, **options):
         super().__init__(*arguments, **options)
-        self.on_frame = []  # each is called with (peer, sender, frame) for what he receives
+        self.on_frame = []  # each is called with (peer, sender, frame) for what it receives
 
     def post(self, identity, body, turn):
         """The first message of a key that runs no program."""
@@ -121,7 +121,7 @@ class Cast:
         elif roll < 0.6:
             folded_forker(guest)
         elif roll < 0.7:
-            guest.peer.is_honest = False  # he pulls the cable, for good
+            guest.peer.is_honest = False  # they pull the cable, for good
             guest.peer.crash(is_noticed=rng.random() < 0.5)
             guest.peer.start = lambda: None
         elif isinstance(rng.choice(LOG_CHEATS)(guest.peer), Twins):
@@ -134,7 +134,7 @@ class Cast:
             self.is_partitioned, self._troubles[None] = True, FAULTS_S
 
     def _arrive_with_opponent(self):
-        """He holds fewer than half of the seated keys, or one of two."""
+        """The opponent holds fewer than half of the seated keys, or one of two."""
         rng, evening, size = self.rng, self.evening, self.size
         evening.opponent = self.opponent = opponent = Opponent(evening, self.eyes)
         most = max(1, (size - 1) // 2)
@@ -213,7 +213,7 @@ class Cast:
             self._play_from_another_copy(guest)
         elif event == "leave":
             self.gone.add(guest)
-            self._stranded.add(guest.peer.key)  # his program may end before it can say so
+            self._stranded.add(guest.peer.key)  # the program may end before it can say so
             guest.peer.act(guest.person.give, m.Leave(True))
             guest.peer.start = lambda: None
         else:
@@ -234,7 +234,7 @@ class Cast:
             self.evening.after(0.04, self._drop_when_all_in, guest)
 
     def _play_from_another_copy(self, guest):
-        """It holds other seeds, or none. He may lose his hands, but must not look like a cheat."""
+        """It holds other seeds, or none. Its player may lose hands, but must not seem a cheat."""
         guest.peer.crash()
         store, has_seeds = guest.peer.store, self.rng.random() < 0.7
         for name in store.names("seed/"):
@@ -252,7 +252,7 @@ class Cast:
 
     def _come_back(self, guest):
         if guest.peer.is_running and guest.person.is_quitting:
-            self._away(guest, 4)  # his program has stayed for an all-in
+            self._away(guest, 4)  # the program has stayed for an all-in
         else:
             guest.person.is_quitting = False
             guest.peer.start()

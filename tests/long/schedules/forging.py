@@ -1,4 +1,4 @@
-"""The opponent's habits with the real log's frames. He signs whatever his keys can sign."""
+"""The opponent's habits with the real log's frames. It signs whatever its keys can sign."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class FrameHabit:
 
 
 class Forger:
-    """What he has heard on all his machines, and what he makes of it."""
+    """What the opponent has heard on all its machines, and what it makes of that."""
 
     def __init__(self, opponent):
         self.opponent, self.evening = opponent, opponent.evening
@@ -70,7 +70,7 @@ class Forger:
                 continue
             if habit.until < self.evening.now and self.opponent.is_cued(habit, peer.app.state):
                 habit.until = self.evening.now + habit.lasts_s
-                self.opponent.note(f"he would {habit.deed} {habit.kind.__name__} {habit.cues}")
+                self.opponent.note(f"it would {habit.deed} {habit.kind.__name__} {habit.cues}")
             is_aimed = (
                 habit.victims is None or other is None or self._number(other) in habit.victims
             )
@@ -166,8 +166,8 @@ class Forger:
         return Entry(header, payload, sign_mark(peer.identity, self.evening.table_id, header.mark))
 
     def _propose(self, peer, side, earlier, entry):
-        """His other keys countersign it at once."""
-        self.opponent.note(f"he shows {len(side)} his own {type(entry.payload).__name__}")
+        """The opponent's other keys countersign it at once."""
+        self.opponent.note(f"it shows {len(side)} its own {type(entry.payload).__name__}")
         self.hear(peer.key, proposal := f.Proposal((*earlier, entry)))
         self._send(peer, side, proposal)
         for other in self._own().values():
@@ -182,7 +182,7 @@ class Forger:
         peer = rng.choice(peers)
         chain, kind = peer.replica._state.chain, rng.choice([*_KINDS, f.Excerpt, f.Excerpt])
         side = [key for key in self._others(peer) if rng.random() < 0.8]
-        self.opponent.note(f"he invents {kind.__name__}")
+        self.opponent.note(f"it invents {kind.__name__}")
         if kind is f.Proposal:
             like = Header(chain.index + 1, chain.head, chain.mark.ballot, chain.mark.opened, b"")
             self._propose(peer, side, (), self._entry(peer, like, self._payload(peer, None, side)))
@@ -202,7 +202,7 @@ class Forger:
         self._send(peer, side, self.opponent.inventor.invent(kind, hints))
 
     def _certificate(self, peer, entry):
-        """From the signatures that he has heard, and his own."""
+        """From the signatures that the opponent has heard, and its own."""
         mark, seals = entry.header.mark, dict(self.seals[entry.digest])
         views = [entry, *reversed(self.entries.values())]
         views = [

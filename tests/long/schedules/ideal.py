@@ -136,7 +136,7 @@ class _Peer:
         if not self.is_running:
             self.world.open()
             self.is_running, self.app = True, _Seated(self)
-            if self._hands < self.world.table.state.lasting.hands:  # a deal that he has missed
+            if self._hands < self.world.table.state.lasting.hands:  # a deal that this peer missed
                 self.app.player.absorb([], replace(self.status(), index=self.seen), self.now)
             self.world.routes_changed()
 

@@ -97,7 +97,7 @@ class Manners:
             if seat.standing >= Standing.BANNED:
                 self._barred[seat.key] = seat.standing
             if seat.standing is Standing.EJECTED and state.is_live(seat):
-                fail("an ejected player keeps his hand", seat.name)
+                fail("an ejected player keeps their hand", seat.name)
             is_unsigned = seat.signed
             if is_unsigned and readings.lines_of(state)[seat.key] not in self._lines.get(
                 seat.key, ()
@@ -140,7 +140,7 @@ class Manners:
         for key, seats in peeking.items():
             sent = [readings.message_in(state, each.body) for each in said if each.author == key]
             if live & seats and seats - live and all(isinstance(each, m.Act) for each in sent):
-                self._fail("he folds a bot on a card that only he has read, and plays on")
+                self._fail("a bot folds on a card that only its owner has read, who plays on")
         if isinstance(play.hand.pending, Deliver) and not play.cards.job:
             coming = [
                 s for s in play.hand.pending.slots if play.hand.slots[s].audience is Audience.ALL
@@ -156,7 +156,7 @@ class Manners:
         awaited = {seat for aside in state.lasting.pots_aside for seat in aside.awaited}
         for seat in (lasting.seats[each] for each in players):
             if (seat.owed_reveal and seat.owed_reveal.hand < number) or seat.id in awaited:
-                self._fail("a player is dealt in while he owes keys", seat.name)
+                self._fail("a player is dealt in while owing keys", seat.name)
         here = {seat.key for seat in lasting.seats if not (seat.is_gone or seat.away)}
         if (state.members - here) & {seat.key for seat in lasting.seats}:
             self._fail("a hand is dealt while one who has gone still keeps the clock")
@@ -181,7 +181,7 @@ class Manners:
             keys = {lasting.seats[seat].key for _, seat in dead}
             seats = [seat for seat in lasting.seats if seat.key in keys and not self._has_job]
             if seats and not any(s.benched_until > lasting.hands + 1 or s.is_barred for s in seats):
-                self._fail("he forces a new deck, and is not sat out", seats[0].name)
+                self._fail("the opponent forces a new deck, and is not sat out", seats[0].name)
             is_kept = {at in cards.job.sources for at in coming}
             if is_kept == {True, False} and stuck:
                 self._fail("a broken deal is dealt again only in part", f"hand {play.deal.number}")

@@ -1,7 +1,7 @@
-"""An opponent who knows no cheats. He has keys, eyes, and a few habits drawn at random.
+"""An opponent who knows no cheats. It has keys, eyes, and a few habits drawn at random.
 
-Each of his keys runs the production player. A habit is some cues and a deed. A reflex acts on a
-message that his program is about to send; an impulse acts whenever the table moves.
+Each of its keys runs the production player. A habit is some cues and a deed. A reflex acts on a
+message that its program is about to send; an impulse acts whenever the table moves.
 """
 
 import re
@@ -40,11 +40,11 @@ _IMPULSES = ("invent",) * 8 + ("chorus",) * 4 + ("replay", "crowd", "flood", "va
 class Habit:
     cues: tuple
     deed: str
-    kind: type  # of message: the one he invents, or the one that his reflex acts on
-    sequel: type | None  # what he invents next
+    kind: type  # of message: the one to invent, or the one that the reflex acts on
+    sequel: type | None  # what to invent next
     chance: float
-    seats: int  # a reflex holds for all his seats (0), his bots (1) or one of his keys (2)
-    seed: float  # unless it is 0, he varies every message in the same way
+    seats: int  # a reflex holds for all its seats (0), its bots (1) or one of its keys (2)
+    seed: float  # unless it is 0, every message is varied in the same way
 
 
 class Opponent:
@@ -63,7 +63,7 @@ class Opponent:
         self._exaggerates = rng.random() < 0.2
         self._waits = rng.random() < 0.7  # for the game to begin
         self._goes_first = rng.random() < 0.7
-        self._toggled = set()  # keys whose membership he would reverse
+        self._toggled = set()  # keys whose membership it would reverse
         self._put_out = set()
         self._said = []
         self._held = []
@@ -83,7 +83,7 @@ class Opponent:
         guest.doctor, guest.meddle = self._doctor, meddle
 
     def holds_up(self, signed):
-        """As sequencer: for how long he sits on a message."""
+        """As sequencer: for how long it sits on a message."""
         if not self._slowed or not self.is_active or signed.author in self.keys:
             return 0
         is_slowed = type(readings.message_in(self.evening.table.state, signed.body)) in self._slowed
@@ -93,7 +93,7 @@ class Opponent:
         return (signed.author in self.keys) != self._goes_first
 
     def wishes(self, wanted):
-        """The members that he would have, where the table wants these."""
+        """The members that the opponent would have, where the table wants these."""
         return frozenset(wanted ^ self._toggled) or wanted
 
     def see(self, state):
@@ -253,7 +253,7 @@ class Opponent:
             case "wish":
                 idle = {g.peer.key for g in awake if g not in seated}
                 self._toggled = rng.choice([idle, idle, {rng.choice(self.evening.peers).key}])
-                self.note(f"he would add or remove {len(self._toggled)} members")
+                self.note(f"it would add or remove {len(self._toggled)} members")
         if habit.sequel:
             self.evening.after(rng.choice([0, 0.3, 1, 2]), self._invent, guest, habit.sequel)
 
@@ -338,7 +338,7 @@ class Opponent:
         return ()
 
     def _some_game(self, state):
-        """One that he has met, perhaps with its stakes a hundred times as high."""
+        """One that has come up, perhaps with its stakes a hundred times as high."""
         rng = self.rng
         game = rng.choice(
             [*state.lasting.mix.games, SHORT.encode(), rng.choice(ODD_GAMES).encode()]
@@ -361,7 +361,7 @@ _TASKS = {
 _CARD_CUES = ("reads_early", "reads_a_low_card", "winning", "losing", "all_in")
 _PASSES = (m.Shuffled, m.Relocked)
 _KEYED = (m.Open, m.Act, m.Seal, m.Answer)
-# What his program sends unasked, by how much hangs on it.
+# What a program sends unasked, by how much hangs on it.
 _SENT = (m.Open,) * 4 + (m.Act,) * 2 + (m.Relocked,) * 2
 _SENT += (m.Shuffled, m.Shuffled, m.Ready, m.Ready, m.Reveal, m.Seal, m.Answer, m.Overdue)
 _SENT += tuple(kind for kind in KINDS if kind.__name__ in ("Claim", "SignLine", "Back"))

@@ -28,17 +28,17 @@ STYLES = {
 
 
 class Person:
-    """`trust` is his chance of agreeing to what anyone but a friend asks: a vote or new terms."""
+    """`trust` is the chance of agreeing to what anyone but a friend asks: a vote or new terms."""
 
     def __init__(self, guest, style, trust, friends):
         self.guest, self.style, self.trust, self.friends = guest, STYLES[style], trust, friends
         self.world = guest.peer.world
         self.rng = Random(self.world.rng.getrandbits(64))
         self.think_s, self.patience_s = 0.0, 2
-        self.accepted = set()  # the games and units that he has agreed to since he sat
-        self.mixes = [self.world.rules.mix]  # and those that he has sat down to or agreed to
+        self.accepted = set()  # the games and units agreed to since sitting down
+        self.mixes = [self.world.rules.mix]  # and those sat down to or agreed to
         self.is_quitting = self.ignores_others = False
-        self.last_run = None  # his player, once its program has ended
+        self.last_run = None  # the player, once its program has ended
         self._answered = set()
         guest.person, guest.meddle = self, self.look
 
@@ -110,7 +110,7 @@ class Person:
         if self.guest.state.lasting.paused_by is not None:
             self.later(3, self._decide, turn)
         elif (duty := self.guest.turn()) and duty.turn == turn:
-            self.guest.player.cards.known()  # he looks at his cards first
+            self.guest.player.cards.known()  # a person looks at their cards first
             self.give(c.Decide(turn, self.style(self.guest.state.play.hand.turn, self.rng)))
 
     def _choose(self, game, unit):

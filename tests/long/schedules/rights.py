@@ -1,4 +1,4 @@
-"""Sees that nothing is done to an honest player, or in his name, that he did not agree to.
+"""Sees that nothing is done to an honest player, or in their name, without their consent.
 
 It holds what changes at the table against what honest programs were heard to send.
 """
@@ -29,7 +29,7 @@ class Rights:
         self._pots, self._last_aside = Counter(), 0  # a seat may buy in for a pot that is set aside
         self._rules_votes = False
         self._hand, self._events = 0, Counter()
-        self._ruled_until = -1  # the last hand in which he had a real majority
+        self._ruled_until = -1  # the last hand in which the opponent had a real majority
         evening.on_send.append(self._hear)
 
     def see(self, state):
@@ -126,13 +126,13 @@ class Rights:
             is_agreed = self._has_agreed(state, seat.key, deal)
             if index not in deal.options.absent:
                 if terms not in self._readies or (self._is_person(seat.key) and not is_agreed):
-                    fail("a player is dealt in on terms that he did not sign", detail)
+                    fail("a player is dealt in on terms that they did not sign", detail)
             elif pays and not (state.rules.tournament and is_agreed):
-                fail("an absent player pays stakes that he never signed for", detail)
+                fail("an absent player pays stakes that they never signed for", detail)
             elif seat.is_gone:
-                continue  # whoever leaves a tournament for good has given up his stack
+                continue  # whoever leaves a tournament for good has given up their stack
             elif pays and len(present) < 2 and not any(map(self._is_honest, present)):
-                fail("he blinds off the absent with nobody else there", detail)
+                fail("the absent are blinded off with nobody else there", detail)
 
     def _has_agreed(self, state, key, deal):
         rules, backed, guest = state.rules, self._backed[key], self._evening.guests[key]
@@ -198,7 +198,7 @@ class Rights:
                 self._pots[seat.id] -= seat.bought - bought
             elif seat.bought != bought and not (is_rebuy and seat.bought > bought):
                 if not started and not self._is_honest(seat.key) and not self._has_honest_voters():
-                    self._verdict.fail("he grants himself chips before the others sit", seat.name)
+                    self._verdict.fail("the host is granted chips before others sit", seat.name)
                 self._need_vote(m.Grant, lambda each, s=seat: each.seat == s.id)
             if not self._is_honest(seat.key) or not old:
                 continue

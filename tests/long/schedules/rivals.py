@@ -42,7 +42,7 @@ def frame(evening, entries, fork, victim, rng):
         return None
     scribe.elect(others)
     later = [each for e in entries[fork + 1 :] for each in getattr(e.payload, "messages", ())]
-    # Some of their own old messages, some new ones, and all of his, since he numbers them.
+    # Some of their own old messages, and some new ones.
     kept, invented = rng.choice([0, 0.5, 0.9, 1]), rng.choice([0, 0.1, 1, 1])
     for message in later[:_MOST_ENTRIES]:
         said = _ways_out(state, others, rng) if rng.random() < invented else []
@@ -77,7 +77,7 @@ def _again(prover, state, signed, rng):
 
 
 def _ways_out(state, keys, rng):
-    """One of them folds without his keys, or they all time someone out."""
+    """One of them folds without keys, or they all time someone out."""
     play = state.running
     if play is None:
         return []

@@ -35,7 +35,7 @@ def run_out(record, cards, rng=None, folders=()):
 def undisturbed(record, cards, quitters):
     """Each seat's gain if nobody's hand had been killed, and these cards had all been dealt.
 
-    Everyone makes the choices that he made, while they are legal. After them `quitters` check or
+    Everyone makes the choices that they made, while they are legal. After them `quitters` check or
     fold, and the others call down.
     """
     choices = defaultdict(deque)

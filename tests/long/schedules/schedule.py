@@ -32,7 +32,7 @@ def _admitted(state):
 
 
 def _is_shut_out(guest):
-    """Someone who was voted off is sent no later hands, though his program may stay open."""
+    """Someone who was voted off is sent no later hands, though their program may stay on."""
     seats = guest.state.seats_of(guest.peer.key)
     return bool(seats) and seats[0].standing > Standing.LEFT and not guest.state.is_live(seats[0])
 
@@ -232,7 +232,7 @@ class Schedule:
         """Says whether honest programs have refused the table, as they should a crooked one."""
         failures = [player.failure for player in self._players() if player.failure]
         if any(each.reason in ("vote/displaced", "polls-full") for each in failures):
-            self.verdict.fail("his keys keep an honest newcomer out")
+            self.verdict.fail("the opponent keeps an honest newcomer out")
         reasons = [each.details[0] for each in failures if each.reason == "bad-table"]
         reasons += filter(None, [getattr(self.evening, "refusal", None)])
         members = self._state.members if self._state else ()

@@ -1,4 +1,4 @@
-"""What the opponent can see: the table, his own keys, and any key that anyone has sent."""
+"""What the opponent can see: the table, its own keys, and any key that anyone has sent."""
 
 from games.cards import rank_of
 from games.engine.pending import Deliver
@@ -7,10 +7,10 @@ from tests.long.schedules.runouts import run_out
 
 
 class Eyes:
-    """Reads the cards whose every lock is his own, or was opened where he could hear it."""
+    """Reads the cards whose every lock is the opponent's, or was opened in its hearing."""
 
     def __init__(self, evening):
-        self.keys = set()  # his and his partners'
+        self.keys = set()  # its own and its partners'
         self._prover = evening.checker
         self._sent = set()
         evening.on_send.append(self._overhear)
@@ -25,7 +25,7 @@ class Eyes:
         )
 
     def cards(self, state):
-        """By slot, with None for those that he cannot read."""
+        """By slot, with None for those that the opponent cannot read."""
         play, seats = state.play, self.seats(state)
         at, deck = play.cards.at, play.hand.game.deck
         return [
@@ -41,7 +41,7 @@ class Eyes:
 
 
 class Senses:
-    """The cues by which he picks his moment. Each is a method that takes the table's state."""
+    """The cues that tell the opponent when to act. Each is a method of the table's state."""
 
     def __init__(self, eyes, rng):
         self._eyes, self._rng = eyes, rng
@@ -59,14 +59,14 @@ class Senses:
     def out_of_the_hand(self, state):
         return state.running and not self.in_a_hand(state)
 
-    def his_turn(self, state):
+    def own_turn(self, state):
         return state.running and state.play.actor in self._eyes.seats(state)
 
     def another_owes(self, state):
         seats = self._eyes.seats(state)
         return any(seat not in seats and task is not Task.PRESENCE for seat, task in state.duties)
 
-    def he_chooses(self, state):
+    def own_choice(self, state):
         return any((seat, Task.CHOOSE) in state.duties for seat in self._eyes.seats(state))
 
     def a_vote_is_open(self, state):
@@ -101,7 +101,7 @@ class Senses:
         return state.running and self._gain(state) < 0
 
     def _early(self, state):
-        """The cards on their way that he can read already."""
+        """The cards on their way that the opponent can read already."""
         pending = state.running and state.play.hand.pending
         if not isinstance(pending, Deliver):
             return []
@@ -109,7 +109,7 @@ class Senses:
         return [cards[slot] for slot in pending.slots if cards[slot] is not None]
 
     def _gain(self, state):
-        """By one guess at the cards that he cannot read."""
+        """By one guess at the cards that the opponent cannot read."""
         play, cards = state.play, self._eyes.cards(state)
         if self._prospect[0] != (moment := (play.deal.number, len(play.hand.live), cards)):
             gains = run_out(play.record(), cards, self._rng)

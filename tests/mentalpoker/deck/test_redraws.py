@@ -1,4 +1,4 @@
-"""Nobody swaps a card that he has read, and no key can be held against its sender elsewhere."""
+"""Nobody swaps a card after reading it, and no key can be held against its sender elsewhere."""
 
 import pytest
 

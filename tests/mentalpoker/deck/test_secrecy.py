@@ -192,12 +192,12 @@ def test_a_mucked_card_outlasts_the_hand_only_at_a_sealed_table(sealed):
     assert len(guests[0].heard("hand_verified")) == 2
 
 
-@pytest.mark.parametrize("how", ["the table closes", "he leaves"])
+@pytest.mark.parametrize("how", ["the table closes", "they leave"])
 def test_a_sealed_table_keeps_no_key_once_a_player_is_done_with_it(how):
     evening, (ann, *_) = table_of(3, sealed=True, hands=2 if how == "the table closes" else 0)
     evening.until(lambda: ann.state.lasting.hands == 2)
     assert ann.peer.store.names("seed/")
-    if how == "he leaves":
+    if how == "they leave":
         ann.do(Leave(for_good=True))
     evening.until(lambda: ann.player.finished)
     assert not ann.peer.store.names("seed/")

@@ -9,7 +9,7 @@ from tests.support.table.scenes import folds, next_hand, people, refusal, vote_t
 from tests.support.table.sim_table import rules_for
 
 
-def test_nobody_is_dealt_in_at_stakes_he_did_not_accept(tmp_path):
+def test_nobody_is_dealt_in_at_stakes_they_did_not_accept(tmp_path):
     evening, (ann, bob, cat) = people(3, clock=20)
     vote_through(m.ChangeGame(find_mix("omaha", tmp_path, 100)), ann, bob)
     evening.play_until(lambda: cat.view().new_terms, folds)

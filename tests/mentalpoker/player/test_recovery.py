@@ -56,7 +56,7 @@ def test_an_uncalled_bet_does_not_come_back_to_a_leaver():
     assert not one.heard("new_deck")
 
 
-def test_back_within_the_grace_period_he_plays_on_with_his_cards():
+def test_back_within_the_grace_period_a_player_keeps_their_cards():
     evening, actor, (one, _) = at_first_turn(3, clock=5, grace=30)
     cards = actor.player.cards.known()
     actor.peer.crash()
@@ -179,7 +179,7 @@ def test_no_timer_and_no_pot_outlives_its_hand():
     assert actor.view().hand.view.pot == 15
 
 
-def test_a_broke_player_is_not_dealt_in_and_the_deck_made_with_him_is_dropped():
+def test_a_broke_player_is_not_dealt_in_and_the_deck_made_with_them_is_dropped():
     evening, guests = table_of(3, strategy=None, chips=50)
     ann, decks = guests[0], set()
 
@@ -231,7 +231,7 @@ def test_a_late_joiner_skims_old_hands_and_ends_in_the_same_state(with_cheat, mo
     Referee(evening)
     dan = evening.arrive()
     evening.until(lambda: dan.heard("hand_verified") and dan.heard("cards"))
-    theirs, his = list(ann.store.records()), list(dan.store.records())
-    assert [(r.deal, r.moves) for r in theirs[:14]] == [(r.deal, r.moves) for r in his[:14]]
-    assert his[1].verdict == his[9].verdict == Verdict(Outcome.UNCHECKED)
+    anns, dans = list(ann.store.records()), list(dan.store.records())
+    assert [(r.deal, r.moves) for r in anns[:14]] == [(r.deal, r.moves) for r in dans[:14]]
+    assert dans[1].verdict == dans[9].verdict == Verdict(Outcome.UNCHECKED)
     assert dan.state.lasting.seats[1].is_barred == with_cheat

@@ -25,7 +25,7 @@ from tests.support.table.sim_table import SimTable, rules_for, table_of
 
 
 def test_a_pass_cannot_be_slipped_in_under_an_honest_name():
-    """He restarts a mid-hand deck and, in the same entry, makes its first pass, which is ann's.
+    """A liar restarts a mid-hand deck and, in the same entry, makes ann's first pass for it.
 
     Only at version 1 does a key have seats left to do it with after a fold without keys.
     """
@@ -95,7 +95,7 @@ def test_a_ready_cannot_be_taken_back():
     evening.until(lambda: ann.state.lasting.hands > dealt, 60)
 
 
-def test_a_dealer_cannot_dodge_his_choice_for_ever(tmp_path):
+def test_a_dealer_cannot_dodge_their_choice_for_ever(tmp_path):
     _, (liar, bob, _) = table_of(3, find_mix("dealers-choice", tmp_path))
     never_sends(liar, m.Choose)
     for tick in count(1):

@@ -1,4 +1,4 @@
-"""Every round of hands costs everyone the same, however he comes and goes."""
+"""Every round of hands costs everyone the same, however they come and go."""
 
 from collections import Counter
 from random import Random
@@ -89,7 +89,7 @@ def test_skipping_just_the_small_blind_is_made_up():
     assert "cat pays 5 for a missed blind or ante." in [n.text for n in guests[0].heard("play")]
 
 
-def test_missing_a_hand_that_had_no_blind_for_him_costs_nothing():
+def test_missing_a_hand_that_had_no_blind_for_them_costs_nothing():
     evening, guests = in_play(6)
     steps = iter([m.SitOut(), m.SitIn()])
     play(evening, guests[0], 2, lambda: guests[0].do(next(steps), seconds=0.05))

@@ -1,4 +1,4 @@
-"""A cheat is refused before any card depends on him, named, and named again by `verify`."""
+"""A cheat is refused before any card depends on them, named, and named again by `verify`."""
 
 import pytest
 
@@ -40,7 +40,7 @@ def test_the_author_is_ejected_with_evidence(cheat, how, offence):
     assert ["bob" in names for names in dealt] == [offence == "false key", False]
 
 
-def test_a_false_key_in_mid_hand_costs_the_cheat_his_bets():
+def test_a_false_key_in_mid_hand_costs_the_cheat_their_bets():
     evening, (ann, _, _) = evening_with(cheats.FalseKey, hands=1)
     evening.until(lambda: ann.heard("closed"))
     assert ann.heard("hand_settled")[0].data["stacks"]["bob"] == 995
@@ -55,7 +55,7 @@ def test_withholding_a_key_forfeits_the_hand_and_the_others_finish_it():
     assert len(ann.store.record(1).replay().live) == 2
 
 
-def test_a_missing_reveal_is_outstanding_and_keeps_him_out_until_he_pays():
+def test_a_missing_reveal_is_outstanding_and_keeps_the_player_out_until_it_comes():
     evening, (ann, bob, _) = evening_with(cheats.WithholdsReveal)
     evening.until(lambda: len(ann.heard("hand_settled")) == 3)
     assert ann.store.record(1).verdict == Verdict(Outcome.KEYS_OUTSTANDING, ("bob",))

@@ -20,7 +20,7 @@ from tests.support.table.sim_table import SimTable, rules_for
 
 
 def also_wants(guest, keys):
-    """His log is told to want these as members, whatever the table says."""
+    """This player's log is told to want these as members, whatever the table says."""
     applied = guest.peer.replica.applied
     guest.peer.app.applied = lambda index, wanted, *rest: applied(index, wanted | keys, *rest)
 

@@ -1,4 +1,4 @@
-"""Nobody can fill the others' disks, or make an honest player look as if he tried."""
+"""Nobody can fill the others' disks, or make an honest player seem to have tried."""
 
 import pytest
 
@@ -24,7 +24,7 @@ def stored_bytes(guest):
 
 @pytest.mark.parametrize("players", [2, 3])
 @pytest.mark.parametrize("junk", JUNK)
-def test_a_member_who_floods_is_ejected_and_his_junk_is_no_longer_stored(junk, players):
+def test_a_member_who_floods_is_ejected_and_their_junk_is_no_longer_stored(junk, players):
     evening, (ann, mal, *_) = in_play(players, clock=0)
     mal.peer.is_honest = False
     for _ in range(50):

@@ -1,4 +1,4 @@
-"""An all-in player who goes, by choice or not, keeps the hand that he paid for."""
+"""An all-in player who goes, by choice or not, keeps the hand that they paid for."""
 
 import time
 
@@ -31,7 +31,7 @@ from tests.support.table.scenes import (
 
 
 def duel(game="holdem", **rules):
-    """The first to act has gone all-in. Returns him, the one who will call, and who will fold."""
+    """The first to act has gone all-in. Returns that player, the caller and the folder."""
     evening, guests = in_play(3, game, **{"grace": 2, "clock": 0} | rules)
     first = next(guest for guest in guests if guest.turn())
     first.decide(shoves(first, first.state.play.hand.turn))
@@ -105,7 +105,7 @@ def test_the_table_waits_longer_for_an_all_in_and_says_why():
 
 
 @pytest.mark.parametrize("rules", [{}, {"sealed": True}, {"seed": 2}, {"seed": 5}])
-def test_a_pot_is_set_aside_and_run_out_as_it_lay_when_he_comes_back(rules):
+def test_a_pot_is_set_aside_and_run_out_as_it_lay_when_the_player_comes_back(rules):
     evening, first, caller, folder = dropped(**rules)
     pot = caller.heard("set_aside")[0].data["chips"]
     assert stacks(caller)[caller.name] == 0 and not caller.heard("forfeit")
@@ -181,13 +181,13 @@ def test_stalling_first_does_not_take_the_pot_from_an_opponent_who_then_drops():
 @pytest.mark.parametrize(
     "rules", [{"tournament": Tournament(20)}, {"version": 1}, {"game": "five-card-draw"}]
 )
-def test_where_a_late_claim_would_be_an_option_he_forfeits(rules):
+def test_where_a_late_claim_would_be_an_option_the_absentee_forfeits(rules):
     _, first, caller, _ = dropped(**rules)
     assert caller.heard("forfeit") and stacks(caller)[first.name] < 1000
     assert not caller.state.lasting.pots_aside
 
 
-def test_with_two_callers_he_forfeits():
+def test_with_two_callers_the_absentee_forfeits():
     evening, first, caller, *_ = duel()
     first.peer.crash()
     evening.play_until(lambda: caller.heard("hand_settled"), calls)
@@ -195,7 +195,7 @@ def test_with_two_callers_he_forfeits():
 
 
 @pytest.mark.parametrize("returns", [False, True])
-def test_an_opponent_who_holds_back_his_keys_keeps_the_pot_only_until_the_absentee_opens(returns):
+def test_an_opponent_who_holds_back_keys_keeps_the_pot_only_until_the_absentee_opens(returns):
     evening, first, caller, folder, others = duel()
     first.peer.crash()
     caller.doctor = lambda app, sent: [] if isinstance(sent, m.Claim) else [sent]
@@ -232,7 +232,7 @@ def test_a_pot_stays_on_the_ledger_once_a_line_that_leaves_it_out_is_signed():
         check_nights([replace(night, results=tuple(results), disputes=())])
 
 
-def closed_without_him(seed):
+def closed_without_the_absentee(seed):
     evening, first, caller, folder = dropped(seed=seed, hands=1)
     assert caller.player.finished and "can claim it until" in ledger(caller)
     caller.peer.crash()
@@ -244,7 +244,7 @@ def messages_of(guest):
     return [m for entry in guest.peer.store.entries for m in getattr(entry.payload, "messages", ())]
 
 
-def test_the_opponent_alone_cannot_ban_the_absentee_out_of_his_claim():
+def test_the_opponent_alone_cannot_ban_the_absentee_out_of_their_claim():
     _, first, caller, folder = dropped()
     folder.do(m.Leave(for_good=True), seconds=3)
     absentee = caller.state.seats_of(first.peer.key)[0]
@@ -257,7 +257,7 @@ def winning_seed():
 
 
 def test_after_the_close_one_other_player_is_enough_to_claim():
-    evening, first, caller = closed_without_him(winning_seed())
+    evening, first, caller = closed_without_the_absentee(winning_seed())
     caller.peer.start()
     evening.run(30)
     assert not caller.player.finished
@@ -281,7 +281,7 @@ def test_a_claim_reaches_an_opponent_who_has_left():
 
 
 def test_after_the_stated_time_the_pot_is_the_opponents(monkeypatch):
-    evening, first, caller = closed_without_him(winning_seed())
+    evening, first, caller = closed_without_the_absentee(winning_seed())
     evening.now += CLAIM_SECONDS + 60
     monkeypatch.setattr(time, "time", caller.settings.wall_clock)
     caller.peer.start()

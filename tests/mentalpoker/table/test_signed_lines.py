@@ -64,7 +64,7 @@ def test_leaving_after_the_hand_plays_it_out_and_takes_no_other():
     assert not other.state.seat(leaver.seat.id).misses
 
 
-def test_a_line_signed_on_leaving_stays_on_show_when_he_comes_back():
+def test_a_line_signed_on_leaving_stays_on_show_when_the_player_comes_back():
     evening, leaver, other = bet_800()
     leaver.do(m.Leave(for_good=True), seconds=2)
     evening.play_until(lambda: other.state.lasting.hands == 2, calls)

@@ -90,7 +90,7 @@ def test_leaving_is_no_way_for_a_finalist_to_cash_out(version, kept):
     assert stacks(bob) == {"ann": kept, "bob": 2000 - kept} and "not signed" not in ledger(bob)
 
 
-def test_a_player_and_his_bot_are_one_person_but_may_practise_alone():
+def test_a_player_and_their_bot_are_one_person_but_may_practise_alone():
     evening = SimTable(1, rules_for(players=3, tournament=LEVELS))
     mal, ann = sit(evening, "mal", "call"), sit(evening, "ann", "call")
     mal.do(c.AddBot("call"), seconds=3)

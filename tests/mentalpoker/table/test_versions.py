@@ -219,7 +219,7 @@ def forger(request):
 
 
 def forged_hand(evening, mal, hand, path, big_blind):
-    """He makes himself the only signer, adds a key to time ann out with, and ends the hand."""
+    """mal becomes the only signer, adds a key to time ann out with, and ends the hand."""
     start, me, codec = mal.store.start(hand), mal.peer.identity, mal.state.version.codec
     real = codec.decode(start.checkpoint, Checkpoint)
     chain, ballot = Chain.restore(real.chain), Ballot(99, me.key)

@@ -1,4 +1,4 @@
-"""Nobody gets a majority that the others did not give him, or shuts newcomers out."""
+"""Nobody gets a majority that the others did not grant, or shuts newcomers out."""
 
 import pytest
 
@@ -99,7 +99,7 @@ def test_unattended_seats_admit_newcomers_when_no_person_is_seated():
 
 
 @pytest.mark.parametrize(("version", "stack"), [(1, 100_000), (2, 1000)])
-def test_the_founder_cannot_grant_himself_chips_before_the_others_sit(version, stack):
+def test_the_founder_cannot_take_a_grant_of_chips_before_the_others_sit(version, stack):
     host = sit(SimTable(1, rules_for(rebuys=False, version=version)))
     host.do(m.Propose(m.Grant(0, 99_000)))
     assert host.seat.stack == stack
@@ -145,7 +145,7 @@ def test_throwaway_keys_do_not_keep_a_newcomer_out(version, gets_a_vote, is_back
     assert ("dan" in guests[0].view().polls[1].question) is gets_a_vote
 
 
-def test_a_newcomer_who_is_crowded_out_asks_again_and_one_vote_keeps_his_place():
+def test_a_newcomer_who_is_crowded_out_asks_again_and_one_vote_keeps_their_place():
     evening, guests = in_play(3, clock=0)
     dan = evening.arrive(None, "dan")
     evening.run(2)
@@ -220,7 +220,7 @@ def test_someone_who_is_put_out_in_mid_hand_plays_it_to_the_end(mishap, ban):
     assert not any(isinstance(event, Killed) for event in ann.store.record(1).replay().events)
 
 
-def test_a_banned_player_stays_until_his_bot_has_played_out_its_hand():
+def test_a_banned_player_stays_until_their_bot_has_played_out_its_hand():
     evening = SimTable(1, rules_for(players=4))
     ann, bob, cat = sit(evening, "ann"), sit(evening, "bob"), sit(evening, "cat")
     cat.do(c.AddBot("call"))

@@ -26,7 +26,7 @@ def lurker(evening, name="spy"):
 
 
 def hands_held(guest):
-    """By his log, which holds all that he was ever sent and could commit."""
+    """By the guest's log, which holds all that it was ever sent and could commit."""
     return guest.player.reader.table.state.lasting.hands
 
 
@@ -109,7 +109,7 @@ def test_one_who_is_refused_is_told_and_may_ask_again():
 
 
 @pytest.mark.parametrize("how", ["leaves", "is removed", "is banned"])
-def test_whoever_has_gone_sees_his_last_hand_out_and_no_more(how):
+def test_whoever_has_gone_sees_their_last_hand_out_and_no_more(how):
     evening, (ann, bob, cat) = in_play(3)
     if how == "leaves":
         cat.do(m.Leave(for_good=True))
@@ -198,7 +198,7 @@ def test_a_briefing_may_give_only_reasons_that_the_table_has():
 
 
 @pytest.mark.parametrize("liars", [1, 5])
-def test_false_briefings_neither_turn_a_newcomer_away_nor_break_his_screen(liars):
+def test_false_briefings_neither_turn_a_newcomer_away_nor_break_their_screen(liars):
     evening, (ann, bob, _) = in_play(3)
     dan = evening.arrive(None, "dan")
     evening.run(2)

@@ -11,7 +11,7 @@ from tests.support.sra.cheats import KEY_CHEATS, RELOCK_CHEATS, SHUFFLE_CHEATS
 
 
 class Cheat:
-    """`how` names one of the arithmetic's cheats, and `chance` is how often he tries."""
+    """`how` names one of the arithmetic's cheats, and `chance` is how often it is tried."""
 
     def __init__(self, guest, how=None, chance=1.0):
         self.guest, self.how, self.chance = guest, how, chance
@@ -128,7 +128,7 @@ class BadBoxes(Cheat):
 
 
 class OutOfTurn(Cheat):
-    """Acts when it is not his turn, and in the name of whoever's it is."""
+    """Acts out of turn, and in the name of whoever's it is."""
 
     def meddle(self, app):
         play = app.state.running
@@ -171,7 +171,7 @@ class Babbler(Cheat):
 
 
 def folded_forker(guest):
-    """Forks the log once he has folded, in the hope that his partner's losing hand is voided."""
+    """Forks the log after folding, in the hope that a partner's losing hand is voided."""
 
     def has_folded():
         state = guest.peer.app and guest.peer.app.player.has_table and guest.state

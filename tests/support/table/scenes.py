@@ -30,12 +30,12 @@ def in_play(players, *arguments, **rules):
 
 
 def say(guest, message, turn=None):
-    """Signs and sends it, whatever his own program would say."""
+    """Signs and sends it, whatever the guest's own program would say."""
     guest.peer.act(guest.peer.app.send, message, turn or guest.player.reader.table.chain.head)
 
 
 def withhold_river(guest):
-    """He reads the last card, and keeps his own key to it."""
+    """The guest reads the last card, and keeps their own key to it."""
 
     def is_river():
         play = guest.state.running

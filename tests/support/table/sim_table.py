@@ -98,7 +98,7 @@ class Seated:
 
 
 class SimPlayer:
-    """A person, who outlasts his processes. Cheats replace `doctor` and `meddle`."""
+    """A person, who outlasts their processes. Cheats replace `doctor` and `meddle`."""
 
     def __init__(self, settings):
         self.settings, self.name = settings, settings.name
@@ -207,7 +207,7 @@ class SimTable(World):
         self.until(step, seconds)
 
     def verify(self, guest, hand=None):
-        """The findings of `verify` on his transcript, and the finished verification."""
+        """The findings of `verify` on the guest's transcript, and the finished verification."""
         with tempfile.TemporaryDirectory() as folder:
             verification = Verification(guest.transcript(Path(folder, "transcript"), hand))
             return list(verification.findings(ProofChecker(self.checker.group))), verification
