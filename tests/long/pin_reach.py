@@ -28,15 +28,12 @@ FILES = [
 ]
 _WHY_NOT = {
     "it is abstract": "RunningStep.act RunningStep.next",
-    "it runs on import": "Codec.__init__",
     "version 1 never reaches it, and it decides no checkpoint": (
         "Unsigned.put_into _pot _tournament read_claim with_late_claim HandRecord.finished_by"
     ),
     "it takes players who sign another state than they compute": "_could_halt _is_vouched",
     "only a PHH file names a round's opener": "Hand.open_with",
-    "it shows the table to a person or a bot": (
-        "Hand.view Hand._seat_view Slot.seen_by game_on_show"
-    ),
+    "it shows the table to a person or a bot": "Slot.seen_by game_on_show",
     "it picks a move, and the log holds the move": (
         "BetTurn.can_raise BetTurn.raise_to default_action passive_action random_action "
         "legal_actions"
