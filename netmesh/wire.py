@@ -1,7 +1,7 @@
 """Canonical MessagePack: every value has one encoding, and no other is accepted."""
 
 from functools import cache
-from typing import Annotated, Any, TypeVar, overload
+from typing import Annotated, Any, TypeVar, dataclass_transform, overload
 
 import msgspec
 
@@ -14,6 +14,7 @@ Digest = Key
 Signature = Annotated[bytes, msgspec.Meta(min_length=64, max_length=64)]
 
 
+@dataclass_transform(frozen_default=True)  # tells mypy that subclasses are frozen too
 class Record(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
     """A value that is encoded as the array of its fields."""
 

@@ -27,8 +27,8 @@ from netmesh.chain.entries import (
     digest_of,
 )
 from netmesh.chain.events import Convicted, Event, Said
-from netmesh.chain.evidence import evidence_holds, proposal_of
-from netmesh.chain.signatures import mark_holds, message_holds, signed_holds, vote_holds
+from netmesh.chain.evidence import evidence_holds, is_proposed
+from netmesh.chain.signatures import mark_holds, message_holds, vote_holds
 from netmesh.identity import fingerprint
 from netmesh.wire import LOG_VERSION, Record, WireError, decode, encode
 
@@ -40,7 +40,7 @@ class ChainError(Exception):
     """An entry, certificate or message that breaks the rules. Its text names the rule."""
 
 
-class _Snapshot(Record, frozen=True):
+class _Snapshot(Record):
     version: int
     table_id: bytes
     mark: Mark
@@ -180,7 +180,7 @@ class Chain(Struct):
             oldest = payload.certificate.mark.ballot
             self.views = {b: s for b, s in self.views.items() if b >= oldest} | {ballot: signers}
         else:
-            key = _subject(payload)
+            key = payload.key
             self.former, self.changed_at = self.members, entry.index
             if isinstance(payload, AddMember):
                 self.members |= {key}
@@ -235,7 +235,7 @@ class Chain(Struct):
             raise ChainError(f"brings the table to more than {MAX_AUTHORS} authors")
 
     def _check_change(self, change: Change) -> None:
-        key = _subject(change)
+        key = change.key
         if isinstance(change, AddMember):
             if key in self.members or key in self.convicted or len(self.members) >= MAX_MEMBERS:
                 raise ChainError("adds a member, a convicted key or one member too many")
@@ -273,7 +273,7 @@ class Chain(Struct):
         except BrokenTrail:
             raise ChainError("does not show what its voters reported") from None
         if result.headers != view.headers or not all(
-            signed_holds(self.table_id, proposal_of(signed)) for signed in view.headers
+            is_proposed(self.table_id, signed) for signed in view.headers
         ):
             raise ChainError("shows entries that were not reported or not proposed")
         if result.kept != self.mark:
@@ -316,7 +316,3 @@ def check_message(table_id: bytes, signed: bytes) -> Said:
 
 def said_in(message: Message) -> Said:
     return Said(message.author, message.counter, message.turn, message.body, encode(message))
-
-
-def _subject(change: Change) -> bytes:
-    return change.evidence.signed.key if isinstance(change, EjectMember) else change.key

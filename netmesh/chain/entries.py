@@ -18,15 +18,16 @@ MAX_HEADERS = 4096
 NO_PARENT = bytes(32)
 
 Count = Annotated[int, Meta(ge=0, le=2**62)]
+Turn = Annotated[bytes, Meta(max_length=MAX_TURN_BYTES)]
 Body = Annotated[bytes, Meta(max_length=MAX_BODY_BYTES)]
 
 
-class Ballot(Record, frozen=True, order=True):
+class Ballot(Record, order=True):
     round: Count
     sequencer: Key
 
 
-class Mark(Record, frozen=True):
+class Mark(Record):
     """Identifies an entry. To sign an entry is to sign its mark."""
 
     ballot: Ballot
@@ -40,7 +41,7 @@ class Mark(Record, frozen=True):
         return self.ballot, self.index
 
 
-class Header(Record, frozen=True):
+class Header(Record):
     index: Count
     parent: Digest
     ballot: Ballot
@@ -52,19 +53,19 @@ class Header(Record, frozen=True):
         return Mark(self.ballot, self.opened, self.index, digest_of(self))
 
 
-class SignedHeader(Record, frozen=True):
+class SignedHeader(Record):
     """An entry without its payload: enough to show its parent and who proposed it."""
 
     header: Header
     signature: Signature
 
 
-class MemberSignature(Record, frozen=True):
+class MemberSignature(Record):
     key: Key
     signature: Signature
 
 
-class Certificate(Record, frozen=True):
+class Certificate(Record):
     """Every signer's signature on one entry, in key order. It commits the entry's ancestors too."""
 
     mark: Mark
@@ -75,51 +76,51 @@ class Certificate(Record, frozen=True):
         return self.mark.index
 
 
-class Message(Record, frozen=True):
+class Message(Record):
     author: Key
     counter: Count  # from 1, with no gaps
-    turn: Annotated[bytes, Meta(max_length=MAX_TURN_BYTES)]
+    turn: Turn
     body: Body
     signature: Signature
 
 
-class Receipt(Record, frozen=True):
+class Receipt(Record):
     """A message without its author and body: enough for the author to recognise it."""
 
     counter: Count
-    turn: Annotated[bytes, Meta(max_length=MAX_TURN_BYTES)]
+    turn: Turn
     digest: Digest  # the hash of the body
     signature: Signature
 
 
-class BallotVote(Record, frozen=True):
+class BallotVote(Record):
     voter: Key
     ballot: Ballot
     report: Mark  # the last entry that the voter signed, or committed if that ranks higher
     signature: Signature
 
 
-class Complaint(Record, frozen=True):
+class Complaint(Record):
     member: Key
     ballot: Ballot
     changed_at: Count  # the index of the last membership change that the member has committed
     signature: Signature
 
 
-class Signed(Record, frozen=True):
+class Signed(Record):
     key: Key
     mark: Mark
     signature: Signature
 
 
-class DoubleSigning(Record, frozen=True, tag=1):
+class DoubleSigning(Record, tag=1):
     """One key's signatures on rival entries."""
 
     signed: Signed
     rival: Signed
 
 
-class UnderReporting(Record, frozen=True, tag=2):
+class UnderReporting(Record, tag=2):
     """A vote that reports less than its voter had signed under an earlier ballot."""
 
     signed: Signed
@@ -129,17 +130,17 @@ class UnderReporting(Record, frozen=True, tag=2):
 Evidence = DoubleSigning | UnderReporting
 
 
-class Genesis(Record, frozen=True, tag=0):
+class Genesis(Record, tag=0):
     version: Count
     nonce: Digest
     body: Body
 
 
-class Batch(Record, frozen=True, tag=1):
+class Batch(Record, tag=1):
     messages: Annotated[tuple[Message, ...], Meta(min_length=1, max_length=MAX_BATCH)]
 
 
-class NewView(Record, frozen=True, tag=2):
+class NewView(Record, tag=2):
     """Opens a ballot. Its voters become the signers, and the rest lets anyone check the result."""
 
     certificate: Certificate
@@ -148,23 +149,27 @@ class NewView(Record, frozen=True, tag=2):
     evidence: Evidence | None
 
 
-class AddMember(Record, frozen=True, tag=3):
+class AddMember(Record, tag=3):
     key: Key
 
 
-class RemoveMember(Record, frozen=True, tag=4):
+class RemoveMember(Record, tag=4):
     key: Key
 
 
-class EjectMember(Record, frozen=True, tag=5):
+class EjectMember(Record, tag=5):
     evidence: Evidence
+
+    @property
+    def key(self) -> bytes:
+        return self.evidence.signed.key
 
 
 Change = AddMember | RemoveMember | EjectMember
-Payload = Genesis | Batch | NewView | AddMember | RemoveMember | EjectMember
+Payload = Genesis | Batch | NewView | Change
 
 
-class Entry(Record, frozen=True):
+class Entry(Record):
     header: Header
     payload: Payload
     signature: Signature  # the sequencer's
@@ -176,6 +181,10 @@ class Entry(Record, frozen=True):
     @property
     def digest(self) -> bytes:
         return digest_of(self.header)
+
+    @property
+    def messages(self) -> tuple[Message, ...]:
+        return self.payload.messages if isinstance(self.payload, Batch) else ()
 
     @property
     def signed_header(self) -> SignedHeader:
@@ -197,5 +206,4 @@ def message_size(message: Message) -> int:
 
 def entry_size(entry: Entry) -> int:
     """The bytes of messages in the entry. Other entries are small, and count as nothing."""
-    payload = entry.payload
-    return sum(map(message_size, payload.messages)) if isinstance(payload, Batch) else 0
+    return sum(map(message_size, entry.messages))

@@ -54,6 +54,10 @@ def proposal_of(entry: Entry | SignedHeader) -> Signed:
     return Signed(entry.header.ballot.sequencer, entry.header.mark, entry.signature)
 
 
+def is_proposed(table_id: bytes, signed: SignedHeader) -> bool:
+    return signed_holds(table_id, proposal_of(signed))
+
+
 def find_lies(signatures: Iterable[Signed], votes: Iterable[BallotVote]) -> Iterator[Evidence]:
     """Pairs that contradict each other. The caller checks their signatures."""
     by_key: defaultdict[bytes, list[Signed]] = defaultdict(list)

@@ -21,39 +21,39 @@ Addresses = Annotated[tuple[Address, ...], msgspec.Meta(max_length=MAX_ADDRESSES
 Reason = Literal["barred", "full", "self"]
 
 
-class Hello(Record, frozen=True, tag=0):
+class Hello(Record, tag=0):
     """The first frame. `run` is new at each start of the program, `nonce` on each link."""
 
     run: Nonce
     nonce: Nonce
 
 
-class Refusal(Record, frozen=True, tag=1):
+class Refusal(Record, tag=1):
     """Sent in place of Hello."""
 
     reason: Reason
 
 
-class Data(Record, frozen=True, tag=2):
+class Data(Record, tag=2):
     """One frame of the log."""
 
     frame: bytes
 
 
-class Note(Record, frozen=True, tag=3):
+class Note(Record, tag=3):
     """Bytes from the application that stay out of the log."""
 
     data: Annotated[bytes, msgspec.Meta(max_length=MAX_NOTE_BYTES)]
 
 
-class Ping(Record, frozen=True, tag=4):
+class Ping(Record, tag=4):
     """`stamp` is the sender's clock in microseconds. `sent` counts its forwarded frames to us."""
 
     stamp: Count
     sent: Count
 
 
-class Pong(Record, frozen=True, tag=5):
+class Pong(Record, tag=5):
     """The ping's stamp, how many forwarded frames never came, and our committed index."""
 
     stamp: Count
@@ -61,14 +61,14 @@ class Pong(Record, frozen=True, tag=5):
     index: int
 
 
-class Gossip(Record, frozen=True, tag=6):
+class Gossip(Record, tag=6):
     """An encoded Advert under its author's signature."""
 
     advert: Annotated[bytes, msgspec.Meta(max_length=8192)]
     signature: Signature
 
 
-class Forward(Record, frozen=True, tag=7):
+class Forward(Record, tag=7):
     """A frame that the first key of `path` encrypted for the last. Those between carry it."""
 
     path: Annotated[tuple[Key, ...], msgspec.Meta(min_length=3, max_length=MAX_PATH_KEYS)]
@@ -76,7 +76,7 @@ class Forward(Record, frozen=True, tag=7):
     box: bytes
 
 
-class Advert(Record, frozen=True):
+class Advert(Record):
     """Where a peer listens and whom it has links to. A higher serial replaces a lower one."""
 
     key: Key

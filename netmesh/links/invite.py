@@ -32,7 +32,7 @@ _GROUP_CHARACTERS = 8
 _SHORTEST_CODE = 140
 
 
-class _Body(Record, frozen=True):
+class _Body(Record):
     secret: Annotated[bytes, msgspec.Meta(min_length=SECRET_BYTES, max_length=SECRET_BYTES)]
     table_id: Digest
     inviter: Key

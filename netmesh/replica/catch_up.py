@@ -6,8 +6,8 @@ from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Certificate, Entry
 from netmesh.debug_log import debug_logger, short
 from netmesh.rate_limit import Bucket, Rate
-from netmesh.replica.forks import ForkJudge, extend
-from netmesh.replica.frames import Excerpt, Fetch, Heartbeat
+from netmesh.replica.forks import extend, halt_if_split, judge
+from netmesh.replica.frames import Excerpt, Fetch
 from netmesh.replica.peers import Fetched, PeerState
 from netmesh.replica.state import SERVING, ReplicaState
 from netmesh.replica.timeouts import RESEND_S
@@ -28,42 +28,40 @@ class CatchUp:
         self._state = state
         self._source: PeerState | None = None
         self._answered: PeerState | None = None  # the last source
-        self._forks = ForkJudge(state)
         self._strangers = Bucket()
         self._has_leads = False  # some peer may have entries that we lack
 
-    def note(self, peer: PeerState, beat: Heartbeat) -> None:
-        state, certificate = self._state, beat.certificate
-        if certificate is None or certificate.mark == state.chain.mark:
-            peer.probe, peer.is_apart = None, False
-        elif certificate.index > state.chain.index:
+    def note(self, peer: PeerState) -> None:
+        """Compare the peer's new heartbeat with our log."""
+        state, head = self._state, peer.head
+        if head is not None and head.index > state.chain.index:
             self._has_leads = True
-        elif state.store.digest(certificate.index) == certificate.mark.digest:
+        elif head is None or head.mark == state.chain.mark or state.has_committed(head.mark):
             peer.probe, peer.is_apart = None, False
         elif peer.probe is None:
-            peer.probe, self._has_leads = max(1, certificate.index - _PROBE_STEP), True
-        self._forks.halt_if_split()
+            peer.probe, self._has_leads = max(1, head.index - _PROBE_STEP), True
+        halt_if_split(state)
 
     def ask(self) -> None:
         state, clock = self._state, self._state.clock
         if not self._has_leads or (self._answered and self._answered.fetched):
             return
         heard = state.peers.heard()
-        leads = [(key, peer) for key, peer in state.peers.rows.items() if self._is_lead(key, peer)]
+        leads = list(filter(self._is_lead, state.peers.rows.values()))
         self._has_leads = bool(leads)
         for key, notice in state.peers.notices(state.chain.index).items():
             peer = state.peers.rows[key]
             is_resting = peer.failures and not clock.passed(peer.asked_at + _LONGEST_WAIT_S)
             if notice.limit <= state.chain.index or (is_resting and state.chain.members):
-                leads = [lead for lead in leads if lead[0] != key]
+                leads = [lead for lead in leads if lead is not peer]
                 self._source = None if self._source is peer else self._source
         if (source := self._source) is not None and clock.passed(_deadline(source)):
             source.failures += 1
             self._source = source = None
         ready = [
-            (peer.failures, key not in state.chain.members, peer.asked_at, key)
-            for key, peer in leads
-            if key in heard and (not peer.failures or clock.passed(peer.asked_at + RESEND_S))
+            (peer.failures, peer.key not in state.chain.members, peer.asked_at, peer.key)
+            for peer in leads
+            if peer.key in heard and (not peer.failures or clock.passed(peer.asked_at + RESEND_S))
         ]
         if not ready:
             return
@@ -85,39 +83,37 @@ class CatchUp:
 
     def serve_waiting(self) -> None:
         """Retry the fetches that were waiting for our application to say who may read."""
-        for key, peer in self._state.peers.rows.items():
+        for peer in self._state.peers.rows.values():
             if peer.unserved is not None:
-                self.serve(key, peer, Fetch(peer.unserved))
+                self.serve(peer, peer.unserved)
 
-    def serve(self, key: bytes, peer: PeerState, fetch: Fetch) -> None:
-        state, now = self._state, self._state.clock.now
+    def serve(self, peer: PeerState, start: int) -> None:
+        state, key, now = self._state, peer.key, self._state.clock.now
         peer.unserved = None
         is_stranger = key not in state.chain.veterans
         if now < peer.served.ready_at or (is_stranger and now < self._strangers.ready_at):
             return
         cost_s = _SERVED_FETCH_S
         if key in state.chain.members:
-            excerpt = state.committed.excerpt(fetch.start)
+            excerpt = state.committed.excerpt(start)
         else:
             # Any entry that our application has not seen may be the one that shuts the key out.
             applied = state.policy.index if state.policy else -1
-            excerpt = state.committed.excerpt_within(fetch.start, state.limit(key), applied)
+            excerpt = state.committed.excerpt_within(start, state.limit(key), applied)
             if excerpt is None and applied < state.chain.index:
-                peer.unserved = fetch.start
+                peer.unserved = start
         if excerpt is not None:
             peer.told = None
-            cost_s += state.send_entries(excerpt, key)
+            cost_s += state.send_entries(excerpt, peer)
         peer.served.charge(SERVING, _SERVED_FETCH_S, now)
         if is_stranger:
             self._strangers.charge(_ALL_STRANGERS, cost_s, now)
 
-    def receive(self, key: bytes, peer: PeerState, excerpt: Excerpt) -> None:
+    def receive(self, peer: PeerState, excerpt: Excerpt) -> None:
         """Take an answer, even a late one, or a halted member's proof that we should halt too."""
         state = self._state
         was_asked = state.clock.now < max(peer.asked_at, peer.questioned_at) + 8 * _LONGEST_WAIT_S
-        if not (
-            was_asked or (key in state.chain.members and key not in state.convictions.evidence)
-        ):
+        if not (was_asked or (peer.key in state.chain.members and peer.key not in state.liars)):
             return
         before = peer.fetched
         self._read(peer, excerpt)
@@ -128,12 +124,13 @@ class CatchUp:
         if peer is self._source:
             self._source, self._answered = None, peer
 
-    def _is_lead(self, key: bytes, peer: PeerState) -> bool:
+    def _is_lead(self, peer: PeerState) -> bool:
+        state, head = self._state, peer.head
         if peer.probe is not None:
-            return key not in self._state.convictions.evidence
-        head = peer.beat.certificate if peer.beat else None
-        is_held = head is not None and head.mark.digest in self._state.locks.held
-        return head is not None and head.index > self._state.chain.index and not is_held
+            return peer.key not in state.liars
+        if head is None or head.mark.digest in state.locks.held:
+            return False
+        return head.index > state.chain.index
 
     def _read(self, peer: PeerState, excerpt: Excerpt) -> None:
         state, ours = self._state, self._state.chain
@@ -162,7 +159,7 @@ class CatchUp:
             if _is_certified(fork, entries, certificate):
                 if peer.probe is not None:
                     peer.is_apart, peer.asked_at = True, state.clock.now + _AFTER_VERDICT_S
-                self._forks.judge(fork, Excerpt(entries, certificate))
+                judge(state, fork, Excerpt(entries, certificate))
 
 
 def _deadline(source: PeerState) -> float:

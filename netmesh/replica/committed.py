@@ -7,7 +7,6 @@ from netmesh.chain.chain import Chain, ChainError
 from netmesh.chain.entries import (
     MAX_HEADERS,
     Ballot,
-    Batch,
     Certificate,
     Entry,
     MemberSignature,
@@ -77,22 +76,21 @@ class CommittedLog:
 
     def excerpt_within(self, start: int, limit: int, ceiling: int) -> Excerpt | None:
         """An excerpt that ends at the first certificate from `limit` on, never past `ceiling`."""
-        if start > max(0, min(limit, ceiling)) or (excerpt := self.excerpt(start)) is None:
+        end = min(limit, ceiling)
+        if start > max(0, end) or (excerpt := self.excerpt(start)) is None:
             return None
-        if excerpt.certificate.index <= min(limit, ceiling):
+        if excerpt.certificate.index <= end:
             return excerpt
         entries = excerpt.entries
-        known = [
-            entry.payload.certificate for entry in entries if isinstance(entry.payload, NewView)
-        ]
+        known = [each.payload.certificate for each in entries if isinstance(each.payload, NewView)]
         known += [first_certificate(entries[0])] if start == 0 else []
-        known += filter(None, [self._store.certificate(min(limit, ceiling))])
+        known += filter(None, [self._store.certificate(end)])
         if limit > 0 and all(each.index != limit for each in known):
             after = self._store.certificate_from(limit)
             if after and after.index <= min(ceiling, limit + _LONGEST_RUN_ON):
                 known.append(after)
-                limit = after.index
-        end = max(0, min(limit, ceiling, entries[-1].index))
+                end = after.index
+        end = max(0, min(end, entries[-1].index))
         fitting = [each for each in known if start <= each.index <= end]
         last = max(fitting, key=lambda each: each.index, default=None)
         return None if last is None else Excerpt(entries[: last.index - start + 1], last)
@@ -109,10 +107,9 @@ class CommittedLog:
         if certificate is None or not isinstance(view := entry_at(opened).payload, NewView):
             return None
         start = view.certificate.index + 1
-        entries = self._store.committed(start, min(certificate.index - start + 1, MAX_HEADERS))
-        return (
-            Excerpt(tuple(entries), certificate) if entries[-1].index == certificate.index else None
-        )
+        count = certificate.index - start + 1
+        entries = tuple(self._store.committed(start, min(count, MAX_HEADERS)))
+        return Excerpt(entries, certificate) if len(entries) == count else None
 
     def receipt(self, author: bytes) -> Receipt | None:
         """The receipt for the author's last committed message."""
@@ -129,7 +126,7 @@ class CommittedLog:
             end = earlier.index
         for index in range(end, 0, -1):
             for entry in self._store.committed(index, 1):
-                for message in entry.payload.messages if isinstance(entry.payload, Batch) else ():
+                for message in entry.messages:
                     if (message.author, message.counter) == (author, counter):
                         return receipt_of(message)
         raise StoreError("The record of this table is damaged: a message is missing.")

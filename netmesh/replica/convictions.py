@@ -13,7 +13,7 @@ _EVIDENCE = "log/evidence/"
 _HALT = "log/halt"
 
 
-class Halt(Record, frozen=True):
+class Halt(Record):
     reason: str  # unused and now left empty, but stored records have the field
     rival: Excerpt  # the other history, from the entry where it leaves ours
 
@@ -24,6 +24,7 @@ class Convictions:
         held = [accusation.evidence for accusation in load_all(store, _EVIDENCE, Accusation)]
         self.evidence = {evidence.signed.key: evidence for evidence in held}
         self.halt = load(store, _HALT, Halt)
+        self.rival: Excerpt | None = None  # the latest rival history seen, which is not stored
 
     def hear(self, claims: Iterable[Evidence], chain: Chain) -> list[Evidence]:
         """Store and return the evidence that is valid and convicts someone new."""
@@ -37,6 +38,6 @@ class Convictions:
                 accepted.append(evidence)
         return accepted
 
-    def stop(self, halt: Halt) -> None:
-        self._store.put(_HALT, encode(halt))
-        self.halt = halt
+    def stop(self, rival: Excerpt) -> None:
+        self.halt = Halt("", rival)
+        self._store.put(_HALT, encode(self.halt))

@@ -14,17 +14,12 @@ from netmesh.chain.entries import (
     entry_size,
     is_branch,
 )
-from netmesh.chain.evidence import proposal_of
-from netmesh.chain.signatures import (
-    complaint_holds,
-    sign_complaint,
-    sign_vote,
-    signed_holds,
-    vote_holds,
-)
+from netmesh.chain.evidence import is_proposed
+from netmesh.chain.signatures import complaint_holds, sign_complaint, sign_vote, vote_holds
 from netmesh.debug_log import debug_logger
 from netmesh.replica.failure_detector import FailureDetector
 from netmesh.replica.frames import Voting
+from netmesh.replica.peers import PeerState
 from netmesh.replica.quotas import MOST_HEADERS
 from netmesh.replica.state import ReplicaState
 from netmesh.replica.timeouts import RESEND_S, VOTES_S, transfer_s
@@ -34,95 +29,82 @@ _log = debug_logger(__name__)
 _LONGEST_DEAD_TRAIL = 48
 
 
-class Election:
-    def __init__(self, state: ReplicaState, detector: FailureDetector) -> None:
-        self._state = state
-        self._detector = detector
-        self._voted: tuple[Ballot, float] | None = None  # the ballot, and when to send it again
-
-    def complaints(self) -> tuple[Complaint, ...]:
-        """The current members' latest complaints, which every heartbeat passes on."""
-        chain = self._state.chain
-        return tuple(
-            complaint
-            for member, complaint in sorted(self._state.hard_state.complaints.items())
-            if member in chain.members
-        )
-
-    def hear(self, complaints: Iterable[Complaint]) -> None:
-        state = self._state
-        for complaint in complaints:
-            if self._is_news(complaint.member, complaint.ballot):
-                if not complaint_holds(state.table_id, complaint):
-                    return
-                state.hard_state.complaints[complaint.member] = complaint
-                state.needs_review = True
-
-    def review(self) -> None:
-        """Move to the next ballot if most members have complained. If not, maybe complain."""
-        state, hard_state = self._state, self._state.hard_state
-        state.called_for = ballot = self._ballot_called_for()
-        # Only voters move. Ballots never go down, and a peer who has read only the first entry
-        # would take the founder alone for a majority.
-        if ballot > state.ballot and state.may_vote:
-            self._detector.suspect_before_moving()
-            state.move(ballot)
-            state.has_news = True
-            return
-        has_say = state.is_member and state.me not in state.convictions.evidence
-        grievance = has_say and self._detector.grievance()
-        if grievance and self._is_news(state.me, state.ballot):
-            _log.debug("calling for an election after round %d: %s", state.ballot.round, grievance)
-            changed_at = state.chain.changed_at
-            complaint = sign_complaint(state.identity, state.table_id, state.ballot, changed_at)
-            hard_state.complain(complaint)
-            state.needs_review = state.has_news = True
-
-    def vote(self) -> None:
-        """Send our vote, and again now and then, until the ballot has a view."""
-        state = self._state
-        ballot, last = state.ballot, state.hard_state.signed
-        if last.ballot >= ballot or state.view() is not None or not state.may_vote:
-            return
-        if self._voted and self._voted[0] == ballot and not state.clock.passed(self._voted[1]):
-            return
-        entries = tuple(state.hard_state.branch.values())
-        voting = Voting(sign_vote(state.identity, state.table_id, ballot, last), entries)
-        if ballot.sequencer == state.me:
-            state.own.voting = voting
-        else:
-            state.send(voting, ballot.sequencer)
-        self._voted = ballot, state.clock.now + RESEND_S + transfer_s(sum(map(entry_size, entries)))
-
-    def vote_again(self) -> None:
-        self._voted = None
-
-    def _is_news(self, member: bytes, ballot: Ballot) -> bool:
-        state = self._state
-        held = state.hard_state.complaints.get(member)
-        is_higher = held is None or held.ballot < ballot
-        return is_higher and member in state.chain.members and ballot >= state.chain.mark.ballot
-
-    def _ballot_called_for(self) -> Ballot:
-        chain = self._state.chain
-        # The next sequencer depends on the members, so a complaint counts only once we have
-        # committed the same changes as its author. Otherwise we could move too far.
-        ballots = [c.ballot for c in self.complaints() if c.changed_at <= chain.changed_at]
-        most = len(chain.members) // 2 + 1
-        if len(ballots) < most:
-            return self._state.ballot
-        return next_ballot(sorted(ballots)[-most], chain.members)
+def latest_complaints(state: ReplicaState) -> tuple[Complaint, ...]:
+    """The current members' latest complaints, which every heartbeat passes on."""
+    held = state.hard_state.complaints
+    return tuple(held[member] for member in sorted(state.chain.members.intersection(held)))
 
 
-def receive_vote(state: ReplicaState, sender: bytes, voting: Voting) -> None:
+def hear_complaints(state: ReplicaState, complaints: Iterable[Complaint]) -> None:
+    for complaint in complaints:
+        if _is_news(state, complaint.member, complaint.ballot):
+            if not complaint_holds(state.table_id, complaint):
+                return
+            state.hard_state.complaints[complaint.member] = complaint
+            state.needs_review = True
+
+
+def review(state: ReplicaState, detector: FailureDetector) -> None:
+    """Move to the next ballot if most members have complained. If not, maybe complain."""
+    state.called_for = ballot = _ballot_called_for(state)
+    # Only voters move. Ballots never go down, and a peer who has read only the first entry
+    # would take the founder alone for a majority.
+    if ballot > state.ballot and state.may_vote(state.me):
+        detector.suspect_before_moving()
+        state.move(ballot)
+        state.has_news = True
+        return
+    has_say = state.is_member and state.me not in state.liars
+    grievance = has_say and detector.grievance()
+    if grievance and _is_news(state, state.me, state.ballot):
+        _log.debug("calling for an election after round %d: %s", state.ballot.round, grievance)
+        changed_at = state.chain.changed_at
+        complaint = sign_complaint(state.identity, state.table_id, state.ballot, changed_at)
+        state.hard_state.complain(complaint)
+        state.needs_review = state.has_news = True
+
+
+def vote(state: ReplicaState) -> None:
+    """Send our vote, and again now and then, until the ballot has a view."""
+    ballot, last = state.ballot, state.hard_state.signed
+    if last.ballot >= ballot or state.view() is not None or not state.may_vote(state.me):
+        return
+    if state.voted and state.voted[0] == ballot and not state.clock.passed(state.voted[1]):
+        return
+    entries = tuple(state.hard_state.branch.values())
+    voting = Voting(sign_vote(state.identity, state.table_id, ballot, last), entries)
+    if ballot.sequencer == state.me:
+        state.own.voting = voting
+    else:
+        state.send(voting, ballot.sequencer)
+    state.voted = ballot, state.clock.now + RESEND_S + transfer_s(sum(map(entry_size, entries)))
+
+
+def _is_news(state: ReplicaState, member: bytes, ballot: Ballot) -> bool:
+    held = state.hard_state.complaints.get(member)
+    is_higher = held is None or held.ballot < ballot
+    return is_higher and member in state.chain.members and ballot >= state.chain.mark.ballot
+
+
+def _ballot_called_for(state: ReplicaState) -> Ballot:
+    chain = state.chain
+    # The next sequencer depends on the members, so a complaint counts only once we have
+    # committed the same changes as its author. Otherwise we could move too far.
+    ballots = [c.ballot for c in latest_complaints(state) if c.changed_at <= chain.changed_at]
+    most = len(chain.members) // 2 + 1
+    if len(ballots) < most:
+        return state.ballot
+    return next_ballot(sorted(ballots)[-most], chain.members)
+
+
+def receive_vote(state: ReplicaState, peer: PeerState, voting: Voting) -> None:
     """Keep a valid vote for us as sequencer, even if we have not reached its ballot yet."""
-    vote, peer = voting.vote, state.peers.rows[sender]
-    if vote.voter != sender or vote.ballot.sequencer != state.me or vote.ballot < state.ballot:
+    vote = voting.vote
+    if vote.voter != peer.key or vote.ballot.sequencer != state.me or vote.ballot < state.ballot:
         return
-    if vote.report.ballot >= vote.ballot:
+    if vote.report.ballot >= vote.ballot or not state.may_vote(peer.key):
         return
-    may_vote = sender in state.chain.members or state.is_joining(sender)
-    if may_vote and is_branch(voting.entries) and vote_holds(state.table_id, vote):
+    if is_branch(voting.entries) and vote_holds(state.table_id, vote):
         peer.voting = voting
 
 
@@ -131,7 +113,7 @@ def build_view(state: ReplicaState, suspects: Sequence[bytes]) -> tuple[Chain, N
     rows = [state.own, *state.peers.rows.values()]
     votings = [row.voting for row in rows if row.voting and row.voting.ballot == state.ballot]
     for voting in votings:
-        if voting.vote.voter not in state.convictions.evidence:
+        if voting.vote.voter not in state.liars:
             state.accept(voting.entries)
     state.check_votes([voting.vote for voting in votings])
     certificate = state.locks.highest() or state.committed.certificate
@@ -143,9 +125,7 @@ def build_view(state: ReplicaState, suspects: Sequence[bytes]) -> tuple[Chain, N
     votes = [each.vote for each in votings if _is_usable(state, certificate, each, headers)]
     votes.sort(key=lambda vote: vote.voter)
 
-    missing = state.chain.members.difference(
-        suspects, state.convictions.evidence, (v.voter for v in votes)
-    )
+    missing = state.chain.members.difference(suspects, state.liars, (v.voter for v in votes))
     is_awaited = not all(state.peers.is_silent(key) for key in missing)
     if is_awaited and not state.clock.overdue(state.ballot_since, VOTES_S):
         return None
@@ -162,8 +142,7 @@ def build_view(state: ReplicaState, suspects: Sequence[bytes]) -> tuple[Chain, N
 
 def _still_holds(state: ReplicaState, certificate: Certificate, view: NewView) -> bool:
     return view.certificate == certificate and all(
-        vote.ballot == state.ballot and vote.voter not in state.convictions.evidence
-        for vote in view.votes
+        vote.ballot == state.ballot and vote.voter not in state.liars for vote in view.votes
     )
 
 
@@ -174,7 +153,7 @@ def _is_usable(
     headers: dict[bytes, SignedHeader],
 ) -> bool:
     """Whether honest signers could accept what the vote reports. If so, adds to `headers`."""
-    if voting.vote.voter in state.convictions.evidence:
+    if voting.vote.voter in state.liars:
         return False
     shown = {entry.digest: entry.signed_header for entry in voting.entries}
     try:
@@ -187,9 +166,9 @@ def _is_usable(
             return False
     elif len(alone.headers) > _LONGEST_DEAD_TRAIL:
         return False
-    if alone.needs_evidence and not state.convictions.evidence:
+    if alone.needs_evidence and not state.liars:
         return False
-    if not all(signed_holds(state.table_id, proposal_of(signed)) for signed in alone.headers):
+    if not all(is_proposed(state.table_id, signed) for signed in alone.headers):
         return False
     headers.update((signed.header.mark.digest, signed) for signed in alone.headers)
     return True
@@ -214,9 +193,5 @@ def _count(
     voters = [vote.voter for vote in votes]
     if state.me not in voters or not all(is_majority(voters, each) for each in electorates):
         return None
-    evidence = (
-        state.convictions.evidence[min(state.convictions.evidence)]
-        if result.needs_evidence
-        else None
-    )
+    evidence = state.liars[min(state.liars)] if result.needs_evidence else None
     return kept, NewView(certificate, tuple(votes), result.headers, evidence)

@@ -30,7 +30,7 @@ class FailureDetector:
         view, sequencer = state.view(), state.ballot.sequencer
         patience = self._patience()
         culprits = self._find_culprits(patience)
-        if sequencer in state.convictions.evidence or state.peers.is_silent(sequencer, patience):
+        if sequencer in state.liars or state.peers.is_silent(sequencer, patience):
             return "the sequencer is silent or convicted"
         if sequencer not in state.chain.members or (view and self._is_outdated(view)):
             return "the members have changed, or a signer is convicted"
@@ -71,8 +71,7 @@ class FailureDetector:
             return False
         if state.ballot != chain.mark.ballot and state.committed_at <= state.ballot_since:
             return False
-        heard = state.peers.heard().difference(state.convictions.evidence)
-        return is_majority(heard, chain.members) and not self._slow(chain, self._patience())
+        return state.hears_majority() and not self._slow(chain, self._patience())
 
     def _patience(self) -> float:
         state = self._state
@@ -89,10 +88,8 @@ class FailureDetector:
             if not state.approves(state.uncommitted.branch(tip)):
                 return {ballot.sequencer}
             for wanted in (nodes, [tip]):
-                lacking = {
-                    k for k in view.signers if not any(state.signature_of(k, n) for n in wanted)
-                }
-                if lacking:
+                signed = {k for k in view.signers if any(state.signature_of(k, n) for n in wanted)}
+                if lacking := set(view.signers - signed):
                     return lacking
         is_held_up = nodes and clock.overdue(nodes[0].since, patience / 2)
         if is_held_up or state.chain.mark.ballot != ballot or not state.chain.view_is_open:
@@ -122,7 +119,7 @@ class FailureDetector:
 
     def _is_outdated(self, view: Chain) -> bool:
         state, chain = self._state, self._state.chain
-        if not view.signers.isdisjoint(state.convictions.evidence):
+        if not view.signers.isdisjoint(state.liars):
             return True
         is_committed = chain.mark.ballot == state.ballot
         return is_committed and not (chain.view_is_open and chain.signers <= chain.members)
@@ -132,9 +129,7 @@ class FailureDetector:
         outside = state.chain.members - view.signers
         if not outside or not state.clock.passed(state.ballot_since + LEFT_OUT_S):
             return False
-        welcome = (outside & state.peers.heard()).difference(
-            self.suspects(), state.convictions.evidence
-        )
+        welcome = (outside & state.peers.heard()).difference(self.suspects(), state.liars)
         return any(state.peers.rows[key].is_near for key in welcome)
 
     def _change_is_overdue(self, patience: float) -> bool:

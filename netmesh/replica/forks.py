@@ -1,8 +1,9 @@
 """Forks: the checks that keep liars from splitting the log, and the halt if they split it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from hashlib import sha256
+
+from msgspec import Struct
 
 from netmesh.chain.chain import Chain, ChainError
 from netmesh.chain.election_rule import is_majority
@@ -10,11 +11,10 @@ from netmesh.chain.entries import MAX_BODY_BYTES, Batch, Certificate, Entry, Mar
 from netmesh.chain.evidence import find_lies_in
 from netmesh.chain.signatures import mark_holds
 from netmesh.debug_log import debug_logger, short
-from netmesh.replica.convictions import Halt
 from netmesh.replica.frames import CommitCheck, Excerpt, Frame, NoObjection, Objection, Preview
 from netmesh.replica.peers import Fetched, PeerState
 from netmesh.replica.state import ReplicaState
-from netmesh.replica.timeouts import ANSWER_S, CONTESTED_S, PATIENCE_S, transfer_s
+from netmesh.replica.timeouts import ANSWER_S, CONTESTED_S, NEVER, PATIENCE_S, transfer_s
 from netmesh.replica.uncommitted import TreeNode
 from netmesh.wire import encode
 
@@ -23,13 +23,12 @@ _ASK_AGAIN_S = 0.3
 _QUESTIONS_KEPT = 128
 
 
-@dataclass(slots=True)
-class _Question:
+class _Question(Struct):
     since: float
     entries: Sequence[Entry]  # from our committed log to the entry in question
-    asked_at: float = float("-inf")
-    asked: set[bytes] = field(default_factory=set)
-    answers: dict[bytes, bool] = field(default_factory=dict)  # whether each has committed it
+    asked_at: float = NEVER
+    asked: set[bytes] = set()
+    answers: dict[bytes, bool] = {}  # whether each has committed it
 
 
 class ForkGuard:
@@ -43,7 +42,7 @@ class ForkGuard:
     def __init__(self, state: ReplicaState) -> None:
         self._state = state
         self._questions: dict[bytes, _Question] = {}
-        self._first_check_at = float("-inf")  # since we last woke
+        self._first_check_at = NEVER  # since we last woke
 
     def commit_what_is_safe(self) -> None:
         """Commit the entries whose certificates we hold, unless a later view may drop them."""
@@ -59,11 +58,10 @@ class ForkGuard:
             entries = state.uncommitted.entries_to(node)
             if state.locks.is_contested(node.mark):
                 # The next view decides. If no view can be formed, the highest certificate does.
-                heard = state.peers.heard().difference(state.convictions.evidence)
-                is_hopeless = not is_majority(heard, state.chain.members)
+                is_hopeless = not state.hears_majority()
                 is_safe = place == 0 and is_hopeless and state.clock.overdue(since, CONTESTED_S)
             else:
-                is_safe = self.may_commit(entries, node.chain, certificate, is_fetched=False)
+                is_safe = self.may_commit(entries, node.chain, is_fetched=False)
             if is_safe:
                 state.quotas.charge(entries, state.chain)  # catching up is not charged
                 self._commit(entries, node.chain, certificate)
@@ -86,17 +84,14 @@ class ForkGuard:
         preview = Preview(state.ballot, state.chain.index + 1, tip, entries)
         size = min(sum(node.size for node in branch), MAX_BODY_BYTES)
         is_over = self._ask(_subject(preview), preview, entries, [*omitted, *readers], size)
-        return is_over and signers.isdisjoint(state.convictions.evidence)
+        return is_over and signers.isdisjoint(state.liars)
 
-    def may_commit(
-        self, entries: Sequence[Entry], chain: Chain, certificate: Certificate, is_fetched: bool
-    ) -> bool:
+    def may_commit(self, entries: Sequence[Entry], chain: Chain, is_fetched: bool) -> bool:
         """Whether we are sure of having missed no later view that drops the entry."""
-        state, mark = self._state, certificate.mark
+        state, mark = self._state, chain.mark
         is_fresh = state.clock.now < state.clock.awake_since + PATIENCE_S
-        if not (
-            is_fetched or is_fresh or mark.ballot < state.latest_ballot or self._is_outranked(mark)
-        ):
+        is_old = mark.ballot < state.latest_ballot
+        if not (is_fetched or is_fresh or is_old or self._is_outranked(mark)):
             return True
         answers = self._questions[mark.digest].answers if mark.digest in self._questions else {}
         if is_majority([key for key, has_it in answers.items() if has_it], chain.members):
@@ -106,14 +101,14 @@ class ForkGuard:
         may_be_dropped = any(self._may_know_more(key, mark) for key in keys)
         return not may_be_dropped or self._ask(mark.digest, CommitCheck(mark), entries, keys, 0)
 
-    def answer_preview(self, key: bytes, peer: PeerState, preview: Preview) -> None:
-        state, ballot = self._state, preview.ballot
+    def answer_preview(self, peer: PeerState, preview: Preview) -> None:
+        state, key, ballot = self._state, peer.key, preview.ballot
         node = state.uncommitted.nodes.get(preview.tip)
         if node is None and preview.tip != state.chain.head:
             if state.chain.index >= preview.start and state.may_follow(key):
                 state.has_news = True
                 if self._may_send(peer) and (excerpt := state.committed.excerpt(preview.start)):
-                    state.send_entries(excerpt, key)
+                    state.send_entries(excerpt, peer)
             return
         if node is None or node.mark.ballot != ballot:
             # The view has not been proposed yet, because proposing it would sign it.
@@ -121,23 +116,21 @@ class ForkGuard:
             if key != ballot.sequencer or not state.chain.mark.ballot < ballot <= latest:
                 return
             state.note_view(ballot, node)
-        if ballot.sequencer not in state.convictions.evidence:
+        if ballot.sequencer not in state.liars:
             state.send(NoObjection(_subject(preview), False), key)
 
-    def answer_commit_check(self, key: bytes, peer: PeerState, check: CommitCheck) -> None:
-        state, mark, hard_state = self._state, check.mark, self._state.hard_state
-        has_it = state.store.digest(mark.index) == mark.digest
-        is_passed_over = (
-            hard_state.signed.ballot > mark.ballot and mark.digest not in hard_state.branch
-        )
-        if has_it or not is_passed_over or not state.may_follow(key):
-            state.send(NoObjection(mark.digest, has_it), key)
+    def answer_commit_check(self, peer: PeerState, check: CommitCheck) -> None:
+        state, mark, branch = self._state, check.mark, self._state.hard_state.branch
+        has_it = state.has_committed(mark)
+        is_passed_over = state.hard_state.signed.ballot > mark.ballot and mark.digest not in branch
+        if has_it or not is_passed_over or not state.may_follow(peer.key):
+            state.send(NoObjection(mark.digest, has_it), peer.key)
         elif not self._may_send(peer):
             return
         elif state.chain.mark.ballot <= mark.ballot:
-            state.send_entries(Objection(mark.digest, tuple(hard_state.branch.values()), None), key)
+            state.send_entries(Objection(mark.digest, tuple(branch.values()), None), peer)
         elif (rival := state.committed.view_after(mark.ballot)) is not None:
-            state.send_entries(Objection(mark.digest, rival.entries, rival.certificate), key)
+            state.send_entries(Objection(mark.digest, rival.entries, rival.certificate), peer)
 
     def hear_no_objection(self, key: bytes, answer: NoObjection) -> None:
         if (question := self._questions.get(answer.subject)) and key in question.asked:
@@ -187,9 +180,9 @@ class ForkGuard:
                     peer.questioned_at = clock.now
         return False
 
-    def _not_silent(self, keys: Iterable[bytes]) -> list[bytes]:
+    def _not_silent(self, keys: frozenset[bytes]) -> list[bytes]:
         state = self._state
-        others = (key for key in keys if key != state.me and key not in state.convictions.evidence)
+        others = keys.difference([state.me], state.liars)
         return [key for key in others if not state.peers.is_silent(key)]
 
     def _may_know_more(self, key: bytes, mark: Mark) -> bool:
@@ -198,21 +191,17 @@ class ForkGuard:
             if self._first_check_at < clock.awake_since:
                 self._first_check_at = clock.now
             return not clock.passed(self._first_check_at + ANSWER_S)
-        head = peer.beat.certificate.mark if peer.beat.certificate else None
+        head = peer.head.mark if peer.head else None
         is_later = any(each and each.ballot > mark.ballot for each in (head, peer.beat.tip))
         return head != mark and (is_later or mark.ballot < state.latest_ballot)
 
     def _is_outranked(self, mark: Mark) -> bool:
         """Whether a heartbeat shows that most members have signed under a later ballot."""
         state, members = self._state, self._state.chain.members
-        for key, peer in state.peers.rows.items():
-            later = peer.beat.certificate if peer.beat and key in members else None
+        for peer in state.peers.rows.values():
+            later = peer.beat.certificate if peer.beat and peer.key in members else None
             if later is not None and later.mark.ballot > mark.ballot:
-                signatures = {
-                    signer.key: signer.signature
-                    for signer in later.signatures
-                    if signer.key in members
-                }
+                signatures = {s.key: s.signature for s in later.signatures if s.key in members}
                 if is_majority(signatures, members) and all(
                     mark_holds(state.table_id, signer, later.mark, signature)
                     for signer, signature in signatures.items()
@@ -238,7 +227,7 @@ class ForkGuard:
         # who must therefore have committed them.
         if chain.head in state.locks.held:
             peer.fetched = None
-        elif self.may_commit(entries, chain, certificate, is_fetched=True):
+        elif self.may_commit(entries, chain, is_fetched=True):
             peer.fetched = None
             _log.debug("caught up from entry %d to %d", entries[0].index, chain.index)
             self._commit(entries, chain, certificate)
@@ -258,44 +247,38 @@ def _subject(preview: Preview) -> bytes:
     return sha256(encode((preview.ballot, preview.tip))).digest()
 
 
-class ForkJudge:
-    """Convicts whoever made a rival history, and halts the log if the table has really split.
+def judge(state: ReplicaState, fork: Chain, rival: Excerpt) -> None:
+    """Convict whoever made a rival history. `fork` is the state that both histories share."""
+    start = rival.entries[0].index
+    ours = state.committed.excerpt(start)
+    if ours is None:
+        return
+    certificates = [ours.certificate, rival.certificate, state.store.certificate_from(start)]
+    state.convict(find_lies_in([*ours.entries, *rival.entries], filter(None, certificates)))
+    if extend(fork, rival.entries) is not None:
+        _log.debug("found a rival history from entry %d", start)
+        state.convictions.rival = rival
+        halt_if_split(state)
+
+
+def halt_if_split(state: ReplicaState) -> None:
+    """Halt only if the members still on our history are no majority, which no minority can cause.
 
     A rival proves that someone lied, not that anyone believed them: the founder can always make up
-    another past, and a signer can hide the certificate of a dropped entry. So we halt only if the
-    members who are still on our history are no majority, which a minority of liars cannot cause.
+    another past, and a signer can hide the certificate of a dropped entry.
     """
-
-    def __init__(self, state: ReplicaState) -> None:
-        self._state = state
-        self._rival: Excerpt | None = None  # the latest one seen
-
-    def judge(self, fork: Chain, rival: Excerpt) -> None:
-        """`fork` is the state that both histories share."""
-        state, start = self._state, rival.entries[0].index
-        ours = state.committed.excerpt(start)
-        if ours is None:
-            return
-        certificates = [ours.certificate, rival.certificate, state.store.certificate_from(start)]
-        state.convict(find_lies_in([*ours.entries, *rival.entries], filter(None, certificates)))
-        if extend(fork, rival.entries) is not None:
-            _log.debug("found a rival history from entry %d", start)
-            self._rival = rival
-            self.halt_if_split()
-
-    def halt_if_split(self) -> None:
-        state, rival, evidence = self._state, self._rival, self._state.convictions.evidence
-        if rival is None or state.convictions.halt is not None or not evidence:
-            return
-        rows = state.peers.rows.items()
-        gone = {key for key, peer in rows if peer.is_apart or (peer.beat and peer.beat.halted)}
-        if rival.certificate.mark.ballot >= state.chain.mark.ballot:
-            gone.update(signer.key for signer in rival.certificate.signatures)
-        if is_majority(state.chain.members.difference(gone, evidence), state.chain.members):
-            return
-        _log.debug("halted at a fork; gone: %s; convicted: %s", short(*gone), short(*evidence))
-        state.convictions.stop(Halt("", rival))
-        state.has_news = True
+    rival, evidence = state.convictions.rival, state.liars
+    if rival is None or state.convictions.halt is not None or not evidence:
+        return
+    rows = state.peers.rows.values()
+    gone = {peer.key for peer in rows if peer.is_apart or (peer.beat and peer.beat.halted)}
+    if rival.certificate.mark.ballot >= state.chain.mark.ballot:
+        gone.update(signer.key for signer in rival.certificate.signatures)
+    if is_majority(state.chain.members.difference(gone, evidence), state.chain.members):
+        return
+    _log.debug("halted at a fork; gone: %s; convicted: %s", short(*gone), short(*evidence))
+    state.convictions.stop(rival)
+    state.has_news = True
 
 
 def extend(parent: Chain, entries: Sequence[Entry], skim: bool = False) -> Chain | None:

@@ -23,25 +23,26 @@ from netmesh.wire import Digest, Key, Record, Signature
 MAX_BRIEFING_BYTES = 2_500_000
 NO_LIMIT = 2**62  # as the last index that a key may read
 
+Branch = Annotated[tuple[Entry, ...], Meta(max_length=MAX_HEADERS)]
 Entries = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=MAX_HEADERS)]
 
 
-class Submission(Record, frozen=True, tag=1):
+class Submission(Record, tag=1):
     message: Message
 
 
-class Proposal(Record, frozen=True, tag=2):
+class Proposal(Record, tag=2):
     """Uncommitted entries, each following the one before."""
 
     entries: Entries
 
 
-class Countersignature(Record, frozen=True, tag=3):
+class Countersignature(Record, tag=3):
     digest: Digest
     signature: Signature
 
 
-class Heartbeat(Record, frozen=True, tag=4):
+class Heartbeat(Record, tag=4):
     """How far the sender's log has got. Peers that agree send the same bytes."""
 
     certificate: Certificate | None
@@ -56,33 +57,33 @@ class Heartbeat(Record, frozen=True, tag=4):
         return -1 if self.certificate is None else self.certificate.index
 
 
-class Voting(Record, frozen=True, tag=5):
+class Voting(Record, tag=5):
     """A vote, with the uncommitted entries that lead to the one it reports."""
 
     vote: BallotVote
-    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_HEADERS)]
+    entries: Branch
 
     @property
     def ballot(self) -> Ballot:
         return self.vote.ballot
 
 
-class Fetch(Record, frozen=True, tag=6):
+class Fetch(Record, tag=6):
     start: Count
 
 
-class Excerpt(Record, frozen=True, tag=7):
+class Excerpt(Record, tag=7):
     """Committed entries, with the certificate of the last."""
 
     entries: Entries
     certificate: Certificate
 
 
-class Accusation(Record, frozen=True, tag=8):
+class Accusation(Record, tag=8):
     evidence: Evidence
 
 
-class AccessNotice(Record, frozen=True, tag=9):
+class AccessNotice(Record, tag=9):
     """Tells a key that it may not read all of the sender's log or, with no limit, that it may."""
 
     index: Count
@@ -92,41 +93,41 @@ class AccessNotice(Record, frozen=True, tag=9):
     takes_posts: bool = True  # the sender is a member, as far as it knows
 
 
-class BriefingRequest(Record, frozen=True, tag=10):
+class BriefingRequest(Record, tag=10):
     """Asks for the briefing that an access notice named."""
 
 
-class BriefingReply(Record, frozen=True, tag=11):
+class BriefingReply(Record, tag=11):
     data: Annotated[bytes, Meta(max_length=MAX_BRIEFING_BYTES)]
 
 
-class Preview(Record, frozen=True, tag=12):
+class Preview(Record, tag=12):
     """The sender is about to sign a view of `ballot` that leaves us out."""
 
     ballot: Ballot
     start: Count  # the first index that the sender has not committed
     tip: Digest  # the view's hash or, from its sequencer, that of the entry it will follow
-    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_HEADERS)]  # from `start` to `tip`
+    entries: Branch  # from `start` to `tip`
 
 
-class CommitCheck(Record, frozen=True, tag=13):
+class CommitCheck(Record, tag=13):
     """The sender is about to commit this entry, and asks whether a later view has dropped it."""
 
     mark: Mark
 
 
-class NoObjection(Record, frozen=True, tag=14):
+class NoObjection(Record, tag=14):
     """Answers a preview or a commit check."""
 
     subject: Digest
     has_committed: bool
 
 
-class Objection(Record, frozen=True, tag=15):
+class Objection(Record, tag=15):
     """Answers a commit check with a later view, committed or only signed, that drops the entry."""
 
     subject: Digest
-    entries: Annotated[tuple[Entry, ...], Meta(max_length=MAX_HEADERS)]
+    entries: Branch
     certificate: Certificate | None
 
 

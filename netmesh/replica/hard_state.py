@@ -13,7 +13,7 @@ _STATE = "log/pledges"
 _BRANCH = "log/signed/"
 
 
-class _Saved(Record, frozen=True):
+class _Saved(Record):
     ballot: Ballot
     signed: Mark
     complaints: tuple[Complaint, ...]

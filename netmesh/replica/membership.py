@@ -8,7 +8,7 @@ from netmesh.replica.timeouts import HEARTBEAT_S
 
 def next_change(state: ReplicaState) -> Change | None:
     """A change that is due, and after which a majority would still be there to commit."""
-    members, evidence = state.chain.members, state.convictions.evidence
+    members, evidence = state.chain.members, state.liars
     if len(members) > 1 and (liars := members.intersection(evidence)):
         return EjectMember(evidence[min(liars)])
     if state.policy is None or state.policy.members == members:
@@ -23,8 +23,7 @@ def next_change(state: ReplicaState) -> Change | None:
             peer = state.peers.rows.get(key)
             # `joining` in the heartbeat shows that the newcomer is alive and has caught up.
             if state.is_joining(key) and peer and peer.is_near and peer.beat and peer.beat.joining:
-                head = peer.beat.certificate
-                is_with_us = head and state.store.digest(head.index) == head.mark.digest
+                is_with_us = peer.head and state.has_committed(peer.head.mark)
                 if is_with_us and state.quotas.may_return(key):
                     return AddMember(key)
     for key in leavers:

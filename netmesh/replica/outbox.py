@@ -15,7 +15,7 @@ _BELIEVED = "log/believed"
 
 
 class Outbox:
-    def __init__(self, identity: Identity, store: Store, chain: Chain) -> None:
+    def __init__(self, identity: Identity, store: Store, chain: Chain, now: float) -> None:
         self._identity = identity
         self._store = store
         self._table_id = chain.table_id
@@ -26,6 +26,7 @@ class Outbox:
         self._believed = load(store, _BELIEVED, int) or 0
         self._shown = self.messages[-1].counter if self.messages else 0  # the highest ever sent
         self.sent = 0  # the highest counter that has gone out
+        self.sent_at = now  # when the oldest message last went out
 
     def add(self, body: bytes, turn: bytes) -> None:
         if len(body) > MAX_BODY_BYTES or len(turn) > MAX_TURN_BYTES:
@@ -40,7 +41,7 @@ class Outbox:
     def unconfirmed(self) -> list[Message]:
         return [message for message in self.messages if message.counter > self._believed]
 
-    def window(self, is_veteran: bool, committed: int = 0) -> list[Message]:
+    def window(self, chain: Chain, committed: int = 0) -> list[Message]:
         """The next messages that peers have room for, even peers who are a little behind us."""
         committed = max(committed, self._committed)
         messages = [message for message in self.messages if message.counter > committed]
@@ -48,6 +49,7 @@ class Outbox:
             # We skipped counters because of a receipt. If it was a lie, empty messages fill the
             # gap.
             return [sign_message(self._identity, self._table_id, committed + 1, b"", b"")]
+        is_veteran = self._identity.key in chain.veterans
         count, room = (MEMBER_WINDOW if is_veteran else GUEST_WINDOW) // 2, AUTHOR_BYTES
         chosen: list[Message] = []
         for message in messages:

@@ -7,12 +7,11 @@ from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Certificate, Entry
 from netmesh.rate_limit import Bucket
 from netmesh.replica.frames import AccessNotice, Heartbeat, Voting
-from netmesh.replica.timeouts import LOST_LINK_S, PATIENCE_S, Clock
+from netmesh.replica.timeouts import LOST_LINK_S, NEVER, PATIENCE_S, Clock
 
 MAX_PEERS = 192
 _SIGNATURES_KEPT = 48
 _NEAR_ENTRIES = 64
-_NEVER = float("-inf")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,35 +25,41 @@ class Fetched:
 
 @dataclass(slots=True)
 class PeerState:
-    heard_at: float = _NEVER
+    key: bytes
+    heard_at: float = NEVER
     lost_at: float | None = None  # when the mesh lost its route, if it has been silent since
     beat: Heartbeat | None = None
     beat_frame: bytes = b""
     lag: int = 0  # how far behind us that heartbeat was when it came
     signatures: dict[bytes, bytes] = field(default_factory=dict)  # by entry hash, not yet checked
     voting: Voting | None = None
-    repair_at: float = _NEVER  # when we may next send it what it lacks
+    repair_at: float = NEVER  # when we may next send it what it lacks
     served: Bucket = field(default_factory=Bucket)
-    asked_at: float = _NEVER  # when we last fetched from it
+    asked_at: float = NEVER  # when we last fetched from it
     failures: int = 0  # fetches in a row that brought nothing
     probe: int | None = None  # where to look next for the fork, if its history is not ours
-    examine_at: float = _NEVER  # when we may next check a rival history from it
+    examine_at: float = NEVER  # when we may next check a rival history from it
     is_apart: bool = False  # has shown us a rival history as its own
     fetched: Fetched | None = None  # not yet safe to commit
-    questioned_at: float = _NEVER  # when we last sent it a preview or a commit check
+    questioned_at: float = NEVER  # when we last sent it a preview or a commit check
     unserved: int | None = None  # the start of a fetch that waits for our application
     # While this peer is an outsider to us:
     told: object = None
-    told_at: float = _NEVER
+    told_at: float = NEVER
     briefed: Bucket = field(default_factory=Bucket)
     # While we are an outsider to this peer:
     notice: AccessNotice | None = None
-    notice_at: float = _NEVER
+    notice_at: float = NEVER
     admitted: int = -1  # its index when it last let us in
     briefing: tuple[bytes, bytes] | None = None  # its digest and data
-    request_at: float = _NEVER
+    request_at: float = NEVER
     posted: int = 0  # the highest counter sent
-    posted_at: float = _NEVER
+    posted_at: float = NEVER
+
+    @property
+    def head(self) -> Certificate | None:
+        """The certificate in its last heartbeat."""
+        return self.beat.certificate if self.beat else None
 
     @property
     def is_near(self) -> bool:
@@ -80,7 +85,7 @@ class Peers:
             if len(self.rows) >= MAX_PEERS:
                 strangers = self.rows.keys() - members
                 del self.rows[min(strangers, key=lambda k: (self.rows[k].heard_at, k))]
-            peer = self.rows[key] = PeerState()
+            peer = self.rows[key] = PeerState(key)
         if self._clock.now > peer.heard_at + PATIENCE_S:
             peer.beat, peer.beat_frame = None, b""  # it may have restarted and forgotten us
         peer.heard_at, peer.lost_at = self._clock.now, None
@@ -110,7 +115,7 @@ class Peers:
         peer = self.rows.get(key)
         if peer and peer.lost_at is not None and self._clock.overdue(peer.lost_at, LOST_LINK_S):
             return True
-        return self._clock.overdue(peer.heard_at if peer else _NEVER, patience)
+        return self._clock.overdue(peer.heard_at if peer else NEVER, patience)
 
     def heard(self, within: float = PATIENCE_S) -> frozenset[bytes]:
         """Ourselves, and each peer who was heard lately and whose route has not been lost since."""

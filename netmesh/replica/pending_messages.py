@@ -10,7 +10,7 @@ from netmesh.chain.chain import Chain
 from netmesh.chain.entries import MAX_AUTHORS, MAX_BATCH, Message, message_size
 from netmesh.chain.signatures import message_holds
 from netmesh.replica.quotas import Quotas, is_allowed
-from netmesh.replica.timeouts import Clock
+from netmesh.replica.timeouts import NEVER, Clock
 
 MEMBER_WINDOW = 64  # how many uncommitted messages an author may have
 GUEST_WINDOW = 8
@@ -26,7 +26,7 @@ class AuthorQueue:
     """One author's waiting messages, by counter."""
 
     since: float  # when the next one to commit arrived, or became the next
-    forwarded_at: float = float("-inf")
+    forwarded_at: float = NEVER
     messages: dict[int, Message] = field(default_factory=dict)
 
     def size(self) -> int:
@@ -45,9 +45,8 @@ class PendingMessages:
         queue = self.queues.get(author) or AuthorQueue(self._clock.now)
         if not 0 < ahead <= (MEMBER_WINDOW if author in chain.veterans else GUEST_WINDOW):
             return
-        if author in self._quotas.barred:
-            return
-        if message.counter in queue.messages or not is_allowed(message, chain):
+        is_barred = author in self._quotas.barred
+        if is_barred or message.counter in queue.messages or not is_allowed(message, chain):
             return
         # The next message always has room, or later ones could shut it out for good.
         if ahead > 1 and queue.size() + message_size(message) > AUTHOR_BYTES:

@@ -42,9 +42,7 @@ def countersign(state: ReplicaState, guard: ForkGuard) -> bool:
     tip = state.uncommitted.tip(state.ballot)
     if tip is None or state.me not in tip.chain.signers or tip.mark == state.hard_state.signed:
         return False
-    if state.ballot.sequencer == state.me or not tip.chain.signers.isdisjoint(
-        state.convictions.evidence
-    ):
+    if state.ballot.sequencer == state.me or not tip.chain.signers.isdisjoint(state.liars):
         return False
     branch = state.uncommitted.branch(tip)
     has_signed = False
@@ -66,7 +64,7 @@ def countersign(state: ReplicaState, guard: ForkGuard) -> bool:
 
 def lead(state: ReplicaState, detector: FailureDetector, guard: ForkGuard) -> bool:
     """Propose the next entry, if we are the sequencer and have one. True if we did."""
-    if state.ballot.sequencer != state.me or state.me in state.convictions.evidence:
+    if state.ballot.sequencer != state.me or state.me in state.liars:
         return False
     tip = state.view()
     if tip is None:

@@ -8,17 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from netmesh.chain.chain import Chain
-from netmesh.chain.entries import (
-    MAX_AUTHORS,
-    AddMember,
-    Batch,
-    Entry,
-    Message,
-    NewView,
-    message_size,
-)
+from netmesh.chain.entries import MAX_AUTHORS, AddMember, Entry, Message, NewView, message_size
 from netmesh.rate_limit import Bucket, Rate
-from netmesh.replica.timeouts import Clock
+from netmesh.replica.timeouts import NEVER, Clock
 
 STRANGER_BODY_BYTES = 512  # for a key that has never been a member
 MOST_HEADERS = 128
@@ -43,7 +35,7 @@ class Quotas:
 
     def bar(self, keys: frozenset[bytes], is_news: bool) -> None:
         if keys != self.barred.keys():
-            since = self._clock.now if is_news else float("-inf")
+            since = self._clock.now if is_news else NEVER
             self.barred = {key: self.barred.get(key, since) for key in keys}
 
     def charge(self, entries: Iterable[Entry], before: Chain) -> None:
@@ -64,7 +56,7 @@ class Quotas:
         now, payload = self._clock.now, branch[-1].payload
         if isinstance(payload, NewView):
             return len(payload.headers) > MOST_HEADERS
-        for message in payload.messages if isinstance(payload, Batch) else ():
+        for message in branch[-1].messages:
             is_barred = now > self.barred.get(message.author, now) + _BAR_LAG_S
             if is_barred or not is_allowed(message, after):
                 return True
@@ -78,7 +70,7 @@ class Quotas:
         )
 
     def _ready_at(self, account: _Account) -> float:
-        return self._accounts[account].ready_at if account in self._accounts else float("-inf")
+        return self._accounts[account].ready_at if account in self._accounts else NEVER
 
 
 def is_allowed(message: Message, chain: Chain) -> bool:
@@ -101,6 +93,6 @@ def _costs(entries: Iterable[Entry], chain: Chain) -> Iterator[tuple[_Account, f
         payload = entry.payload
         if isinstance(payload, AddMember) and payload.key in chain.veterans:
             yield ("return", payload.key), _EACH_S["return"]
-        for message in payload.messages if isinstance(payload, Batch) else ():
+        for message in entry.messages:
             for account in _accounts_of(message, chain):
                 yield account, _EACH_S[account[0]] + message_size(message) / _BYTES_PER_S

@@ -14,17 +14,14 @@ from netmesh.chain.entries import Ballot, Genesis, is_branch
 from netmesh.chain.events import LogStatus, Said
 from netmesh.debug_log import debug_logger, short
 from netmesh.identity import Identity
-from netmesh.replica import frames
+from netmesh.replica import election, frames, heartbeats, outsiders
 from netmesh.replica.catch_up import CatchUp
 from netmesh.replica.committed import first_certificate
-from netmesh.replica.election import Election, receive_vote
 from netmesh.replica.failure_detector import FailureDetector
 from netmesh.replica.forks import ForkGuard
-from netmesh.replica.heartbeats import Heartbeats
-from netmesh.replica.outsiders import Gatekeeper, Outsider
 from netmesh.replica.peers import PeerState
 from netmesh.replica.proposals import countersign, lead, make_entry
-from netmesh.replica.state import Policy, ReplicaState, messages_in
+from netmesh.replica.state import Policy, ReplicaState
 from netmesh.replica.timeouts import HEARTBEAT_S
 from netmesh.store.interface import Store, StoreError
 from netmesh.wire import LOG_VERSION, WireError, decode, encode
@@ -50,12 +47,9 @@ class Replica:
         self.table_id = table_id
         self._state = state = ReplicaState(identity, store, table_id, now)
         self._detector = FailureDetector(state)
-        self._election = Election(state, self._detector)
-        self._heartbeats = Heartbeats(state, self._election)
         self._catch_up = CatchUp(state)
         self._guard = ForkGuard(state)
-        self._gatekeeper = Gatekeeper(state)
-        self._outsider = Outsider(state)
+        self._gatekeeper = outsiders.Gatekeeper(state)
         self._beat_at = now
         self._beat_frame = b""
         self._has_work = True
@@ -99,27 +93,38 @@ class Replica:
             self._has_work |= node is not None and state.is_signed_by_all(node)
             return
         self._has_work = True
-        if isinstance(content, frames.Heartbeat):
-            self._hear_heartbeat(sender, peer, content, frame)
-        elif isinstance(content, frames.Fetch):
-            self._catch_up.serve(sender, peer, content)
-        elif isinstance(content, frames.Accusation):
-            state.convict([content.evidence])
-        elif isinstance(content, frames.AccessNotice):
-            self._outsider.hear(sender, peer, content)
-            if peer.notice is None and peer.notice_at > peer.asked_at:
-                peer.failures = 0  # it has let us in, so its refusals no longer count
-        elif isinstance(content, frames.CommitCheck):
-            self._guard.answer_commit_check(sender, peer, content)
-        elif isinstance(content, frames.BriefingRequest):
-            self._gatekeeper.answer(sender, peer)
-        elif isinstance(content, frames.BriefingReply):
-            self._outsider.take(peer, content)
-        elif isinstance(content, frames.Submission):
-            if sender == content.message.author or sender in state.chain.members:
-                state.pending.offer(content.message, state.chain)
-        elif state.convictions.halt is None:
-            self._take_part(sender, peer, content)
+        is_halted = state.convictions.halt is not None
+        match content:
+            case frames.Heartbeat():
+                self._hear_heartbeat(peer, content, frame)
+            case frames.Submission():
+                if sender == content.message.author or sender in state.chain.members:
+                    state.pending.offer(content.message, state.chain)
+            case frames.Proposal() | frames.Preview() if not is_halted:
+                self._hear_entries(peer, content)
+            case frames.Voting() if not is_halted:
+                election.receive_vote(state, peer, content)
+            case frames.Fetch():
+                self._catch_up.serve(peer, content.start)
+            case frames.Excerpt() if not is_halted:
+                self._catch_up.receive(peer, content)
+            case frames.Accusation():
+                state.convict([content.evidence])
+            case frames.CommitCheck():
+                self._guard.answer_commit_check(peer, content)
+            case frames.NoObjection() if not is_halted:
+                self._guard.hear_no_objection(sender, content)
+            case frames.Objection() if not is_halted:
+                if rival := self._guard.hear_objection(sender, content):
+                    self._catch_up.receive(peer, rival)
+            case frames.AccessNotice():
+                outsiders.hear_notice(state, peer, content)
+                if peer.notice is None and peer.notice_at > peer.asked_at:
+                    peer.failures = 0  # it has let us in, so its refusals no longer count
+            case frames.BriefingRequest():
+                self._gatekeeper.answer(peer)
+            case frames.BriefingReply():
+                outsiders.take_briefing(state, peer, content)
 
     def tick(self, now: float) -> None:
         state, clock = self._state, self._state.clock
@@ -130,7 +135,7 @@ class Replica:
         if clock.now >= self._beat_at:
             clock.wake = self._beat_at = clock.now + HEARTBEAT_S
             state.has_news = True
-        self._heartbeats.resend()
+        heartbeats.resend(state)
         self._has_work = state.needs_review = True
 
     def reachable(self, keys: Iterable[bytes], now: float) -> None:
@@ -140,7 +145,7 @@ class Replica:
         for key in sorted(state.peers.reach(keys)):
             state.has_news = True
             self._catch_up.ask_again(key)
-            self._heartbeats.greet(key)
+            heartbeats.greet(state, key)
         self._has_work = state.needs_review = True
 
     def submit(self, body: bytes, turn: bytes, now: float) -> None:
@@ -156,10 +161,9 @@ class Replica:
     def waiting(self) -> list[Said]:
         """Every signed message that we hold and that has not committed, by author and counter."""
         state = self._state
-        held = messages_in([node.entry for node in state.uncommitted.nodes.values()])
-        held += [
-            each for queue in state.pending.queues.values() for each in queue.messages.values()
-        ]
+        held = [message for entry in state.uncommitted.entries() for message in entry.messages]
+        for queue in state.pending.queues.values():
+            held += queue.messages.values()
         held = [message for message in held if message.author != state.me]
         once = {(m.author, m.counter, m.signature): m for m in held + state.outbox.unconfirmed()}
         return [said_in(once[name]) for name in sorted(once)]
@@ -210,10 +214,10 @@ class Replica:
         if state.convictions.halt is None:
             self._work()
         else:
-            self._heartbeats.post()
-        self._outsider.post()
+            heartbeats.post(state)
+        outsiders.post(state)
         for key in self._gatekeeper.tell():
-            self._heartbeats.greet(key)
+            heartbeats.greet(state, key)
         sent: list[tuple[bytes | None, bytes]] = []
         for recipient, frame in state.output:
             data = encode(frame)
@@ -222,7 +226,7 @@ class Replica:
         if state.has_news:
             # First, because it carries the certificate and complaints that explain the rest.
             state.has_news = False
-            self._beat_frame = encode(self._heartbeats.heartbeat())
+            self._beat_frame = encode(heartbeats.heartbeat(state))
             sent.insert(0, (None, self._beat_frame))
         if sent:
             state.store.sync()
@@ -246,14 +250,12 @@ class Replica:
             members=chain.members,
             signers=chain.signers,
             heard=heard,
-            convicted=frozenset(state.convictions.evidence),
+            convicted=frozenset(state.liars),
             caught_up=is_majority([state.me, *level], chain.members),
             can_commit=can_commit,
-            halted=state.convictions.halt.rival.entries[0].index
-            if state.convictions.halt
-            else None,
+            halted=halt.rival.entries[0].index if (halt := state.convictions.halt) else None,
             outsiders=self._gatekeeper.outsiders(),
-            briefings=self._outsider.briefings() if notices else (),
+            briefings=outsiders.briefings(state) if notices else (),
         )
 
     def _recipients(self, recipient: bytes | None, frame: frames.Frame) -> Iterable[bytes | None]:
@@ -268,54 +270,34 @@ class Replica:
             return sorted(filter(state.may_follow, keys - {state.me}))
         is_ours = isinstance(frame, frames.Submission) and frame.message.author == state.me
         is_cut_to_size = isinstance(frame, frames.Excerpt)  # to what the recipient may read
-        if (
-            is_cut_to_size
-            or state.may_follow(recipient)
-            or (is_ours and recipient in state.gatekeepers())
-        ):
-            return [recipient]
-        return []
+        may_see = is_cut_to_size or state.may_follow(recipient)
+        return [recipient] if may_see or (is_ours and recipient in state.gatekeepers()) else []
 
-    def _hear_heartbeat(
-        self, sender: bytes, peer: PeerState, beat: frames.Heartbeat, frame: bytes
-    ) -> None:
+    def _hear_heartbeat(self, peer: PeerState, beat: frames.Heartbeat, frame: bytes) -> None:
         state = self._state
         if peer.beat is None:
-            state.send(
-                self._heartbeats.heartbeat(), sender
-            )  # so that it can start fetching at once
+            state.send(heartbeats.heartbeat(state), peer.key)  # so that it can fetch at once
         if beat.certificate is not None and state.convictions.halt is None:
             state.adopt(beat.certificate)
             if state.locks.held:
                 self._guard.commit_what_is_safe()
         peer.beat, peer.beat_frame, peer.lag = beat, frame, state.chain.index - beat.index
-        self._election.hear(beat.complaints)
-        self._catch_up.note(peer, beat)
-        self._heartbeats.repair(sender, peer, beat)
+        election.hear_complaints(state, beat.complaints)
+        self._catch_up.note(peer)
+        heartbeats.repair(state, peer, beat)
 
-    def _take_part(self, sender: bytes, peer: PeerState, frame: frames.Frame) -> None:
+    def _hear_entries(self, peer: PeerState, frame: frames.Proposal | frames.Preview) -> None:
         state = self._state
-        if isinstance(frame, frames.Proposal | frames.Preview):
-            # Until we are a member, we may not know who is.
-            is_known = sender in state.chain.veterans or state.is_joining(sender)
-            if (state.is_member and not is_known) or not is_branch(frame.entries):
-                _log.debug("refused a %s from %s", type(frame).__name__, short(sender))
-                return
-            if isinstance(frame, frames.Preview):
-                if frame.ballot.sequencer not in state.convictions.evidence:
-                    state.consider(frame.entries)
-                self._guard.answer_preview(sender, peer, frame)
-            elif frame.entries[-1].header.ballot.sequencer not in state.convictions.evidence:
+        # Until we are a member, we may not know who is.
+        is_known = peer.key in state.chain.veterans or state.is_joining(peer.key)
+        if (state.is_member and not is_known) or not is_branch(frame.entries):
+            _log.debug("refused a %s from %s", type(frame).__name__, short(peer.key))
+        elif isinstance(frame, frames.Preview):
+            if frame.ballot.sequencer not in state.liars:
                 state.consider(frame.entries)
-        elif isinstance(frame, frames.NoObjection):
-            self._guard.hear_no_objection(sender, frame)
-        elif isinstance(frame, frames.Objection):
-            if rival := self._guard.hear_objection(sender, frame):
-                self._catch_up.receive(sender, peer, rival)
-        elif isinstance(frame, frames.Voting):
-            receive_vote(state, sender, frame)
-        elif isinstance(frame, frames.Excerpt):
-            self._catch_up.receive(sender, peer, frame)
+            self._guard.answer_preview(peer, frame)
+        elif frame.entries[-1].header.ballot.sequencer not in state.liars:
+            state.consider(frame.entries)
 
     def _work(self) -> None:
         state = self._state
@@ -325,9 +307,9 @@ class Replica:
             self._guard.commit_what_is_safe()
             while state.needs_review:
                 state.needs_review = False
-                self._election.review()
-            self._election.vote()
-            self._heartbeats.post()
+                election.review(state, self._detector)
+            election.vote(state)
+            heartbeats.post(state)
             has_signed = countersign(state, self._guard) or lead(state, self._detector, self._guard)
             state.certify()
             if self._progress() == before and not has_signed and not state.needs_review:

@@ -9,14 +9,13 @@ from netmesh.chain.entries import (
     AddMember,
     Ballot,
     BallotVote,
-    Batch,
     Certificate,
     Change,
     EjectMember,
     Entry,
     Evidence,
+    Mark,
     MemberSignature,
-    Message,
     NewView,
     Signed,
     entry_size,
@@ -68,19 +67,21 @@ class ReplicaState:
         self.chain = self.committed.chain  # the committed state
         self.hard_state = HardState(store, self.chain.mark)
         self.convictions = Convictions(store)
-        self.outbox = Outbox(identity, store, self.chain)
+        self.liars = self.convictions.evidence  # by key
+        self.outbox = Outbox(identity, store, self.chain, now)
         self.uncommitted = UncommittedTree()
         self.peers = Peers(self.me, self.clock)
         self.locks = Locks()
         self.quotas = Quotas(self.clock)
         self.pending = PendingMessages(self.clock, self.quotas)
-        self.own = PeerState()  # our signatures, and our vote when we are the sequencer
+        self.own = PeerState(self.me)  # our signatures, and our vote when we are the sequencer
         self.policy: Policy | None = None
         self.called_for = self.ballot  # the ballot that the complaints call for
         self.ballot_since = now
         self.view_since = now  # when the committed log last changed its view or members
         self.committed_at = now
         self.applied_at = now
+        self.voted: tuple[Ballot, float] | None = None  # the ballot, and when to vote again
         self.draft: tuple[Chain, NewView] | None = None  # our view, while its preview is out
         self.lingering_since: float | None = None  # when, as sequencer, we first held a batch back
         self.output: list[tuple[bytes | None, Frame]] = []
@@ -103,9 +104,11 @@ class ReplicaState:
     def is_member(self) -> bool:
         return self.me in self.chain.members
 
-    @property
-    def is_veteran(self) -> bool:
-        return self.me in self.chain.veterans
+    def has_committed(self, mark: Mark) -> bool:
+        return self.store.digest(mark.index) == mark.digest
+
+    def hears_majority(self) -> bool:
+        return is_majority(self.peers.heard().difference(self.liars), self.chain.members)
 
     def limit(self, key: bytes) -> int:
         """The last index that the key may read, or -1 if it gets the first entry alone."""
@@ -144,14 +147,13 @@ class ReplicaState:
         index = self.chain.index
         return {k: each for k, each in notices.items() if k in members or each.index > index}
 
-    @property
-    def may_vote(self) -> bool:
+    def may_vote(self, key: bytes) -> bool:
         """A newcomer votes too, because the entry that adds them may be the one that is kept."""
-        return self.is_member or self.is_joining(self.me)
+        return key in self.chain.members or self.is_joining(key)
 
     def is_joining(self, key: bytes) -> bool:
         wanted = self.policy is not None and key in self.policy.members
-        return wanted and key not in self.chain.members and key not in self.convictions.evidence
+        return wanted and key not in self.chain.members and key not in self.liars
 
     def view(self) -> Chain | None:
         """The state after the last entry of our ballot, or None until its view is proposed."""
@@ -162,12 +164,12 @@ class ReplicaState:
     def send(self, frame: Frame, to: bytes | None = None) -> None:
         self.output.append((to, frame))
 
-    def send_entries(self, frame: Excerpt | Objection, to: bytes) -> float:
+    def send_entries(self, frame: Excerpt | Objection, peer: PeerState) -> float:
         """Send entries that a peer asked for, and charge its rate limit. Returns the charge."""
         size, count = sum(map(entry_size, frame.entries)), len(frame.entries)
         cost_s = size / _SERVED_BYTES_PER_S + count * _SERVED_ENTRY_S
-        self.peers.rows[to].served.charge(SERVING, cost_s, self.clock.now)
-        self.send(frame, to)
+        peer.served.charge(SERVING, cost_s, self.clock.now)
+        self.send(frame, peer.key)
         return cost_s
 
     def move(self, ballot: Ballot) -> None:
@@ -183,12 +185,9 @@ class ReplicaState:
             if node is None:
                 continue
             self._look_for_rivals(node)
-            node.is_junk = self.quotas.is_junk(
-                self.uncommitted.entries_to(node), self.chain, node.chain
-            )
-            if node.is_junk:
+            if self.quotas.is_junk(self.uncommitted.entries_to(node), self.chain, node.chain):
                 _log.debug("refused entry %d, which breaks a quota", entry.index)
-                self.needs_review = True
+                node.is_junk = self.needs_review = True
             if isinstance(view := entry.payload, NewView):
                 self.note_view(node.mark.ballot, self.uncommitted.nodes.get(entry.header.parent))
                 self.adopt(view.certificate)
@@ -267,7 +266,7 @@ class ReplicaState:
     def commit(self, entries: Sequence[Entry], chain: Chain, certificate: Certificate) -> None:
         """Commit checked entries. `chain` is the state after them."""
         before, mark = self.chain, certificate.mark
-        messages = messages_in(entries)
+        messages = [message for entry in entries for message in entry.messages]
         with self.store.transaction():
             self.committed.commit(entries, chain, certificate)
             self.chain, self.committed_at = chain, self.clock.now
@@ -301,9 +300,8 @@ class ReplicaState:
     def check_votes(self, votes: Sequence[BallotVote]) -> None:
         """Compare votes with every signature of their voters that we have at hand."""
         certificates = [self.committed.certificate, self.locks.highest()]
-        rows = self.peers.rows
         certificates += [
-            b.certificate for k in rows if k in self.chain.members and (b := rows[k].beat)
+            row.head for row in self.peers.rows.values() if row.key in self.chain.members
         ]
         signatures = [signed for each in certificates if each for signed in signatures_in(each)]
         for node in self.uncommitted.nodes.values():
@@ -316,18 +314,15 @@ class ReplicaState:
     def _hold(self, node: TreeNode, certificate: Certificate) -> None:
         self.locks.held[node.mark.digest] = certificate, self.clock.now
         # Only voters move: an outsider may be shown a made-up past, and ballots never go down.
-        if node.mark.ballot > self.ballot and self.may_vote:
+        if node.mark.ballot > self.ballot and self.may_vote(self.me):
             self.move(node.mark.ballot)
         if self.locks.is_contested(node.mark):
-            entries = [each.entry for each in self.uncommitted.nodes.values()]
-            self.convict(find_lies_in(entries, [certificate]))
+            self.convict(find_lies_in(self.uncommitted.entries(), [certificate]))
             self.needs_review = True
 
     def _unproven(self, branch: Sequence[TreeNode]) -> Sequence[TreeNode]:
         """The entries after the branch's last certificate. A majority has approved the rest."""
-        held = [
-            depth for depth, node in enumerate(branch, 1) if node.mark.digest in self.locks.held
-        ]
+        held = [at for at, node in enumerate(branch, 1) if node.mark.digest in self.locks.held]
         return branch[max(held, default=0) :]
 
     def _is_wanted(self, node: TreeNode) -> bool:
@@ -350,10 +345,6 @@ class ReplicaState:
     def _look_for_rivals(self, node: TreeNode) -> None:
         ballot = node.mark.ballot
         same = [each for each in self.uncommitted.nodes.values() if each.mark.ballot == ballot]
-        is_news = ballot.sequencer not in self.convictions.evidence
+        is_news = ballot.sequencer not in self.liars
         if is_news and any(are_rivals(each.mark, node.mark) for each in same):
             self.convict(find_lies([proposal_of(each.entry) for each in same], []))
-
-
-def messages_in(entries: Sequence[Entry]) -> list[Message]:
-    return [m for e in entries if isinstance(e.payload, Batch) for m in e.payload.messages]

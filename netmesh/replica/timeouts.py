@@ -11,6 +11,7 @@ SUSPECTED_S = 30.0
 RESEND_S = 1.0
 FORWARD_S = 1.5  # after the author's own resend, and well before anyone complains
 OVERSLEPT_S = 1.0
+NEVER = float("-inf")  # when something last happened, if it has not
 
 _SLOW_LINK_BYTES_PER_S = 500_000
 

@@ -68,6 +68,9 @@ class UncommittedTree:
             node = self.nodes.get(node.entry.header.parent)
         return nodes[::-1]
 
+    def entries(self) -> list[Entry]:
+        return [node.entry for node in self.nodes.values()]
+
     def entries_to(self, node: TreeNode) -> tuple[Entry, ...]:
         return tuple(each.entry for each in self.branch(node))
 

@@ -11,13 +11,10 @@ from contextlib import ExitStack, contextmanager
 
 from netmesh.chain import election_rule, evidence
 from netmesh.chain.chain import Chain, ChainError
-from netmesh.replica import proposals
+from netmesh.replica import election, forks, heartbeats, outsiders, proposals
 from netmesh.replica.convictions import Convictions
-from netmesh.replica.election import Election
-from netmesh.replica.forks import ForkGuard, ForkJudge
+from netmesh.replica.forks import ForkGuard
 from netmesh.replica.hard_state import HardState
-from netmesh.replica.heartbeats import Heartbeats
-from netmesh.replica.outsiders import Outsider
 from netmesh.replica.quotas import Quotas
 from netmesh.replica.replica import Replica
 from netmesh.replica.state import ReplicaState
@@ -114,7 +111,7 @@ CHAIN = {
     ),
     "headers may be any": never(Chain._check_election, "result.headers != view.headers"),
     "a header need not be signed": always(
-        Chain._check_election, "signed_holds(self.table_id, proposal_of(signed))"
+        Chain._check_election, "is_proposed(self.table_id, signed)"
     ),
     "a view follows any entry": never(Chain._check_election, "result.kept != self.mark"),
     "a forker votes": never(Chain._check_election, "vote.voter in result.forkers"),
@@ -209,7 +206,7 @@ HARD_STATE = {
         HardState.__init__, "max(saved.signed, committed,", "max(saved.signed, saved.signed,"
     ),
     "a vote reports only what is committed": swap(
-        Election.vote, "ballot, last), entries", "ballot, state.chain.mark), ()"
+        election.vote, "ballot, last), entries", "ballot, state.chain.mark), ()"
     ),
     "frames leave before the sync": swap(Replica.flush, "state.store.sync()", "pass"),
 }
@@ -251,13 +248,13 @@ FORKS = {
     ),
     "a returning peer asks nobody": skip(ForkGuard.may_commit, "True"),
     "any rival halts": never(
-        ForkJudge.halt_if_split,
+        forks.halt_if_split,
         "is_majority(state.chain.members.difference(gone, evidence), state.chain.members)",
     ),
-    "no rival halts": skip(ForkJudge.halt_if_split),
-    "lost messages are not sent again": skip(Heartbeats.resend)
-    + skip(Heartbeats.greet)
-    + skip(Outsider.post),
+    "no rival halts": skip(forks.halt_if_split),
+    "lost messages are not sent again": skip(heartbeats.resend)
+    + skip(heartbeats.greet)
+    + skip(outsiders.post),
 }
 GROUPS = {
     "chain": CHAIN,
