@@ -22,7 +22,7 @@ class Identity:
     """A signing key pair. `seed` is the secret, and `key` is the public key that names a peer."""
 
     def __init__(self, private: Ed25519PrivateKey) -> None:
-        self._private = private
+        self.private = private
         self.seed = private.private_bytes_raw()
         self.key = private.public_key().public_bytes_raw()
 
@@ -35,7 +35,7 @@ class Identity:
         return cls(Ed25519PrivateKey.from_private_bytes(seed))
 
     def sign(self, text: bytes) -> bytes:
-        signature = self._private.sign(text)
+        signature = self.private.sign(text)
         _remember(self.key, text, signature)
         return signature
 

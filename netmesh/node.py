@@ -3,10 +3,11 @@
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from socket import socket
 
 import trio
 
-from netmesh.chain.events import LogStatus, Said
+from netmesh.chain.events import LogStatus
 from netmesh.errors import NetError, errors_in
 from netmesh.identity import Identity
 from netmesh.links import spoken_code as spoken
@@ -36,19 +37,41 @@ _DRAIN_POLL_SECONDS = 0.05
 
 
 class Node:
-    """Made by `open_node`, and used only from the trio thread that opened it."""
+    """Feeds the replica frames and time, and sends what it returns. `open_node` makes one.
 
-    def __init__(self, replica: Replica, driver: "_Driver", mesh: Mesh) -> None:
-        self.replica = replica
+    All the frames that arrive in one turn of trio's scheduler share one step and one disk sync.
+    """
+
+    def __init__(
+        self,
+        identity: Identity,
+        store: Store,
+        settings: NetSettings,
+        listener: socket,
+        nursery: trio.Nursery,
+    ) -> None:
+        self.replica = Replica(identity, store, settings.table_id, trio.current_time())
+        self._mesh = mesh = Mesh(identity, settings, listener, nursery, self, self._mesh_changed)
         # (author, bytes) of each note from another peer. Notes that nobody reads are dropped.
-        self.notes: trio.MemoryReceiveChannel[tuple[bytes, bytes]] = driver.notes
-        self._driver = driver
-        self._mesh = mesh
+        self._note_sender, self.notes = trio.open_memory_channel[tuple[bytes, bytes]](_MAX_NOTES)
+        self.waiting = self.replica.waiting
+        self.invite, self.routes = mesh.invite, mesh.router.routes
+        self.spoken_code, self.renew_spoken_code = mesh.code_server.code, mesh.code_server.renew
+        self._store = store
+        self._work = Flag()  # set to ask for a step
+        self._changed = Flag()
+        self._wanted, self._barred = frozenset[bytes](), frozenset(settings.barred)
+        self._status = self.status()
+        self._status_due_at = 0.0
+        self._changes = 0
+        self._reachable: frozenset[bytes] = frozenset()
+        self._has_mesh_news = True
+        self._saved: NetSettings | None = None
 
     def submit(self, body: bytes, turn: bytes) -> None:
         """Put a message on its way to the log. Nothing leaves before the caller next awaits."""
         self.replica.submit(body, turn, trio.current_time())
-        self._driver.work.set()
+        self._work.set()
 
     def applied(
         self,
@@ -59,49 +82,29 @@ class Node:
     ) -> None:
         """Say that the application has applied the log through `index`: see `Replica.applied`."""
         self.replica.applied(index, wanted, barred, readers)
-        self._driver.set_roster(wanted, barred)
+        if (wanted, barred) != (self._wanted, self._barred):
+            self._wanted, self._barred, self._status_due_at = wanted, barred, 0.0
+        self._work.set()
 
     def brief(self, key: bytes, data: bytes) -> None:
-        """Set the briefing for an outsider: all that they are told while they may not read."""
         self.replica.brief(key, data)
-        self._driver.work.set()
-
-    def waiting(self) -> list[Said]:
-        """Every signed message that we hold and that has not committed."""
-        return self.replica.waiting()
+        self._work.set()
 
     async def changed(self) -> None:
         """Wait until commits, status or routes have changed since this last returned."""
-        await self._driver.changed.wait()
+        await self._changed.wait()
 
     def status(self) -> LogStatus:
         return self.replica.status(trio.current_time())
-
-    def invite(self) -> Invite:
-        return self._mesh.invite()
-
-    def spoken_code(self) -> str | None:
-        """The words that fetch our invite, or None once their guesses have run out.
-
-        No code works until the first call.
-        """
-        return self._mesh.code_server.code()
-
-    def renew_spoken_code(self) -> str:
-        """Replace the spoken code. Only the user may ask for this: each code allows new guesses."""
-        return self._mesh.code_server.renew()
 
     def tell(self, data: bytes, to: bytes | None = None) -> None:
         """Send a note, which is not kept in the log, to one reader or to all who are in reach."""
         if len(data) > MAX_NOTE_BYTES:
             raise NetError(f"That is too long to send: the limit is {MAX_NOTE_BYTES} bytes.")
         router = self._mesh.router
-        keys = router.in_reach() if to is None else {to}
+        keys = router.in_reach() if to is None else [to]
         router.send_each(filter(self.replica.may_chat, keys), Note(data))
         router.flush()
-
-    def routes(self) -> dict[bytes, Route]:
-        return self._mesh.router.routes()
 
     @property
     def addresses(self) -> tuple[Address, ...]:
@@ -121,14 +124,81 @@ class Node:
     async def drain(self) -> None:
         """Before leaving, wait a little for every reader in reach to commit all that we have."""
         router = self._mesh.router
-        self._driver.step(self._mesh)
-        index = self._driver.committed()
+        self._step()
+        index = self._status.index
         with trio.move_on_after(_DRAIN_SECONDS):
             while behind := set(router.behind(index)) - self.status().outsiders:
                 for key in behind:
                     router.ping(key, trio.current_time())
                 router.flush()
                 await trio.sleep(_DRAIN_POLL_SECONDS)
+
+    # The next four methods make the node the mesh's `Inbox`.
+
+    def frame(self, sender: bytes, frame: bytes, now: float) -> None:
+        self.replica.receive(sender, frame, now)
+        if self.replica.next_tick <= now:  # most countersignatures complete nothing yet
+            self._work.set()
+
+    def note(self, sender: bytes, data: bytes) -> None:
+        if self.replica.may_chat(sender):
+            with suppress(trio.WouldBlock, trio.BrokenResourceError):
+                self._note_sender.send_nowait((sender, data))
+
+    def committed(self) -> int:
+        return self._status.index
+
+    def measured(self) -> None:
+        self._changed.set()
+
+    def _mesh_changed(self) -> None:
+        self._has_mesh_news, self._status_due_at = True, 0.0
+        self._work.set()
+
+    async def _run(self) -> None:
+        while True:
+            with trio.move_on_at(self.replica.next_tick):
+                await self._work.wait()
+            self._step()
+
+    def _step(self) -> None:
+        replica, router, now = self.replica, self._mesh.router, trio.current_time()
+        if self._has_mesh_news:
+            self._follow_mesh(now)
+        replica.tick(now)
+        for recipient, frame in replica.flush():
+            # Skip links that the replica has not been told of: they may lead to outsiders.
+            keys = self._reachable if recipient is None else [recipient]
+            router.send_each(keys, Data(frame))
+        router.flush()
+        has_news = replica.changes != self._changes or replica.index != self._status.index
+        if has_news or now >= self._status_due_at:
+            self._report(now, has_news)
+
+    def _report(self, now: float, has_news: bool) -> None:
+        status = self.replica.status(now)
+        # The status is slow to work out, and a healthy log's seldom changes between commits.
+        is_healthy = status.can_commit and status.caught_up
+        self._status_due_at = now + _STATUS_SECONDS if is_healthy else now
+        self._mesh.topology.veterans = self.replica.veterans
+        # A barred member keeps its links, since its removal may need its signature.
+        roster, barred = self._wanted | status.members, self._barred - status.members
+        self._mesh.topology.set_roster(roster, barred, status.caught_up)
+        if has_news or status != self._status:
+            self._status, self._changes = status, self.replica.changes
+            self._changed.set()
+
+    def _follow_mesh(self, now: float) -> None:
+        self._has_mesh_news = False
+        if self._mesh.topology.reachable != self._reachable:
+            self._reachable = self._mesh.topology.reachable
+            self.replica.reachable(self._reachable, now)
+        settings = self._mesh.settings()
+        if settings != self._saved:
+            save_settings(self._store, settings)
+            self._store.sync()
+            self._saved = settings
+        self._changed.set()
 
 
 @asynccontextmanager
@@ -146,16 +216,14 @@ async def open_node(
     own tasks, such as StoreError, comes out as itself and not in a group.
     """
     settings = choose_settings(load_settings(store), options, table_id, secret, invite)
-    replica = Replica(identity, store, table_id, trio.current_time())
-    driver = _Driver(replica, store, frozenset(settings.barred))
     with await listen(settings.listen, settings.port) as listener:
         try:
             async with trio.open_nursery() as nursery:
-                mesh = Mesh(identity, settings, listener, nursery, driver, driver.mesh_changed)
-                await mesh.start(invite)
-                driver.step(mesh)
-                nursery.start_soon(driver.run, mesh)
-                yield Node(replica, driver, mesh)
+                node = Node(identity, store, settings, listener, nursery)
+                await node._mesh.start(invite)
+                node._step()
+                nursery.start_soon(node._run)
+                yield node
                 nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:
             error, *others = errors_in(group)
@@ -180,94 +248,3 @@ async def fetch_invite(address: Address | str, words: str) -> Invite:
     # This address works, though the inviter may not know that it leads to them.
     addresses = tuple(dict.fromkeys((address, *invite.addresses)))[:MAX_ADDRESSES]
     return replace(invite, addresses=addresses)
-
-
-class _Driver:
-    """Feeds the replica frames and time, and sends what it returns. It is the mesh's inbox.
-
-    All the frames that arrive in one turn of trio's scheduler share one step and one disk sync.
-    """
-
-    def __init__(self, replica: Replica, store: Store, barred: frozenset[bytes]) -> None:
-        self.work = Flag()  # set to ask for a step
-        self.changed = Flag()  # set when the application has something to look at
-        self._note_sender, self.notes = trio.open_memory_channel[tuple[bytes, bytes]](_MAX_NOTES)
-        self._replica = replica
-        self._store = store
-        self._wanted, self._barred = frozenset[bytes](), barred
-        self._status = replica.status(trio.current_time())
-        self._status_due_at = 0.0
-        self._changes = 0
-        self._reachable: frozenset[bytes] = frozenset()
-        self._mesh_changed = True
-        self._saved: NetSettings | None = None
-
-    def frame(self, sender: bytes, frame: bytes, now: float) -> None:
-        self._replica.receive(sender, frame, now)
-        if self._replica.next_tick <= now:  # most countersignatures complete nothing yet
-            self.work.set()
-
-    def note(self, sender: bytes, data: bytes) -> None:
-        if self._replica.may_chat(sender):
-            with suppress(trio.WouldBlock, trio.BrokenResourceError):
-                self._note_sender.send_nowait((sender, data))
-
-    def committed(self) -> int:
-        return self._status.index
-
-    def measured(self) -> None:
-        self.changed.set()
-
-    def mesh_changed(self) -> None:
-        self._mesh_changed, self._status_due_at = True, 0.0
-        self.work.set()
-
-    def set_roster(self, wanted: frozenset[bytes], barred: frozenset[bytes]) -> None:
-        if (wanted, barred) != (self._wanted, self._barred):
-            self._wanted, self._barred, self._status_due_at = wanted, barred, 0.0
-        self.work.set()
-
-    async def run(self, mesh: Mesh) -> None:
-        while True:
-            with trio.move_on_at(self._replica.next_tick):
-                await self.work.wait()
-            self.step(mesh)
-
-    def step(self, mesh: Mesh) -> None:
-        replica, now = self._replica, trio.current_time()
-        if self._mesh_changed:
-            self._follow_mesh(mesh, now)
-        replica.tick(now)
-        for recipient, frame in replica.flush():
-            # Skip links that the replica has not been told of: they may lead to outsiders.
-            keys = self._reachable if recipient is None else [recipient]
-            mesh.router.send_each(keys, Data(frame))
-        mesh.router.flush()
-        has_news = replica.changes != self._changes or replica.index != self._status.index
-        if has_news or now >= self._status_due_at:
-            self._report(mesh, now, has_news)
-
-    def _report(self, mesh: Mesh, now: float, has_news: bool) -> None:
-        status = self._replica.status(now)
-        # The status is slow to work out, and a healthy log's seldom changes between commits.
-        is_healthy = status.can_commit and status.caught_up
-        self._status_due_at = now + _STATUS_SECONDS if is_healthy else now
-        mesh.topology.veterans = self._replica.veterans
-        # A barred member keeps its links, since its removal may need its signature.
-        roster, barred = self._wanted | status.members, self._barred - status.members
-        mesh.topology.set_roster(roster, barred, status.caught_up)
-        if has_news or status != self._status:
-            self._status, self._changes = status, self._replica.changes
-            self.changed.set()
-
-    def _follow_mesh(self, mesh: Mesh, now: float) -> None:
-        self._mesh_changed = False
-        if mesh.topology.reachable != self._reachable:
-            self._reachable = mesh.topology.reachable
-            self._replica.reachable(self._reachable, now)
-        settings = mesh.settings()
-        if settings != self._saved:
-            save_settings(self._store, settings)
-            self._store.sync()
-            self._saved = settings
-        self.changed.set()

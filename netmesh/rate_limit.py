@@ -1,9 +1,10 @@
 """The token bucket behind every rate limit in netmesh. The caller passes the time in."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 
-class Rate(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Rate:
     per_second: float
     burst: float
 

@@ -5,6 +5,7 @@ import hmac
 import secrets
 import ssl
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from cryptography import x509
@@ -14,6 +15,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from netmesh.identity import Identity
+from netmesh.links.pipe import Pipe
 
 KNOCK_BYTES = 24
 _KNOCK_NONCE_BYTES = 8
@@ -22,32 +24,29 @@ _KNOCK_NONCE_BYTES = 8
 def derive(secret: bytes, salt: bytes, purpose: bytes) -> bytes:
     """A 32-byte key for one purpose."""
     # The 1 never changes, so that different versions still meet at a relay and can say so.
-    info = b"netmesh 1 " + purpose
-    return HKDF(hashes.SHA256(), 32, salt, info).derive(secret)
+    return HKDF(hashes.SHA256(), 32, salt, b"netmesh 1 " + purpose).derive(secret)
 
 
 class Credentials:
     """Proves to others who have the invite that we have it too, and which key is ours."""
 
     def __init__(self, identity: Identity, table_id: bytes, secret: bytes) -> None:
-        self._secret = secret
-        self._table_id = table_id
-        self._knock_key = derive(secret, table_id, b"knock")
-        authority = Ed25519PrivateKey.from_private_bytes(derive(secret, table_id, b"authority"))
-        self.client, self.server = _contexts(
-            authority, Ed25519PrivateKey.from_private_bytes(identity.seed)
-        )
+        self._derive = partial(derive, secret, table_id)
+        self._knock_key = self._derive(b"knock")
+        authority = Identity.from_seed(self._derive(b"authority"))
+        self.client, self.server = _contexts(authority.private, identity.private)
 
     def knock(self) -> bytes:
         """Proof of the invite, sent before TLS, so that a stranger costs us no handshake."""
         return self._knock(secrets.token_bytes(_KNOCK_NONCE_BYTES))
 
-    def accepts(self, knock: bytes) -> bool:
+    async def hears_knock(self, pipe: Pipe) -> bool:
+        knock = await pipe.receive_exactly(KNOCK_BYTES)
         return hmac.compare_digest(knock, self._knock(knock[:_KNOCK_NONCE_BYTES]))
 
     def relay_token(self, *pair: bytes) -> bytes:
         """The token of two peers, or with no keys the token for joining."""
-        return derive(self._secret, self._table_id, b"relay" + b"".join(sorted(pair)))
+        return self._derive(b"relay" + b"".join(sorted(pair)))
 
     def _knock(self, nonce: bytes) -> bytes:
         return (nonce + hmac.digest(self._knock_key, nonce, "sha256"))[:KNOCK_BYTES]

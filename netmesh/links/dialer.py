@@ -1,7 +1,8 @@
 """Outgoing connections: keeps trying for a link to every known peer, direct or through a relay."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 import trio
@@ -34,28 +35,22 @@ _CALLING_SECONDS = 2.0
 JOIN_SECONDS = 12.0
 
 
+@dataclass
 class Dialer:
-    """`changed` must fire whenever the topology has changed."""
+    topology: Topology
+    handshaker: Handshaker
+    relays: tuple[Address, ...]
+    remembered: dict[bytes, tuple[Address, ...]]  # from the last run, or from the invite
+    adopt: Callable[[Link], None]
+    joining: bool = False
+    last_rejection: str | None = None
+    last_mismatch: str | None = None  # the same, for another version
 
-    def __init__(
-        self,
-        topology: Topology,
-        handshaker: Handshaker,
-        relays: tuple[Address, ...],
-        adopt: Callable[[Link], None],
-        changed: Signal,
-    ) -> None:
+    def __post_init__(self) -> None:
         self.contacts: dict[bytes, tuple[Address, ...]] = {}
         # While `joining`, why each address and relay has failed so far.
         self._failures: dict[Address, LinkError] = {}
-        self.joining = False
-        self.last_rejection: str | None = None
-        self.last_mismatch: str | None = None  # the same, for another version
-        self._topology = topology
-        self._handshaker = handshaker
-        self._relays = relays
-        self._adopt = adopt
-        self._changed = changed
+        self._changed = Signal()
         self._guest_dials = Bucket()
         self._proven: dict[bytes, Address] = {}
 
@@ -64,31 +59,32 @@ class Dialer:
 
         def is_hopeless() -> bool:
             # A relay that is down may be restarting, so only a member's "no" ends the wait there.
-            refused = [isinstance(self._failures.get(relay), Rejection) for relay in self._relays]
+            refused = [isinstance(self._failures.get(relay), Rejection) for relay in self.relays]
             return self._direct_routes_failed() and (not refused or any(refused))
 
         with trio.move_on_after(JOIN_SECONDS):
-            await self._changed.until(lambda: self._topology.links or is_hopeless())
-        if not self._topology.links:
+            await self._changed.until(lambda: self.topology.links or is_hopeless())
+        if not self.topology.links:
             raise JoinError(self._why_not_joined(invite))
         self.joining = False
         self._changed.fire()
 
-    def update_contacts(self, remembered: Mapping[bytes, tuple[Address, ...]]) -> None:
-        """An advert replaces remembered addresses, except one that has worked."""
-        contacts = dict.fromkeys(self._topology.roster, ()) | dict(remembered)
-        contacts |= {key: advert.addresses for key, advert in self._topology.book.adverts.items()}
-        for key in self._topology.barred | {self._topology.key}:
+    def settle(self) -> None:
+        """Follow the topology. An advert replaces remembered addresses, except one that worked."""
+        contacts = dict.fromkeys(self.topology.roster, ()) | self.remembered
+        contacts |= {key: advert.addresses for key, advert in self.topology.book.adverts.items()}
+        for key in self.topology.barred | {self.topology.key}:
             contacts.pop(key, None)
         self._proven = {key: self._proven[key] for key in self._proven.keys() & contacts}
         for key, address in self._proven.items():
             contacts[key] = tuple(dict.fromkeys((address, *contacts[key])))
         self.contacts = contacts
+        self._changed.fire()
 
     async def run(self) -> None:
         tasks: dict[bytes, trio.CancelScope] = {}
         async with trio.open_nursery() as nursery:
-            for relay in self._relays:
+            for relay in self.relays:
                 nursery.start_soon(self._attend, relay)
             while True:
                 for key in tasks.keys() - self.contacts.keys():
@@ -101,7 +97,7 @@ class Dialer:
     async def _pursue(self, key: bytes, scope: trio.CancelScope) -> None:
         with scope:
             async with trio.open_nursery() as nursery:
-                for rank, relay in enumerate(self._relays, 1):
+                for rank, relay in enumerate(self.relays, 1):
                     nursery.start_soon(self._keep_relayed, key, relay, rank)
                 await self._keep_direct(key)
 
@@ -112,14 +108,13 @@ class Dialer:
             await self._changed.until(lambda: not self._is_direct(key) and self.contacts.get(key))
             if trio.current_time() - since > _STEADY_LINK_SECONDS:
                 pause = _FIRST_PAUSE_SECONDS
-            if key < self._topology.key and self._topology.links:
+            if key < self.topology.key and self.topology.links:
                 await trio.sleep(_DEFER_SECONDS)
             situation = self._situation(key)
             await self._race(key)
             await trio.sleep(_jitter(_FIRST_PAUSE_SECONDS))
-            pause = min(
-                pause, _URGENT_PAUSE_SECONDS if self._is_urgent(key) else _IDLE_PAUSE_SECONDS
-            )
+            longest = _URGENT_PAUSE_SECONDS if self._is_urgent(key) else _IDLE_PAUSE_SECONDS
+            pause = min(pause, longest)
             with trio.move_on_after(_jitter(pause)):
                 await self._changed.until(partial(self._differs, key, situation))
             pause *= 2
@@ -137,23 +132,23 @@ class Dialer:
 
     async def _dial(self, key: bytes, address: Address, finished: trio.Event) -> None:
         try:
-            if address in self._topology.addresses:
+            if address in self.topology.addresses:
                 # Two homes often use the same private address.
                 raise LinkError("is this machine's own address")
             _log.debug("dialing %s at %s", short(key), address.redacted)
             pipe = await Pipe.connect(address)
             with handshaking(pipe):
-                link = await self._handshaker.call(pipe, address, direct=True, key=key)
+                link = await self.handshaker.call(pipe, key)
         except LinkError as error:
             self._failed(address, error)
         else:
             self._proven[key] = address
-            self._adopt(link)
+            self.adopt(link)
         finished.set()
 
     async def _keep_relayed(self, key: bytes, relay: Address, rank: int) -> None:
-        topology = self._topology
-        token = self._handshaker.credentials.relay_token(topology.key, key)
+        topology = self.topology
+        token = self.handshaker.credentials.relay_token(topology.key, key)
         side = Side.CALLER if topology.key < key else Side.ANSWERER
 
         def needed() -> bool:
@@ -169,7 +164,7 @@ class Dialer:
 
     async def _attend(self, relay: Address) -> None:
         """Wait at the relay for newcomers, or call there while we are looking for the table."""
-        token = self._handshaker.credentials.relay_token()
+        token = self.handshaker.credentials.relay_token()
         with trio.move_on_after(_RELAY_HEAD_START_SECONDS):
             await self._changed.until(lambda: not self.joining or self._direct_routes_failed())
         meet = partial(self._meet, relay, token, None)
@@ -217,7 +212,7 @@ class Dialer:
             nursery.cancel_scope.cancel()
         if isinstance(outcome, Pipe):
             try:
-                self._adopt(await shake_hands(self._handshaker, outcome, relay, side, key))
+                self.adopt(await shake_hands(self.handshaker, outcome, side, key))
             except LinkError as error:
                 outcome = error
         if isinstance(outcome, LinkError) and not isinstance(outcome, Displaced):
@@ -228,7 +223,7 @@ class Dialer:
     def _failed(self, address: Address, error: LinkError) -> None:
         _log.debug("no link: %s %s", address.redacted, error)
         if isinstance(error, Rejection):
-            who = f"the player behind relay {address}" if address in self._relays else address
+            who = f"the player behind relay {address}" if address in self.relays else address
             self.last_rejection = f"{who} {error}"
             if isinstance(error, OtherVersion):
                 self.note_mismatch(self.last_rejection)
@@ -245,7 +240,7 @@ class Dialer:
     def _why_not_joined(self, invite: Invite) -> str:
         if self.last_rejection:
             return f"Could not join: {self.last_rejection}."
-        failures, relays = self._failures, self._relays
+        failures, relays = self._failures, self.relays
         tried = [f"{each} {failures.get(each, 'did not answer')}" for each in invite.addresses]
         nobody = "has nobody from this table waiting"
         tried += [f"relay {relay} {failures.get(relay, nobody)}" for relay in relays]
@@ -262,20 +257,19 @@ class Dialer:
 
     def _may_dial(self, key: bytes) -> bool:
         """Made-up keys with made-up addresses must not turn us into a port scanner."""
-        roster = self._topology.roster
+        roster = self.topology.roster
         return key in roster or self._guest_dials.take(GUEST_DIALS, 1, trio.current_time())
 
     def _is_direct(self, key: bytes) -> bool:
-        link = self._topology.links.get(key)
-        return link is not None and link.direct
+        return key in self.topology.links and self.topology.links[key].direct
 
     def _is_urgent(self, key: bytes) -> bool:
-        missing = key not in self._topology.reachable
-        return missing and (key in self._topology.roster or self._is_stranded())
+        missing = key not in self.topology.reachable
+        return missing and (key in self.topology.roster or self._is_stranded())
 
     def _is_stranded(self) -> bool:
         """Whether we know of others, but reach nobody or at most half of the roster."""
-        topology = self._topology
+        topology = self.topology
         present = topology.roster & (topology.reachable | {topology.key})
         too_few = not topology.links or 0 < len(topology.roster) >= 2 * len(present)
         return bool(self.contacts) and too_few
@@ -283,7 +277,7 @@ class Dialer:
     def _situation(self, key: bytes) -> object:
         """The facts that, if they change, make it worth dialing again at once."""
         addresses = frozenset(self.contacts.get(key, ()))
-        return addresses, self._topology.addresses, self._is_direct(key), self._is_urgent(key)
+        return addresses, self.topology.addresses, self._is_direct(key), self._is_urgent(key)
 
     def _differs(self, key: bytes, situation: object) -> bool:
         return self._situation(key) != situation

@@ -76,8 +76,7 @@ class Tunnel:
 
     def __init__(self, sending_key: bytes, receiving_key: bytes) -> None:
         # The log's frames and notes, counted so that a forwarder who drops some is noticed.
-        self.sent = 0
-        self.received = 0
+        self.sent = self.received = 0
         self._sealer = ChaCha20Poly1305(sending_key)
         self._opener = ChaCha20Poly1305(receiving_key)
         self._counter = 0
@@ -85,7 +84,7 @@ class Tunnel:
         # Bit i is set if counter `highest - i` was seen. Paths differ, so order can too.
         self._seen = 1
 
-    def seal(self, path: tuple[bytes, ...], message: bytes) -> Forward:
+    def seal(self, path: Path, message: bytes) -> Forward:
         self._counter += 1
         box = self._sealer.encrypt(self._counter.to_bytes(12), message, b"".join(path))
         return Forward(path, self._counter, box)
@@ -96,9 +95,8 @@ class Tunnel:
         if age >= _WINDOW or (age >= 0 and self._seen >> age & 1):
             return None
         try:
-            message = self._opener.decrypt(
-                frame.counter.to_bytes(12), frame.box, b"".join(frame.path)
-            )
+            nonce = frame.counter.to_bytes(12)
+            message = self._opener.decrypt(nonce, frame.box, b"".join(frame.path))
         except InvalidTag:
             return None
         if age < 0:

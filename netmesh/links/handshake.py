@@ -12,8 +12,7 @@ from enum import IntEnum
 
 import trio
 
-from netmesh.links.address import Address
-from netmesh.links.credentials import KNOCK_BYTES, Credentials, certified_key
+from netmesh.links.credentials import Credentials, certified_key
 from netmesh.links.frames import Greeting, Hello, Reason, Refusal
 from netmesh.links.invite import version_advice
 from netmesh.links.link import Link
@@ -83,9 +82,7 @@ async def read_request(pipe: Pipe, credentials: Credentials) -> int:
     if version == LINK_VERSION:
         return opcode
     await pipe.send(opening(Opcode.OTHER_VERSION))
-    is_known = opcode == Opcode.LINK and credentials.accepts(
-        await pipe.receive_exactly(KNOCK_BYTES)
-    )
+    is_known = opcode == Opcode.LINK and await credentials.hears_knock(pipe)
     await _see_off(pipe)
     raise OtherVersion(version) if is_known else LinkError("was turned away")
 
@@ -108,14 +105,10 @@ async def _see_off(pipe: Pipe) -> None:
 def handshaking(pipe: Pipe) -> Iterator[None]:
     """Limit a handshake in time, and close the pipe unless the handshake succeeds."""
     try:
-        with trio.fail_after(HANDSHAKE_SECONDS):
+        with pipe.closed_on_error(), trio.fail_after(HANDSHAKE_SECONDS):
             yield
     except trio.TooSlowError:
-        pipe.close()
         raise LinkError("took the connection but did not answer") from None
-    except BaseException:
-        pipe.close()
-        raise
 
 
 class Handshaker:
@@ -126,26 +119,24 @@ class Handshaker:
         self._refusal = refusal
         self._run = secrets.token_bytes(16)
 
-    async def call(self, pipe: Pipe, address: Address, direct: bool, key: bytes | None) -> Link:
+    async def call(self, pipe: Pipe, key: bytes | None) -> Link:
         """Be the TLS client, and insist on `key` if one is given."""
         await pipe.send(opening(Opcode.LINK) + self.credentials.knock())
         await expect(pipe, Opcode.LINK)
-        return await self._greet(pipe, self.credentials.client, address, direct, key)
+        return await self._greet(pipe, self.credentials.client, key)
 
     async def check_knock(self, pipe: Pipe) -> None:
         """Turn the caller away unless it proves that it has the invite."""
-        if not self.credentials.accepts(await pipe.receive_exactly(KNOCK_BYTES)):
+        if not await self.credentials.hears_knock(pipe):
             await reject(pipe, Opcode.OTHER_TABLE)
 
-    async def answer(self, pipe: Pipe, address: Address, direct: bool, key: bytes | None) -> Link:
+    async def answer(self, pipe: Pipe, key: bytes | None) -> Link:
         """Be the TLS server to a caller whose knock was good."""
         await pipe.send(opening(Opcode.LINK))
-        return await self._greet(pipe, self.credentials.server, address, direct, key)
+        return await self._greet(pipe, self.credentials.server, key)
 
-    async def _greet(
-        self, pipe: Pipe, context: ssl.SSLContext, address: Address, direct: bool, key: bytes | None
-    ) -> Link:
-        link = Link(pipe, context, address, direct)
+    async def _greet(self, pipe: Pipe, context: ssl.SSLContext, key: bytes | None) -> Link:
+        link = Link(pipe, context)
         found = certified_key(await link.start_tls())
         if found is None or key not in (None, found):
             raise Rejection("is another player than the one expected: ask for a new invite")
@@ -162,6 +153,5 @@ class Handshaker:
             raise Rejection(_REFUSALS[greeting.reason])
         if reason:
             raise LinkError(f"was refused a link ({reason})")
-        link.key, link.run = found, greeting.run
-        link.nonce = min(nonce, greeting.nonce)
+        link.key, link.run, link.nonce = found, greeting.run, min(nonce, greeting.nonce)
         return link

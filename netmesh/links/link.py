@@ -6,7 +6,6 @@ from contextlib import suppress
 
 import trio
 
-from netmesh.links.address import Address
 from netmesh.links.limits import GUEST
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.links.wakeups import Flag
@@ -44,22 +43,18 @@ class Framer:
 class Link:
     """`send` and `flush` never wait. What a slow peer has not read is queued, up to a limit."""
 
-    def __init__(self, pipe: Pipe, context: ssl.SSLContext, address: Address, direct: bool) -> None:
-        self.address = address
-        self.direct = direct
-        # The handshake fills in these three.
-        self.key = b""
-        self.run = b""
-        self.nonce = b""
+    def __init__(self, pipe: Pipe, context: ssl.SSLContext) -> None:
+        self.address, self.direct = pipe.address, pipe.direct
+        self.close = pipe.close
+        self.key = self.run = self.nonce = b""  # the handshake fills these in
         self.limits = GUEST
         self.quiet_beats = 0
         self.why_ended = ""  # completes "the peer ...", as the text of a LinkError does
         self._pipe = pipe
         self._incoming = ssl.MemoryBIO()
         self._outgoing = ssl.MemoryBIO()
-        self._tls = context.wrap_bio(
-            self._incoming, self._outgoing, server_side=context.protocol == ssl.PROTOCOL_TLS_SERVER
-        )
+        is_server = context.protocol == ssl.PROTOCOL_TLS_SERVER
+        self._tls = context.wrap_bio(self._incoming, self._outgoing, is_server)
         self._framer = Framer()
         self.queued = bytearray()
         self._backlog = bytearray()
@@ -137,9 +132,6 @@ class Link:
     def abort(self, why: str) -> None:
         self.why_ended = self.why_ended or why
         self._life.cancel()
-
-    def close(self) -> None:
-        self._pipe.close()
 
     async def _read_frames(
         self, handle: Callable[[bytes], float], done: Callable[[], None]

@@ -2,24 +2,20 @@
 
 import errno
 import ipaddress
+import re
 import socket
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 import trio
 
 from netmesh.debug_log import debug_logger
 from netmesh.errors import ListenError
+from netmesh.links import handshake
 from netmesh.links.address import Address
-from netmesh.links.handshake import (
-    Handshaker,
-    Opcode,
-    OtherVersion,
-    handshaking,
-    read_request,
-    reject,
-)
+from netmesh.links.handshake import Handshaker, Opcode, OtherVersion
 from netmesh.links.link import Link
 from netmesh.links.pipe import LinkError, Pipe
 from netmesh.links.spoken_code import CodeServer
@@ -34,19 +30,10 @@ _HOSTS_REMEMBERED = 1024
 DEFAULT_PORT = 7457
 EVERYWHERE = "::"
 _BACKLOG = 128
-_MOST_PER_FAMILY = {4: 4, 6: 2}
+_MOST_IPV4 = 4
+_MOST_IPV6 = 2
 # Bridges to containers and virtual machines: no friend is on the other side of these.
-_INTERNAL_ADAPTERS = (
-    "docker",
-    "br-",
-    "veth",
-    "Hyper-V",
-    "virbr",
-    "vmnet",
-    "vboxnet",
-    "cni",
-    "podman",
-)
+_INTERNAL_ADAPTER = re.compile("docker|br-|veth|Hyper-V|virbr|vmnet|vboxnet|cni|podman")
 
 
 class _WaitingRoom:
@@ -76,28 +63,24 @@ class _WaitingRoom:
             raise LinkError("was crowded out")
 
 
+@dataclass
 class Listener:
-    def __init__(
-        self,
-        handshaker: Handshaker,
-        code_server: CodeServer,
-        adopt: Callable[[Link], None],
-        on_mismatch: Callable[[str], None],
-    ) -> None:
-        self._on_mismatch = on_mismatch
-        self._handshaker = handshaker
-        self._code_server = code_server
-        self._adopt = adopt
+    handshaker: Handshaker
+    code_server: CodeServer
+    adopt: Callable[[Link], None]
+    on_mismatch: Callable[[str], None]
+
+    def __post_init__(self) -> None:
         self._strangers = _WaitingRoom(MAX_STRANGERS)
         self._handshakes = _WaitingRoom(MAX_HANDSHAKES)
-        self._accepted = Bucket()
         self._greeted: dict[str, Bucket] = {}
 
     async def serve(self, listener: socket.socket) -> None:
+        accepted = Bucket()
         async with trio.open_nursery() as nursery:
             while True:
                 await trio.lowlevel.wait_readable(listener)
-                rest = self._accepted.charge(_ACCEPTS, 1, trio.current_time())
+                rest = accepted.charge(_ACCEPTS, 1, trio.current_time())
                 try:
                     connection, origin = listener.accept()
                 except (BlockingIOError, ConnectionError):
@@ -113,30 +96,30 @@ class Listener:
     async def _receive(self, connection: socket.socket, caller: Address) -> None:
         with suppress(OSError):
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        pipe = Pipe(connection)
+        pipe = Pipe(connection, caller)
         try:
-            with handshaking(pipe):
-                await self._answer(pipe, caller)
+            with handshake.handshaking(pipe):
+                await self._answer(pipe, caller.host)
         except LinkError as error:
             _log.debug("no link: a caller from %s %s", caller.redacted, error)
 
-    async def _answer(self, pipe: Pipe, caller: Address) -> None:
-        with self._strangers.seat(caller.host):
+    async def _answer(self, pipe: Pipe, host: str) -> None:
+        with self._strangers.seat(host):
             try:
-                opcode = await read_request(pipe, self._handshaker.credentials)
+                opcode = await handshake.read_request(pipe, self.handshaker.credentials)
             except OtherVersion as error:
-                self._on_mismatch(f"the player at {caller.host} {error}")
+                self.on_mismatch(f"the player at {host} {error}")
                 raise
             if opcode == Opcode.CODE:
-                await self._code_server.serve(pipe)
+                await self.code_server.serve(pipe)
                 pipe.close()
                 return
-            await self._handshaker.check_knock(pipe)
-            if not self._may_shake_hands(caller.host):
-                await reject(pipe, Opcode.BUSY)
-        with self._handshakes.seat(caller.host):
-            link = await self._handshaker.answer(pipe, caller, direct=True, key=None)
-        self._adopt(link)
+            await self.handshaker.check_knock(pipe)
+            if not self._may_shake_hands(host):
+                await handshake.reject(pipe, Opcode.BUSY)
+        with self._handshakes.seat(host):
+            link = await self.handshaker.answer(pipe, key=None)
+        self.adopt(link)
 
     def _may_shake_hands(self, host: str) -> bool:
         if len(self._greeted) >= _HOSTS_REMEMBERED:
@@ -166,16 +149,13 @@ def machine_addresses(port: int, ipv6: bool) -> tuple[Address, ...]:
     ips = [
         ipaddress.ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0])
         for adapter in ifaddr.get_adapters()
-        if not adapter.nice_name.startswith(_INTERNAL_ADAPTERS)
+        if not _INTERNAL_ADAPTER.match(adapter.nice_name)
         for ip in adapter.ips
     ]
     useful = [ip for ip in dict.fromkeys(ips) if not ip.is_loopback and not ip.is_link_local]
-    chosen = [
-        ip
-        for version in ((4, 6) if ipv6 else (4,))
-        for ip in [ip for ip in useful if ip.version == version][: _MOST_PER_FAMILY[version]]
-    ]
-    return tuple(Address(str(ip), port) for ip in chosen) or (Address("127.0.0.1", port),)
+    chosen = [str(ip) for ip in useful if ip.version == 4][:_MOST_IPV4]
+    chosen += [str(ip) for ip in useful if ip.version == 6 and ipv6][:_MOST_IPV6]
+    return tuple(Address(host, port) for host in chosen or ["127.0.0.1"])
 
 
 def caller_address(host: str, port: int) -> Address:

@@ -23,7 +23,7 @@ from netmesh.links.settings import NetSettings
 from netmesh.links.spoken_code import CodeServer
 from netmesh.links.topology import Topology
 from netmesh.links.upnp import PortMapping
-from netmesh.links.wakeups import Flag, Signal
+from netmesh.links.wakeups import Flag
 
 _log = debug_logger(__name__)
 BEAT_SECONDS = 1.0
@@ -50,9 +50,7 @@ class Mesh:
         self._settings = msgspec.structs.replace(settings, port=self._bound.port)
         self._nursery = nursery
         self._on_change = on_change
-        self._remembered = dict(settings.contacts)
         self._unsettled = Flag()
-        self._settled = Signal()
         # Using the clock only saves a round of gossip: a serial that is too low gets raised.
         first_serial = max(0, time.time_ns() // 1_000_000)
         self.topology = Topology(identity, settings.table_id, first_serial, self._unsettled.set)
@@ -63,17 +61,17 @@ class Mesh:
         credentials = Credentials(identity, settings.table_id, settings.secret)
         self._handshaker = Handshaker(credentials, self.topology.refusal)
         self._dialer = Dialer(
-            self.topology, self._handshaker, settings.relays, self._adopt, self._settled
+            self.topology, self._handshaker, settings.relays, dict(settings.contacts), self._adopt
         )
 
     async def start(self, invite: Invite | None) -> None:
         """Return when our invite is complete or, given an invite, when we have a link."""
         if invite is not None:
-            if invite.inviter == self.topology.key and not self._remembered:
+            if invite.inviter == self.topology.key and not self._dialer.remembered:
                 raise JoinError(
                     "This invite is your own: a second player on one machine needs another --home."
                 )
-            self._remembered[invite.inviter] = invite.addresses
+            self._dialer.remembered[invite.inviter] = invite.addresses
             self._dialer.joining = True
         own, relays = short(self.topology.key), len(self._settings.relays)
         _log.debug("listening as %s on %s, with %d relays", own, self._bound.redacted, relays)
@@ -85,9 +83,9 @@ class Mesh:
         self._nursery.start_soon(listener.serve, self._listener)
         self._nursery.start_soon(self._dialer.run)
         self._nursery.start_soon(self._keep_settled)
-        self._nursery.start_soon(self._keep_beating)
+        self._nursery.start_soon(_every, BEAT_SECONDS, self._beat)
         if self._bound.is_wildcard:
-            self._nursery.start_soon(self._watch_addresses)
+            self._nursery.start_soon(_every, _ADDRESS_CHECK_SECONDS, self._find_addresses)
         maps_port = self._settings.internet and not self._bound.is_loopback
         if maps_port:
             self._nursery.start_soon(self.mapping.keep, self._find_addresses)
@@ -145,19 +143,11 @@ class Mesh:
     def _settle(self) -> None:
         self.router.settle(trio.current_time())
         self.router.flush()
-        self._dialer.update_contacts(self._remembered)
-        self._settled.fire()
+        self._dialer.settle()
 
-    async def _keep_beating(self) -> None:
-        while True:
-            await trio.sleep(BEAT_SECONDS)
-            self.router.beat(trio.current_time())
-            self.router.flush()
-
-    async def _watch_addresses(self) -> None:
-        while True:
-            await trio.sleep(_ADDRESS_CHECK_SECONDS)
-            self._find_addresses()
+    def _beat(self) -> None:
+        self.router.beat(trio.current_time())
+        self.router.flush()
 
     def _find_addresses(self) -> None:
         settings, port = self._settings, self._bound.port
@@ -167,3 +157,9 @@ class Mesh:
             own = () if settings.advertise else (Address(settings.listen.host, port),)
         outside = filter(None, (settings.advertise, self.mapping.address))
         self.topology.set_addresses(tuple(dict.fromkeys((*own, *outside))))
+
+
+async def _every(seconds: float, action: Callable[[], None]) -> None:
+    while True:
+        await trio.sleep(seconds)
+        action()

@@ -7,7 +7,8 @@ the CPU cost of a frame (see docs/links.md). A pipe writes at once, and waits on
 import errno
 import socket
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Self
 
 import trio
@@ -25,7 +26,9 @@ class LinkError(Exception):
 
 
 class Pipe:
-    def __init__(self, connected: socket.socket) -> None:
+    def __init__(self, connected: socket.socket, address: Address) -> None:
+        self.address = address
+        self.direct = True  # False if the address is a relay's
         connected.setblocking(False)
         self._socket = connected
 
@@ -38,7 +41,7 @@ class Pipe:
             raise LinkError("did not answer") from None
         except OSError as error:
             raise LinkError(_why_not_connected(error)) from None
-        return cls(socket.socket(fileno=stream.socket.detach()))
+        return cls(socket.socket(fileno=stream.socket.detach()), address)
 
     async def receive(self, limit: int = _READ_BYTES) -> bytes:
         while True:
@@ -80,6 +83,14 @@ class Pipe:
         if sys.platform == "linux":
             with suppress(OSError):
                 self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, True)
+
+    @contextmanager
+    def closed_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
         """Call only once no task is waiting on the pipe."""

@@ -31,7 +31,8 @@ class Displaced(LinkError):
 
 async def await_partner(relay: Address, token: bytes, side: Side) -> Pipe:
     pipe = await Pipe.connect(relay)
-    try:
+    pipe.direct = False
+    with pipe.closed_on_error():
         try:
             await pipe.send(f"please relay {token.hex()} for side {side.value}\n".encode())
             answer = await pipe.receive_exactly(len(_READY))
@@ -39,18 +40,13 @@ async def await_partner(relay: Address, token: bytes, side: Side) -> Pipe:
             raise Displaced("closed the connection") from None
         if answer != _READY:
             raise LinkError("is not a transit relay")
-    except BaseException:
-        pipe.close()
-        raise
     return pipe
 
 
-async def shake_hands(
-    handshaker: Handshaker, pipe: Pipe, relay: Address, side: Side, key: bytes | None
-) -> Link:
+async def shake_hands(handshaker: Handshaker, pipe: Pipe, side: Side, key: bytes | None) -> Link:
     with handshaking(pipe):
         if side is Side.CALLER:
-            return await handshaker.call(pipe, relay, direct=False, key=key)
+            return await handshaker.call(pipe, key)
         await read_request(pipe, handshaker.credentials)
         await handshaker.check_knock(pipe)
-        return await handshaker.answer(pipe, relay, direct=False, key=key)
+        return await handshaker.answer(pipe, key)

@@ -3,8 +3,9 @@
 Nothing here waits. Sends are queued on the links and leave together at `flush`.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from netmesh.debug_log import debug_logger, short
@@ -53,17 +54,17 @@ class Inbox(Protocol):
         """A round trip has changed by enough to show."""
 
 
-@dataclass
 class _PeerStats:
-    frames: Bucket = field(default_factory=Bucket)
-    transit: Bucket = field(default_factory=Bucket)
-    adverts: Bucket = field(default_factory=Bucket)
-    pings: Bucket = field(default_factory=Bucket)
-    notes: Bucket = field(default_factory=Bucket)
-    path: ForwardedPath = field(default_factory=ForwardedPath)
-    round_trip: float | None = None
-    announced_round_trip: float = 0.0
-    committed: int = -1
+    def __init__(self) -> None:
+        self.frames = Bucket()
+        self.transit = Bucket()
+        self.adverts = Bucket()
+        self.pings = Bucket()
+        self.notes = Bucket()
+        self.path = ForwardedPath()
+        self.round_trip: float | None = None
+        self.announced_round_trip = 0.0
+        self.committed = -1
 
 
 class Router:
@@ -71,7 +72,7 @@ class Router:
         self._topology = topology
         self._links = topology.links
         self._inbox = inbox
-        self._peers: dict[bytes, _PeerStats] = {}
+        self._peers: defaultdict[bytes, _PeerStats] = defaultdict(_PeerStats)
         self._paths: dict[bytes, Path] = {}
         self._beats = 0
 
@@ -99,7 +100,7 @@ class Router:
             frame: Frame = decode(data, Frame)
         except WireError:
             raise LinkError("sent junk") from None
-        peer, cost = self._peer(link.key), frame_cost(len(data))
+        peer, cost = self._peers[link.key], frame_cost(len(data))
         if isinstance(frame, Gossip):
             self._topology.learn(link.key, frame, lambda: peer.adverts.take(GUEST_ADVERTS, 1, now))
         elif isinstance(frame, Forward):
@@ -118,7 +119,7 @@ class Router:
             if key not in self._links:
                 self._choose_path(key, now)
             if self._paths[key] != before.get(key):
-                self._peer(key).round_trip = None
+                self._peers[key].round_trip = None
                 self.ping(key, now)
                 if via := self._paths[key][1:-1]:
                     _log.debug("frames for %s are forwarded by %s", short(key), short(*via))
@@ -129,7 +130,7 @@ class Router:
         self._topology.beat()
         self._beats += 1
         for key in self._paths:
-            if key not in self._links and self._peer(key).path.beat():
+            if key not in self._links and self._peers[key].path.beat():
                 _log.debug("forwarded frames are not reaching %s", short(key))
                 self._choose_path(key, now)
             if key not in self._links or self._beats % _BEATS_PER_PING == 0:
@@ -143,28 +144,25 @@ class Router:
 
     def behind(self, index: int) -> list[bytes]:
         """The peers in reach whose last answer to a ping showed a log shorter than `index`."""
-        return [key for key in self._paths if self._peer(key).committed < index]
+        return [key for key in self._paths if self._peers[key].committed < index]
 
     def routes(self) -> dict[bytes, Route]:
         routes = {
-            key: Route("forwarded", None, self._peer(key).round_trip, path[1:-1])
+            key: Route("forwarded", None, self._peers[key].round_trip, path[1:-1])
             for key, path in self._paths.items()
             if len(path) > 2
         }
         for key, link in self._links.items():
-            round_trip = self._peer(key).round_trip
+            round_trip = self._peers[key].round_trip
             routes[key] = Route("direct" if link.direct else "relay", link.address, round_trip)
         return routes
-
-    def _peer(self, key: bytes) -> _PeerStats:
-        return self._peers.get(key) or self._peers.setdefault(key, _PeerStats())
 
     def _tunnel(self, key: bytes) -> Tunnel | None:
         advert = self._topology.book.adverts.get(key)
         return self._topology.tunnels.to(advert) if advert else None
 
     def _choose_path(self, key: bytes, now: float) -> None:
-        path = self._peer(key).path
+        path = self._peers[key].path
         if path.strikes:
             self._paths[key] = self._topology.paths(path.strikes).get(key, self._paths[key])
         path.follow(self._paths[key], _stamp(now))
@@ -190,7 +188,7 @@ class Router:
             self._open(frame, now)
         elif onward := self._links.get(path[position + 1]):
             rate = self._topology.limits(carrier).rate
-            if self._peer(carrier).transit.take(rate, frame_cost(len(frame.box)), now):
+            if self._peers[carrier].transit.take(rate, frame_cost(len(frame.box)), now):
                 onward.send(encode(frame))
         return True
 
@@ -202,7 +200,7 @@ class Router:
             _log.debug("refused a forwarded frame that does not decrypt, from %s", short(author))
             return
         rate = self._topology.limits(author).rate
-        within_rate = self._peer(author).frames.take(rate, frame_cost(len(data)), now)
+        within_rate = self._peers[author].frames.take(rate, frame_cost(len(data)), now)
         try:
             message: Deliverable = decode(data, Deliverable)
         except WireError:
@@ -218,14 +216,12 @@ class Router:
         if isinstance(message, Data):
             self._inbox.frame(sender, message.frame, now)
         elif isinstance(message, Note):
-            if self._peer(sender).notes.take(NOTES, 1, now):
+            if self._peers[sender].notes.take(NOTES, 1, now):
                 self._inbox.note(sender, message.data)
-        elif not self._peer(sender).pings.take(PINGS, 1, now):
-            pass
-        elif isinstance(message, Ping):
-            return Pong(message.stamp, max(0, message.sent - received), self._inbox.committed())
-        else:
-            self._measure(self._peer(sender), message, now)
+        elif self._peers[sender].pings.take(PINGS, 1, now):
+            if isinstance(message, Ping):
+                return Pong(message.stamp, max(0, message.sent - received), self._inbox.committed())
+            self._measure(self._peers[sender], message, now)
         return None
 
     def _measure(self, peer: _PeerStats, pong: Pong, now: float) -> None:

@@ -110,11 +110,13 @@ class CodeServer:
         self._thread = trio.CapacityLimiter(1)
 
     def code(self) -> str | None:
+        """None once its guesses have run out."""
         if not self._code:
             self.renew()
         return self._code if self._guesses else None
 
     def renew(self) -> str:
+        """Only the user may ask for this, since each new code allows new guesses."""
         self._code, self._guesses = new_code(), GUESSES
         return self._code
 

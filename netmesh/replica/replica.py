@@ -174,7 +174,7 @@ class Replica:
         return key in state.chain.members or (state.may_follow(key) and not state.gatekeepers())
 
     def brief(self, key: bytes, data: bytes) -> None:
-        """Set an outsider's briefing. Call this again if the outsider leaves and comes back."""
+        """Set all that an outsider is told. Call this again if they leave and come back."""
         self._gatekeeper.brief(key, data)
         self._has_work = True
 

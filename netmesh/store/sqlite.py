@@ -10,7 +10,7 @@ as keys have their own table, to keep that cheap. Last, the WAL is emptied into 
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -22,6 +22,7 @@ from netmesh.wire import WireError, decode, encode
 
 STORE_VERSION = 2
 _SHORT_BYTES = 64
+_TABLES = "named", "short"
 _NAMED = "(name TEXT PRIMARY KEY, value BLOB NOT NULL)"
 _APPLICATION_ID = int.from_bytes(b"nmsh")
 _SCHEMA = f"""
@@ -53,20 +54,15 @@ class SqliteStore:
         self._failure: StoreError | None = None
         self._tainted: set[str] = set()  # tables that may hold a copy of an erased value
         self._is_wal_tainted = not read_only  # the last run may have died before emptying it
-        self._lock = FileLock(f"{path}.lock", mode=0o600, thread_local=False)
-        try:
-            self._db = self._connect(read_only)
-        except Timeout:
-            raise StoreBusy(f"Another running copy of the program is using {path}.") from None
-        except (OSError, sqlite3.Error) as error:
-            self._lock.release()
-            raise self._explain(error) from None
-        try:
+        with ExitStack() as self._opened:
+            try:
+                self._db = self._opened.enter_context(closing(self._connect(read_only)))
+            except Timeout:
+                raise StoreBusy(f"Another running copy of the program is using {path}.") from None
+            except (OSError, sqlite3.Error) as error:
+                raise self._explain(error) from None
             self._prepare(read_only)
-        except StoreError:
-            self._db.close()
-            self._lock.release()
-            raise
+            self._opened = self._opened.pop_all()  # all went well, so keep the file and its lock
 
     def __enter__(self) -> Self:
         return self
@@ -81,8 +77,7 @@ class SqliteStore:
                 self.sync()
         finally:
             self._failure = StoreError(f"{self.path} has been closed.")
-            self._db.close()
-            self._lock.release()
+            self._opened.close()
 
     def get(self, name: str) -> bytes | None:
         query = "SELECT value FROM {} WHERE name = ?"
@@ -101,14 +96,11 @@ class SqliteStore:
             self._remove("short", name)
 
     def erase(self, name: str) -> None:
-        self._tainted.update(table for table in ("named", "short") if self._remove(table, name))
+        self._tainted.update(table for table in _TABLES if self._remove(table, name))
 
     def names(self, prefix: str) -> list[str]:
-        query, span = (
-            "SELECT name FROM {} WHERE name >= ? AND name < ?",
-            (prefix, prefix + _LAST_CHARACTER),
-        )
-        rows = self._run(query.format("named"), *span) + self._run(query.format("short"), *span)
+        query, end = "SELECT name FROM {} WHERE name >= ? AND name < ?", prefix + _LAST_CHARACTER
+        rows = [row for table in _TABLES for row in self._run(query.format(table), prefix, end)]
         return sorted(name for (name,) in rows)
 
     @contextmanager
@@ -165,16 +157,14 @@ class SqliteStore:
         return self._blob("SELECT digest FROM entries WHERE position = ?", index)
 
     def certificate(self, at_most: int | None = None) -> Certificate | None:
-        data = self._blob(
-            "SELECT certificate FROM certificates WHERE position <= ?"
-            " ORDER BY position DESC LIMIT 1",
-            _LAST_POSITION if at_most is None else at_most,
-        )
-        return None if data is None else self._decode(data, Certificate)
+        last = _LAST_POSITION if at_most is None else at_most
+        return self._certificate("position <= ? ORDER BY position DESC", last)
 
     def certificate_from(self, index: int) -> Certificate | None:
-        query = "SELECT certificate FROM certificates WHERE position >= ? ORDER BY position LIMIT 1"
-        data = self._blob(query, index)
+        return self._certificate("position >= ? ORDER BY position", index)
+
+    def _certificate(self, where: str, index: int) -> Certificate | None:
+        data = self._blob(f"SELECT certificate FROM certificates WHERE {where} LIMIT 1", index)
         return None if data is None else self._decode(data, Certificate)
 
     def _connect(self, read_only: bool) -> sqlite3.Connection:
@@ -182,7 +172,8 @@ class SqliteStore:
             self.path.stat()  # names the cause, where SQLite says only "unable to open"
         else:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._lock.acquire(blocking=False)
+            lock = FileLock(f"{self.path}.lock", mode=0o600, thread_local=False)
+            self._opened.enter_context(lock.acquire(blocking=False))
             if not self.path.exists():
                 # SQLite gives its side files the mode of this one.
                 os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
@@ -234,7 +225,7 @@ class SqliteStore:
 
     def _freeze(self, version: int) -> None:
         """Read from copies, since a read held open would keep erased values in the file."""
-        for table in ("named", "short"):
+        for table in _TABLES:
             self._run(f"CREATE TEMP TABLE {table} {_NAMED}")
             if version > 1 or table == "named":
                 self._run(f"INSERT INTO temp.{table} SELECT * FROM main.{table}")

@@ -72,7 +72,7 @@ class StreamLink:
 
 
 def our_link(connection, context, is_server):
-    return Link(Pipe(connection), context, LOOPBACK, direct=True)
+    return Link(Pipe(connection, LOOPBACK), context)
 
 
 async def round_trips(make_link, peers):

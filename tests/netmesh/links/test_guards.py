@@ -33,7 +33,7 @@ async def raw_link(peer, identity):
     """A link to `peer` from someone who has the invite and reads only when the test does."""
     address = peer.mesh.invite().addresses[0]
     handshaker = Handshaker(Credentials(identity, TABLE_ID, SECRET), lambda _: None)
-    link = await handshaker.call(await Pipe.connect(address), address, direct=True, key=peer.key)
+    link = await handshaker.call(await Pipe.connect(address), peer.key)
     link.limits = MEMBER
     await until(lambda: identity.key in peer.mesh.topology.links)
     return closing(link)
