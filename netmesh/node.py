@@ -97,13 +97,12 @@ class Node:
     def status(self) -> LogStatus:
         return self.replica.status(trio.current_time())
 
-    def tell(self, data: bytes, to: bytes | None = None) -> None:
-        """Send a note, which is not kept in the log, to one reader or to all who are in reach."""
+    def tell(self, data: bytes) -> None:
+        """Send a note, which is not kept in the log, to every reader in reach."""
         if len(data) > MAX_NOTE_BYTES:
             raise NetError(f"That is too long to send: the limit is {MAX_NOTE_BYTES} bytes.")
         router = self._mesh.router
-        keys = router.in_reach() if to is None else [to]
-        router.send_each(filter(self.replica.may_chat, keys), Note(data))
+        router.send_each(filter(self.replica.may_chat, router.in_reach()), Note(data))
         router.flush()
 
     @property

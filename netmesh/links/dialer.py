@@ -10,14 +10,13 @@ import trio
 from netmesh.debug_log import debug_logger, short
 from netmesh.errors import JoinError
 from netmesh.links.address import Address
-from netmesh.links.handshake import Handshaker, OtherVersion, Rejection, handshaking
+from netmesh.links.handshake import Handshaker, OtherVersion, Rejection
 from netmesh.links.invite import Invite
 from netmesh.links.limits import GUEST_DIALS
 from netmesh.links.link import Link
 from netmesh.links.pipe import LinkError, Pipe
-from netmesh.links.relay import Displaced, Side, await_partner, shake_hands
+from netmesh.links.relay import Displaced, Side, await_partner
 from netmesh.links.topology import Topology
-from netmesh.links.wakeups import Signal
 from netmesh.rate_limit import Bucket
 
 _log = debug_logger(__name__)
@@ -50,7 +49,7 @@ class Dialer:
         self.contacts: dict[bytes, tuple[Address, ...]] = {}
         # While `joining`, why each address and relay has failed so far.
         self._failures: dict[Address, LinkError] = {}
-        self._changed = Signal()
+        self._waiters = trio.lowlevel.ParkingLot()  # woken whenever the topology changes
         self._guest_dials = Bucket()
         self._proven: dict[bytes, Address] = {}
 
@@ -63,11 +62,11 @@ class Dialer:
             return self._direct_routes_failed() and (not refused or any(refused))
 
         with trio.move_on_after(JOIN_SECONDS):
-            await self._changed.until(lambda: self.topology.links or is_hopeless())
+            await self._until(lambda: self.topology.links or is_hopeless())
         if not self.topology.links:
             raise JoinError(self._why_not_joined(invite))
         self.joining = False
-        self._changed.fire()
+        self._waiters.unpark_all()
 
     def settle(self) -> None:
         """Follow the topology. An advert replaces remembered addresses, except one that worked."""
@@ -79,7 +78,7 @@ class Dialer:
         for key, address in self._proven.items():
             contacts[key] = tuple(dict.fromkeys((address, *contacts[key])))
         self.contacts = contacts
-        self._changed.fire()
+        self._waiters.unpark_all()
 
     async def run(self) -> None:
         tasks: dict[bytes, trio.CancelScope] = {}
@@ -92,7 +91,7 @@ class Dialer:
                 for key in self.contacts.keys() - tasks.keys():
                     tasks[key] = trio.CancelScope()
                     nursery.start_soon(self._pursue, key, tasks[key])
-                await self._changed.until(lambda: tasks.keys() != self.contacts.keys())
+                await self._until(lambda: tasks.keys() != self.contacts.keys())
 
     async def _pursue(self, key: bytes, scope: trio.CancelScope) -> None:
         with scope:
@@ -105,7 +104,7 @@ class Dialer:
         pause = _FIRST_PAUSE_SECONDS
         while True:
             since = trio.current_time()
-            await self._changed.until(lambda: not self._is_direct(key) and self.contacts.get(key))
+            await self._until(lambda: not self._is_direct(key) and self.contacts.get(key))
             if trio.current_time() - since > _STEADY_LINK_SECONDS:
                 pause = _FIRST_PAUSE_SECONDS
             if key < self.topology.key and self.topology.links:
@@ -116,7 +115,7 @@ class Dialer:
             longest = _URGENT_PAUSE_SECONDS if self._is_urgent(key) else _IDLE_PAUSE_SECONDS
             pause = min(pause, longest)
             with trio.move_on_after(_jitter(pause)):
-                await self._changed.until(partial(self._differs, key, situation))
+                await self._until(partial(self._differs, key, situation))
             pause *= 2
 
     async def _race(self, key: bytes) -> None:
@@ -136,9 +135,7 @@ class Dialer:
                 # Two homes often use the same private address.
                 raise LinkError("is this machine's own address")
             _log.debug("dialing %s at %s", short(key), address.redacted)
-            pipe = await Pipe.connect(address)
-            with handshaking(pipe):
-                link = await self.handshaker.call(pipe, key)
+            link = await self.handshaker.meet(await Pipe.connect(address), is_caller=True, key=key)
         except LinkError as error:
             self._failed(address, error)
         else:
@@ -157,7 +154,7 @@ class Dialer:
             return expected and key not in topology.links
 
         while True:
-            await self._changed.until(needed)
+            await self._until(needed)
             await trio.sleep(_jitter(rank * _RELAY_HEAD_START_SECONDS))
             if needed():
                 await self._meet(relay, token, key, side, _RELAY_WAIT_SECONDS, needed)
@@ -166,7 +163,7 @@ class Dialer:
         """Wait at the relay for newcomers, or call there while we are looking for the table."""
         token = self.handshaker.credentials.relay_token()
         with trio.move_on_after(_RELAY_HEAD_START_SECONDS):
-            await self._changed.until(lambda: not self.joining or self._direct_routes_failed())
+            await self._until(lambda: not self.joining or self._direct_routes_failed())
         meet = partial(self._meet, relay, token, None)
         patience = _CALLING_SECONDS
         while True:
@@ -208,17 +205,21 @@ class Dialer:
         async with trio.open_nursery() as nursery:
             nursery.cancel_scope.relative_deadline = seconds
             nursery.start_soon(wait, nursery.cancel_scope)
-            await self._changed.until(lambda: not wanted())
+            await self._until(lambda: not wanted())
             nursery.cancel_scope.cancel()
         if isinstance(outcome, Pipe):
             try:
-                self.adopt(await shake_hands(self.handshaker, outcome, side, key))
+                self.adopt(await self.handshaker.meet(outcome, side is Side.CALLER, key))
             except LinkError as error:
                 outcome = error
         if isinstance(outcome, LinkError) and not isinstance(outcome, Displaced):
             self._failed(relay, outcome)
             pause = _URGENT_PAUSE_SECONDS if side is Side.CALLER and key is None else 1.0
         await trio.sleep(_jitter(pause))
+
+    async def _until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            await self._waiters.park()
 
     def _failed(self, address: Address, error: LinkError) -> None:
         _log.debug("no link: %s %s", address.redacted, error)
@@ -229,7 +230,7 @@ class Dialer:
                 self.note_mismatch(self.last_rejection)
         if self.joining and not isinstance(self._failures.get(address), Rejection):
             self._failures[address] = error
-            self._changed.fire()
+            self._waiters.unpark_all()
 
     def note_mismatch(self, sentence: str) -> None:
         self.last_mismatch = self.last_mismatch or sentence

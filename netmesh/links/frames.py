@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-import msgspec
+from msgspec import Meta
 
 from netmesh.links.address import Address
 from netmesh.links.invite import MAX_ADDRESSES
@@ -15,63 +15,48 @@ MAX_NOTE_BYTES = 4096
 MAX_PEERS = 64
 MAX_PATH_KEYS = 16
 
-Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
-Nonce = Annotated[bytes, msgspec.Meta(min_length=16, max_length=16)]
-Addresses = Annotated[tuple[Address, ...], msgspec.Meta(max_length=MAX_ADDRESSES)]
+Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+Nonce = Annotated[bytes, Meta(min_length=16, max_length=16)]
 Reason = Literal["barred", "full", "self"]
 
 
 class Hello(Record, tag=0):
-    """The first frame. `run` is new at each start of the program, `nonce` on each link."""
-
-    run: Nonce
-    nonce: Nonce
+    run: Nonce  # new at each start of the program
+    nonce: Nonce  # new on each link
 
 
 class Refusal(Record, tag=1):
-    """Sent in place of Hello."""
-
     reason: Reason
 
 
 class Data(Record, tag=2):
-    """One frame of the log."""
-
-    frame: bytes
+    frame: bytes  # of the log
 
 
 class Note(Record, tag=3):
-    """Bytes from the application that stay out of the log."""
-
-    data: Annotated[bytes, msgspec.Meta(max_length=MAX_NOTE_BYTES)]
+    data: Annotated[bytes, Meta(max_length=MAX_NOTE_BYTES)]  # stays out of the log
 
 
 class Ping(Record, tag=4):
-    """`stamp` is the sender's clock in microseconds. `sent` counts its forwarded frames to us."""
-
-    stamp: Count
-    sent: Count
+    stamp: Count  # the sender's clock in microseconds
+    sent: Count  # how many frames it has had forwarded to us
 
 
 class Pong(Record, tag=5):
-    """The ping's stamp, how many forwarded frames never came, and our committed index."""
-
-    stamp: Count
-    missing: Count
-    index: int
+    stamp: Count  # the ping's
+    missing: Count  # how many of those frames never came
+    index: int  # of our last committed entry
 
 
 class Gossip(Record, tag=6):
-    """An encoded Advert under its author's signature."""
-
-    advert: Annotated[bytes, msgspec.Meta(max_length=8192)]
+    advert: Annotated[bytes, Meta(max_length=8192)]  # encoded, as its author signed it
     signature: Signature
 
 
 class Forward(Record, tag=7):
     """A frame that the first key of `path` encrypted for the last. Those between carry it."""
 
-    path: Annotated[tuple[Key, ...], msgspec.Meta(min_length=3, max_length=MAX_PATH_KEYS)]
+    path: Annotated[tuple[Key, ...], Meta(min_length=3, max_length=MAX_PATH_KEYS)]
     counter: Count
     box: bytes
 
@@ -82,10 +67,10 @@ class Advert(Record):
     key: Key
     serial: Count
     exchange_key: Key
-    addresses: Addresses
-    neighbours: Annotated[tuple[Key, ...], msgspec.Meta(max_length=MAX_PEERS)]
+    addresses: Annotated[tuple[Address, ...], Meta(max_length=MAX_ADDRESSES)]
+    neighbours: Annotated[tuple[Key, ...], Meta(max_length=MAX_PEERS)]
 
 
-Greeting = Hello | Refusal
+Greeting = Hello | Refusal  # the first frame
 Deliverable = Data | Note | Ping | Pong
 Frame = Data | Note | Ping | Pong | Gossip | Forward

@@ -135,6 +135,15 @@ class Handshaker:
         await pipe.send(opening(Opcode.LINK))
         return await self._greet(pipe, self.credentials.server, key)
 
+    async def meet(self, pipe: Pipe, is_caller: bool, key: bytes | None) -> Link:
+        """The whole handshake, for either side of a connection that we opened."""
+        with handshaking(pipe):
+            if is_caller:
+                return await self.call(pipe, key)
+            await read_request(pipe, self.credentials)
+            await self.check_knock(pipe)
+            return await self.answer(pipe, key)
+
     async def _greet(self, pipe: Pipe, context: ssl.SSLContext, key: bytes | None) -> Link:
         link = Link(pipe, context)
         found = certified_key(await link.start_tls())

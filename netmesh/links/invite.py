@@ -12,7 +12,7 @@ import unicodedata
 from dataclasses import dataclass, field
 from typing import Annotated, Self
 
-import msgspec
+from msgspec import Meta
 
 from netmesh.errors import InviteError
 from netmesh.links.address import Address
@@ -33,11 +33,11 @@ _SHORTEST_CODE = 140
 
 
 class _Body(Record):
-    secret: Annotated[bytes, msgspec.Meta(min_length=SECRET_BYTES, max_length=SECRET_BYTES)]
+    secret: Annotated[bytes, Meta(min_length=SECRET_BYTES, max_length=SECRET_BYTES)]
     table_id: Digest
     inviter: Key
-    addresses: Annotated[tuple[bytes, ...], msgspec.Meta(max_length=MAX_ADDRESSES)]
-    relays: Annotated[tuple[bytes, ...], msgspec.Meta(max_length=MAX_RELAYS)]
+    addresses: Annotated[tuple[bytes, ...], Meta(max_length=MAX_ADDRESSES)]
+    relays: Annotated[tuple[bytes, ...], Meta(max_length=MAX_RELAYS)]
 
 
 @dataclass(frozen=True)

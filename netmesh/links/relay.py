@@ -7,8 +7,6 @@ and drops everyone else who waits on that token. It hangs up on a client that sp
 from enum import Enum
 
 from netmesh.links.address import Address
-from netmesh.links.handshake import Handshaker, handshaking, read_request
-from netmesh.links.link import Link
 from netmesh.links.pipe import LinkError, Pipe
 
 PUBLIC_RELAYS = (
@@ -41,12 +39,3 @@ async def await_partner(relay: Address, token: bytes, side: Side) -> Pipe:
         if answer != _READY:
             raise LinkError("is not a transit relay")
     return pipe
-
-
-async def shake_hands(handshaker: Handshaker, pipe: Pipe, side: Side, key: bytes | None) -> Link:
-    with handshaking(pipe):
-        if side is Side.CALLER:
-            return await handshaker.call(pipe, key)
-        await read_request(pipe, handshaker.credentials)
-        await handshaker.check_knock(pipe)
-        return await handshaker.answer(pipe, key)

@@ -1,6 +1,4 @@
-"""Two small ways for trio tasks to wake each other."""
-
-from collections.abc import Callable
+"""A way for one trio task to wake another."""
 
 import trio
 
@@ -19,17 +17,3 @@ class Flag:
         await event.wait()
         if event is self._event:
             self._event = trio.Event()
-
-
-class Signal:
-    """Makes every waiting task check its condition again."""
-
-    def __init__(self) -> None:
-        self._waiters = trio.lowlevel.ParkingLot()
-
-    def fire(self) -> None:
-        self._waiters.unpark_all()
-
-    async def until(self, condition: Callable[[], object]) -> None:
-        while not condition():
-            await self._waiters.park()

@@ -32,7 +32,7 @@ class _Question(Struct):
 
 
 class ForkGuard:
-    """Asks the other peers before any step that a lie could turn into a fork, and answers them.
+    """Asks the other peers before any step that a lie could turn into a fork.
 
     Two majorities may have only liars in common. So we show a view to the members that it leaves
     out before we sign it, and we ask before committing an entry that a later view may have dropped.
@@ -53,7 +53,7 @@ class ForkGuard:
         held = sorted(state.locks.held.values(), key=lambda each: each[0].mark.rank, reverse=True)
         for place, (certificate, since) in enumerate(held):
             node = state.uncommitted.nodes[certificate.mark.digest]
-            if self._is_outbid(node.mark):
+            if _is_outbid(state, node.mark):
                 continue
             entries = state.uncommitted.entries_to(node)
             if state.locks.is_contested(node.mark):
@@ -74,7 +74,7 @@ class ForkGuard:
             return False
         members = state.chain.members.union(*(node.chain.members for node in branch))
         signers = {vote.voter for vote in view.votes}
-        omitted = self._not_silent(members - signers)
+        omitted = _not_silent(state, members - signers)
         if not omitted:
             return True
         state.check_votes(view.votes)
@@ -91,46 +91,15 @@ class ForkGuard:
         state, mark = self._state, chain.mark
         is_fresh = state.clock.now < state.clock.awake_since + PATIENCE_S
         is_old = mark.ballot < state.latest_ballot
-        if not (is_fetched or is_fresh or is_old or self._is_outranked(mark)):
+        if not (is_fetched or is_fresh or is_old or _is_outranked(state, mark)):
             return True
         answers = self._questions[mark.digest].answers if mark.digest in self._questions else {}
         if is_majority([key for key, has_it in answers.items() if has_it], chain.members):
             return True
         # Ask them all, so that a majority's answer ends the wait for a peer who is lying.
-        keys = self._not_silent(chain.members)
+        keys = _not_silent(state, chain.members)
         may_be_dropped = any(self._may_know_more(key, mark) for key in keys)
         return not may_be_dropped or self._ask(mark.digest, CommitCheck(mark), entries, keys, 0)
-
-    def answer_preview(self, peer: PeerState, preview: Preview) -> None:
-        state, key, ballot = self._state, peer.key, preview.ballot
-        node = state.uncommitted.nodes.get(preview.tip)
-        if node is None and preview.tip != state.chain.head:
-            if state.chain.index >= preview.start and state.may_follow(key):
-                state.has_news = True
-                if self._may_send(peer) and (excerpt := state.committed.excerpt(preview.start)):
-                    state.send_entries(excerpt, peer)
-            return
-        if node is None or node.mark.ballot != ballot:
-            # The view has not been proposed yet, because proposing it would sign it.
-            latest = state.latest_ballot if state.chain.index else state.ballot
-            if key != ballot.sequencer or not state.chain.mark.ballot < ballot <= latest:
-                return
-            state.note_view(ballot, node)
-        if ballot.sequencer not in state.liars:
-            state.send(NoObjection(_subject(preview), False), key)
-
-    def answer_commit_check(self, peer: PeerState, check: CommitCheck) -> None:
-        state, mark, branch = self._state, check.mark, self._state.hard_state.branch
-        has_it = state.has_committed(mark)
-        is_passed_over = state.hard_state.signed.ballot > mark.ballot and mark.digest not in branch
-        if has_it or not is_passed_over or not state.may_follow(peer.key):
-            state.send(NoObjection(mark.digest, has_it), peer.key)
-        elif not self._may_send(peer):
-            return
-        elif state.chain.mark.ballot <= mark.ballot:
-            state.send_entries(Objection(mark.digest, tuple(branch.values()), None), peer)
-        elif (rival := state.committed.view_after(mark.ballot)) is not None:
-            state.send_entries(Objection(mark.digest, rival.entries, rival.certificate), peer)
 
     def hear_no_objection(self, key: bytes, answer: NoObjection) -> None:
         if (question := self._questions.get(answer.subject)) and key in question.asked:
@@ -180,11 +149,6 @@ class ForkGuard:
                     peer.questioned_at = clock.now
         return False
 
-    def _not_silent(self, keys: frozenset[bytes]) -> list[bytes]:
-        state = self._state
-        others = keys.difference([state.me], state.liars)
-        return [key for key in others if not state.peers.is_silent(key)]
-
     def _may_know_more(self, key: bytes, mark: Mark) -> bool:
         state, clock, peer = self._state, self._state.clock, self._state.peers.rows.get(key)
         if peer is None or peer.beat is None or peer.heard_at < clock.awake_since:
@@ -195,30 +159,13 @@ class ForkGuard:
         is_later = any(each and each.ballot > mark.ballot for each in (head, peer.beat.tip))
         return head != mark and (is_later or mark.ballot < state.latest_ballot)
 
-    def _is_outranked(self, mark: Mark) -> bool:
-        """Whether a heartbeat shows that most members have signed under a later ballot."""
-        state, members = self._state, self._state.chain.members
-        for peer in state.peers.rows.values():
-            later = peer.beat.certificate if peer.beat and peer.key in members else None
-            if later is not None and later.mark.ballot > mark.ballot:
-                signatures = {s.key: s.signature for s in later.signatures if s.key in members}
-                if is_majority(signatures, members) and all(
-                    mark_holds(state.table_id, signer, later.mark, signature)
-                    for signer, signature in signatures.items()
-                ):
-                    return True
-        return False
-
-    def _may_send(self, peer: PeerState) -> bool:
-        return self._state.clock.now >= peer.served.ready_at
-
     def _commit_fetched(self, peer: PeerState, fetched: Fetched) -> None:
         state, chain, certificate = self._state, fetched.chain, fetched.certificate
         entries = [entry for entry in fetched.entries if entry.index > state.chain.index]
         if not entries or entries[0].header.parent != state.chain.head:
             peer.fetched = None
             return
-        if self._is_outbid(chain.mark):
+        if _is_outbid(state, chain.mark):
             return
         if state.locks.is_contested(chain.mark):
             state.consider(entries)
@@ -233,14 +180,69 @@ class ForkGuard:
             self._commit(entries, chain, certificate)
             state.has_news = True
 
-    def _is_outbid(self, mark: Mark) -> bool:
-        """Whether we have fetched a history that has a later ballot and lacks the entry."""
-        return any(
-            rival.chain.mark.ballot > mark.ballot
-            and all(entry.digest != mark.digest for entry in rival.entries)
-            for peer in self._state.peers.rows.values()
-            if (rival := peer.fetched) is not None
-        )
+
+def answer_preview(state: ReplicaState, peer: PeerState, preview: Preview) -> None:
+    key, ballot = peer.key, preview.ballot
+    node = state.uncommitted.nodes.get(preview.tip)
+    if node is None and preview.tip != state.chain.head:
+        if state.chain.index >= preview.start and state.may_follow(key):
+            state.has_news = True
+            may_send = state.clock.now >= peer.served.ready_at
+            if may_send and (excerpt := state.committed.excerpt(preview.start)):
+                state.send_entries(excerpt, peer)
+        return
+    if node is None or node.mark.ballot != ballot:
+        # The view has not been proposed yet, because proposing it would sign it.
+        latest = state.latest_ballot if state.chain.index else state.ballot
+        if key != ballot.sequencer or not state.chain.mark.ballot < ballot <= latest:
+            return
+        state.note_view(ballot, node)
+    if ballot.sequencer not in state.liars:
+        state.send(NoObjection(_subject(preview), False), key)
+
+
+def answer_commit_check(state: ReplicaState, peer: PeerState, check: CommitCheck) -> None:
+    mark, branch = check.mark, state.hard_state.branch
+    has_it = state.has_committed(mark)
+    is_passed_over = state.hard_state.signed.ballot > mark.ballot and mark.digest not in branch
+    if has_it or not is_passed_over or not state.may_follow(peer.key):
+        state.send(NoObjection(mark.digest, has_it), peer.key)
+    elif state.clock.now < peer.served.ready_at:
+        return
+    elif state.chain.mark.ballot <= mark.ballot:
+        state.send_entries(Objection(mark.digest, tuple(branch.values()), None), peer)
+    elif (rival := state.committed.view_after(mark.ballot)) is not None:
+        state.send_entries(Objection(mark.digest, rival.entries, rival.certificate), peer)
+
+
+def _not_silent(state: ReplicaState, keys: frozenset[bytes]) -> list[bytes]:
+    others = keys.difference([state.me], state.liars)
+    return [key for key in others if not state.peers.is_silent(key)]
+
+
+def _is_outranked(state: ReplicaState, mark: Mark) -> bool:
+    """Whether a heartbeat shows that most members have signed under a later ballot."""
+    members = state.chain.members
+    for peer in state.peers.rows.values():
+        later = peer.beat.certificate if peer.beat and peer.key in members else None
+        if later is not None and later.mark.ballot > mark.ballot:
+            signatures = {s.key: s.signature for s in later.signatures if s.key in members}
+            if is_majority(signatures, members) and all(
+                mark_holds(state.table_id, signer, later.mark, signature)
+                for signer, signature in signatures.items()
+            ):
+                return True
+    return False
+
+
+def _is_outbid(state: ReplicaState, mark: Mark) -> bool:
+    """Whether we have fetched a history that has a later ballot and lacks the entry."""
+    return any(
+        rival.chain.mark.ballot > mark.ballot
+        and all(entry.digest != mark.digest for entry in rival.entries)
+        for peer in state.peers.rows.values()
+        if (rival := peer.fetched) is not None
+    )
 
 
 def _subject(preview: Preview) -> bytes:

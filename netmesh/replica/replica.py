@@ -14,11 +14,10 @@ from netmesh.chain.entries import Ballot, Genesis, is_branch
 from netmesh.chain.events import LogStatus, Said
 from netmesh.debug_log import debug_logger, short
 from netmesh.identity import Identity
-from netmesh.replica import election, frames, heartbeats, outsiders
+from netmesh.replica import election, forks, frames, heartbeats, outsiders
 from netmesh.replica.catch_up import CatchUp
 from netmesh.replica.committed import first_certificate
-from netmesh.replica.failure_detector import FailureDetector
-from netmesh.replica.forks import ForkGuard
+from netmesh.replica.failure_detector import FailureDetector, can_commit
 from netmesh.replica.peers import PeerState
 from netmesh.replica.proposals import countersign, lead, make_entry
 from netmesh.replica.state import Policy, ReplicaState
@@ -48,7 +47,7 @@ class Replica:
         self._state = state = ReplicaState(identity, store, table_id, now)
         self._detector = FailureDetector(state)
         self._catch_up = CatchUp(state)
-        self._guard = ForkGuard(state)
+        self._guard = forks.ForkGuard(state)
         self._gatekeeper = outsiders.Gatekeeper(state)
         self._beat_at = now
         self._beat_frame = b""
@@ -111,7 +110,7 @@ class Replica:
             case frames.Accusation():
                 state.convict([content.evidence])
             case frames.CommitCheck():
-                self._guard.answer_commit_check(peer, content)
+                forks.answer_commit_check(state, peer, content)
             case frames.NoObjection() if not is_halted:
                 self._guard.hear_no_objection(sender, content)
             case frames.Objection() if not is_halted:
@@ -237,13 +236,10 @@ class Replica:
         state.clock.advance(now)
         heard = state.peers.heard()
         notices = state.peers.notices(chain.index)
-        level = [
-            key
-            for key, peer in state.peers.rows.items()
-            if key in heard and key not in notices and peer.beat and peer.beat.index <= chain.index
-        ]
-        can_commit = self._detector.can_commit()
-        in_view = chain.view_is_open and (can_commit or chain.mark.ballot == state.ballot)
+        beats = {key: state.peers.rows[key].beat for key in heard.difference(notices, [state.me])}
+        level = [key for key, beat in beats.items() if beat and beat.index <= chain.index]
+        is_live = can_commit(state)
+        in_view = chain.view_is_open and (is_live or chain.mark.ballot == state.ballot)
         return LogStatus(
             index=chain.index,
             sequencer=chain.sequencer if chain.members and in_view else None,
@@ -252,7 +248,7 @@ class Replica:
             heard=heard,
             convicted=frozenset(state.liars),
             caught_up=is_majority([state.me, *level], chain.members),
-            can_commit=can_commit,
+            can_commit=is_live,
             halted=halt.rival.entries[0].index if (halt := state.convictions.halt) else None,
             outsiders=self._gatekeeper.outsiders(),
             briefings=outsiders.briefings(state) if notices else (),
@@ -295,7 +291,7 @@ class Replica:
         elif isinstance(frame, frames.Preview):
             if frame.ballot.sequencer not in state.liars:
                 state.consider(frame.entries)
-            self._guard.answer_preview(peer, frame)
+            forks.answer_preview(state, peer, frame)
         elif frame.entries[-1].header.ballot.sequencer not in state.liars:
             state.consider(frame.entries)
 
