@@ -240,7 +240,6 @@ def stored_access(store: Store) -> tuple[bytes, bytes] | None:
 
 
 async def fetch_invite(address: Address | str, words: str) -> Invite:
-    """Trade a spoken code for the invite of the player at `address`."""
     if isinstance(address, str):
         address = Address.parse(address)
     invite = await spoken.fetch(address, words)

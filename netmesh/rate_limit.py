@@ -1,21 +1,19 @@
 """The token bucket behind every rate limit in netmesh. The caller passes the time in."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class Rate:
+class Rate(Struct, frozen=True):
     per_second: float
     burst: float
 
 
-class Bucket:
+class Bucket(Struct):
     """The rate comes with each call, because a guest can become a member and get a higher one."""
 
-    def __init__(self) -> None:
-        self.ready_at = float("-inf")  # when the debt from the last `charge` is paid off
-        self._used = 0.0
-        self._updated = float("-inf")
+    ready_at: float = float("-inf")  # when the debt from the last `charge` is paid off
+    _used: float = 0.0
+    _updated: float = float("-inf")
 
     def charge(self, rate: Rate, cost: float, now: float) -> float:
         """Spend tokens, going into debt if need be. Returns the seconds until it is paid off."""

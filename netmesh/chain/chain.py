@@ -71,7 +71,6 @@ class Chain(Struct):
 
     @classmethod
     def start(cls, genesis: Entry) -> Self:
-        """The state after the first entry."""
         chain = cls(genesis.digest)
         chain.append(genesis)
         return chain
@@ -272,9 +271,8 @@ class Chain(Struct):
             result = tally(view.certificate.mark, view.votes, headers)
         except BrokenTrail:
             raise ChainError("does not show what its voters reported") from None
-        if result.headers != view.headers or not all(
-            is_proposed(self.table_id, signed) for signed in view.headers
-        ):
+        proposed = (is_proposed(self.table_id, signed) for signed in view.headers)
+        if result.headers != view.headers or not all(proposed):
             raise ChainError("shows entries that were not reported or not proposed")
         if result.kept != self.mark:
             raise ChainError("does not follow the entry that the election keeps")
@@ -293,14 +291,9 @@ class Chain(Struct):
     def _is_complete(self, certificate: Certificate) -> bool:
         mark, signatures = certificate.mark, certificate.signatures
         signers = self.views.get(mark.ballot)
-        return (
-            signers is not None
-            and [signer.key for signer in signatures] == sorted(signers)
-            and all(
-                mark_holds(self.table_id, signer.key, mark, signer.signature)
-                for signer in signatures
-            )
-        )
+        if signers is None or [signer.key for signer in signatures] != sorted(signers):
+            return False
+        return all(mark_holds(self.table_id, each.key, mark, each.signature) for each in signatures)
 
 
 def check_message(table_id: bytes, signed: bytes) -> Said:

@@ -5,7 +5,8 @@ entry that has a certificate, so in any majority of voters, one reports that ent
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from netmesh.chain.entries import Ballot, BallotVote, Mark, SignedHeader
 
@@ -14,8 +15,7 @@ class BrokenTrail(Exception):
     """The headers do not lead from a reported entry back to the certificate's index."""
 
 
-@dataclass(frozen=True, slots=True)
-class ElectionResult:
+class ElectionResult(Struct, frozen=True):
     kept: Mark
     forkers: frozenset[bytes]  # sequencers who were shown to have proposed rival entries
     headers: tuple[SignedHeader, ...]  # the ones used, by index and then hash

@@ -45,9 +45,7 @@ def evidence_holds(table_id: bytes, evidence: Evidence) -> bool:
 
 
 def signatures_in(certificate: Certificate) -> list[Signed]:
-    return [
-        Signed(signer.key, certificate.mark, signer.signature) for signer in certificate.signatures
-    ]
+    return [Signed(each.key, certificate.mark, each.signature) for each in certificate.signatures]
 
 
 def proposal_of(entry: Entry | SignedHeader) -> Signed:

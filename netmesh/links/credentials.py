@@ -22,7 +22,6 @@ _KNOCK_NONCE_BYTES = 8
 
 
 def derive(secret: bytes, salt: bytes, purpose: bytes) -> bytes:
-    """A 32-byte key for one purpose."""
     # The 1 never changes, so that different versions still meet at a relay and can say so.
     return HKDF(hashes.SHA256(), 32, salt, b"netmesh 1 " + purpose).derive(secret)
 

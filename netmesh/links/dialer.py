@@ -54,8 +54,6 @@ class Dialer:
         self._proven: dict[bytes, Address] = {}
 
     async def await_first_link(self, invite: Invite) -> None:
-        """Wait until a newcomer has a link, or raise JoinError with what was tried."""
-
         def is_hopeless() -> bool:
             # A relay that is down may be restarting, so only a member's "no" ends the wait there.
             refused = [isinstance(self._failures.get(relay), Rejection) for relay in self.relays]

@@ -61,7 +61,6 @@ def opening(opcode: Opcode) -> bytes:
 
 
 async def _read_opening(pipe: Pipe) -> tuple[int, int]:
-    """The other side's version and opcode."""
     data = await pipe.receive_exactly(len(_MAGIC) + 2)
     if not data.startswith(_MAGIC):
         raise LinkError("is some other program")

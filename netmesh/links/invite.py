@@ -42,8 +42,6 @@ class _Body(Record):
 
 @dataclass(frozen=True)
 class Invite:
-    """The table's secret and id, the inviter's key, and where to reach the inviter."""
-
     secret: bytes = field(repr=False)
     table_id: bytes
     inviter: bytes

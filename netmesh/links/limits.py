@@ -1,6 +1,6 @@
 """How much members and guests may send. A guest has the invite but is not on the roster."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from netmesh.links.frames import MAX_FRAME_BYTES
 from netmesh.rate_limit import Rate
@@ -11,8 +11,7 @@ _BYTES_PER_TOKEN = 16 * 1024
 MAX_GUEST_LINKS = 24
 
 
-@dataclass(frozen=True)
-class LinkLimits:
+class LinkLimits(Struct, frozen=True):
     rate: Rate
     frame_bytes: int
     backlog_bytes: int

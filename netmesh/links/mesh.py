@@ -66,31 +66,30 @@ class Mesh:
 
     async def start(self, invite: Invite | None) -> None:
         """Return when our invite is complete or, given an invite, when we have a link."""
+        dialer, start_soon = self._dialer, self._nursery.start_soon
         if invite is not None:
-            if invite.inviter == self.topology.key and not self._dialer.remembered:
+            if invite.inviter == self.topology.key and not dialer.remembered:
                 raise JoinError(
                     "This invite is your own: a second player on one machine needs another --home."
                 )
-            self._dialer.remembered[invite.inviter] = invite.addresses
-            self._dialer.joining = True
+            dialer.remembered[invite.inviter] = invite.addresses
+            dialer.joining = True
         own, relays = short(self.topology.key), len(self._settings.relays)
         _log.debug("listening as %s on %s, with %d relays", own, self._bound.redacted, relays)
         self._find_addresses()
         self._settle()
-        listener = Listener(
-            self._handshaker, self.code_server, self._adopt, self._dialer.note_mismatch
-        )
-        self._nursery.start_soon(listener.serve, self._listener)
-        self._nursery.start_soon(self._dialer.run)
-        self._nursery.start_soon(self._keep_settled)
-        self._nursery.start_soon(_every, BEAT_SECONDS, self._beat)
+        listener = Listener(self._handshaker, self.code_server, self._adopt, dialer.note_mismatch)
+        start_soon(listener.serve, self._listener)
+        start_soon(dialer.run)
+        start_soon(self._keep_settled)
+        start_soon(_every, BEAT_SECONDS, self._beat)
         if self._bound.is_wildcard:
-            self._nursery.start_soon(_every, _ADDRESS_CHECK_SECONDS, self._find_addresses)
+            start_soon(_every, _ADDRESS_CHECK_SECONDS, self._find_addresses)
         maps_port = self._settings.internet and not self._bound.is_loopback
         if maps_port:
-            self._nursery.start_soon(self.mapping.keep, self._find_addresses)
+            start_soon(self.mapping.keep, self._find_addresses)
         if invite is not None:
-            await self._dialer.await_first_link(invite)
+            await dialer.await_first_link(invite)
         elif maps_port:
             with trio.move_on_after(_MAPPING_WAIT_SECONDS):
                 await self.mapping.tried.wait()

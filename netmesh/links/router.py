@@ -42,8 +42,6 @@ class Route:
 
 
 class Inbox(Protocol):
-    """Where authenticated messages go."""
-
     def frame(self, sender: bytes, frame: bytes, now: float) -> None: ...
 
     def note(self, sender: bytes, data: bytes) -> None: ...
@@ -113,7 +111,6 @@ class Router:
         return peer.frames.charge(link.limits.rate, cost, now)
 
     def settle(self, now: float) -> None:
-        """Take in a change of the topology."""
         before, self._paths = self._paths, self._topology.settle()
         for key in self._paths:
             if key not in self._links:

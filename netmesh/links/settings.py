@@ -1,5 +1,6 @@
 """What the user chose about the network, and what a node remembers of it between runs."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import msgspec
@@ -53,13 +54,10 @@ def load_settings(store: Store) -> NetSettings | None:
     data = store.get(_NAME)
     if data is None:
         return None
-    try:
-        settings = decode(data, NetSettings)
-    except WireError:
-        settings = None
-    if settings is None or settings.version != _VERSION:
-        raise NetError("This table's network settings are damaged or from another version.")
-    return settings
+    with suppress(WireError):
+        if (settings := decode(data, NetSettings)).version == _VERSION:
+            return settings
+    raise NetError("This table's network settings are damaged or from another version.")
 
 
 def save_settings(store: Store, settings: NetSettings) -> None:

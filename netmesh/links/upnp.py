@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import trio
@@ -17,6 +18,7 @@ _LEASE_SECONDS = 3600
 _RENEWAL_SECONDS = 300.0
 _REMOVAL_SECONDS = 2.0
 _PORTS_TRIED = 4
+_in_thread = partial(trio.to_thread.run_sync, abandon_on_cancel=True)
 
 
 class _NoMapping(Exception):
@@ -37,22 +39,19 @@ class PortMapping:
         try:
             while True:
                 try:
-                    self.address = await trio.to_thread.run_sync(self._map, abandon_on_cancel=True)
+                    self.address = await _in_thread(self._map)
                     self.problem = None
                 except _NoMapping as error:
                     self.address, self.problem = None, str(error)
-                _log.debug(
-                    "port mapping: %s", self.address.redacted if self.address else self.problem
-                )
+                outcome = self.address.redacted if self.address else self.problem
+                _log.debug("port mapping: %s", outcome)
                 on_change()
                 self.tried.set()
                 await trio.sleep(_RENEWAL_SECONDS)
         finally:
             if self.address is not None:
                 with trio.move_on_after(_REMOVAL_SECONDS, shield=True):
-                    await trio.to_thread.run_sync(
-                        self._unmap, self.address.port, abandon_on_cancel=True
-                    )
+                    await _in_thread(self._unmap, self.address.port)
 
     # miniupnpc reports every failure as a plain Exception, so the methods below must catch that.
 

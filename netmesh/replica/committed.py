@@ -40,7 +40,6 @@ class CommittedLog:
         self.chain = self.chain_at(-1 if self.certificate is None else self.certificate.index)
 
     def commit(self, entries: Sequence[Entry], chain: Chain, certificate: Certificate) -> None:
-        """Store checked entries. `chain` is the state after them."""
         self._store.append(entries, certificate)
         if (stretch := chain.index // CHECKPOINT_EVERY) > self.chain.index // CHECKPOINT_EVERY:
             self._store.put(f"log/chain/{stretch}", chain.snapshot())
@@ -111,8 +110,7 @@ class CommittedLog:
         entries = tuple(self._store.committed(start, min(count, MAX_HEADERS)))
         return Excerpt(entries, certificate) if len(entries) == count else None
 
-    def receipt(self, author: bytes) -> Receipt | None:
-        """The receipt for the author's last committed message."""
+    def last_receipt(self, author: bytes) -> Receipt | None:
         counter = self.chain.counters.get(author)
         if counter is None:
             return None

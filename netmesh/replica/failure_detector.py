@@ -1,5 +1,7 @@
 """Decides when to call for an election, and which peers to keep out of the next view."""
 
+from msgspec import Struct
+
 from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import is_majority
 from netmesh.chain.entries import MAX_BODY_BYTES, Ballot, NewView, message_size
@@ -11,12 +13,11 @@ from netmesh.replica.timeouts import LEFT_OUT_S, PATIENCE_S, SUSPECTED_S, transf
 _QUICK_RETRIES = 8
 
 
-class FailureDetector:
-    def __init__(self, state: ReplicaState) -> None:
-        self._state = state
-        self._suspected_at: dict[bytes, float] = {}
-        self._suspected_in: Ballot | None = None
-        self._change_due_since: float | None = None
+class FailureDetector(Struct):
+    _state: ReplicaState
+    _suspected_at: dict[bytes, float] = {}
+    _suspected_in: Ballot | None = None
+    _change_due_since: float | None = None
 
     def suspects(self) -> list[bytes]:
         """The peers who held up the log lately, latest first."""

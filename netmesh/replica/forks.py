@@ -31,7 +31,7 @@ class _Question(Struct):
     answers: dict[bytes, bool] = {}  # whether each has committed it
 
 
-class ForkGuard:
+class ForkGuard(Struct):
     """Asks the other peers before any step that a lie could turn into a fork.
 
     Two majorities may have only liars in common. So we show a view to the members that it leaves
@@ -39,10 +39,9 @@ class ForkGuard:
     A peer who knows of a rival says so. We wait one second for a peer who says nothing.
     """
 
-    def __init__(self, state: ReplicaState) -> None:
-        self._state = state
-        self._questions: dict[bytes, _Question] = {}
-        self._first_check_at = NEVER  # since we last woke
+    _state: ReplicaState
+    _questions: dict[bytes, _Question] = {}
+    _first_check_at: float = NEVER  # since we last woke
 
     def commit_what_is_safe(self) -> None:
         """Commit the entries whose certificates we hold, unless a later view may drop them."""

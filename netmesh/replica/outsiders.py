@@ -57,7 +57,7 @@ class Gatekeeper:
         takes_posts = bool(outsiders) and state.is_member and not state.gatekeepers()
         for key in sorted(outsiders) if state.policy else ():
             peer = state.peers.rows[key]
-            receipt, briefing = state.committed.receipt(key), self._briefings.get(key)
+            receipt, briefing = state.committed.last_receipt(key), self._briefings.get(key)
             news = max(0, state.limit(key)), receipt, briefing, takes_posts
             if news != peer.told or state.clock.now >= peer.told_at + HEARTBEAT_S * 0.9:
                 peer.told, peer.told_at = news, state.clock.now

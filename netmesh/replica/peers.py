@@ -1,7 +1,8 @@
 """What we know of each peer. Anyone with the invite can send frames, so we keep only so many."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Certificate, Entry
@@ -14,8 +15,7 @@ _SIGNATURES_KEPT = 48
 _NEAR_ENTRIES = 64
 
 
-@dataclass(frozen=True, slots=True)
-class Fetched:
+class Fetched(Struct, frozen=True):
     """Checked entries that follow our committed log, with the state after them."""
 
     entries: Sequence[Entry]
@@ -23,15 +23,14 @@ class Fetched:
     certificate: Certificate
 
 
-@dataclass(slots=True)
-class PeerState:
+class PeerState(Struct):
     key: bytes
     heard_at: float = NEVER
     lost_at: float | None = None  # when the mesh lost its route, if it has been silent since
     beat: Heartbeat | None = None
     beat_frame: bytes = b""
     lag: int = 0  # how far behind us that heartbeat was when it came
-    signatures: dict[bytes, bytes] = field(default_factory=dict)  # by entry hash, not yet checked
+    signatures: dict[bytes, bytes] = {}  # by entry hash, not yet checked
     voting: Voting | None = None
     repair_at: float = NEVER  # when we may next send it what it lacks
     served: Bucket = field(default_factory=Bucket)
@@ -72,12 +71,11 @@ class PeerState:
             del self.signatures[next(iter(self.signatures))]
 
 
-class Peers:
-    def __init__(self, me: bytes, clock: Clock) -> None:
-        self._me = me
-        self._clock = clock
-        self.reachable: frozenset[bytes] = frozenset()
-        self.rows: dict[bytes, PeerState] = {}
+class Peers(Struct):
+    _me: bytes
+    _clock: Clock
+    reachable: frozenset[bytes] = frozenset()
+    rows: dict[bytes, PeerState] = {}
 
     def hear(self, key: bytes, members: frozenset[bytes]) -> PeerState:
         peer = self.rows.get(key)

@@ -4,7 +4,8 @@ Every peer applies the same limits, so that nobody blames the sequencer for keep
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.entries import MAX_AUTHORS, MAX_BATCH, Message, message_size
@@ -21,23 +22,21 @@ _PER_BATCH = 16
 _NEW_AUTHORS_IN_FLIGHT = 16
 
 
-@dataclass(slots=True)
-class AuthorQueue:
+class AuthorQueue(Struct):
     """One author's waiting messages, by counter."""
 
     since: float  # when the next one to commit arrived, or became the next
     forwarded_at: float = NEVER
-    messages: dict[int, Message] = field(default_factory=dict)
+    messages: dict[int, Message] = {}
 
     def size(self) -> int:
         return sum(map(message_size, self.messages.values()))
 
 
-class PendingMessages:
-    def __init__(self, clock: Clock, quotas: Quotas) -> None:
-        self._clock = clock
-        self._quotas = quotas
-        self.queues: dict[bytes, AuthorQueue] = {}
+class PendingMessages(Struct):
+    _clock: Clock
+    _quotas: Quotas
+    queues: dict[bytes, AuthorQueue] = {}
 
     def offer(self, message: Message, chain: Chain) -> None:
         author = message.author
@@ -63,7 +62,6 @@ class PendingMessages:
             self._limit_guests(chain)
 
     def settle(self, messages: list[Message]) -> None:
-        """Drop what has been committed."""
         for message in messages:
             if (queue := self.queues.get(message.author)) is not None:
                 queue.since = self._clock.now

@@ -39,7 +39,6 @@ class Quotas:
             self.barred = {key: self.barred.get(key, since) for key in keys}
 
     def charge(self, entries: Iterable[Entry], before: Chain) -> None:
-        """Count entries that have just committed."""
         for account, seconds in _costs(entries, before):
             self._accounts[account].charge(_RATES[account[0]], seconds, self._clock.now)
 

@@ -60,7 +60,6 @@ class Replica:
 
     @property
     def veterans(self) -> frozenset[bytes]:
-        """Every key that has been a member."""
         return self._state.chain.veterans
 
     @property

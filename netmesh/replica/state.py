@@ -1,7 +1,8 @@
 """What one replica knows, and the steps that all its parts share: accept, commit, convict."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.election_rule import is_majority
@@ -47,8 +48,7 @@ _SERVED_BYTES_PER_S = 20_000_000
 _SERVED_ENTRY_S = 0.00005
 
 
-@dataclass(frozen=True, slots=True)
-class Policy:
+class Policy(Struct, frozen=True):
     """What the application wanted after applying the entry at `index`."""
 
     index: int
@@ -77,10 +77,8 @@ class ReplicaState:
         self.own = PeerState(self.me)  # our signatures, and our vote when we are the sequencer
         self.policy: Policy | None = None
         self.called_for = self.ballot  # the ballot that the complaints call for
-        self.ballot_since = now
+        self.ballot_since = self.committed_at = self.applied_at = now
         self.view_since = now  # when the committed log last changed its view or members
-        self.committed_at = now
-        self.applied_at = now
         self.voted: tuple[Ballot, float] | None = None  # the ballot, and when to vote again
         self.draft: tuple[Chain, NewView] | None = None  # our view, while its preview is out
         self.lingering_since: float | None = None  # when, as sequencer, we first held a batch back
@@ -212,9 +210,8 @@ class ReplicaState:
     def objects_to(self, branch: Sequence[TreeNode]) -> bool:
         """Whether the branch breaks a quota, or drops an entry whose certificate we hold."""
         if (lock := self.locks.highest()) and all(node.mark != lock.mark for node in branch):
-            return branch[-1] not in self.uncommitted.branch(
-                self.uncommitted.nodes[lock.mark.digest]
-            )
+            locked = self.uncommitted.nodes[lock.mark.digest]
+            return branch[-1] not in self.uncommitted.branch(locked)
         # Honest peers may disagree on a quota, and one who signed an entry must report it. So after
         # three failed rounds, we object only to batches of the current ballot.
         is_lenient = self.ballot.round >= self.chain.mark.ballot.round + _LENIENT_AFTER_ROUNDS
@@ -299,10 +296,8 @@ class ReplicaState:
 
     def check_votes(self, votes: Sequence[BallotVote]) -> None:
         """Compare votes with every signature of their voters that we have at hand."""
-        certificates = [self.committed.certificate, self.locks.highest()]
-        certificates += [
-            row.head for row in self.peers.rows.values() if row.key in self.chain.members
-        ]
+        heads = [row.head for row in self.peers.rows.values() if row.key in self.chain.members]
+        certificates = [self.committed.certificate, self.locks.highest(), *heads]
         signatures = [signed for each in certificates if each for signed in signatures_in(each)]
         for node in self.uncommitted.nodes.values():
             for vote in votes:

@@ -4,7 +4,8 @@ The entries form a tree: a failed ballot or a forking sequencer leaves more than
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from netmesh.chain.chain import Chain, ChainError
 from netmesh.chain.entries import Ballot, Batch, Certificate, Entry, Genesis, Mark, entry_size
@@ -19,8 +20,7 @@ _TREE_SPARE_NODES = 256
 _EARLY_ENTRIES = 16
 
 
-@dataclass(slots=True, eq=False)
-class TreeNode:
+class TreeNode(Struct, eq=False):
     entry: Entry
     mark: Mark
     chain: Chain  # the state after the entry
@@ -29,11 +29,10 @@ class TreeNode:
     is_junk: bool = False  # it broke a quota when it arrived
 
 
-class UncommittedTree:
-    def __init__(self) -> None:
-        self.nodes: dict[bytes, TreeNode] = {}  # by hash, parents before children
-        # Entries that came before their parents, by parent's hash, with their sizes.
-        self._early: dict[bytes, tuple[Entry, int]] = {}
+class UncommittedTree(Struct):
+    nodes: dict[bytes, TreeNode] = {}  # by hash, parents before children
+    # Entries that came before their parents, by parent's hash, with their sizes.
+    _early: dict[bytes, tuple[Entry, int]] = {}
 
     def add(self, entry: Entry, committed: Chain, now: float) -> TreeNode | None:
         """The node made for the entry, if it is new, valid and follows something that we hold."""
@@ -75,7 +74,6 @@ class UncommittedTree:
         return tuple(each.entry for each in self.branch(node))
 
     def tip(self, ballot: Ballot | None = None) -> TreeNode | None:
-        """The highest node, or the highest of one ballot."""
         if not self.nodes:
             return None
         nodes = [n for n in self.nodes.values() if ballot is None or n.mark.ballot == ballot]
@@ -113,15 +111,14 @@ def _has_room(branch: list[TreeNode], size: int) -> bool:
     return len(batches) < BRANCH_BATCHES and sum(batches) + size <= BRANCH_BYTES
 
 
-class Locks:
+class Locks(Struct):
     """Certificates whose entries we have not committed yet, and the later views that drop them.
 
     If nobody lies, no view drops a certified entry, and a certificate is held only for an instant.
     """
 
-    def __init__(self) -> None:
-        self.held: dict[bytes, tuple[Certificate, float]] = {}  # by hash, with when each came
-        self._kept: dict[Ballot, frozenset[bytes]] = {}  # what each ballot's view descends from
+    held: dict[bytes, tuple[Certificate, float]] = {}  # by hash, with when each came
+    _kept: dict[Ballot, frozenset[bytes]] = {}  # what each ballot's view descends from
 
     def highest(self) -> Certificate | None:
         """We sign nothing that drops this certificate's entry."""

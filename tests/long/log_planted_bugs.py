@@ -125,11 +125,11 @@ CHAIN = {
     "a liar is named falsely": always(
         Chain._check_election, "evidence_holds(self.table_id, view.evidence)"
     ),
-    "a certificate's signature may be missing": always(
-        Chain._is_complete, "[signer.key for signer in signatures] == sorted(signers)"
+    "a certificate's signature may be missing": never(
+        Chain._is_complete, "[signer.key for signer in signatures] != sorted(signers)"
     ),
     "a certificate's signature may be forged": always(
-        Chain._is_complete, "mark_holds(self.table_id, signer.key, mark, signer.signature)"
+        Chain._is_complete, "mark_holds(self.table_id, each.key, mark, each.signature)"
     ),
     "any certificate commits the head": always(
         Chain.is_certified_by, "certificate.mark == self.mark"
