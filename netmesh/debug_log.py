@@ -5,6 +5,7 @@ host. Use `short(key)` and `Address.redacted`, and beware of errors whose text q
 """
 
 import logging
+import time
 from collections import defaultdict
 
 from netmesh.identity import fingerprint
@@ -17,7 +18,7 @@ def debug_logger(name: str) -> logging.Logger:
     """The module's logger, with each kind of line limited so that peers cannot fill the disk."""
     kinds: defaultdict[object, Bucket] = defaultdict(Bucket)
     logger = logging.getLogger(name)
-    logger.addFilter(lambda line: kinds[line.msg].take(LINES_OF_ONE_KIND, 1, line.created))
+    logger.addFilter(lambda line: kinds[line.msg].take(LINES_OF_ONE_KIND, 1, time.monotonic()))
     return logger
 
 

@@ -127,6 +127,14 @@ def test_a_flood_of_one_kind_of_line_is_cut_short_and_hides_no_other(lines):
     assert lines().endswith("news")
 
 
+def test_lines_go_on_after_the_wall_clock_is_set_back(lines):
+    logger = debug_logger("netmesh.reset")
+    for created in (1_000_000.0, 996_400.0):
+        fields = {"msg": "at %d", "args": (created,), "levelno": logging.DEBUG, "created": created}
+        logger.handle(logging.makeLogRecord(fields))
+    assert lines() == "at 1000000\nat 996400"
+
+
 @pytest.mark.parametrize(
     ("host", "shown"),
     [
