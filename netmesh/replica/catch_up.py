@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct, field
+
 from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Certificate, Entry
 from netmesh.debug_log import debug_logger, short
@@ -21,15 +23,14 @@ _AFTER_VERDICT_S = 30.0  # before we fetch the same rival history again
 _PROBE_STEP = 32
 
 
-class CatchUp:
+class CatchUp(Struct):
     """Asks one peer at a time. Peers take turns, and those who failed to answer come last."""
 
-    def __init__(self, state: ReplicaState) -> None:
-        self._state = state
-        self._source: PeerState | None = None
-        self._answered: PeerState | None = None  # the last source
-        self._strangers = Bucket()
-        self._has_leads = False  # some peer may have entries that we lack
+    _state: ReplicaState
+    _source: PeerState | None = None
+    _answered: PeerState | None = None  # the last source
+    _strangers: Bucket = field(default_factory=Bucket)
+    _has_leads: bool = False  # some peer may have entries that we lack
 
     def note(self, peer: PeerState) -> None:
         """Compare the peer's new heartbeat with our log."""

@@ -5,6 +5,8 @@
 
 from hashlib import sha256
 
+from msgspec import Struct, field
+
 from netmesh.chain.entries import message_size
 from netmesh.chain.events import Briefing
 from netmesh.chain.signatures import receipt_holds
@@ -22,15 +24,14 @@ _OFFERED_BYTES = 64_000_000
 _KEPT_BYTES = 32_000_000
 
 
-class Gatekeeper:
+class Gatekeeper(Struct):
     """Tells outsiders how much they may read, which of their messages committed, and any news."""
 
-    def __init__(self, state: ReplicaState) -> None:
-        self._state = state
-        self._briefings: dict[bytes, bytes] = {}  # each key's digest, oldest first
-        self._data: dict[bytes, bytes] = {}  # by digest, since most outsiders get the same
-        self._all = Bucket()
-        self._told: frozenset[bytes] = frozenset()
+    _state: ReplicaState
+    _briefings: dict[bytes, bytes] = {}  # each key's digest, oldest first
+    _data: dict[bytes, bytes] = {}  # by digest, since most outsiders get the same
+    _all: Bucket = field(default_factory=Bucket)
+    _told: frozenset[bytes] = frozenset()
 
     def outsiders(self) -> frozenset[bytes]:
         state = self._state
