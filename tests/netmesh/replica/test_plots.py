@@ -7,6 +7,7 @@ from netmesh.chain.entries import AddMember
 from netmesh.chain.signatures import sign_message
 from netmesh.identity import Identity
 from netmesh.replica.convictions import Convictions
+from netmesh.replica.failure_detector import FailureDetector
 from netmesh.replica.frames import Submission
 from netmesh.wire import encode
 from tests.support.log import cheats
@@ -104,14 +105,23 @@ def test_a_certificate_kept_for_a_signer_who_is_just_back(as_excerpt):
 
 
 @pytest.mark.parametrize("delay", [0, 0.02, 0.04, 0.06, 0.5])
-def test_an_honest_sequencer_who_has_barred_the_only_honest_signer(delay):
+def test_an_honest_sequencer_who_suspects_the_only_honest_signer(delay, monkeypatch):
     world = settled(3)
     signer, liar, absent, _, play = pocket_an_entry(world)
     liar.cheat.open = lambda *_: None
 
-    absent.replica._detector.barred = lambda: [signer.key]
+    suspects, asked = FailureDetector.suspects, []
+
+    def biased(detector):
+        if detector is not absent.replica._detector:
+            return suspects(detector)
+        asked.append(world.now)
+        return [signer.key]
+
+    monkeypatch.setattr(FailureDetector, "suspects", biased)
     on_view(world, absent, lambda: world.after(delay, play, signer))
     world.run(15)
+    assert asked
     goes_on(world)
 
 
