@@ -73,8 +73,6 @@ class OfferTurn(Struct, frozen=True, gc=False):
 
 
 class ShowTurn(Struct, frozen=True, gc=False):
-    """Show or muck."""
-
     seat: int
 
 

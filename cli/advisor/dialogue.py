@@ -84,8 +84,8 @@ class Dialogue:
             self._tell(heading)
         if hand.events[: len(self._told)] != self._told:
             self._tell("  Taken back.")
-            pairs = zip(self._told, hand.events, strict=False)
-            self._told = [old for old, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+            while hand.events[: len(self._told)] != self._told:
+                self._told.pop()
         for event in hand.events[len(self._told) :]:
             unseen = isinstance(event, Dealt) and all(face is None for face in event.faces)
             if not unseen and (sentence := narrate(event, tracked.names)):
@@ -97,9 +97,8 @@ class Dialogue:
         advice = self._session.advice()
         if advice and self._as_json:
             options = [{"action": o.label, "value": round(o.value, 2)} for o in advice.options]
-            self._say(
-                json.dumps({"advice": advice.label, "reason": advice.reason, "options": options})
-            )
+            answer = {"advice": advice.label, "reason": advice.reason, "options": options}
+            self._say(json.dumps(answer))
         elif advice:
             self._say("\n".join(_advice_lines(self._session.tracked, advice)))
 

@@ -38,10 +38,6 @@ _PLAIN: dict[str | None, Action] = {
 }
 
 
-class WordError(InputError):
-    """A typed word that makes no sense at this point of the hand."""
-
-
 def split_words(line: str) -> deque[str]:
     line = re.sub(r"(?<=\d),(?=\d{3}\b)", "", line.lower())
     line = re.sub(r"\b([rbd])(?=\d+(?:[\s,]|$))", r"\1 ", line)
@@ -50,7 +46,7 @@ def split_words(line: str) -> deque[str]:
 
 def take_number(words: deque[str], example: str) -> int:
     if not words or not re.fullmatch(r"[0-9]{1,15}", words[0]):
-        raise WordError(f"That needs a whole number, as in: {example}.")
+        raise InputError(f"That needs a whole number, as in: {example}.")
     return int(words.popleft())
 
 
@@ -63,24 +59,24 @@ def take_action(words: deque[str], view: HandView, turn: Turn) -> Action:
         if name == "fold" and isinstance(turn, OfferTurn | ShowTurn):
             return Decline() if isinstance(turn, OfferTurn) else Muck()
         return _PLAIN[name]
-    if isinstance(turn, BetTurn):
-        return _take_bet(words, turn)
+    if isinstance(turn, BetTurn) and (bet := _take_bet(words, turn)):
+        return bet
     if isinstance(turn, DiscardTurn | ExposeTurn):
         if name in ("discard", "turn up"):
             words.popleft()
         slots = _take_slots(words, view, turn)
         return Discard(slots) if isinstance(turn, DiscardTurn) else Expose(slots)
-    raise _unknown(word, turn)
+    raise _refusal(f"{word[:20]!r} is not an action", turn)
 
 
-def _take_bet(words: deque[str], turn: BetTurn) -> Action:
+def _take_bet(words: deque[str], turn: BetTurn) -> Action | None:
     if words[0].isdecimal():
         return Raise(take_number(words, "30"))
     word = words.popleft()
     name = _NAMES.get(word)
     if name == "check":
         if turn.to_call or turn.bring_in:
-            raise WordError(f"A check is not possible: the choices are {choices_text(turn)}.")
+            raise _refusal("A check is not possible", turn)
         return passive_action(turn)
     if name == "call" or (name == "bring in" and turn.bring_in):
         # In "call 20" the amount belongs to the call. As the next player's bet it is illegal.
@@ -96,7 +92,7 @@ def _take_bet(words: deque[str], turn: BetTurn) -> Action:
         return Raise(turn.raise_to(POT_SHARES[word]))
     if name == "all-in":
         return passive_action(turn) if turn.to_call >= turn.stack else Raise(turn.bet + turn.stack)
-    raise _unknown(word, turn)
+    return None
 
 
 def _take_slots(
@@ -106,17 +102,17 @@ def _take_slots(
     if all(face is None for face in held.values()):
         count = take_number(words, "2")
         if count > len(turn.slots):
-            raise WordError(f"{count} cards are too many: the choices are {choices_text(turn)}.")
+            raise _refusal(f"{count} cards are too many", turn)
         return turn.slots[:count]
     if not words or words[0].isdecimal():
-        raise WordError("Name the cards, as in: d 7c2d. To keep them all, type pat.")
+        raise InputError("Name the cards, as in: d 7c2d. To keep them all, type pat.")
     slots: list[int] = []
     # Cards written apart belong together for as long as they are in the hand.
     while words and (not slots or _all_held(words[0], held)):
         for face in parse_cards(words.popleft()):
             slot = next((slot for slot, each in held.items() if each == face), None)
             if slot is None:
-                raise WordError(f"{card_text(face)} is not among the cards that can be picked.")
+                raise InputError(f"{card_text(face)} is not among the cards that can be picked.")
             slots.append(slot)
             del held[slot]
     return tuple(slots)
@@ -129,5 +125,5 @@ def _all_held(word: str, held: dict[int, Card | None]) -> bool:
         return False
 
 
-def _unknown(word: str, turn: Turn) -> WordError:
-    return WordError(f"{word[:20]!r} is not an action: the choices are {choices_text(turn)}.")
+def _refusal(cause: str, turn: Turn) -> InputError:
+    return InputError(f"{cause}: the choices are {choices_text(turn)}.")

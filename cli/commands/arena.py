@@ -52,15 +52,25 @@ def command(
     from games.bots.registry import is_own_bot, make_bot
     from games.format.library import find_game
 
-    seats = _seats(strategies, players)
+    if len(strategies) < 2:
+        raise BadInput("Name at least two strategies, as in: arena smart call.")
+    if players and players < len(strategies):
+        raise BadInput(f"{len(strategies)} strategies do not fit in {players} seats.")
+    seats = [strategies[0], *islice(cycle(strategies[1:]), (players or len(strategies)) - 1)]
     rng = Random(seed)
     faults: Counter[str] = Counter()
+
+    def report(spec: str, message: str) -> None:
+        faults[spec] += 1
+        if faults[spec] <= _MOST_REPORTS:
+            click.echo(message, err=True)
+
     with input_errors():
         game = find_game(game_name, home / "games")
         bots = [make_bot(spec, Random(rng.getrandbits(64))) for spec in seats]
         game.check_players(len(seats))
     bots = [
-        GuardedBot(bot, partial(_report, faults, spec)) if is_own_bot(spec) else bot
+        GuardedBot(bot, partial(report, spec)) if is_own_bot(spec) else bot
         for spec, bot in zip(seats, bots, strict=True)
     ]
     count = max(2, -(-hands // len(seats)))
@@ -76,17 +86,3 @@ def command(
         line = f"{spec:<{width}}  {result.per_100:+8.1f} ± {result.margin:.1f} bb/100"
         line += f"  ({faults[spec]} faults)" if faults[spec] else ""
         click.echo(json.dumps({"strategy": spec, "hands": played, **figures}) if as_json else line)
-
-
-def _seats(strategies: tuple[str, ...], players: int | None) -> list[str]:
-    if len(strategies) < 2:
-        raise BadInput("Name at least two strategies, as in: arena smart call.")
-    if players and players < len(strategies):
-        raise BadInput(f"{len(strategies)} strategies do not fit in {players} seats.")
-    return [strategies[0], *islice(cycle(strategies[1:]), (players or len(strategies)) - 1)]
-
-
-def _report(faults: Counter[str], spec: str, message: str) -> None:
-    faults[spec] += 1
-    if faults[spec] <= _MOST_REPORTS:
-        click.echo(message, err=True)

@@ -3,7 +3,6 @@
 import json
 import shutil
 import textwrap
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -40,7 +39,7 @@ def command(game: str | None, schema: bool, home: Path, as_json: bool) -> None:
         found = find_game(game, home / "games")
     except GameError as error:
         if as_json:
-            errors = [asdict(problem) for problem in error.problems]
+            errors = [problem._asdict() for problem in error.problems]
             click.echo(json.dumps({"file": game, "ok": False, "errors": errors}))
         count = len(error.problems)
         raise BadInput(f"{count} errors.\n{error}" if count > 1 else str(error)) from None

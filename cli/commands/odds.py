@@ -2,16 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from cli.errors import BadInput
 from cli.game_options import game_option, input_errors, number_option
 from cli.options import home_option, json_option
-
-if TYPE_CHECKING:
-    from games.odds.equity import Odds
 
 
 @click.command("odds", short_help="Show how often each hand wins, in any game.")
@@ -59,22 +55,19 @@ def command(
         raise BadInput("Give --exact or --trials, not both.")
     hands += ("random",) * (len(hands) == 1 if opponents is None else opponents)
     with input_errors():
-        known = known_hand_from_text(
-            find_game(game_name, home / "games"), hands, board, dead, draws
-        )
+        game = find_game(game_name, home / "games")
+        known = known_hand_from_text(game, hands, board, dead, draws)
         odds = odds_of(known, np.random.default_rng(seed), trials, exact)
-    click.echo(json.dumps(vars(odds)) if as_json else _table(hands, odds))
-
-
-def _table(hands: tuple[str, ...], odds: "Odds") -> str:
-    width = max(4, *map(len, hands))
-    digits = 4 if odds.exact else 2
-    lines = [f"{'hand':<{width}}  {'win':>9}  {'tie':>9}  {'equity':>9}"]
-    for hand, error, *figures in zip(
-        hands, odds.error, odds.win, odds.tie, odds.equity, strict=True
-    ):
+    if as_json:
+        click.echo(json.dumps(vars(odds)))
+        return
+    width, digits = max(4, *map(len, hands)), 4 if odds.exact else 2
+    click.echo(f"{'hand':<{width}}  {'win':>9}  {'tie':>9}  {'equity':>9}")
+    rows = zip(hands, odds.error, odds.win, odds.tie, odds.equity, strict=True)
+    for hand, error, *figures in rows:
         cells = "  ".join(f"{figure:>9.{digits}%}" for figure in figures)
-        lines.append(f"{hand:<{width}}  {cells}" + ("" if odds.exact else f" ± {error:.2%}"))
+        click.echo(f"{hand:<{width}}  {cells}" + ("" if odds.exact else f" ± {error:.2%}"))
     if odds.exact:
-        return "\n".join([*lines, f"Exact, over {odds.deals:,} deal{'s' * (odds.deals > 1)}."])
-    return "\n".join([*lines, f"Sampled from {odds.deals:,} deals; ± is the 95% interval."])
+        click.echo(f"Exact, over {odds.deals:,} deal{'s' * (odds.deals > 1)}.")
+    else:
+        click.echo(f"Sampled from {odds.deals:,} deals; ± is the 95% interval.")

@@ -29,10 +29,8 @@ _RISES = (
 
 
 def ask_betting(draft: Draft) -> None:
-    present = draft.root.find("Betting")
-    limit = pick(
-        "How much may a player bet?", _LIMITS, None if present is None else present.get("limit")
-    )
+    present = next((each.get("limit") for each in draft.root.findall("Betting")), None)
+    limit = pick("How much may a player bet?", _LIMITS, present)
     stakes = _ask_forced_bets(draft)
     least = stakes.get(Stake.BIG_BLIND) or stakes[Stake.MIN_BET]
     if limit == "spread":
@@ -59,9 +57,8 @@ def size_rounds(draft: Draft) -> None:
 def _ask_forced_bets(draft: Draft) -> dict[Stake, int]:
     opening = list(takewhile(lambda each: each.get("type") != "bet", draft.steps))
     forced = [each for each in opening if each.get("type") in ("ante", "blinds")]
-    options = (
-        (_BRING_IN, *_FORCED) if draft.rounds and any(map(deals_upcards, opening)) else _FORCED
-    )
+    has_upcards = any(map(deals_upcards, opening))
+    options = (_BRING_IN, *_FORCED) if draft.rounds and has_upcards else _FORCED
     kinds = {each.get("type", "") for each in forced}
     present = "both" if len(kinds) > 1 else next(iter(kinds), None)
     if any(each.get("bringin") for each in draft.rounds):
@@ -71,9 +68,8 @@ def _ask_forced_bets(draft: Draft) -> dict[Stake, int]:
     has_blinds = kind in ("blinds", "both")
     unit = Stake.BIG_BLIND if has_blinds else Stake.MIN_BET
     usual = draft.number(Stake.BIG_BLIND) or draft.number(Stake.MIN_BET, 10)
-    size = ask_number(
-        "The big blind?" if has_blinds else "The smallest bet?", 1, _MOST_CHIPS, usual
-    )
+    question = "The big blind?" if has_blinds else "The smallest bet?"
+    size = ask_number(question, 1, _MOST_CHIPS, usual)
     stakes = {unit: size}
     if has_blinds:
         stakes[Stake.SMALL_BLIND] = ask_number("The small blind?", 1, size, size // 2)
@@ -90,18 +86,15 @@ def _ask_forced_bets(draft: Draft) -> dict[Stake, int]:
         etree.strip_attributes(first, "bringin", "opener")
         if kind == "bring-in":
             first.set("bringin", "yes")
-        elif not has_blinds and any(map(deals_upcards, opening)):
+        elif has_upcards and not has_blinds:
             first.set("opener", "bestshowing")
     return stakes
 
 
 def _set_stakes(draft: Draft, stakes: dict[Stake, int]) -> None:
     clock = pick("Do the stakes rise?", _RISES)
-    every = 0
-    if clock:
-        every = ask_number(
-            f"Every how many {'hands' if clock == 'Deals' else 'minutes'}?", 1, 999, 15
-        )
+    question = f"Every how many {'hands' if clock == 'Deals' else 'minutes'}?"
+    every = ask_number(question, 1, 999, 15) if clock else 0
     for stake in Stake:
         draft.set(stake, None if clock else stakes.get(stake))
         if clock and stake in stakes:

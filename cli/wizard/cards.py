@@ -37,6 +37,10 @@ _HOLE_CARDS = (
     ("0-2", "At most two", ""),
     ("1-5", "At least one", ""),
 )
+_BOARD_SHARES = (
+    (True, "Each board has its share of the pot", ""),
+    (False, "Each player uses their best board", ""),
+)
 _EFFECTS = (
     ("extracard", "The player gets an extra card", ""),
     ("payorfold", "The player matches the pot or folds", ""),
@@ -47,8 +51,8 @@ _EFFECTS = (
 _PRICES = {"payorfold": "pot", "pay": "MinBet"}
 
 
-def ask_cards(question: str, default: str = "") -> str:
-    return ask(f"{question} (such as: 3 9, queens, 6-A, hearts, Qs)", _card_list_problem, default)
+def _ask_cards(default: str = "") -> str:
+    return ask("Which cards? (such as: 3 9, queens, 6-A, hearts, Qs)", _card_list_problem, default)
 
 
 def _card_list_problem(text: str) -> str | None:
@@ -69,7 +73,7 @@ def ask_wilds(draft: Draft) -> None:
     listed = any(present == value for value, _, _ in _WILDS)
     wilds = pick("What is wild?", _WILDS, present if listed else _OTHER)
     if wilds == _OTHER:
-        wilds = ask_cards("Which cards?", present)
+        wilds = _ask_cards(present)
     has_jokers = "joker" in wilds.lower()
     jokers = ask_number("How many jokers?", 1, 8, draft.number("Jokers", 2)) if has_jokers else 0
     draft.set("Jokers", jokers)
@@ -78,13 +82,11 @@ def ask_wilds(draft: Draft) -> None:
 
 def ask_deck(draft: Draft) -> None:
     present = draft.text("DeckCards")
-    cards = pick(
-        "Which cards are in the deck?", _DECKS, present if present in ("", "6-A") else _OTHER
-    )
-    draft.set("DeckCards", ask_cards("Which cards?", present) if cards == _OTHER else cards)
-    decks = ask_number(
-        "How many decks are shuffled together?", 1, 4, draft.number("DecksOfCards", 1)
-    )
+    usual = present if present in ("", "6-A") else _OTHER
+    cards = pick("Which cards are in the deck?", _DECKS, usual)
+    draft.set("DeckCards", _ask_cards(present) if cards == _OTHER else cards)
+    decks = draft.number("DecksOfCards", 1)
+    decks = ask_number("How many decks are shuffled together?", 1, 4, decks)
     draft.set("DecksOfCards", decks if decks > 1 else None)
     draft.set("MaxPlayers", None)
     try:
@@ -99,23 +101,15 @@ def ask_deck(draft: Draft) -> None:
 def ask_winner(draft: Draft) -> None:
     present = draft.root.findall("Showdown/Hand")
     rankings = [(hand.get("ranking"), hand.get("qualifier")) for hand in present]
-    same = (
-        h for h, _, _ in _WINNERS if rankings == [(e["ranking"], e.get("qualifier")) for e in h]
-    )
-    hands = pick("Who wins the pot?", _WINNERS, next(same, None))
+    same = [h for h, *_ in _WINNERS if rankings == [(e["ranking"], e.get("qualifier")) for e in h]]
+    hands = pick("Who wins the pot?", _WINNERS, same[0] if same else None)
     own = ""
     if draft.has_board:
         usual = present[0].get("holecards") if present else None
         own = pick("How many of a player's own cards must play?", _HOLE_CARDS, usual)
-    boards = [""]
-    if len(draft.boards) > 1:
-        each = (True, "Each board has its share of the pot", "")
-        if pick(
-            "How do the boards count?", (each, (False, "Each player uses their best board", ""))
-        ):
-            boards = draft.boards
+    separate = len(draft.boards) > 1 and pick("How do the boards count?", _BOARD_SHARES)
     showdown = element("Showdown")
-    for board in boards:
+    for board in draft.boards if separate else [""]:
         for hand in hands:
             holecards = None if "suit" in hand else own
             showdown.append(element("Hand", board=board, **hand, holecards=holecards))
@@ -126,9 +120,7 @@ def ask_upcard_rule(draft: Draft) -> None:
     options = _EFFECTS if draft.root.find("WhenFaceUp") is not None else _EFFECTS[:-1]
     effect = pick("What happens when a certain card is dealt face up?", options)
     if effect:
-        cards = ask_cards("Which cards?")
-        draft.root.append(
-            element("WhenFaceUp", cards=cards, then=effect, amount=_PRICES.get(effect))
-        )
+        rule = element("WhenFaceUp", cards=_ask_cards(), then=effect, amount=_PRICES.get(effect))
+        draft.root.append(rule)
     else:
         draft.replace("WhenFaceUp", ())

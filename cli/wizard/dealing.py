@@ -117,7 +117,7 @@ def ask_step_change(draft: Draft) -> None:
 
 
 def _pick_step(question: str, steps: list[Element]) -> Element:
-    return steps[pick(question, [(index, _label(each), "") for index, each in enumerate(steps)])]
+    return pick(question, [(each, _label(each), "") for each in steps])
 
 
 def _ask_new_step() -> Element:

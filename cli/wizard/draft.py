@@ -6,14 +6,13 @@ from lxml import etree
 
 from games.format.loader import GameError, load_game
 from games.format.xml_reader import parse_document
-from games.rules.model import Game
+from games.rules.model import Game, Stake
 
 Element = etree._Element
 
 _ORDER = (
     *("Description", "MinPlayers", "MaxPlayers", "DecksOfCards", "DeckCards", "Jokers"),
-    *("WildCards", "WhenFaceUp", "Ante", "SmallBlind", "BigBlind", "BringIn", "MinBet", "BigBet"),
-    *("MaxBet", "Betting", "Sequences", "Showdown"),
+    *("WildCards", "WhenFaceUp", *Stake, "Betting", "Sequences", "Showdown"),
 )
 BLANK = b'<PokerGame name="My game"><Sequences/></PokerGame>'
 
@@ -94,7 +93,7 @@ class Draft:
 
     @property
     def rounds(self) -> list[Element]:
-        return [each for each in self.steps if each.get("type") == "bet"]
+        return self.root.findall("Sequences/Sequence[@type='bet']")
 
     @property
     def boards(self) -> list[str]:

@@ -37,15 +37,15 @@ def ask_name(draft: Draft) -> None:
 
 
 _FIRST_QUESTIONS = (ask_deal, ask_betting, ask_wilds, ask_winner, ask_name)
-_TOPICS: dict[str, tuple[Topic, str, str]] = {
-    "steps": (ask_step_change, "Change the deal", "add, remove or move a step"),
-    "betting": (ask_betting, "Change the betting", "limit, blinds, antes, rising stakes"),
-    "wilds": (ask_wilds, "Change what is wild", ""),
-    "winner": (ask_winner, "Change who wins", "high, low, split pots"),
-    "deck": (ask_deck, "Change the deck", "and how many may play"),
-    "upcards": (ask_upcard_rule, "Add a face-up rule", "as in baseball"),
-    "name": (ask_name, "Change the name", ""),
-}
+_TOPICS: tuple[tuple[Topic | str, str, str], ...] = (
+    (ask_step_change, "Change the deal", "add, remove or move a step"),
+    (ask_betting, "Change the betting", "limit, blinds, antes, rising stakes"),
+    (ask_wilds, "Change what is wild", ""),
+    (ask_winner, "Change who wins", "high, low, split pots"),
+    (ask_deck, "Change the deck", "and how many may play"),
+    (ask_upcard_rule, "Add a face-up rule", "as in baseball"),
+    (ask_name, "Change the name", ""),
+)
 
 
 def write_game(model: str | None, save: Callable[[Game], bool]) -> Game | None:
@@ -72,8 +72,7 @@ def _ask_model() -> str:
 
 
 def _copy_of(name: str) -> bytes:
-    game = bundled_game(name)
-    draft = Draft(game.source)
+    draft = Draft(bundled_game(name).source)
     draft.root.set("name", f"House {name.replace('-', ' ')}")
     draft.set("Description", None)  # it would no longer fit once the game is changed
     return draft.source()
@@ -103,22 +102,18 @@ def _review(source: bytes, save: Callable[[Game], bool]) -> Game | None:
     while True:
         draft = Draft(drafts[-1])
         game = _show(draft)
-        options = [("save", "Save it", "")] if game else []
         undo = [("undo", "Undo the last change", "")] if drafts[1:] else []
-        topics = [
-            (key, label, aside)
-            for key, (_, label, aside) in _TOPICS.items()
-            if key != "upcards" or any(map(deals_upcards, draft.steps))
-        ]
-        options += topics + undo if game else undo + topics
+        has_upcards = any(map(deals_upcards, draft.steps))
+        topics = [topic for topic in _TOPICS if has_upcards or topic[0] is not ask_upcard_rule]
+        options = [("save", "Save it", ""), *topics, *undo] if game else [*undo, *topics]
         with suppress(Back):
             answer = pick("What now?", [*options, ("quit", "Quit without saving", "")])
             if answer == "quit":
                 return None
             if answer == "undo":
                 drafts.pop()
-            elif answer != "save":
-                drafts.append(_changed(drafts[-1], _TOPICS[answer][0]))
+            elif callable(answer):
+                drafts.append(_changed(drafts[-1], answer))
             elif game and save(game):
                 return game
 

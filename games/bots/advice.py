@@ -84,7 +84,7 @@ class _Adviser:
         valuer = BetValuer(self._view, turn, self._endings(self._known), self._profiles)
         stay = passive_action(turn)
         prospects = {stay: valuer.prospect(turn.bet + (turn.bring_in or turn.to_call))}
-        prospects |= {Raise(to): valuer.prospect(to) for to in _sizes(turn)}
+        prospects |= {Raise(to): valuer.prospect(to) for to in _sizes(turn) if turn.can_raise}
         rule = preflop_rule(self._view, turn, self._profiles)
         if rule and isinstance(rule[0], Raise):
             prospects[rule[0]] = valuer.prospect(rule[0].to)
@@ -94,7 +94,10 @@ class _Adviser:
             for action, each in prospects.items()
         ]
         best = max(options, key=lambda option: option.value)
-        action, reason = rule or (best.action, _reason(best, turn, prospects, stay))
+        action, reason = rule or (
+            best.action,
+            _reason(best, turn, prospects.get(best.action, prospects[stay])),
+        )
         return Advice(action, bet_label(action, turn), reason, tuple(options))
 
     def discard(self, turn: DiscardTurn) -> Advice:
@@ -107,13 +110,12 @@ class _Adviser:
         else:
             ways = [(slots, self._equity(_after(known, turn, slots))) for slots, _ in ways]
         options = [
-            Option(Discard(slots), _discard_label(view, turn, slots), share * view.pot)
+            Option(Discard(slots), _label(view, "discard", slots), share * view.pot)
             for slots, share in ways
         ]
-        best = max(options, key=lambda option: option.value)
         share = max(share for _, share in ways)
         reason = f"What you keep has the best prospects: {share:.0%} against their likely hands."
-        return Advice(best.action, best.label, reason, tuple(options))
+        return _best_of(options, reason)
 
     def offer(self, turn: OfferTurn) -> Advice:
         known, pot = self._known, self._view.pot
@@ -127,9 +129,8 @@ class _Adviser:
             Option(Decline(), "decline", 0.0 if turn.or_fold else without * pot),
             Option(Accept(), f"pay {turn.price}", with_it * (pot + turn.price) - turn.price),
         )
-        best = max(options, key=lambda option: option.value)
         change = "" if turn.or_fold else f" with the card, and {without:.0%} without"
-        return Advice(best.action, best.label, f"Your equity is {with_it:.0%}{change}.", options)
+        return _best_of(options, f"Your equity is {with_it:.0%}{change}.")
 
     def _endings(self, known: KnownHand) -> Endings:
         view, trials = self._view, self._level.trials
@@ -143,30 +144,27 @@ class _Adviser:
     def _equity(self, known: KnownHand) -> float:
         endings = self._endings(known)
         parts = pot_parts(known.game.shares, endings.strengths)
-        return float(parts[endings.seats.index(own_turn(self._view).seat)] @ endings.weights)
+        return float(parts[known.live.index(self._view.seat)] @ endings.weights)
 
 
 def _sizes(turn: BetTurn) -> list[int]:
-    if not turn.can_raise:
-        return []
     sizes = {turn.raise_to(fraction) for fraction in _POT_FRACTIONS}
     if turn.raise_to(_SHOVE_POTS) == turn.max_to:
         sizes.add(turn.max_to)
     return sorted(sizes)
 
 
-def _reason(best: Option, turn: BetTurn, prospects: dict[Action, Prospect], stay: Action) -> str:
+def _reason(best: Option, turn: BetTurn, prospect: Prospect) -> str:
     if isinstance(best.action, Raise):
-        prospect = prospects[best.action]
         called = f"you have {prospect.equity:.0%} equity when called"
         folds = f"everyone folds about {prospect.folds:.0%} of the time"
         return f"As a bluff: {folds}, and {called}." if best.bluff else f"For value: {called}."
-    equity = f"You have {prospects[stay].equity:.0%} equity against their likely hands"
+    equity = f"You have {prospect.equity:.0%} equity against their likely hands"
     if not turn.to_call or turn.bring_in:
         return f"{equity}, and a bet gains nothing."
     needed = turn.to_call / (turn.pot + turn.to_call)
     reason = f"{equity}, and a call needs {needed:.0%} to break even"
-    if isinstance(best.action, Fold) and prospects[stay].equity > needed:
+    if isinstance(best.action, Fold) and prospect.equity > needed:
         return f"{reason}, but later bets would cost more than the difference."
     return f"{reason}."
 
@@ -181,12 +179,14 @@ def _after(known: KnownHand, turn: DiscardTurn, slots: tuple[int, ...]) -> Known
     )
 
 
-def _faces(view: HandView, seat: int, slots: Sequence[int]) -> str:
-    return cards_text(card.face for card in view.seats[seat].cards if card.slot in slots)
+def _best_of(options: Sequence[Option], reason: str) -> Advice:
+    best = max(options, key=lambda option: option.value)
+    return Advice(best.action, best.label, reason, tuple(options))
 
 
-def _discard_label(view: HandView, turn: DiscardTurn, slots: tuple[int, ...]) -> str:
-    return f"discard {_faces(view, turn.seat, slots)}" if slots else "stand pat"
+def _label(view: HandView, verb: str, slots: Sequence[int]) -> str:
+    faces = (card.face for seat in view.seats for card in seat.cards if card.slot in slots)
+    return f"{verb} {cards_text(faces)}" if slots else "stand pat"
 
 
 def _expose(view: HandView, turn: ExposeTurn) -> Advice:
@@ -203,5 +203,5 @@ def _expose(view: HandView, turn: ExposeTurn) -> Advice:
         return copies, -face if low else face
 
     slots = tuple(sorted(turn.slots, key=giveaway)[: turn.count])
-    label = f"turn up {_faces(view, turn.seat, slots)}"
+    label = _label(view, "turn up", slots)
     return Advice(Expose(slots), label, "That keeps your best cards hidden.", ())

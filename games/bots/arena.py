@@ -5,9 +5,9 @@ of the luck cancels. The deck is the unit of the statistics.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from random import Random
 from statistics import fmean, stdev
+from typing import NamedTuple
 
 from games.bots.base import Bot
 from games.engine.dealer import Dealer
@@ -16,8 +16,7 @@ from games.rules.model import Game
 from games.rules.stakes import first_levels
 
 
-@dataclass(frozen=True)
-class WinRate:
+class WinRate(NamedTuple):
     per_100: float  # big blinds (the game's unit) for each 100 hands, for each seat
     margin: float  # half the 95% interval
 

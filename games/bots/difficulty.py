@@ -1,10 +1,9 @@
 """The three difficulty levels of the `smart` bot."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Difficulty:
+class Difficulty(NamedTuple):
     trials: int  # simulated endings for each decision
     reads_play: bool  # weighs opponents' hands by what they did in this hand
     keeps_stats: bool  # and by their statistics from earlier hands

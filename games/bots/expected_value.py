@@ -1,7 +1,7 @@
 """The expected value of putting chips in, over simulated endings. Folding is worth 0."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,14 +14,12 @@ from games.rules.model import BetStep
 from games.turns import BetTurn
 from games.view import HandView
 
-_BEHIND = 0.85
-"""A hand with less than this much of an even share is behind."""
+_BEHIND = 0.85  # a hand with less than this much of an even share is behind
 _LATER_BETTING = 0.22
 """How much each later round (two at most) adds to a sure winner's pot, and takes from a loser's."""
 
 
-@dataclass(frozen=True)
-class Prospect:
+class Prospect(NamedTuple):
     value: float  # chips gained, on average, over folding now
     equity: float  # the share of the pot, in the endings where someone stays
     folds: float  # how often everyone else folds
@@ -38,12 +36,11 @@ class BetValuer:
     ) -> None:
         self._view, self._turn, self._endings, self._profiles = view, turn, endings, profiles
         self._me = endings.seats.index(turn.seat)
-        self._dead = [0] * len(view.seats)
+        self._paid = [seat.total for seat in view.seats]  # without dead money
         for event in view.events:
             if isinstance(event, Posted) and not event.live:
-                self._dead[event.seat] += event.amount
-        steps = view.game.steps
-        self._rounds_left = sum(isinstance(step, BetStep) for step in steps[view.step + 1 :])
+                self._paid[event.seat] -= event.amount
+        self._rounds_left = len(view.game.steps_of(BetStep, view.step + 1))
         self._history = BettingHistory(view.events)
 
     def prospect(self, to: int) -> Prospect:
@@ -52,23 +49,18 @@ class BetValuer:
         cost, raising = to - turn.bet, to > turn.level
         playing, raised = self._answers(max(to, turn.level), cost, raising)
         won, parts = self._winnings(to, playing)
-        contested = weights * (playing.sum(axis=0) > 1)
+        staying = playing.sum(axis=0) - 1
+        contested = weights * (staying > 0)
         equity = float(parts @ contested / max(contested.sum(), 1e-9))
-        rivals = max(1, float((playing.sum(axis=0) - 1) @ contested / max(contested.sum(), 1e-9)))
-        if cost < turn.stack and self._rounds_left and self._others_have_chips(to):
+        rivals = max(1, float(staying @ contested / max(contested.sum(), 1e-9)))
+        others = (s for n, s in enumerate(self._view.seats) if s.live and n != turn.seat)
+        if cost < turn.stack and self._rounds_left and any(s.stack + s.bet > to for s in others):
             edge = 2 * equity ** (1 / rivals) - 1.15
             won *= 1 + (contested > 0) * _LATER_BETTING * min(self._rounds_left, 2) * edge
         value = float(won @ weights) - cost
         if raising and cost < turn.stack:
             value += self._cost_of_a_reraise(to, weights * raised, won, parts)
         return Prospect(value, equity, 1 - float(contested.sum()), rivals)
-
-    def _others_have_chips(self, to: int) -> bool:
-        return any(
-            seat.live and seat.stack + seat.bet > to
-            for number, seat in enumerate(self._view.seats)
-            if number != self._turn.seat
-        )
 
     def _answers(self, level: int, cost: int, raising: bool) -> tuple[Flags, Flags]:
         """Who stays in each ending, as `[player, trial]`, and the endings where someone raises."""
@@ -90,8 +82,7 @@ class BetValuer:
 
     def _winnings(self, to: int, playing: Flags) -> tuple[Floats, Floats]:
         """The chips collected in each ending, side pots included, and the part of the main pot."""
-        view, endings = self._view, self._endings
-        paid = [seat.total - dead for seat, dead in zip(view.seats, self._dead, strict=True)]
+        view, endings, paid = self._view, self._endings, self._paid
         final = np.repeat(np.array(paid, float)[:, None], playing.shape[1], axis=1)
         limits = []
         for row, number in enumerate(endings.seats):
@@ -99,7 +90,7 @@ class BetValuer:
             added = max(0, min(max(to, self._turn.level) - seat.bet, seat.stack))
             final[number] += added * playing[row]
             limits.append(paid[number] + added)
-        layers, below = [], -float(sum(self._dead))
+        layers, below = [], float(sum(paid) - view.pot)
         won = np.zeros(playing.shape[1])
         for cap in sorted({min(limit, limits[self._me]) for limit in limits}):
             through = np.minimum(final, cap).sum(axis=0)

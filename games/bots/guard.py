@@ -10,6 +10,7 @@ import traceback
 import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
@@ -42,12 +43,9 @@ class GuardedBot(Bot):
     def __init__(
         self, bot: Bot, report: Callable[[str], None], seconds: float = DECISION_SECONDS
     ) -> None:
-        self._bot = bot
-        self._report = report
-        self._seconds = seconds
+        self._bot, self._report, self._seconds = bot, report, seconds
         self._name = type(bot).__name__
         self._told: list[Future[object]] = []
-        self._stuck = False
         self._start()
 
     def start_hand(self, names: Sequence[str]) -> None:
@@ -92,6 +90,7 @@ class GuardedBot(Bot):
         return result
 
     def _start(self) -> None:
+        self._stuck = False
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         # A daemon, so that a bot which never returns does not keep the program from ending.
         self._thread = threading.Thread(target=_work, args=(self._jobs,), daemon=True)
@@ -100,7 +99,6 @@ class GuardedBot(Bot):
 
     def _is_ready(self) -> bool:
         if self._stuck and not self._thread.is_alive():
-            self._stuck = False
             self._start()
         return not self._stuck
 
@@ -114,26 +112,21 @@ class GuardedBot(Bot):
 
 
 def _work(jobs: SimpleQueue[_Job | None]) -> None:
-    try:
+    with suppress(_Interrupted):
         while job := jobs.get():
             call, result = job
             try:
                 result.set_result(call())
             except (Exception, SystemExit) as error:
                 result.set_exception(error)
-    except _Interrupted:
-        return
 
 
 def _as_sent(answer: object) -> Action | None:
     """The answer as other players would receive it; None if it is no well-formed action."""
-    if not isinstance(answer, Action):
-        return None
-    try:
-        action: Action = msgspec.msgpack.decode(msgspec.msgpack.encode(answer), type=Action)
-    except (msgspec.MsgspecError, TypeError, OverflowError):
-        return None
-    return action
+    with suppress(msgspec.MsgspecError, TypeError, OverflowError):
+        if isinstance(answer, Action):
+            return msgspec.msgpack.decode(msgspec.msgpack.encode(answer), type=Action)
+    return None
 
 
 def describe_failure(error: BaseException) -> str:

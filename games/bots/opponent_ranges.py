@@ -5,8 +5,8 @@ that they could hold. Calls, checks and the number of cards drawn are read in th
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import log2
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -15,19 +15,16 @@ from games.bots.opponent_stats import BettingHistory, Choice, Decision, PlayerSt
 from games.odds.known_hand import KnownHand, discard_counts
 from games.odds.rank_multisets import Floats, Ints
 from games.odds.runout import UNDEALT, Runout, sampled_runout
-from games.rules.capacity import draws_from, is_draw
 from games.rules.model import DiscardStep
 from games.view import HandView
 
-_BLUR = 0.07
-"""How unsure we are of where a player draws the line between two actions."""
+_BLUR = 0.07  # how unsure we are of where a player draws the line between two actions
 _BLUFFS = 0.07
 _TRAPS = 0.35
 _ODD_DRAWS = 0.04
 
 
-@dataclass(frozen=True)
-class Endings:
+class Endings(NamedTuple):
     seats: tuple[int, ...]
     strengths: list[Ints]  # for each share, [player, trial]
     weights: Floats  # they add up to 1
@@ -49,9 +46,7 @@ def simulate(
         if seat != view.seat:
             reader = _RangeReader(view, runout, seat, trials)
             if profiles:
-                reader.read(
-                    [decision for decision in decisions if decision.seat == seat], profiles[seat]
-                )
+                reader.read(decisions, profiles[seat])
             weights *= reader.weights
             standing[seat] = reader.standing(UNDEALT)
     runout.finish()
@@ -63,12 +58,8 @@ class _RangeReader:
 
     def __init__(self, view: HandView, runout: Runout, seat: int, trials: int) -> None:
         self._runout, self._seat = runout, seat
-        self._draws = draws_from(view.game, 0)
-        steps = [
-            step
-            for step in view.game.steps
-            if isinstance(step, DiscardStep) and step.seat(len(view.seats)) in (None, seat)
-        ]
+        self._draws = view.game.draws_from(0)
+        steps = [s for s in view.game.steps_of(DiscardStep) if s.is_for(seat, len(view.seats))]
         self._thrown = list(zip(steps, discard_counts(view, seat), strict=False))
         self._hidden = all(card.face is None for card in view.seats[seat].cards)
         self._done = 0
@@ -77,8 +68,9 @@ class _RangeReader:
 
     def read(self, decisions: list[Decision], profile: PlayerStats) -> None:
         for decision in decisions:
-            self._draw_up_to(decision.draws, profile)
-            self.weights *= _likelihood(decision, self.standing(decision.slots), profile)
+            if decision.seat == self._seat:
+                self._draw_up_to(decision.draws, profile)
+                self.weights *= _likelihood(decision, self.standing(decision.slots), profile)
         self._draw_up_to(len(self._thrown), profile)
 
     def standing(self, slots: int) -> Floats:
@@ -96,7 +88,7 @@ class _RangeReader:
     def _draw_up_to(self, count: int, profile: PlayerStats) -> None:
         for step, thrown in self._thrown[self._done : count]:
             self._done += 1
-            if not is_draw(step):
+            if not step.is_draw:
                 continue
             if self._hidden:
                 natural = self._runout.draw(self._seat, step, self._draws, thrown)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
+from typing import NamedTuple
 
 from games.actions import BringIn, Call, Check, Discard, Fold, Raise
 from games.events import Acted, Dealt, Event, Killed, Posted, Revealed
@@ -31,8 +32,7 @@ class Choice(IntEnum):
     RAISE = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(NamedTuple):
     seat: int
     round_kind: RoundKind
     facing: Facing
@@ -69,9 +69,8 @@ class BettingHistory:
             return Facing.LAST_RAISER if waits else Facing.NO_BET
         if seat in self._raisers:
             return Facing.RERAISE
-        return (
-            Facing.RAISE if len(self._raisers) + one_more_raise + self._opening > 1 else Facing.BET
-        )
+        bets = len(self._raisers) + one_more_raise + self._opening
+        return Facing.RAISE if bets > 1 else Facing.BET
 
     def _owed(self, seat: int) -> int:
         return max(self._bets.values(), default=0) - self._bets[seat]
@@ -132,10 +131,8 @@ _USUAL = {
 }
 _USUAL_PRICE = 0.3
 _USUAL_PAT = 0.2
-_TRUST = 6
-"""The assumptions weigh as much as this many observations."""
-_MEMORY = 0.995
-"""Old observations fade, so that a change of style is noticed."""
+_TRUST = 6  # the assumptions weigh as much as this many observations
+_MEMORY = 0.995  # old observations fade, so that a change of style is noticed
 
 
 @dataclass(slots=True)

@@ -4,19 +4,13 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
+from math import prod
 
 from games.actions import Action, Fold, Raise
-from games.bots.opponent_stats import (
-    BettingHistory,
-    Choice,
-    Decision,
-    Facing,
-    PlayerStats,
-    RoundKind,
-)
+from games.bots.opponent_stats import BettingHistory, Choice, Facing, PlayerStats, RoundKind
 from games.cards import ACE, RANKS, STANDARD_DECK, Card, rank_of, suit_of
 from games.ranking.rule import HandRule
-from games.rules.model import BlindsStep, DealStep, DiscardStep, Share
+from games.rules.model import BlindsStep, DiscardStep, Game, Share
 from games.slots import Kind, Visibility
 from games.text.wording import counted
 from games.turns import BetTurn, passive_action
@@ -27,6 +21,7 @@ _OPENS = (0.2, 0.5, 0.42, 0.28, 0.21, 0.17, 0.15, 0.13, 0.12, 0.11)
 _OPENS_HEADS_UP = 0.8
 _SHORT_STACK = 15  # big blinds
 _BIG_CALL = 0.15  # of the stack
+_HOLDEM_CARDS = [(Kind.PLAYER, Visibility.PLAYER)] * 2 + [(Kind.COMMUNITY, Visibility.ALL)] * 5
 
 
 def preflop_rule(
@@ -35,7 +30,7 @@ def preflop_rule(
     """An action and its reason. None in other games or rounds, or if much of a stack is at risk."""
     cards = [card.face for card in view.seats[turn.seat].cards if card.face is not None]
     short = turn.stack < _SHORT_STACK * view.stakes.unit or turn.to_call > _BIG_CALL * turn.stack
-    if short or view.board or len(cards) != 2 or not _is_holdem(view):
+    if short or view.board or len(cards) != 2 or not _is_holdem(view.game):
         return None
     top = _top_share(*cards)
     history = BettingHistory(view.events)
@@ -44,7 +39,9 @@ def preflop_rule(
     rivals = [seat for seat, held in enumerate(view.seats) if held.live and seat != turn.seat]
     table, factor = _toughness([profiles[seat] for seat in rivals], history.round_kind)
     if raisers:
-        width = _raiser_range(raisers[-1].seat, decisions, profiles)
+        last = raisers[-1].seat
+        habits = (profiles[last].habit(r.round_kind, r.facing) for r in raisers if r.seat == last)
+        width = max(prod(habit.rate(Choice.RAISE) for habit in habits), 0.03)
         price = turn.to_call / (turn.pot + turn.to_call)
         raises, stays = max(0.2 * width, 0.013), width * min(2.5, (0.33 / price) ** 2.5) * 1.2
         spot = f"against a raiser who holds about the top {width:.0%}"
@@ -57,7 +54,7 @@ def preflop_rule(
     place = f"top {max(top, 0.01):.0%}" if top < 0.9 else "worst tenth"
     hand = f"{_name(*cards)} is in the {place} of hands; {spot}"
     if top <= raises and turn.can_raise:
-        size = 1.0 if decisions and any(m.choice is not Choice.FOLD for m in decisions) else 0.7
+        size = 1.0 if any(decision.choice is not Choice.FOLD for decision in decisions) else 0.7
         return Raise(turn.raise_to(size)), f"{hand}, raise the top {max(raises, 0.01):.0%}."
     if not turn.to_call:
         return passive_action(turn), f"{hand}, see the flop for nothing."
@@ -66,21 +63,14 @@ def preflop_rule(
     return action, f"{hand}, play {'' if top <= stays else 'only '}the top {stays:.0%}."
 
 
-def _is_holdem(view: HandView) -> bool:
-    game = view.game
-    deals = [
-        (step.kind, step.visibility)
-        for step in game.steps
-        if isinstance(step, DealStep) and step.kind is not Kind.NONE
-        for _ in range(step.count)
-    ]
+def _is_holdem(game: Game) -> bool:
+    dealt = [(step.kind, step.visibility) for step in game.deals for _ in range(step.count)]
     return (
-        deals == [(Kind.PLAYER, Visibility.PLAYER)] * 2 + [(Kind.COMMUNITY, Visibility.ALL)] * 5
+        [card for card in dealt if card[0] is not Kind.NONE] == _HOLDEM_CARDS
         and game.shares == (Share(HandRule()),)
         and sorted(game.deck) == list(STANDARD_DECK)
-        and not (game.wilds or any(isinstance(s, DealStep) and s.wild for s in game.steps))
-        and not any(isinstance(step, DiscardStep) for step in game.steps)
-        and any(isinstance(step, BlindsStep) for step in game.steps)
+        and not (game.wilds or any(step.wild for step in game.deals) or game.steps_of(DiscardStep))
+        and bool(game.steps_of(BlindsStep))
     )
 
 
@@ -92,16 +82,6 @@ def _toughness(profiles: Sequence[PlayerStats], round_kind: RoundKind) -> tuple[
     if raises > 1.6 * usual:
         return "a tough table", 0.75
     return ("a soft table", 1.25) if raises < 0.5 * usual else ("an ordinary table", 1.0)
-
-
-def _raiser_range(
-    seat: int, decisions: Sequence[Decision], profiles: Sequence[PlayerStats]
-) -> float:
-    width = 1.0
-    for decision in decisions:
-        if decision.seat == seat and decision.choice is Choice.RAISE:
-            width *= profiles[seat].habit(decision.round_kind, decision.facing).rate(Choice.RAISE)
-    return max(width, 0.03)
 
 
 def _score(first: Card, second: Card) -> float:

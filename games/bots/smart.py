@@ -11,10 +11,8 @@ from games.events import Event
 from games.turns import BetTurn, passive_action
 from games.view import HandView
 
-_BLUFF_RATE = 0.4
-"""Of the bluffs that look worth making. Making them all would soon be noticed."""
-_SURE_BLUFF = 0.25
-"""A bluff that gains this share of the pot is always made."""
+_BLUFF_RATE = 0.4  # of the bluffs that look worth making; making them all would soon be noticed
+_SURE_BLUFF = 0.25  # a bluff that gains this share of the pot is always made
 
 
 class SmartBot(Bot):

@@ -14,8 +14,8 @@ from games.turns import BetTurn
 class BettingRound(RunningStep):
     def __init__(self, state: HandState, step: BetStep) -> None:
         self._state = state
-        self._stacks, self._bets = state.chips.stacks, state.chips.bets
-        self._gathered = sum(state.chips.paid) + sum(state.chips.dead)
+        self._stacks, self._bets = state.stacks, state.bets
+        self._gathered = sum(state.paid) + sum(state.dead)
         self._least, self._most = bet_bounds(state.game, state.stakes, step)
         self._pot_limit = step.limit is Limit.POT
         self._cap = step.cap
@@ -44,7 +44,7 @@ class BettingRound(RunningStep):
             if self._stacks[seat] and seat in state.live and (turn := self._turn(seat)):
                 return turn
             del queue[0]
-        state.chips.gather(self._bets)
+        state.gather(self._bets)
         state.owed = [0] * state.players
         state.last_blind, state.blind_bets, state.straddle = None, 0, 0
         return None
@@ -132,31 +132,25 @@ def first_to_act(state: HandState, opener: Opener) -> int:
     if state.next_opener is not None:
         return state.next_opener
     if opener is Opener.AFTER_BLINDS:
-        return _after_blinds(state)
+        if state.last_blind is not None:
+            return state.last_blind + 1
+        # Left of the last of the largest posts, which is the dealer if all posted alike.
+        return state.players - state.owed[::-1].index(max(state.owed))
     if opener is Opener.LEFT_OF_DEALER:
         return 0
     rule = state.game.shares[0].rule
     showing = {seat: cards for seat in state.live if (cards := _upcards(state, seat))}
+    strengths = {seat: showing_strength(rule, showing[seat], state.wilds) for seat in showing}
     if opener is Opener.BEST_SHOWING:
         # Of equal hands, the one nearest the dealer's left.
-        return max(
-            showing, key=lambda s: showing_strength(rule, showing[s], state.wilds), default=0
-        )
+        return max(showing, key=strengths.__getitem__, default=0)
 
     def showing_value(seat: int) -> tuple[int, int]:
         # Suits settle a bring-in: clubs are worst in a high game, and spades in a low one.
         height = max(card_height(rule, card) for card in showing[seat])
-        strength = showing_strength(rule, showing[seat], state.wilds)
-        return strength, -height if rule.order.is_low else height
+        return strengths[seat], -height if rule.order.is_low else height
 
     return min(showing, key=showing_value, default=0)
-
-
-def _after_blinds(state: HandState) -> int:
-    if state.last_blind is not None:
-        return state.last_blind + 1
-    # Left of the last of the largest posts, which is the dealer if all posted alike.
-    return state.players - state.owed[::-1].index(max(state.owed))
 
 
 def _upcards(state: HandState, seat: int) -> list[Card]:

@@ -69,7 +69,9 @@ class CardPiles:
     def playing(self, seat: int) -> list[Slot]:
         return [slot for slot in self.held[seat] if slot.kind is Kind.PLAYER]
 
-    def delivery(self) -> Deliver:
+    def delivery(self) -> Deliver | None:
+        if not self.batches:
+            return None
         return Deliver(tuple([slot.id for _, batch, _ in self.batches for slot in batch]))
 
     def delivered(self, faces: Mapping[int, Card | None]) -> None:
@@ -94,14 +96,11 @@ class CardPiles:
 
     def call_off(self, seat: int | None) -> None:
         """Cancels the delivery of a seat's cards or, with None, of all cards."""
-        kept = []
-        for entry in self.batches:
-            if seat in (None, entry[0]):
-                for slot in entry[1]:
+        for owner, batch, _ in self.batches:
+            if seat in (None, owner):
+                for slot in batch:
                     slot.audience = self._before.pop(slot.id, _NONE)
-            else:
-                kept.append(entry)
-        self.batches = kept
+        self.batches = [entry for entry in self.batches if seat not in (None, entry[0])]
 
     def discard(self, seat: int, slot: Slot) -> None:
         slot.place = Place.DISCARDED
@@ -114,9 +113,13 @@ class CardPiles:
         for slot in self.held[seat]:
             slot.place = Place.MUCKED
 
-    def reshuffle(self, places: tuple[Place, ...], also: Iterable[Slot] = ()) -> Return:
+    def reshuffle(self, only: Iterable[Slot] | None = None) -> Deliver | Return:
+        """Shuffles in the folded cards, and all discards or `only` those. A delivery goes first."""
+        if delivery := self.delivery():
+            return delivery
+        places = (Place.DISCARDED, Place.MUCKED) if only is None else (Place.MUCKED,)
         ids = {slot.id for slot in self.slots if slot.place in places}
-        return Return(tuple(sorted(ids.union(slot.id for slot in also))), True)
+        return Return(tuple(sorted(ids.union(slot.id for slot in only or ()))), True)
 
     def returned(self, done: Return) -> None:
         for number in done.slots:

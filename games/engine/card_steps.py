@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from games.actions import Action, Discard, Expose, Verb
+from games.engine.card_piles import CardPiles
 from games.engine.pending import Pending, Return
 from games.engine.state import HandState, RunningStep
 from games.events import Acted, Changed
@@ -26,15 +27,14 @@ def change_cards(state: HandState, step: ChangeStep) -> None:
             state.events.append(Changed(owner, ids, step.new_kind, step.new_visibility))
         for slot in picked:
             slot.visibility = step.new_visibility or slot.visibility
-            if step.new_kind not in (None, slot.kind):
-                _change_kind(state, slot, step.new_kind or slot.kind, seats[0])
+            if step.new_kind and step.new_kind is not slot.kind:
+                _change_kind(piles, slot, step.new_kind, seats[0])
         for visibility in Visibility:
             same = [slot for slot in picked if slot.visibility is visibility]
             piles.widen(picked[0].owner, same, visibility)
 
 
-def _change_kind(state: HandState, slot: Slot, kind: Kind, taker: int) -> None:
-    piles = state.piles
+def _change_kind(piles: CardPiles, slot: Slot, kind: Kind, taker: int) -> None:
     slot.kind = kind
     if slot.owner is None:
         piles.board.remove(slot)
@@ -63,14 +63,10 @@ class Exposing(RunningStep):
         state, step, piles = self._state, self._step, self._state.piles
         while self._queue:
             seat = self._queue[0]
-            slots = tuple(
-                slot.id
-                for slot in piles.held[seat]
-                if slot.visibility is not Visibility.ALL
-                and step.matches(slot.kind, slot.visibility)
-            )
+            hidden = (slot for slot in piles.held[seat] if slot.visibility is not Visibility.ALL)
+            slots = tuple(slot.id for slot in hidden if step.matches(slot.kind, slot.visibility))
             if slots and seat in state.live:
-                return ExposeTurn(seat, slots, min(step.most or 1, len(slots)))
+                return ExposeTurn(seat, slots, step.most_of(len(slots)))
             del self._queue[0]
         for seat, chosen in self._chosen.items():
             if seat in state.live:
@@ -112,11 +108,7 @@ class Draw(RunningStep):
         self.will_deal = bool(self._unreplaced)
         if not self._unreplaced and not (self._return_due and self._discards):
             return None
-        if piles.batches:
-            return piles.delivery()
-        if step.returns:
-            return piles.reshuffle((Place.MUCKED,), self._discards)
-        return piles.reshuffle((Place.DISCARDED, Place.MUCKED))
+        return piles.reshuffle(self._discards if step.returns else None)
 
     def proceed(self) -> None:
         self._return_due = False
@@ -136,10 +128,8 @@ class Draw(RunningStep):
     def _turn(self, seat: int) -> DiscardTurn | None:
         step, held = self._step, self._state.piles.held[seat]
         slots = tuple(slot.id for slot in held if step.matches(slot.kind, slot.visibility))
-        most = len(slots) if step.most is None else min(step.most, len(slots))
-        if not most:
-            return None
-        return DiscardTurn(seat, slots, min(step.least, most), most, step.redeal_kind is not None)
+        most, redraw = step.most_of(len(slots)), step.redeal_kind is not None
+        return DiscardTurn(seat, slots, min(step.least, most), most, redraw) if most else None
 
     def _redeal(self, kind: Kind) -> None:
         """Replaces as many discards as the stub allows."""

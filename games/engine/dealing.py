@@ -6,7 +6,7 @@ from games.engine.state import HandState, RunningStep
 from games.events import Acted, Post
 from games.rules.model import DealStep, Effect, IfShort, Trigger
 from games.rules.stakes import chips
-from games.slots import Kind, Place, Slot, Visibility
+from games.slots import Kind, Slot, Visibility
 from games.turns import OfferTurn
 
 
@@ -51,9 +51,7 @@ class _Deal(RunningStep):
         state, step, piles = self._state, self._step, self._state.piles
         if self.will_deal:
             if step.if_short is IfShort.RESHUFFLE and piles.stub < _cards_wanted(state, step):
-                if piles.batches:
-                    return piles.delivery()
-                return piles.reshuffle((Place.DISCARDED, Place.MUCKED))
+                return piles.reshuffle()
             self.will_deal = False
             dealt = _deal(state, step)
             self._unread = dealt if state.game.triggers and step.deals_upcards else []
@@ -64,26 +62,22 @@ class _Deal(RunningStep):
         while self._set_off:
             seat, slot, trigger = self._set_off[0]
             if seat in state.live and not trigger.asks:
-                self._carry_out(seat, trigger, self._price(seat, trigger))
+                self._carry_out(seat, trigger)
             elif seat in state.live and self._can_offer(seat, trigger):
-                if piles.batches:
-                    return piles.delivery()
-                or_fold = trigger.effect is Effect.PAY_OR_FOLD
-                return OfferTurn(seat, self._price(seat, trigger), or_fold, slot.id)
+                price, or_fold = self._price(seat, trigger), trigger.effect is Effect.PAY_OR_FOLD
+                return piles.delivery() or OfferTurn(seat, price, or_fold, slot.id)
             del self._set_off[0]
         return None
 
     def act(self, seat: int, action: Action) -> None:
-        state = self._state
         trigger = self._set_off.pop(0)[2]
-        if isinstance(action, Accept):
-            state.events.append(Acted(seat, action, Verb.ACCEPT))
-            self._carry_out(seat, trigger, self._price(seat, trigger))
-        elif trigger.effect is Effect.PAY_OR_FOLD:
-            state.events.append(Acted(seat, action, Verb.FOLD))
-            state.fold(seat)
-        else:
-            state.events.append(Acted(seat, action, Verb.DECLINE))
+        refusal = Verb.FOLD if trigger.effect is Effect.PAY_OR_FOLD else Verb.DECLINE
+        verb = Verb.ACCEPT if isinstance(action, Accept) else refusal
+        self._state.events.append(Acted(seat, action, verb))
+        if verb is Verb.ACCEPT:
+            self._carry_out(seat, trigger)
+        elif verb is Verb.FOLD:
+            self._state.fold(seat)
 
     def _read_upcards(self) -> None:
         state = self._state
@@ -101,16 +95,16 @@ class _Deal(RunningStep):
     def _can_offer(self, seat: int, trigger: Trigger) -> bool:
         """An all-in player is not asked: they stay in the hand and buy nothing."""
         has_card = trigger.effect is not Effect.EXTRA_CARD or self._state.piles.stub > 0
-        return has_card and self._state.chips.stacks[seat] > 0
+        return has_card and self._state.stacks[seat] > 0
 
     def _price(self, seat: int, trigger: Trigger) -> int:
         state = self._state
         price = chips(state.game, state.stakes, trigger.price)
-        return min(state.chips.pot if trigger.price_is_pot else price, state.chips.stacks[seat])
+        return min(state.pot if trigger.price_is_pot else price, state.stacks[seat])
 
-    def _carry_out(self, seat: int, trigger: Trigger, price: int) -> None:
+    def _carry_out(self, seat: int, trigger: Trigger) -> None:
         state = self._state
-        state.chips.post(seat, Post.PAYMENT, price, state.chips.dead)
+        state.post(seat, Post.PAYMENT, self._price(seat, trigger), state.dead)
         if trigger.effect is Effect.EXTRA_CARD and state.piles.stub:
             state.piles.deal(seat, Kind.PLAYER, trigger.visibility)
             state.extra_cards += 1

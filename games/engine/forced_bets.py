@@ -2,7 +2,7 @@
 
 from games.engine.state import HandState
 from games.events import Post
-from games.rules.model import AnteStep, BetStep, BlindsStep, Game
+from games.rules.model import AnteStep, BlindsStep, Game
 from games.rules.stakes import chips
 
 
@@ -15,12 +15,10 @@ def paying_seats(game: Game, players: int) -> list[int]:
     """The seats that pay a blind or a one-seat ante before the first round, big blind first."""
     small, big = blind_seats(players)
     seats: list[int] = []
-    for step in game.steps:
-        if isinstance(step, BetStep):
-            break
+    for step in game.forced_bets:
         if isinstance(step, BlindsStep):
             seats = [big, small, *seats]
-        elif isinstance(step, AnteStep) and (seat := _lone_payer(step, players)) is not None:
+        elif (seat := _lone_payer(step, players)) is not None:
             seats.append(seat)
     return seats
 
@@ -46,13 +44,12 @@ def _lone_payer(step: AnteStep, players: int) -> int | None:
 
 def _post_ante(state: HandState, step: AnteStep, payers: list[int]) -> None:
     stakes = state.stakes
-    only = _lone_payer(step, state.players)
+    only, ante = _lone_payer(step, state.players), chips(state.game, stakes, step.amount)
     if stakes.seat_antes:
         amounts = {seat: stakes.seat_antes[seat] for seat in payers}
         matched = stakes.trim_antes
     else:
-        amount = chips(state.game, stakes, step.amount)
-        amounts = {seat: amount for seat in payers if only in (None, seat)}
+        amounts = {seat: ante for seat in payers if only in (None, seat)}
         matched = only is None
     if step.live:
         for seat, amount in amounts.items():
@@ -62,17 +59,17 @@ def _post_ante(state: HandState, step: AnteStep, payers: list[int]) -> None:
         _post_antes(state, Post.ANTE, amounts)
     else:
         for seat, amount in amounts.items():
-            state.chips.post(seat, Post.ANTE, amount, state.chips.dead)
+            state.post(seat, Post.ANTE, amount, state.dead)
     if only is not None:
-        _make_up(state, only, chips(state.game, stakes, step.amount))
+        _make_up(state, only, ante)
 
 
 def _post_antes(state: HandState, post: Post, amounts: dict[int, int]) -> None:
     """Antes that everyone pays. A seat that pays only part can win only that much from each."""
     pile = [0] * state.players
     for seat, amount in amounts.items():
-        state.chips.post(seat, post, amount, pile)
-    state.chips.gather(pile)
+        state.post(seat, post, amount, pile)
+    state.gather(pile)
 
 
 def _post_blinds(state: HandState, step: BlindsStep, payers: list[int]) -> None:
@@ -94,7 +91,7 @@ def _post_blinds(state: HandState, step: BlindsStep, payers: list[int]) -> None:
     state.last_blind = big
     straddler, straddle = big + 1, 2 * stakes.big_blind
     wanted = (step.straddle or state.options.straddle) and state.players > 2
-    if wanted and straddler in state.live and state.chips.stacks[straddler] >= straddle:
+    if wanted and straddler in state.live and state.stacks[straddler] >= straddle:
         _post_live(state, straddler, Post.STRADDLE, straddle)
         state.last_blind, state.straddle, state.blind_bets = straddler, straddle, 2
     for seat in state.options.coming_in if state.opening else ():
@@ -108,9 +105,9 @@ def _make_up(state: HandState, payer: int, amount: int) -> None:
     """Charges the seats that missed this forced bet, unless one is paying it now anyway."""
     for seat in state.options.making_up if state.opening else ():
         if seat != payer:
-            state.chips.post(seat, Post.MISSED, amount, state.chips.dead)
+            state.post(seat, Post.MISSED, amount, state.dead)
 
 
 def _post_live(state: HandState, seat: int, post: Post, amount: int) -> None:
     state.owed[seat] += amount
-    state.chips.post(seat, post, amount, state.chips.bets)
+    state.post(seat, post, amount, state.bets)

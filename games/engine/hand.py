@@ -17,20 +17,10 @@ from games.engine.pending import Delay, Deliver, Pending, Return
 from games.engine.showdown import Showdown, award_uncontested, showing_order
 from games.engine.state import HandState, RunningStep
 from games.events import Killed, RunTwice, Street
+from games.rules import model
 from games.rules.capacity import card_use, steps_ahead
 from games.rules.hand_options import HandOptions
-from games.rules.model import (
-    AnteStep,
-    BetStep,
-    BlindsStep,
-    ChangeStep,
-    DealStep,
-    DiscardStep,
-    ExposeStep,
-    Game,
-    Step,
-)
-from games.rules.pots import build_pots
+from games.rules.model import Game, Step
 from games.rules.stakes import Stakes
 from games.slots import Place
 from games.turns import Turn, is_legal
@@ -52,7 +42,7 @@ class Hand:
         _check_setup(game, stacks, stakes, options)
         self.game, self.stakes, self.options = game, stakes, options
         self._state = state = HandState(game, stacks, stakes, options)
-        self.stacks = state.chips.stacks
+        self.stacks = state.stacks
         self.live = state.live
         self.slots = state.piles.slots
         self.events = state.events
@@ -65,7 +55,9 @@ class Hand:
         if options.bomb_pot:
             post_bomb_pot(state)
         if len(self.live) == 1:
-            self._post_for_walkover()
+            # With only one player present no cards are dealt, but absent seats still pay blinds.
+            for step in game.forced_bets:
+                post_forced(state, step)
         self._advance()
 
     @property
@@ -140,7 +132,13 @@ class Hand:
         if self.pending is not None and seat in self.live:
             self.events.append(Killed(seat))
             self._state.fold(seat)
-            if not (isinstance(self.pending, Deliver) and self._keep_delivering()):
+            if (
+                isinstance(self.pending, Deliver)
+                and len(self.live) > 1
+                and self._state.piles.batches
+            ):
+                self.pending = self._state.piles.delivery()  # the rest of it, and no more cards
+            else:
                 self._advance()
 
     def cards_needed(self) -> int:
@@ -167,15 +165,14 @@ class Hand:
 
     def view(self, seat: int | None, known: Mapping[int, Card]) -> HandView:
         """The hand with the public faces and those in `known`, which maps slots to faces."""
-        state, chips = self._state, self._state.chips
-        over = self.pending is None
+        state, over = self._state, self.pending is None
         return HandView(
             game=self.game,
             stakes=self.stakes,
             seat=seat,
             seats=tuple([self._seat_view(each, known) for each in range(state.players)]),
             board=tuple([slot.view(known.get(slot.id)) for slot in state.piles.board]),
-            pots=() if over else tuple(build_pots(chips.paid, sum(chips.dead), self.live)),
+            pots=() if over else tuple(state.pots()),
             street=self.street,
             step=self._begun if isinstance(self._running, Showdown) else self._begun - 1,
             stub=self.stub,
@@ -186,28 +183,20 @@ class Hand:
         )
 
     def _seat_view(self, seat: int, known: Mapping[int, Card]) -> SeatView:
-        chips, piles = self._state.chips, self._state.piles
+        state, piles = self._state, self._state.piles
         if seat in self.live:
-            status = Status.ACTIVE if chips.stacks[seat] else Status.ALL_IN
+            status = Status.ACTIVE if state.stacks[seat] else Status.ALL_IN
         else:
             status = Status.ABSENT if seat in self.options.absent else Status.FOLDED
         discards = [slot for slot in piles.discarded[seat] if slot.place is Place.DISCARDED]
         return SeatView(
-            chips.stacks[seat],
-            chips.bets[seat],
-            chips.bets[seat] + chips.paid[seat] + chips.dead[seat],
+            state.stacks[seat],
+            state.bets[seat],
+            state.bets[seat] + state.paid[seat] + state.dead[seat],
             status,
             tuple([slot.view(known.get(slot.id)) for slot in piles.held[seat]]),
             tuple([slot.view(known.get(slot.id)) for slot in discards]),
         )
-
-    def _keep_delivering(self) -> bool:
-        """After a kill, keeps the rest of the current Deliver pending, and deals nothing more."""
-        piles = self._state.piles
-        if len(self.live) > 1 and piles.batches:
-            self.pending = piles.delivery()
-            return True
-        return False
 
     def _advance(self) -> None:
         state, steps = self._state, self.game.steps
@@ -220,7 +209,7 @@ class Hand:
                 self._running = self._after_betting() if isinstance(running, BettingRound) else None
                 continue
             step = steps[self._begun] if self._begun < len(steps) else None
-            if state.piles.batches and (not isinstance(step, DealStep) or step.street):
+            if state.piles.batches and (not isinstance(step, model.DealStep) or step.street):
                 self.pending = state.piles.delivery()
                 return
             if step:
@@ -238,21 +227,21 @@ class Hand:
         if step.street:
             self.street = step.street
             self.events.append(Street(step.street))
-        if isinstance(step, BetStep):
+        if isinstance(step, model.BetStep):
             skipped = state.opening and self.options.bomb_pot > 0
             state.opening = False
             if skipped:
                 return self._after_betting()
             return BettingRound(state, step) if state.seats_for(step) else None
-        if isinstance(step, DealStep):
+        if isinstance(step, model.DealStep):
             return start_deal(state, step)
-        if isinstance(step, AnteStep | BlindsStep):
+        if isinstance(step, model.AnteStep | model.BlindsStep):
             post_forced(state, step)
-        elif isinstance(step, ChangeStep):
+        elif isinstance(step, model.ChangeStep):
             change_cards(state, step)
-        elif isinstance(step, DiscardStep):
+        elif isinstance(step, model.DiscardStep):
             return Draw(state, step)
-        elif isinstance(step, ExposeStep):
+        elif isinstance(step, model.ExposeStep):
             return Exposing(state, step)
         else:
             return Waiting(step.seconds)
@@ -268,14 +257,6 @@ class Hand:
             return None
         self._rerun_from = self._begun
         return AllIn(self._state, ahead.runouts[self._begun])
-
-    def _post_for_walkover(self) -> None:
-        """With only one player present no cards are dealt, but absent seats still pay blinds."""
-        for step in self.game.steps:
-            if isinstance(step, BetStep):
-                return
-            if isinstance(step, AnteStep | BlindsStep):
-                post_forced(self._state, step)
 
 
 def _check_setup(game: Game, stacks: Sequence[int], stakes: Stakes, options: HandOptions) -> None:
@@ -294,8 +275,6 @@ def _check_setup(game: Game, stacks: Sequence[int], stakes: Stakes, options: Han
 
 
 class Waiting(RunningStep):
-    """The `wait` step."""
-
     def __init__(self, seconds: int) -> None:
         self._pause = Delay(seconds) if seconds else None
 

@@ -8,7 +8,7 @@ from games.engine.state import HandState, RunningStep
 from games.events import Acted, Awarded, Shown
 from games.ranking.best_hand import Ranked, card_height
 from games.rules.judging import hand_names, judge
-from games.rules.pots import Pot, build_pots, divide
+from games.rules.pots import Pot, divide
 from games.slots import Visibility
 from games.turns import ShowTurn
 
@@ -23,10 +23,10 @@ class Showdown(RunningStep):
         self._runs = (1, 2) if state.piles.run else (0,)
         self._hands: dict[int, Hands] = {}
         self._showing: int | None = None
-        state.chips.gather(state.chips.bets)
+        state.gather(state.bets)
         state.piles.at_showdown = True
         state.piles.widen(None, state.piles.board, Visibility.ALL)
-        if not all(state.chips.stacks[seat] for seat in state.live):
+        if not all(state.stacks[seat] for seat in state.live):
             for seat in self._queue:
                 state.piles.open_hand(seat)
 
@@ -42,7 +42,7 @@ class Showdown(RunningStep):
                     return ShowTurn(seat)
                 self._rank(seat)
             del self._queue[0]
-        pots = build_pots(state.chips.paid, sum(state.chips.dead), state.live)
+        pots = state.pots()
         for number, pot in enumerate(pots):
             for seat, amount, share, ranked in self._winners(pot):
                 name, cards = (ranked.name, ranked.cards) if ranked else ("", ())
@@ -112,17 +112,16 @@ class Showdown(RunningStep):
 
 
 def showing_order(state: HandState) -> list[int]:
-    first = state.aggressor
-    return state.live_from(first if first is not None and first in state.live else 0)
+    return state.live_from(state.aggressor if state.aggressor in state.live else 0)
 
 
 def award_uncontested(state: HandState) -> None:
     state.piles.call_off(None)
-    state.chips.gather(state.chips.bets)
-    _pay(state, Awarded(state.live[0], state.chips.pot))
+    state.gather(state.bets)
+    _pay(state, Awarded(state.live[0], state.pot))
 
 
 def _pay(state: HandState, award: Awarded) -> None:
     if award.amount:
-        state.chips.stacks[award.seat] += award.amount
+        state.stacks[award.seat] += award.amount
         state.events.append(award)

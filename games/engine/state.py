@@ -10,49 +10,9 @@ from games.events import Event, Post, Posted, Uncalled, WildsChanged
 from games.rules.hand_options import HandOptions
 from games.rules.judging import followed_wilds, made_wild
 from games.rules.model import BaseStep, Game, WildBy
+from games.rules.pots import Pot, build_pots
 from games.rules.stakes import Stakes
 from games.slots import Slot
-
-
-class Chips:
-    """`stacks`, `bets`, `paid` and `dead` always add up to the chips that the hand began with."""
-
-    __slots__ = ("_events", "_live", "bets", "dead", "paid", "stacks")
-
-    def __init__(self, stacks: Sequence[int], live: list[int], events: list[Event]) -> None:
-        self.stacks = list(stacks)
-        self.bets = [0] * len(stacks)  # in front of each seat
-        self.paid = [0] * len(stacks)  # gathered in, and counted towards side pots
-        self.dead = [0] * len(stacks)  # dead money: in the main pot, with no effect on side pots
-        self._live = live
-        self._events = events
-
-    @property
-    def pot(self) -> int:
-        return sum(self.bets) + sum(self.paid) + sum(self.dead)
-
-    def post(self, seat: int, post: Post, amount: int, pile: list[int]) -> None:
-        """Moves a forced bet, or as much of it as the seat has, to one of the piles."""
-        amount = min(amount, self.stacks[seat])
-        if amount:
-            self.stacks[seat] -= amount
-            pile[seat] += amount
-            self._events.append(
-                Posted(seat, post, amount, pile is self.bets, not self.stacks[seat])
-            )
-
-    def gather(self, pile: list[int]) -> None:
-        """Moves a round's bets or antes into the pot. An uncalled part goes back to a live seat."""
-        second, top = sorted(pile)[-2:]
-        if not top:
-            return
-        if top > second and (seat := pile.index(top)) in self._live:
-            pile[seat] = second
-            self.stacks[seat] += top - second
-            self._events.append(Uncalled(seat, top - second))
-        for seat, amount in enumerate(pile):
-            self.paid[seat] += amount
-            pile[seat] = 0
 
 
 class HandState:
@@ -65,8 +25,13 @@ class HandState:
         self.players = len(stacks)
         self.live = [seat for seat in range(self.players) if seat not in options.absent]
         self.events: list[Event] = []
-        self.chips = Chips(stacks, self.live, self.events)
         self.piles = CardPiles(self.players, len(game.deck), self.events)
+
+        # These four always add up to the chips that the hand began with.
+        self.stacks = list(stacks)
+        self.bets = [0] * self.players  # in front of each seat
+        self.paid = [0] * self.players  # gathered in, and counted towards side pots
+        self.dead = [0] * self.players  # dead money: in the main pot, with no effect on side pots
 
         self.opening = True  # until the first betting round
         # Live forced bets since the last round, in full even where a seat could not pay them.
@@ -81,6 +46,34 @@ class HandState:
         self.wild_makers: list[tuple[Slot, WildBy]] = []
         self.upcards: list[Card] = []  # kept only in games with face-up rules
         self.extra_cards = 0
+
+    @property
+    def pot(self) -> int:
+        return sum(self.bets) + sum(self.paid) + sum(self.dead)
+
+    def post(self, seat: int, post: Post, amount: int, pile: list[int]) -> None:
+        """Moves a forced bet, or as much of it as the seat has, to one of the piles."""
+        amount = min(amount, self.stacks[seat])
+        if amount:
+            self.stacks[seat] -= amount
+            pile[seat] += amount
+            self.events.append(Posted(seat, post, amount, pile is self.bets, not self.stacks[seat]))
+
+    def gather(self, pile: list[int]) -> None:
+        """Moves a round's bets or antes into the pot. An uncalled part goes back to a live seat."""
+        second, top = sorted(pile)[-2:]
+        if not top:
+            return
+        if top > second and (seat := pile.index(top)) in self.live:
+            pile[seat] = second
+            self.stacks[seat] += top - second
+            self.events.append(Uncalled(seat, top - second))
+        for seat, amount in enumerate(pile):
+            self.paid[seat] += amount
+            pile[seat] = 0
+
+    def pots(self) -> list[Pot]:
+        return build_pots(self.paid, sum(self.dead), self.live)
 
     def seats_for(self, step: BaseStep) -> list[int]:
         seat = step.seat(self.players)
@@ -129,4 +122,4 @@ class RunningStep:
         raise NotImplementedError
 
     def proceed(self) -> None:
-        """The Return or Pause that `next` gave is done."""
+        """The Return or Delay that `next` gave is done."""

@@ -2,19 +2,8 @@
 
 import re
 
-from games.cards import (
-    JOKER,
-    RANK_NAMES,
-    RANKS,
-    STANDARD_DECK,
-    SUIT_NAMES,
-    Card,
-    CardError,
-    parse_card,
-    rank_of,
-    rank_plural,
-    suit_of,
-)
+from games import cards
+from games.cards import RANK_NAMES, RANKS, SUIT_NAMES, Card, CardError, rank_plural
 from games.format.xml_reader import Value
 from games.text.wording import printable
 
@@ -72,8 +61,8 @@ def _ranks(word: str) -> list[int]:
 
 
 def _faces(word: str) -> list[Card]:
-    if ranks := _ranks(word):
-        return [card for card in STANDARD_DECK if rank_of(card) in ranks]
-    if word in SUIT_WORDS:
-        return [card for card in STANDARD_DECK if suit_of(card) == SUIT_WORDS[word]]
-    return [JOKER if word == "jokers" else parse_card(word)]
+    ranks, suit = _ranks(word), SUIT_WORDS.get(word)
+    found = [
+        c for c in cards.STANDARD_DECK if cards.rank_of(c) in ranks or cards.suit_of(c) == suit
+    ]
+    return found or [cards.JOKER if word == "jokers" else cards.parse_card(word)]

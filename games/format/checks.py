@@ -1,23 +1,13 @@
 """Errors and warnings about a game as a whole, once each part of its file has been read."""
 
+from collections.abc import Iterator
 from math import comb
 
 from games.format.errors import ProblemList
 from games.ranking.rule import HAND_SIZE
+from games.rules import model
 from games.rules.capacity import CardUse, Shortage, card_use, most_players
-from games.rules.model import (
-    AnteStep,
-    BetStep,
-    BlindsStep,
-    ChangeStep,
-    DealStep,
-    DiscardStep,
-    Game,
-    IfShort,
-    Stake,
-    Step,
-    WaitStep,
-)
+from games.rules.model import Game, IfShort, Stake, Step
 from games.slots import NEEDS_OWNER, Kind, Visibility
 from games.text.wording import counted
 
@@ -40,68 +30,60 @@ _NO_DEFAULT = {
 
 def check_steps(game: Game, problems: ProblemList) -> None:
     for step in game.steps:
-        if isinstance(step, DealStep):
-            _check_deal(step, problems)
-        elif isinstance(step, ChangeStep):
-            _check_change(step, problems)
-        elif isinstance(step, DiscardStep):
-            _check_discard(step, problems)
-        elif isinstance(step, AnteStep) and step.big_blind_pays and step.seats_left is not None:
-            problems.error(
-                step.line, "This ante names two payers.", "Keep payer or seatsleftofdealer."
-            )
+        for cause, suggestion in _errors_in(step):
+            problems.error(step.line, cause, suggestion)
+        for cause, suggestion in _warnings_about(step):
+            problems.warn(step.line, cause, suggestion)
     if len(game.boards) > MAX_BOARDS:
         problems.error(0, f"The game has more than {MAX_BOARDS} boards.", "Use fewer board names.")
     _check_stakes(game, problems)
-    _check_waits(game, problems)
+    waits = game.steps_of(model.WaitStep)
+    if (total := sum(step.seconds for step in waits)) > LONG_TOTAL_WAIT:
+        tell = problems.error if total > MAX_TOTAL_WAIT else problems.warn
+        tell(waits[-1].line, f"Every hand waits {total} seconds in all.", "Shorten the waits.")
     _check_upcards(game, problems)
 
 
-def _check_deal(step: DealStep, problems: ProblemList) -> None:
-    line = step.line
-    if step.kind is Kind.COMMUNITY and step.visibility in NEEDS_OWNER:
-        problems.error(
-            line, "A community card has no owner to see it.", 'Use cardvisibility="all".'
-        )
-    if step.boards and step.kind is not Kind.COMMUNITY:
-        problems.error(line, "Only community cards lie on a board.", 'Use cardtype="community".')
-    if step.if_short is IfShort.COMMUNITY and step.kind is not Kind.PLAYER:
-        cause = "A community card can only stand in for players' cards."
-        problems.error(line, cause, 'Use cardtype="player" or ifshort="reshuffle".')
-    never_seen = step.kind is Kind.NONE and step.visibility is Visibility.NONE
-    if step.wild and (step.to_players or never_seen):
-        cause = "Only a card turned up in the middle can make others wild."
-        problems.error(
-            line, cause, 'Use cardtype="community" or "none", with cardvisibility="all".'
-        )
+def _errors_in(step: Step) -> Iterator[tuple[str, str]]:
+    match step:
+        case model.AnteStep(big_blind_pays=True, seats_left=int()):
+            yield "This ante names two payers.", "Keep payer or seatsleftofdealer."
+        case model.ChangeStep(kind=Kind.COMMUNITY, new_kind=Kind.PLAYER):
+            if step.seats_left is None:
+                yield "Nothing says who takes the board card.", "Add seatsleftofdealer."
+        case model.ChangeStep(kind=Kind.COMMUNITY) if step.new_visibility in NEEDS_OWNER:
+            yield "A board card has no owner to see it.", 'Use newcardvisibility="all".'
+        case model.DealStep():
+            if step.kind is Kind.COMMUNITY and step.visibility in NEEDS_OWNER:
+                yield "A community card has no owner to see it.", 'Use cardvisibility="all".'
+            if step.boards and step.kind is not Kind.COMMUNITY:
+                yield "Only community cards lie on a board.", 'Use cardtype="community".'
+            if step.if_short is IfShort.COMMUNITY and step.kind is not Kind.PLAYER:
+                cause = "A community card can only stand in for players' cards."
+                yield cause, 'Use cardtype="player" or ifshort="reshuffle".'
+            never_seen = step.kind is Kind.NONE and step.visibility is Visibility.NONE
+            if step.wild and (step.to_players or never_seen):
+                cause = "Only a card turned up in the middle can make others wild."
+                yield cause, 'Use cardtype="community" or "none", with cardvisibility="all".'
 
 
-def _check_change(step: ChangeStep, problems: ProblemList) -> None:
-    line = step.line
-    if step.new_kind is None and step.new_visibility is None:
-        problems.warn(line, "This step changes nothing.", "Add newcardtype or newcardvisibility.")
-    if step.kind is not Kind.COMMUNITY:
-        return
-    if step.new_kind is Kind.PLAYER and step.seats_left is None:
-        problems.error(line, "Nothing says who takes the board card.", "Add seatsleftofdealer.")
-    elif step.new_kind is not Kind.PLAYER and step.new_visibility in NEEDS_OWNER:
-        problems.error(line, "A board card has no owner to see it.", 'Use newcardvisibility="all".')
-
-
-def _check_discard(step: DiscardStep, problems: ProblemList) -> None:
-    if step.shuffles and not step.returns:
-        cause = "There is no shuffle, as the discards are not returned."
-        problems.warn(step.line, cause, 'Add returndiscardstodeck="yes".')
-    if step.redeal_visibility and step.redeal_kind is None:
-        problems.warn(step.line, "The discards are not replaced.", 'Add redealcardtype="player".')
+def _warnings_about(step: Step) -> Iterator[tuple[str, str]]:
+    if isinstance(step, model.ChangeStep) and not (step.new_kind or step.new_visibility):
+        yield "This step changes nothing.", "Add newcardtype or newcardvisibility."
+    if isinstance(step, model.DiscardStep):
+        if step.shuffles and not step.returns:
+            cause = "There is no shuffle, as the discards are not returned."
+            yield cause, 'Add returndiscardstodeck="yes".'
+        if step.redeal_visibility and step.redeal_kind is None:
+            yield "The discards are not replaced.", 'Add redealcardtype="player".'
 
 
 def _stakes_used(step: Step) -> list[object]:
-    if isinstance(step, AnteStep):
+    if isinstance(step, model.AnteStep):
         return [step.amount]
-    if isinstance(step, BlindsStep):
+    if isinstance(step, model.BlindsStep):
         return [Stake.BIG_BLIND, Stake.SMALL_BLIND]
-    if isinstance(step, BetStep):
+    if isinstance(step, model.BetStep):
         return [step.least, step.most, Stake.BRING_IN if step.bring_in else None]
     return []
 
@@ -122,33 +104,22 @@ def _check_stakes(game: Game, problems: ProblemList) -> None:
             problems.warn(0, f"No sequence uses <{stake}>.", "Add one that does, or remove it.")
 
 
-def _check_waits(game: Game, problems: ProblemList) -> None:
-    waits = [step for step in game.steps if isinstance(step, WaitStep)]
-    total = sum(step.seconds for step in waits)
-    if total > LONG_TOTAL_WAIT:
-        tell = problems.error if total > MAX_TOTAL_WAIT else problems.warn
-        tell(waits[-1].line, f"Every hand waits {total} seconds in all.", "Shorten the waits.")
-
-
 def _check_upcards(game: Game, problems: ProblemList) -> None:
     if game.triggers and not game.deals_upcards:
         cause = "<WhenFaceUp> never applies, as no player is dealt a card face up."
         problems.warn(0, cause, 'Deal one with cardtype="player" cardvisibility="all".')
     if game.wilds and game.wilds.isdisjoint(game.deck):
-        problems.warn(
-            0, "None of the wild cards is in the deck.", "Check <DeckCards> and <Jokers>."
-        )
+        cause = "None of the wild cards is in the deck."
+        problems.warn(0, cause, "Check <DeckCards> and <Jokers>.")
     for step in game.steps:
-        if isinstance(step, BetStep):
+        if isinstance(step, model.BetStep):
             if step.opener.is_by_upcards:
                 cause = "No card is showing yet, so the player left of the dealer opens."
                 problems.warn(step.line, cause, "Deal a card face up first.")
-        elif not isinstance(step, AnteStep | BlindsStep | WaitStep) and _may_turn_up(step):
+        elif (
+            isinstance(step, model.DealStep) and (step.deals_upcards or step.kind is Kind.NONE)
+        ) or isinstance(step, model.PickingStep):
             return
-
-
-def _may_turn_up(step: Step) -> bool:
-    return not isinstance(step, DealStep) or step.deals_upcards or step.kind is Kind.NONE
 
 
 def check_cards(game: Game, problems: ProblemList) -> None:
@@ -172,7 +143,7 @@ def check_cards(game: Game, problems: ProblemList) -> None:
 def _check_size(game: Game, uses: list[CardUse], problems: ProblemList) -> None:
     held, board = max(p.most_held for p in uses), max(p.most_on_board for p in uses)
     boards = sum(len(share.boards) for share in game.shares)
-    openings = sum(isinstance(step, BetStep) and step.opener.is_by_upcards for step in game.steps)
+    openings = sum(step.opener.is_by_upcards for step in game.steps_of(model.BetStep))
     if max(held, board) > MAX_PILE:
         cause = f"A player or the board can get {max(held, board)} cards; the limit is {MAX_PILE}."
         problems.error(0, cause, "Deal fewer cards.")
@@ -182,9 +153,8 @@ def _check_size(game: Game, uses: list[CardUse], problems: ProblemList) -> None:
         cause = "The hands have too many combinations of cards to judge quickly."
         problems.error(0, cause, "Use fewer cards, boards or hands.")
     elif not held + board:
-        problems.warn(
-            0, "Nobody has a card, so every showdown ties.", 'Deal with cardtype="player".'
-        )
+        cause = "Nobody has a card, so every showdown ties."
+        problems.warn(0, cause, 'Deal with cardtype="player".')
 
 
 def _combinations(cards: int) -> int:
@@ -192,16 +162,16 @@ def _combinations(cards: int) -> int:
 
 
 def _report_shortage(game: Game, players: int, shortage: Shortage, problems: ProblemList) -> None:
-    step = shortage.step
-    name = "discard" if isinstance(step, DiscardStep) else "dealcard"
+    step, wanted, left = shortage
+    name = "discard" if isinstance(step, model.DiscardStep) else "dealcard"
     cause = (
         f"With {players} players the deck can run out at this {name} step: it may need "
-        f"{counted(shortage.wanted, 'card')} with {shortage.left} left."
+        f"{counted(wanted, 'card')} with {left} left."
     )
     fixes = [f"Set MaxPlayers to {most_players(game)}"] if players > game.min_players else []
     fixes.append("add a deck" if fixes else "Add a deck")
-    if isinstance(step, DiscardStep):
+    if isinstance(step, model.DiscardStep):
         fixes.append('add ifshort="reshuffle"')
-    elif isinstance(step, DealStep) and step.kind is Kind.PLAYER and step.count <= shortage.left:
+    elif isinstance(step, model.DealStep) and step.kind is Kind.PLAYER and step.count <= left:
         fixes.append('add ifshort="community" for one shared card')
     problems.error(step.line, cause, f"{', or '.join(fixes)}.")

@@ -1,15 +1,14 @@
 """Errors and warnings about a game file."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from games.errors import InputError
 
 MAX_PROBLEMS = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(NamedTuple):
     line: int  # 0 when it concerns the whole file
     cause: str
     suggestion: str

@@ -1,6 +1,7 @@
 """Finding games: the bundled ones, a player's own, and files."""
 
 import hashlib
+import os
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -71,7 +72,7 @@ def find_game(name_or_path: str, own_folder: Path, other_names: Sequence[str] = 
     """
     path = Path(name_or_path)
     has_suffix = path.suffix.lower() in _SUFFIXES
-    is_file = _exists(path)
+    is_file = os.path.exists(path)  # Path.exists raises for a name that is too long
     if path.name != name_or_path or (has_suffix and is_file):
         return read_game(path)
     key = _key(path.stem if has_suffix else name_or_path)
@@ -93,14 +94,13 @@ def save_game(game: Game, own_folder: Path) -> Path:
     """Keeps the game's file under a name that `find_game` will find. It overwrites nothing."""
     stem = "-".join(re.findall(r"[^\W_]+", game.name.lower().replace("'", "")))[:40] or "game"
     own = {_key(name): path for name, path in own_games(own_folder).items()}
-    taken = {_key(name) for name in bundled_names()}
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     try:
         for name in names:
             if _key(name) in own:
                 if own[_key(name)].read_bytes() == game.source:
                     return own[_key(name)]
-            elif _key(name) not in taken and not _RESERVED.fullmatch(name):
+            elif not bundled_name(name) and not _RESERVED.fullmatch(name):
                 break
         own_folder.mkdir(parents=True, exist_ok=True)
         path = own_folder / f"{name}.xml"
@@ -116,21 +116,12 @@ def _key(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:  # such as a name too long for the file system
-        return False
-
-
 def _unknown(name: str, names: list[str]) -> GameError:
     key = _key(name)
     related = [each for each in names if len(key) > 3 and (key in _key(each) or _key(each) in key)]
     meant = nearest(name, names) or ", ".join(related[:4])
-    advice = (
-        f"Did you mean {printable(meant, 120)}?" if meant else "`mentalpoker games` lists them."
-    )
-    return refusal(f'There is no game called "{printable(name)}".', advice)
+    hint = f"Did you mean {printable(meant, 120)}?" if meant else "`mentalpoker games` lists them."
+    return refusal(f'There is no game called "{printable(name)}".', hint)
 
 
 def _unreadable(path: Path, error: OSError) -> GameError:

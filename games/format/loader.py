@@ -34,7 +34,26 @@ def load_game(data: bytes) -> Game:
         cause = "The game is written in a newer format than this program reads."
         raise refusal(cause, "Update mentalpoker.", root.line)
     least, most = _read_players(root)
-    game = _read_game(root, data, least, most or MAX_PLAYERS)
+    name = root["name"]
+    if not name.text:
+        root.error("The game has no name.", 'Write <PokerGame name="My game">.')
+    deck = _read_deck(root)
+    stakes = read_stakes(root)
+    steps = read_steps(root, any(rule.stake is Stake.MAX_BET for rule in stakes))
+    game = Game(
+        name=name.words(MAX_NAME),
+        description=root.child_text("Description").words(MAX_DESCRIPTION),
+        source=data,
+        digest=hashlib.sha256(data).digest(),
+        min_players=least,
+        max_players=most or MAX_PLAYERS,
+        deck=deck,
+        stakes=stakes,
+        steps=steps,
+        shares=read_shares(root, deck, board_names(steps)),
+        wilds=read_faces(root.child_text("WildCards")) | ({JOKER} if JOKER in deck else set()),
+        triggers=read_triggers(root),
+    )
     root.finish()
     problems.raise_errors()
     check_steps(game, problems)
@@ -46,39 +65,14 @@ def load_game(data: bytes) -> Game:
     return replace(game, warnings=tuple(map(str, warnings)))
 
 
-def _read_game(root: ElementReader, data: bytes, least: int, most: int) -> Game:
-    name = root["name"]
-    if not name.text:
-        root.error("The game has no name.", 'Write <PokerGame name="My game">.')
-    deck = _read_deck(root)
-    stakes = read_stakes(root)
-    steps = read_steps(root, any(rule.stake is Stake.MAX_BET for rule in stakes))
-    return Game(
-        name=name.words(MAX_NAME),
-        description=root.child_text("Description").words(MAX_DESCRIPTION),
-        source=data,
-        digest=hashlib.sha256(data).digest(),
-        min_players=least,
-        max_players=most,
-        deck=deck,
-        stakes=stakes,
-        steps=steps,
-        shares=read_shares(root, deck, board_names(steps)),
-        wilds=read_faces(root.child_text("WildCards")) | ({JOKER} if JOKER in deck else set()),
-        triggers=read_triggers(root),
-    )
-
-
 def _read_players(root: ElementReader) -> tuple[int, int | None]:
     """The fewest and most players. The most is None if the file does not say."""
     least = max(root.child_text("MinPlayers").number(1, MAX_PLAYERS) or 0, _PLAYERS_NEEDED)
     value = root.child_text("MaxPlayers")
     most = value.number(1, MAX_PLAYERS)
     if most is not None and most < least:
-        cause = (
-            "is below MinPlayers" if least > _PLAYERS_NEEDED else "leaves nobody to play against"
-        )
-        value.refuse(cause, f"Use {least} or more.")
+        why = "is below MinPlayers" if least > _PLAYERS_NEEDED else "leaves nobody to play against"
+        value.refuse(why, f"Use {least} or more.")
     return least, most
 
 

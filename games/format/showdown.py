@@ -1,5 +1,6 @@
 """Reads <Showdown> (who wins) and <WhenFaceUp> (what a face-up card triggers)."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -35,10 +36,10 @@ def _read_share(element: ElementReader, ranks: set[int], boards: tuple[str, ...]
     named = element["board"]
     chosen = read_boards(named)
     if not set(chosen) <= set(boards):
-        advice = (
+        hint = (
             f"The game deals to: {', '.join(boards[:8])}." if boards else "Name it on a deal too."
         )
-        named.refuse("names a board that no card is dealt to", advice)
+        named.refuse("names a board that no card is dealt to", hint)
     face_down = element["facedown"].flag()
     share = Share(_read_rule(element, ranks), tuple(sorted(chosen or boards)) or ("",), face_down)
     element.finish()
@@ -73,15 +74,12 @@ def _rank_order(value: Value, in_deck: set[int]) -> tuple[int, ...]:
 
 def _span(value: Value) -> tuple[int, int]:
     """A count such as 2, or a range such as 0-2."""
-    if not value:
-        return 0, HAND_SIZE
-    counts = range(HAND_SIZE + 1)
-    spans = {str(n): (n, n) for n in counts} | {f"{a}-{b}": (a, b) for a in counts for b in counts}
-    span = spans.get((value.text or "").replace(" ", ""))
-    if span is None or span[0] > span[1]:
+    if value.text is not None:
+        span = re.fullmatch(r"([0-5])(?:-([0-5]))?", value.text.replace(" ", ""))
+        if span and (least := int(span[1])) <= (most := int(span[2] or least)):
+            return least, most
         value.refuse("is not a number of cards", "Use 0 to 5, or a range such as 1-2.")
-        return 0, HAND_SIZE
-    return span
+    return 0, HAND_SIZE
 
 
 def _share_name(share: Share, shares: Sequence[Share]) -> str:
@@ -108,9 +106,8 @@ def read_triggers(root: ElementReader) -> tuple[Trigger, ...]:
 def _read_trigger(element: ElementReader) -> Trigger:
     cards, then = element["cards"], element["then"]
     if not cards or not then:
-        element.error(
-            "<WhenFaceUp> needs cards and then.", 'For example: cards="4" then="extracard".'
-        )
+        example = 'For example: cards="4" then="extracard".'
+        element.error("<WhenFaceUp> needs cards and then.", example)
     trigger = Trigger(read_faces(cards), then.member(Effect) or Effect.NEXT_IS_WILD)
     if trigger.effect is Effect.EXTRA_CARD:
         visibility = element["cardvisibility"].member(Visibility) or Visibility.PLAYER
@@ -118,12 +115,9 @@ def _read_trigger(element: ElementReader) -> Trigger:
     if trigger.effect is not Effect.NEXT_IS_WILD:
         price = element["amount"]
         if not price and trigger.effect is not Effect.EXTRA_CARD:
-            element.error(
-                "This rule does not say how much to pay.", 'Add amount="pot" or a number.'
-            )
-        if (price.text or "").lower() == "pot":
-            trigger = replace(trigger, price_is_pot=True)
-        else:
-            trigger = replace(trigger, price=price.amount() or 0)
+            cause = "This rule does not say how much to pay."
+            element.error(cause, 'Add amount="pot" or a number.')
+        is_pot = (price.text or "").lower() == "pot"
+        trigger = replace(trigger, price_is_pot=is_pot, price=0 if is_pot else price.amount() or 0)
     element.finish()
     return trigger

@@ -53,9 +53,7 @@ def _read_changes(stake: Stake, start: int, element: ElementReader) -> StakeRule
         try:
             expression = parse_expression(text.text)
         except ExpressionError as error:
-            text.refuse(
-                printable(str(error), 120),
-                "Write it in postfix, the operator last, as in: value 2 *",
-            )
+            advice = "Write it in postfix, the operator last, as in: value 2 *"
+            text.refuse(printable(str(error), 120), advice)
     every = (deals.number(1, MAX_INT32) or 0, minutes.number(1, MAX_INT32) or 0)
     return StakeRule(stake, start, *every, expression)

@@ -7,22 +7,8 @@ from games.format.card_lists import split_list
 from games.format.errors import refusal
 from games.format.stakes import MAX_INT32
 from games.format.xml_reader import ElementReader, Value
-from games.rules.model import (
-    AnteStep,
-    BetStep,
-    BlindsStep,
-    ChangeStep,
-    DealStep,
-    DiscardStep,
-    ExposeStep,
-    IfShort,
-    Limit,
-    Opener,
-    Stake,
-    Step,
-    WaitStep,
-    WildBy,
-)
+from games.rules import model
+from games.rules.model import IfShort, Limit, Opener, Stake, Step, WildBy
 from games.slots import NEEDS_OWNER, Kind, Visibility
 
 MAX_SEQUENCES = 1_000
@@ -31,14 +17,19 @@ MAX_WAIT_SECONDS = 60
 MAX_STREET_NAME = 24
 MAX_BOARD_NAME = 12
 
+_Readers = dict[str, Callable[[ElementReader], Step]]
 _LIMITS = {limit.value + suffix: limit for suffix in ("", "-limit") for limit in Limit}
 
 
 def read_steps(root: ElementReader, has_max_bet: bool) -> tuple[Step, ...]:
-    usual = _usual_round(root.child("Betting"), has_max_bet)
-    readers: dict[str, Callable[[ElementReader], Step]] = {
+    # The limit and cap for the betting rounds that do not state their own.
+    usual = model.BetStep(limit=Limit.SPREAD if has_max_bet else Limit.NO)
+    if betting := root.child("Betting"):
+        usual = _limited(betting, usual)
+        betting.finish()
+    readers: _Readers = {
         "ante": _ante,
-        "blinds": lambda element: BlindsStep(straddle=element["straddle"].flag()),
+        "blinds": lambda element: model.BlindsStep(straddle=element["straddle"].flag()),
         "dealcard": _deal,
         "bet": lambda element: _bet(element, usual),
         "wait": _wait,
@@ -50,9 +41,8 @@ def read_steps(root: ElementReader, has_max_bet: bool) -> tuple[Step, ...]:
     elements = parent.children("Sequence") if parent else []
     if len(elements) > MAX_SEQUENCES:
         cause = f"The game has {len(elements):,} sequences, and the limit is {MAX_SEQUENCES:,}."
-        raise refusal(
-            cause, 'Deal several cards in one with count="...".', elements[MAX_SEQUENCES].line
-        )
+        advice = 'Deal several cards in one with count="...".'
+        raise refusal(cause, advice, elements[MAX_SEQUENCES].line)
     if not elements:
         advice = 'List its steps in <Sequences>, such as <Sequence type="bet"/>.'
         (parent or root).error("The game has no sequences.", advice)
@@ -61,37 +51,33 @@ def read_steps(root: ElementReader, has_max_bet: bool) -> tuple[Step, ...]:
     return tuple(step for element in elements if (step := _read_step(element, readers)))
 
 
-def _read_step(
-    element: ElementReader, readers: dict[str, Callable[[ElementReader], Step]]
-) -> Step | None:
+def _read_step(element: ElementReader, readers: _Readers) -> Step | None:
     kind = element["type"]
     if not kind:
-        element.error(
-            "This sequence has no type.", f'Add type="..." with one of {", ".join(readers)}.'
-        )
+        advice = f'Add type="..." with one of {", ".join(readers)}.'
+        element.error("This sequence has no type.", advice)
     reader = kind.choice(readers)
     if reader is None:
         return None
-    step = replace(
-        reader(element), line=element.line, street=element["street"].words(MAX_STREET_NAME)
-    )
-    if not isinstance(step, BlindsStep | WaitStep):
+    step = reader(element)
+    step = replace(step, line=element.line, street=element["street"].words(MAX_STREET_NAME))
+    if not isinstance(step, model.BlindsStep | model.WaitStep):
         step = replace(step, seats_left=element["seatsleftofdealer"].number(0, MAX_INT32))
     element.finish()
     return step
 
 
-def _ante(element: ElementReader) -> AnteStep:
+def _ante(element: ElementReader) -> model.AnteStep:
     big_blind_pays = bool(element["payer"].choice({"everyone": False, "bigblind": True}))
-    return AnteStep(
+    return model.AnteStep(
         amount=element["amount"].amount() or Stake.ANTE,
         live=element["call"].flag(default=not big_blind_pays),
         big_blind_pays=big_blind_pays,
     )
 
 
-def _deal(element: ElementReader) -> DealStep:
-    return DealStep(
+def _deal(element: ElementReader) -> model.DealStep:
+    return model.DealStep(
         kind=element["cardtype"].member(Kind) or Kind.NONE,
         visibility=element["cardvisibility"].member(Visibility) or Visibility.NONE,
         count=element["count"].number(1, MAX_COUNT) or 1,
@@ -110,22 +96,13 @@ def read_boards(value: Value) -> tuple[str, ...]:
     return ()
 
 
-def _usual_round(element: ElementReader | None, has_max_bet: bool) -> BetStep:
-    """The limit and cap for the betting rounds that do not state their own."""
-    usual = BetStep(limit=Limit.SPREAD if has_max_bet else Limit.NO)
-    if element:
-        usual = _limited(element, usual)
-        element.finish()
-    return usual
-
-
-def _limited(element: ElementReader, usual: BetStep) -> BetStep:
+def _limited(element: ElementReader, usual: model.BetStep) -> model.BetStep:
     cap = element["betcap"].number(0, MAX_COUNT)
     limit = element["limit"].choice(_LIMITS) or usual.limit
-    return BetStep(limit=limit, cap=usual.cap if cap is None else cap)
+    return model.BetStep(limit=limit, cap=usual.cap if cap is None else cap)
 
 
-def _bet(element: ElementReader, usual: BetStep) -> BetStep:
+def _bet(element: ElementReader, usual: model.BetStep) -> model.BetStep:
     most = element["maxbet"].amount()
     if most and usual.limit is Limit.NO:
         usual = replace(usual, limit=Limit.SPREAD)
@@ -143,15 +120,15 @@ def _bet(element: ElementReader, usual: BetStep) -> BetStep:
     )
 
 
-def _wait(element: ElementReader) -> WaitStep:
+def _wait(element: ElementReader) -> model.WaitStep:
     seconds = element["seconds"]
     if not seconds:
         element.error("This wait does not say how long.", 'Add seconds="2".')
-    return WaitStep(seconds=seconds.number(0, MAX_WAIT_SECONDS) or 0)
+    return model.WaitStep(seconds=seconds.number(0, MAX_WAIT_SECONDS) or 0)
 
 
-def _discard(element: ElementReader) -> DiscardStep:
-    step = DiscardStep(
+def _discard(element: ElementReader) -> model.DiscardStep:
+    step = model.DiscardStep(
         kind=(element["discardcardtype"] or element["cardtype"]).member(Kind),
         visibility=(element["discardcardvisibility"] or element["cardvisibility"]).member(
             Visibility
@@ -171,8 +148,8 @@ def _discard(element: ElementReader) -> DiscardStep:
     return step
 
 
-def _change(element: ElementReader) -> ChangeStep:
-    return ChangeStep(
+def _change(element: ElementReader) -> model.ChangeStep:
+    return model.ChangeStep(
         kind=element["cardtype"].member(Kind),
         visibility=element["cardvisibility"].member(Visibility),
         most=element["maxchanges"].number(1, MAX_COUNT),
@@ -181,8 +158,8 @@ def _change(element: ElementReader) -> ChangeStep:
     )
 
 
-def _expose(element: ElementReader) -> ExposeStep:
-    return ExposeStep(
+def _expose(element: ElementReader) -> model.ExposeStep:
+    return model.ExposeStep(
         kind=element["cardtype"].member(Kind),
         visibility=element["cardvisibility"].member(Visibility),
         most=element["count"].number(1, MAX_COUNT) or 1,

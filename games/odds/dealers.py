@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
-from math import comb
+from math import comb, prod
 
 import numpy as np
 from numpy.random import Generator
@@ -128,11 +128,7 @@ def subsets(count: int, size: int) -> Rows:
 
 
 def deal_count(cards: int, piles: Sequence[int]) -> int:
-    total = 1
-    for size in piles:
-        total *= comb(max(cards, 0), size)
-        cards -= size
-    return total
+    return prod(comb(max(cards - sum(piles[:n]), 0), size) for n, size in enumerate(piles))
 
 
 def every_deal(cards: Sequence[Card], piles: Sequence[int], taken: Rows) -> Rows:

@@ -1,6 +1,5 @@
 """Win, tie and equity: exact where that is quick, and sampled otherwise."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
@@ -9,21 +8,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from games.cards import JOKER, Card
+from games.cards import JOKER
 from games.errors import InputError
-from games.odds.dealers import (
-    CountingDealer,
-    ListedDeals,
-    RandomDeals,
-    Rows,
-    board_classes,
-    deal_count,
-    every_deal,
-)
+from games.odds import dealers
+from games.odds.dealers import Rows
 from games.odds.known_hand import KnownHand
-from games.odds.rank_multisets import Column, Flags, Floats, Ints
+from games.odds.rank_multisets import Flags, Floats, Ints
 from games.odds.ranker import ranker_of
-from games.odds.runout import Runout, needs_sampling
+from games.odds.runout import CardSource, Runout, needs_sampling
 from games.ranking.rule import HandOrder
 from games.ranking.strength import NO_HAND
 from games.rules.model import DealStep, DiscardStep, Effect, Share
@@ -65,28 +57,24 @@ def odds_of(
     known: KnownHand, rng: Generator, trials: int | None = None, exact: bool = False
 ) -> Odds:
     """With `trials` it always samples, and with `exact` it never does."""
-    count, lookups = _DealCount(known), lookups_per_trial(known)
-    if exact and not 0 < count.deals <= _MOST_LISTED:
+    deals, lookups = _Deals(known), lookups_per_trial(known)
+    if exact and not 0 < deals.count <= _MOST_LISTED:
         cause = "draws and extra cards" if needs_sampling(known) else "this many deals"
         raise OddsError(f"Odds with {cause} can only be sampled. Leave out --exact.")
-    quick = trials is None and count.deals * lookups <= _QUICK_LOOKUPS
-    listed = count.deals > 0 and (exact or quick)
-    if listed:
-        batches = _every(known, count)
-    else:
-        usual = max(enough_trials(known), min(_SAMPLE_LOOKUPS // lookups, _MOST_TRIALS))
-        batches = _sampled(known, trials or usual, rng)
-    sums, deals = np.zeros((4, len(known.live))), 0.0
-    for runout, weights in batches:
+    quick = trials is None and deals.count * lookups <= _QUICK_LOOKUPS
+    listed = deals.count > 0 and (exact or quick)
+    usual = max(enough_trials(known), min(_SAMPLE_LOOKUPS // lookups, _MOST_TRIALS))
+    sums, total = np.zeros((4, len(known.live))), 0.0
+    for runout, weights in deals.listed() if listed else deals.sampled(trials or usual, rng):
         runout.finish()
         parts = pot_parts(known.game.shares, runout.strengths())
         sums += _sums(parts, weights)
-        deals += parts.shape[1] if weights is None else weights.sum()
-    equity, square, win, part = sums / deals
-    error = (not listed) * 1.96 * np.sqrt((square - equity**2).clip(0) / deals)
+        total += parts.shape[1] if weights is None else weights.sum()
+    equity, square, win, part = sums / total
+    error = (not listed) * 1.96 * np.sqrt((square - equity**2).clip(0) / total)
     tie = (part - win).clip(0)
     equity, win, tie, error = (tuple(row.tolist()) for row in (equity, win, tie, error))
-    return Odds(equity, win, tie, error, listed, round(deals))
+    return Odds(equity, win, tie, error, listed, round(total))
 
 
 def enough_trials(known: KnownHand) -> int:
@@ -102,28 +90,65 @@ def _sums(parts: Parts, weights: Floats | None) -> Floats:
     return np.array([parts.sum(axis=1, dtype=float), rows[1].sum(axis=1), *counts])
 
 
-class _DealCount:
-    """How many deals an exact answer has to list, or 0 if they can only be sampled."""
+class _Deals:
+    """The ways to deal the unknown cards, which come in batches with a weight for each trial."""
 
     def __init__(self, known: KnownHand) -> None:
-        game, self.unseen = known.game, known.unseen()
-        self.ranges = _range_places(known, self.unseen)
-        self.piles: Counter[object] = Counter()
-        self.deals = 0
-        self.by_class = False
-        if needs_sampling(known) or len(self.unseen) > np.iinfo(np.uint8).max:
+        self._known, self._unseen = known, known.unseen()
+        # For each seat with a range, the places in `unseen` of each hand that it can still hold.
+        self._ranges: dict[int, Rows] = {}
+        place = {card: index for index, card in enumerate(self._unseen)}
+        for seat, combos in known.ranges.items():
+            hands = [(place[a], place[b]) for a, b in combos if a in place and b in place]
+            if not hands:
+                raise OddsError(f"No hand in player {seat + 1}'s range is left in the deck.")
+            self._ranges[seat] = np.array(hands, np.uint8).T
+        self.count = 0  # how many an exact answer has to list; 0 if they can only be sampled
+        if needs_sampling(known) or len(self._unseen) > np.iinfo(np.uint8).max:
             return
-        tally = CountingDealer(game.deck)
-        given = {seat: [tally.any, tally.any] for seat in self.ranges}
-        runout = Runout(known, tally, given)
+        tally = dealers.CountingDealer(known.game.deck)
+        runout = Runout(known, tally, {seat: [tally.any, tally.any] for seat in self._ranges})
         runout.finish()
-        self.piles = tally.piles
-        hands = prod(places.shape[1] for places in self.ranges.values())
-        left = len(self.unseen) - 2 * len(self.ranges)
-        self.deals = hands * deal_count(left, list(self.piles.values()))
-        whole_board = len(runout.board) == 5 and list(self.piles.values()) == [5]
-        if whole_board and not self.ranges and _boards_fall_in_classes(known, runout):
-            self.by_class, self.deals = True, min(self.deals, _BOARD_CLASSES)
+        self._piles, sizes = tally.piles, list(tally.piles.values())
+        self.count = prod(places.shape[1] for places in self._ranges.values())
+        self.count *= dealers.deal_count(len(self._unseen) - 2 * len(self._ranges), sizes)
+        only_board = len(runout.board) == 5 and sizes == [5] and not self._ranges
+        self._by_class = only_board and _boards_fall_in_classes(known, runout)
+        if self._by_class:
+            self.count = min(self.count, _BOARD_CLASSES)
+
+    def listed(self) -> Iterator[tuple[Runout, Floats | None]]:
+        taken: Rows = np.empty((0, 1), np.uint8)
+        for places in self._ranges.values():
+            both = np.repeat(taken, places.shape[1], axis=1), np.tile(places, taken.shape[1])
+            taken = _without_clashes(np.concatenate(both))
+        if not taken.shape[1]:
+            raise OddsError("These ranges cannot all be dealt at once.")
+        weights = None
+        if self._by_class:
+            rows, weights = dealers.board_classes(self._unseen)
+        else:
+            rows = dealers.every_deal(self._unseen, list(self._piles.values()), taken)
+        for start in range(0, rows.shape[1], _BATCH):
+            batch = np.ascontiguousarray(rows[:, start : start + _BATCH])
+            runout = self._runout(dealers.ListedDeals(self._piles, batch[len(taken) :]), batch)
+            yield runout, None if weights is None else weights[start : start + _BATCH]
+
+    def sampled(self, trials: int, rng: Generator) -> Iterator[tuple[Runout, None]]:
+        deck = len(self._known.game.deck)
+        batch = min(_BATCH, _BATCH_CARDS // deck)
+        for start in range(0, trials, batch):
+            size = min(batch, trials - start)
+            places = _deal_ranges(list(self._ranges.values()), size, rng)
+            source = dealers.RandomDeals(self._unseen, deck, places.shape[1], rng)
+            source.take(places)
+            yield self._runout(source, np.array(self._unseen, np.uint8)[places]), None
+            if places.shape[1] < size:
+                return
+
+    def _runout(self, source: CardSource, cards: Rows) -> Runout:
+        given = {seat: list(cards[2 * n : 2 * n + 2]) for n, seat in enumerate(self._ranges)}
+        return Runout(self._known, source, given)
 
 
 def _boards_fall_in_classes(known: KnownHand, runout: Runout) -> bool:
@@ -143,60 +168,9 @@ def _boards_fall_in_classes(known: KnownHand, runout: Runout) -> bool:
     )
 
 
-def _range_places(known: KnownHand, unseen: Sequence[Card]) -> dict[int, Rows]:
-    """For each seat with a range, the places in `unseen` of each hand that it can still hold."""
-    place = {card: index for index, card in enumerate(unseen)}
-    ranges = {}
-    for seat, combos in known.ranges.items():
-        hands = [(place[a], place[b]) for a, b in combos if a in place and b in place]
-        if not hands:
-            raise OddsError(f"No hand in player {seat + 1}'s range is left in the deck.")
-        ranges[seat] = np.array(hands, np.uint8).T
-    return ranges
-
-
 def _without_clashes(places: Rows) -> Rows:
     taken = np.bitwise_or.reduce(np.uint64(1) << places, axis=0)
-    kept: Rows = places[:, np.bitwise_count(taken) == len(places)]
-    return kept
-
-
-def _by_seat(seats: Sequence[int], cards: Rows) -> dict[int, list[Column]]:
-    return {seat: list(cards[2 * index : 2 * index + 2]) for index, seat in enumerate(seats)}
-
-
-def _every(known: KnownHand, count: _DealCount) -> Iterator[tuple[Runout, Floats | None]]:
-    taken: Rows = np.empty((0, 1), np.uint8)
-    for places in count.ranges.values():
-        both = np.repeat(taken, places.shape[1], axis=1), np.tile(places, taken.shape[1])
-        taken = _without_clashes(np.concatenate(both))
-    if not taken.shape[1]:
-        raise OddsError("These ranges cannot all be dealt at once.")
-    weights = None
-    if count.by_class:
-        rows, weights = board_classes(count.unseen)
-    else:
-        rows = every_deal(count.unseen, list(count.piles.values()), taken)
-    for start in range(0, rows.shape[1], _BATCH):
-        batch = np.ascontiguousarray(rows[:, start : start + _BATCH])
-        source = ListedDeals(count.piles, batch[len(taken) :])
-        runout = Runout(known, source, _by_seat(list(count.ranges), batch))
-        yield runout, None if weights is None else weights[start : start + _BATCH]
-
-
-def _sampled(known: KnownHand, trials: int, rng: Generator) -> Iterator[tuple[Runout, None]]:
-    unseen = known.unseen()
-    ranges = _range_places(known, unseen)
-    batch = min(_BATCH, _BATCH_CARDS // len(known.game.deck))
-    for start in range(0, trials, batch):
-        size = min(batch, trials - start)
-        places = _deal_ranges(list(ranges.values()), size, rng)
-        source = RandomDeals(unseen, len(known.game.deck), places.shape[1], rng)
-        source.take(places)
-        given = _by_seat(list(ranges), np.array(unseen, np.uint8)[places])
-        yield Runout(known, source, given), None
-        if places.shape[1] < size:
-            return
+    return places[:, np.bitwise_count(taken) == len(places)]
 
 
 def _deal_ranges(ranges: Sequence[Rows], trials: int, rng: Generator) -> Rows:
@@ -219,15 +193,15 @@ def _deal_ranges(ranges: Sequence[Rows], trials: int, rng: Generator) -> Rows:
 def lookups_per_trial(known: KnownHand) -> int:
     """Roughly how many table look-ups one trial takes, which decides how many are affordable."""
     game, players = known.game, len(known.live)
-    ahead = [step for step in game.steps[known.step :] if isinstance(step, DealStep)]
-    held = max(sum(placed.owner == seat for placed in known.cards) for seat in known.live)
+    ahead = game.steps_of(DealStep, known.step)
+    held = max(map(known.count_held, known.live))
     held += sum(step.count for step in ahead if step.kind is Kind.PLAYER)
-    extras = sum(trigger.effect is Effect.EXTRA_CARD for trigger in game.triggers)
+    extras = len(game.triggers_of(Effect.EXTRA_CARD))
     held += extras * sum(step.count for step in ahead if step.deals_upcards)
     board = [placed.card.boards for placed in known.cards if placed.owner is None]
     board += [s.boards for s in ahead if s.kind is Kind.COMMUNITY for _ in range(s.count)]
-    for step in game.steps[known.step :]:
-        if isinstance(step, DiscardStep) and step.redeal_kind is Kind.COMMUNITY:
+    for step in game.steps_of(DiscardStep, known.step):
+        if step.redeal_kind is Kind.COMMUNITY:
             board += [()] * held * players
     ranking = sum(
         ranker_of(share.rule).cost(held, sum(not names or name in names for names in board))
@@ -235,7 +209,7 @@ def lookups_per_trial(known: KnownHand) -> int:
         for name in share.boards
     )
     # Past draws count too, because a bot replays them to estimate an opponent's range.
-    draws = sum(isinstance(step, DiscardStep) for step in game.steps)
+    draws = len(game.steps_of(DiscardStep))
     return players * (held + ranking * (1 + (draws << min(held, _FEW_CARDS)))) + len(board)
 
 

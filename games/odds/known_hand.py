@@ -10,7 +10,7 @@ from games.cards import Card
 from games.events import Acted, Dealt
 from games.odds.ranges import Combo
 from games.rules.judging import followed_wilds
-from games.rules.model import DealStep, DiscardStep, Game, WildBy
+from games.rules.model import DealStep, Game, WildBy
 from games.slots import CardView, Kind, Visibility
 from games.turns import DiscardTurn
 from games.view import HandView
@@ -36,6 +36,9 @@ class KnownHand(Struct, frozen=True):
     wilds: frozenset[Card]  # those that stay wild whatever is dealt
     drawn: frozenset[int] = frozenset()  # seats that are done with that step, if it is a draw
     ranges: Mapping[int, tuple[Combo, ...]] = {}  # what a seat's first two cards may be
+
+    def count_held(self, seat: int) -> int:
+        return sum(placed.owner == seat for placed in self.cards)
 
     def unseen(self) -> list[Card]:
         """The cards that an unknown card could be."""
@@ -63,52 +66,43 @@ def known_hand_of(view: HandView) -> KnownHand:
     ]
     run = max((card.run for card in view.board), default=0)
     makers = (step.wild for step in shared_deals(view.game, Kind.COMMUNITY))
-    cards += [
-        DealtCard(None, card, wild=next(makers, None))
-        for card in view.board
-        if card.run in (0, run)
-    ]
+    board = (card for card in view.board if card.run in (0, run))
+    cards += [DealtCard(None, card, wild=next(makers, None)) for card in board]
     gone = [card.face for seat in view.seats for card in seat.discards]
     gone += [card.face for card in view.board if card.run not in (0, run)]
-    gone += [
-        f for deal in deals if deal.seat is None and deal.kind is Kind.NONE for f in deal.faces
-    ]
+    burns = (deal for deal in deals if deal.seat is None and deal.kind is Kind.NONE)
+    gone += [face for deal in burns for face in deal.faces]
     cards.sort(key=lambda placed: placed.card.slot)
-    drawing = isinstance(view.turn, DiscardTurn)
-    drawn, redraws = _draw_so_far(view) if drawing else (frozenset[int](), [])
+    drawing = view.turn if isinstance(view.turn, DiscardTurn) else None
+    drawn = range(drawing.seat if drawing else 0)
+    cards += [card for seat in drawn for card in _cards_owed(view, seat)]
     followed = followed_wilds(view.game, [face for face in upcards.values() if face is not None])
     return KnownHand(
         game=view.game,
         seats=len(view.seats),
         live=tuple(seat for seat, held in enumerate(view.seats) if held.live),
-        cards=(*cards, *redraws),
+        cards=tuple(cards),
         dead=tuple(face for face in gone if face is not None),
         step=view.step + (not drawing),
         stub=view.stub,
         wilds=view.game.wilds | (view.wilds - followed),
-        drawn=drawn,
+        drawn=frozenset(drawn),
     )
 
 
 def shared_deals(game: Game, kind: Kind) -> Iterator[DealStep]:
     """The step that deals each card of this kind that goes to no player, in order."""
-    for step in game.steps:
-        if isinstance(step, DealStep) and step.kind is kind and not step.to_players:
+    for step in game.deals:
+        if step.kind is kind and not step.to_players:
             yield from [step] * step.count
 
 
-def _draw_so_far(view: HandView) -> tuple[frozenset[int], list[DealtCard]]:
-    """The seats that have discarded in this draw, and the unknown cards that they are owed."""
-    step, turn = view.game.steps[view.step], view.turn
-    owed: list[DealtCard] = []
-    if not isinstance(step, DiscardStep) or turn is None:
-        return frozenset(), owed
-    for seat, held in enumerate(view.seats[: turn.seat]):
-        counts = discard_counts(view, seat)
-        if held.live and counts and step.redeal_kind is Kind.PLAYER and step.seats_left is None:
-            thrown = held.discards[::-1][: counts[-1]]
-            owed += [DealtCard(seat, replace(card, face=None)) for card in thrown]
-    return frozenset(range(turn.seat)), owed
+def _cards_owed(view: HandView, seat: int) -> list[DealtCard]:
+    """The unknown cards still to come for a seat that has had its turn in this draw."""
+    step, held, counts = view.game.steps[view.step], view.seats[seat], discard_counts(view, seat)
+    if not (held.live and counts and step.is_draw and step.seats_left is None):
+        return []
+    return [DealtCard(seat, replace(card, face=None)) for card in held.discards[::-1][: counts[-1]]]
 
 
 def discard_counts(view: HandView, seat: int) -> list[int]:

@@ -9,10 +9,8 @@ from games.cards import Card
 from games.odds.equity import enough_trials, odds_of
 from games.odds.known_hand import KnownHand, known_hand_of
 from games.odds.runout import ranked_discards
-from games.ranking.best_hand import Ranked
 from games.ranking.rule import HandOrder, HandRule
 from games.ranking.strength import Category
-from games.rules.capacity import is_draw
 from games.rules.judging import judge
 from games.rules.model import DealStep, Share
 from games.slots import Audience, CardView, Kind, Visibility
@@ -37,24 +35,21 @@ def seat_odds(view: HandView) -> SeatOdds | None:
     known = known_hand_of(view)
     odds = odds_of(known, np.random.default_rng(0), enough_trials(known))
     row, mine = known.live.index(seat), view.seats[seat]
-    to_call = min(max(other.bet for other in view.seats) - mine.bet, mine.stack)
-    if not isinstance(view.turn, BetTurn):
-        to_call = 0
+    behind = max(other.bet for other in view.seats) - mine.bet
+    to_call = min(behind, mine.stack) if isinstance(view.turn, BetTurn) else 0
     beyond_reach = sum(max(0, other.bet - mine.bet - to_call) for other in view.seats)
     pot_odds = to_call / (view.pot - beyond_reach + to_call) if to_call else None
-    outs = _outs(view, known, seat)
-    return SeatOdds(odds.equity[row], odds.error[row], outs, to_call, pot_odds)
+    return SeatOdds(odds.equity[row], odds.error[row], _outs(view, known, seat), to_call, pot_odds)
 
 
 def _outs(view: HandView, known: KnownHand, seat: int) -> tuple[Card, ...]:
     """Outs are counted only when the seat's next deal is a single card."""
     held, board = list(view.seats[seat].cards), list(view.board)
     kept, coming = held, None
-    for index in range(known.step, len(view.game.steps)):
-        step = view.game.steps[index]
-        if step.seat(len(view.seats)) not in (None, seat):
+    for index, step in enumerate(view.game.steps[known.step :], known.step):
+        if not step.is_for(seat, len(view.seats)):
             continue
-        if is_draw(step):
+        if step.is_draw:
             best = ranked_discards(known, seat, index, np.random.default_rng(0))[:1]
             if best and len(best[0][0]) == 1 and not (index == view.step and seat in known.drawn):
                 kept = [card for card in held if card.slot not in best[0][0]]
@@ -89,7 +84,8 @@ def _lifts(view: HandView, share: Share, before: _Cards, after: _Cards) -> bool:
         # Any card at all lengthens a hand that is still short, except in badugi.
         if len(new.played) > len(old.played) and share.rule.order is not HandOrder.BADUGI:
             return False
-        return _low_class(new) > _low_class(old) and new.category is Category.HIGH_CARD
+        # Only the top card counts: all eight-lows are one class.
+        return new.strength >> 16 > old.strength >> 16 and new.category is Category.HIGH_CARD
     if new.category is old.category or new.strength < old.strength:
         return False
     # A card that pairs the board helps everyone alike.
@@ -98,8 +94,3 @@ def _lifts(view: HandView, share: Share, before: _Cards, after: _Cards) -> bool:
     if was is None or now is None or was.category is now.category:
         return True
     return new.category >= Category.STRAIGHT and new.category is not now.category
-
-
-def _low_class(hand: Ranked) -> int:
-    """The strength down to its top card: all eight-lows are one class."""
-    return hand.strength >> 16

@@ -12,22 +12,13 @@ from functools import lru_cache
 import numpy as np
 
 from games.cards import JOKER, Card
+from games.odds import rank_multisets
 from games.odds.dealers import RandomDeals
-from games.odds.rank_multisets import (
-    SYMBOLS,
-    WILD,
-    Floats,
-    Ints,
-    spread_best,
-    state_count,
-    symbol_counts,
-    transitions,
-)
+from games.odds.rank_multisets import SYMBOLS, WILD, Floats, Ints, state_count, symbol_counts
 from games.odds.ranker import MIXED, SUITED, Ranker, ranker_of
 from games.ranking.rule import BADUGI_SIZE, HAND_SIZE, HandOrder, HandRule
 from games.ranking.strength import NO_HAND
-from games.rules.capacity import draws_from
-from games.rules.model import DealStep, Game, Share
+from games.rules.model import Game, Share
 from games.slots import Kind
 
 CERTAIN = 1 << 24  # the potential of a hand that always wins
@@ -77,7 +68,7 @@ class Potential:
     def _held(self, keeping: Ints) -> Ints:
         held = keeping.copy()
         for row in held:
-            spread_best(row, 0, self._size)
+            rank_multisets.spread_best(row, 0, self._size)
         return held
 
     def _filled(self, values: Floats) -> Ints:
@@ -87,7 +78,10 @@ class Potential:
         for size in range(self._size - 1, -1, -1):
             # In badugi a card may not fit, so hands short by several cards get several tries.
             part = slice(0 if self._badugi else state_count(size - 1), state_count(size))
-            following, chances = transitions(HAND_SIZE)[part, :SYMBOLS], self._chances[part]
+            following, chances = (
+                rank_multisets.transitions(HAND_SIZE)[part, :SYMBOLS],
+                self._chances[part],
+            )
             mixed = values[MIXED].take(following)
             if self._badugi:
                 held = symbol_counts(HAND_SIZE)[part]
@@ -99,8 +93,7 @@ class Potential:
                 suited = in_suit * values[SUITED].take(following) + (1 - in_suit) * mixed
                 values[MIXED, part] = (chances * mixed).sum(axis=1)
                 values[SUITED, part] = (chances * suited).sum(axis=1)
-        table: Ints = (values * CERTAIN).astype(np.int32)
-        return table
+        return (values * CERTAIN).astype(np.int32)
 
 
 def _share_beaten(rule: HandRule, deck: tuple[Card, ...], size: int) -> Floats:
@@ -123,8 +116,8 @@ potential_of = lru_cache(maxsize=16)(Potential)
 def potentials(game: Game) -> Sequence[tuple[Share, Potential]]:
     """The shares worth drawing to. A single card counts only when nothing else is played for."""
     deck = tuple(JOKER if card in game.wilds else card for card in game.deck)
-    dealt = sum(s.count for s in game.steps if isinstance(s, DealStep) and s.kind is not Kind.NONE)
-    draws = min(draws_from(game, 0), MOST_DRAWS)
+    dealt = sum(s.count for s in game.deals if s.kind is not Kind.NONE)
+    draws = min(game.draws_from(0), MOST_DRAWS)
     shares = [share for share in game.shares if not share.rule.order.is_single_card]
     return [
         (share, potential_of(share.rule, deck, max(1, min(share.rule.full_size, dealt)), draws))

@@ -1,6 +1,7 @@
 """Ranges of two-card hands, as in `QQ+,AKs,A5s-A2s`."""
 
 import re
+from contextlib import suppress
 from itertools import combinations, product
 
 from games.cards import ACE, RANKS, Card, CardError, make_card, parse_cards
@@ -33,48 +34,32 @@ def _terms(text: str) -> list[str]:
 def _combos(term: str) -> list[Combo]:
     match = _TERM.fullmatch(term)
     if not match:
-        return [_one_hand(term)]
-    low, high = sorted(map(RANKS.index, match.group(1, 2)))
-    suits = match[3]
-    if high == low and suits:
+        with suppress(ValueError):
+            first, second = parse_cards(term)
+            if first != second:
+                return [(first, second)]
         raise _unreadable(term)
-    last = low
+    last, last_high = low, high = sorted(map(RANKS.index, match.group(1, 2)))
+    suits, is_pair = match[3], low == high
     if match[4]:
-        last = ACE if high == low else high - 1
+        last, last_high = (ACE, ACE) if is_pair else (high - 1, high)
     elif match[5]:
         last, last_high = sorted(map(RANKS.index, match.group(5, 6)))
-        if match[7] != suits or (last_high != high and last_high - last != high - low):
-            raise _unreadable(term)
-        if last_high != high:
-            return _span(low, last, suits, gap=high - low)
-    if high == low:
-        return _span(low, last if match[4] else low, suits, gap=0)
-    kickers = range(min(low, last), min(max(low, last) + 1, high))
-    return [combo for kicker in kickers for combo in _of_ranks(high, kicker, suits)]
-
-
-def _span(first: int, last: int, suits: str, gap: int) -> list[Combo]:
-    lows = range(min(first, last), max(first, last) + 1)
-    return [combo for low in lows for combo in _of_ranks(low + gap, low, suits)]
-
-
-def _of_ranks(high: int, low: int, suits: str) -> list[Combo]:
-    pairs = combinations(range(4), 2) if high == low else product(range(4), repeat=2)
-    return [
-        (make_card(high, first), make_card(low, second))
-        for first, second in pairs
-        if not suits or (first == second) == (suits == "S")
-    ]
-
-
-def _one_hand(term: str) -> Combo:
-    try:
-        first, second = parse_cards(term)
-    except ValueError:
-        raise _unreadable(term) from None
-    if first == second:
+    # Either both ranks move, as in 76s-54s, or only the lower one does, as in A5s-A2s.
+    both_move, gap = last_high != high, high - low
+    if (
+        (is_pair and suits)
+        or match[7] not in (None, suits)
+        or (both_move and last_high - last != gap)
+    ):
         raise _unreadable(term)
-    return first, second
+    lows = range(min(low, last), max(low, last) + 1)
+    return [
+        (make_card(top, first), make_card(rank, second))
+        for top, rank in ((rank + gap if both_move else high, rank) for rank in lows)
+        for first, second in (combinations(range(4), 2) if is_pair else product(range(4), repeat=2))
+        if (top == rank) == is_pair and (not suits or (first == second) == (suits == "S"))
+    ]
 
 
 def _unreadable(term: str) -> CardError:

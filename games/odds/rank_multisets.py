@@ -22,8 +22,7 @@ WILD = 13
 NOTHING = 14
 SYMBOLS = 14
 BLANK = NOTHING * 4
-ROW = 16
-"""The width of a row of `transitions`."""
+ROW = 16  # the width of a row of `transitions`
 
 
 def column_of(card: int) -> Column:
@@ -55,18 +54,6 @@ def transitions(size: int) -> Ints:
         rest = smaller[state_count(size - 3) :][:others, :top]
         table[row : row + others, :top] = rest - first + starts[top]
     return np.concatenate([smaller, table])
-
-
-@cache
-def members(size: int) -> list[tuple[int, ...]]:
-    """The symbols of each state of exactly this size, in order."""
-    if size == 0:
-        return [()]
-    return [
-        (*rest, top)
-        for top in range(SYMBOLS)
-        for rest in members(size - 1)[: comb(top + size - 1, size - 1)]
-    ]
 
 
 @cache

@@ -9,18 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.cards import JOKER
-from games.odds.rank_multisets import (
-    BLANK,
-    WILD,
-    Column,
-    Ints,
-    members,
-    spread_best,
-    state_count,
-    symbol_counts,
-    transitions,
-    walk,
-)
+from games.odds import rank_multisets
+from games.odds.rank_multisets import BLANK, WILD, Column, Ints, state_count, transitions, walk
 from games.ranking.best_hand import best_hand
 from games.ranking.rule import HAND_SIZE, HandOrder, HandRule
 from games.ranking.strength import NO_HAND, StrengthScale, scale_of
@@ -37,9 +27,7 @@ _NATURAL = _CARDS < JOKER
 OWN_SUIT: Column = np.where(_NATURAL, 1 << (_CARDS & 3), 0).astype(np.uint8)
 POSSIBLE_SUITS: Column = np.where(_NATURAL, OWN_SUIT, 15).astype(np.uint8)
 # Four counters of four bits. They start at 3, so a fifth card of a suit sets the top bit.
-_TALLY = np.where(_NATURAL, 1 << 4 * (_CARDS & 3).astype(int), 0x1111 * (_CARDS == JOKER)).astype(
-    np.uint16
-)
+_TALLY = np.where(_NATURAL, np.uint16(1) << 4 * (_CARDS & 3), np.uint16(0x1111) * (_CARDS == JOKER))
 _TALLY_START = np.array([0x3333], np.uint16)
 _IN_SUIT: Column = np.array(
     [np.where(POSSIBLE_SUITS >> suit & 1, _CARDS, BLANK) for suit in range(4)], np.uint8
@@ -53,8 +41,7 @@ class Ranker:
     """Finds each player's best value under a rule, in a table that is indexed by state."""
 
     def __init__(self, rule: HandRule, values: Ints) -> None:
-        self.rule = rule
-        self.values = values
+        self.rule, self.values = rule, values
         self._badugi = rule.order is HandOrder.BADUGI
         self._flushes = scale_of(rule.order, rule.ranks).has_flushes
         self._joins: dict[tuple[int, int], Ints] = {}
@@ -97,7 +84,7 @@ class Ranker:
         values = np.full((2, state_count(WALK_SIZE)), NO_HAND, np.int32)
         values[:, : self.values.shape[1]] = self.values
         for row in values:
-            spread_best(row, HAND_SIZE, WALK_SIZE)
+            rank_multisets.spread_best(row, HAND_SIZE, WALK_SIZE)
         return values
 
     def _walk(self, holes: Sequence[Sequence[Column]], board: Sequence[Column]) -> list[Ints]:
@@ -184,25 +171,20 @@ class Ranker:
                 for state, suits in by_size[size]:
                     # A suit taken twice is marked in the upper four bits.
                     joint = suits | mine | (suits & mine) << 4 if self._badugi else suits & mine
-                    by_size[size + 1].append(
-                        (walk(table, state, [column]), joint.astype(np.uint8, copy=False))
-                    )
+                    joint = joint.astype(np.uint8, copy=False)
+                    by_size[size + 1].append((walk(table, state, [column]), joint))
         return [c for choices in by_size for c in choices] if self._badugi else by_size[count]
 
     def _join(self, own: int, shared: int) -> Ints:
         """Values by `[suited, own state, shared state]`."""
         if (own, shared) not in self._joins:
             few, many = sorted((own, shared))
-            symbols = np.array(
-                [
-                    [symbol * 4 for symbol in state] + [BLANK] * (few - size)
-                    for size in range(few + 1)
-                    for state in members(size)
-                ],
-                np.uint8,
-            )
+            # The symbols of each state in rising order, filled up with NOTHING.
+            symbols = (
+                rank_multisets.symbol_counts(few).cumsum(axis=1)[:, :, None] <= np.arange(few)
+            ).sum(axis=1)
             states = np.tile(np.arange(state_count(many), dtype=np.int32), (len(symbols), 1))
-            states = walk(transitions(HAND_SIZE), states, symbols.T[:, :, None])
+            states = walk(transitions(HAND_SIZE), states, symbols.T[:, :, None] * 4)
             self._joins[own, shared] = self.values.take(states if own == few else states.T, axis=1)
         return self._joins[own, shared]
 
@@ -226,25 +208,21 @@ def _only(columns: Sequence[Column], rows: NDArray[np.intp]) -> list[Column]:
 @lru_cache(maxsize=16)
 def ranker_of(rule: HandRule) -> Ranker:
     """Gives the strengths that `best_hand` gives, and NO_HAND where it gives None."""
-    return Ranker(rule, strength_table(rule))
-
-
-def strength_table(rule: HandRule) -> Ints:
-    """The strength of every state, by `[MIXED or SUITED, state]`."""
     scale = scale_of(rule.order, rule.ranks)
     table = _strengths(scale)
-    return np.where(table >= scale.threshold(rule), table, NO_HAND).astype(np.int32)
+    return Ranker(rule, np.where(table >= scale.threshold(rule), table, NO_HAND).astype(np.int32))
 
 
 @lru_cache(maxsize=8)
 def _strengths(scale: StrengthScale) -> Ints:
+    """The strength of every state, by `[MIXED or SUITED, state]`."""
     size = scale.order.size
     table = np.full((2, state_count(HAND_SIZE)), NO_HAND, np.int32)
     for count in range(1 if scale.order.is_single_card else 0, size + 1):
         states, hands = _natural_hands(scale, count)
         for suited in (False, True) if count == HAND_SIZE and scale.has_flushes else (False,):
             table[int(suited) :, states] = [scale.strength(levels, 0, suited) for levels in hands]
-    wilds = symbol_counts(HAND_SIZE)[: state_count(size - 1), WILD]
+    wilds = rank_multisets.symbol_counts(HAND_SIZE)[: state_count(size - 1), WILD]
     for count in range(size):
         following = transitions(size)[wilds == count]
         # A wild card is whichever rank is best, in or out of the others' suit.

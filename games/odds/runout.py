@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import combinations, islice
 from typing import Protocol
 
@@ -15,17 +15,8 @@ from games.odds.potential import CERTAIN, Potential, potentials
 from games.odds.rank_multisets import BLANK, Column, Flags, Ints, column_of
 from games.odds.ranker import Ranker, ranker_of
 from games.odds.wilds import Wilds, among, bits
-from games.rules.capacity import draws_from, is_draw
-from games.rules.model import (
-    ChangeStep,
-    DealStep,
-    DiscardStep,
-    Effect,
-    ExposeStep,
-    IfShort,
-    Share,
-    WildBy,
-)
+from games.rules import model
+from games.rules.model import ChangeStep, DealStep, DiscardStep, ExposeStep
 from games.slots import Kind, Visibility
 
 UNDEALT = 1 << 30  # the slot of a card that is still to come
@@ -40,13 +31,17 @@ class CardSource(Protocol):
         """An unknown card. Within one `pile`, the order of the cards does not matter."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class TrialCard:
     column: Column
     kind: Kind
     visibility: Visibility
     boards: tuple[str, ...] = ()
     slot: int = UNDEALT
+
+
+def _matching(step: model.PickingStep, pile: list[TrialCard]) -> list[TrialCard]:
+    return [held for held in pile if step.matches(held.kind, held.visibility)]
 
 
 def sampled_runout(known: KnownHand, trials: int, rng: Generator) -> "Runout":
@@ -56,12 +51,10 @@ def sampled_runout(known: KnownHand, trials: int, rng: Generator) -> "Runout":
 def needs_sampling(known: KnownHand) -> bool:
     """Whether the cards to come depend on those before them, so that deals cannot be listed."""
     game = known.game
-    ahead = game.steps[known.step :]
-    upcards = any(isinstance(step, DealStep) and step.deals_upcards for step in ahead) or any(
-        placed.upcard and placed.card.face is None for placed in known.cards
-    )
-    extras = any(trigger.effect is Effect.EXTRA_CARD for trigger in game.triggers)
-    return (upcards and extras) or any(isinstance(step, DiscardStep) for step in ahead)
+    upcards = any(step.deals_upcards for step in game.steps_of(DealStep, known.step))
+    upcards |= any(placed.upcard and placed.card.face is None for placed in known.cards)
+    extras = upcards and game.triggers_of(model.Effect.EXTRA_CARD)
+    return bool(extras or game.steps_of(DiscardStep, known.step))
 
 
 class Runout:
@@ -91,20 +84,16 @@ class Runout:
         self.board: list[TrialCard] = []
         for placed in known.cards:
             card = placed.card
-            held = TrialCard(column_of(BLANK), card.kind, card.visibility, card.boards, card.slot)
-            if card.face is not None:
-                held.column = column_of(card.face)
+            column = column_of(BLANK if card.face is None else card.face)
+            held = TrialCard(column, card.kind, card.visibility, card.boards, card.slot)
             if placed.owner is None or placed.owner in self.hands:
                 self._place(placed.owner, held, card.face is None, placed.wild, placed.upcard)
             elif placed.upcard:
                 self._wilds.follow(held.column)
 
     def finish(self) -> None:
-        for index, step in enumerate(self._game.steps):
-            if index < self._known.step:
-                continue
-            only = step.seat(self._known.seats)
-            seats = [seat for seat in self.hands if only in (None, seat)]
+        for index, step in enumerate(self._game.steps[self._known.step :], self._known.step):
+            seats = [seat for seat in self.hands if step.is_for(seat, self._known.seats)]
             if isinstance(step, DealStep) and seats:
                 self._deal(step, seats)
             elif isinstance(step, ChangeStep | ExposeStep) and seats:
@@ -113,19 +102,15 @@ class Runout:
                 done = self._known.drawn if index == self._known.step else ()
                 for seat in seats:
                     if seat not in done:
-                        self.draw(seat, step, draws_from(self._game, index))
+                        self.draw(seat, step, self._game.draws_from(index))
                 if step.returns and step.shuffles:
                     self._random_deals().reshuffle()
 
     def strengths(self) -> list[Ints]:
         """For each share of the pot, `[player, trial]`."""
-        hands = list(self.hands.values())
-        shape = (self._source.trials,)
-        return [
-            np.array([np.broadcast_to(row, shape) for row in rows])
-            for share in self._game.shares
-            for rows in [self._rank(share, ranker_of(share.rule), hands, self.board)]
-        ]
+        hands, trials = list(self.hands.values()), self._source.trials
+        ranked = (self._rank(s, ranker_of(s.rule), hands, self.board) for s in self._game.shares)
+        return [np.array([np.broadcast_to(row, trials) for row in rows]) for rows in ranked]
 
     def potential(self, seat: int, draws: int, before: int = UNDEALT) -> Ints:
         """A hand's potential with `draws` to come, counting only the slots below `before`."""
@@ -136,15 +121,15 @@ class Runout:
     def options(self, seat: int, step: DiscardStep, draws: int) -> tuple[Flags, Ints]:
         """The ways to discard, as `[way, card]` kept, and their potentials, as `[way, trial]`."""
         hand, trials = self.hands[seat], self._source.trials
-        free = [held for held in hand if step.matches(held.kind, held.visibility)]
-        fixed = [held for held in hand if not step.matches(held.kind, held.visibility)]
-        most = len(free) if step.most is None else min(step.most, len(free))
+        free = _matching(step, hand)
+        fixed = [held for held in hand if held not in free]
+        most = step.most_of(len(free))
         least = min(step.least, most)
-        cards = self._stack(held.column for held in free)
+        cards = self._stack(free)
         plays = np.array([held.kind is Kind.PLAYER for held in free], np.bool_)
         cards = np.where(plays[:, None], cards, BLANK)
         ways, values = [], []
-        for thrown in range(most if is_draw(step) else least, least - 1, -1):
+        for thrown in range(most if step.is_draw else least, least - 1, -1):
             kept = keeps(len(free), len(free) - thrown)
             places = np.nonzero(kept)[1].reshape(len(kept), -1).T
             # All the ways of one size are ranked together, side by side.
@@ -157,22 +142,20 @@ class Runout:
     def draw(self, seat: int, step: DiscardStep, draws: int, count: int | None = None) -> Flags:
         """Makes the best draw of `count` cards (or any). Flags trials where no draw was better."""
         hand, deck = self.hands[seat], self._random_deals()
-        free = [held for held in hand if step.matches(held.kind, held.visibility)]
+        free = _matching(step, hand)
         if not free:
             return np.ones(deck.trials, np.bool_)
         ways, values = self.options(seat, step, draws)
         allowed = np.flatnonzero((~ways).sum(axis=1) == count)
         best = allowed[values[allowed].argmax(axis=0)] if len(allowed) else values.argmax(axis=0)
         thrown = ~ways[best].T
-        old = [np.broadcast_to(held.column, deck.trials) for held in free]
+        old = self._stack(free)
         for held, throw, column in zip(free, thrown, old, strict=True):
             new = deck.deal_where(throw & (column != BLANK)) if step.redeal_kind else BLANK
             held.column = np.where(throw, new if step.redeal_kind is held.kind else BLANK, column)
-            if step.redeal_kind not in (None, held.kind):
+            if step.redeal_kind and step.redeal_kind is not held.kind:
                 pile = self.board if step.redeal_kind is Kind.COMMUNITY else hand
-                pile.append(
-                    TrialCard(np.asarray(new), step.redeal_kind or held.kind, held.visibility)
-                )
+                pile.append(TrialCard(np.asarray(new), step.redeal_kind, held.visibility))
         for throw, column in zip(thrown, old, strict=True):
             deck.discard(column, throw)
         if step.redeal_kind is None:
@@ -185,19 +168,22 @@ class Runout:
             raise TypeError("these deals cannot be listed")
         return self._source
 
-    def _stack(self, columns: Iterable[Column]) -> Column:
-        return np.array([np.broadcast_to(column, self._source.trials) for column in columns])
+    def _stack(self, cards: Iterable[TrialCard]) -> Column:
+        return np.array([np.broadcast_to(held.column, self._source.trials) for held in cards])
 
     def _close_gaps(self, seat: int, group: list[TrialCard]) -> None:
         """Moves the group's gaps to its end, and drops the columns that are all gap."""
-        for held, column in zip(
-            group, np.sort(self._stack(h.column for h in group), 0), strict=True
-        ):
+        for held, column in zip(group, np.sort(self._stack(group), 0), strict=True):
             held.column = column
         self.hands[seat] = [held for held in self.hands[seat] if (held.column != BLANK).any()]
 
     def _place(
-        self, owner: int | None, held: TrialCard, unknown: bool, wild: WildBy | None, upcard: bool
+        self,
+        owner: int | None,
+        held: TrialCard,
+        unknown: bool,
+        wild: model.WildBy | None,
+        upcard: bool,
     ) -> None:
         if unknown and owner is not None and self._given.get(owner):
             held.column = self._given[owner].pop(0)
@@ -214,16 +200,15 @@ class Runout:
             self._deal_extras(owner, held.column)
 
     def _deal_extras(self, seat: int, upcard: Column) -> None:
-        for trigger in self._game.triggers:
-            if trigger.effect is Effect.EXTRA_CARD:
-                column = self._random_deals().deal_where(among(upcard, bits(trigger.faces)))
-                hand = self.hands[seat]
-                hand.append(TrialCard(column, Kind.PLAYER, trigger.visibility, slot=UNDEALT + 1))
-                self._close_gaps(seat, [held for held in hand if held.slot > UNDEALT])
+        for trigger in self._game.triggers_of(model.Effect.EXTRA_CARD):
+            column = self._random_deals().deal_where(among(upcard, bits(trigger.faces)))
+            hand = self.hands[seat]
+            hand.append(TrialCard(column, Kind.PLAYER, trigger.visibility, slot=UNDEALT + 1))
+            self._close_gaps(seat, [held for held in hand if held.slot > UNDEALT])
 
     def _deal(self, step: DealStep, seats: list[int]) -> None:
         owners: Sequence[int | None] = seats if step.to_players else [None]
-        if step.if_short is IfShort.COMMUNITY and self._stub < step.count * len(owners):
+        if step.if_short is model.IfShort.COMMUNITY and self._stub < step.count * len(owners):
             step, owners = replace(step, kind=Kind.COMMUNITY, visibility=Visibility.ALL), [None]
         self._stub -= step.count * len(owners)
         for owner in owners:
@@ -236,17 +221,17 @@ class Runout:
     def _change(self, step: ChangeStep | ExposeStep, seats: list[int]) -> None:
         on_board = step.kind is Kind.COMMUNITY
         for pile in [self.board] if on_board else [self.hands[seat] for seat in seats]:
-            matching = [held for held in pile if step.matches(held.kind, held.visibility)]
+            matching = _matching(step, pile)
             if isinstance(step, ExposeStep):
                 hidden = [held for held in matching if held.visibility is not Visibility.ALL]
-                for held in hidden[: step.most or 1]:
+                for held in hidden[: step.most]:
                     held.visibility = Visibility.ALL
                 continue
             for held in matching[: step.most]:
                 held.kind = step.new_kind or held.kind
                 held.visibility = step.new_visibility or held.visibility
                 if held.kind is (Kind.PLAYER if on_board else Kind.COMMUNITY):
-                    pile[:] = [other for other in pile if other is not held]
+                    pile.remove(held)
                     (self.hands[seats[0]] if on_board else self.board).append(held)
 
     def _total(
@@ -264,7 +249,7 @@ class Runout:
 
     def _rank(
         self,
-        share: Share,
+        share: model.Share,
         ranker: Ranker,
         hands: list[list[TrialCard]],
         board: list[TrialCard],
@@ -283,13 +268,11 @@ class Runout:
             for hand in hands
         ]
         shared = [held for held in board if held.kind is Kind.COMMUNITY]
-        first, *others = (
+        on_boards = (
             ranker.rank(holes, played(h for h in shared if not h.boards or name in h.boards))
             for name in share.boards
         )
-        for other in others:
-            first = list(map(np.maximum, first, other))
-        return first
+        return [reduce(np.maximum, values) for values in zip(*on_boards, strict=True)]
 
 
 @lru_cache(maxsize=64)
@@ -303,15 +286,14 @@ def ranked_discards(
     known: KnownHand, seat: int, index: int, rng: Generator
 ) -> list[tuple[tuple[int, ...], float]]:
     """The ways to discard at step `index`, best first: the slots, and a potential from 0 to 1."""
-    game = known.game
-    step = game.steps[index]
+    step = known.game.steps[index]
     if not isinstance(step, DiscardStep):
         return []
     runout = sampled_runout(known, _DISCARD_TRIALS, rng)
-    slots = [held.slot for held in runout.hands[seat] if step.matches(held.kind, held.visibility)]
+    slots = [held.slot for held in _matching(step, runout.hands[seat])]
     if not slots:
         return []
-    ways, values = runout.options(seat, step, draws_from(game, index))
+    ways, values = runout.options(seat, step, known.game.draws_from(index))
     options = [
         (tuple(slot for slot, kept in zip(slots, way, strict=True) if not kept), float(value))
         for way, value in zip(ways, values.mean(axis=1) / CERTAIN, strict=True)

@@ -12,7 +12,6 @@ from games.engine.pending import Delay, Deliver, Return
 from games.odds.equity import OddsError
 from games.odds.known_hand import DealtCard, KnownHand, known_hand_of, shared_deals
 from games.odds.ranges import Combo, is_range, parse_range
-from games.rules.capacity import draws_from
 from games.rules.model import DealStep, Game
 from games.rules.stakes import first_levels
 from games.slots import Audience, Kind
@@ -48,7 +47,7 @@ def known_hand_from_text(
     _check_room(known)
     for seat, text in enumerate(hands):
         # Cards typed with spaces between them reach a command as separate hands.
-        if len(given[seat]) == 1 < _holds(known, seat) and UNKNOWN_CARD not in text:
+        if len(given[seat]) == 1 < known.count_held(seat) and UNKNOWN_CARD not in text:
             raise OddsError(
                 f"{text.strip()} is one card: write a hand or a board with no spaces, as in AhKh, "
                 f"or {text.strip()}{UNKNOWN_CARD} for a hand with one known card."
@@ -68,27 +67,21 @@ def check_in_deck(game: Game, cards: Sequence[Card]) -> None:
         if not copies[card]:
             raise CardError(f"{card_text(card)} is not in the deck of {game.name}.")
         if count > copies[card]:
-            times = "twice" if count == 2 else f"{count} times"
-            raise CardError(
-                f"{card_text(card)} is given {times}, but the deck holds {copies[card]}."
-            )
-
-
-def _holds(known: KnownHand, seat: int) -> int:
-    return sum(placed.owner == seat for placed in known.cards)
+            given = "given twice" if count == 2 else f"given {count} times"
+            raise CardError(f"{card_text(card)} is {given}, but the deck holds {copies[card]}.")
 
 
 def _check_room(known: KnownHand) -> None:
     game = known.game
     for seat in known.ranges:
-        if _holds(known, seat) != 2:
+        if known.count_held(seat) != 2:
             raise OddsError(f"A range is for hands of two cards; in {game.name}, give the cards.")
         if len(set(game.deck)) < len(game.deck):
             raise OddsError(f"A range is for one deck; in {game.name}, give the cards.")
     unknown = sum(placed.card.face is None for placed in known.cards) + sum(
         step.count * (known.seats if step.to_players and step.seats_left is None else 1)
-        for step in game.steps[known.step :]
-        if isinstance(step, DealStep) and step.kind is not Kind.NONE and not step.if_short
+        for step in game.steps_of(DealStep, known.step)
+        if step.kind is not Kind.NONE and not step.if_short
     )
     if known.dead and unknown > len(known.unseen()):
         raise OddsError(f"With {counted(len(known.dead), 'card')} dead, the deck runs out.")
@@ -114,7 +107,7 @@ class _TypedDeal:
                 hand.proceed()
             else:
                 step = hand.view(None, {}).step
-                ready = not any(self._waiting.values()) and draws_from(game, step) <= draws
+                ready = not any(self._waiting.values()) and game.draws_from(step) <= draws
                 if step == len(game.steps) or (ready and not isinstance(pending, OfferTurn)):
                     break
                 hand.act(pending.seat, self._answer(pending))
@@ -153,13 +146,10 @@ class _TypedDeal:
             for placed in seen.cards
         ]
         # Face-up cards that play in no hand, with the stand-ins made unknown again.
+        burned = (s for s in self._hand.slots if s.owner is None and s.kind is Kind.NONE)
         cards += [
             DealtCard(None, replace(slot.view(), face=self._faces.get(slot.id)), wild=step.wild)
-            for slot, step in zip(
-                (s for s in self._hand.slots if s.owner is None and s.kind is Kind.NONE),
-                shared_deals(self._game, Kind.NONE),
-                strict=False,
-            )
+            for slot, step in zip(burned, shared_deals(self._game, Kind.NONE), strict=False)
             if step.wild or slot.id in self._faces
         ]
         return replace(seen, cards=tuple(cards), wilds=self._game.wilds)

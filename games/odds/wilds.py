@@ -33,9 +33,7 @@ def _made_by(by: WildBy) -> Faces:
 
 class Wilds:
     def __init__(self, game: Game, fixed: frozenset[Card]) -> None:
-        self.leaders = bits(
-            face for t in game.triggers if t.effect is Effect.NEXT_IS_WILD for face in t.faces
-        )
+        self.leaders = bits(face for t in game.triggers_of(Effect.NEXT_IS_WILD) for face in t.faces)
         self._fixed: Faces = np.array([bits(fixed)], np.uint64)
         self._followed: Faces = np.zeros(1, np.uint64)
         self._led: Flags = np.zeros(1, np.bool_)

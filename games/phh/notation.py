@@ -9,7 +9,7 @@ from decimal import Context, Decimal
 
 from msgspec import Struct
 
-from games.cards import JOKER, STANDARD_DECK, Card, CardError, card_text, parse_card
+from games.cards import JOKER, STANDARD_DECK, Card, card_text, parse_card
 from games.text.wording import printable
 
 
@@ -22,6 +22,7 @@ class RuleBroken(PhhError):
 
 
 Number = int | Decimal
+Faces = tuple[Card | None, ...]  # None is a card that nobody saw
 
 UNKNOWN = Decimal("inf")
 MAX_AMOUNT = 10**18
@@ -30,24 +31,21 @@ _BOTTOMLESS = 10**60  # an unknown stack, in chips
 _EXACT = Context(prec=80)
 
 
-def is_amount(value: object) -> bool:
+def is_amount(value: object, least: int = 0) -> bool:
     if isinstance(value, Decimal):
-        return value.is_finite() and 0 <= value <= MAX_AMOUNT and _places(value) <= MAX_PLACES
-    return type(value) is int and 0 <= value <= MAX_AMOUNT
+        return value.is_finite() and least <= value <= MAX_AMOUNT and _places(value) <= MAX_PLACES
+    return type(value) is int and least <= value <= MAX_AMOUNT
 
 
 def _places(amount: Decimal) -> int:
     return 0 if amount == amount.to_integral_value() else -int(amount.as_tuple().exponent)
 
 
-class ChipScale(Struct, frozen=True):
+class ChipScale:
     """One chip is the last decimal place that a hand's record uses."""
 
-    places: int = 0
-
-    @classmethod
-    def fitting(cls, amounts: Iterable[Number]) -> "ChipScale":
-        return cls(max([_places(each) for each in amounts if isinstance(each, Decimal)], default=0))
+    def __init__(self, amounts: Iterable[Number]) -> None:
+        self.places = max([_places(n) for n in amounts if isinstance(n, Decimal)], default=0)
 
     def chips(self, amount: Number) -> int:
         if isinstance(amount, Decimal):
@@ -61,12 +59,9 @@ class ChipScale(Struct, frozen=True):
         return Decimal(chips).scaleb(-self.places, _EXACT) if fraction else whole
 
 
-Faces = tuple[Card | None, ...]  # None is a card that nobody saw
-
 DEAL_HOLE, DEAL_BOARD = "dh", "db"
 BRING_IN, FOLD, CHECK_OR_CALL, RAISE = "pb", "f", "cc", "cbr"
 DISCARD, SHOW_OR_MUCK = "sd", "sm"
-NOTHING = ""
 
 _FACES = {card_text(card): card for card in (*STANDARD_DECK, None)}
 _CARD = re.compile(r"(?:10|.).?")
@@ -76,7 +71,7 @@ _FORMS = "d dh pN CARDS, d db CARDS, pN pb, pN f, pN cc, pN cbr AMOUNT, pN sd [C
 
 
 class PhhAction(Struct, gc=False):
-    verb: str
+    verb: str  # empty for a blank entry or a comment
     seat: int = -1
     cards: Faces = ()
     amount: Number = 0
@@ -90,7 +85,7 @@ class PhhAction(Struct, gc=False):
 def parse_action(text: str, players: int) -> PhhAction:
     words = (text.partition("#")[0] if "#" in text else text).split()
     if not words:
-        return PhhAction(NOTHING)
+        return PhhAction("")
     verb = words[1].lower() if len(words) > 1 else ""
     if words[0] in ("d", "D"):
         if verb == DEAL_HOLE and len(words) > 3:
@@ -136,10 +131,6 @@ def _typed(text: str) -> Card | None:
     """A card as people type it. One that is half known counts as unknown."""
     if len(text) == 2 and "?" in text:
         return None
-    try:
-        card = parse_card(text)
-    except CardError as error:
-        raise PhhError(str(error)) from None
-    if card == JOKER:
+    if (card := parse_card(text)) == JOKER:
         raise PhhError("No PHH variant has a joker.")
     return card

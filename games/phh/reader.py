@@ -7,17 +7,10 @@ from decimal import Decimal
 
 from msgspec import Struct
 
+from games.cards import CardError
 from games.format.spelling import nearest
-from games.phh.notation import (
-    UNKNOWN,
-    ChipScale,
-    Number,
-    PhhAction,
-    PhhError,
-    action_place,
-    is_amount,
-    parse_action,
-)
+from games.phh import notation
+from games.phh.notation import ChipScale, Number, PhhAction, PhhError, is_amount
 from games.phh.variants import VARIANTS, Variant
 from games.rules.stakes import Stakes
 from games.text.wording import printable
@@ -82,11 +75,13 @@ def split_hands(data: bytes) -> list[Fields]:
 
 
 def read_history(fields: Fields) -> PhhHand:
-    variant = _variant(fields)
+    code = str(_field(fields, "variant")).strip().upper()
+    if not (variant := VARIANTS.get(code)):
+        raise PhhError(f"PHH has no variant '{printable(code)}'. It has {', '.join(VARIANTS)}.")
     stacks = _amounts(fields, "starting_stacks", unknown=True)
     players = len(stacks)
     if not 2 <= players <= variant.max_players:
-        raise PhhError(f"{variant.code} is for 2 to {variant.max_players} players, not {players}.")
+        raise PhhError(f"{code} is for 2 to {variant.max_players} players, not {players}.")
     if not all(stacks):
         raise PhhError("`starting_stacks` holds a 0, but every player in a hand needs chips.")
     antes = _amounts(fields, "antes", players)
@@ -107,7 +102,7 @@ def read_history(fields: Fields) -> PhhHand:
     texts, actions = _actions(fields, players)
     # Finishing stacks count too: half a chip there means that pots are split into half chips.
     sizes = [*stacks, *antes, *blinds, bring_in, small, big, *(finishing or ())]
-    scale = ChipScale.fitting(sizes + [recorded.amount for recorded in actions])
+    scale = ChipScale(sizes + [recorded.amount for recorded in actions])
     chips = scale.chips
     stakes = Stakes(
         bring_in=chips(bring_in),
@@ -118,16 +113,10 @@ def read_history(fields: Fields) -> PhhHand:
         # Trimming would hand a big-blind ante straight back, which no record means.
         trim_antes=trim and len(set(antes)) == 1,
     )
+    # PokerKit writes a newcomer's post as a negative blind. It does not change who opens.
+    opener = players - blinds[::-1].index(max(blinds)) if blinds and min(blinds) < 0 else None
     in_chips = list(map(chips, stacks))
-    opener = _opener(blinds)
     return PhhHand(variant, scale, stakes, in_chips, texts, actions, finishing, opener, fields)
-
-
-def _opener(blinds: list[Number]) -> int | None:
-    """PokerKit writes a newcomer's post as a negative blind. It does not change who opens."""
-    if not blinds or min(blinds) >= 0:
-        return None
-    return len(blinds) - blinds[::-1].index(max(blinds))
 
 
 def _field(fields: Fields, name: str) -> object:
@@ -136,13 +125,6 @@ def _field(fields: Fields, name: str) -> object:
         hint = f" Is `{printable(slip)}` a typo for it?" if slip else ""
         raise PhhError(f"The hand has no `{name}`.{hint}")
     return fields[name]
-
-
-def _variant(fields: Fields) -> Variant:
-    code = str(_field(fields, "variant")).strip().upper()
-    if code not in VARIANTS:
-        raise PhhError(f"PHH has no variant '{printable(code)}'. It has {', '.join(VARIANTS)}.")
-    return VARIANTS[code]
 
 
 def _size(fields: Fields, name: str) -> Number:
@@ -160,18 +142,11 @@ def _amounts(
         raise PhhError(f"`{name}` must be a list with a number for each player, as in [5, 10].")
     if players and len(values) != players:
         raise PhhError(f"`{name}` has {len(values)} numbers, but there are {players} players.")
+    least = -notation.MAX_AMOUNT if signed else 0
     for value in values:
-        if is_amount(value) or (unknown and value == UNKNOWN):
-            continue
-        if not (signed and is_amount(_negated(value))):
+        if not (is_amount(value, least) or (unknown and value == notation.UNKNOWN)):
             raise PhhError(f"`{name}` holds {_quoted(value)}, which is not an amount of chips.")
     return values
-
-
-def _negated(value: object) -> object:
-    if isinstance(value, Decimal):
-        return value.copy_negate()
-    return -value if type(value) is int else None
 
 
 def _actions(fields: Fields, players: int) -> tuple[list[str], list[PhhAction]]:
@@ -180,12 +155,12 @@ def _actions(fields: Fields, players: int) -> tuple[list[str], list[PhhAction]]:
         raise PhhError("`actions` must be a list of quoted actions, as in ['p1 f'].")
     if len(texts) > MAX_ACTIONS:
         raise PhhError(f"The hand has more than {MAX_ACTIONS:,} actions.")
-    actions: list[PhhAction] = []
-    try:
-        for text in texts:
-            actions.append(parse_action(text, players))
-    except PhhError as error:
-        raise PhhError(f"{action_place(len(actions), texts[len(actions)])}: {error}") from None
+    actions = []
+    for index, text in enumerate(texts):
+        try:
+            actions.append(notation.parse_action(text, players))
+        except (PhhError, CardError) as error:
+            raise PhhError(f"{notation.action_place(index, text)}: {error}") from None
     return texts, actions
 
 

@@ -5,36 +5,27 @@ at fixed moments. At those moments the replay reads ahead to each player's last 
 show is still checked when the replay reaches it.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from msgspec import Struct, structs
 
-from games.actions import (
-    Action,
-    BringIn,
-    Call,
-    Check,
-    Discard,
-    Fold,
-    IllegalAction,
-    Muck,
-    Raise,
-    Show,
-)
-from games.cards import Card
+from games import actions
+from games.cards import Card, card_text
 from games.engine.hand import Hand
 from games.engine.pending import Deliver
 from games.phh import notation
-from games.phh.notation import Number, PhhAction, RuleBroken, action_place
+from games.phh.notation import Faces, Number, PhhAction, RuleBroken, action_place
 from games.phh.reader import PhhHand
-from games.phh.recorded_cards import UNLISTED_CARDS, RecordedCards
 from games.phh.variants import replay_game
-from games.slots import Audience, Slot, Visibility
+from games.slots import Audience, Place, Slot, Visibility
 from games.text.choices import choices_text
 from games.text.wording import counted
 from games.turns import BetTurn, DiscardTurn, ShowTurn
 
 _BETTING = (notation.FOLD, notation.CHECK_OR_CALL, notation.RAISE, notation.BRING_IN)
+# A dealer burns up to four cards that no record lists, and may hold back the last one.
+_UNLISTED_CARDS = 5
 
 
 class Replayed(Struct, frozen=True):
@@ -61,8 +52,7 @@ class _Replay:
         common_card = variant.stud and any(e.verb == notation.DEAL_BOARD for e in self._actions)
         game = replay_game(variant.code, common_card)
         self._hand = Hand(game, history.stacks, history.stakes)
-        self._deck = variant.model.deck
-        self._faces = RecordedCards(self._hand, self._deck)
+        self._faces = _RecordedCards(self._hand, variant.model.deck)
         self._next = 0  # the index of the next action
         self._undealt: list[Slot] = []  # the engine has made them, but the record has not
         self._slots_seen = 0
@@ -82,13 +72,11 @@ class _Replay:
                 place = action_place(index, self._history.texts[index])
                 raise RuleBroken(f"{place} is illegal: {error}") from None
             # Shows have been read ahead, so only a muck can move the hand on.
-            idle = not recorded.verb or (
-                recorded.verb == notation.SHOW_OR_MUCK and not recorded.mucks
-            )
+            shows = recorded.verb == notation.SHOW_OR_MUCK and not recorded.mucks
+            idle = shows or not recorded.verb
             if not (idle or self._undealt or isinstance(self._hand.pending, BetTurn)):
                 self._advance()
-        awaited = "" if self._hand.pending is None else self._awaited()
-        return Replayed(self._history, self._hand, self._faces.by_slot, awaited)
+        return Replayed(self._history, self._hand, self._faces.by_slot, self._awaited())
 
     def _apply(self, recorded: PhhAction) -> None:
         verb = recorded.verb
@@ -109,21 +97,23 @@ class _Replay:
             if verb != notation.CHECK_OR_CALL or not self._may_check_idly(seat):
                 raise self._refusal()
         else:
-            action: Action
+            action: actions.Action
             if verb == notation.FOLD:
-                action = Fold()
+                action = actions.Fold()
                 self._gone[seat] = "folded"
             elif verb == notation.CHECK_OR_CALL:
-                action = Call(turn.to_call) if turn.to_call else Check()
+                action = actions.Call(turn.to_call) if turn.to_call else actions.Check()
             elif verb == notation.RAISE:
                 to = self._history.scale.chips(recorded.amount)
                 # Some records write a bring-in of a player's last chips as a completion.
-                action = BringIn() if to == turn.stack == turn.bring_in else Raise(to)
+                action = (
+                    actions.BringIn() if to == turn.stack == turn.bring_in else actions.Raise(to)
+                )
             else:
-                action = BringIn()
+                action = actions.BringIn()
             try:
                 self._hand.act(seat, action)
-            except IllegalAction:
+            except actions.IllegalAction:
                 raise self._refusal() from None
         self._acted.add(seat)
 
@@ -147,8 +137,8 @@ class _Replay:
         self._acted.clear()
 
     def _check_stud_deck(self, owner: int | None) -> None:
-        hand, size = self._hand, len(self._deck)
-        if owner is None and size - (len(hand.slots) - 1) - UNLISTED_CARDS >= len(hand.live):
+        hand, size = self._hand, len(self._faces.deck)
+        if owner is None and size - (len(hand.slots) - 1) - _UNLISTED_CARDS >= len(hand.live):
             raise RuleBroken("The deck still has a card for every player.")
         if sum(slot.owner in hand.live for slot in hand.slots) > size:
             raise RuleBroken("The deck is too short for that, so one shared card is dealt.")
@@ -158,7 +148,7 @@ class _Replay:
         if not isinstance(turn, DiscardTurn) or turn.seat != seat:
             raise self._refusal()
         slots = self._faces.match(seat, self._faces.held(seat), recorded.cards, exact=True)
-        self._hand.act(seat, Discard(tuple(slot.id for slot in slots)))
+        self._hand.act(seat, actions.Discard(tuple(slot.id for slot in slots)))
         self._acted.clear()
 
     def _show_or_muck(self, recorded: PhhAction) -> None:
@@ -195,11 +185,9 @@ class _Replay:
 
     def _deliver(self, pending: Deliver) -> None:
         hand, known = self._hand, self._faces.by_slot
-        public = [
-            s for s in map(hand.slots.__getitem__, pending.slots) if s.audience is Audience.ALL
-        ]
-        owners = {slot.owner for slot in public if slot.owner is not None}
-        for seat in owners:
+        slots = map(hand.slots.__getitem__, pending.slots)
+        public = [slot for slot in slots if slot.audience is Audience.ALL]
+        for seat in {slot.owner for slot in public if slot.owner is not None}:
             self._read_ahead(seat)
         hiding = {seat for seat, show in self._last_shows.items() if show.mucks}
         faces = {
@@ -220,25 +208,15 @@ class _Replay:
         hand, known = self._hand, self._faces.by_slot
         upcards = (s for s in hand.slots if s.visibility is Visibility.ALL and s.owner in hand.live)
         unknown = {slot.owner for slot in upcards if slot.id not in known}
-        coming = (recorded for recorded in self._actions[self._next :] if recorded.verb)
-        recorded = next(coming, None) if unknown else None
-        return (
-            recorded.seat
-            if recorded and recorded.verb in _BETTING and recorded.seat in unknown
-            else None
-        )
+        first = next((e for e in self._actions[self._next :] if e.verb), None) if unknown else None
+        return first.seat if first and first.verb in _BETTING and first.seat in unknown else None
 
     def _read_ahead(self, seat: int) -> None:
         """Learns the faces that the seat's later shows name."""
         held = self._faces.held(seat)
         if any(slot.id not in self._faces.by_slot for slot in held):
             coming = [recorded for recorded in self._actions[self._next :] if recorded.seat == seat]
-            later = {
-                f
-                for recorded in coming
-                if recorded.verb == notation.DEAL_HOLE
-                for f in recorded.cards
-            }
+            later = {face for e in coming if e.verb == notation.DEAL_HOLE for face in e.cards}
             for cards in dict.fromkeys(e.cards for e in coming if e.verb == notation.SHOW_OR_MUCK):
                 named = tuple(face for face in cards if face is not None and face not in later)
                 # A wrong show is reported later, when the replay reaches it.
@@ -248,28 +226,27 @@ class _Replay:
     def _shows_all(self, seat: int) -> bool:
         self._read_ahead(seat)
         held, show = self._faces.held(seat), self._last_shows.get(seat)
-        hidden = [slot for slot in held if slot.face is None]
+        hidden, known = [slot for slot in held if slot.face is None], self._faces.by_slot
         if not hidden or show is None:
             return not hidden
-        can_turn = all(
-            s.id in self._faces.by_slot and s.audience is not Audience.ALL for s in hidden
-        )
+        can_turn = all(slot.id in known and slot.audience is not Audience.ALL for slot in hidden)
         return can_turn and not show.mucks and None not in show.cards
 
-    def _answer(self, seat: int) -> Action | None:
+    def _answer(self, seat: int) -> actions.Action | None:
         """Shows a fully known hand, and mucks another if one is shown. None if nobody can tell."""
         if self._shows_all(seat):
-            return Show()
+            return actions.Show()
         if seat in self._last_shows and any(map(self._shows_all, self._hand.live)):
-            return Muck()
+            return actions.Muck()
         return None
 
     def _refusal(self) -> RuleBroken:
-        over = self._hand.pending is None
-        return RuleBroken("The hand is over." if over else self._awaited())
+        return RuleBroken(self._awaited() or "The hand is over.")
 
     def _awaited(self) -> str:
         turn = self._hand.turn
+        if self._hand.pending is None:
+            return ""
         if turn is None:
             owner = self._undealt[0].owner
             count = counted(sum(slot.owner == owner for slot in self._undealt), "card")
@@ -282,3 +259,54 @@ class _Replay:
             amount = self._history.scale.amount
             turn = structs.replace(turn, **{name: amount(getattr(turn, name)) for name in sizes})
         return f"It is for p{turn.seat + 1} to {choices_text(turn)}."
+
+
+class _RecordedCards:
+    """Which face each dealt card has, as far as the record has said."""
+
+    def __init__(self, hand: Hand, deck: tuple[Card, ...]) -> None:
+        self.by_slot: dict[int, Card] = {}
+        self._slots = hand.slots
+        self.deck = deck
+        self._holder: dict[Card, Slot] = {}
+
+    def learn(self, slot: Slot, face: Card | None) -> None:
+        if face is None:
+            return
+        if face not in self.deck:
+            raise RuleBroken(f"This game's deck has no {card_text(face)}.")
+        if earlier := self._holder.get(face):
+            ran_out = len(self._slots) > len(self.deck) - _UNLISTED_CARDS
+            if not (ran_out and earlier.place in (Place.DISCARDED, Place.MUCKED)):
+                raise RuleBroken(f"{card_text(face)} has been dealt already.")
+        self._holder[face] = slot
+        self.by_slot[slot.id] = face
+
+    def held(self, seat: int) -> list[Slot]:
+        in_hand = (Place.HELD, Place.MUCKED)
+        return [slot for slot in self._slots if slot.owner == seat and slot.place in in_hand]
+
+    def match(self, seat: int, held: Iterable[Slot], faces: Faces, exact: bool) -> list[Slot]:
+        """The slots that these faces name. A new face goes to a slot that had none.
+
+        Without `exact`, an unknown face may stand for any card, as in a partial show.
+        """
+        left = list(held)
+        if len(faces) > len(left):
+            raise RuleBroken(f"p{seat + 1} holds only {counted(len(left), 'card')}.")
+        picked = []
+        # Named cards go first, since an unknown one could take the slot that they need.
+        for face in sorted(faces, key=lambda face: face is None):
+            if face is None and not exact:
+                break
+            slot = next((slot for slot in left if self.by_slot.get(slot.id) == face), None)
+            if slot is None:
+                slot = next((slot for slot in left if slot.id not in self.by_slot), None)
+                if slot is None:
+                    name = "an unknown card" if face is None else card_text(face)
+                    again = " twice" if face is not None and faces.count(face) > 1 else ""
+                    raise RuleBroken(f"p{seat + 1} does not hold {name}{again}.")
+                self.learn(slot, face)
+            left.remove(slot)
+            picked.append(slot)
+        return picked

@@ -1,8 +1,9 @@
 """PHH's eleven variants as games for the engine, and which variant a given game matches."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from games.format.library import bundled_game
 from games.rules.model import (
@@ -13,8 +14,6 @@ from games.rules.model import (
     DiscardStep,
     Game,
     Limit,
-    Opener,
-    Stake,
     Step,
     WaitStep,
 )
@@ -25,8 +24,7 @@ from games.slots import Kind, Visibility
 _SPARE_DECKS = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Variant:
+class Variant(NamedTuple):
     code: str
     bundled: str
     max_players: int
@@ -84,13 +82,12 @@ def replay_game(code: str, common_card: bool = False) -> Game:
 @lru_cache(maxsize=64)
 def variant_of(game: Game, stakes: Stakes) -> tuple[Variant, int, int] | None:
     """The variant that this game plays like, with its small and its big bet."""
-    rounds = [step for step in game.steps if isinstance(step, BetStep)]
+    rounds = game.steps_of(BetStep)
     if not rounds or game.wilds or game.triggers:
         return None
     small, big = (bet_bounds(game, stakes, step)[0] for step in (rounds[0], rounds[-1]))
     for variant in VARIANTS.values():
-        model = variant.model
-        sizes = Stakes(min_bet=small, big_bet=big)
+        model, sizes = variant.model, Stakes(min_bet=small, big_bet=big)
         same_cards = game.deck == model.deck and _unnamed_shares(game) == _unnamed_shares(model)
         if same_cards and _comparable_steps(game, stakes) == _comparable_steps(model, sizes):
             return variant, small, big
@@ -103,12 +100,8 @@ def _unnamed_shares(game: Game) -> set[object]:
 
 def _after_forced_bets(game: Game) -> list[Step]:
     """The steps without the antes and blinds that come before the first betting round."""
-    first = next(i for i, step in enumerate(game.steps) if isinstance(step, BetStep))
-    return [
-        step
-        for index, step in enumerate(game.steps)
-        if index > first or not isinstance(step, AnteStep | BlindsStep)
-    ]
+    opening = {id(step) for step in game.forced_bets}
+    return [step for step in game.steps if id(step) not in opening]
 
 
 def _comparable_steps(game: Game, stakes: Stakes) -> list[object]:
@@ -120,11 +113,9 @@ def _comparable_steps(game: Game, stakes: Stakes) -> list[object]:
             if step.kind is not Kind.NONE or step.visibility is not Visibility.NONE:
                 comparable += [replace(step, count=1, if_short=None)] * step.count
         elif isinstance(step, BetStep):
-            by_position = step.opener in (Opener.AFTER_BLINDS, Opener.LEFT_OF_DEALER)
-            opener = Opener.AFTER_BLINDS if by_position else step.opener
-            limit = Limit.POT if step.limit is Limit.POT else Limit.NO
-            plain = replace(step, limit=limit, least=Stake.MIN_BET, most=None, cap=0, opener=opener)
-            comparable.append((plain, bet_bounds(game, stakes, step)))
+            opener = step.opener.is_by_upcards and step.opener
+            sizes = step.limit is Limit.POT, bet_bounds(game, stakes, step)
+            comparable.append((step.seats_left, step.bring_in, opener, sizes))
         elif isinstance(step, DiscardStep):
             face_down = step.redeal_visibility in (None, Visibility.PLAYER)
             comparable.append((step.seats_left, step.redeal_kind, face_down))

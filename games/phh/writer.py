@@ -65,8 +65,7 @@ def _forced_bets(hand: Hand, variant: Variant) -> dict[str, object]:
             (blinds if event.live else antes)[event.seat] += sign * event.amount
     if players == 2:
         antes, blinds = antes[::-1], blinds[::-1]
-    has_ante = any(isinstance(step, AnteStep) for step in hand.game.steps)
-    trim = hand.stakes.trim_antes and has_ante and len(set(antes)) == 1
+    trim = hand.stakes.trim_antes and bool(hand.game.steps_of(AnteStep)) and len(set(antes)) == 1
     fields: dict[str, object] = {"ante_trimming_status": trim, "antes": antes}
     if variant.stud:
         return fields | {"bring_in": hand.stakes.bring_in}
@@ -110,18 +109,16 @@ class _Actions:
 
     def _action(self, event: Event) -> str | None:
         match event:
-            case Acted(seat=seat, action=Raise(to)):
+            case Acted(seat, Raise(to)):
                 return f"p{seat + 1} cbr {to}"
-            case Acted(seat=seat, action=Discard(slots)):
+            case Acted(seat, Discard(slots)):
                 self._held[seat] = [slot for slot in self._held[seat] if slot not in slots]
                 return f"p{seat + 1} sd {self._cards(slots)}".rstrip()
             case Acted():
                 return f"p{event.seat + 1} {_VERBS[event.verb]}"
-            case Killed(seat=seat):
+            case Killed(seat):
                 return f"p{seat + 1} f # forfeits the hand"
-            case Shown(seat=seat) | Revealed(seat=int(seat), showing=False) if (
-                seat not in self._shown
-            ):
+            case Shown(seat) | Revealed(int(seat), showing=False) if seat not in self._shown:
                 self._shown.add(seat)
                 return f"p{seat + 1} sm {self._cards(self._held[seat])}"
         return None

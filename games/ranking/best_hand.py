@@ -21,8 +21,7 @@ NO_WILDS: Wilds = frozenset()
 @dataclass(frozen=True, slots=True)
 class Ranked:
     rule: HandRule
-    strength: int
-    """Larger is better, in the low orders too. Equal strengths tie."""
+    strength: int  # larger is better, in the low orders too; equal strengths tie
     played: tuple[Card, ...]
 
     @property
@@ -189,11 +188,6 @@ def _best_card(rule: HandRule, scale: StrengthScale, hole: Cards, board: Cards) 
     """For a share won by one card. A wild card counts as itself, and a joker does not count."""
     splits = rule.splits(len(hole), len(board))
     cards = (*(hole if (1, 0) in splits else ()), *(board if (0, 1) in splits else ()))
-    return max(
-        (
-            (scale.strength((scale.levels[card >> 2],)), (card,))
-            for card in cards
-            if card != JOKER and rule.suit in (None, card & 3)
-        ),
-        default=(NO_HAND, ()),
-    )
+    counting = [card for card in cards if card != JOKER and rule.suit in (None, card & 3)]
+    found = ((scale.strength((scale.levels[card >> 2],)), (card,)) for card in counting)
+    return max(found, default=(NO_HAND, ()))

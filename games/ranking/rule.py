@@ -37,10 +37,8 @@ class HandOrder(StrEnum):
 
 def usual_ranks(order: HandOrder, in_deck: Container[int] | None = None) -> tuple[int, ...]:
     """The deck's ranks from lowest to highest, for a game that does not give its own order."""
-    if order in (HandOrder.ACE_TO_FIVE, HandOrder.BADUGI, HandOrder.LOW_CARD):
-        ranks = (ACE, *range(ACE))
-    else:
-        ranks = tuple(range(ACE + 1))
+    ace_is_low = order in (HandOrder.ACE_TO_FIVE, HandOrder.BADUGI, HandOrder.LOW_CARD)
+    ranks = (ACE, *range(ACE)) if ace_is_low else range(ACE + 1)
     if in_deck is None:
         in_deck = range(4 if order is HandOrder.SHORT_DECK else 0, ACE + 1)
     return tuple(rank for rank in ranks if rank in in_deck)

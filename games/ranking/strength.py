@@ -14,12 +14,10 @@ from itertools import combinations, combinations_with_replacement
 from games.cards import ACE
 from games.ranking.rule import HAND_SIZE, HandOrder, HandRule
 
-NO_HAND = -1
-"""The strength of a hand that does not qualify."""
+NO_HAND = -1  # the strength of a hand that does not qualify
 
 _LOW_TOP = 0xFFFFFF
-_FEW_RANKS = 8
-"""With fewer ranks than this, a wild card in a low hand may have to make a pair."""
+_FEW_RANKS = 8  # with fewer ranks than this, a wild card in a low hand may have to make a pair
 
 
 class Category(IntEnum):

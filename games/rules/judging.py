@@ -46,10 +46,10 @@ def made_wild(by: WildBy, face: Card) -> frozenset[Card]:
 
 def followed_wilds(game: Game, upcards: Sequence[Card]) -> frozenset[Card]:
     """The wild rank in follow the queen: that of the upcard after the last "next is wild" card."""
-    leaders = [t.faces for t in game.triggers if t.effect is Effect.NEXT_IS_WILD]
+    leaders = game.triggers_of(Effect.NEXT_IS_WILD)
     follower = None
     for face in reversed(upcards):
-        if any(face in faces for faces in leaders):
+        if any(face in leader.faces for leader in leaders):
             return frozenset() if follower is None else made_wild(WildBy.RANK, follower)
         follower = face
     return frozenset()

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import takewhile
+from typing import TypeVar
 
 from games.cards import Card
 from games.errors import InputError
@@ -82,6 +84,14 @@ class BaseStep:
         """The one seat that this step is for, if there is one."""
         return None if self.seats_left is None else (self.seats_left - 1) % players
 
+    def is_for(self, seat: int, players: int) -> bool:
+        return self.seat(players) in (None, seat)
+
+    @property
+    def is_draw(self) -> bool:
+        """Whether players discard and get new cards in this step."""
+        return isinstance(self, DiscardStep) and self.redeal_kind is Kind.PLAYER
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AnteStep(BaseStep):
@@ -142,6 +152,9 @@ class PickingStep(BaseStep):
     def matches(self, kind: Kind, visibility: Visibility) -> bool:
         return self.kind in (None, kind) and self.visibility in (None, visibility)
 
+    def most_of(self, cards: int) -> int:
+        return cards if self.most is None else min(self.most, cards)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class DiscardStep(PickingStep):
@@ -165,6 +178,7 @@ class ExposeStep(PickingStep):
 
 
 Step = AnteStep | BlindsStep | DealStep | BetStep | WaitStep | DiscardStep | ChangeStep | ExposeStep
+_Step = TypeVar("_Step", bound=Step)
 
 
 class Effect(StrEnum):
@@ -236,13 +250,35 @@ class Game:
         return board_names(self.steps)
 
     @property
+    def deals(self) -> list[DealStep]:
+        return self.steps_of(DealStep)
+
+    @property
+    def forced_bets(self) -> list[AnteStep | BlindsStep]:
+        """The antes and blinds before the first betting round."""
+        opening = takewhile(lambda step: not isinstance(step, BetStep), self.steps)
+        return [step for step in opening if isinstance(step, AnteStep | BlindsStep)]
+
+    @property
     def deals_upcards(self) -> bool:
-        return any(isinstance(step, DealStep) and step.deals_upcards for step in self.steps)
+        return any(step.deals_upcards for step in self.deals)
+
+    @property
+    def player_span(self) -> str:
+        return " to ".join(map(str, sorted({self.min_players, self.max_players})))
+
+    def steps_of(self, kind: type[_Step], start: int = 0) -> list[_Step]:
+        return [step for step in self.steps[start:] if isinstance(step, kind)]
+
+    def draws_from(self, start: int) -> int:
+        return sum(step.is_draw for step in self.steps[start:])
+
+    def triggers_of(self, effect: Effect) -> list[Trigger]:
+        return [trigger for trigger in self.triggers if trigger.effect is effect]
 
     def check_players(self, count: int) -> None:
         if not self.min_players <= count <= self.max_players:
-            span = " to ".join(map(str, sorted({self.min_players, self.max_players})))
-            raise PlayerCountError(f"{self.name} is for {span} players, not {count}.")
+            raise PlayerCountError(f"{self.name} is for {self.player_span} players, not {count}.")
 
 
 def board_names(steps: tuple[Step, ...]) -> tuple[str, ...]:

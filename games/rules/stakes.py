@@ -47,8 +47,7 @@ def chips(game: Game, stakes: Stakes, amount: Amount) -> int:
     """What an amount in the game's file comes to at these stakes."""
     if isinstance(amount, int):
         return _scaled(amount, stakes.unit, _own_unit(game))
-    value: int = getattr(stakes, _FIELDS[amount])
-    return value
+    return int(getattr(stakes, _FIELDS[amount]))
 
 
 def first_levels(game: Game, unit: int | None = None) -> StakeLevels:

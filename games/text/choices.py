@@ -88,13 +88,12 @@ def check_action(turn: Turn, action: Action) -> None:
     """Raises IllegalAction for an illegal action, with a message that lists the legal ones."""
     if is_legal(turn, action):
         return
+    tried = action_name(action, turn)
     match action:
         case Call(amount):
-            tried = f"call {amount}"
+            tried += f" {amount}"
         case Raise(to):
             tried = f"make it {to}"
         case Discard(slots) | Expose(slots) if slots:
-            tried = f"{action_name(action, turn)} those cards"
-        case _:
-            tried = action_name(action, turn)
+            tried += " those cards"
     raise IllegalAction(f"You cannot {tried} now: you may {choices_text(turn)}.")

@@ -6,32 +6,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from games.cards import JOKER, RANK_NAMES, RANKS, SUIT_NAMES, rank_plural
-from games.ranking.rule import HAND_SIZE, HandOrder, HandRule, usual_ranks
+from games.ranking.rule import HAND_SIZE, HandOrder, usual_ranks
+from games.rules import model
 from games.rules.capacity import most_players
 from games.rules.expression import Expression
-from games.rules.model import (
-    MAX_PLAYERS,
-    AnteStep,
-    BetStep,
-    BlindsStep,
-    ChangeStep,
-    DealStep,
-    DiscardStep,
-    Effect,
-    ExposeStep,
-    Game,
-    IfShort,
-    Limit,
-    Opener,
-    PickingStep,
-    Share,
-    Stake,
-    StakeRule,
-    Step,
-    Trigger,
-    WaitStep,
-    WildBy,
-)
+from games.rules.model import Effect, Game, IfShort, Limit, Opener, Stake, Step, WildBy
 from games.rules.stakes import Stakes, bet_bounds, chips, first_levels
 from games.slots import Kind, Visibility
 from games.text.stakes import stakes_text
@@ -70,7 +49,7 @@ def explain(game: Game, stakes: Stakes | None = None) -> list[str]:
     lines += [_players(game), _deck(game)]
     lines += [f"Wild: {faces_text(game.wilds)}."] if game.wilds else []
     lines += [_stake_change(rule, rule.expression) for rule in game.stakes if rule.expression]
-    steps = (explain_step(game, stakes, step) for step in merged_deals(game.steps))
+    steps = (_step(game, stakes, step) for step in _merged_deals(game.steps))
     for number, (text, same) in enumerate(groupby(steps), 1):
         times = len(list(same))
         lines.append(f"{number}. {text}" + (f" This happens {times} times." if times > 1 else ""))
@@ -94,9 +73,8 @@ def summary(game: Game) -> dict[str, object]:
 
 def _players(game: Game) -> str:
     allowed = most_players(game)
-    room = f"a full table of {allowed}" if allowed == MAX_PLAYERS else f"up to {allowed}"
-    span = " to ".join(map(str, sorted({game.min_players, game.max_players})))
-    return f"For {span} players; the deck allows {room}."
+    room = f"a full table of {allowed}" if allowed == model.MAX_PLAYERS else f"up to {allowed}"
+    return f"For {game.player_span} players; the deck allows {room}."
 
 
 def _deck(game: Game) -> str:
@@ -111,10 +89,9 @@ def _deck(game: Game) -> str:
     return f"Played with {len(game.deck)} cards: {text}{plus}."
 
 
-def _stake_change(rule: StakeRule, expression: Expression) -> str:
-    periods = [
-        counted(n, unit) for n, unit in ((rule.deals, "hand"), (rule.minutes, "minute")) if n
-    ]
+def _stake_change(rule: model.StakeRule, expression: Expression) -> str:
+    clocks = (rule.deals, "hand"), (rule.minutes, "minute")
+    periods = [counted(count, unit) for count, unit in clocks if count]
     when = listed(periods, "or") + (", whichever comes first" if len(periods) > 1 else "")
     if expression in (("value", 2, "*"), (2, "value", "*")):
         return f"The {_STAKE_NAMES[rule.stake]} doubles every {when}."
@@ -127,7 +104,7 @@ def _stake_change(rule: StakeRule, expression: Expression) -> str:
     return f"The {_STAKE_NAMES[rule.stake]} becomes {terms[0]} every {when}."
 
 
-def _trigger(game: Game, stakes: Stakes, trigger: Trigger) -> str:
+def _trigger(game: Game, stakes: Stakes, trigger: model.Trigger) -> str:
     price = "the size of the pot" if trigger.price_is_pot else chips(game, stakes, trigger.price)
     extra = f"an extra card, {SEEN_BY[trigger.visibility]}"
     effects = {
@@ -152,12 +129,16 @@ def _showdown(game: Game) -> list[str]:
     return lines
 
 
-def _share(share: Share) -> str:
+def _share(share: model.Share) -> str:
     rule = share.rule
     card = "card" if rule.suit is None else SUIT_NAMES[rule.suit][:-1]
     parts = [_ORDERS[rule.order].format(card) + (" held face down" if share.face_down else "")]
     if rule.qualifier is not None:
-        parts.append(f"{_qualifier(rule, rule.qualifier)} or better")
+        by_card = rule.order.is_low or rule.order.is_single_card
+        least = (
+            RANK_NAMES[rule.qualifier] if by_card else f"a pair of {rank_plural(rule.qualifier)}"
+        )
+        parts.append(f"{least} or better")
     spans = ((rule.from_hole, "of the player's own cards"), (rule.from_board, "from the board"))
     if used := [f"{_span(*span)} {where}" for span, where in spans if span != (0, HAND_SIZE)]:
         parts.append(f"using {listed(used)}")
@@ -166,12 +147,6 @@ def _share(share: Share) -> str:
     if rule.ranks != usual_ranks(rule.order, rule.ranks):
         parts.append(f"with ranks from low to high {' '.join(RANKS[r] for r in rule.ranks)}")
     return ", ".join(parts)
-
-
-def _qualifier(rule: HandRule, rank: int) -> str:
-    if rule.order.is_low or rule.order.is_single_card:
-        return RANK_NAMES[rank]
-    return f"a pair of {rank_plural(rank)}"
 
 
 def _span(least: int, most: int) -> str:
@@ -188,43 +163,41 @@ _IF_SHORT = {
 }
 
 
-def merged_deals(steps: Iterable[Step]) -> list[Step]:
+def _merged_deals(steps: Iterable[Step]) -> list[Step]:
     """The steps without their waits, and with identical deals in a row merged into one."""
     merged: list[Step] = []
     for step in steps:
         last = merged[-1] if merged else None
         if (
-            isinstance(step, DealStep)
-            and isinstance(last, DealStep)
+            isinstance(step, model.DealStep)
+            and isinstance(last, model.DealStep)
             and replace(last, count=step.count, street="") == step
         ):
             merged[-1] = replace(last, count=last.count + step.count)
-        elif not isinstance(step, WaitStep):
+        elif not isinstance(step, model.WaitStep):
             merged.append(step)
     return merged
 
 
-def explain_step(game: Game, stakes: Stakes, step: Step) -> str:
+def _step(game: Game, stakes: Stakes, step: Step) -> str:
     match step:
-        case AnteStep():
+        case model.AnteStep():
             payer = "the big blind" if step.big_blind_pays else _who(step)
             amount = chips(game, stakes, step.amount)
             text = f"{payer} antes {amount}{', which counts as a bet' if step.live else ''}."
-        case BlindsStep():
+        case model.BlindsStep():
             straddle = f", and a straddle of {2 * stakes.big_blind}" if step.straddle else ""
             text = f"blinds of {stakes.small_blind} and {stakes.big_blind} are posted{straddle}."
-        case DealStep():
+        case model.DealStep():
             text = _deal(step)
-        case BetStep():
+        case model.BetStep():
             text = _bet(game, stakes, step)
-        case DiscardStep():
+        case model.DiscardStep():
             text = _discard(step)
-        case ChangeStep():
+        case model.ChangeStep():
             text = _change(step)
-        case ExposeStep():
+        case model.ExposeStep():
             text = f"{_who(step)} chooses {_cards(step, step.most)} to turn face up."
-        case WaitStep():
-            text = f"play pauses for {counted(step.seconds, 'second')}."
     return f"{step.street}: {text}" if step.street else text[0].upper() + text[1:]
 
 
@@ -236,14 +209,14 @@ def _who(step: Step) -> str:
     return f"the player {counted(step.seats_left, 'seat')} left of the dealer"
 
 
-def _cards(step: PickingStep, count: int | None) -> str:
+def _cards(step: model.PickingStep, count: int | None) -> str:
     text = "cards" if count is None else counted(count, "card")
     traits = [SEEN_BY[step.visibility]] if step.visibility else []
     traits += [PLAYS[Kind.NONE]] if step.kind is Kind.NONE else []
     return f"{text} ({listed(traits)})" if traits else text
 
 
-def _deal(step: DealStep) -> str:
+def _deal(step: model.DealStep) -> str:
     cards, seen = counted(step.count, "card"), SEEN_BY[step.visibility]
     if step.to_players:
         idle = f" and {PLAYS[Kind.NONE]}" if step.kind is Kind.NONE else ""
@@ -259,7 +232,7 @@ def _deal(step: DealStep) -> str:
     return text + wild + _IF_SHORT[step.if_short]
 
 
-def _bet(game: Game, stakes: Stakes, step: BetStep) -> str:
+def _bet(game: Game, stakes: Stakes, step: model.BetStep) -> str:
     least, most = bet_bounds(game, stakes, step)
     if least == most:
         size = f"in steps of {least}"
@@ -267,7 +240,7 @@ def _bet(game: Game, stakes: Stakes, step: BetStep) -> str:
         size = f"from {least} up to the pot" + (f" or {most}" if most else "")
     else:
         size = f"from {least} to {most}" if most else f"from {least} with no limit"
-    cap = f", capped at {counted(step.cap, 'bet')}" if step.cap else ""
+    text = f"betting {size}" + (f", capped at {counted(step.cap, 'bet')}" if step.cap else "")
     opener = {
         Opener.AFTER_BLINDS: "",
         Opener.LEFT_OF_DEALER: "the dealer's left",
@@ -277,37 +250,31 @@ def _bet(game: Game, stakes: Stakes, step: BetStep) -> str:
     if step.seats_left is not None:
         opener = f"only {_who(step)}"
     if step.bring_in:
-        return (
-            f"betting {size}{cap}; {opener or 'the first player'} brings in for {stakes.bring_in}."
-        )
-    return f"betting {size}{cap}{f'; {opener} opens' if opener else ''}."
+        return f"{text}; {opener or 'the first player'} brings in for {stakes.bring_in}."
+    return f"{text}; {opener} opens." if opener else f"{text}."
 
 
-def _discard(step: DiscardStep) -> str:
-    if step.most is None:
-        least = (
-            f"at least {_cards(step, step.least)}" if step.least else f"any {_cards(step, None)}"
-        )
-        text = f"{'discards' if step.least else 'may discard'} {least}"
-    elif step.least:
-        span = "" if step.least == step.most else f"{step.least} to "
-        text = f"discards {span}{_cards(step, step.most)}"
+def _discard(step: model.DiscardStep) -> str:
+    cards = _cards(step, step.most)
+    if not step.least:
+        text = f"may discard {'any' if step.most is None else 'up to'} {cards}"
+    elif step.most is None:
+        text = f"discards at least {_cards(step, step.least)}"
     else:
-        text = f"may discard up to {_cards(step, step.most)}"
+        text = f"discards {'' if step.least == step.most else f'{step.least} to '}{cards}"
     if step.redeal_kind is None:
         text += ", with no redraw."
     else:
         traits = [SEEN_BY[step.redeal_visibility]] if step.redeal_visibility else []
         traits += [PLAYS[step.redeal_kind]] if step.redeal_kind is not Kind.PLAYER else []
-        text += (
-            f" and draw{'s' if step.least else ''} as many{', ' if traits else ''}{listed(traits)}."
-        )
+        text += f" and draw{'s' if step.least else ''} as many"
+        text += f", {listed(traits)}." if traits else "."
     if step.returns:
         text += f" The discards {'are shuffled into' if step.shuffles else 'go under'} the deck."
     return f"{_who(step)} {text}{_IF_SHORT[step.if_short]}"
 
 
-def _change(step: ChangeStep) -> str:
+def _change(step: model.ChangeStep) -> str:
     whose = "on the board" if step.kind is Kind.COMMUNITY else f"of {_who(step)}"
     which = "all" if step.most is None else "the oldest"
     states = [SEEN_BY[step.new_visibility]] if step.new_visibility else []

@@ -1,31 +1,27 @@
 """A hand of any game as text for people to read."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from msgspec import structs
+from msgspec import Struct
 
-from games.actions import Discard, Raise
+from games.actions import Discard
 from games.cards import Card, cards_text
 from games.engine.hand import Hand
-from games.events import Acted, Awarded, Dealt, Event, Posted, Street, Uncalled
+from games.events import Acted, Dealt, Event, Street
 from games.slots import Kind
-from games.text.narrate import narrate
-
-_INDENT = "  "
+from games.text.narrate import Amounts, narrate
 
 
-@dataclass(frozen=True)
-class HandDetails:
+class HandDetails(Struct, frozen=True):
     """What a history needs that the engine does not know. The lists are in seat order."""
 
     title: str
     names: Sequence[str]
     stacks: Sequence[int]  # at the start
-    faces: Mapping[int, Card] = field(default_factory=dict)  # by slot, besides the public ones
+    faces: Mapping[int, Card] = {}  # by slot, besides the public ones
     notes: Sequence[str] = ()
-    amount: Callable[[int], int | Decimal] = int  # what a number of chips is called
+    amount: Amounts = int
     has_button: bool = True
 
 
@@ -33,11 +29,11 @@ def history_lines(
     hand: Hand, details: HandDetails, events: Sequence[Event] | None = None
 ) -> list[str]:
     """The title, the stacks, what happened, the result and the notes."""
-    names = details.names
-    seats = [
-        f"{name} {_amount(details, chips)}"
-        for name, chips in zip(names, details.stacks, strict=True)
-    ]
+    seats, results = [], []
+    for name, before, after in zip(details.names, details.stacks, hand.stacks, strict=True):
+        change = f" ({details.amount(after - before):+})" if after != before else ""
+        seats.append(f"{name} {_amount(details, before)}")
+        results.append(f"{name} {_amount(details, after)}{change}")
     if details.has_button:
         seats[-1] += " (dealer)"
     lines = [details.title, f"Stacks: {', '.join(seats)}"]
@@ -45,10 +41,9 @@ def history_lines(
         if isinstance(event, Street):
             lines.append(event.name)
         elif sentence := _sentence(event, details):
-            lines.append(_INDENT + sentence)
+            lines.append(f"  {sentence}")
     label = "Result" if hand.pending is None else "Unfinished, with the bets still in the pot"
-    lines.append(f"{label}: {', '.join(_results(hand, details))}")
-    return [*lines, *details.notes]
+    return [*lines, f"{label}: {', '.join(results)}", *details.notes]
 
 
 def _amount(details: HandDetails, chips: int) -> str:
@@ -56,22 +51,8 @@ def _amount(details: HandDetails, chips: int) -> str:
     return "unknown" if isinstance(amount, Decimal) and amount.is_infinite() else str(amount)
 
 
-def _results(hand: Hand, details: HandDetails) -> Iterator[str]:
-    for name, before, after in zip(details.names, details.stacks, hand.stacks, strict=True):
-        change = f" ({details.amount(after - before):+})" if after != before else ""
-        yield f"{name} {_amount(details, after)}{change}"
-
-
 def _sentence(event: Event, details: HandDetails) -> str | None:
-    amount, faces = details.amount, details.faces
-    if isinstance(event, Posted | Uncalled | Awarded):
-        event = structs.replace(event, amount=amount(event.amount))
-    elif isinstance(event, Acted):
-        action = event.action
-        if isinstance(action, Raise):
-            action = structs.replace(action, to=amount(action.to))
-        event = structs.replace(event, action=action, paid=amount(event.paid))
-    sentence = narrate(event, details.names)
+    sentence, faces = narrate(event, details.names, details.amount), details.faces
     hidden: Sequence[int] = ()
     if isinstance(event, Dealt) and event.kind is not Kind.NONE and None in event.faces:
         hidden = event.slots

@@ -1,28 +1,16 @@
 """Events as plain sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from decimal import Decimal
 
+from games import events
 from games.actions import Discard, Raise, Verb
 from games.cards import cards_text
-from games.events import (
-    Acted,
-    Awarded,
-    Changed,
-    Dealt,
-    Event,
-    Killed,
-    Post,
-    Posted,
-    Recycled,
-    Revealed,
-    RunTwice,
-    Shown,
-    Street,
-    Uncalled,
-    WildsChanged,
-)
+from games.events import Post
 from games.slots import Kind, Visibility
 from games.text.wording import PLAYS, SEEN_BY, counted, faces_text, listed
+
+Amounts = Callable[[int], int | Decimal]  # what a number of chips is called
 
 _VERBS = {
     Verb.FOLD: "folds",
@@ -49,40 +37,40 @@ _POSTS = {
 }
 
 
-def narrate(event: Event, names: Sequence[str]) -> str | None:
+def narrate(event: events.Event, names: Sequence[str], amount: Amounts = int) -> str | None:
     """One sentence, or None for an event that is not worth one. `names` follows the seats."""
     match event:
-        case Posted():
-            posted = _POSTS[event.post].format(event.amount)
+        case events.Posted():
+            posted = _POSTS[event.post].format(amount(event.amount))
             return f"{names[event.seat]} {posted}{_all_in(event.all_in)}."
-        case Street():
+        case events.Street():
             return f"-- {event.name} --"  # marked, so that a game file cannot fake an event
-        case Dealt():
+        case events.Dealt():
             return _dealt(event, names)
-        case Acted():
-            return f"{names[event.seat]} {_acted(event)}."
-        case Killed():
+        case events.Acted():
+            return f"{names[event.seat]} {_acted(event, amount)}."
+        case events.Killed():
             return f"{names[event.seat]} {'is away' if event.absent else 'is out of the hand'}."
-        case Changed():
+        case events.Changed():
             return _changed(event, names)
-        case Revealed(seat=None):
+        case events.Revealed(seat=None):
             return f"The dealer turns up {cards_text(event.faces)}."
-        case Revealed(seat=int(seat), showing=False):
+        case events.Revealed(seat=int(seat), showing=False):
             return f"{names[seat]} turns up {cards_text(event.faces)}."
-        case WildsChanged():
+        case events.WildsChanged():
             return f"Wild now: {faces_text(event.wilds) or 'nothing'}."
-        case Recycled():
+        case events.Recycled():
             where = "Shuffled into" if event.shuffled else "Put under"
             return f"{where} the deck: {counted(len(event.slots), 'card')}."
-        case RunTwice():
+        case events.RunTwice():
             return "The rest of the board is run twice."
-        case Shown():
+        case events.Shown():
             hands = "; ".join(event.hands) or "no hand that qualifies"
             return f"{names[event.seat]} shows {cards_text(event.faces) or 'no cards'}: {hands}."
-        case Uncalled():
-            return f"{names[event.seat]} takes back {event.amount} that nobody called."
-        case Awarded():
-            return f"{names[event.seat]} wins {_awarded(event)}."
+        case events.Uncalled():
+            return f"{names[event.seat]} takes back {amount(event.amount)} that nobody called."
+        case events.Awarded():
+            return f"{names[event.seat]} wins {amount(event.amount)}{_awarded(event)}."
     return None
 
 
@@ -90,15 +78,15 @@ def _all_in(all_in: bool) -> str:
     return " and is all-in" if all_in else ""
 
 
-def _acted(event: Acted) -> str:
+def _acted(event: events.Acted, amount: Amounts) -> str:
     action = event.action
     if isinstance(action, Discard):
         return f"discards {counted(len(action.slots), 'card')}" if action.slots else "stands pat"
     to = action.to if isinstance(action, Raise) else 0
-    return _VERBS[event.verb].format(paid=event.paid, to=to) + _all_in(event.all_in)
+    return _VERBS[event.verb].format(paid=amount(event.paid), to=amount(to)) + _all_in(event.all_in)
 
 
-def _dealt(event: Dealt, names: Sequence[str]) -> str | None:
+def _dealt(event: events.Dealt, names: Sequence[str]) -> str | None:
     faces = cards_text(face for face in event.faces if face is not None)
     hidden = counted(len(event.slots), "card")
     if event.seat is not None:
@@ -112,7 +100,7 @@ def _dealt(event: Dealt, names: Sequence[str]) -> str | None:
     return f"{board}: {faces or hidden + ' face down'}."
 
 
-def _changed(event: Changed, names: Sequence[str]) -> str:
+def _changed(event: events.Changed, names: Sequence[str]) -> str:
     whose = "the board's" if event.seat is None else f"{names[event.seat]}'s"
     states = [PLAYS[event.kind]] if event.kind else []
     states += [SEEN_BY[event.visibility]] if event.visibility else []
@@ -120,8 +108,8 @@ def _changed(event: Changed, names: Sequence[str]) -> str:
     return f"Now {len(event.slots)} of {whose} cards {verb} {listed(states)}."
 
 
-def _awarded(event: Awarded) -> str:
-    text = str(event.amount)
+def _awarded(event: events.Awarded) -> str:
+    text = ""
     if event.pot_count > 1:
         side = "the side pot" if event.pot_count == 2 else f"side pot {event.pot}"
         text += f" from {side if event.pot else 'the main pot'}"

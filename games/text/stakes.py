@@ -12,7 +12,7 @@ def stakes_text(game: Game, stakes: Stakes) -> str:
             parts.append(f"blinds {stakes.small_blind}/{stakes.big_blind}")
         elif isinstance(step, AnteStep) and (ante := chips(game, stakes, step.amount)):
             parts.append(f"{'big-blind ante' if step.big_blind_pays else 'ante'} {ante}")
-    rounds = [step for step in game.steps if isinstance(step, BetStep)]
+    rounds = game.steps_of(BetStep)
     if any(step.bring_in for step in rounds):
         parts.append(f"bring-in {stakes.bring_in}")
     fixed: dict[str, None] = {}

@@ -24,7 +24,7 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 
 
-def faces_text(faces: Set[Card], conjunction: str = "and") -> str:
+def faces_text(faces: Set[Card]) -> str:
     """Such as "twos, hearts and Qs": whole ranks and suits go by their names."""
     ranks, suits = range(len(RANKS)), range(len(SUIT_NAMES))
     groups = {rank_plural(rank): {make_card(rank, suit) for suit in suits} for rank in ranks}
@@ -32,7 +32,7 @@ def faces_text(faces: Set[Card], conjunction: str = "and") -> str:
     groups["jokers"] = {JOKER}
     whole = {name: cards for name, cards in groups.items() if cards <= faces}
     single = sorted(set(faces).difference(*whole.values()))
-    return listed([*whole, *map(card_text, single)], conjunction)
+    return listed([*whole, *map(card_text, single)])
 
 
 def printable(text: str, most: int = 40) -> str:

@@ -38,7 +38,6 @@ _WHY_NOT = {
         "BetTurn.can_raise BetTurn.raise_to default_action passive_action random_action "
         "legal_actions"
     ),
-    "only the odds and the bots ask it": "is_draw draws_from",
     "it serves the sender of a message": (
         "ProofChecker.vouch_for owed_on_showing signature write_rules TableHand.is_all_in "
         "TableState.is_at_table may_still_vote LastingState.is_voting_to_admit"
