@@ -1,14 +1,16 @@
 """The token bucket behind every rate limit in netmesh. The caller passes the time in."""
 
-from msgspec import Struct
+from dataclasses import dataclass
 
 
-class Rate(Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Rate:
     per_second: float
     burst: float
 
 
-class Bucket(Struct):
+@dataclass(slots=True)
+class Bucket:
     """The rate comes with each call, because a guest can become a member and get a higher one."""
 
     ready_at: float = float("-inf")  # when the debt from the last `charge` is paid off

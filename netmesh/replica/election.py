@@ -32,7 +32,7 @@ _LONGEST_DEAD_TRAIL = 48
 def latest_complaints(state: ReplicaState) -> tuple[Complaint, ...]:
     """The current members' latest complaints, which every heartbeat passes on."""
     held = state.hard_state.complaints
-    return tuple(held[member] for member in sorted(state.chain.members.intersection(held)))
+    return tuple([held[member] for member in sorted(held) if member in state.chain.members])
 
 
 def hear_complaints(state: ReplicaState, complaints: Iterable[Complaint]) -> None:

@@ -1,8 +1,9 @@
 """What we know of each peer. Anyone with the invite can send frames, so we keep only so many."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from netmesh.chain.chain import Chain
 from netmesh.chain.entries import Certificate, Entry
@@ -23,14 +24,15 @@ class Fetched(Struct, frozen=True):
     certificate: Certificate
 
 
-class PeerState(Struct):
+@dataclass(slots=True)  # quicker to write to than a Struct
+class PeerState:
     key: bytes
     heard_at: float = NEVER
     lost_at: float | None = None  # when the mesh lost its route, if it has been silent since
     beat: Heartbeat | None = None
     beat_frame: bytes = b""
     lag: int = 0  # how far behind us that heartbeat was when it came
-    signatures: dict[bytes, bytes] = {}  # by entry hash, not yet checked
+    signatures: dict[bytes, bytes] = field(default_factory=dict)  # by entry hash, not yet checked
     voting: Voting | None = None
     repair_at: float = NEVER  # when we may next send it what it lacks
     served: Bucket = field(default_factory=Bucket)

@@ -37,6 +37,7 @@ class PendingMessages(Struct):
     _clock: Clock
     _quotas: Quotas
     queues: dict[bytes, AuthorQueue] = {}
+    lingering_since: float | None = None  # when, as sequencer, we first held a batch back
 
     def offer(self, message: Message, chain: Chain) -> None:
         author = message.author

@@ -83,11 +83,11 @@ def lead(state: ReplicaState, detector: FailureDetector, guard: ForkGuard) -> bo
     messages = state.pending.batch(state.chain, tip, IN_FLIGHT_BYTES - state.uncommitted.size())
     if not messages:
         return False
-    if state.lingering_since is None:
-        state.lingering_since = state.clock.now
-    if not state.clock.passed(state.lingering_since + in_flight * LINGER_S):
+    if state.pending.lingering_since is None:
+        state.pending.lingering_since = state.clock.now
+    if not state.clock.passed(state.pending.lingering_since + in_flight * LINGER_S):
         return False
-    state.lingering_since = None
+    state.pending.lingering_since = None
     return _propose(state, tip, Batch(tuple(messages)))
 
 

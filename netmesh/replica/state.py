@@ -57,6 +57,7 @@ class Policy(Struct, frozen=True):
 
 
 class ReplicaState:
+    # Keep to fewer than 30 attributes: from there on, CPython reads every one of them more slowly.
     def __init__(self, identity: Identity, store: Store, table_id: bytes, now: float) -> None:
         self.identity = identity
         self.me = identity.key
@@ -81,7 +82,6 @@ class ReplicaState:
         self.view_since = now  # when the committed log last changed its view or members
         self.voted: tuple[Ballot, float] | None = None  # the ballot, and when to vote again
         self.draft: tuple[Chain, NewView] | None = None  # our view, while its preview is out
-        self.lingering_since: float | None = None  # when, as sequencer, we first held a batch back
         self.output: list[tuple[bytes | None, Frame]] = []
         self.has_news = True  # peers should get a heartbeat at once
         self.changes = 0  # counts news for the application, other than commits
