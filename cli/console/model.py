@@ -50,7 +50,7 @@ LOG_LINES = 3000
 _FITS_THE_PROMPT = 74  # characters; a longer refusal goes in the log, where it can wrap
 
 
-class Session:
+class ConsoleModel:
     def __init__(
         self, channel: Channel, home: Path, *, scripted: bool = False, door: Door | None = None
     ) -> None:

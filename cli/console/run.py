@@ -26,7 +26,7 @@ def run_console(
 
         run_plain(door, home, as_json=as_json)
     else:
-        from cli.console.app import run_full_screen
+        from cli.console.full_screen import run_full_screen
 
         unicode = sys.stdout.encoding.lower().startswith("utf")
         run_full_screen(door, home, ascii_only=ascii_only or not unicode)

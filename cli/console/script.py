@@ -2,7 +2,7 @@
 
 from cli.console import facts
 from cli.console.input import parser
-from cli.console.model import Session
+from cli.console.model import ConsoleModel
 from mentalpoker.client.commands import Sit
 from mentalpoker.client.view import Phase, SeatStatus, TableView
 
@@ -10,8 +10,8 @@ _NEVER_DEALT = (SeatStatus.BROKE, SeatStatus.ELIMINATED, SeatStatus.REMOVED, Sea
 
 
 class Script:
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, model: ConsoleModel) -> None:
+        self.model = model
         self._voted: set[int] = set()
         self._asked_to_sit = False
         self._asked_to_watch = False  # by the last line
@@ -19,7 +19,7 @@ class Script:
 
     def offer(self, line: str | None) -> bool:
         """Carries out the line if its moment has come. None is the end of the input."""
-        session, view = self.session, self.session.view
+        model, view = self.model, self.model.view
         if self._is_busy():
             return False
         command, _ = parser.split(line or "")
@@ -27,7 +27,7 @@ class Script:
         if line is None:
             if view.turn is None and (_deals_unasked(view) or view.watching or view.asks_to_watch):
                 return False
-            session.quit()
+            model.quit()
         elif parser.is_move(line) or name == "hint":
             return self._offer_move(line)
         elif name in ("yes", "no"):
@@ -38,44 +38,44 @@ class Script:
             self._asked_to_sit |= view.may_sit and name.startswith("sit")
             self._asked_to_watch = view.may_sit and name == "stand up"
             self._just_asked = True
-            session.enter(line)
+            model.enter(line)
         return True
 
     def _is_busy(self) -> bool:
-        session, view = self.session, self.session.view
-        refused = session.reply is not None and session.reply.kind == "refused"
+        model, view = self.model, self.model.view
+        refused = model.reply is not None and model.reply.kind == "refused"
         sitting_down = self._asked_to_sit and view.me is None and not refused
         sitting_down |= self._asked_to_watch and view.may_sit and not refused
-        answering = session.page is not None or session.adviser.owes_hint
+        answering = model.page is not None or model.adviser.owes_hint
         return view.phase is Phase.CATCHING_UP or sitting_down or answering
 
     def _offer_vote(self, line: str) -> bool:
         """The view goes on asking until the table's side has our answer."""
-        poll = facts.open_poll(self.session.view)
+        poll = facts.open_poll(self.model.view)
         if poll is None or poll.id in self._voted:
             return False
         self._voted.add(poll.id)
         self._just_asked = True
-        self.session.enter(line)
+        self.model.enter(line)
         return True
 
     def _offer_move(self, line: str) -> bool:
-        session, view = self.session, self.session.view
+        model, view = self.model, self.model.view
         me = facts.my_seat(view)
         if view.turn is not None:
             self._just_asked = False
-            session.enter(line)
+            model.enter(line)
             return True
         if view.may_sit and not self._asked_to_sit:
             self._asked_to_sit = True
-            session.channel.send(Sit())
+            model.channel.send(Sit())
         elif facts.must_choose(view):
-            session.enter("same")
+            model.enter("same")
         elif not self._just_asked and (
             view.new_terms or view.may_sit or (me and me.status in _NEVER_DEALT)
         ):
-            session.tell("You are not being dealt in, so the input ends here.")
-            session.quit()
+            model.tell("You are not being dealt in, so the input ends here.")
+            model.quit()
             return True
         return False
 

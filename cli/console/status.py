@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cli.console import facts
 from cli.console.draw.canvas import clipped
 from cli.console.input import leaving
-from cli.console.model import Session
+from cli.console.model import ConsoleModel
 from games.text.choices import choices_text
 from games.text.wording import counted, listed
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, Turn
@@ -50,20 +50,20 @@ def shown_wait(view: TableView, now: float) -> Wait | None:
     return wait if now - wait.since >= usual or view.stalled else None
 
 
-def question_text(session: Session) -> str:
-    answers = "y, n or after" if session.offers_after_hand() else "y or n"
-    return f"{session.asking.question} Type {answers}." if session.asking else ""
+def question_text(model: ConsoleModel) -> str:
+    answers = "y, n or after" if model.offers_after_hand() else "y or n"
+    return f"{model.asking.question} Type {answers}." if model.asking else ""
 
 
-def status_text(session: Session, now: float) -> str:
+def status_text(model: ConsoleModel, now: float) -> str:
     """The first thing that stands between the table and its next step."""
-    view = session.view
+    view = model.view
     if view.phase is Phase.CLOSED:
-        if view.pots_aside and not session.channel.finished:
+        if view.pots_aside and not model.channel.finished:
             names = listed(list(view.pots_aside[0].awaited))
             return f"The table is closed. Waiting for {names} to resume it and claim a pot."
         return "The table is closed."
-    if session.leaving:
+    if model.leaving:
         return (
             "Leaving once your all-in is played out." if view.exit.all_in else "Leaving the table…"
         )
@@ -110,10 +110,10 @@ def _lobby_status(view: TableView) -> str:
     return "Waiting for friends to join." if here < 2 else "When everyone is here, type start."
 
 
-def banners(session: Session) -> list[str]:
+def banners(model: ConsoleModel) -> list[str]:
     """Questions and standing conditions that the player should not miss."""
-    view, me = session.view, facts.my_seat(session.view)
-    if view.phase is Phase.CLOSED or session.leaving:
+    view, me = model.view, facts.my_seat(model.view)
+    if view.phase is Phase.CLOSED or model.leaving:
         return []
     lines = []
     asked = facts.open_poll(view)
@@ -126,8 +126,8 @@ def banners(session: Session) -> list[str]:
         lines.append("The players vote on your request. Until it passes, you see no hands.")
     elif any(watcher.mine for watcher in view.watchers) and not view.may_sit:
         lines.append("You go on watching while the players vote on your seat.")
-    if view.leaves_after_hand and session.after_hand:
-        lines.append(f"You {leaving.verb(session.after_hand.for_good)} when this hand is over.")
+    if view.leaves_after_hand and model.after_hand:
+        lines.append(f"You {leaving.verb(model.after_hand.for_good)} when this hand is over.")
     lines += _pots_aside(view)
     if view.choosing and not facts.must_choose(view):
         lines.append("You deal next. To choose now, type game and a name; games lists them.")
@@ -157,15 +157,15 @@ _CONDITIONS = {
 }
 
 
-def buttons(session: Session) -> list[Button]:
-    view = session.view
-    if session.asking is not None:
-        after = [Button("after", "this hand")] if session.offers_after_hand() else []
-        return [Button("y", f"Yes, {session.asking.label}"), *after, Button("n", "No")]
-    if session.leaving:
+def buttons(model: ConsoleModel) -> list[Button]:
+    view = model.view
+    if model.asking is not None:
+        after = [Button("after", "this hand")] if model.offers_after_hand() else []
+        return [Button("y", f"Yes, {model.asking.label}"), *after, Button("n", "No")]
+    if model.leaving:
         return []
     if view.phase is Phase.CLOSED:
-        return [Button("" if session.page is None else "quit", "Exit"), Button("stats", "")]
+        return [Button("" if model.page is None else "quit", "Exit"), Button("stats", "")]
     if view.stalled and view.me is not None:
         return [Button("quit", "Come back later"), Button("close", "Give up on this table")]
     if turn := facts.my_turn(view):
@@ -174,7 +174,7 @@ def buttons(session: Session) -> list[Button]:
         resume = [Button("resume", "")] if view.paused_by else []
         return [*resume, *_turn_buttons(turn), *hint, *time]
     if facts.must_choose(view):
-        listing = [] if session.page else [Button("", "See the games")]
+        listing = [] if model.page else [Button("", "See the games")]
         return [*listing, Button("same", _same_game(view)), *_asked_buttons(view)]
     if view.may_sit:
         return [
@@ -186,7 +186,7 @@ def buttons(session: Session) -> list[Button]:
     if view.outside:
         return [Button("quit", ""), Button("?", "Help")]
     always = [Button("t ", "Chat"), Button("?", "Help")]
-    return [*_asked_buttons(view), *_idle_buttons(session), *always]
+    return [*_asked_buttons(view), *_idle_buttons(model), *always]
 
 
 def _same_game(view: TableView) -> str:
@@ -243,8 +243,8 @@ def _asked_buttons(view: TableView) -> list[Button]:
     return row
 
 
-def _idle_buttons(session: Session) -> list[Button]:
-    view = session.view
+def _idle_buttons(model: ConsoleModel) -> list[Button]:
+    view = model.view
     me = facts.my_seat(view)
     if view.new_terms or (view.phase is Phase.LOBBY and facts.is_practice(view)):
         return []
@@ -254,8 +254,8 @@ def _idle_buttons(session: Session) -> list[Button]:
         copy = [Button("copy", "the invite", spare=True)] if view.invite else []
         bot = [Button("bot", "Add one", spare=True)] if me else []
         return [*start, *copy, *bot, Button("rules", "", True)]
-    if session.advance is not None:
-        return [Button("cancel", f"I will {session.advance.label}")]
+    if model.advance is not None:
+        return [Button("cancel", f"I will {model.advance.label}")]
     if facts.may_act_in_advance(view):
         if price := facts.price(view):
             return [Button("f", "Fold in turn"), Button("c", f"Call {price:,} in turn")]
@@ -263,7 +263,7 @@ def _idle_buttons(session: Session) -> list[Button]:
     row = []
     if view.phase is Phase.BETWEEN_HANDS and view.hand is not None:
         if me and facts.awaits(view, me, Task.READY):
-            row.append(Button("" if session.page is None else "next", "Next hand"))
+            row.append(Button("" if model.page is None else "next", "Next hand"))
         if facts.may_show(view):
             row.append(Button("s", "Show cards", spare=True))
     if facts.last_finished(view):

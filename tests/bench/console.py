@@ -22,7 +22,7 @@ def serve(game, players):
     """The console at a full table, late in a hand, with the odds on and the player to act."""
     with tempfile.TemporaryDirectory() as home:
         rig = Rig(Path(home), game, players, me=1, odds=True)
-        rig.session = None
+        rig.model = None
         for _ in range(2 * players):
             rig.act()
         rig.play_until(BetTurn)

@@ -9,7 +9,7 @@ from cli.console.draw.canvas import Line, cells_of, padded
 from cli.console.input import parser
 from cli.console.input.intents import Page
 from cli.console.input.table import playable
-from cli.console.model import LOG_LINES, Session
+from cli.console.model import LOG_LINES, ConsoleModel
 from games.slots import CardView
 from games.text.explain import explain
 from mentalpoker.client.game_choice import MIX_NAMES
@@ -19,18 +19,18 @@ from mentalpoker.text.notices import hand_notices
 from mentalpoker.text.terminal import columns
 
 
-def lines_of(session: Session, page: Page, width: int) -> list[Line] | None:
+def lines_of(model: ConsoleModel, page: Page, width: int) -> list[Line] | None:
     """None while the table is still fetching it."""
     if page.name == "log":
-        return log.last_lines(session.log, width, LOG_LINES)
-    if page.name in ("ledger", "stats") and session.view.outside:
+        return log.last_lines(model.log, width, LOG_LINES)
+    if page.name in ("ledger", "stats") and model.view.outside:
         return _text("This is shown once the table has let you in.")
     if page.name != "hand":
-        return _PAGES[page.name](session)
-    for hand in (session.view.hand, session.view.recalled):
+        return _PAGES[page.name](model)
+    for hand in (model.view.hand, model.view.recalled):
         if hand is not None and hand.number == page.hand:
             return _hand(hand, page.peek, width)
-    if session.channel.finished:
+    if model.channel.finished:
         return _text(
             f"To see it now: mentalpoker export --format text --hand {page.hand} -o hand.txt"
         )
@@ -46,7 +46,7 @@ def _columns(rows: Sequence[Sequence[str]]) -> list[Line]:
     return _text(texts[0], style="title") + _text(*texts[1:])
 
 
-def _help(session: Session) -> list[Line]:
+def _help(model: ConsoleModel) -> list[Line]:
     lines = _text(
         "Type a command and press Enter. Nothing happens before Enter, and the prompt",
         "says what it will do. Tab completes, Esc clears, and the arrows size a bet.",
@@ -58,7 +58,7 @@ def _help(session: Session) -> list[Line]:
             name = command.names[0]
             short = next((f"{each}, " for each in command.names[1:] if len(each) == 1), "")
             usage = f"{short}{name} {command.usage}".strip()
-            state = session.settings.get(name)
+            state = model.settings.get(name)
             suffix = "" if state is None else f" ({'on' if state else 'off'})"
             lines.append([("key", usage.ljust(21)), ("", f" {command.help}{suffix}")])
     return lines
@@ -70,8 +70,8 @@ def warnings(view: TableView) -> list[Line]:
     return _text(*facts.warning_lines(view), *of_game, style="alarm")
 
 
-def rules(session: Session) -> list[Line]:
-    view = session.view
+def rules(model: ConsoleModel) -> list[Line]:
+    view = model.view
     lines = _text("The table", style="title") + _text(*view.rules_text)
     if game := view.game:
         stakes = view.hand.view.stakes if view.hand and view.hand.view.game == game else None
@@ -80,24 +80,24 @@ def rules(session: Session) -> list[Line]:
     return lines
 
 
-def ledger(session: Session) -> list[Line]:
-    view = session.view
+def ledger(model: ConsoleModel) -> list[Line]:
+    view = model.view
     lines = _text("Ledger", style="title") + _text(*facts.warning_lines(view), style="alarm")
     return lines + _text(*view.ledger_text)
 
 
-def _stats(session: Session) -> list[Line]:
+def _stats(model: ConsoleModel) -> list[Line]:
     def share(count: int, of: int) -> str:
         return f"{count} ({count / of:.0%})" if of else "-"
 
     rows = [("Player", "Hands", "Voluntarily in", "Raised", "Won at showdown", "Net")]
-    for seat in session.view.seats:
+    for seat in model.view.seats:
         counts = seat.statistics
         played = share(counts.voluntarily_in, counts.hands), share(counts.raised, counts.hands)
         won = f"{counts.showdowns_won} of {counts.showdowns}"
         rows.append((seat.name, str(counts.hands), *played, won, f"{seat.stack - seat.bought:+,}"))
     uncounted = ["", "As in the ledger's lines, Net leaves out pots that are set aside."]
-    return _columns(rows) + _text(*uncounted if session.view.pots_aside else (), style="dim")
+    return _columns(rows) + _text(*uncounted if model.view.pots_aside else (), style="dim")
 
 
 def _connection(view: TableView, seat: SeatView) -> str:
@@ -122,8 +122,8 @@ def roster(view: TableView, seats: Sequence[SeatView]) -> list[Line]:
     return _columns(rows)
 
 
-def _players(session: Session) -> list[Line]:
-    view = session.view
+def _players(model: ConsoleModel) -> list[Line]:
+    view = model.view
     gone = [seat for seat in view.seats if seat.place is None]
     lines = roster(view, [*facts.seated(view), *gone])
     free = ", ".join(str(place + 1) for place in facts.free_places(view))
@@ -135,8 +135,8 @@ def _players(session: Session) -> list[Line]:
     return lines + _text(f"This is table {view.table}.")
 
 
-def invite(session: Session) -> list[Line]:
-    view = session.view
+def invite(model: ConsoleModel) -> list[Line]:
+    view = model.view
     if not view.invite:
         return _text("This table has no invite.")
     lines = _text("Send this invite to your friends. They run: mentalpoker join", style="title")
@@ -151,16 +151,16 @@ def invite(session: Session) -> list[Line]:
     return lines
 
 
-def _games(session: Session) -> list[Line]:
-    how = "Type one to deal it" if session.view.choosing else "Call a vote on one with: game NAME"
-    names = playable(session.view, session.home)
+def _games(model: ConsoleModel) -> list[Line]:
+    how = "Type one to deal it" if model.view.choosing else "Call a vote on one with: game NAME"
+    names = playable(model.view, model.home)
     rows = -(-len(names) // 3)
     names += [""] * (3 * rows - len(names))
     lines = _text(how, style="title") + _text(*columns([names[row::rows] for row in range(rows)]))
-    if not session.view.choosing:
+    if not model.view.choosing:
         lines += _text("", "Mixes", style="title")
         lines += _text(f"{', '.join(MIX_NAMES)}, or a list such as holdem,omaha")
-    return lines + _text("", f"A file's path works too. Your own are in {session.home / 'games'}")
+    return lines + _text("", f"A file's path works too. Your own are in {model.home / 'games'}")
 
 
 def _hand(hand: PlayedHand, peek: bool, width: int) -> list[Line]:
@@ -186,9 +186,9 @@ def _hand(hand: PlayedHand, peek: bool, width: int) -> list[Line]:
     return lines + _text(*map(note_text, hand.notes), style="active") + _text("") + told
 
 
-_PAGES: dict[str, Callable[[Session], list[Line]]] = {
+_PAGES: dict[str, Callable[[ConsoleModel], list[Line]]] = {
     "help": _help,
-    "rules": lambda session: warnings(session.view) + rules(session),
+    "rules": lambda model: warnings(model.view) + rules(model),
     "ledger": ledger,
     "stats": _stats,
     "players": _players,

@@ -1,4 +1,4 @@
-"""Lays out the whole screen but for the prompt's row, from a session alone."""
+"""Lays out the whole screen but for the prompt's row, from a model alone."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from cli.console.draw.status_bar import draw_buttons, status_lines
 from cli.console.draw.table import LEAST_HEIGHT, LEAST_WIDTH, draw_table
 from cli.console.input import actions, parser
 from cli.console.input.intents import Mistake
-from cli.console.model import Session
+from cli.console.model import ConsoleModel
 from games.text.stakes import stakes_text
 from games.text.wording import listed
 from mentalpoker.client.view import Order, Outcome, Phase, SeatStatus, TableView
@@ -29,28 +29,28 @@ class Look:
     page_rows: int = 10
 
 
-def draw(session: Session, look: Look, line: str, width: int, height: int, now: float) -> Canvas:
+def draw(model: ConsoleModel, look: Look, line: str, width: int, height: int, now: float) -> Canvas:
     canvas = Canvas(width, height)
-    view = session.view
-    style, status = status_lines(session, width - 2, now)
-    notices = [wrapped([("", banner)], width - 2)[:2] for banner in prompts.banners(session)]
+    view = model.view
+    style, status = status_lines(model, width - 2, now)
+    notices = [wrapped([("", banner)], width - 2)[:2] for banner in prompts.banners(model)]
     rows = [("banner", row) for banner in notices for row in banner][-3:]
     rows += [(style, row) for row in status]
     body = Box(0, 1, width, max(0, height - 2 - len(rows)))
     gathering = view.phase is Phase.LOBBY and not facts.is_practice(view)
-    if session.page is not None:
-        _draw_page(canvas, body, session, look)
+    if model.page is not None:
+        _draw_page(canvas, body, model, look)
     elif view.phase is Phase.CATCHING_UP or view.may_sit or view.outside or gathering:
-        _draw_lobby(canvas, body, session, look)
+        _draw_lobby(canvas, body, model, look)
     elif view.phase is Phase.CLOSED:
-        _draw_closed(canvas, body, session, look)
+        _draw_closed(canvas, body, model, look)
     else:
-        _draw_play(canvas, body, session, look, _picks(view, line), now)
+        _draw_play(canvas, body, model, look, _picks(view, line), now)
     for y, (style, row) in enumerate(rows, body.bottom):
         canvas.fill(Box(0, y, width, 1), style)
         canvas.put(1, y, row, style)
     _draw_header(canvas, view)
-    draw_buttons(canvas, height - 1, prompts.buttons(session), look.solid)
+    draw_buttons(canvas, height - 1, prompts.buttons(model), look.solid)
     return canvas
 
 
@@ -86,12 +86,12 @@ def _draw_header(canvas: Canvas, view: TableView) -> None:
 
 
 def _draw_play(
-    canvas: Canvas, body: Box, session: Session, look: Look, picks: tuple[int, ...], now: float
+    canvas: Canvas, body: Box, model: ConsoleModel, look: Look, picks: tuple[int, ...], now: float
 ) -> None:
     look.scroll = 0
-    view = session.view
+    view = model.view
     holding = facts.holding_text(view) if facts.in_hand(view) else _remarks(view)
-    odds = session.adviser.odds(view) if session.settings["odds"] else []
+    odds = model.adviser.odds(view) if model.settings["odds"] else []
     if body.width >= _SIDEBAR_FROM:
         side = min(60, max(40, body.width - 120))
         height = min(body.height - 1, _TALLEST_TABLE)
@@ -99,7 +99,7 @@ def _draw_play(
         canvas.fill(Box(table.right, body.y, 1, body.height), "edge", "│")
         canvas.centre(table, table.bottom, [("strong", holding)])
         log = Box(table.right + 2, body.y, side - 1, body.height)
-        if view.rules and view.rules.odds and session.settings["odds"] and facts.in_hand(view):
+        if view.rules and view.rules.odds and model.settings["odds"] and facts.in_hand(view):
             _draw_lines(
                 canvas,
                 log,
@@ -116,7 +116,7 @@ def _draw_play(
         _draw_divider(canvas, table.bottom, holding, odds)
         log = Box(1, table.bottom + 1, body.width - 2, body.bottom - table.bottom - 1)
     draw_table(canvas, table, view, picks, look.solid, now)
-    lines = feed.recent_lines(session.log, log.width, log.height)
+    lines = feed.recent_lines(model.log, log.width, log.height)
     if facts.pickable(view) and not canvas.targets:  # The cards were too small to be numbered.
         numbered = wrapped([("key", facts.numbered_picks(view))], log.width)
         lines = [*lines, *numbered][-max(1, log.height) :]
@@ -186,15 +186,15 @@ def _draw_scrolling(
         canvas.put(1, body.bottom - 1, [("key", f" {text} ")])
 
 
-def _draw_page(canvas: Canvas, body: Box, session: Session, look: Look) -> None:
-    if (page := session.page) is not None:
-        lines = pages.lines_of(session, page, body.width - 2) or [[("dim", "Fetching…")]]
+def _draw_page(canvas: Canvas, body: Box, model: ConsoleModel, look: Look) -> None:
+    if (page := model.page) is not None:
+        lines = pages.lines_of(model, page, body.width - 2) or [[("dim", "Fetching…")]]
         hint = "← → other hands · Esc closes" if page.name == "hand" else "Esc closes"
         _draw_scrolling(canvas, body, lines, look, hint, from_end=page.name == "log")
 
 
-def _draw_lobby(canvas: Canvas, body: Box, session: Session, look: Look) -> None:
-    view = session.view
+def _draw_lobby(canvas: Canvas, body: Box, model: ConsoleModel, look: Look) -> None:
+    view = model.view
     if view.phase is Phase.CATCHING_UP:
         canvas.centre(body, body.y + body.height // 2, [("dim", "Joining the table…")])
         return
@@ -203,20 +203,20 @@ def _draw_lobby(canvas: Canvas, body: Box, session: Session, look: Look) -> None
     if view.may_sit:
         names = listed([seat.name for seat in facts.seated(view)]) or "nobody yet"
         welcome: list[Line] = [[("title", "At this table: "), ("strong", names)]]
-        lines = welcome + blank + pages.rules(session) + blank + here
+        lines = welcome + blank + pages.rules(model) + blank + here
     else:
-        invite = pages.invite(session) + blank if view.invite and not view.outside else []
-        lines = invite + here + blank + pages.rules(session)
+        invite = pages.invite(model) + blank if view.invite and not view.outside else []
+        lines = invite + here + blank + pages.rules(model)
     if warnings := pages.warnings(view):
         lines = warnings + blank + lines
     rows = 0 if body.height < 12 else max(2, body.height // 6)
-    log = feed.recent_lines(session.log, body.width - 2, rows)
+    log = feed.recent_lines(model.log, body.width - 2, rows)
     _draw_scrolling(canvas, Box(0, body.y, body.width, body.height - len(log)), lines, look, "")
     _draw_lines(canvas, Box(1, body.bottom - len(log), body.width - 2, len(log)), log)
 
 
-def _draw_closed(canvas: Canvas, body: Box, session: Session, look: Look) -> None:
-    ledger = pages.ledger(session)
+def _draw_closed(canvas: Canvas, body: Box, model: ConsoleModel, look: Look) -> None:
+    ledger = pages.ledger(model)
     rows = max(4, body.height - len(_fitted(ledger, body.width)) - 2)
-    last = feed.last_lines(session.log, body.width - 2, rows)
+    last = feed.last_lines(model.log, body.width - 2, rows)
     _draw_scrolling(canvas, body, [*last, [], *ledger], look, "")

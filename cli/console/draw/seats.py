@@ -24,7 +24,7 @@ _DONE = {
 
 
 @dataclass(frozen=True)
-class Plate:
+class SeatBox:
     name: str
     stack: int
     state: Span = ("", "")
@@ -64,8 +64,10 @@ def faces_for(hand: PlayedHand, cards: Sequence[CardView], seat: int | None) -> 
     return tuple(faces)
 
 
-def plate_for(view: TableView, seat: SeatView, now: float) -> Plate:
-    plate = Plate(seat.name, seat.stack, button=seat.id == view.button, bot=seat.owner is not None)
+def plate_for(view: TableView, seat: SeatView, now: float) -> SeatBox:
+    plate = SeatBox(
+        seat.name, seat.stack, button=seat.id == view.button, bot=seat.owner is not None
+    )
     hand = view.hand
     if hand is not None and seat.id in hand.seats:
         plate = _dealt_in(plate, hand, hand.seats.index(seat.id), seat.id == view.me)
@@ -87,7 +89,7 @@ def plate_for(view: TableView, seat: SeatView, now: float) -> Plate:
     return plate
 
 
-def _dealt_in(plate: Plate, hand: PlayedHand, index: int, mine: bool) -> Plate:
+def _dealt_in(plate: SeatBox, hand: PlayedHand, index: int, mine: bool) -> SeatBox:
     seat = hand.view.seats[index]
     visible = seat.live or mine or any(card.slot in hand.shown for card in seat.cards)
     cards = facts.in_order(hand.view, seat.cards) if visible else ()
@@ -137,7 +139,7 @@ def _state(hand: HandView, index: int) -> Span:
     return "", text or drawn
 
 
-def draw_plate(canvas: Canvas, box: Box, plate: Plate, solid: bool) -> None:
+def draw_plate(canvas: Canvas, box: Box, plate: SeatBox, solid: bool) -> None:
     """Three rows high, or five with drawn cards."""
     corners, level, upright = ("╔╗╚╝", "═", "║") if plate.edge == "active" else ("╭╮╰╯", "─", "│")
     inner = box.width - 2
@@ -178,7 +180,7 @@ def card_places(box: Box, count: int) -> list[Box]:
     return [Box(left + n * pitch, box.y + 1, pitch, 3) for n in range(count if pitch else 0)]
 
 
-def draw_picks(canvas: Canvas, box: Box, plate: Plate, view: TableView) -> None:
+def draw_picks(canvas: Canvas, box: Box, plate: SeatBox, view: TableView) -> None:
     """Numbers the cards that this turn picks from, along the plate's lower edge."""
     numbers = {slot: number for number, slot in enumerate(facts.pickable(view), 1)}
     places = card_places(box, len(plate.faces))

@@ -4,7 +4,7 @@ from cli.console import facts, status
 from cli.console.draw.canvas import Box, Canvas, Line, clipped, width_of, wrapped
 from cli.console.input import leaving, parser
 from cli.console.input.intents import Mistake, NotACommand
-from cli.console.model import Session
+from cli.console.model import ConsoleModel
 from cli.console.status import Button
 from games.actions import Raise
 from games.turns import BetTurn
@@ -15,14 +15,14 @@ _BAR_WIDTH = 10
 _SLOW_PASS_SECONDS = 3
 
 
-def status_lines(session: Session, width: int, now: float) -> tuple[str, list[Line]]:
+def status_lines(model: ConsoleModel, width: int, now: float) -> tuple[str, list[Line]]:
     """The bar's style and its lines: two when one cannot hold who, why and for how long."""
-    view = session.view
-    if session.asking is not None:
-        return "turn", wrapped([("", status.question_text(session))], width, ("", ""))
-    held_up = view.stalled or view.paused_by or session.leaving
+    view = model.view
+    if model.asking is not None:
+        return "turn", wrapped([("", status.question_text(model))], width, ("", ""))
+    held_up = view.stalled or view.paused_by or model.leaving
     style = "turn" if (view.turn is not None or facts.must_choose(view)) and not held_up else "bar"
-    text = status.status_text(session, now)
+    text = status.status_text(model, now)
     wait = status.shown_wait(view, now)
     clock, gauge = status.clock_text(wait, now), ""
     # Progress gives way to the clock when one player holds the shuffle up.
@@ -68,47 +68,47 @@ def _face(button: Button, solid: bool) -> Line:
     return [("key", f"[{key}]"), ("", f"{label} ")]
 
 
-def preview(session: Session, line: str, room: int) -> Line:
+def preview(model: ConsoleModel, line: str, room: int) -> Line:
     """What follows the typed text on the prompt's row."""
-    style, text = _preview(session, line)
+    style, text = _preview(model, line)
     text = f"   {text}" if line else f" {text}"
     return [(style, clipped(text, room - width_of([("", line)])))]
 
 
-def _preview(session: Session, line: str) -> tuple[str, str]:
-    if session.reply is not None:
-        return "alarm" if session.reply.kind == "refused" else "strong", session.reply.text
+def _preview(model: ConsoleModel, line: str) -> tuple[str, str]:
+    if model.reply is not None:
+        return "alarm" if model.reply.kind == "refused" else "strong", model.reply.text
     word = line.strip().lower()
-    if session.asking is not None and word in ("", "y", "ye", "yes", "n", "no"):
+    if model.asking is not None and word in ("", "y", "ye", "yes", "n", "no"):
         return "dim", ""
-    if session.offers_after_hand() and any(
+    if model.offers_after_hand() and any(
         each.startswith(word) for each in leaving.AFTER if word != "a"
     ):
         return (
             ("good", "Enter: play this hand out, then go") if word in leaving.AFTER else ("dim", "")
         )
     if not line.strip():
-        return "dim", _invitation(session)
+        return "dim", _invitation(model)
     try:
-        intent = session.meaning(line)
+        intent = model.meaning(line)
     except Mistake as error:
         command, _ = parser.split(line)
-        names = [name for name, _ in parser.completions(session.view, session.home, line)]
+        names = [name for name, _ in parser.completions(model.view, model.home, line)]
         if names and (command is None or isinstance(error, NotACommand)):
             return "dim", f"Tab: {', '.join(names[:8])}"
         return "dim", str(error)
     if intent is None:
         return "dim", ""
-    turn, effect = facts.my_turn(session.view), intent.effect
+    turn, effect = facts.my_turn(model.view), intent.effect
     raising = isinstance(effect, Decide) and isinstance(effect.action, Raise)
     if raising and isinstance(turn, BetTurn) and turn.min_to < turn.max_to:
         return "good", f"Enter: {intent.label}   (↑↓ or any amount, {turn.min_to}-{turn.max_to})"
     return "good", f"Enter: {intent.label}"
 
 
-def _invitation(session: Session) -> str:
-    view = session.view
-    if view.phase is Phase.CLOSED and session.page is None:
+def _invitation(model: ConsoleModel) -> str:
+    view = model.view
+    if view.phase is Phase.CLOSED and model.page is None:
         return "Press Enter to exit."
     if facts.must_choose(view):
         return "Such as omaha or razz. Tab completes."
@@ -117,6 +117,6 @@ def _invitation(session: Session) -> str:
         return f"Type {what}, then press Enter."
     return (
         ""
-        if view.may_sit or session.leaving
+        if view.may_sit or model.leaving
         else "Type a key or a command, then Enter. ? lists them all."
     )

@@ -6,7 +6,7 @@ from functools import lru_cache
 from cli.console import facts
 from cli.console.draw.canvas import Box, Canvas, Line, clipped, padded, width_of
 from cli.console.draw.cards import draw_card, pitch_for, small_cards
-from cli.console.draw.seats import Plate, chips_text, draw_picks, draw_plate, faces_for, plate_for
+from cli.console.draw.seats import SeatBox, chips_text, draw_picks, draw_plate, faces_for, plate_for
 from games.events import Awarded, Shown
 from games.rules.model import DealStep
 from games.text.wording import faces_text, listed
@@ -69,7 +69,7 @@ def _around(view: TableView) -> list[SeatView]:
     return seats[first:] + seats[:first]
 
 
-def _most_cards(view: TableView, plates: list[Plate]) -> int:
+def _most_cards(view: TableView, plates: list[SeatBox]) -> int:
     """Known before the deal where possible, so that the plates keep their size through a hand."""
     steps = view.hand.view.game.steps if view.hand else ()
     dealt = sum(step.count for step in steps if isinstance(step, DealStep) and step.to_players)
@@ -215,7 +215,7 @@ def _notes(hand: PlayedHand, width: int) -> list[Line]:
     return [[("", note)] for note in notes]
 
 
-def _draw_list(canvas: Canvas, area: Box, view: TableView, plates: list[Plate]) -> None:
+def _draw_list(canvas: Canvas, area: Box, view: TableView, plates: list[SeatBox]) -> None:
     """One line a seat, for a window too small for the table."""
     lines: list[Line] = []
     if hand := view.hand:

@@ -10,7 +10,7 @@ from cli.console.input.intents import (
     Local,
     Mistake,
     NotACommand,
-    Typed,
+    Syntax,
     always,
     number,
 )
@@ -240,29 +240,29 @@ def bare_number(view: TableView, text: str) -> Intent:
 
 
 MOVES = (
-    Typed(("fold", "f"), "", "Give up the hand. Before your turn: check/fold", _fold),
-    Typed(("check", "k", "x"), "", "Pass. It never turns into a call", _check),
-    Typed(("call", "c"), "[N]", "Match the bet. Before your turn: this amount only", _call),
-    Typed(
+    Syntax(("fold", "f"), "", "Give up the hand. Before your turn: check/fold", _fold),
+    Syntax(("check", "k", "x"), "", "Pass. It never turns into a call", _check),
+    Syntax(("call", "c"), "[N]", "Match the bet. Before your turn: this amount only", _call),
+    Syntax(
         ("raise", "r", "bet", "b", "complete"),
         "[SIZE]",
         "A total (60), min, half, pot, max, 2/3, 75%, 3x, 5bb",
         _raise,
         lambda view, home: ("min", "half", "pot", "max", "all-in"),
     ),
-    Typed(("half", "half pot"), "", "Bet half the pot", lambda view, _: _raise(view, "half")),
-    Typed(("pot", "p"), "", "Bet the size of the pot", lambda view, _: _raise(view, "pot")),
-    Typed(("all-in", "a", "allin", "all in"), "", "Bet everything. It asks first", _all_in),
-    Typed(("check/fold", "cf"), "", "Check if that is free, else fold", _check_or_fold),
-    Typed(("bring in", "bring-in"), "", "Post the forced opening bet in stud", _bring_in),
-    Typed(("discard", "d", "draw"), "CARDS", "By number (1 3) or by name (7h Kd)", _discard),
-    Typed(("stand pat", "pat"), "", "Keep all your cards", _stand_pat),
-    Typed(("turn up", "expose"), "CARDS", "Choose the cards to turn face up", _turn_up),
-    Typed(("pay", "accept"), "", "Pay the price that a card asks", _pay),
-    Typed(("decline",), "", "Refuse to pay it", _decline),
-    Typed(("muck", "m"), "", "Give up the pot at the showdown", _muck),
+    Syntax(("half", "half pot"), "", "Bet half the pot", lambda view, _: _raise(view, "half")),
+    Syntax(("pot", "p"), "", "Bet the size of the pot", lambda view, _: _raise(view, "pot")),
+    Syntax(("all-in", "a", "allin", "all in"), "", "Bet everything. It asks first", _all_in),
+    Syntax(("check/fold", "cf"), "", "Check if that is free, else fold", _check_or_fold),
+    Syntax(("bring in", "bring-in"), "", "Post the forced opening bet in stud", _bring_in),
+    Syntax(("discard", "d", "draw"), "CARDS", "By number (1 3) or by name (7h Kd)", _discard),
+    Syntax(("stand pat", "pat"), "", "Keep all your cards", _stand_pat),
+    Syntax(("turn up", "expose"), "CARDS", "Choose the cards to turn face up", _turn_up),
+    Syntax(("pay", "accept"), "", "Pay the price that a card asks", _pay),
+    Syntax(("decline",), "", "Refuse to pay it", _decline),
+    Syntax(("muck", "m"), "", "Give up the pot at the showdown", _muck),
 )
 AROUND_MOVES = (
-    Typed(("show", "s"), "", "Show your cards, also after folding or winning", _show),
-    Typed(("cancel",), "", "Take back an action in advance", always("cancel", Local("cancel"))),
+    Syntax(("show", "s"), "", "Show your cards, also after folding or winning", _show),
+    Syntax(("cancel",), "", "Take back an action in advance", always("cancel", Local("cancel"))),
 )

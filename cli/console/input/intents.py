@@ -66,7 +66,7 @@ class Intent:
 
 
 @dataclass(frozen=True)
-class Typed:
+class Syntax:
     """A command: its names, the usual one first, and how to read what follows them."""
 
     names: tuple[str, ...]

@@ -14,7 +14,7 @@ from cli.console.input.intents import (
     NotACommand,
     Page,
     Switch,
-    Typed,
+    Syntax,
     always,
     number,
     on_or_off,
@@ -63,12 +63,12 @@ def _switch(name: str) -> Callable[[TableView, str], Intent]:
     return read
 
 
-def _page(names: tuple[str, ...], what: str) -> Typed:
-    return Typed(names, "", what[0].upper() + what[1:], always(f"see {what}", Page(names[0])))
+def _page(names: tuple[str, ...], what: str) -> Syntax:
+    return Syntax(names, "", what[0].upper() + what[1:], always(f"see {what}", Page(names[0])))
 
 
 _LOOKING = (
-    Typed(("say", "t", "chat"), "WORDS", "Talk to the table. Chat is never an action", _say),
+    Syntax(("say", "t", "chat"), "WORDS", "Talk to the table. Chat is never an action", _say),
     _page(("help", "?", "h"), "every command"),
     _page(("rules",), "the rules of the table and the game"),
     _page(("ledger",), "buy-ins, stacks and who pays whom"),
@@ -77,16 +77,16 @@ _LOOKING = (
     _page(("invite",), "the invite for friends"),
     _page(("log",), "everything said and done"),
     _page(("games",), "the games that you can propose"),
-    Typed(("hand", "last", "history"), "[N]", "Step through earlier hands", _hand),
-    Typed(
+    Syntax(("hand", "last", "history"), "[N]", "Step through earlier hands", _hand),
+    Syntax(
         ("peek",),
         "[N]",
         "A finished hand with its folded cards, at an open table",
         lambda view, rest: _hand(view, rest, peek=True),
     ),
-    Typed(("hint",), "", "What the smart bot would do, and why", _hint),
-    Typed(("copy",), "", "Copy the invite", always("copy the invite", Local("copy"))),
-    Typed(
+    Syntax(("hint",), "", "What the smart bot would do, and why", _hint),
+    Syntax(("copy",), "", "Copy the invite", always("copy the invite", Local("copy"))),
+    Syntax(
         ("keep", "save"),
         "",
         "Keep this game among your own",
@@ -94,7 +94,7 @@ _LOOKING = (
     ),
 )
 _SWITCHES = tuple(
-    Typed(
+    Syntax(
         tuple(dict.fromkeys((name, name.replace("-", "")))),
         "[on|off]",
         text,
@@ -112,10 +112,10 @@ GROUPS = {
 }
 _COMMANDS = [command for group in GROUPS.values() for command in group]
 _BY_NAME = {name: command for command in _COMMANDS for name in command.names}
-_NUMBERS = Typed(("",), "N", "", actions.bare_number)
+_NUMBERS = Syntax(("",), "N", "", actions.bare_number)
 
 
-def split(line: str) -> tuple[Typed | None, str]:
+def split(line: str) -> tuple[Syntax | None, str]:
     """The command that a line starts with, and the rest of the line."""
     words = line.strip().removeprefix("/").split()
     if words and words[0][0].isdecimal():

@@ -13,7 +13,7 @@ from cli.console.input.intents import (
     Mistake,
     NotACommand,
     PickGame,
-    Typed,
+    Syntax,
     always,
     number,
     on_or_off,
@@ -231,38 +231,38 @@ def _on_off(view: TableView, home: Path) -> Iterable[str]:
 
 
 SEAT = (
-    Typed(("sit", "sit in", "sit down", "back", "seat"), "[SEAT]", "Sit, come back or move", _sit),
-    Typed(("sit as",), "NAME", "Sit down under another name", _sit_as),
-    Typed(
+    Syntax(("sit", "sit in", "sit down", "back", "seat"), "[SEAT]", "Sit, come back or move", _sit),
+    Syntax(("sit as",), "NAME", "Sit down under another name", _sit_as),
+    Syntax(
         ("sit out", "sitout", "away"),
         "",
         "Keep your seat and skip hands",
         always("sit out from the next hand", commands.SitOut()),
     ),
-    Typed(
+    Syntax(
         ("stand up", "stand", "watch"),
         "",
         "Give up your seat, keep your chips and watch",
         _stand,
     ),
-    Typed(("ok", "agree"), "", "Accept a new game or new stakes", _agree),
-    Typed(("rebuy", "top up", "buy"), "[N]", "Buy chips, up to the starting stack", _rebuy),
-    Typed(
+    Syntax(("ok", "agree"), "", "Accept a new game or new stakes", _agree),
+    Syntax(("rebuy", "top up", "buy"), "[N]", "Buy chips, up to the starting stack", _rebuy),
+    Syntax(
         ("time", "time bank"),
         "",
         "Think longer, from your time bank",
         always("use my time bank", commands.UseTimeBank()),
     ),
-    Typed(("straddle",), "[on|off]", "Straddle when it is your place to", _straddle, _on_off),
-    Typed(("run it twice", "twice"), "[on|off]", "Deal all-in boards twice", _run_twice, _on_off),
-    Typed(
+    Syntax(("straddle",), "[on|off]", "Straddle when it is your place to", _straddle, _on_off),
+    Syntax(("run it twice", "twice"), "[on|off]", "Deal all-in boards twice", _run_twice, _on_off),
+    Syntax(
         ("quit", "q", "exit"),
         "[after]",
         "Stop, now or after this hand; your seat is kept",
         lambda view, rest: leaving.read(view, rest, for_good=False),
         _after,
     ),
-    Typed(
+    Syntax(
         ("leave",),
         "[after]",
         "Go for good, and sign your line of the ledger",
@@ -271,58 +271,58 @@ SEAT = (
     ),
 )
 TABLE = (
-    Typed(("start", "deal", "next"), "", "Start the game, or deal the next hand now", _deal),
-    Typed(("yes", "y"), "", "Vote yes", lambda view, _: _vote(view, True)),
-    Typed(("no", "n"), "", "Vote no", lambda view, _: _vote(view, False)),
-    Typed(("pause",), "", "Stop the clocks", always("pause the table", commands.Pause(True))),
-    Typed(
+    Syntax(("start", "deal", "next"), "", "Start the game, or deal the next hand now", _deal),
+    Syntax(("yes", "y"), "", "Vote yes", lambda view, _: _vote(view, True)),
+    Syntax(("no", "n"), "", "Vote no", lambda view, _: _vote(view, False)),
+    Syntax(("pause",), "", "Stop the clocks", always("pause the table", commands.Pause(True))),
+    Syntax(
         ("resume", "unpause", "go on"),
         "",
         "Go on after a pause",
         always("end the pause", commands.Pause(False)),
     ),
-    Typed(
+    Syntax(
         ("bot", "add bot"),
         "[KIND [NAME]]",
         "Add a bot: smart, call or random",
         _add_bot,
         lambda view, home: ("smart", "call", "random"),
     ),
-    Typed(
+    Syntax(
         ("remove", "remove bot", "kick"),
         "NAME",
         "Your bot; or by vote, a player or a watcher",
         _remove,
         _names_and_watchers,
     ),
-    Typed(("ban",), "NAME", "Vote to remove a player for good", _ban, _names),
-    Typed(("grant",), "NAME N", "Vote to give a player chips", _grant, _names),
-    Typed(
+    Syntax(("ban",), "NAME", "Vote to remove a player for good", _ban, _names),
+    Syntax(("grant",), "NAME N", "Vote to give a player chips", _grant, _names),
+    Syntax(
         ("game", "choose"),
         "GAME",
         "Vote for another game or mix; as the dealer, choose one",
         _game,
         lambda view, home: [*playable(view, home), *(() if view.choosing else MIX_NAMES)],
     ),
-    Typed(("same",), "", "As the dealer, keep the last game", _same),
-    Typed(("stakes",), "N", "Vote for another big blind", _stakes),
-    Typed(
+    Syntax(("same",), "", "As the dealer, keep the last game", _same),
+    Syntax(("stakes",), "N", "Vote for another big blind", _stakes),
+    Syntax(
         ("bomb pot", "bomb"),
         "",
         "Vote for a hand where everyone antes and sees the flop",
         always("call a vote for a bomb pot", Propose(commands.BombPot())),
     ),
-    Typed(
+    Syntax(
         ("adjourn",),
         "",
         "Vote to end the night and sign the ledger",
         always("call a vote to end the night", Propose(commands.Adjourn())),
     ),
-    Typed(
+    Syntax(
         ("new code",),
         "",
         "Replace your spoken code",
         always("make a new code", RenewCode()),
     ),
-    Typed(("close",), "", "Give up on a table that cannot go on", _close),
+    Syntax(("close",), "", "Give up on a table that cannot go on", _close),
 )

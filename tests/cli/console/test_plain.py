@@ -2,7 +2,7 @@
 
 import json
 
-from cli.console.model import Session
+from cli.console.model import ConsoleModel
 from cli.console.printer import print_notice
 from cli.console.script import Script
 from games.actions import Call
@@ -41,9 +41,9 @@ def test_an_empty_pipe_still_deals_a_hand(tmp_path):
 
 def scripted(home, **how):
     rig = Rig(home, **how)
-    rig.session = Session(rig.channel, home, scripted=True)
+    rig.model = ConsoleModel(rig.channel, home, scripted=True)
     rig.publish()
-    return rig, Script(rig.session)
+    return rig, Script(rig.model)
 
 
 def test_a_line_is_held_until_its_turn_and_not_taken_in_advance(tmp_path):

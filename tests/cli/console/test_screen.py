@@ -36,7 +36,7 @@ def table_rows(rig, **how):
 
 
 def assert_everything_is_on_the_table(rig, solid):
-    table, view = table_rows(rig, solid=solid), rig.session.view.hand.view
+    table, view = table_rows(rig, solid=solid), rig.model.view.hand.view
     for index, (name, seat) in enumerate(zip(rig.names, view.seats, strict=True)):
         assert f" {name} " in table and f" {seat.stack:,} " in table, table
         assert not seat.bet or f"●{seat.bet:,} " in table, table
@@ -65,9 +65,9 @@ def test_a_full_table_of_every_game_fits_80_by_24(tmp_path, name):
 @pytest.mark.parametrize("size", [(80, 24), (100, 30), (110, 45), (130, 24), (200, 60), (60, 20)])
 def test_every_seat_shows_at_any_size(tmp_path, players, size):
     rig = Rig(tmp_path, "omaha", players, stacks=[1000 + 111 * n for n in range(players)])
-    rig.session.log.clear()
+    rig.model.log.clear()
     screen = rig.screen(width=size[0], height=size[1])
-    for name, seat in zip(rig.names, rig.session.view.hand.view.seats, strict=True):
+    for name, seat in zip(rig.names, rig.model.view.hand.view.seats, strict=True):
         assert f" {name} " in screen and f"{seat.stack:,}" in screen, screen
 
 
@@ -130,7 +130,7 @@ def test_a_sealed_table_has_nothing_to_peek_at(tmp_path):
     rig = Rig(tmp_path, players=2, sealed=True)
     rig.act(Fold())
     rig.enter("peek")
-    assert rig.session.page is None and "sealed" in rig.session.reply.text
+    assert rig.model.page is None and "sealed" in rig.model.reply.text
 
 
 def test_who_is_awaited_why_and_for_how_long_survives_long_names_and_a_vote(tmp_path):
@@ -179,7 +179,7 @@ def test_the_invite_is_whole_with_nothing_beside_it(tmp_path):
     rig, invite = Rig(tmp_path), "table" + "abcdefg234567" * 15
     rig.publish(phase=Phase.LOBBY, hand=None, turn=None, wait=None, invite=invite)
     assert invite in "".join("".join(row) for row in rig.canvas().cells)
-    assert not facts.in_hand(rig.session.view)
+    assert not facts.in_hand(rig.model.view)
 
 
 def test_help_names_every_command_on_one_row(tmp_path):
@@ -212,7 +212,7 @@ def settle(rig, ready):
     while not ready():
         assert time.monotonic() < deadline, rig.screen()
         time.sleep(0.01)
-        rig.session.refresh()
+        rig.model.refresh()
 
 
 def test_odds_and_hints_arrive_without_being_waited_for(tmp_path, monkeypatch):
@@ -228,7 +228,7 @@ def test_odds_and_hints_arrive_without_being_waited_for(tmp_path, monkeypatch):
 
 def test_a_table_without_odds_shows_none(tmp_path):
     rig = Rig(tmp_path, me=2, odds=False)
-    assert rig.session.adviser.odds(rig.session.view) == []
+    assert rig.model.adviser.odds(rig.model.view) == []
     assert "hint" not in rig.screen() and "%" not in rig.screen(width=160)
 
 
@@ -258,7 +258,7 @@ def test_whatever_is_typed_the_screen_is_drawn_and_only_legal_actions_are_sent(t
     while turn := rig.hand.turn:
         for _ in range(12):
             line = f"{rng.choice(names + odd)} {rng.choice(odd)}"
-            assert width_of(preview(rig.session, line, 76)) <= 76
+            assert width_of(preview(rig.model, line, 76)) <= 76
             rig.canvas(line=line)
             actions = [each for each in rig.enter(line) if isinstance(each, Action)]
             assert all(turn.seat == rig.me and is_legal(turn, each) for each in actions), line
@@ -283,7 +283,7 @@ def test_someone_outside_is_not_told_that_they_can_watch(tmp_path):
 
 def test_a_pot_that_is_set_aside_is_drawn_and_a_rebuy_offered(tmp_path):
     rig = Rig(tmp_path, rebuys=False)
-    view = rig.session.view
+    view = rig.model.view
     rig.publish(
         phase=Phase.BETWEEN_HANDS,
         hand=replace(view.hand, set_aside=True),

@@ -54,7 +54,7 @@ def test_a_line_is_its_request(rig, line, command):
 )
 def test_a_request_that_cannot_be_made_is_explained(rig, line):
     assert rig.enter(line) == []
-    assert rig.session.reply.text.endswith((".", "adjourn", "500", "?"))
+    assert rig.model.reply.text.endswith((".", "adjourn", "500", "?"))
 
 
 def test_quit_keeps_the_seat_and_leave_gives_it_up(rig):
@@ -64,7 +64,7 @@ def test_quit_keeps_the_seat_and_leave_gives_it_up(rig):
 
 
 def test_only_ones_own_bot_goes_without_a_vote(rig):
-    ann, bob, cleo = rig.session.view.seats
+    ann, bob, cleo = rig.model.view.seats
     rig.publish(seats=(ann, replace(bob, owner="ann", mine=True), replace(cleo, owner="dev")))
     assert rig.enter("remove Bob Lee", "remove cleo") == [
         asks.RemoveBot(1),
@@ -74,10 +74,10 @@ def test_only_ones_own_bot_goes_without_a_vote(rig):
 
 def test_a_vote_goes_to_the_question_that_was_on_the_screen(rig):
     rig.publish(polls=(PollView(4, "Admit dave?", 1, 0, 2, True),))
-    seen = rig.session.view
+    seen = rig.model.view
     assert rig.enter("y", "no") == [asks.Vote(4, True), asks.Vote(4, False)]
     rig.publish(polls=(PollView(5, "Ban ann?", 1, 0, 2, True),))
-    rig.session.enter("y", seen)
+    rig.model.enter("y", seen)
     assert rig.sent() == []
 
 
@@ -100,7 +100,7 @@ def test_the_tables_game_is_kept_in_the_home(rig, tmp_path):
     rig.enter("keep")
     [path] = (tmp_path / "games").iterdir()
     assert find_game(path.stem, tmp_path / "games") == rig.game
-    lines = [line for line, _ in parser.completions(rig.session.view, tmp_path, "game no")]
+    lines = [line for line, _ in parser.completions(rig.model.view, tmp_path, "game no")]
     assert lines == [f"game {path.stem}"]
 
 
@@ -119,12 +119,12 @@ def test_a_stalled_table_can_be_closed(rig):
 
 
 def test_stepping_through_earlier_hands(rig):
-    rig.publish(hand=replace(rig.session.view.hand, number=4))
+    rig.publish(hand=replace(rig.model.view.hand, number=4))
     assert rig.enter("hand 4", "last") == [Recall(3)]
     for step in (-1, -1, -1, 1):
-        rig.session.step_hand(step)
+        rig.model.step_hand(step)
     assert rig.sent() == [Recall(2), Recall(1), Recall(1), Recall(2)]
-    rig.publish(recalled=replace(rig.session.view.hand, number=2))
+    rig.publish(recalled=replace(rig.model.view.hand, number=2))
     assert "Hand 2: " in rig.screen()
 
 
@@ -132,12 +132,12 @@ def test_rules_that_forbid_a_thing_say_so(tmp_path):
     rig = Rig(tmp_path, me=2)
     for line in ("straddle", "twice", "hint"):
         assert rig.enter(line) == []
-        assert "rules" in rig.session.reply.text
+        assert "rules" in rig.model.reply.text
 
 
 def test_completion(rig, tmp_path):
     def offered(line):
-        return [text for text, _ in parser.completions(rig.session.view, tmp_path, line)]
+        return [text for text, _ in parser.completions(rig.model.view, tmp_path, line)]
 
     assert offered("le") == ["ledger", "leave"]
     assert offered("ban b") == ["ban Bob Lee"]
@@ -151,8 +151,8 @@ def test_no_two_commands_share_a_name():
 
 def test_settings_are_kept_except_auto_check(rig, tmp_path):
     rig.enter("bell off", "auto-check")
-    assert rig.session.settings["auto-check"]
-    later = Rig(tmp_path).session.settings
+    assert rig.model.settings["auto-check"]
+    later = Rig(tmp_path).model.settings
     assert (later["bell"], later["auto-check"], later["odds"]) == (False, False, True)
     (tmp_path / "console.json").write_bytes(b"\xff{")
-    assert Rig(tmp_path).session.settings["bell"]
+    assert Rig(tmp_path).model.settings["bell"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from cli.console.draw import screen
-from cli.console.model import Session
+from cli.console.model import ConsoleModel
 from games.cards import parse_cards
 from games.engine.dealer import Dealer
 from games.engine.hand import Hand
@@ -43,7 +43,7 @@ class Rig:
         self.dealer = Dealer(self.hand, rng, [*first, *rest])
         self.rules = Rules(TABLE_VERSION, Mix((self.game.source,)), **{"odds": False, **more})
         self.channel = Channel()
-        self.session = Session(self.channel, home)
+        self.model = ConsoleModel(self.channel, home)
         self.changes = {}
         self.told = 0
         self.publish()
@@ -55,8 +55,8 @@ class Rig:
         told = [Played(1, self.names, event) for event in self.hand.events[self.told :]]
         self.told = len(self.hand.events)
         self.channel.publish(replace(self._view(), **self.changes), [*told, *events])
-        if self.session is not None:
-            self.session.refresh()
+        if self.model is not None:
+            self.model.refresh()
 
     def _view(self):
         turn, now = self.hand.turn, time.monotonic()
@@ -113,13 +113,13 @@ class Rig:
 
     def enter(self, *lines):
         for line in lines:
-            self.session.enter(line, self.session.view)
+            self.model.enter(line, self.model.view)
         return self.sent()
 
     def canvas(self, width=80, height=24, line="", solid=True):
         """Without the prompt's row."""
         look = screen.Look(solid)
-        return screen.draw(self.session, look, line, width, height - 1, time.monotonic())
+        return screen.draw(self.model, look, line, width, height - 1, time.monotonic())
 
     def screen(self, **how):
         return "\n".join(self.canvas(**how).lines())

@@ -1,4 +1,4 @@
-"""Typed lines become the action that the player meant, and no other."""
+"""Syntax lines become the action that the player meant, and no other."""
 
 import pytest
 
@@ -51,7 +51,7 @@ def test_a_line_is_its_action(rig, line, action):
 )
 def test_an_illegal_action_is_refused_with_the_choices_and_the_turn_is_kept(rig, line):
     assert rig.enter(line) == []
-    assert "fold, call 10 or raise to 20-1000" in rig.session.reply.text
+    assert "fold, call 10 or raise to 20-1000" in rig.model.reply.text
     assert rig.enter("c") == [Call(10)]
 
 
@@ -80,7 +80,7 @@ def test_a_question_lapses_with_its_turn(rig):
 
 def test_a_turn_is_answered_once(rig):
     assert rig.enter("c", "c", "f") == [Call(10)]
-    assert rig.session.advance is None
+    assert rig.model.advance is None
 
 
 @pytest.mark.parametrize("words", ["fold", "call", "a", "60", "all in", "y", "quit"])
@@ -93,39 +93,39 @@ def test_chat_is_never_an_action(rig, words):
     ["call me later", "fold already", "a good hand", "raise your glass", "2 pair!", "no way"],
 )
 def test_words_that_start_like_a_command_are_offered_as_chat(rig, words):
-    assert rig.session.enter(words, rig.session.view) == f"say {words}"
+    assert rig.model.enter(words, rig.model.view) == f"say {words}"
     assert rig.sent() == []
 
 
 @pytest.mark.parametrize(("line", "meant"), [("cal", "call"), ("fodl", "fold"), ("chek", "check")])
 def test_a_slip_of_the_finger_is_neither_an_action_nor_chat(rig, line, meant):
-    assert rig.session.enter(line, rig.session.view) == ""
-    assert rig.sent() == [] and f"Did you mean {meant}?" in rig.session.reply.text
+    assert rig.model.enter(line, rig.model.view) == ""
+    assert rig.sent() == [] and f"Did you mean {meant}?" in rig.model.reply.text
 
 
 @pytest.mark.parametrize("line", ["c", "call", "k", "check"])
 def test_a_check_does_not_become_a_call_when_the_bet_changes_while_typing(blind, line):
-    seen = blind.session.view
+    seen = blind.model.view
     blind.act(Raise(80))
     blind.act()
-    blind.session.enter(line, seen)
+    blind.model.enter(line, seen)
     assert blind.sent() == []
-    assert blind.session.reply.kind == "refused"
+    assert blind.model.reply.kind == "refused"
 
 
 def test_a_line_begun_before_the_turn_stands_if_the_price_did_not_change(blind):
-    seen = blind.session.view
+    seen = blind.model.view
     blind.play_until(BetTurn)
-    blind.session.enter("k", seen)
+    blind.model.enter("k", seen)
     assert blind.sent() == [Check()]
 
 
 def test_picks_typed_for_a_draw_that_has_passed_are_not_a_bet(tmp_path):
     rig = Rig(tmp_path, "five-card-draw")
     rig.play_until(DiscardTurn)
-    seen = rig.session.view
+    seen = rig.model.view
     rig.play_until(BetTurn)
-    rig.session.enter("135", seen)
+    rig.model.enter("135", seen)
     assert rig.sent() == []
 
 
@@ -159,7 +159,7 @@ def test_a_call_in_advance_is_for_that_amount_only(blind, then, sent):
 def test_an_action_in_advance_can_be_cancelled_and_lapses_with_the_street(rig):
     rig.act()
     rig.enter("f", "cancel")
-    assert rig.session.advance is None
+    assert rig.model.advance is None
     rig.enter("f")
     assert "I will check or fold" in rig.screen()
     rig.play_until(BetTurn)

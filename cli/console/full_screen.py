@@ -1,4 +1,4 @@
-"""The full screen: prompt_toolkit's keys, mouse and terminal around a session."""
+"""The full screen: prompt_toolkit's keys, mouse and terminal around a model."""
 
 import base64
 import gc
@@ -38,7 +38,7 @@ from cli.console.draw.surface import Surface
 from cli.console.draw.theme import TO_ASCII, style_for
 from cli.console.input import parser
 from cli.console.input.intents import Mistake
-from cli.console.model import Session
+from cli.console.model import ConsoleModel
 from cli.console.printer import print_notice
 from games.actions import Raise
 from games.turns import BetTurn
@@ -51,8 +51,8 @@ SETTLE_SECONDS = 0.5
 
 
 def run_full_screen(door: Door, home: Path, *, ascii_only: bool) -> None:
-    session = Session(door.channel, home, door=door)
-    console = Console(session, ascii_only=ascii_only, colour=not os.environ.get("NO_COLOR"))
+    model = ConsoleModel(door.channel, home, door=door)
+    console = Console(model, ascii_only=ascii_only, colour=not os.environ.get("NO_COLOR"))
     gc.freeze()  # A full collection would walk every imported module between a key and its echo.
     try:
         with suppress(EOFError):  # The terminal has gone.
@@ -60,7 +60,7 @@ def run_full_screen(door: Door, home: Path, *, ascii_only: bool) -> None:
     finally:
         door.channel.wake_console = lambda: None
     # The screen goes as soon as his last hand is over, so he has not seen how it ended.
-    log = list(session.log)
+    log = list(model.log)
     since = max((n for n, notice in enumerate(log) if notice.kind == "leaving"), default=len(log))
     for notice in log[since:]:
         if feed.is_listed(notice):
@@ -68,23 +68,23 @@ def run_full_screen(door: Door, home: Path, *, ascii_only: bool) -> None:
 
 
 class _Commands(Completer):
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, model: ConsoleModel) -> None:
+        self.model = model
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
         typed = document.text_before_cursor
-        for line, meta in parser.completions(self.session.view, self.session.home, typed):
+        for line, meta in parser.completions(self.model.view, self.model.home, typed):
             yield Completion(line, -len(typed), display_meta=meta)
 
 
 class Console:
-    def __init__(self, session: Session, *, ascii_only: bool, colour: bool) -> None:
-        self.session, self.ascii_only = session, ascii_only
+    def __init__(self, model: ConsoleModel, *, ascii_only: bool, colour: bool) -> None:
+        self.model, self.ascii_only = model, ascii_only
         self.look = screen.Look(solid=colour and not ascii_only)
         self.seen: TableView | None = None  # on the screen when the line was begun
         self.announced: object = None
         self.line = Buffer(
-            completer=_Commands(session), multiline=False, on_text_changed=self._edited
+            completer=_Commands(model), multiline=False, on_text_changed=self._edited
         )
         prompt = BufferControl(
             self.line, input_processors=[BeforeInput(" > ", "class:key"), AfterInput(self._preview)]
@@ -105,23 +105,23 @@ class Console:
             before_render=lambda app: self._refresh(),
         )
         self.app.ttimeoutlen = 0.05
-        session.channel.wake_console = self.app.invalidate
+        model.channel.wake_console = self.app.invalidate
 
     def _refresh(self) -> None:
-        session, output = self.session, self.app.output
-        session.refresh()
-        view = session.view
+        model, output = self.model, self.app.output
+        model.refresh()
+        view = model.view
         asked = (view.new_terms, view.hands_played)
         call = view.turn or (asked if facts.must_choose(view) or view.new_terms else None)
-        if call is not None and call != self.announced and session.settings["bell"]:
+        if call is not None and call != self.announced and model.settings["bell"]:
             output.bell()
         self.announced = call or self.announced
-        if session.to_copy:
-            output.write_raw(f"\x1b]52;c;{base64.b64encode(session.to_copy.encode()).decode()}\a")
-            session.to_copy = ""
-            session.tell("Copied, if your terminal allows it. If not, select it under: invite")
-        lingers = view.phase is Phase.CLOSED and not session.leaving
-        if session.channel.finished and not lingers:
+        if model.to_copy:
+            output.write_raw(f"\x1b]52;c;{base64.b64encode(model.to_copy.encode()).decode()}\a")
+            model.to_copy = ""
+            model.tell("Copied, if your terminal allows it. If not, select it under: invite")
+        lingers = view.phase is Phase.CLOSED and not model.leaving
+        if model.channel.finished and not lingers:
             self._exit()
 
     def _exit(self) -> None:
@@ -129,70 +129,70 @@ class Console:
             self.app.exit()
 
     def _draw(self, width: int, height: int) -> Canvas:
-        return screen.draw(self.session, self.look, self.line.text, width, height, time.monotonic())
+        return screen.draw(self.model, self.look, self.line.text, width, height, time.monotonic())
 
     def _preview(self) -> StyleAndTextTuples:
         room = self.app.output.get_size().columns - 4
-        spans = preview(self.session, self.line.text, room)
+        spans = preview(self.model, self.line.text, room)
         table = TO_ASCII if self.ascii_only else {}
         return [(f"class:{style}", text.translate(table)) for style, text in spans]
 
     def _wants_mouse(self) -> bool:
         """While the terminal reports clicks, it does not select text such as the invite."""
-        session = self.session
-        at_table = session.view.phase in (Phase.HAND, Phase.BETWEEN_HANDS)
-        return session.settings["mouse"] and at_table and session.page is None
+        model = self.model
+        at_table = model.view.phase in (Phase.HAND, Phase.BETWEEN_HANDS)
+        return model.settings["mouse"] and at_table and model.page is None
 
     def _edited(self, line: Buffer) -> None:
         if not line.text:
             self.seen = None
         elif self.seen is None:
-            self.seen = self.session.view
-        self.session.reply = None
+            self.seen = self.model.view
+        self.model.reply = None
 
     def _type(self, text: str) -> None:
         self.line.document = Document(text)
 
     def _enter(self) -> None:
-        session = self.session
-        if session.view.phase is Phase.CLOSED and not self.line.text and session.page is None:
-            session.quit()
+        model = self.model
+        if model.view.phase is Phase.CLOSED and not self.line.text and model.page is None:
+            model.quit()
             return
-        text, seen, page = self.line.text, self.seen or session.view, session.page
+        text, seen, page = self.line.text, self.seen or model.view, model.page
         self.line.reset()
         self.seen = None
-        left = session.enter(text, seen)
-        reply = session.reply
+        left = model.enter(text, seen)
+        reply = model.reply
         self._type(left)
-        session.reply = reply
-        if session.page != page:
+        model.reply = reply
+        if model.page != page:
             self.look.scroll = 0
 
     def _escape(self) -> None:
-        session = self.session
-        if self.line.text or session.asking:
+        model = self.model
+        if self.line.text or model.asking:
             self.line.reset()
-            self.seen = session.asking = session.reply = None
-        elif session.page:
-            session.close_page()
+            self.seen = model.asking = model.reply = None
+        elif model.page:
+            model.close_page()
         else:
-            session.advance = session.reply = None
+            model.advance = model.reply = None
         self.look.scroll = 0
 
     def _interrupt(self) -> None:
-        session = self.session
-        if session.view.phase is Phase.CLOSED:
+        model = self.model
+        if model.view.phase is Phase.CLOSED:
             self._exit()
-        elif session.leaving:
+        elif model.leaving:
             try:
-                session.interrupt()
+                model.interrupt()
             except KeyboardInterrupt:
                 self.app.exit(exception=KeyboardInterrupt)
         elif self.line.text:
             self._escape()
         else:
-            again = session.asking is not None and session.asking == session.meaning("quit")
-            session.enter("y" if again else "quit")
+            again = model.asking is not None and model.asking == model.meaning("quit")
+            model.enter("y" if again else "quit")
 
     def _click(self, key: str, age: float) -> None:
         if age < SETTLE_SECONDS:
@@ -211,7 +211,7 @@ class Console:
 
     def _typed_raise(self) -> int | None:
         try:
-            intent = self.session.meaning(self.line.text)
+            intent = self.model.meaning(self.line.text)
         except Mistake:
             return None
         action = intent.effect.action if intent and isinstance(intent.effect, Decide) else None
@@ -219,9 +219,9 @@ class Console:
 
     def _arrow(self, up: int) -> None:
         """Sizes a bet on one's turn, and otherwise scrolls."""
-        view = self.session.view
+        view = self.model.view
         turn, to = facts.my_turn(view), self._typed_raise()
-        sizing = view.hand and not self.session.page and (to or not self.line.text)
+        sizing = view.hand and not self.model.page and (to or not self.line.text)
         if view.hand and sizing and isinstance(turn, BetTurn) and turn.can_raise:
             to = turn.min_to if to is None else to + up * view.hand.view.stakes.unit
             self._type(f"{turn.verb} {max(turn.min_to, min(to, turn.max_to))}")
@@ -229,7 +229,7 @@ class Console:
             self._scroll(-up)
 
     def _step(self, by: int) -> None:
-        self.session.step_hand(by)
+        self.model.step_hand(by)
         self.look.scroll = 0
 
     def _keys(self) -> KeyBindings:
@@ -246,7 +246,7 @@ class Console:
         bind("c-c", self._interrupt)
         bind(Keys.SIGINT, self._interrupt)
         bind("c-d", self._interrupt, no_text)
-        bind("f1", lambda: self.session.enter("help"))
+        bind("f1", lambda: self.model.enter("help"))
         bind("up", lambda: self._arrow(1), no_menu)
         bind("down", lambda: self._arrow(-1), no_menu)
         bind("pageup", lambda: self._scroll(-self.look.page_rows), no_menu)

@@ -34,7 +34,7 @@ def test_going_says_what_it_costs_and_offers_to_wait(rig, word, for_good):
     assert "after this hand" in rig.canvas().lines()[-1]
     assert rig.enter("after") == rig.enter(f"{word} after this hand") == [LeaveAfterHand(for_good)]
     rig.publish(leaves_after_hand=True)
-    assert f"You {word} when this hand is over" in words(rig) and not rig.session.leaving
+    assert f"You {word} when this hand is over" in words(rig) and not rig.model.leaving
     assert rig.enter(word, "y") == [Leave(for_good)]
 
 
@@ -50,13 +50,13 @@ def test_an_all_in_and_a_tournament_stack_are_explained(rig):
     assert "all-in is played out" in words(rig) and "give up" not in words(rig)
     rig.publish(exit=Exit(left_to_post=1500))
     assert rig.enter("n", "quit") == [] and "stack of 1,500 goes on posting" in words(rig)
-    ann, *others = rig.session.view.seats
+    ann, *others = rig.model.view.seats
     rig.publish(seats=(replace(ann, stack=0), *others))
     assert rig.enter("leave") == [] and "the winner takes your 1,500" in words(rig)
 
 
 def test_at_a_table_that_cannot_go_on_no_fold_or_signature_is_promised(rig):
-    rig.publish(exit=replace(rig.session.view.exit, is_stuck=True))
+    rig.publish(exit=replace(rig.model.view.exit, is_stuck=True))
     rig.enter("leave")
     assert "you lose the 800" in words(rig) and "stays unsigned" in words(rig)
     assert "You fold" not in words(rig) and "after" not in words(rig)
@@ -69,12 +69,12 @@ def test_with_nothing_to_lose_quitting_asks_nothing(rig):
 
 def test_whoever_quits_in_mid_hand_is_told_what_the_ledger_has_yet_to_book(rig, capsys):
     folded = Exit(in_hand=True, net=-800)
-    print_farewell(replace(rig.session.view, ledger_text=("cleo +0",), exit=folded), as_json=False)
+    print_farewell(replace(rig.model.view, ledger_text=("cleo +0",), exit=folded), as_json=False)
     assert capsys.readouterr().out.endswith("With your bets in hand 1, your line is -800.\n")
 
 
 def test_ctrl_c_abandons_an_all_in_only_after_a_warning(rig):
-    door, all_in = Door(rig.channel), replace(rig.session.view, exit=Exit(all_in=True))
+    door, all_in = Door(rig.channel), replace(rig.model.view, exit=Exit(all_in=True))
     door.quit()
     assert "cost you the pot" in door.interrupt(all_in)
     with pytest.raises(KeyboardInterrupt):
