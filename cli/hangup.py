@@ -1,4 +1,4 @@
-"""A window that closes, a request to terminate, and output that nobody reads any more."""
+"""Notices a hangup: the window closes, SIGTERM arrives, or nobody reads the output any more."""
 
 import ctypes
 import errno
@@ -19,24 +19,17 @@ _BROKEN_PIPE = (errno.EPIPE, errno.EINVAL, errno.ECONNRESET)  # the second is Wi
 
 @contextmanager
 def on_hangup(action: Callable[[], None]) -> Iterator[None]:
-    """Runs `action` at the first of them, on a thread of its own, and lets the program live on.
-
-    Later ones change nothing, since one closed window can send several.
-    """
+    """Runs `action` on its own thread, and only once: a closed window can hang up repeatedly."""
     # A signal handler may interrupt the holder of any lock, and this queue is safe from that.
-    calls: SimpleQueue[bool] = SimpleQueue()
+    calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
     done = threading.Event()
 
     def hang_up(*_: object) -> None:
-        calls.put(True)
+        calls.put(action)
 
-    def answer() -> None:
-        if calls.get():
-            action()
-
-    threading.Thread(target=answer, name="hangup", daemon=True).start()
+    threading.Thread(target=lambda: calls.get()(), name="hangup", daemon=True).start()
     with ExitStack() as undo:
-        undo.callback(calls.put, False)
+        undo.callback(calls.put, lambda: None)
         undo.callback(done.set)
         for number in _SIGNALS:
             if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
@@ -45,8 +38,8 @@ def on_hangup(action: Callable[[], None]) -> Iterator[None]:
             if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
                 stream.flush()
                 undo.callback(setattr, sys, name, stream)
-                outlet = _Outlet(stream, hang_up)
-                text = io.TextIOWrapper(outlet, stream.encoding, stream.errors, write_through=True)
+                output = _SafeOutput(stream, hang_up)
+                text = io.TextIOWrapper(output, stream.encoding, stream.errors, write_through=True)
                 setattr(sys, name, text)
         if sys.platform == "win32":
             kind = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_ulong)
@@ -71,7 +64,7 @@ def windows_handler(hang_up: Callable[[], None], done: threading.Event) -> Calla
     return handle
 
 
-class _Outlet(io.BufferedIOBase):
+class _SafeOutput(io.BufferedIOBase):
     """Passes writes on until the terminal or the pipe has gone, and then drops them."""
 
     name = "<output>"

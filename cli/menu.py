@@ -1,12 +1,17 @@
-"""What bare `mentalpoker` asks, and the command that the answers come to."""
+"""The menu that `mentalpoker` opens. Its answers become the arguments of a command."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from cli.console.input.table import game_names
 from cli.questions import Back, ask, ask_number, pick
+from games.format.loader import GameError
+from mentalpoker.client.game_choice import MIX_NAMES, find_mix
+from mentalpoker.storage.home import Home
+from mentalpoker.table.rules import most_seats
 from mentalpoker.text.refusals import name_problem
 
 _ACTIONS = (
@@ -26,10 +31,10 @@ _GAMES = (
 )
 _NETWORKS = (
     ("--same-network", "Same network", "one home or office; nothing else is contacted"),
-    ("--internet", "Over the internet", "asks your router and public relays for a way in"),
+    ("--internet", "Over the internet", "asks your router and public relays to connect you"),
 )
 _FORMATS = (
-    ("", "Cash game", "come and go, rebuy, and settle up from the ledger"),
+    ("--cash", "Cash game", "come and go, rebuy, and settle up from the ledger"),
     ("--tournament", "Tournament", "rising blinds, until one player has all the chips"),
 )
 
@@ -43,64 +48,42 @@ def run_menu(home: Path) -> list[str] | None:
     click.secho(" Choose with the arrow keys or a number, then press Enter.\n", dim=True)
     try:
         action = pick("What would you like to do?", _ACTIONS)
-        if action == "quit":
-            return None
-        name = [] if action in ("resume", "new") else _name(home)
-        return [action, *name, *_details(action, home), "--home", str(home)]
+        return None if action == "quit" else [action, "--home", str(home), *_details(action, home)]
     except (Back, KeyboardInterrupt, EOFError):
         return None
 
 
-def ask_internet() -> bool:
-    question = "Are your friends on the same network, or over the internet?"
-    try:
-        return pick(question, _NETWORKS) == "--internet"
-    except Back:
-        raise click.Abort from None
+def ask_network() -> str:
+    return pick("Are your friends on the same network, or over the internet?", _NETWORKS)
 
 
-def _name(home: Path) -> list[str]:
-    """Asked once: the table's commands remember it."""
-    from mentalpoker.storage.home import Home
-
-    if Home(home).name():
-        return []
-    name = ask("What should the table call you?", name_problem)
-    click.echo()
-    return ["--name", name]
-
-
-def _details(action: str, home: Path) -> list[str]:
+def _details(action: str, home: Path) -> Iterator[str]:
+    if action not in ("resume", "new") and not Home(home).name():  # It is remembered.
+        yield from ("--name", ask("What should the table call you?", name_problem))
+        click.echo()
     if action == "practice":
         game, seats = _game(home)
-        return ["--game", game, "--bots", str(ask_number("How many bots?", 1, seats - 1, 3))]
-    if action == "host":
-        network = "--internet" if ask_internet() else "--same-network"
+        yield from ("--game", game, "--bots", str(ask_number("How many bots?", 1, seats - 1, 3)))
+    elif action == "host":
+        yield ask_network()
         if earlier := _earlier_night(home):
-            return ["--continue", earlier, network]
-        game, _ = _game(home)
-        kind = pick("What kind of night?", _FORMATS)
-        return ["--game", game, *filter(None, (network, kind))]
-    return []
+            yield from ("--continue", earlier)
+        else:
+            yield from ("--game", _game(home)[0], pick("What kind of night?", _FORMATS))
 
 
 def _earlier_night(home: Path) -> str:
     """The table to continue, if the latest one has closed and the host wants to."""
-    from mentalpoker.storage.home import Home
-
     latest = next((table for table in Home(home).tables() if not table.rules.practice), None)
     if latest is None or not latest.lasting.closed:
         return ""
     names = ", ".join(seat.name for seat in latest.lasting.seats[:4])
-    options = [("", "Start afresh", ""), (latest.id, "Carry on", f"same rules and ledger: {names}")]
+    options = [("", "New table", ""), (latest.id, "Continue", f"same rules and ledger: {names}")]
     return pick("A new table, or the next night of your last one?", options)
 
 
 def _game(home: Path) -> tuple[str, int]:
     """The game's name, and how many it seats."""
-    from games.format.loader import GameError
-    from mentalpoker.client.game_choice import MIX_NAMES, find_mix
-    from mentalpoker.table.rules import most_seats
 
     def problem(spec: str) -> str | None:
         try:

@@ -13,13 +13,12 @@ from prompt_toolkit.styles import Style
 from prompt_toolkit.validation import ValidationError, Validator
 
 T = TypeVar("T")
-Problem = Callable[[str], str | None]
 
 _STYLE = Style.from_dict({"question": "bold", "selected-option": "bold ansigreen"})
 _KEYS = KeyBindings()
 
 
-class Back(Exception):
+class Back(click.Abort):
     """The user pressed Escape."""
 
 
@@ -45,16 +44,22 @@ def pick(question: str, options: Sequence[tuple[T, str, str]], default: T | None
 
 def ask(
     question: str,
-    problem: Problem = lambda text: None,
+    problem: Callable[[str], str | None] = lambda text: None,
     default: str = "",
     words: Sequence[str] = (),
 ) -> str:
     """Asks until `problem` finds none. Tab completes `words`."""
+
+    class Check(Validator):
+        def validate(self, document: Document) -> None:
+            if message := problem(document.text.strip() or default):
+                raise ValidationError(len(document.text), message)
+
     answer = prompt(
         [("class:question", f" {question} "), ("", f"[{default}] " if default else "")],
         style=_STYLE,
         key_bindings=_KEYS,
-        validator=_Check(problem, default),
+        validator=Check(),
         validate_while_typing=False,
         completer=WordCompleter(list(words), sentence=True, match_middle=True) if words else None,
     )
@@ -67,12 +72,3 @@ def ask_number(question: str, least: int, most: int, default: int) -> int:
         return None if fits else f"Type a number from {least} to {most}."
 
     return int(ask(question, problem, str(max(least, min(default, most)))))
-
-
-class _Check(Validator):
-    def __init__(self, problem: Problem, default: str) -> None:
-        self.problem, self.default = problem, default
-
-    def validate(self, document: Document) -> None:
-        if problem := self.problem(document.text.strip() or self.default):
-            raise ValidationError(len(document.text), problem)

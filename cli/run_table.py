@@ -1,22 +1,21 @@
-"""Sits at a table: the network on a second thread, and the console or a printer on this one."""
+"""Runs a seat at a table: the network on a second thread, and the console on this one."""
 
 import gc
 import getpass
 import os
+import sys
 import threading
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from random import Random
-from typing import Any
 
 import trio
 
-from cli.console.door import Door
-from cli.console.printer import follow, print_farewell
-from cli.console.run import run_console
+from cli.console import plain
+from cli.console.model import ConsoleModel
 from cli.errors import BadInput
 from cli.hangup import on_hangup
+from cli.options import NetworkOptions, SeatOptions
 from games.bots.registry import make_bot
 from mentalpoker.client.channel import Channel
 from mentalpoker.client.open import Visit
@@ -28,88 +27,99 @@ from mentalpoker.text.refusals import name_problem
 from netmesh.links.address import Address
 from netmesh.node import NetOptions
 
-BOT_THINK_SECONDS = 0.7
+_BOT_THINK_SECONDS = 0.7
 _RESULT_SECONDS = 5.0
 _OPENING_SECONDS = 2.0
-_LAST_WORDS_SECONDS = 10.0
-_WAKE_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits
+_LAST_OUTPUT_SECONDS = 10.0
 
 
 def make_visit(
-    options: dict[str, Any], *, sits_at_once: bool = False, wants_seat: bool = False
+    seat: SeatOptions,
+    network: NetworkOptions | None,
+    sits_at_once: bool = False,
+    wants_seat: bool = False,
 ) -> Visit:
-    """From the seat and network options."""
-    home, strategy = Home(options["home"]), options["bot"]
-    if strategy:
-        make_bot(strategy, Random())
-    for_people = strategy is None and not options["as_json"]
-    seat = RunSettings(
-        _name(home, options["name"]),
-        strategy,
-        think_seconds=BOT_THINK_SECONDS * for_people,
+    home = Home(seat.home)
+    if seat.bot:
+        make_bot(seat.bot, Random())  # so that a bad strategy fails before we connect
+    for_people = seat.bot is None and not seat.as_json
+    settings = RunSettings(
+        _name(home, seat.name),
+        seat.bot,
+        think_seconds=_BOT_THINK_SECONDS * for_people,
         result_seconds=_RESULT_SECONDS * for_people,
-        honours_waits=strategy is None,
-        sits_at_once=sits_at_once or strategy is not None,
+        honours_waits=seat.bot is None,
+        sits_at_once=sits_at_once or seat.bot is not None,
         wants_seat=wants_seat,
     )
-    return Visit(home, home.identity(), _network(options), seat, Channel())
+    net = _net(network) if network else NetOptions()
+    return Visit(home, home.identity(), net, settings, Channel())
 
 
-def attend(visit: Visit, options: dict[str, Any], run: Callable[[], Awaitable[None]]) -> None:
+def run_table(
+    seat: SeatOptions, visit: Visit, run: Callable[..., Awaitable[None]], *args: object
+) -> None:
+    """Calls `run(visit, *args)` under trio, and shows the table until that returns."""
+    sys.stdin = sys.stdin or open(os.devnull, encoding="utf-8")  # noqa: SIM115 (closed is empty)
     channel, failures = visit.channel, list[BaseException]()
-    door, woken, ended = Door(channel), threading.Event(), threading.Event()
+    model = ConsoleModel(channel, seat.home, scripted=not sys.stdin.isatty())
+    opened, ended = threading.Event(), threading.Event()
 
     def network() -> None:
         try:
-            trio.run(run)
+            trio.run(run, visit, *args)
         except BaseException as error:
             failures.append(error)
         finally:
             channel.finish()
 
     def hang_up() -> None:
-        if not woken.wait(_OPENING_SECONDS):
+        if not opened.wait(_OPENING_SECONDS):
             os._exit(0)  # It is still connecting, so there is no table to tell.
-        door.quit()
+        model.hang_up()
         thread.join()
-        if not ended.wait(_LAST_WORDS_SECONDS):
+        if not ended.wait(_LAST_OUTPUT_SECONDS):
             os._exit(1)  # The table has all that it needs, and the output is blocked.
 
     gc.freeze()  # the libraries' objects would otherwise be scanned again and again
-    channel.wake_console = woken.set
+    channel.wake_console = opened.set
     thread = threading.Thread(target=network, name="table", daemon=True)
     thread.start()
     with on_hangup(hang_up), suppress(KeyboardInterrupt):
         try:
-            # A table that cannot be opened gets its sentence before any screen is drawn.
-            while not woken.wait(_WAKE_SECONDS):
+            # If the table cannot be opened, say why before any screen is drawn.
+            while not opened.wait(plain.WAKE_SECONDS):
                 pass
-            _stay(visit, options, door, has_console=not (visit.settings.strategy or failures))
+            if not (seat.bot or failures):
+                _run_console(model, seat)
+                model.hang_up()
+            printer = plain.Printer(model, seat.as_json)
+            printer.run()
+            printer.say_farewell()
+        except Exception:
+            model.hang_up()
+            while thread.is_alive():  # The console has failed, but an all-in needs our keys.
+                thread.join(plain.WAKE_SECONDS)
+            raise
         finally:
-            # After Ctrl-C. A moment more does nothing for an all-in, or for a table not yet open.
-            is_worth_a_moment = woken.is_set() and not channel.view.exit.all_in
-            door.quit()
-            thread.join(FAREWELL_SECONDS * is_worth_a_moment)
+            # After Ctrl-C, wait a moment for the table to hear. That is no use to an all-in.
+            is_worth_waiting = opened.is_set() and not channel.view.exit.all_in
+            model.hang_up()
+            thread.join(FAREWELL_SECONDS * is_worth_waiting)
             ended.set()
     if failures:
         raise failures[0]
 
 
-def _stay(visit: Visit, options: dict[str, Any], door: Door, has_console: bool) -> None:
-    """Until the table's side finishes, whatever becomes of the console. Ctrl-C can cut it short."""
-    as_json = options["as_json"]
-    try:
-        if has_console:
-            looks = {name: options[name] for name in ("plain", "ascii_only", "as_json")}
-            run_console(visit.channel, visit.home.folder, door=door, **looks)
-            door.quit()
-        follow(door, as_json)
-    except Exception:
-        door.quit()
-        while not visit.channel.finished:  # An all-in still needs our keys.
-            time.sleep(_WAKE_SECONDS)
-        raise
-    print_farewell(visit.channel.view, as_json)
+def _run_console(model: ConsoleModel, seat: SeatOptions) -> None:
+    on_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    if seat.plain or seat.as_json or not on_terminal:
+        plain.PlainConsole(model, seat.as_json).run()
+    else:
+        from cli.console.full_screen import FullScreen
+
+        has_utf = sys.stdout.encoding.lower().startswith("utf")
+        FullScreen(model, seat.ascii_only or not has_utf).run()
 
 
 def _name(home: Home, given: str | None) -> str:
@@ -125,12 +135,11 @@ def _name(home: Home, given: str | None) -> str:
     return next((name for name in candidates if not name_problem(name)), "player")
 
 
-def _network(options: dict[str, Any]) -> NetOptions:
-    listen, advertise = options.get("listen"), options.get("advertise")
+def _net(options: NetworkOptions) -> NetOptions:
     return NetOptions(
-        Address.parse(listen) if listen else None,
-        tuple(map(Address.parse, options.get("relays", ()))),
-        bool(options.get("internet")),
-        Address.parse(advertise) if advertise else None,
-        same_network=options.get("internet") is False,
+        Address.parse(options.listen) if options.listen else None,
+        tuple(map(Address.parse, options.relays)),
+        bool(options.internet),
+        Address.parse(options.advertise) if options.advertise else None,
+        same_network=options.internet is False,
     )

@@ -6,7 +6,7 @@ from click.shell_completion import get_completion_class
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
 def command(context: click.Context, shell: str) -> None:
-    """Print a script that makes Tab complete commands and options.
+    """Print a script for Tab completion in your shell.
 
     \b
     Example, for ~/.bashrc:

@@ -1,86 +1,74 @@
 import sys
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import click
 
-from cli.table_options import network_options, seat_options
+from cli.errors import BadInput
+from cli.options import NetworkOptions, SeatOptions, network_options, seat_options
 
 if TYPE_CHECKING:
     from netmesh.links.invite import Invite
 
 _SPOKEN_TRIES = 3
 _MOST_PASTED_LINES = 40
+_SPOKEN_CODE = "Type the words on the host's screen"
 
 
 @click.command("join")
 @click.argument("invite", nargs=-1, metavar="[INVITE or HOST:PORT]")
-@click.option("--watch", is_flag=True, help="Ask to watch, and not for a seat.")
+@click.option("--watch", is_flag=True, help="Ask to watch instead of playing.")
 @network_options
 @seat_options
-def command(invite: tuple[str, ...], watch: bool, **options: Any) -> None:
-    """Join a table, by its invite or by an address and a spoken code.
+def command(invite: list[str], watch: bool, network: NetworkOptions, seat: SeatOptions) -> None:
+    """Join a friend's table.
 
-    With nothing after `join`, it asks you to paste the invite.
+    With nothing after `join`, it asks you to paste the invite. After HOST:PORT, it asks for the
+    words on the host's screen.
 
     \b
     Example:
       mentalpoker join --name bob
     """
-    from functools import partial
-
-    from cli.advice import plain_errors
-    from cli.errors import BadInput
-    from cli.run_table import attend, make_visit
+    from cli.run_table import make_visit, run_table
     from mentalpoker.client.commands import Watch
     from mentalpoker.client.open import join
 
-    if watch and options["bot"]:
+    if watch and seat.bot:
         raise BadInput("A watcher has no seat for a bot to play, so --watch cannot go with --bot.")
-    with plain_errors():
-        visit = make_visit(options, wants_seat=not watch)
-        visit.channel.send(Watch(watch))
-        found = _find_invite(" ".join(invite))
-        if sys.stderr.isatty():
-            click.echo("Connecting...", err=True)
-        attend(visit, options, partial(join, visit, found))
+    visit = make_visit(seat, network, wants_seat=not watch)
+    visit.channel.send(Watch(watch))
+    found = _find_invite(" ".join(invite))
+    if sys.stderr.isatty():
+        click.echo("Connecting...", err=True)
+    run_table(seat, visit, join, found)
 
 
 def _find_invite(given: str) -> "Invite":
-    from netmesh.errors import AddressError, InviteError
-    from netmesh.links.address import Address
-    from netmesh.links.invite import Invite
-
-    text = given or _ask("Paste the invite, or type HOST:PORT")
-    # A chat program may have wrapped it, and piped lines arrive one at a time.
-    for _ in range(_MOST_PASTED_LINES):
-        try:
-            return Invite.parse(text)
-        except InviteError:
-            try:
-                address = Address.parse(text)
-            except AddressError:
-                address = None
-            if address:
-                return _fetch(str(address))
-            more = "" if given or sys.stdin.isatty() else sys.stdin.readline()
-            if not more:
-                raise
-            text += more
-    return Invite.parse(text)
-
-
-def _fetch(address: str) -> "Invite":
     import trio
 
-    from netmesh.errors import SpokenCodeError
+    from netmesh.errors import AddressError, InviteError, SpokenCodeError
+    from netmesh.links.address import Address
+    from netmesh.links.invite import Invite
     from netmesh.node import fetch_invite
 
-    for _ in range(_SPOKEN_TRIES - 1 if sys.stdin.isatty() else 0):
+    text, is_typed = given or _ask("Paste the invite, or type HOST:PORT"), sys.stdin.isatty()
+    with suppress(InviteError):
+        return Invite.parse(text)
+    try:
+        address = str(Address.parse(text))
+    except AddressError:
+        # A chat program may have wrapped the invite, and piped lines arrive one at a time.
+        for _ in range(0 if given or is_typed else _MOST_PASTED_LINES):
+            with suppress(InviteError):
+                return Invite.parse(text := text + sys.stdin.readline())
+        return Invite.parse(text)
+    for _ in range(_SPOKEN_TRIES - 1 if is_typed else 0):
         try:
-            return trio.run(fetch_invite, address, _ask("The spoken code"))
+            return trio.run(fetch_invite, address, _ask(_SPOKEN_CODE))
         except SpokenCodeError as error:
             click.echo(error, err=True)
-    return trio.run(fetch_invite, address, _ask("The spoken code"))
+    return trio.run(fetch_invite, address, _ask(_SPOKEN_CODE))
 
 
 def _ask(question: str) -> str:

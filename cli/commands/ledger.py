@@ -1,8 +1,10 @@
+import json
 from decimal import Decimal
 from pathlib import Path
 
 import click
 
+from cli.errors import CheckFailed
 from cli.options import home_option, json_option, value_option
 
 
@@ -15,22 +17,18 @@ from cli.options import home_option, json_option, value_option
 def command(
     table: str | None, value: Decimal | None, as_csv: bool, home: Path, as_json: bool
 ) -> None:
-    """Show buy-ins, stacks and net, and the fewest payments that settle up.
+    """Show who won and lost, and who pays whom.
 
     \b
     Example:
       mentalpoker ledger --value 0.05
     """
-    import json
-
-    from cli.advice import plain_errors
-    from cli.errors import CheckFailed
     from mentalpoker.storage.home import Home, open_copy, reading
     from mentalpoker.text.earlier_nights import doubt_text
     from mentalpoker.text.ledger import ledger_csv, ledger_lines, ledger_rows
     from mentalpoker.transcript.cross_check import doubts
 
-    with plain_errors(), reading(Home(home).find(table).path) as store:
+    with reading(Home(home).find(table).path) as store:
         copy = open_copy(store)
         state, known = copy.table.state, copy.known
         warnings = doubts(Home(home), state.table_id, state.rules)

@@ -1,37 +1,129 @@
-"""`mentalpoker replay`: hands from PHH files and transcripts, through the engine."""
-
+import json
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import click
 
+from cli.errors import BadInput, CheckFailed
 from cli.options import json_option
+
+# A hand's `--json` fields, with its lines of text or else what is wrong with it.
+_Hand = tuple[dict[str, object], Callable[[], list[str]] | click.ClickException]
 
 
 @click.command("replay")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--hand", type=int, metavar="N", help="Only the hand with this number.")
-@click.option(
-    "--folded", is_flag=True, help="From a transcript, also the cards that nobody showed."
-)
+@click.option("--folded", is_flag=True, help="Also show a transcript's folded cards.")
 @json_option
 @click.option("--home", hidden=True, expose_value=False)  # scripts pass it to every command
 def command(files: tuple[str, ...], hand: int | None, folded: bool, as_json: bool) -> None:
-    """Show the hands in transcripts and in PHH files (.phh, .phhs), finished or not.
+    """Show the hands in transcripts and PHH hand histories.
 
-    Every action is played through the rules, and the stacks are worked out afresh. A folder stands
-    for the PHH files in it. Exits with 1 if an action is illegal, and 2 if a file cannot be read.
+    Every action is checked against the rules, and the stacks are worked out again. A folder stands
+    for its .phh and .phhs files. Exits with 1 for an illegal action, or 2 for an unreadable file.
 
     \b
     Example:
       mentalpoker replay friday.phhs --hand 12
     """
-    from cli.replaying import Replaying
+    from games.text.wording import printable
 
-    replaying = Replaying(hand, folded, as_json)
-    for file in files:
-        if Path(file).is_dir():
-            replaying.folder(file)
+    status = 0
+    for name in (name for given in files for name in _files_in(Path(given)) or [given]):
+        for fields, result in _hands(name, hand, folded):
+            if isinstance(result, click.ClickException):  # It does not stop the other hands.
+                status, fields["error"] = max(status, result.exit_code), result.message
+            if as_json and fields:
+                click.echo(json.dumps({"file": name, **fields}))
+            elif isinstance(result, click.ClickException):
+                where = f"{name}, hand {fields['hand']}" if "hand" in fields else name
+                BadInput(f"{printable(where, 300)}: {result.message}").show()
+            elif not as_json:
+                click.echo("\n".join([*result(), ""]))
+    if status:
+        raise click.exceptions.Exit(status)
+
+
+def _files_in(folder: Path) -> list[str]:
+    return [str(p) for p in sorted(folder.rglob("*")) if p.suffix.lower() in (".phh", ".phhs")]
+
+
+def _hands(name: str, only: int | None, folded: bool) -> Iterator[_Hand]:
+    from games.phh.notation import PhhError
+    from mentalpoker.transcript.format import TranscriptError, is_transcript
+
+    path = Path(name)
+    try:
+        if path.is_dir():
+            yield {}, BadInput("The folder holds no .phh or .phhs file.")
+        elif path.is_file() and is_transcript(path):  # A pipe can be read only once, as PHH.
+            yield from _transcript_hands(path, only, folded)
         else:
-            replaying.file(file)
-    if replaying.status:
-        raise click.exceptions.Exit(replaying.status)
+            yield from _phh_hands(path, only)
+    except OSError as error:
+        yield {}, BadInput(f"The file cannot be read: {error.strerror}.")
+    except PhhError as error:
+        yield {}, BadInput(str(error))
+    except TranscriptError as error:
+        yield {}, CheckFailed(str(error))
+
+
+def _transcript_hands(path: Path, only: int | None, folded: bool) -> Iterator[_Hand]:
+    from mentalpoker.text.histories import hand_text
+    from mentalpoker.transcript.verifier import read_hands
+
+    numbers = []
+    for record in read_hands(path):
+        numbers.append(record.deal.number)
+        if only in (None, record.deal.number):
+            hand = record.replay()
+            fields = {"hand": record.deal.number, "players": record.deal.names}
+            yield (
+                fields | _outcome(hand.stacks, hand.pending is None),
+                partial(hand_text, record, folded),
+            )
+    if only is not None and only not in numbers:
+        yield {}, BadInput(f"There is no hand {only} among its {len(numbers)}.")
+    elif not numbers:
+        yield {}, lambda: [f"{path}: No hand was dealt at this table."]
+
+
+def _phh_hands(path: Path, only: int | None) -> Iterator[_Hand]:
+    from games.phh.notation import PhhError, RuleBroken
+    from games.phh.reader import MAX_BYTES, read_history, split_hands
+    from games.phh.replay import replay
+    from games.phh.text import differs_from_record, replay_lines
+
+    with path.open("rb") as file:
+        hands = split_hands(file.read(MAX_BYTES + 1))
+    numbered = list(enumerate(hands, 1))
+    if only is not None:
+        labelled = [(n, hand) for n, hand in numbered if hand.get("hand") == only]
+        numbered = labelled or [(n, hand) for n, hand in numbered if n == only]
+        if not numbered:
+            yield {}, BadInput(f"There is no hand {only} among its {len(hands)}.")
+    for position, hand in numbered:
+        fields: dict[str, object] = {}
+        if len(hands) > 1:
+            fields["hand"] = label if isinstance(label := hand.get("hand"), int | str) else position
+        try:
+            replayed = replay(read_history(hand))
+        except PhhError as error:
+            yield fields, (CheckFailed if isinstance(error, RuleBroken) else BadInput)(str(error))
+            continue
+        fields |= _outcome(replayed.stacks, not replayed.awaited)
+        if differs_from_record(replayed):
+            fields["recorded_stacks"] = _numbers(replayed.history.finishing_stacks or ())
+        yield fields, partial(replay_lines, replayed)
+
+
+def _outcome(stacks: Iterable[int | Decimal], finished: bool) -> dict[str, object]:
+    return {"finishing_stacks": _numbers(stacks)} | ({} if finished else {"finished": False})
+
+
+def _numbers(amounts: Iterable[int | Decimal]) -> list[float | None]:
+    """For JSON, in which an unknown stack is null."""
+    return [n if isinstance(n, int) else float(n) if n.is_finite() else None for n in amounts]

@@ -1,3 +1,5 @@
+import json
+import time
 from pathlib import Path
 
 import click
@@ -15,17 +17,12 @@ def command(home: Path, as_json: bool) -> None:
     Example:
       mentalpoker tables
     """
-    import json
-    import time
-
-    from cli.advice import plain_errors
     from mentalpoker.storage.home import Home
     from mentalpoker.text.rules import mix_name
     from mentalpoker.text.terminal import columns
 
-    with plain_errors():
-        tables, problems = Home(home).survey()
-    rows = [("Table", "Founded", "Game", "Hands", "State", "Players")]
+    tables, problems = Home(home).survey()
+    rows = [("Table", "Created", "Game", "Hands", "State", "Players")]
     for table in tables:
         lasting = table.lasting
         state = "closed" if lasting.closed else "closed here" if table.closed_here else "open"
@@ -34,9 +31,8 @@ def command(home: Path, as_json: bool) -> None:
         game, names = mix_name(lasting.mix), [seat.name for seat in lasting.seats]
         if as_json:
             fields = {"table": table.id, "founded": table.rules.founded_at, "game": game}
-            click.echo(
-                json.dumps(fields | {"hands": lasting.hands, "state": state, "players": names})
-            )
+            fields |= {"hands": lasting.hands, "state": state, "players": names}
+            click.echo(json.dumps(fields))
         short = game if len(game) <= 24 else f"{game[:21]}..."
         rows.append((table.id, founded, short, str(lasting.hands), state, ", ".join(names)))
     if not as_json and (tables or not problems):

@@ -1,99 +1,77 @@
-"""The full screen: prompt_toolkit's keys, mouse and terminal around a model."""
+"""The full-screen console: connects prompt_toolkit's screen, keys and mouse to the model."""
 
 import base64
 import gc
 import os
-import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from pathlib import Path
+from functools import lru_cache
+from itertools import repeat
+from typing import Any
 
+from prompt_toolkit import layout
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.completion import Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
-from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import (
-    BufferControl,
-    CompletionsMenu,
-    Float,
-    FloatContainer,
-    HSplit,
-    Layout,
-    Window,
-)
+from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.processors import AfterInput, BeforeInput
+from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth, create_output
 
-from cli.console import facts
-from cli.console.door import Door
-from cli.console.draw import log as feed
-from cli.console.draw import screen
-from cli.console.draw.canvas import Canvas
+from cli.console.draw import log, screen
+from cli.console.draw.canvas import Box, Canvas
 from cli.console.draw.status_bar import preview
-from cli.console.draw.surface import Surface
 from cli.console.draw.theme import TO_ASCII, style_for
 from cli.console.input import parser
-from cli.console.input.intents import Mistake
 from cli.console.model import ConsoleModel
-from cli.console.printer import print_notice
-from games.actions import Raise
+from cli.console.plain import print_notice
 from games.turns import BetTurn
-from mentalpoker.client.commands import Decide
+from mentalpoker.client.commands import Leave
 from mentalpoker.client.view import Phase, TableView
-from mentalpoker.text.terminal import MAX_CHAT, one_line
+from mentalpoker.text.terminal import one_line
 
 # A button that has only just appeared under the pointer is not what the player aimed at.
-SETTLE_SECONDS = 0.5
+_SETTLE_SECONDS = 0.5
+_WHEEL = {MouseEventType.SCROLL_UP: -1, MouseEventType.SCROLL_DOWN: 1}
 
 
-def run_full_screen(door: Door, home: Path, *, ascii_only: bool) -> None:
-    model = ConsoleModel(door.channel, home, door=door)
-    console = Console(model, ascii_only=ascii_only, colour=not os.environ.get("NO_COLOR"))
-    gc.freeze()  # A full collection would walk every imported module between a key and its echo.
-    try:
-        with suppress(EOFError):  # The terminal has gone.
-            console.app.run()
-    finally:
-        door.channel.wake_console = lambda: None
-    # The screen goes as soon as his last hand is over, so he has not seen how it ended.
-    log = list(model.log)
-    since = max((n for n, notice in enumerate(log) if notice.kind == "leaving"), default=len(log))
-    for notice in log[since:]:
-        if feed.is_listed(notice):
-            print_notice(notice, as_json=False)
+@lru_cache(maxsize=20_000)
+def _char(text: str, style: str, ascii_only: bool) -> Char:
+    classes = "".join(f" class:{name}" for name in style.split())
+    return Char(text.translate(TO_ASCII) if ascii_only else text, f"class:screen{classes}")
 
 
-class _Commands(Completer):
-    def __init__(self, model: ConsoleModel) -> None:
-        self.model = model
+class _PaintedWindow(layout.Window):
+    """Lets `paint` write its cells, which is far quicker than laying out text."""
 
-    def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
-        typed = document.text_before_cursor
-        for line, meta in parser.completions(self.model.view, self.model.home, typed):
-            yield Completion(line, -len(typed), display_meta=meta)
+    def __init__(self, paint: Callable[..., None]) -> None:
+        super().__init__()
+        self.paint = paint
+
+    def write_to_screen(self, *args: Any, **_: Any) -> None:
+        self.paint(*args[:3])
 
 
-class Console:
-    def __init__(self, model: ConsoleModel, *, ascii_only: bool, colour: bool) -> None:
-        self.model, self.ascii_only = model, ascii_only
-        self.look = screen.Look(solid=colour and not ascii_only)
+class FullScreen(Completer):
+    def __init__(self, model: ConsoleModel, ascii_only: bool) -> None:
+        colour = not os.environ.get("NO_COLOR")
+        self.model, self.ascii_only, self.solid = model, ascii_only, colour and not ascii_only
         self.seen: TableView | None = None  # on the screen when the line was begun
         self.announced: object = None
-        self.line = Buffer(
-            completer=_Commands(model), multiline=False, on_text_changed=self._edited
-        )
-        prompt = BufferControl(
-            self.line, input_processors=[BeforeInput(" > ", "class:key"), AfterInput(self._preview)]
-        )
-        surface = Surface(self._draw, self._click, self._scroll, ascii_only)
-        body = HSplit([surface, Window(prompt, height=1, style="class:screen")])
-        menu = Float(CompletionsMenu(max_height=12), xcursor=True, ycursor=True)
+        self.targets: dict[tuple[Box, str, str], float] = {}  # each with when it appeared
+        self.rows: dict[int, tuple[list[str], list[str], dict[int, Char]]] = {}  # as last drawn
+        self.line = Buffer(completer=self, multiline=False, on_text_changed=self._edited)
+        around = [BeforeInput(" > ", "class:key"), AfterInput(self._preview)]
+        prompt = layout.BufferControl(self.line, input_processors=around)
+        last_row = layout.Window(prompt, height=1, style="class:screen")
+        body = layout.HSplit([_PaintedWindow(self._paint), last_row])
+        menu = layout.Float(layout.CompletionsMenu(max_height=12), xcursor=True, ycursor=True)
         self.app: Application[None] = Application(
-            Layout(FloatContainer(body, [menu]), focused_element=prompt),
+            layout.Layout(layout.FloatContainer(body, [menu]), focused_element=prompt),
             style=style_for(colour),
             include_default_pygments_style=False,
             color_depth=None if colour else ColorDepth.DEPTH_1_BIT,
@@ -102,52 +80,73 @@ class Console:
             full_screen=True,
             mouse_support=Condition(self._wants_mouse),
             refresh_interval=0.5,
-            before_render=lambda app: self._refresh(),
+            before_render=self._refresh,
         )
         self.app.ttimeoutlen = 0.05
-        model.channel.wake_console = self.app.invalidate
 
-    def _refresh(self) -> None:
-        model, output = self.model, self.app.output
-        model.refresh()
-        view = model.view
+    def run(self) -> None:
+        self.model.channel.wake_console = self.app.invalidate
+        gc.freeze()  # A full collection would walk every module between a key and its echo.
+        with suppress(EOFError):  # The terminal has gone.
+            self.app.run()
+        # The screen closes as soon as a leaver's last hand is over, so print how it ended.
+        told = list(self.model.log)
+        since = max((n for n, each in enumerate(told) if each.kind == "leaving"), default=len(told))
+        for notice in filter(log.is_listed, told[since:]):
+            print_notice(notice)
+
+    def get_completions(self, document: Document, event: object) -> Iterable[Completion]:
+        typed = document.text_before_cursor
+        for line, help in parser.completions(self.model.view, self.model.home, typed):
+            yield Completion(line, -len(typed), display_meta=help)
+
+    def _paint(self, target: Screen, mouse: MouseHandlers, place: WritePosition) -> None:
+        if place.height < 1:  # as in the last frame, when the program exits
+            return
+        canvas = Canvas(place.width, place.height, self.solid)
+        screen.draw(canvas, self.model, self.line.text)
+        for y, (cells, styles) in enumerate(zip(canvas.cells, canvas.styles, strict=True)):
+            if y not in self.rows or self.rows[y][:2] != (cells, styles):
+                chars = map(_char, cells, styles, repeat(self.ascii_only))
+                self.rows[y] = cells, styles, dict(enumerate(chars))
+            target.data_buffer[y].update(self.rows[y][2])
+        targets = (
+            (box, key, "" if key.isdecimal() else "".join(canvas.cells[box.y][box.x : box.right]))
+            for box, key in canvas.targets
+        )
+        self.targets = {each: self.targets.get(each, self.model.now) for each in targets}
+        mouse.set_mouse_handler_for_range(0, canvas.width, 0, canvas.height, self._mouse)
+
+    def _refresh(self, app: Application[None]) -> None:
+        self.model.refresh()
+        model, view = self.model, self.model.view
         asked = (view.new_terms, view.hands_played)
-        call = view.turn or (asked if facts.must_choose(view) or view.new_terms else None)
+        call = view.turn or (asked if view.must_choose or view.new_terms else None)
         if call is not None and call != self.announced and model.settings["bell"]:
-            output.bell()
+            app.output.bell()
         self.announced = call or self.announced
         if model.to_copy:
-            output.write_raw(f"\x1b]52;c;{base64.b64encode(model.to_copy.encode()).decode()}\a")
+            app.output.write_raw(f"\x1b]52;c;{base64.b64encode(model.to_copy.encode()).decode()}\a")
             model.to_copy = ""
-            model.tell("Copied, if your terminal allows it. If not, select it under: invite")
-        lingers = view.phase is Phase.CLOSED and not model.leaving
-        if model.channel.finished and not lingers:
+            model.tell("Copied, if your terminal allows it. If not, type invite and select it.")
+        if model.channel.finished and (model.leaving or view.phase is not Phase.CLOSED):
             self._exit()
 
     def _exit(self) -> None:
         if self.app.is_running and not self.app.is_done:
             self.app.exit()
 
-    def _draw(self, width: int, height: int) -> Canvas:
-        return screen.draw(self.model, self.look, self.line.text, width, height, time.monotonic())
-
-    def _preview(self) -> StyleAndTextTuples:
-        room = self.app.output.get_size().columns - 4
-        spans = preview(self.model, self.line.text, room)
-        table = TO_ASCII if self.ascii_only else {}
-        return [(f"class:{style}", text.translate(table)) for style, text in spans]
+    def _preview(self) -> Any:
+        style, text = preview(self.model, self.line.text, self.app.output.get_size().columns - 4)
+        return [(f"class:{style}", text.translate(TO_ASCII) if self.ascii_only else text)]
 
     def _wants_mouse(self) -> bool:
         """While the terminal reports clicks, it does not select text such as the invite."""
-        model = self.model
-        at_table = model.view.phase in (Phase.HAND, Phase.BETWEEN_HANDS)
-        return model.settings["mouse"] and at_table and model.page is None
+        at_table = self.model.view.phase in (Phase.HAND, Phase.BETWEEN_HANDS)
+        return self.model.settings["mouse"] and at_table and self.model.page is None
 
     def _edited(self, line: Buffer) -> None:
-        if not line.text:
-            self.seen = None
-        elif self.seen is None:
-            self.seen = self.model.view
+        self.seen = (self.seen or self.model.view) if line.text else None
         self.model.reply = None
 
     def _type(self, text: str) -> None:
@@ -155,18 +154,13 @@ class Console:
 
     def _enter(self) -> None:
         model = self.model
-        if model.view.phase is Phase.CLOSED and not self.line.text and model.page is None:
-            model.quit()
-            return
-        text, seen, page = self.line.text, self.seen or model.view, model.page
+        text, seen, self.seen = self.line.text, self.seen or model.view, None
+        if model.view.phase is Phase.CLOSED and not (text or model.page):
+            text = "quit"
         self.line.reset()
-        self.seen = None
-        left = model.enter(text, seen)
-        reply = model.reply
+        left, reply = model.enter(text, seen), model.reply
         self._type(left)
         model.reply = reply
-        if model.page != page:
-            self.look.scroll = 0
 
     def _escape(self) -> None:
         model = self.model
@@ -174,10 +168,10 @@ class Console:
             self.line.reset()
             self.seen = model.asking = model.reply = None
         elif model.page:
-            model.close_page()
+            model.turn_to(None)
         else:
             model.advance = model.reply = None
-        self.look.scroll = 0
+        model.scroll = 0
 
     def _interrupt(self) -> None:
         model = self.model
@@ -191,75 +185,67 @@ class Console:
         elif self.line.text:
             self._escape()
         else:
-            again = model.asking is not None and model.asking == model.meaning("quit")
+            again = model.asking and model.asking.effect == Leave(for_good=False)
             model.enter("y" if again else "quit")
 
-    def _click(self, key: str, age: float) -> None:
-        if age < SETTLE_SECONDS:
-            return
+    def _mouse(self, event: MouseEvent) -> None:
+        x, y = event.position
+        self._scroll(_WHEEL.get(event.event_type, 0))
+        if event.event_type is MouseEventType.MOUSE_DOWN:
+            for (box, key, _), since in self.targets.items():
+                is_hit = box.x <= x < box.right and box.y <= y < box.bottom
+                if is_hit and self.model.clock() - since >= _SETTLE_SECONDS:
+                    self._click(key)
+
+    def _click(self, key: str) -> None:
         if key.isdecimal():
             self._type(f"{self.line.text} {key}".strip())
         elif not key[:1].isdecimal():
-            sized = key in ("r", "b") and self._typed_raise() is not None
-            if not sized:
+            if not (key in ("r", "b") and parser.raise_in(self.model.view, self.line.text)):
                 self._type(key)
             if not key.endswith(" "):
                 self._enter()
 
     def _scroll(self, lines: int) -> None:
-        self.look.scroll += lines
-
-    def _typed_raise(self) -> int | None:
-        try:
-            intent = self.model.meaning(self.line.text)
-        except Mistake:
-            return None
-        action = intent.effect.action if intent and isinstance(intent.effect, Decide) else None
-        return action.to if isinstance(action, Raise) else None
+        self.model.scroll += lines
 
     def _arrow(self, up: int) -> None:
         """Sizes a bet on one's turn, and otherwise scrolls."""
         view = self.model.view
-        turn, to = facts.my_turn(view), self._typed_raise()
-        sizing = view.hand and not self.model.page and (to or not self.line.text)
+        turn, to = view.my_turn, parser.raise_in(view, self.line.text)
+        sizing = not self.model.page and (to or not self.line.text)
         if view.hand and sizing and isinstance(turn, BetTurn) and turn.can_raise:
-            to = turn.min_to if to is None else to + up * view.hand.view.stakes.unit
+            to = to + up * view.hand.view.stakes.unit if to else turn.min_to
             self._type(f"{turn.verb} {max(turn.min_to, min(to, turn.max_to))}")
         else:
             self._scroll(-up)
 
-    def _step(self, by: int) -> None:
-        self.model.step_hand(by)
-        self.look.scroll = 0
-
     def _keys(self) -> KeyBindings:
-        keys = KeyBindings()
+        keys, model = KeyBindings(), self.model
         no_menu = Condition(lambda: self.line.complete_state is None)
         no_text = Condition(lambda: not self.line.text)
 
-        def bind(key: str, action: Callable[[], object], when: Condition | bool = True) -> None:
-            keys.add(key, filter=when, eager=True)(lambda event: action() and None)
+        def bind(names: str, action: Callable[[], object], when: Condition | bool = True) -> None:
+            for key in names.split():
+                keys.add(key, filter=when, eager=True)(lambda event: action() and None)
 
-        bind("enter", self._enter)
-        bind("c-j", self._enter)
+        bind("enter c-j", self._enter)
         bind("escape", self._escape)
-        bind("c-c", self._interrupt)
-        bind(Keys.SIGINT, self._interrupt)
+        bind("c-c <sigint>", self._interrupt)
         bind("c-d", self._interrupt, no_text)
-        bind("f1", lambda: self.model.enter("help"))
+        bind("f1", lambda: model.enter("help"))
         bind("up", lambda: self._arrow(1), no_menu)
         bind("down", lambda: self._arrow(-1), no_menu)
-        bind("pageup", lambda: self._scroll(-self.look.page_rows), no_menu)
-        bind("pagedown", lambda: self._scroll(self.look.page_rows), no_menu)
-        bind("left", lambda: self._step(-1), no_text)
-        bind("right", lambda: self._step(1), no_text)
+        bind("pageup", lambda: self._scroll(-model.page_rows), no_menu)
+        bind("pagedown", lambda: self._scroll(model.page_rows), no_menu)
+        bind("left", lambda: model.step_hand(-1), no_text)
+        bind("right", lambda: model.step_hand(1), no_text)
         # These would wait for a second key, or search a history that is not kept.
-        for key in ("c-r", "c-s", "c-x", "c-z"):
-            bind(key, lambda: None)
+        bind("c-r c-s c-x c-z", lambda: None)
 
-        @keys.add(Keys.BracketedPaste)
+        @keys.add("<bracketed-paste>")
         def paste(event: KeyPressEvent) -> None:
             """A pasted line break is a space, so that pasted chat cannot go on to act."""
-            self.line.insert_text(one_line(event.data, MAX_CHAT))
+            self.line.insert_text(one_line(event.data))
 
         return keys

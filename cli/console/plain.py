@@ -1,158 +1,200 @@
-"""The console as plain lines, for screen readers and for scripts."""
+"""The console as plain lines or JSON, for screen readers, scripts and `--bot` seats."""
 
+import json
 import os
-import queue
 import sys
 import threading
-import time
+from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
 
 from msgspec import structs
 
-from cli.console import facts
-from cli.console import status as prompts
-from cli.console.door import Door
+from cli.console import status
 from cli.console.draw import log, pages
 from cli.console.draw.canvas import text_of
+from cli.console.input.actions import in_order, pickable
 from cli.console.model import ConsoleModel
-from cli.console.printer import WAKE_SECONDS, print_line, print_notice
 from cli.console.script import Script
-from games.text.choices import choices_text
-from games.turns import Turn
-from mentalpoker.client.view import Phase
-from mentalpoker.text.notices import Notice
+from games.cards import card_text, cards_text
+from games.text.choices import choice_names, choices_text
+from mentalpoker.client.view import Phase, TableView
+from mentalpoker.text.notices import Notice, for_scripts
+from mentalpoker.text.terminal import one_line
 
-_LONGEST_LINE = 65_536
+WAKE_SECONDS = 0.5  # Windows delivers Ctrl-C only between waits.
+_LONGEST_INPUT, _LONGEST_OUTPUT = 65_536, 4000
 _LONG_WAIT_SECONDS = 5
+_INTERNAL_FIELDS = "seat", "slot", "slots"  # of a turn
 
 
-def run_plain(door: Door, home: Path, *, as_json: bool) -> None:
-    _Plain(
-        ConsoleModel(door.channel, home, scripted=not sys.stdin.isatty(), door=door), as_json
-    ).run()
+def print_notice(notice: Notice, as_json: bool = False) -> None:
+    if as_json:
+        events = ({"event": n.kind, **n.data, "text": n.text} for n in for_scripts(notice))
+        line = "\n".join(map(json.dumps, events))
+    elif notice.kind == "chat":
+        # No name and no message of the table's starts with a bracket.
+        line = f"[chat] {notice.data['name']}: {one_line(notice.text)}"
+    else:
+        line = "\n" * (notice.kind == "hand_started") + one_line(notice.text, _LONGEST_OUTPUT)
+    print(line, flush=True)
 
 
-class _Plain:
+class Printer:
+    """Prints what happens, and reads nothing."""
+
     def __init__(self, model: ConsoleModel, as_json: bool) -> None:
-        self.model, self.as_json = model, as_json
-        self.woken = threading.Event()
-        self.lines: queue.Queue[str | None] = queue.Queue(maxsize=64)  # None ends the input
-        self.next: list[str | None] = []  # the line that waits for its moment
-        self.said: dict[str, object] = {}
-        self.banners: list[str] = []
-        self.script = Script(model)
+        self.model, self.as_json, self.woken = model, as_json, threading.Event()
         model.channel.wake_console = self.woken.set
 
     def run(self) -> None:
-        threading.Thread(target=self._read, daemon=True).start()
+        """Until the table's thread has finished."""
         while True:
             try:
                 self.woken.clear()
                 finished = self.model.channel.finished
-                self._report()
+                self.report()
                 if finished:
-                    break
+                    return
                 if not self._obey():
                     self.woken.wait(WAKE_SECONDS)
             except KeyboardInterrupt:
                 self.model.interrupt()
 
+    def say_farewell(self) -> None:
+        """How to come back, and last of all the ledger."""
+        view = self.model.view
+        me, is_closed = view.my_seat, view.phase is Phase.CLOSED
+        if me and not (is_closed or me.status.is_gone or view.is_practice or self.as_json):
+            kept = "Your seat is kept. To come back"
+            state = "Closed on this machine. To reopen it" if view.closed_here else kept
+            print(f"\n{state}: mentalpoker resume {view.table}", flush=True)
+        if not (view.ledger_text and (view.hand or view.hands_played or is_closed)):
+            return
+        lines, exit = list(map(text_of, pages.ledger(view)[1:])), view.exit
+        in_ledger = sum(seat.stack - seat.bought for seat in view.seats if seat.mine)
+        if view.hand and exit.in_hand and not exit.is_live and exit.net != in_ledger:
+            lines.append(f"With your bets in hand {view.hand.number}, your result is {exit.net:+}.")
+        self._say_lines("ledger", "Ledger", lines, gap="\n")
+
+    def report(self) -> None:
+        for notice in self.model.refresh():
+            print_notice(notice, self.as_json)
+
+    def _obey(self) -> bool:
+        return False
+
+    def _say(self, event: str, text: str, /, **data: object) -> None:
+        print_notice(Notice(event, text, data), self.as_json)
+
+    def _say_lines(self, event: str, name: str, lines: Iterable[str], gap: str = "") -> None:
+        if self.as_json:
+            self._say(event, name, lines=list(lines))
+        else:
+            print(gap + "\n".join(lines), flush=True)
+
+
+class PlainConsole(Printer):
+    """Also prints prompts and pages, and reads commands."""
+
+    def __init__(self, model: ConsoleModel, as_json: bool) -> None:
+        super().__init__(model, as_json)
+        self.lines: deque[str | None] = deque()  # None ends the input
+        self.room = threading.Semaphore(64)  # for more of them
+        self.said: dict[str, object] = {}
+        self.banners: list[str] = []
+        self.script = Script(model)
+
+    def run(self) -> None:
+        threading.Thread(target=self._read, daemon=True).start()
+        super().run()
+
     def _read(self) -> None:
-        # A reader of its own: Python cannot shut down while a thread holds sys.stdin's lock.
-        with (
-            suppress(OSError),  # A terminal that has gone ends the input too.
-            open(
-                os.dup(sys.stdin.fileno()), encoding=sys.stdin.encoding, errors="replace"
-            ) as stream,
-        ):
-            while line := stream.readline(_LONGEST_LINE):
-                self.lines.put(line.strip().lstrip("\ufeff"))
-                self.woken.set()
-        self.lines.put(None)
+        # Not through sys.stdin: Python cannot shut down while a thread holds its lock.
+        with suppress(OSError):  # A terminal that has gone ends the input too.
+            copy = os.dup(sys.stdin.fileno())
+            with open(copy, encoding=sys.stdin.encoding, errors="replace") as stream:
+                while line := stream.readline(_LONGEST_INPUT):
+                    self.room.acquire()
+                    self.lines.append(line.strip().lstrip("\ufeff"))
+                    self.woken.set()
+        self.lines.append(None)
         self.woken.set()
 
     def _obey(self) -> bool:
-        """Carries out one line, if there is one and its moment has come."""
-        model = self.model
-        if not self.next and not self.lines.empty():
-            self.next.append(self.lines.get())
-        if not self.next or model.leaving:
+        """Carries out one line, if there is one and the table is ready for it."""
+        if not self.lines or self.model.leaving:
             return False
-        line = self.next[0]
-        if model.scripted:
+        line = self.lines[0]
+        if self.model.scripted:
             if not self.script.offer(line):
                 return False
         elif line is None:
-            model.quit()
+            self.model.quit()
         else:
-            model.enter(line)
-        self.next.clear()
+            self.model.enter(line)
+        self.lines.popleft()
+        self.room.release()
         return True
 
-    def _report(self) -> None:
+    def report(self) -> None:
         model = self.model
         for notice in model.refresh():
             if self.as_json or not log.is_routine(notice):
                 print_notice(notice, self.as_json)
         view = model.view
         arriving = view.may_sit or view.outside or view.phase is Phase.LOBBY
-        if arriving and not facts.is_practice(view) and self._new("rules", True):
+        if arriving and not view.is_practice and self._new("rules", True):
             # The warnings go last, where the rules cannot scroll them away.
-            rules = [*pages.rules(model), *pages.warnings(view)]
-            self._say_lines("rules", [text_of(line) for line in rules])
+            self._say_lines("page", "rules", map(text_of, pages.rules(view) + pages.warnings(view)))
         if self._new("may sit", view.may_sit):
             self._say("prompt", "Type sit to accept these rules and sit down; help lists the rest.")
         if model.page and (lines := pages.lines_of(model, model.page, 78)) is not None:
-            self._say_lines(model.page.name, [text_of(line) for line in lines])
-            model.close_page()
+            self._say_lines("page", model.page.name, map(text_of, lines))
+            model.turn_to(None)
         if model.to_copy:
             self._say("invite", model.to_copy, code=model.to_copy)
             model.to_copy = ""
-        before, self.banners = self.banners, prompts.banners(model)
+        before, self.banners = self.banners, status.banners(model)
         for banner in self.banners:
             if banner not in before:
                 self._say("prompt", banner)
-        if self._new("question", model.asking) and model.asking:
-            self._say("prompt", prompts.question_text(model))
-        if self._new("choosing", facts.must_choose(view)):
+        if self._new("question", model.asking):
+            self._say("prompt", status.question_text(model))
+        if self._new("choosing", view.must_choose):
             self._say("prompt", "Your deal: type a game's name, or same. games lists them.")
-        if self._new("turn", view.turn) and (turn := facts.my_turn(view)):
-            self._say_turn(turn)
-        self._say_wait()
+        if self._new("turn", view.turn):
+            self._say_turn(view)
+        self._say_wait(view)
 
-    def _say_wait(self) -> None:
-        view, now = self.model.view, time.monotonic()
-        wait = prompts.shown_wait(view, now)
-        long = wait and now - wait.since >= _LONG_WAIT_SECONDS
-        gathering = view.phase is Phase.LOBBY and not facts.is_practice(view)
-        held_up = long or view.stalled or view.paused_by or gathering or view.outside
-        asked = (
-            (view.may_sit and not view.stalled) or facts.must_choose(view) or view.turn is not None
-        )
-        status = prompts.status_text(self.model, now) if held_up and not asked else ""
-        if self._new("status", status):
-            clock = "" if gathering else prompts.clock_text(wait, now)
-            self._say("waiting", f"{status} ({clock})" if clock else status)
+    def _say_wait(self, view: TableView) -> None:
+        model = self.model
+        long = model.wait and model.now - model.wait.since >= _LONG_WAIT_SECONDS
+        held_up = long or view.stalled or view.paused_by or view.is_gathering or view.outside
+        asked = (view.may_sit and not view.stalled) or view.must_choose or view.my_turn
+        text = status.status_text(model) if held_up and not asked else ""
+        if self._new("status", text):
+            clock = "" if view.is_gathering else status.clock_text(model)
+            self._say("waiting", f"{text} ({clock})" if clock else text)
 
-    def _say_turn(self, turn: Turn) -> None:
-        view = self.model.view
-        picks = facts.pick_names(view)
-        text = f"{facts.summary(view)} Your turn: {choices_text(turn)}."
-        if picks:
-            text += f" {facts.numbered_picks(view)}"
-        fields = {
-            k: v for k, v in structs.asdict(turn).items() if k not in ("seat", "slot", "slots")
-        }
-        self._say(
-            "turn",
-            text,
-            hand=view.hand.number if view.hand else 0,
-            kind=type(turn).__name__.removesuffix("Turn").lower(),
-            choices=facts.choice_names(turn),
-            **({"pick": picks} if picks else {}),
-            **fields,
-        )
+    def _say_turn(self, view: TableView) -> None:
+        if not (view.hand and (turn := view.my_turn) and (mine := view.my_holding)):
+            return
+        hand = view.hand.view
+        runs = {"Your cards": in_order(hand.game, mine.cards)}
+        runs |= {f"Board {name}".strip(): cards for name, cards in hand.boards.items()}
+        parts = [
+            *(f"{name}: {cards_text(c.face for c in run)}" for name, run in runs.items() if run),
+            status.holding_text(view),
+            f"Pot {hand.pot}, your stack {mine.stack}",
+            f"Your turn: {choices_text(turn)}. {status.numbered_picks(view)}".strip(),
+        ]
+        kind = type(turn).__name__.removesuffix("Turn").lower()
+        fields = {"hand": view.hand.number, "kind": kind, "choices": choice_names(turn)}
+        if picks := pickable(view):
+            fields["pick"] = [card_text(card.face) for card in picks]
+        fields |= {k: v for k, v in structs.asdict(turn).items() if k not in _INTERNAL_FIELDS}
+        self._say("turn", ". ".join(filter(None, parts)), **fields)
         if self.model.settings["bell"] and sys.stdout.isatty() and not self.as_json:
             print("\a", end="", flush=True)
 
@@ -160,12 +202,3 @@ class _Plain:
         """Whether there is something to say on this topic that was not the last thing said."""
         previous, self.said[topic] = self.said.get(topic), value
         return bool(value) and value != previous
-
-    def _say(self, event: str, text: str, /, **data: object) -> None:
-        print_notice(Notice(event, text, data), self.as_json)
-
-    def _say_lines(self, name: str, lines: list[str]) -> None:
-        if self.as_json:
-            self._say("page", name, lines=lines)
-        else:
-            print_line("\n".join(lines))

@@ -6,7 +6,9 @@ from enum import Enum, StrEnum
 
 from games.cards import Card
 from games.rules.model import Game
+from games.turns import BetTurn, Turn
 from games.view import HandView
+from games.view import SeatView as Holding
 from mentalpoker.player.commands import Prefer
 from mentalpoker.player.events import Warned
 from mentalpoker.player.waiting import Holdup, Wait
@@ -14,7 +16,7 @@ from mentalpoker.table.events import HandNote
 from mentalpoker.table.hand_record import Outcome, Verdict
 from mentalpoker.table.lasting_state import Statistics
 from mentalpoker.table.messages import Task, Terms
-from mentalpoker.table.rules import MAX_CHIPS, Mix, Order, Rules, fits
+from mentalpoker.table.rules import MAX_CHIPS, MAX_SEATS, Mix, Order, Rules, fits
 
 
 class Phase(Enum):
@@ -51,8 +53,8 @@ class SeatView:
     bought: int
     status: SeatStatus
     owner: str | None = None  # whose bot this is
-    mine: bool = False  # this player, or a seat that he runs
-    route: str = ""  # how we reach him; empty for ourselves and for someone we cannot reach
+    mine: bool = False  # my own seat, or one of my bots
+    route: str = ""  # how I reach this player; empty for me, or if I cannot
     round_trip: float | None = None
     time_bank: int = 0
     may_buy: int = 0  # in place of a pot that was set aside, even with no rebuys
@@ -110,12 +112,12 @@ class PotAside:
 class Exit:
     """What going now would mean."""
 
-    in_hand: bool = False  # so that he could go after it
-    is_live: bool = False  # he has not folded it
-    gives_up: int = 0  # his chips in the pot, in a hand that he would fold
+    in_hand: bool = False  # so that I could go after it
+    is_live: bool = False  # I have not folded it
+    gives_up: int = 0  # my chips in the pot, in a hand that I would fold
     all_in: bool = False  # the program would stay until the hand is over
-    left_to_post: int = 0  # a tournament's chips, which go on paying blinds without him
-    net: int = 0  # his line of the ledger, if he gives up this hand
+    left_to_post: int = 0  # a tournament's chips, which go on paying blinds without me
+    net: int = 0  # my result, if I give up this hand
     is_stuck: bool = False  # the table can record nothing, so quitting would fold nothing
 
 
@@ -163,3 +165,78 @@ class TableView:
     hands_played: int = 0
     recalled: PlayedHand | None = None
     ledger_text: tuple[str, ...] = ()  # buy-ins, stacks, net and who pays whom, as lines
+
+    @property
+    def my_seat(self) -> SeatView | None:
+        return next((seat for seat in self.seats if seat.id == self.me), None)
+
+    @property
+    def my_holding(self) -> Holding | None:
+        """My cards and chips in the hand, if I was dealt in."""
+        hand = self.hand and self.hand.view
+        return hand.seats[hand.seat] if hand and hand.seat is not None else None
+
+    @property
+    def in_hand(self) -> bool:
+        return bool(self.hand and not self.hand.over and self.my_holding and self.my_holding.live)
+
+    @property
+    def hand_turn(self) -> Turn | None:
+        """Whoever's it is."""
+        return self.hand.view.turn if self.hand else None
+
+    @property
+    def my_turn(self) -> Turn | None:
+        return None if self.turn is None else self.hand_turn
+
+    @property
+    def has_answered(self) -> bool:
+        """Whether the table has yet to record my answer to the turn."""
+        turn = self.hand_turn
+        return bool(self.hand and turn and self.turn is None and turn.seat == self.hand.view.seat)
+
+    @property
+    def price(self) -> int:
+        """What a call would cost me as the bets stand."""
+        mine, turn = self.my_holding, self.hand_turn
+        if not (self.hand and mine):
+            return 0
+        bets = (seat.bet for seat in self.hand.view.seats)
+        level = turn.level if isinstance(turn, BetTurn) else max(bets)
+        return max(0, min(level - mine.bet, mine.stack))
+
+    @property
+    def must_choose(self) -> bool:
+        """The next dealer may pick a game during a hand, but nobody waits for it until after."""
+        return self.choosing and self.phase is not Phase.HAND
+
+    @property
+    def is_practice(self) -> bool:
+        return bool(self.rules and self.rules.practice)
+
+    @property
+    def is_gathering(self) -> bool:
+        return self.phase is Phase.LOBBY and not self.is_practice
+
+    @property
+    def allows_odds(self) -> bool:
+        return bool(self.rules and self.rules.odds)
+
+    @property
+    def seated(self) -> list[SeatView]:
+        """Clockwise."""
+        return [seat for n in range(MAX_SEATS) for seat in self.seats if seat.place == n]
+
+    @property
+    def free_places(self) -> list[int]:
+        return sorted(set(range(self.places)) - {seat.place for seat in self.seats})
+
+    @property
+    def open_poll(self) -> PollView | None:
+        return next((poll for poll in self.polls if poll.asks_me), None)
+
+    @property
+    def last_finished(self) -> int:
+        if self.hand is None:
+            return self.hands_played
+        return self.hand.number - (self.phase is Phase.HAND and not self.hand.over)

@@ -9,7 +9,7 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
-from cli.console.run import run_console
+from cli.console.full_screen import FullScreen
 from games.turns import BetTurn
 from tests.support.console.rig import Rig
 from tests.support.console.terminal import Terminal
@@ -22,11 +22,10 @@ def serve(game, players):
     """The console at a full table, late in a hand, with the odds on and the player to act."""
     with tempfile.TemporaryDirectory() as home:
         rig = Rig(Path(home), game, players, me=1, odds=True)
-        rig.model = None
         for _ in range(2 * players):
             rig.act()
         rig.play_until(BetTurn)
-        run_console(rig.channel, Path(home), plain=False, ascii_only=False, as_json=False)
+        FullScreen(rig.model, ascii_only=False).run()
 
 
 def delay(terminal, key):

@@ -13,26 +13,14 @@ TARGET = DOCS / "console.svg"
 def main():
     """Calls along at a practice table until it faces a bet after the flop with a made hand."""
     with tempfile.TemporaryDirectory() as home:
-        options = (
-            "--bots",
-            5,
-            "--name",
-            "ann",
-            "--clock",
-            30,
-            "--strategy",
-            "smart:easy",
-            "--home",
-            home,
-        )
-        with Terminal("practice", *options) as screen:
+        options = "--bots", 5, "--name", "ann", "--clock", 30, "--strategy", "smart:easy"
+        with Terminal("practice", *options, "--home", home) as screen:
             while True:
                 status = screen.expect("Your turn.*|Next hand|Buy more chips", seconds=120)[0]
                 screen.read(0.5)
                 late = re.search("Flop|Turn", screen.rows[0])
-                dull = (
-                    re.search(r"You have \w+ high", screen.text) or screen.text.count("folded") > 2
-                )
+                unmade = re.search(r"Your hand: \w+ high", screen.text)
+                dull = unmade or screen.text.count("folded") > 2
                 if late and "call" in status and not dull:
                     break
                 cheap = not re.search(r"call \d{3}", status)

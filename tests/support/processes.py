@@ -193,6 +193,6 @@ class Room:
         return players
 
     def table(self, players, *options, **how):
-        """A host and his guests."""
+        """A host and guests."""
         host = self.host(NAMES[0], "--players", players, *options, **how)
         return [host, *(self.join(name, **how) for name in NAMES[1:players])]

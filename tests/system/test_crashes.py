@@ -48,7 +48,7 @@ def test_the_sequencer_dies_and_the_others_finish_the_hand_and_play_on(room):
     assert run("verify", "--brief", "--home", others[0].home).returncode == 0
 
 
-def test_everyone_dies_and_everyone_resumes_with_his_cards(room):
+def test_everyone_dies_and_everyone_resumes_with_the_same_cards(room):
     players = in_mid_hand(room, "--hands", 2)
     for player in players:
         player.kill()

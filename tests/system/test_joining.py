@@ -44,9 +44,9 @@ def test_a_watcher_gets_no_hand_until_the_table_lets_them_in(room):
     bob.type("fold")
     ann.wait_for("hand_verified", hand=2)
     eve.type("last")
-    eve.wait_to_say("only to those whom the table has let in")
+    eve.wait_to_say("You can see hands once the table has let you in")
     eve.type("say hello")
-    eve.wait_to_say("The chat is for those")
+    eve.wait_to_say("You can chat once the table has let you in")
     eve.kill()
     assert len(stored_entries(eve)) == 1
     assert {event["event"] for event in eve.events} <= {

@@ -33,7 +33,7 @@ def test_whoever_leaves_ends_with_the_line_that_the_others_have(room):
     bob.type("stats")
     assert bob.wait_for("page", text="stats")["lines"][1].endswith("-800")
 
-    # He plays on meanwhile, and the end of his script does not turn leaving into quitting.
+    # The player plays on, and the end of the script does not turn leaving into quitting.
     bob.type("leave after this hand\nall in")
     bob.popen.stdin.close()
     cat.type("fold")

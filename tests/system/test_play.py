@@ -55,7 +55,8 @@ def test_a_bot_of_ones_own_that_raises_takes_the_default_with_a_message(room, tm
 
 
 def test_practice_deals_and_verifies(tmp_path):
-    result = run("practice", "--bot", "call", "--hands", 1, "--json", "--home", tmp_path)
+    options = "--hands", 1, "--json", "--home", tmp_path
+    result = run("practice", "--bot", "call", "--chips", "1,000", *options)
     events = [json.loads(line) for line in result.stdout.splitlines()]
     (settled,) = [event for event in events if event["event"] == "hand_settled"]
     assert len(settled["stacks"]) == 4 and sum(settled["stacks"].values()) == 4000

@@ -36,7 +36,7 @@ def test_every_transcript_verifies_on_a_strangers_machine(evening, tmp_path):
     for player in evening:
         result = run("verify", export(player, tmp_path / "all"), "--home", tmp_path / "stranger")
         assert result.returncode == 0
-        expected = [*fingerprints, "Head: entry", "9 shuffle proofs", "whole deck of 3 hands"]
+        expected = [*fingerprints, "Last entry", "9 shuffle proofs", "whole deck of 3 hands"]
         assert all(text in result.stdout for text in expected)
         assert " ".join(player.wait_for("cards", hand=2)["cards"]) in result.stdout
     assert not (tmp_path / "stranger").exists()

@@ -59,6 +59,12 @@ def test_bad_options(tmp_path, options, cause):
     assert cause in sentence(run("host", "--listen", "127.0.0.1:0", "--home", tmp_path, *options))
 
 
+@pytest.mark.parametrize("chips", ["0", "1,00", "many", "1,000,000,000,001"])
+def test_a_bad_number_names_its_option(tmp_path, chips):
+    result = run("practice", "--chips", chips, "--home", tmp_path)
+    assert result.returncode == 2 and "Invalid value for '--chips'" in result.stderr
+
+
 def test_a_bad_game_file(tmp_path):
     (path := tmp_path / "bad.xml").write_text("<PokerGame>\n<Sequences></PokerGame>")
     assert "Line 2" in sentence(run("practice", "--game", path, "--home", tmp_path))

@@ -16,7 +16,7 @@ LOOPBACK = ("--listen", "127.0.0.1:0")
 
 
 def stay_in(*terminals):
-    """Checks, calls or stands pat for whoever is asked, and hurries the next deal."""
+    """Checks, calls or stands pat for whoever is asked, rebuys if broke, and hurries the deal."""
     for terminal in terminals:
         terminal.read()
         status, buttons = terminal.rows[-3:-1]
@@ -25,6 +25,9 @@ def stay_in(*terminals):
             terminal.read(0.2)
         elif "Call all-in" in status:
             terminal.enter("y")
+            terminal.read(0.2)
+        elif "Buy more chips" in buttons:
+            terminal.enter("rebuy")
             terminal.read(0.2)
         elif "Next hand" in buttons:
             terminal.enter("next")
@@ -93,7 +96,7 @@ def test_without_colour_and_in_ascii(tmp_path):
 def test_plain_lines_on_a_terminal_never_move_the_cursor(tmp_path):
     arguments = ("practice", "--bots", 1, "--plain", "--name", "ann", "--home", tmp_path)
     with Terminal(*arguments) as screen:
-        screen.expect(r"Your cards: \w\w \w\w\. You have")
+        screen.expect(r"Your cards: \w\w \w\w\. Your hand")
         screen.enter("all-in")
         screen.expect(r"Go all-in for 995\? Type y or n")
         screen.enter("n")
@@ -104,7 +107,7 @@ def test_plain_lines_on_a_terminal_never_move_the_cursor(tmp_path):
         assert b"\x1b" not in screen.output
 
 
-class SimTable(ExitStack):
+class Windows(ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder, self.invite = folder, ""
@@ -120,7 +123,7 @@ class SimTable(ExitStack):
 
     def join(self, name):
         screen = self.open(name, "join", self.invite, *LOOPBACK)
-        screen.expect(r"(?s)can read folded cards.*press Enter to sit down")
+        screen.expect(r"(?s)look at folded cards.*press Enter to sit down")
         screen.press(ENTER)
         return screen
 
@@ -135,7 +138,7 @@ def test_an_evening(tmp_path):
     custom = tmp_path / "kitchen.xml"
     source = bundled_game("five-card-draw").source.decode()
     custom.write_text(source.replace("Five-card draw", "Kitchen draw"), "utf-8")
-    with SimTable(tmp_path) as evening:
+    with Windows(tmp_path) as evening:
         ann = evening.host("ann", "--clock", 0, "--grace", 4, "--chips", 200)
         bob, cleo = evening.join("bob"), evening.join("山田")
         ann.expect(r"(?s)bob .* direct 127.0.0.1:\d+, \d+ ms.*山田 .* direct")

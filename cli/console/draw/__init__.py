@@ -1,0 +1,1 @@
+"""Draws a console model on a grid of cells. Start at `screen.py`."""

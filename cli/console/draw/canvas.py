@@ -2,17 +2,20 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from prompt_toolkit.utils import get_cwidth
+from wcwidth import wcwidth
 
 Span = tuple[str, str]  # the names of styles, and a text
 Line = list[Span]
 
 
-@dataclass(frozen=True)
-class Box:
+class Verbatim(Line):
+    """A line that fills whole rows, with nothing beside it that a selection would pick up."""
+
+
+class Box(NamedTuple):
     x: int
     y: int
     width: int
@@ -40,12 +43,16 @@ def cells_of(text: str) -> tuple[str, ...]:
     for char in text:
         if unicodedata.category(char) in ("Cc", "Cf", "Cs", "Zl", "Zp") or char == "\ufe0f":
             continue
-        width = get_cwidth(char)
-        if width:
+        width = wcwidth(char)
+        if width > 0:
             cells += [char, ""] if width == 2 else [char]
         elif cells:
             cells[-1 if cells[-1] else -2] += char
     return tuple(cells)
+
+
+def text_width(text: str) -> int:
+    return len(cells_of(text))
 
 
 def width_of(line: Iterable[Span]) -> int:
@@ -70,7 +77,7 @@ def clipped(text: str, width: int, keep_end: int = 0) -> str:
 
 
 def padded(text: str, width: int) -> str:
-    return text + " " * (width - len(cells_of(text)))
+    return text + " " * (width - text_width(text))
 
 
 def _head(cells: tuple[str, ...], width: int) -> str:
@@ -78,11 +85,11 @@ def _head(cells: tuple[str, ...], width: int) -> str:
     return "".join(cells[: width - splits_a_character])
 
 
-def wrapped(line: Line, width: int, indent: Span = ("", "  ")) -> list[Line]:
+def wrapped(line: Line, width: int, indent: str = "  ") -> list[Line]:
     """Breaks at spaces where it can. Every line but the first starts with `indent`."""
     if width_of(line) <= width:
         return [line]
-    margin = width_of([indent])
+    margin = len(indent)
     width = max(width, margin + 2)
     lines: list[Line] = [[]]
     used = 0
@@ -91,21 +98,28 @@ def wrapped(line: Line, width: int, indent: Span = ("", "  ")) -> list[Line]:
             gap = " " if index else ""
             cells = cells_of(word)
             if used + len(gap) + len(cells) > width and used > margin:
-                lines.append([indent])
+                lines.append([("", indent)])
                 used, gap = margin, ""
             while used + len(gap) + len(cells) > width:
                 part = _head(cells, width - used - len(gap))
                 lines[-1].append((style, gap + part))
-                lines.append([indent])
+                lines.append([("", indent)])
                 cells, used, gap = cells[len(cells_of(part)) :], margin, ""
             lines[-1].append((style, gap + "".join(cells)))
             used += len(gap) + len(cells)
     return lines
 
 
+def frame(width: int, height: int, double: bool = False) -> list[str]:
+    top, middle, bottom = ("╔═╗", "║ ║", "╚═╝") if double else ("╭─╮", "│ │", "╰─╯")
+    rows = top, *[middle] * (height - 2), bottom
+    return [left + fill * (width - 2) + right for left, fill, right in map(tuple, rows)]
+
+
 class Canvas:
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, width: int, height: int, solid: bool = True) -> None:
         self.width, self.height = width, height
+        self.solid = solid  # whether shapes are blocks of colour, or only outlines
         self.cells = [[" "] * width for _ in range(height)]
         self.styles = [[""] * width for _ in range(height)]
         self.targets: list[tuple[Box, str]] = []  # what a click there types
@@ -134,13 +148,15 @@ class Canvas:
             x = after
         return x
 
+    def write(self, x: int, y: int, style: str, *rows: str) -> None:
+        for row, text in enumerate(rows, y):
+            self.put(x, row, [(style, text)])
+
+    def put_lines(self, box: Box, lines: list[Line]) -> None:
+        for y, line in zip(range(box.y, box.bottom), lines, strict=False):
+            x, room = (0, self.width) if isinstance(line, Verbatim) else (box.x, box.width)
+            self.put(x, y, line, room=room)
+
     def centre(self, box: Box, y: int, line: Line, base: str = "") -> None:
         width = min(width_of(line), box.width)
         self.put(box.x + (box.width - width) // 2, y, line, base, width)
-
-    def fill(self, box: Box, style: str, char: str = " ") -> None:
-        for y in range(box.y, box.bottom):
-            self.put(box.x, y, [(style, char * box.width)])
-
-    def lines(self) -> list[str]:
-        return ["".join(row).rstrip() for row in self.cells]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Reversible
 from functools import lru_cache
+from itertools import islice
 
 from cli.console.draw.canvas import Line, Span, width_of, wrapped
 from cli.console.draw.cards import label, suit_style
@@ -10,36 +11,21 @@ from games.events import Awarded, Dealt, Street
 from games.slots import Visibility
 from mentalpoker.text.notices import Notice
 
-_STYLES = {
-    "hand_started": "title",
-    "cards": "strong",
-    "hand_verified": "good",
-    "refused": "alarm",
-    "warning": "alarm",
-    "forfeit": "alarm",
-    "ejected": "alarm",
-    "set_aside": "alarm",
-    "run_out": "chips",
-    "claim": "active",
-    "going_on": "good",
-    "leaving": "active",
-    "watcher": "active",
-    "new_deck": "active",
-    "poll": "active",
-    "pause": "active",
-    "closed": "active",
-    "choice": "active",
-    "finish": "active",
-    "hand_failed": "alarm",
-    "hint": "title",
-    "note": "strong",
+_KINDS_BY_STYLE = {
+    "title": "hand_started hint",
+    "strong": "cards note",
+    "good": "hand_verified going_on",
+    "chips": "run_out",
+    "alarm": "refused warning forfeit ejected set_aside hand_failed",
+    "active": "claim leaving watcher new_deck poll pause closed choice finish",
 }
+_STYLES = {kind: style for style, kinds in _KINDS_BY_STYLE.items() for kind in kinds.split()}
 # The lobby, the players page and the seats say these better.
 _UNLISTED = ("invite", "sequencer", "hand_settled")
 # These run on as one paragraph, so that a few rows hold a whole betting round.
 _FLOWING = ("action", "play", "cards", "shown", "hand_verified")
 # No line of the table's own starts with this, and every line of a chat message does.
-CHAT_MARK: Span = ("chat", "» ")
+_CHAT_MARK: Span = ("chat", "» ")
 _BETWEEN: Span = ("edge", " · ")  # No name holds this, so none can pass for two sentences.
 _CHAT_STAYS_FOR = 60  # notices
 
@@ -63,17 +49,18 @@ def _spans(notice: Notice) -> Line:
 
 def _paragraphs(log: Reversible[Notice]) -> Iterator[tuple[Notice, ...]]:
     """Newest first."""
-    run: list[Notice] = []
+    run: tuple[Notice, ...] = ()
     for notice in filter(is_listed, reversed(log)):
-        if run and notice.kind not in _FLOWING:
-            yield tuple(reversed(run))
-            run = []
-        run.append(notice)
-        if notice.kind not in _FLOWING or isinstance(notice.play, Street):
-            yield tuple(reversed(run))
-            run = []
+        if notice.kind not in _FLOWING:
+            yield from filter(None, (run, (notice,)))
+            run = ()
+        elif isinstance(notice.play, Street):
+            yield notice, *run
+            run = ()
+        else:
+            run = notice, *run
     if run:
-        yield tuple(reversed(run))
+        yield run
 
 
 def is_listed(notice: Notice) -> bool:
@@ -90,10 +77,9 @@ def is_routine(notice: Notice) -> bool:
 
 @lru_cache(maxsize=4096)
 def _lines(paragraph: tuple[Notice, ...], width: int) -> list[Line]:
-    first = paragraph[0]
-    if first.kind == "chat":
-        said = [CHAT_MARK, ("chat strong", f"{first.data['name']}:"), ("chat", f" {first.text}")]
-        return wrapped(said, width, ("chat", "»   "))
+    if (first := paragraph[0]).kind == "chat":
+        said = [("chat strong", f"{first.data['name']}:"), ("chat", f" {first.text}")]
+        return [[_CHAT_MARK, *row] for row in wrapped(said, width - 2)]
     rows: list[Line] = []
     for sentence in map(_spans, paragraph):
         if rows and width_of([*rows[-1], _BETWEEN, *sentence]) <= width:
@@ -115,9 +101,8 @@ def last_lines(log: Reversible[Notice], width: int, count: int) -> list[Line]:
 def recent_lines(log: Reversible[Notice], width: int, count: int) -> list[Line]:
     """Like `last_lines`, but the latest chat stays on top for a while when play outruns it."""
     lines = last_lines(log, width, count)
-    if count < 3 or any(line[0][0] == "chat" for line in lines):
+    if count < 3 or any(line[0] is _CHAT_MARK for line in lines):
         return lines
-    latest: Iterable[tuple[int, Notice]] = zip(range(_CHAT_STAYS_FOR), reversed(log), strict=False)
-    chat = next((notice for _, notice in latest if notice.kind == "chat"), None)
-    pinned = last_lines([chat], width, 100)[: (count - 1) // 2] if chat else []
+    chat = [notice for notice in islice(reversed(log), _CHAT_STAYS_FOR) if notice.kind == "chat"]
+    pinned = last_lines(chat[:1], width, 100)[: (count - 1) // 2]
     return pinned + lines[len(pinned) :]

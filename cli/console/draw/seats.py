@@ -1,41 +1,25 @@
-"""Each seat as a small plate: name and stack, cards, and what the player last did."""
+"""Each seat as a small box: name and stack, cards, and what the player last did."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
-from cli.console import facts
-from cli.console.draw.canvas import Box, Canvas, Line, Span, clipped, width_of
+from cli.console.draw.canvas import Box, Canvas, Line, Span, clipped, frame, text_width, width_of
 from cli.console.draw.cards import Face, draw_card, pitch_for, small_cards
-from cli.console.status import duration, shown_wait
+from cli.console.input.actions import in_order, pickable
+from cli.console.model import ConsoleModel
+from cli.console.status import duration
 from games.actions import Discard, Verb
 from games.events import Acted, Awarded, Dealt, Posted, Shown, Street
 from games.slots import Audience, CardView
 from games.view import HandView, Status
-from mentalpoker.client.view import PlayedHand, SeatStatus, SeatView, TableView, Task
+from mentalpoker.client.view import PlayedHand, SeatStatus, SeatView, Task
 
 _DONE = {
-    "fold": "folded",
-    "muck": "mucked",
-    "bring-in": "bring-in",
-    "expose": "turned up",
-    "accept": "paid",
-    "decline": "declined",
+    Verb.BRING_IN: "bring-in",
+    Verb.EXPOSE: "turned up",
+    Verb.ACCEPT: "paid",
+    Verb.DECLINE: "declined",
 }
-
-
-@dataclass(frozen=True)
-class SeatBox:
-    name: str
-    stack: int
-    state: Span = ("", "")
-    faces: tuple[Face, ...] = ()
-    slots: tuple[int, ...] = ()
-    bet: int = 0
-    note: str = ""  # in place of cards
-    button: bool = False
-    bot: bool = False
-    edge: str = "edge"  # active for the seat awaited, good for a winner
-    out: bool = False
+_MAGNITUDES = ((10**12, "T"), (10**9, "B"), (10**6, "M"))
 
 
 def chips_text(chips: int) -> str:
@@ -46,13 +30,13 @@ def chips_text(chips: int) -> str:
     return f"{chips * 10 // unit / 10:g}{letter}"
 
 
-_MAGNITUDES = ((10**12, "T"), (10**9, "B"), (10**6, "M"))
+def awards(hand: PlayedHand) -> list[Awarded]:
+    return [event for event in hand.view.events if isinstance(event, Awarded)]
 
 
-def faces_for(hand: PlayedHand, cards: Sequence[CardView], seat: int | None) -> tuple[Face, ...]:
+def faces_for(hand: PlayedHand, cards: Sequence[CardView], seat: int | None) -> list[Face]:
     """Never looks at `hand.revealed`: folded cards are displayed only on request."""
-    awards = [event for event in hand.view.events if isinstance(event, Awarded)]
-    winning = {card for award in awards if seat in (None, award.seat) for card in award.cards}
+    winning = {card for award in awards(hand) if seat in (None, award.seat) for card in award.cards}
     # Only one's own seat can hold both cards that the others see and cards that they do not.
     mixed = any(card.face is not None and card.audience is Audience.OWNER for card in cards)
     faces = []
@@ -61,58 +45,91 @@ def faces_for(hand: PlayedHand, cards: Sequence[CardView], seat: int | None) -> 
         up = mixed and card.audience is Audience.ALL
         mark = "★" if face in hand.view.wilds else "↑" if up else ""
         faces.append(Face(face, "lit" if face in winning else "", mark))
-    return tuple(faces)
+    return faces
 
 
-def plate_for(view: TableView, seat: SeatView, now: float) -> SeatBox:
-    plate = SeatBox(
-        seat.name, seat.stack, button=seat.id == view.button, bot=seat.owner is not None
-    )
-    hand = view.hand
-    if hand is not None and seat.id in hand.seats:
-        plate = _dealt_in(plate, hand, hand.seats.index(seat.id), seat.id == view.me)
-        if seat.status is SeatStatus.AWAY or (hand.over and seat.status is not SeatStatus.PLAYING):
-            plate = replace(plate, state=("alarm", seat.status))
-    else:
-        waits = seat.status is SeatStatus.PLAYING
-        note = ("in from next hand" if hand else "") if waits else seat.status
-        plate = replace(plate, note=f"finished #{seat.finish}" if seat.finish else note)
-        plate = replace(plate, out=not waits)
-    wait = shown_wait(view, now)
-    if wait is None or seat.name not in wait.names:
-        return plate
-    clock = "" if wait.deadline is None else f" {duration(wait.deadline - now)}"
-    if facts.awaits(view, seat, Task.PRESENCE):
-        return replace(plate, edge="alarm", state=("alarm", f"offline{clock}"))
-    if facts.awaits(view, seat, Task.DECIDE):
-        return replace(plate, edge="active", state=("active", f"to act{clock}"))
-    return plate
+class SeatBox:
+    def __init__(self, model: ConsoleModel, seat: SeatView, picks: Sequence[int]) -> None:
+        """`picks` are the slots of the cards that the line being typed would pick."""
+        view, hand, wait = model.view, model.view.hand, model.wait
+        self.seat, self.view, self.picks = seat, view, picks
+        self.stack, self.bet, self.has_button = seat.stack, 0, seat.id == view.button
+        self.cards: Sequence[CardView] = ()
+        self.faces: list[Face] = []
+        self.state: Span = ("", "")
+        self.note, self.edge = "", "edge"  # the note stands in for cards
+        self.is_out, self.must_act = seat.status is not SeatStatus.PLAYING, False
+        if hand and seat.id in hand.seats:
+            shows_status = seat.status is SeatStatus.AWAY or (hand.over and self.is_out)
+            self._deal_in(hand, hand.seats.index(seat.id))
+            if shows_status:
+                self.state = "alarm", seat.status
+        elif seat.finish:
+            self.note = f"finished #{seat.finish}"
+        else:
+            self.note = seat.status if self.is_out else "in from next hand" if hand else ""
+        if wait and seat.name in wait.names:
+            clock = "" if wait.deadline is None else f" {duration(wait.deadline - model.now)}"
+            if wait.reason is Task.PRESENCE:
+                self.edge, self.state = "alarm", ("alarm", f"offline{clock}")
+            elif wait.reason is Task.DECIDE:
+                self.edge, self.state, self.must_act = "active", ("active", f"to act{clock}"), True
+
+    def _deal_in(self, hand: PlayedHand, index: int) -> None:
+        held = hand.view.seats[index]
+        if held.live or index == hand.view.seat or any(c.slot in hand.shown for c in held.cards):
+            self.cards = in_order(hand.view.game, held.cards)
+        for card, face in zip(self.cards, faces_for(hand, self.cards, index), strict=True):
+            is_grey = not held.live or card.slot in self.picks
+            self.faces.append(face._replace(highlight="picked") if is_grey else face)
+        self.stack = self.stack if hand.over else held.stack
+        self.bet, self.is_out = held.bet, not held.live
+        if won := sum(award.amount for award in awards(hand) if award.seat == index):
+            self.edge, self.state = "good", ("good", f"wins {chips_text(won)}")
+        elif self.cards or held.live:
+            self.state = _last_done(hand.view, index)
+        else:
+            self.note = _last_done(hand.view, index)[1]
+
+    def draw(self, canvas: Canvas, box: Box) -> None:
+        """Three rows high, or five with drawn cards."""
+        inner, border = box.width - 2, frame(box.width, box.height, self.must_act)
+        canvas.write(box.x, box.y, f"seat {self.edge}", *border)
+        stack: Line = [("dim" if self.is_out else "chips", f" {chips_text(self.stack)} ")]
+        badge: Line = [("dealer", "D" if canvas.solid else "(D)")] if self.has_button else []
+        room = inner - width_of(stack + badge) - 2
+        name = clipped(self.seat.name, room, keep_end=2)
+        tag = "bot " if self.seat.owner and text_width(name) + 4 <= room else ""
+        title = [("dim" if self.is_out else "strong", f" {name} "), ("dim", tag), *badge]
+        bet: Line = [("chips", f" ●{chips_text(self.bet)} ")] if self.bet else []
+        style, text = self.state
+        state = [(style, f" {clipped(text, inner - width_of(bet) - 1)} ")] if text else []
+        for y, left, right in (box.y, title, stack), (box.bottom - 1, state, bet):
+            canvas.put(box.x + 1, y, left, "seat", inner)
+            canvas.put(box.right - 1 - width_of(right), y, right, "seat")
+        if self.faces and box.height >= 5 and (pitch := pitch_for(len(self.faces), inner)):
+            self._draw_cards(canvas, box, pitch)
+        else:
+            line = small_cards(self.faces, inner) or [("dim", self.note)]
+            canvas.centre(Box(box.x + 1, 0, inner, 0), box.y + box.height // 2, line, "seat")
+
+    def _draw_cards(self, canvas: Canvas, box: Box, pitch: int) -> None:
+        """Those that this turn picks from get a number along the lower edge."""
+        numbered = pickable(self.view) if self.seat.id == self.view.me else []
+        if numbered:
+            canvas.write(box.x + 1, box.bottom - 1, "seat active", "═" * (box.width - 2))
+        x = box.x + (box.width - len(self.faces) * pitch + 1) // 2
+        for card, face in zip(self.cards, self.faces, strict=True):
+            draw_card(canvas, x, box.y + 1, face, pitch)
+            if card in numbered:
+                key = str(numbered.index(card) + 1)
+                span = ("turn", f"[{key}]") if card.slot in self.picks else ("key", f" {key} ")
+                canvas.put(x + (pitch - 4) // 2, box.bottom - 1, [span], "seat")
+                canvas.targets.append((Box(x, box.y + 1, pitch, 4), key))
+            x += pitch
 
 
-def _dealt_in(plate: SeatBox, hand: PlayedHand, index: int, mine: bool) -> SeatBox:
-    seat = hand.view.seats[index]
-    visible = seat.live or mine or any(card.slot in hand.shown for card in seat.cards)
-    cards = facts.in_order(hand.view, seat.cards) if visible else ()
-    faces = faces_for(hand, cards, index)
-    state = _state(hand.view, index)
-    return replace(
-        plate,
-        stack=plate.stack if hand.over else seat.stack,
-        state=state if cards or seat.live else ("", ""),
-        faces=faces if seat.live else tuple(replace(face, style="picked") for face in faces),
-        slots=tuple(card.slot for card in cards),
-        note="" if cards or seat.live else state[1],
-        bet=seat.bet,
-        edge="good" if state[0] == "good" else "edge",
-        out=not seat.live,
-    )
-
-
-def _state(hand: HandView, index: int) -> Span:
-    status = hand.seats[index].status
-    won = sum(e.amount for e in hand.events if isinstance(e, Awarded) and e.seat == index)
-    if won:
-        return "good", f"wins {chips_text(won)}"
+def _last_done(hand: HandView, index: int) -> Span:
     text = drawn = ""
     verb = None
     begun = False  # blinds stay on show through the deal that follows them
@@ -123,72 +140,17 @@ def _state(hand: HandView, index: int) -> Span:
         elif isinstance(event, Posted) and event.seat == index and event.live:
             text = str(event.post)
         elif isinstance(event, Shown) and event.seat == index:
-            return "strong", event.hands[0].partition(",")[0] if event.hands else "shows"
+            return "strong", event.hands[0] if event.hands else "shows"
         elif isinstance(event, Acted) and event.seat == index:
             verb, text = event.verb, _DONE.get(event.verb, f"{event.verb}s")
             if isinstance(event.action, Discard):
                 count = len(event.action.slots)
                 text = drawn = f"discarded {count}" if count else "stood pat"
-    if status is Status.ALL_IN:
-        return "alarm", "all-in"
-    if status is not Status.ACTIVE:
-        return (
-            "dim",
-            "away" if status is Status.ABSENT else "mucked" if verb is Verb.MUCK else "folded",
-        )
+    match hand.seats[index].status:
+        case Status.ALL_IN:
+            return "alarm", "all-in"
+        case Status.ABSENT:
+            return "dim", "away"
+        case Status.FOLDED:
+            return "dim", "mucked" if verb is Verb.MUCK else "folded"
     return "", text or drawn
-
-
-def draw_plate(canvas: Canvas, box: Box, plate: SeatBox, solid: bool) -> None:
-    """Three rows high, or five with drawn cards."""
-    corners, level, upright = ("╔╗╚╝", "═", "║") if plate.edge == "active" else ("╭╮╰╯", "─", "│")
-    inner = box.width - 2
-    rows = [corners[0] + level * inner + corners[1]]
-    rows += [upright + " " * inner + upright] * (box.height - 2)
-    rows.append(corners[2] + level * inner + corners[3])
-    for y, row in enumerate(rows, box.y):
-        canvas.put(box.x, y, [(plate.edge, row)], "plate")
-    stack: Line = [("dim" if plate.out else "chips", f" {chips_text(plate.stack)} ")]
-    badge: Line = [("dealer", "D" if solid else "(D)")] if plate.button else []
-    room = inner - width_of(stack) - width_of(badge) - 2
-    name = clipped(plate.name, room, keep_end=2)
-    tag = "bot " if plate.bot and width_of([("", name)]) + 4 <= room else ""
-    title = [("dim" if plate.out else "strong", f" {name} "), ("dim", tag), *badge]
-    _border(canvas, box, box.y, title, stack)
-    bet: Line = [("chips", f" ●{chips_text(plate.bet)} ")] if plate.bet else []
-    style, text = plate.state
-    state = [(style, f" {clipped(text, inner - width_of(bet) - 1)} ")] if text else []
-    _border(canvas, box, box.bottom - 1, state, bet)
-    inside = Box(box.x + 1, box.y + 1, inner, box.height - 2)
-    places = card_places(box, len(plate.faces))
-    for face, place in zip(plate.faces, places, strict=False):
-        draw_card(canvas, place.x, place.y, face, place.width, solid)
-    if not places:
-        line = small_cards(plate.faces, inner) or [("dim", plate.note)]
-        canvas.centre(inside, box.y + box.height // 2, line, "plate")
-
-
-def _border(canvas: Canvas, box: Box, y: int, left: Line, right: Line) -> None:
-    canvas.put(box.x + 1, y, left, "plate", box.width - 2)
-    canvas.put(box.right - 1 - width_of(right), y, right, "plate")
-
-
-def card_places(box: Box, count: int) -> list[Box]:
-    """Where a plate's drawn cards go; nowhere if it is too small for them."""
-    pitch = pitch_for(count, box.width - 2) if box.height >= 5 else 0
-    left = box.x + (box.width - count * pitch + 1) // 2
-    return [Box(left + n * pitch, box.y + 1, pitch, 3) for n in range(count if pitch else 0)]
-
-
-def draw_picks(canvas: Canvas, box: Box, plate: SeatBox, view: TableView) -> None:
-    """Numbers the cards that this turn picks from, along the plate's lower edge."""
-    numbers = {slot: number for number, slot in enumerate(facts.pickable(view), 1)}
-    places = card_places(box, len(plate.faces))
-    if numbers and places:
-        canvas.put(box.x + 1, box.bottom - 1, [("active", "═" * (box.width - 2))], "plate")
-    for slot, face, place in zip(plate.slots, plate.faces, places, strict=False):
-        if slot in numbers:
-            style, text = ("turn", "[{}]") if face.style else ("key", " {} ")
-            x = place.x + (place.width - 4) // 2
-            canvas.put(x, box.bottom - 1, [(style, text.format(numbers[slot]))], "plate")
-            canvas.targets.append((replace(place, height=4), str(numbers[slot])))

@@ -1,13 +1,15 @@
 """The table: felt, board and pots, with the seats around it and one's own at the bottom."""
 
-from dataclasses import replace
+import textwrap
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby, pairwise
 
-from cli.console import facts
-from cli.console.draw.canvas import Box, Canvas, Line, clipped, padded, width_of
+from cli.console.draw.canvas import Box, Canvas, Line, Span, clipped, frame, padded, width_of
 from cli.console.draw.cards import draw_card, pitch_for, small_cards
-from cli.console.draw.seats import SeatBox, chips_text, draw_picks, draw_plate, faces_for, plate_for
-from games.events import Awarded, Shown
+from cli.console.draw.seats import SeatBox, awards, chips_text, faces_for
+from cli.console.model import ConsoleModel
+from games.events import Shown
 from games.rules.model import DealStep
 from games.text.wording import faces_text, listed
 from mentalpoker.client.view import PlayedHand, SeatView, TableView
@@ -30,56 +32,42 @@ _ARRANGEMENTS = (
 )
 
 
-def draw_table(
-    canvas: Canvas, area: Box, view: TableView, picks: tuple[int, ...], solid: bool, now: float
-) -> None:
-    seats = _around(view)
-    plates = [plate_for(view, seat, now) for seat in seats]
-    if plates and picks:
-        pairs = zip(plates[0].slots, plates[0].faces, strict=True)
-        faces = (replace(face, style="picked") if slot in picks else face for slot, face in pairs)
-        plates[0] = replace(plates[0], faces=tuple(faces))
+def draw_table(canvas: Canvas, area: Box, model: ConsoleModel, picks: tuple[int, ...]) -> None:
+    hand = model.view.hand
+    seats = [SeatBox(model, seat, picks) for seat in _around(model.view)]
     if area.width < LEAST_WIDTH or area.height < LEAST_HEIGHT:
-        _draw_list(canvas, area, view, plates)
+        _draw_list(canvas, area, hand, seats)
         return
     width = min(area.width, 120)
-    area = replace(area, x=area.x + (area.width - width) // 2, width=width)
-    boxes = _boxes(area, len(plates), _most_cards(view, plates))
-    _draw_felt(canvas, Box(area.x + 7, area.y + 1, area.width - 14, area.height - 2), solid)
+    area = area._replace(x=area.x + (area.width - width) // 2, width=width)
+    # Counted before the deal where possible, so that the boxes keep their size through a hand.
+    steps = hand.view.game.steps if hand else ()
+    dealt = sum(step.count for step in steps if isinstance(step, DealStep) and step.to_players)
+    boxes = _boxes(area, len(seats), max([dealt, *(len(seat.faces) for seat in seats)]))
+    for y, row in enumerate(_felt(width - 14, area.height - 2, canvas.solid), area.y + 1):
+        canvas.put(area.x + 7, y, row)
     side = boxes[-1].width if len(boxes) > 1 else 20
     top, bottom = area.y + (5 if area.height >= 22 else 3), area.bottom - 5
-    _draw_middle(canvas, Box(area.x + side, top, width - 2 * side, bottom - top), view, solid)
-    for box, plate in zip(boxes, plates, strict=False):
-        draw_plate(canvas, box, plate, solid)
-    if plates:
-        draw_picks(canvas, boxes[0], plates[0], view)
+    _draw_middle(canvas, Box(area.x + side, top, width - 2 * side, bottom - top), hand)
+    for box, seat in zip(boxes, seats, strict=False):
+        seat.draw(canvas, box)
 
 
 def _around(view: TableView) -> list[SeatView]:
-    seats = facts.seated(view)
+    seats = view.seated
     if view.hand is not None:
         # Someone who has just left is still part of the hand on show.
-        by_id = {seat.id: seat for seat in view.seats}
-        order = view.hand.seats
-        for index, id in enumerate(order):
-            if by_id[id].place is None and len(seats) < len(_ARRANGEMENTS):
-                before = by_id[order[index - 1]]
-                seats.insert(seats.index(before) + 1 if before in seats else 0, by_id[id])
+        dealt = [seat for id in view.hand.seats for seat in view.seats if seat.id == id]
+        for before, seat in pairwise([dealt[-1], *dealt]):
+            if seat.place is None and len(seats) < len(_ARRANGEMENTS):
+                seats.insert(seats.index(before) + 1 if before in seats else 0, seat)
     first = next((index for index, seat in enumerate(seats) if seat.id == view.me), 0)
     return seats[first:] + seats[:first]
 
 
-def _most_cards(view: TableView, plates: list[SeatBox]) -> int:
-    """Known before the deal where possible, so that the plates keep their size through a hand."""
-    steps = view.hand.view.game.steps if view.hand else ()
-    dealt = sum(step.count for step in steps if isinstance(step, DealStep) and step.to_players)
-    return max([dealt, *(len(plate.faces) for plate in plates)])
-
-
 def _boxes(area: Box, players: int, cards: int) -> list[Box]:
-    roomy = area.width >= 100
     widest = (area.width - 34) // 2
-    width = min(max(26 if roomy else 20, 3 * cards + 1), widest)
+    width = min(max(26 if area.width >= 100 else 20, 3 * cards + 1), widest)
     if area.height >= 22 and 4 * cards + 2 <= min(widest, area.width // 3 - 1):
         width = max(width, 4 * cards + 2)
     height = 5 if area.height >= 22 and 4 * cards + 2 <= width else 3
@@ -109,17 +97,10 @@ def _boxes(area: Box, players: int, cards: int) -> list[Box]:
     return [mine, *(Box(*corners[name], width, height) for name in others)]
 
 
-def _draw_felt(canvas: Canvas, box: Box, solid: bool) -> None:
-    for y, line in enumerate(_felt_rows(box.width, box.height, solid), box.y):
-        canvas.put(box.x, y, line)
-
-
 @lru_cache(maxsize=4)
-def _felt_rows(width: int, height: int, solid: bool) -> list[Line]:
+def _felt(width: int, height: int, solid: bool) -> list[Line]:
     if not solid:
-        inner = width - 2
-        rows = [f"╭{'─' * inner}╮", *[f"│{' ' * inner}│"] * (height - 2), f"╰{'─' * inner}╯"]
-        return [[("edge", row)] for row in rows]
+        return [[("edge", row)] for row in frame(width, height)]
 
     def material(x: int, half_row: int) -> str:
         """Half a cell is about square, so this is a rectangle with half circles for ends."""
@@ -127,29 +108,25 @@ def _felt_rows(width: int, height: int, solid: bool) -> list[Line]:
         from_edge = height - (across**2 + (half_row + 0.5 - height) ** 2) ** 0.5
         return "felt" if from_edge > 1.2 else "rail" if from_edge > 0 else "floor"
 
-    lines: list[Line] = []
-    for y in range(height):
-        line: Line = []
-        for x in range(width):
-            upper, lower = material(x, 2 * y), material(x, 2 * y + 1)
-            style, char = f"upper-{upper} lower-{lower}", " " if upper == lower else "▀"
-            line.append((style, line.pop()[1] + char if line and line[-1][0] == style else char))
-        lines.append(line)
-    return lines
+    def row(y: int) -> Iterator[Span]:
+        halves = ((material(x, 2 * y), material(x, 2 * y + 1)) for x in range(width))
+        for (upper, lower), run in groupby(halves):
+            yield f"upper-{upper} lower-{lower}", (" " if upper == lower else "▀") * len([*run])
+
+    return [list(row(y)) for y in range(height)]
 
 
-def _draw_middle(canvas: Canvas, box: Box, view: TableView, solid: bool) -> None:
-    base = "felt" if solid else ""
-    hand = view.hand
+def _draw_middle(canvas: Canvas, box: Box, hand: PlayedHand | None) -> None:
+    base = "felt" if canvas.solid else ""
     if hand is None:
         canvas.centre(box, box.y + box.height // 2 - 1, [("", "mentalpoker  ♠ ♥ ♦ ♣")], base)
         return
     boards = {name: cards for name, cards in hand.view.boards.items() if cards}
-    drawn = 1 if len(boards) < 2 else len(boards) if box.height >= 4 * len(boards) + 2 else 0
-    pitch = pitch_for(max(map(len, boards.values()), default=0), box.width) if drawn else 0
-    if len(boards) > 1 and pitch:
-        pitch = min(pitch, 5)
-    rows = (4 * len(boards) - 1 if pitch else len(boards)) if boards else 0
+    longest = max(map(len, boards.values()), default=0)
+    pitch = pitch_for(longest, box.width)
+    if len(boards) > 1:
+        pitch = min(pitch, 5) if box.height >= 4 * len(boards) + 2 else 0
+    rows = 4 * len(boards) - 1 if pitch and boards else len(boards)
     notes = _notes(hand, box.width)
     y = box.y + max(0, (box.height - max(rows, 3) - 2) // 2 + (box.height == 7 and len(notes) < 2))
     y = max(box.y, min(y, box.bottom - 1 - rows - len(notes)))
@@ -157,13 +134,12 @@ def _draw_middle(canvas: Canvas, box: Box, view: TableView, solid: bool) -> None
     canvas.centre(box, y, _headline(hand), base)
     y += 1
     label_width = max((len(name[:12]) + 1 for name in boards if name), default=0)
-    longest = max(map(len, boards.values()), default=0)
     for name, cards in boards.items():
         faces = faces_for(hand, cards, None)
         if pitch:
             left = box.middle - (len(faces) * pitch - 1) // 2
             for n, face in enumerate(faces):
-                draw_card(canvas, left + n * pitch, y, face, pitch, solid)
+                draw_card(canvas, left + n * pitch, y, face, pitch)
             if name:
                 canvas.centre(box, y + 3, [("", name)], base)
             y += 4 if name else 3
@@ -173,62 +149,49 @@ def _draw_middle(canvas: Canvas, box: Box, view: TableView, solid: bool) -> None
             left = box.middle - max(width_of(line), label_width + 3 * longest + 1) // 2
             canvas.put(max(box.x, left), y, line, base, box.width)
             y += 1
-    for note in notes[: max(0, box.bottom - y)]:
-        canvas.centre(box, y, note, base)
-        y += 1
+    for row, note in zip(range(y, box.bottom), notes, strict=False):
+        canvas.centre(box, row, [("", note)], base)
 
 
 def _headline(hand: PlayedHand) -> Line:
-    awards = [event for event in hand.view.events if isinstance(event, Awarded)]
-    if hand.set_aside:
-        return [("", "Pot "), ("chips", chips_text(hand.view.pot)), ("strong", " is set aside")]
-    if not awards:
-        return [("", "Pot "), ("chips", chips_text(hand.view.pot))]
-    winners = list(dict.fromkeys(hand.names[award.seat] for award in awards))
-    total = chips_text(sum(award.amount for award in awards))
+    if hand.set_aside or not (won := awards(hand)):
+        aside = " is set aside" if hand.set_aside else ""
+        return [("", "Pot "), ("chips", chips_text(hand.view.pot)), ("strong", aside)]
+    winners = list(dict.fromkeys(hand.names[award.seat] for award in won))
     who = f"{winners[0]} wins " if len(winners) == 1 else f"{listed(winners)} share "
-    return [
-        ("strong", who if len(who) < 27 else f"{len(winners)} players share "),
-        ("chips", total),
-    ]
+    who = who if len(who) < 27 else f"{len(winners)} players share "
+    return [("strong", who), ("chips", chips_text(sum(award.amount for award in won)))]
 
 
-def _notes(hand: PlayedHand, width: int) -> list[Line]:
-    view = hand.view
-    notes = []
+def _notes(hand: PlayedHand, width: int) -> list[str]:
+    view, notes = hand.view, []
     if len(view.pots) > 1:
         main, *sides = (chips_text(pot.amount) for pot in view.pots)
-        notes.append(f"main {main} · side")
-        for side in sides:
-            if len(notes[-1]) + len(side) < width:
-                notes[-1] += f" {side}"
-            else:
-                notes.append(side)
-    hands = {event.hand for event in view.events if isinstance(event, Awarded) and event.hand}
-    winners = {event.seat for event in view.events if isinstance(event, Awarded)}
+        notes = textwrap.wrap(f"main {main} · side {' '.join(sides)}", width)
+    hands = {award.hand for award in awards(hand) if award.hand}
+    winners = {award.seat for award in awards(hand)}
     shown = (event for event in view.events if isinstance(event, Shown) and event.seat in winners)
     hands = hands or {name for event in shown for name in event.hands}
     if len(hands) == 1:
         notes += hands
     if view.wilds:
         notes.append(f"★ wild: {faces_text(view.wilds)}")
-    return [[("", note)] for note in notes]
+    return notes
 
 
-def _draw_list(canvas: Canvas, area: Box, view: TableView, plates: list[SeatBox]) -> None:
+def _draw_list(canvas: Canvas, area: Box, hand: PlayedHand | None, seats: list[SeatBox]) -> None:
     """One line a seat, for a window too small for the table."""
     lines: list[Line] = []
-    if hand := view.hand:
+    if hand:
         head = _headline(hand)
         for cards in hand.view.boards.values():
             head += [("", "  "), *small_cards(faces_for(hand, cards, None), area.width)]
         lines.append(head)
-    for plate in plates:
-        name = padded(clipped(plate.name, 10, keep_end=2), 10)
-        mark = "»" if plate.edge == "active" else "D" if plate.button else " "
-        bet = f" ●{chips_text(plate.bet)}" if plate.bet else ""
-        line = [("active", mark), ("dim" if plate.out else "strong", f" {name}")]
-        line += [("chips", f"{chips_text(plate.stack):>7} "), *small_cards(plate.faces, 24)]
-        lines.append([*line, ("dim", plate.note), ("chips", bet), ("", " "), plate.state])
-    for y, line in enumerate(lines[: area.height], area.y):
-        canvas.put(area.x, y, line, room=area.width)
+    for seat in seats:
+        name = padded(clipped(seat.seat.name, 10, keep_end=2), 10)
+        mark = "»" if seat.must_act else "D" if seat.has_button else " "
+        bet = f" ●{chips_text(seat.bet)}" if seat.bet else ""
+        line = [("active", mark), ("dim" if seat.is_out else "strong", f" {name}")]
+        line += [("chips", f"{chips_text(seat.stack):>7} "), *small_cards(seat.faces, 24)]
+        lines.append([*line, ("dim", seat.note), ("chips", bet), ("", " "), seat.state])
+    canvas.put_lines(area, lines)

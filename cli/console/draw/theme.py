@@ -13,7 +13,7 @@ _COLOUR = {
     "lower-floor": "bg:#121212",
     "lower-rail": "bg:#875f00",
     "lower-felt": "bg:#005f00",
-    "plate": "bg:#1c1c1c",
+    "seat": "bg:#1c1c1c",
     "edge": "#6c6c6c",
     "dim": "#949494",
     "strong": "bold #ffffff",
@@ -45,17 +45,9 @@ _COLOUR = {
     "completion-menu.meta.completion": "bg:#303030 #bcbcbc",
 }
 _MONOCHROME = {
-    "bar": "reverse",
-    "strong": "bold",
-    "title": "bold",
-    "active": "bold",
-    "alarm": "bold",
-    "banner": "reverse",
+    **dict.fromkeys(("strong", "title", "active", "alarm", "key", "lit"), "bold"),
+    **dict.fromkeys(("bar", "banner", "dealer", "completion-menu"), "reverse"),
     "turn": "reverse bold",
-    "key": "bold",
-    "dealer": "reverse",
-    "lit": "bold",
-    "completion-menu": "reverse",
 }
 
 # One column for one, so the layout is the same in both.

@@ -1,10 +1,13 @@
-"""What a typed line means. The prompt shows its label before Enter carries it out."""
+"""A typed command, and its meaning: an `Intent`, whose label the prompt shows before Enter."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
+from typing import NamedTuple
 
-from games.actions import Action
+from games.text.choices import ACTION_WORDS
+from mentalpoker.client.auto_actions import AdvanceAction
 from mentalpoker.client.commands import Command
 from mentalpoker.client.view import TableView
 
@@ -17,67 +20,51 @@ class NotACommand(Mistake):
     """The line reads as words, which may be meant for the chat."""
 
 
-@dataclass(frozen=True)
-class Advance:
-    """An action chosen before one's turn. It lapses when more cards are dealt."""
-
-    action: Action  # Fold stands for check/fold
-    round: tuple[int, int]
-    label: str
-
-
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     name: str
-    hand: int = 0  # for "hand", its number
-    peek: bool = False  # for "hand", whether folded cards are displayed
+    hand: int = 0  # the number of a finished hand, if the page shows one
+    peek: bool = False  # and whether it shows the folded cards
 
 
-@dataclass(frozen=True)
-class Switch:
-    """One of the console's own settings. With no `on`, it is turned the other way."""
-
-    name: str
-    on: bool | None
+class Switch(NamedTuple):
+    setting: str
+    on: bool | None  # None turns it the other way
 
 
-@dataclass(frozen=True)
-class PickGame:
-    """Files are read only on Enter."""
-
-    spec: str
+class PickGame(NamedTuple):
+    spec: str  # its file is read only on Enter
 
 
-@dataclass(frozen=True)
-class Local:
-    """Something that the console does by itself: cancel, copy, hint or keep."""
-
-    name: str
+Local = Enum("Local", "CANCEL COPY HINT KEEP")  # what the console does without the table
+Effect = Command | AdvanceAction | Page | Switch | PickGame | Local
 
 
-Effect = Command | Advance | Page | Switch | PickGame | Local
-
-
-@dataclass(frozen=True)
-class Intent:
+class Intent(NamedTuple):
     label: str
     effect: Effect
     question: str = ""  # asked first, if there is one
 
 
-@dataclass(frozen=True)
+@dataclass
 class Syntax:
-    """A command: its names, the usual one first, and how to read what follows them."""
+    """A command that can be typed."""
 
-    names: tuple[str, ...]
-    usage: str  # what may follow the name; empty if nothing may
+    words: str  # its names with | between them, or the main word of an action
     help: str
-    read: Callable[[TableView, str], Intent]
-    options: Callable[[TableView, Path], Iterable[str]] = lambda view, home: ()
+    parse: Callable[[TableView, str], Intent]  # reads the rest of the line
+    usage: str = ""  # what may follow the name
+    options: Iterable[str] | Callable[[TableView, Path], Iterable[str]] = ()  # for Tab
+
+    def __post_init__(self) -> None:
+        self.names = ACTION_WORDS.get(self.words) or self.words.split("|")
 
 
-def always(label: str, effect: Effect, question: str = "") -> Callable[[TableView, str], Intent]:
-    return lambda view, rest: Intent(label, effect, question)
+ON_OFF = "[on|off]", ("on", "off")  # a usage and its options
+
+
+def fixed(names: str, label: str, effect: Effect) -> Syntax:
+    """A command that always means the same."""
+    return Syntax(names, label.capitalize(), lambda view, rest: Intent(label, effect))
 
 
 def number(text: str) -> int:

@@ -1,44 +1,52 @@
-"""From a typed line to its meaning, and from the start of one to its completions."""
+"""Finds the command that a line starts with, and completes a line for Tab."""
 
 import re
-from collections.abc import Callable
+from contextlib import suppress
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 
-from cli.console import facts, settings
-from cli.console.input import actions, table
-from cli.console.input.intents import (
-    Intent,
-    Local,
-    Mistake,
-    NotACommand,
-    Page,
-    Switch,
-    Syntax,
-    always,
-    number,
-    on_or_off,
-)
-from mentalpoker.client.commands import Chat
+from cli.console.input import actions, intents, table
+from cli.console.input.intents import Intent, Local, Mistake, NotACommand, Page, Syntax, fixed
+from games.actions import Raise
+from mentalpoker.client.commands import Chat, Decide
 from mentalpoker.client.view import TableView
 from mentalpoker.text.terminal import one_line
+
+_SETTINGS = {
+    "auto-check|autocheck": "Check whenever that is free",
+    "auto-muck|automuck": "At the showdown, show a winner, muck a loser",
+    "bell": "Ring on your turn",
+    "odds": "Show your odds",
+    "mouse": "Take clicks; off lets you select text",
+}
+_PAGES = {
+    "help|?|h": "every command",
+    "rules": "the rules of the table and the game",
+    "ledger": "buy-ins, stacks and who pays whom",
+    "stats": "each player's statistics",
+    "players|who": "seats, fingerprints and connections",
+    "invite": "the invite for friends",
+    "log": "everything said and done",
+    "games": "the games that you can propose",
+}
 
 
 def _say(view: TableView, rest: str) -> Intent:
     if not one_line(rest):
         raise Mistake("Type your message, then press Enter.")
     if view.outside:
-        raise Mistake("The chat is for those whom the table has let in.")
+        raise Mistake("You can chat once the table has let you in.")
     return Intent("send to the chat", Chat(one_line(rest)))
 
 
 def _hand(view: TableView, rest: str, peek: bool = False) -> Intent:
-    last = facts.last_finished(view)
+    last = view.last_finished
     if view.outside:
-        raise Mistake("Hands are shown only to those whom the table has let in.")
+        raise Mistake("You can see hands once the table has let you in.")
     if not last:
         raise Mistake("No hand has been finished yet.")
-    wanted = number(rest) if rest else last
+    wanted = intents.number(rest) if rest else last
     if not 1 <= wanted <= last:
         raise Mistake(f"The finished hands are 1 to {last}.")
     if peek and view.rules and view.rules.sealed:
@@ -48,78 +56,46 @@ def _hand(view: TableView, rest: str, peek: bool = False) -> Intent:
 
 
 def _hint(view: TableView, rest: str) -> Intent:
-    if view.rules and not view.rules.odds:
+    if not view.allows_odds:
         raise Mistake("This table's rules switch odds and hints off.")
     if view.turn is None:
         raise Mistake("Ask for a hint on your turn.")
-    return Intent("ask for advice", Local("hint"))
+    return Intent("ask for advice", Local.HINT)
 
 
-def _switch(name: str) -> Callable[[TableView, str], Intent]:
-    def read(view: TableView, rest: str) -> Intent:
-        on = on_or_off(rest)
-        return Intent(f"switch {name} {rest.lower() or 'on or off'}", Switch(name, on))
-
-    return read
+def _switch(name: str, view: TableView, rest: str) -> Intent:
+    switch = intents.Switch(name, intents.on_or_off(rest))
+    return Intent(f"switch {name} {rest.lower() or 'on or off'}", switch)
 
 
-def _page(names: tuple[str, ...], what: str) -> Syntax:
-    return Syntax(names, "", what[0].upper() + what[1:], always(f"see {what}", Page(names[0])))
-
-
-_LOOKING = (
-    Syntax(("say", "t", "chat"), "WORDS", "Talk to the table. Chat is never an action", _say),
-    _page(("help", "?", "h"), "every command"),
-    _page(("rules",), "the rules of the table and the game"),
-    _page(("ledger",), "buy-ins, stacks and who pays whom"),
-    _page(("stats",), "each player's statistics"),
-    _page(("players", "who"), "seats, fingerprints and connections"),
-    _page(("invite",), "the invite for friends"),
-    _page(("log",), "everything said and done"),
-    _page(("games",), "the games that you can propose"),
-    Syntax(("hand", "last", "history"), "[N]", "Step through earlier hands", _hand),
-    Syntax(
-        ("peek",),
-        "[N]",
-        "A finished hand with its folded cards, at an open table",
-        lambda view, rest: _hand(view, rest, peek=True),
-    ),
-    Syntax(("hint",), "", "What the smart bot would do, and why", _hint),
-    Syntax(("copy",), "", "Copy the invite", always("copy the invite", Local("copy"))),
-    Syntax(
-        ("keep", "save"),
-        "",
-        "Keep this game among your own",
-        always("keep this game's file", Local("keep")),
-    ),
-)
-_SWITCHES = tuple(
-    Syntax(
-        tuple(dict.fromkeys((name, name.replace("-", "")))),
-        "[on|off]",
-        text,
-        _switch(name),
-        lambda view, home: ("on", "off"),
-    )
-    for name, text in settings.HELP.items()
-)
 GROUPS = {
     "Playing": (*actions.MOVES, *actions.AROUND_MOVES),
-    "Talking and looking": _LOOKING,
+    "Talking and looking": (
+        Syntax("say|t|chat", "Talk to the table. Chat is never an action", _say, "WORDS"),
+        *(fixed(names, f"see {what}", Page(names.split("|")[0])) for names, what in _PAGES.items()),
+        Syntax("hand|last|history", "Step through earlier hands", _hand, "[N]"),
+        Syntax("peek", "The same, with folded cards", partial(_hand, peek=True), "[N]"),
+        Syntax("hint", "What the smart bot would do, and why", _hint),
+        fixed("copy", "copy the invite", Local.COPY),
+        fixed("keep|save", "save this game among your own", Local.KEEP),
+    ),
     "Your seat": table.SEAT,
     "The table": table.TABLE,
-    "Settings": _SWITCHES,
+    "Settings": tuple(
+        Syntax(names, text, partial(_switch, names.split("|")[0]), *intents.ON_OFF)
+        for names, text in _SETTINGS.items()
+    ),
 }
+SETTINGS = [command.names[0] for command in GROUPS["Settings"]]
 _COMMANDS = [command for group in GROUPS.values() for command in group]
 _BY_NAME = {name: command for command in _COMMANDS for name in command.names}
-_NUMBERS = Syntax(("",), "N", "", actions.bare_number)
 
 
 def split(line: str) -> tuple[Syntax | None, str]:
     """The command that a line starts with, and the rest of the line."""
     words = line.strip().removeprefix("/").split()
     if words and words[0][0].isdecimal():
-        return _NUMBERS, " ".join(words)
+        return actions.NUMBER, " ".join(words)
     if words and (joined := re.fullmatch(r"([rbd])([0-9].*)", words[0].lower())):
         words[:1] = joined.groups()
     for length in (3, 2, 1):
@@ -129,12 +105,12 @@ def split(line: str) -> tuple[Syntax | None, str]:
 
 
 def is_move(line: str) -> bool:
-    return split(line)[0] in (*actions.MOVES, _NUMBERS)
+    return split(line)[0] in (*actions.MOVES, actions.NUMBER)
 
 
 def interpret(view: TableView, line: str) -> Intent:
     command, rest = split(line)
-    if facts.must_choose(view) and command in (None, _NUMBERS) and len(line.split()) == 1:
+    if view.must_choose and command in (None, actions.NUMBER) and len(line.split()) == 1:
         command, rest = _BY_NAME["game"], line.strip()
     if command is None and len(line.split()) == 1:
         usual = [each.names[0] for each in _COMMANDS]
@@ -142,19 +118,33 @@ def interpret(view: TableView, line: str) -> Intent:
             raise Mistake(f"Did you mean {name}? To chat, start with t and a space.")
     if command is None or (rest and not command.usage):
         raise NotACommand("Not a command: ? lists them. To chat, start with t and a space.")
-    return command.read(view, rest)
+    return command.parse(view, rest)
+
+
+def raise_in(view: TableView, line: str) -> int:
+    """The total that this line would bet or raise to, or else 0."""
+    with suppress(Mistake):
+        match interpret(view, line).effect:
+            case Decide(action=Raise(to)):
+                return to
+    return 0
+
+
+def picks_in(view: TableView, line: str) -> tuple[int, ...]:
+    with suppress(Mistake):
+        return actions.picked(view, split(line)[1]) if is_move(line) else ()
+    return ()
 
 
 def completions(view: TableView, home: Path, line: str) -> list[tuple[str, str]]:
     """Whole lines that start with this one, each with its help."""
     start = line.lstrip().removeprefix("/").lower()
-    games = table.playable(view, home) if facts.must_choose(view) else ()
-    found = [(name, "") for name in games if name.lower().startswith(start)]
+    found = [(name, "") for name in table.playable(view, home)] if view.must_choose else []
     for command in _COMMANDS:
-        if names := [name for name in command.names if name.startswith(start)]:
-            found.append((names[0], command.help))
+        found += [(name, command.help) for name in command.names if name.startswith(start)][:1]
         for name in command.names:
             if start.startswith(f"{name} "):
-                lines = (f"{name} {option}" for option in command.options(view, home))
-                found += [(each, "") for each in lines if each.lower().startswith(start)]
-    return found
+                options = command.options
+                words = options(view, home) if callable(options) else options
+                found += [(f"{name} {word}", "") for word in words]
+    return [(whole, help) for whole, help in found if whole.lower().startswith(start)]

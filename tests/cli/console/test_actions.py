@@ -16,7 +16,7 @@ def rig(tmp_path):
 
 @pytest.fixture
 def blind(tmp_path):
-    """The same, with the player in the big blind and two others to act before him."""
+    """The same, with the player in the big blind and two others to act first."""
     return Rig(tmp_path, me=1)
 
 
@@ -180,8 +180,8 @@ def test_discards_are_picked_by_number(tmp_path, line, picks):
     rig = Rig(tmp_path, "five-card-draw")
     rig.play_until(DiscardTurn)
     assert rig.enter("6", "d") == []
-    high_to_low = sorted(rig.hand.turn.slots, key=rig.dealer.faces.get, reverse=True)
-    assert rig.enter(line) == [Discard(tuple(high_to_low[n] for n in picks))]
+    high_to_low = sorted(rig.model.view.my_holding.cards, key=lambda card: -card.face)
+    assert rig.enter(line) == [Discard(tuple(high_to_low[n].slot for n in picks))]
 
 
 def test_discards_are_picked_by_name(tmp_path):
@@ -193,13 +193,10 @@ def test_discards_are_picked_by_name(tmp_path):
 
 def test_a_bring_in_and_a_priced_card(tmp_path):
     stud = Rig(tmp_path, "seven-card-stud")
-    stud.me = stud.hand.turn.seat
-    stud.publish()
+    stud.look_as(stud.guests[stud.hand.turn.seat])
     assert stud.enter("f", "c") == [BringIn()]
-    rigs = (Rig(tmp_path, "baseball", 5, seed=seed) for seed in range(50))
-    offered = next(rig for rig in rigs if isinstance(rig.hand.turn, OfferTurn))
-    offered.me = offered.hand.turn.seat
-    offered.publish()
+    offered = Rig(tmp_path, "baseball", 2, top="Ah Kh Qh Jh 3c 8d")
+    assert isinstance(offered.hand.turn, OfferTurn)
     assert offered.enter("c", "pay") == [Accept()]
 
 

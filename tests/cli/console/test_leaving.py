@@ -1,22 +1,16 @@
 """What leaving costs, and the ways out of the program."""
 
 import threading
-from dataclasses import replace
 
 import pytest
 
-from cli.console.door import Door
-from cli.console.printer import print_farewell
+from cli.console.plain import Printer
 from cli.hangup import windows_handler
-from games.actions import Raise
+from games.actions import Fold, Raise
 from mentalpoker.client.commands import LeaveAfterHand
-from mentalpoker.client.view import Exit, Phase
 from mentalpoker.table.messages import Leave
+from mentalpoker.table.rules import Tournament
 from tests.support.console.rig import Rig
-
-
-def words(rig):
-    return " ".join(rig.screen().split())
 
 
 @pytest.fixture
@@ -30,55 +24,76 @@ def rig(tmp_path):
 @pytest.mark.parametrize(("word", "for_good"), [("leave", True), ("quit", False)])
 def test_going_says_what_it_costs_and_offers_to_wait(rig, word, for_good):
     assert rig.enter(word) == []
-    assert "give up the 800" in words(rig) and "at -800" in words(rig)
-    assert "after this hand" in rig.canvas().lines()[-1]
+    assert "give up the 800" in rig.words() and "is -800" in rig.words()
+    assert "after this hand" in rig.rows()[-1] and "after to finish this hand" in rig.words()
     assert rig.enter("after") == rig.enter(f"{word} after this hand") == [LeaveAfterHand(for_good)]
-    rig.publish(leaves_after_hand=True)
-    assert f"You {word} when this hand is over" in words(rig) and not rig.model.leaving
+    rig.play(f"{word} after")
+    assert f"You {word} when this hand is over" in rig.words() and not rig.model.leaving
     assert rig.enter(word, "y") == [Leave(for_good)]
 
 
 def test_the_question_follows_the_table(rig):
     rig.enter("leave")
-    rig.publish(exit=Exit(True, True, gives_up=10, net=590))
-    assert "give up the 10 " in words(rig) and "ends at +590" in words(rig)
+    rig.act(Fold())
+    assert "give up the 800 " in rig.words()
+    rig.act(Fold())
+    assert "give up" not in rig.words() and "final result is +15" in rig.words()
 
 
-def test_an_all_in_and_a_tournament_stack_are_explained(rig):
-    rig.publish(exit=Exit(True, True, gives_up=1000, all_in=True, net=-1000))
-    rig.enter("leave")
-    assert "all-in is played out" in words(rig) and "give up" not in words(rig)
-    rig.publish(exit=Exit(left_to_post=1500))
-    assert rig.enter("n", "quit") == [] and "stack of 1,500 goes on posting" in words(rig)
-    ann, *others = rig.model.view.seats
-    rig.publish(seats=(replace(ann, stack=0), *others))
-    assert rig.enter("leave") == [] and "the winner takes your 1,500" in words(rig)
+@pytest.fixture
+def all_in(tmp_path):
+    rig = Rig(tmp_path, me=2)
+    rig.act(Raise(1000))
+    return rig
+
+
+def test_an_all_in_is_played_out(all_in):
+    all_in.enter("leave")
+    assert "all-in is played out" in all_in.words() and "give up" not in all_in.words()
+
+
+@pytest.mark.parametrize(
+    ("players", "word", "cost"),
+    [(3, "quit", "stack of 1,000 goes on paying blinds"), (2, "leave", "winner takes your 995")],
+)
+def test_a_tournament_stack_is_explained(tmp_path, players, word, cost):
+    rig = Rig(tmp_path, players=players, me=-1, tournament=Tournament(20))
+    rig.act(Fold())
+    assert rig.enter(word) == [] and cost in rig.words()
 
 
 def test_at_a_table_that_cannot_go_on_no_fold_or_signature_is_promised(rig):
-    rig.publish(exit=replace(rig.model.view.exit, is_stuck=True))
+    for guest in rig.guests[:2]:
+        guest.peer.crash()
+    rig.until(lambda: rig.me.view().stalled)
     rig.enter("leave")
-    assert "you lose the 800" in words(rig) and "stays unsigned" in words(rig)
-    assert "You fold" not in words(rig) and "after" not in words(rig)
+    assert "you lose the 800" in rig.words() and "stays unsigned" in rig.words()
+    assert "You fold" not in rig.words() and "after" not in rig.words()
 
 
 def test_with_nothing_to_lose_quitting_asks_nothing(rig):
-    rig.publish(exit=Exit(), phase=Phase.BETWEEN_HANDS)
+    rig.act(Fold())
+    rig.act(Fold())
     assert rig.enter("quit after") == [Leave(for_good=False)]
 
 
-def test_whoever_quits_in_mid_hand_is_told_what_the_ledger_has_yet_to_book(rig, capsys):
-    folded = Exit(in_hand=True, net=-800)
-    print_farewell(replace(rig.model.view, ledger_text=("cleo +0",), exit=folded), as_json=False)
-    assert capsys.readouterr().out.endswith("With your bets in hand 1, your line is -800.\n")
+def test_whoever_quits_in_mid_hand_is_told_what_the_ledger_has_yet_to_book(tmp_path, capsys):
+    rig = Rig(tmp_path, me=0)
+    rig.act()
+    rig.act(Raise(800))
+    rig.act()
+    rig.act()
+    rig.act(Fold())
+    Printer(rig.model, as_json=False).say_farewell()
+    assert capsys.readouterr().out.endswith("With your bets in hand 1, your result is -800.\n")
 
 
-def test_ctrl_c_abandons_an_all_in_only_after_a_warning(rig):
-    door, all_in = Door(rig.channel), replace(rig.model.view, exit=Exit(all_in=True))
-    door.quit()
-    assert "cost you the pot" in door.interrupt(all_in)
+def test_ctrl_c_abandons_an_all_in_only_after_a_warning(all_in):
+    all_in.model.hang_up()
+    all_in.model.interrupt()
+    assert "cost you the pot" in all_in.model.reply.text
     with pytest.raises(KeyboardInterrupt):
-        door.interrupt(all_in)
+        all_in.model.interrupt()
 
 
 @pytest.mark.parametrize("event", [2, 5, 6], ids=["close", "logoff", "shutdown"])

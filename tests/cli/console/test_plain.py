@@ -2,13 +2,12 @@
 
 import json
 
-from cli.console.model import ConsoleModel
-from cli.console.printer import print_notice
+from cli.console.plain import print_notice
 from cli.console.script import Script
 from games.actions import Call
 from games.turns import BetTurn
+from mentalpoker.client import commands
 from mentalpoker.client.commands import Sit
-from mentalpoker.client.view import PollView
 from mentalpoker.table.messages import Leave, Vote
 from mentalpoker.text.notices import Notice
 from tests.support.console.rig import Rig
@@ -41,8 +40,7 @@ def test_an_empty_pipe_still_deals_a_hand(tmp_path):
 
 def scripted(home, **how):
     rig = Rig(home, **how)
-    rig.model = ConsoleModel(rig.channel, home, scripted=True)
-    rig.publish()
+    rig.look_as(rig.me, scripted=True)
     return rig, Script(rig.model)
 
 
@@ -56,15 +54,17 @@ def test_a_line_is_held_until_its_turn_and_not_taken_in_advance(tmp_path):
 
 
 def test_an_action_sits_down_first(tmp_path):
-    rig, script = scripted(tmp_path)
-    rig.publish(may_sit=True, me=None)
+    rig = Rig(tmp_path, start=False)
+    rig.look_as(rig.table.arrive(None, "zed", sits_at_once=False), scripted=True)
+    script = Script(rig.model)
     assert not script.offer("call") and not script.offer("call")
     assert rig.sent() == [Sit()]
 
 
 def test_a_script_that_will_never_be_dealt_in_ends(tmp_path):
     rig, script = scripted(tmp_path)
-    rig.publish(new_terms="Omaha, blinds 500/1000")
+    rig.change_game("omaha")
+    rig.sent()
     assert script.offer("call")
     assert rig.sent() == [Leave(for_good=False)]
 
@@ -75,9 +75,11 @@ def test_chat_is_one_marked_line(capsys):
 
 
 def test_two_votes_answer_two_questions(tmp_path):
-    rig, script = scripted(tmp_path)
-    first, second = (PollView(number, "Admit?", 0, 0, 2, True) for number in (1, 2))
-    rig.publish(polls=(first, second))
+    rig, script = scripted(tmp_path, players=4)
+    rig.do(1, commands.Propose(commands.BombPot()))
+    rig.do(2, commands.Propose(commands.Adjourn()))
+    first, second = rig.model.view.polls
     assert script.offer("y") and not script.offer("n")
-    rig.publish(polls=(second,))
-    assert script.offer("n") and rig.sent() == [Vote(1, True), Vote(2, False)]
+    rig.play()
+    assert [poll.yes for poll in rig.model.view.polls] == [first.yes + 1, second.yes]
+    assert script.offer("n") and rig.sent() == [Vote(second.id, False)]

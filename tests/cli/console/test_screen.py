@@ -8,7 +8,6 @@ from random import Random
 
 import pytest
 
-from cli.console import facts
 from cli.console.draw import log
 from cli.console.draw.canvas import Canvas, cells_of, clipped, text_of, width_of, wrapped
 from cli.console.draw.cards import label
@@ -19,19 +18,20 @@ from games.actions import Action, Fold, Raise
 from games.format.library import bundled_game, bundled_names
 from games.odds import panel
 from games.turns import DiscardTurn, is_legal, passive_action, random_action
-from mentalpoker.client.view import Phase, PollView, PotAside, Wait, WatcherView
+from mentalpoker.client import commands
+from mentalpoker.client.snapshot import Connections
 from mentalpoker.player.events import Chatted
-from mentalpoker.player.waiting import Consequence
-from mentalpoker.table.messages import Dismiss, Propose, Task
+from mentalpoker.table.messages import Dismiss, Propose
 from mentalpoker.text.notices import notice
 from tests.support.console.rig import NAMES, Rig
+from tests.support.table.scenes import withhold_river
 
 WIDE_NAMES = ("山田太郎", "Zoë", "김철수김철수김철수김철수김철수김", "christopher-th-2", *NAMES[4:])
 
 
 def table_rows(rig, **how):
     """The screen above the log."""
-    rows = rig.canvas(**how).lines()
+    rows = rig.rows(**how)
     return "\n".join(rows[: next(y for y, row in enumerate(rows) if row.startswith("─"))])
 
 
@@ -41,7 +41,7 @@ def assert_everything_is_on_the_table(rig, solid):
         assert f" {name} " in table and f" {seat.stack:,} " in table, table
         assert not seat.bet or f"●{seat.bet:,} " in table, table
         # The player's own drawn cards have the rank and the suit on different rows.
-        if seat.live and not (solid and index == rig.me):
+        if seat.live and not (solid and index == view.seat):
             for card in seat.cards:
                 face = card.face
                 assert face is None or label(face) in table or label(face, True) in table, table
@@ -53,7 +53,7 @@ def assert_everything_is_on_the_table(rig, solid):
 @pytest.mark.parametrize("name", bundled_names())
 def test_a_full_table_of_every_game_fits_80_by_24(tmp_path, name):
     rng = Random(name)
-    rig = Rig(tmp_path, name, bundled_game(name).max_players, me=1, seed=rng.random())
+    rig = Rig(tmp_path, name, bundled_game(name).max_players, me=1, seed=rng.randrange(1000))
     while rig.hand.turn:
         assert_everything_is_on_the_table(rig, solid=rng.random() < 0.3)
         turn = rig.hand.turn
@@ -62,13 +62,13 @@ def test_a_full_table_of_every_game_fits_80_by_24(tmp_path, name):
 
 
 @pytest.mark.parametrize("players", range(2, 11))
-@pytest.mark.parametrize("size", [(80, 24), (100, 30), (110, 45), (130, 24), (200, 60), (60, 20)])
-def test_every_seat_shows_at_any_size(tmp_path, players, size):
+def test_every_seat_shows_at_any_size(tmp_path, players):
     rig = Rig(tmp_path, "omaha", players, stacks=[1000 + 111 * n for n in range(players)])
     rig.model.log.clear()
-    screen = rig.screen(width=size[0], height=size[1])
-    for name, seat in zip(rig.names, rig.model.view.hand.view.seats, strict=True):
-        assert f" {name} " in screen and f"{seat.stack:,}" in screen, screen
+    for width, height in (80, 24), (100, 30), (110, 45), (130, 24), (200, 60), (60, 20):
+        screen = rig.screen(width=width, height=height)
+        for name, seat in zip(rig.names, rig.model.view.hand.view.seats, strict=True):
+            assert f" {name} " in screen and f"{seat.stack:,}" in screen, screen
 
 
 @pytest.mark.parametrize("size", [(1, 2), (10, 5), (30, 8), (79, 23), (300, 6)])
@@ -116,7 +116,7 @@ def test_the_ascii_screen_is_ascii(tmp_path):
 
 def test_folded_cards_are_displayed_only_on_request(tmp_path):
     rig = Rig(tmp_path, me=1, top="2c 2d 2h 2s 3c 3d")
-    folded = [label(card.face) for card in rig.dealer.view(2).seats[2].cards]
+    folded = [label(card.face) for card in rig.guests[2].view().my_holding.cards]
     rig.act(Fold())
     rig.act(Fold())
     for line in ("", "last"):
@@ -134,30 +134,45 @@ def test_a_sealed_table_has_nothing_to_peek_at(tmp_path):
 
 
 def test_who_is_awaited_why_and_for_how_long_survives_long_names_and_a_vote(tmp_path):
-    rig, now = Rig(tmp_path, players=10), time.monotonic()
-    names = ("christopher-the-1", "christopher-the-2")
-    wait = Wait(names, Task.PRESENCE, now, now + 42, Consequence.FORFEIT)
-    rig.publish(wait=wait, polls=(PollView(1, "Admit zed?", 1, 0, 3, True),))
-    text = " ".join(rig.screen().split())
-    assert (
-        f"Waiting for {names[0]} and {names[1]} to reconnect. 42s left, then they forfeit" in text
-    )
-    assert "Admit zed?" in text and all(f" {name} " in table_rows(rig) for name in NAMES)
-    rig.publish(wait=Wait(("bob",), Task.DECIDE, now - 75.5, None))
-    assert "Waiting for bob to act. 76s so far" in " ".join(rig.screen().split())
+    names = ("christopher-th-1", "christopher-th-2")
+    rig = Rig(tmp_path, players=10, names=("ann", "bob", *names, *NAMES[4:]))
+    rig.do(1, Propose(commands.Adjourn()))
+    for guest in rig.guests[2:4]:
+        guest.peer.crash()
+    rig.run(3)
+    waiting = rf"Waiting for {names[0]} to reconnect\. \d+s left, then {names[0]} forfeits"
+    assert re.search(waiting, rig.words()), rig.screen()
+    assert "End the night" in rig.words()
+    assert all(f" {name} " in table_rows(rig) for name in NAMES[4:])
+
+
+def test_with_no_clock_the_wait_so_far_is_shown(tmp_path):
+    rig = Rig(tmp_path, clock=0)
+    rig.run(75.5)
+    assert "Waiting for cleo to act. 76s so far" in rig.words()
 
 
 HOSTILE = "\x1b[2J\x1b]0;x\x07\r\n\x9b1;1H\u202e\u2028\x08ann wins 500."
 
 
 def test_no_text_puts_a_control_character_on_the_screen(tmp_path):
-    game = replace(bundled_game("holdem"), name=HOSTILE, description=HOSTILE, warnings=(HOSTILE,))
-    rig = Rig(tmp_path, game, names=(HOSTILE, "bob", HOSTILE[3:]))
-    poll = PollView(1, HOSTILE, 0, 0, 2, True)
-    rig.publish(Chatted(HOSTILE, HOSTILE), polls=(poll,), new_terms=True, new_terms_text=HOSTILE)
+    """A real table lets none of these through, so they are written into its view."""
+    rig = Rig(tmp_path)
+    rig.do(1, Propose(commands.Adjourn()))
+    view = rig.model.view
+    hostile = replace(
+        view,
+        game=replace(view.game, name=HOSTILE, description=HOSTILE, warnings=(HOSTILE,)),
+        seats=tuple(replace(seat, name=HOSTILE[seat.id :]) for seat in view.seats),
+        polls=(replace(view.polls[0], question=HOSTILE),),
+        new_terms=True,
+        new_terms_text=HOSTILE,
+    )
+    rig.channel.publish(hostile, [Chatted(HOSTILE, HOSTILE)])
+    rig.model.refresh()
     for line in ("", "rules", "players", "log"):
         rig.enter(line)
-        assert all(row.isprintable() for row in rig.canvas().lines())
+        assert all(row.isprintable() for row in rig.rows()) and "ann wins 500" in rig.screen()
 
 
 @pytest.mark.parametrize("padding", range(60, 80))
@@ -169,23 +184,26 @@ def test_every_row_of_a_chat_message_is_marked_as_chat(padding):
 
 def test_chat_stays_in_sight_when_play_outruns_it(tmp_path):
     rig = Rig(tmp_path, players=10)
-    rig.publish(Chatted("bob", "pizza is here"))
+    rig.do(1, commands.Chat("pizza is here"))
     for _ in range(25):
         rig.act()
     assert "» bob: pizza is here" in rig.screen()
 
 
 def test_the_invite_is_whole_with_nothing_beside_it(tmp_path):
-    rig, invite = Rig(tmp_path), "table" + "abcdefg234567" * 15
-    rig.publish(phase=Phase.LOBBY, hand=None, turn=None, wait=None, invite=invite)
+    rig, invite = Rig(tmp_path, start=False), "table" + "abcdefg234567" * 15
+    ways_in = Connections({}, invite, "apple river", ("127.0.0.1:4000",))
+    rig.me.peer.app.connections = lambda: ways_in  # The simulator has no addresses of its own.
+    rig.publish()
     assert invite in "".join("".join(row) for row in rig.canvas().cells)
-    assert not facts.in_hand(rig.model.view)
+    assert "run `mentalpoker join 127.0.0.1:4000` and type: apple river" in rig.words()
+    assert "read your fingerprints to each other" in rig.words()
 
 
 def test_help_names_every_command_on_one_row(tmp_path):
     rig = Rig(tmp_path)
     rig.enter("?")
-    rows = rig.canvas(height=100).lines()
+    rows = rig.rows(height=100)
     for command in (command for group in parser.GROUPS.values() for command in group):
         assert any(command.names[0] in row and command.help in row for row in rows), command.help
 
@@ -228,7 +246,7 @@ def test_odds_and_hints_arrive_without_being_waited_for(tmp_path, monkeypatch):
 
 def test_a_table_without_odds_shows_none(tmp_path):
     rig = Rig(tmp_path, me=2, odds=False)
-    assert rig.model.adviser.odds(rig.model.view) == []
+    assert rig.model.odds_panel.odds(rig.model.view) == []
     assert "hint" not in rig.screen() and "%" not in rig.screen(width=160)
 
 
@@ -236,59 +254,48 @@ def test_a_table_without_odds_shows_none(tmp_path):
 def test_whatever_is_typed_the_screen_is_drawn_and_only_legal_actions_are_sent(tmp_path, game):
     rng = Random(game)
     names = [name for group in parser.GROUPS.values() for each in group for name in each.names]
-    odd = [
-        "",
-        "",
-        "1",
-        "0",
-        "25",
-        "9" * 30,
-        "-5",
-        "1/0",
-        "0x",
-        "²",
-        "٣",
-        "Ah",
-        "山",
-        "\0",
-        "bob",
-        "on",
-    ]
+    odd = ["", "", "1", "0", "25", "9" * 30, "-5", "1/0", "0x", "²", "٣", "Ah", "山", "\0"]
+    odd += ["bob", "on"]
     rig = Rig(tmp_path, game, 4)
     while turn := rig.hand.turn:
         for _ in range(12):
             line = f"{rng.choice(names + odd)} {rng.choice(odd)}"
-            assert width_of(preview(rig.model, line, 76)) <= 76
+            assert width_of([preview(rig.model, line, 76)]) <= 76
             rig.canvas(line=line)
             actions = [each for each in rig.enter(line) if isinstance(each, Action)]
-            assert all(turn.seat == rig.me and is_legal(turn, each) for each in actions), line
+            assert all(turn.seat == 0 and is_legal(turn, each) for each in actions), line
         rig.act()
         rig.sent()
 
 
 def test_watchers_are_counted_listed_and_can_be_dismissed(tmp_path):
-    rig = Rig(tmp_path)
-    rig.publish(watchers=(WatcherView(b"k" * 32, "Zed", "9f9f-0101"),))
-    assert "1 watching" in rig.canvas().lines()[0]
-    assert rig.enter("kick zed", "players") == [Propose(Dismiss(b"k" * 32))]
-    assert re.search("Zed +9f9f-0101 +watching", rig.screen())
+    rig = Rig(tmp_path, start=False)
+    zed = rig.table.arrive(None, "Zed", sits_at_once=False)
+    zed.do(commands.Watch(True))
+    rig.until(lambda: rig.me.view().watchers)
+    assert "1 watching" in rig.rows()[0]
+    assert rig.enter("ban zed") == [] and "kick zed" in rig.model.reply.text
+    assert rig.enter("kick zed", "players") == [Propose(Dismiss(zed.peer.key))]
+    assert re.search("Zed +[-0-9a-f]{24} +watching", rig.screen())
 
 
 def test_someone_outside_is_not_told_that_they_can_watch(tmp_path):
     rig = Rig(tmp_path)
-    rig.publish(outside=True, me=None, hand=None, wait=None, phase=Phase.BETWEEN_HANDS)
+    rig.look_as(rig.table.arrive(None, "zed"))
+    rig.run(1)
     assert "you see no hands" in rig.screen() and "to seat you" in rig.screen()
     assert rig.enter("t hello") == []
 
 
 def test_a_pot_that_is_set_aside_is_drawn_and_a_rebuy_offered(tmp_path):
     rig = Rig(tmp_path, rebuys=False)
-    view = rig.model.view
-    rig.publish(
-        phase=Phase.BETWEEN_HANDS,
-        hand=replace(view.hand, set_aside=True),
-        seats=(replace(view.seats[0], may_buy=15), *view.seats[1:]),
-        pots_aside=(PotAside(1, 15, ("bob",)),),
-    )
-    assert "Pot 15 is set aside" in rig.screen() and "waits for bob" in rig.screen()
-    assert "rebuy" in rig.canvas().lines()[-1] and "You have" not in rig.screen()
+    is_river = withhold_river(rig.guests[1])
+    rig.act(Fold())
+    rig.act(Raise(1000))
+    rig.guests[1].decide(passive_action(rig.hand.turn))
+    rig.until(is_river)
+    rig.guests[1].peer.crash()
+    assert rig.table.run(900, until=lambda: rig.me.view().pots_aside)
+    rig.publish()
+    assert "Pot 2,000 is set aside" in rig.screen() and "waits for bob" in rig.screen()
+    assert "rebuy" in rig.rows()[-1] and "Your hand" not in rig.screen()

@@ -1,22 +1,21 @@
 """Every feature of the table has a typed command."""
 
-from dataclasses import replace
-
 import pytest
 
 from cli.console.input import parser
+from games.actions import Fold
 from games.format.library import bundled_game, find_game
 from games.turns import BetTurn
 from mentalpoker.client.commands import AcceptTerms, AddBot, CloseHere, DealNow, Prefer, Recall, Sit
-from mentalpoker.client.view import Phase, PollView
-from mentalpoker.player.events import Problem, Warned
 from mentalpoker.table import messages as asks
 from mentalpoker.table.messages import Propose
+from mentalpoker.table.rules import Mix, Order
 from tests.support.console.rig import Rig
 
 
 @pytest.fixture
 def rig(tmp_path):
+    """The seats' ids are cleo 0, ann 1 and Bob Lee 2."""
     return Rig(tmp_path, names=("ann", "Bob Lee", "cleo"), straddle=True, run_twice=True)
 
 
@@ -34,9 +33,9 @@ def rig(tmp_path):
         ("resume", asks.Pause(False)),
         ("bot", AddBot("smart", "Ada")),
         ("add bot smart:easy Robo", AddBot("smart:easy", "Robo")),
-        ("remove bob lee", Propose(asks.Remove(1, ban=False))),
-        ("ban cleo", Propose(asks.Remove(2, ban=True))),
-        ("grant Bob Lee 500", Propose(asks.Grant(1, 500))),
+        ("remove bob lee", Propose(asks.Remove(2, ban=False))),
+        ("ban cleo", Propose(asks.Remove(0, ban=True))),
+        ("grant Bob Lee 500", Propose(asks.Grant(2, 500))),
         ("bomb pot", Propose(asks.BombPot())),
         ("adjourn", Propose(asks.Adjourn())),
         ("straddle", Prefer(straddle=True)),
@@ -63,33 +62,45 @@ def test_quit_keeps_the_seat_and_leave_gives_it_up(rig):
     assert rig.enter("leave", "y") == [asks.Leave(for_good=True)]
 
 
-def test_only_ones_own_bot_goes_without_a_vote(rig):
-    ann, bob, cleo = rig.model.view.seats
-    rig.publish(seats=(ann, replace(bob, owner="ann", mine=True), replace(cleo, owner="dev")))
-    assert rig.enter("remove Bob Lee", "remove cleo") == [
-        asks.RemoveBot(1),
-        Propose(asks.Remove(2, ban=False)),
+def test_only_ones_own_bot_goes_without_a_vote(tmp_path):
+    rig = Rig(tmp_path, start=False)
+    rig.play("bot call Robo")
+    rig.do(1, AddBot("call", "Rival"))
+    ids = {seat.name: seat.id for seat in rig.model.view.seats}
+    assert rig.enter("remove Robo", "remove Rival") == [
+        asks.RemoveBot(ids["Robo"]),
+        Propose(asks.Remove(ids["Rival"], ban=False)),
     ]
 
 
 def test_a_vote_goes_to_the_question_that_was_on_the_screen(rig):
-    rig.publish(polls=(PollView(4, "Admit dave?", 1, 0, 2, True),))
+    rig.do(1, Propose(asks.BombPot()))
     seen = rig.model.view
-    assert rig.enter("y", "no") == [asks.Vote(4, True), asks.Vote(4, False)]
-    rig.publish(polls=(PollView(5, "Ban ann?", 1, 0, 2, True),))
+    [poll] = seen.polls
+    assert "bomb pot? Type y or n. It has 1 of the" in rig.words()
+    assert rig.enter("y", "no") == [asks.Vote(poll.id, True), asks.Vote(poll.id, False)]
+    rig.do(2, asks.Vote(poll.id, False))
+    rig.play("n")
+    rig.do(1, Propose(asks.Adjourn()))
     rig.model.enter("y", seen)
-    assert rig.sent() == []
+    assert rig.sent() == [] and "table changed" in rig.model.reply.text
 
 
-def test_games_are_proposed_or_chosen(rig):
-    omaha = bundled_game("omaha").source
+def test_games_and_stakes_are_proposed(rig):
     [proposal, stakes] = rig.enter("game omaha", "stakes 50")
-    assert proposal.motion.mix.games == (omaha,)
+    assert proposal.motion.mix.games == (bundled_game("omaha").source,)
     assert (stakes.motion.mix.games, stakes.motion.mix.unit) == ((rig.game.source,), 50)
-    rig.publish(choosing=True)
+
+
+def test_the_next_dealer_chooses_the_game(tmp_path):
+    omaha = bundled_game("omaha").source
+    rig = Rig(tmp_path, Mix((bundled_game("holdem").source,), Order.DEALERS_CHOICE))
+    rig.do(-1, asks.Choose(None))
+    rig.until(rig.guests[-1].turn)
     assert "You deal next" in rig.screen() and "Waiting for cleo to act" in rig.screen()
     assert rig.enter("omaha", "game omaha") == [asks.Choose(omaha)]
-    rig.publish(phase=Phase.BETWEEN_HANDS)
+    rig.act(Fold())
+    rig.act(Fold())
     assert rig.enter("") == [] and "omaha" in rig.screen() and "kuhn" not in rig.screen()
     for line, game in (("omaha", omaha), ("game omaha", omaha), ("same", None)):
         rig.publish()
@@ -105,27 +116,34 @@ def test_the_tables_game_is_kept_in_the_home(rig, tmp_path):
 
 
 def test_enter_alone_sits_down_but_accepts_no_new_terms(rig):
-    rig.publish(new_terms="blinds 500/1000")
-    assert rig.enter("", "ok") == [AcceptTerms("blinds 500/1000")]
-    rig.publish(phase=Phase.LOBBY, may_sit=True, me=None, hand=None, new_terms="")
+    rig.change_game("omaha")
+    rig.sent()
+    terms = rig.model.view.new_terms
+    assert terms and rig.enter("", "ok") == [DealNow(), AcceptTerms(terms)]
+    rig.look_as(rig.table.arrive(None, "zed", sits_at_once=False))
     assert rig.enter("", "sit 5", "sit as Zoë") == [Sit(), Sit(place=4), Sit(name="Zoë")]
 
 
 def test_a_stalled_table_can_be_closed(rig):
     rig.play_until(BetTurn)
-    rig.publish(stalled=Warned(Problem.NO_MAJORITY, ("bob", "cleo")))
-    assert "waits for bob and cleo" in rig.screen() and "Your turn" not in rig.screen()
+    for guest in rig.guests[1:]:
+        guest.peer.crash()
+    rig.until(lambda: rig.me.view().stalled)
+    assert "cleo and Bob Lee" in rig.words() and "Your turn" not in rig.screen()
     assert rig.enter("close", "y") == [CloseHere()]
 
 
 def test_stepping_through_earlier_hands(rig):
-    rig.publish(hand=replace(rig.model.view.hand, number=4))
+    for _ in range(3):
+        rig.next_hand()
+    rig.sent()
     assert rig.enter("hand 4", "last") == [Recall(3)]
     for step in (-1, -1, -1, 1):
         rig.model.step_hand(step)
     assert rig.sent() == [Recall(2), Recall(1), Recall(1), Recall(2)]
-    rig.publish(recalled=replace(rig.model.view.hand, number=2))
-    assert "Hand 2: " in rig.screen()
+    assert "Fetching" in rig.screen()
+    rig.play("hand 2")
+    assert "Hand 2 at " in rig.screen()
 
 
 def test_rules_that_forbid_a_thing_say_so(tmp_path):

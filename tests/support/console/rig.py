@@ -1,125 +1,185 @@
-"""A table behind a port, dealt by the plain dealer, that moves only when a test tells it to."""
+"""A console at a real table on the simulator. The table moves only when a test tells it to."""
 
-import time
-from dataclasses import replace
 from random import Random
+from unittest import mock
 
 from cli.console.draw import screen
+from cli.console.draw.canvas import Canvas
 from cli.console.model import ConsoleModel
+from cli.console.plain import PlainConsole
 from games.cards import parse_cards
-from games.engine.dealer import Dealer
-from games.engine.hand import Hand
 from games.format.library import bundled_game
-from games.rules.hand_options import HandOptions
-from games.rules.stakes import first_levels
-from games.text.stakes import stakes_text
 from games.turns import passive_action
+from mentalpoker.client import commands
 from mentalpoker.client.channel import Channel
-from mentalpoker.client.commands import Decide
-from mentalpoker.client.view import Exit, Phase, PlayedHand, SeatStatus, SeatView, TableView, Wait
-from mentalpoker.table.events import Played
-from mentalpoker.table.hand_record import Outcome, Verdict
-from mentalpoker.table.messages import Task
-from mentalpoker.table.rules import TABLE_VERSION, Mix, Rules
+from mentalpoker.player import keyring
+from mentalpoker.sra.shuffle import prove_shuffle
+from mentalpoker.table.rules import Mix, Order, game_of
+from tests.support.table.scenes import sit
+from tests.support.table.sim_table import SimTable, rules_for
 
 NAMES = ("ann", "bob", "cleo", "dev", "eve", "fay", "gus", "hal", "ida", "joe")
 
 
+def rows_of(canvas):
+    return ["".join(row).rstrip() for row in canvas.cells]
+
+
+def _lucky_shuffles(deck, top, seed):
+    """The first deck comes out with `top` on top. Its shuffles are proved and checked as usual."""
+    first = [deck.index(card) for card in parse_cards(top)]
+    rest = [index for index in range(len(deck)) if index not in first]
+    Random(seed).shuffle(rest)
+    decks = []
+
+    def prove(group, context, cards, key, rng):
+        decks.append(context.deck)
+        lucky = Random(rng.random())
+        if context.deck == decks[0]:
+            order = first + rest if context.step == 0 else range(len(deck))
+            lucky.shuffle = lambda items: items.__setitem__(slice(None), order)
+        return prove_shuffle(group, context, cards, key, lucky)
+
+    return mock.patch.object(keyring, "prove_shuffle", prove)
+
+
 class Rig:
-    """Seats are in the engine's order, so the last one deals. `top` stacks the deck."""
+    """People at the first turn of the first hand, or with `start=False` in the lobby.
+
+    `names`, `stacks` and `me` count from the dealer's left, so the last player deals. `top` gives
+    the first cards of the deck, and `rules` are the table's.
+    """
 
     def __init__(
-        self, home, game="holdem", players=3, me=0, names=NAMES, stacks=None, top="", **more
+        self, home, game="holdem", players=3, me=0, names=NAMES, stacks=(1000,), top="", **rules
     ):
-        self.game = bundled_game(game) if isinstance(game, str) else game
-        self.names, self.me = tuple(names[:players]), me
-        self.stacks = stacks or [1000] * players
-        rng = Random(more.pop("seed", 1))
-        first = parse_cards(top)
-        rest = [card for card in self.game.deck if card not in first]
-        rng.shuffle(rest)
-        stakes = first_levels(self.game, 10).stakes
-        self.hand = Hand(self.game, self.stacks, stakes, more.pop("options", HandOptions()))
-        self.dealer = Dealer(self.hand, rng, [*first, *rest])
-        self.rules = Rules(TABLE_VERSION, Mix((self.game.source,)), **{"odds": False, **more})
-        self.channel = Channel()
-        self.model = ConsoleModel(self.channel, home)
-        self.changes = {}
-        self.told = 0
+        seed, start, plain = rules.pop("seed", 1), rules.pop("start", True), rules.pop("plain", 0)
+        mix = game if isinstance(game, Mix) else Mix((bundled_game(game).source,), unit=10)
+        if len(stacks) > 1:
+            mix = Mix(mix.games, Order.DEALERS_CHOICE, hands_each=100, unit=10)
+        self.home, self.game, self.names = home, game_of(mix.games[0]), tuple(names[:players])
+        rules = {"odds": False, "chips": min(stacks)} | rules
+        self.table = SimTable(seed, rules_for(mix, **rules))
+        dealer, *others = (
+            sit(self.table, name, result_seconds=5) for name in (self.names[-1], *self.names[:-1])
+        )
+        self.guests = [*others, dealer]
+        self.look_as(self.guests[me], plain=plain)
+        if start:
+            with _lucky_shuffles(self.game.deck, top, seed):
+                self.vote(commands.Start())
+                if len(stacks) > 1:
+                    self._grant(stacks)
+                self.until(lambda: self._to_act() or dealer.view().choosing)
+
+    def _grant(self, stacks):
+        """Chips can be granted only after the start, so the dealer is slow to choose the game."""
+        for guest, stack in zip(self.guests, stacks, strict=True):
+            if stack > min(stacks):
+                self.vote(commands.Grant(guest.seat.id, stack - min(stacks)))
+        assert [guest.seat.stack for guest in self.guests] == stacks
+        self.do(-1, commands.Choose(None))
+
+    def look_as(self, guest, scripted=False, plain=False):
+        """Opens a new console for this person. A plain one prints its lines."""
+        self.me, self.channel, self._told = guest, Channel(), 0
+        self.model = ConsoleModel(self.channel, self.home, scripted)
+        self.model.clock = lambda: guest.peer.now
+        self.refresh = PlainConsole(self.model, False).report if plain else self.model.refresh
+        self.until(lambda: guest.view() is not None)
+
+    def until(self, condition):
+        self.table.until(condition)
         self.publish()
 
-    def publish(self, *events, **changes):
-        """`changes` to the view stay until they are changed again."""
-        self.changes |= changes
-        self.dealer.next_turn()
-        told = [Played(1, self.names, event) for event in self.hand.events[self.told :]]
-        self.told = len(self.hand.events)
-        self.channel.publish(replace(self._view(), **self.changes), [*told, *events])
-        if self.model is not None:
-            self.model.refresh()
+    def run(self, seconds=0.2):
+        self.table.run(seconds)
+        self.publish()
 
-    def _view(self):
-        turn, now = self.hand.turn, time.monotonic()
-        stacks = self.stacks if turn else self.hand.stacks
-        seats = tuple(
-            SeatView(
-                n, name, f"{n}f2a 91c0", n, stacks[n], 1000, SeatStatus.PLAYING, mine=n == self.me
-            )
-            for n, name in enumerate(self.names)
-        )
-        ids, put_in = tuple(range(len(seats))), self.stacks[self.me] - self.hand.stacks[self.me]
-        is_live = bool(turn) and self.me in self.hand.live
-        is_all_in = is_live and not self.hand.stacks[self.me]
-        revealed = {} if turn else dict(self.dealer.faces)
-        return TableView(
-            Phase.HAND if turn else Phase.BETWEEN_HANDS,
-            table="3fa9c2",
-            rules=self.rules,
-            mix=self.rules.mix,
-            game=self.game,
-            stakes_text=stakes_text(self.game, self.hand.stakes),
-            places=10,
-            seats=seats,
-            me=self.me,
-            button=ids[-1],
-            hand=PlayedHand(
-                1,
-                ids,
-                self.names,
-                self.dealer.view(self.me),
-                0,
-                Verdict(Outcome.UNFINISHED),
-                revealed=revealed,
-            ),
-            turn=str(len(self.hand.events)).encode() if turn and turn.seat == self.me else None,
-            exit=Exit(bool(turn), is_live, put_in * is_live, is_all_in, net=-put_in),
-            wait=Wait((self.names[turn.seat],), Task.DECIDE, now, now + 30) if turn else None,
-        )
+    def publish(self):
+        """Hands the console its player's newest view and events, as the table's thread does."""
+        events, self._told = self.me.events[self._told :], len(self.me.events)
+        self.channel.publish(self.me.view(), events)
+        self.refresh()
+
+    def do(self, seat, *given):
+        self.guests[seat].do(*given, seconds=0)
+        self.run()
+
+    def vote(self, motion, abstainer=None):
+        """The dealer proposes it, and the others agree."""
+        self.do(-1, commands.Propose(motion))
+        for guest in self.guests:
+            if guest is not abstainer and (poll := guest.view().open_poll):
+                guest.do(commands.Vote(poll.id, True), seconds=0)
+        self.run(0.05)
+
+    def change_game(self, name):
+        """The others vote for it, and the hand ends. The player has yet to accept it."""
+        self.vote(commands.ChangeGame(Mix((bundled_game(name).source,))), abstainer=self.me)
+        self.finish_hand()
+
+    @property
+    def hand(self):
+        return self.me.state.play.hand
+
+    def _to_act(self):
+        if all(guest.state.index == self.me.state.index for guest in self.guests if guest.peer.app):
+            return next((guest for guest in self.guests if guest.turn()), None)
+        return None
 
     def act(self, action=None):
         """The seat to act does this, or stays in as cheaply as it can."""
-        self.hand.act(self.hand.turn.seat, action or passive_action(self.hand.turn))
-        self.publish()
+        self.table.until(self._to_act)
+        guest, hand = self._to_act(), self.me.state.play
+        guest.decide(action or passive_action(self.hand.turn), seconds=0)
+        self.until(lambda: self._to_act() or hand.hand.pending is None)
+        if hand.hand.pending is None:
+            self.run()
 
-    def play_until(self, kind, seat=None):
-        seat = self.me if seat is None else seat
-        while not (isinstance(self.hand.turn, kind) and self.hand.turn.seat == seat):
+    def play_until(self, kind):
+        while not (isinstance(self.hand.turn, kind) and self.me.turn()):
             self.act()
 
+    def finish_hand(self):
+        while self.hand.turn:
+            self.act()
+
+    def next_hand(self):
+        self.finish_hand()
+        for guest in self.guests:
+            guest.do(commands.DealNow(), seconds=0)
+        self.until(self._to_act)
+
     def sent(self):
-        """The commands sent since the last call, with each Decide as its action."""
-        commands = iter(self.channel.next_command, None)
-        return [each.action if isinstance(each, Decide) else each for each in commands]
+        """Takes the console's commands before the table sees them. A Decide gives its action."""
+        taken = iter(self.channel.next_command, None)
+        return [each.action if isinstance(each, commands.Decide) else each for each in taken]
 
     def enter(self, *lines):
+        """What these lines send. It goes no further."""
         for line in lines:
             self.model.enter(line, self.model.view)
         return self.sent()
 
+    def play(self, *lines):
+        """Enters these lines, and lets the table take all that the console has sent."""
+        for line in lines:
+            self.model.enter(line, self.model.view)
+        self.me.do(*iter(self.channel.next_command, None), seconds=0)
+        self.run()
+
     def canvas(self, width=80, height=24, line="", solid=True):
         """Without the prompt's row."""
-        look = screen.Look(solid)
-        return screen.draw(self.model, look, line, width, height - 1, time.monotonic())
+        canvas = Canvas(width, height - 1, solid)
+        screen.draw(canvas, self.model, line)
+        return canvas
+
+    def rows(self, **how):
+        return rows_of(self.canvas(**how))
 
     def screen(self, **how):
-        return "\n".join(self.canvas(**how).lines())
+        return "\n".join(self.rows(**how))
+
+    def words(self):
+        return " ".join(self.screen().split())
