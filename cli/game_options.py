@@ -1,13 +1,9 @@
 """What `advise`, `arena`, `games` and `odds` share. They work on a game, with no table."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TypeVar
 
 import click
-
-from cli.errors import BadInput
-from games.errors import InputError
 
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -29,12 +25,3 @@ def number_option(
         return click.IntRange(least, most)(value, option, context)
 
     return click.option(name, type=int, callback=in_range, default=default, metavar="N", help=text)
-
-
-@contextmanager
-def input_errors() -> Iterator[None]:
-    """Shows a mistake in a game, a card or a bot as a message, and exits with status 2."""
-    try:
-        yield
-    except InputError as error:
-        raise BadInput(str(error)) from None

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from cli.console.input.table import game_names
-from cli.questions import Back, ask, ask_number, pick
+from cli.questions import GoBack, ask, ask_number, pick
 from games.format.loader import GameError
 from mentalpoker.client.game_choice import MIX_NAMES, find_mix
 from mentalpoker.storage.home import Home
@@ -49,7 +49,7 @@ def run_menu(home: Path) -> list[str] | None:
     try:
         action = pick("What would you like to do?", _ACTIONS)
         return None if action == "quit" else [action, "--home", str(home), *_details(action, home)]
-    except (Back, KeyboardInterrupt, EOFError):
+    except (GoBack, KeyboardInterrupt, EOFError):
         return None
 
 

@@ -18,13 +18,13 @@ _STYLE = Style.from_dict({"question": "bold", "selected-option": "bold ansigreen
 _KEYS = KeyBindings()
 
 
-class Back(click.Abort):
+class GoBack(click.Abort):
     """The user pressed Escape."""
 
 
 @_KEYS.add("escape", eager=True)
 def _go_back(event: KeyPressEvent) -> None:
-    event.app.exit(exception=Back())
+    event.app.exit(exception=GoBack())
 
 
 def pick(question: str, options: Sequence[tuple[T, str, str]], default: T | None = None) -> T:

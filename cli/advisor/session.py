@@ -78,7 +78,7 @@ _Played = tuple[tuple[str, ...], tuple[Event, ...]]
 
 
 @dataclass(frozen=True)
-class _Snapshot:
+class _Position:
     """Players are listed clockwise from the user. `seat` is the user's, from the dealer's left."""
 
     names: tuple[str, ...]
@@ -99,7 +99,7 @@ class AdvisorSession:
         self, game: Game, names: Sequence[str], chips: int, seat: int, unit: int | None
     ) -> None:
         self._game, self._chips = game, chips
-        self._history = [_Snapshot(tuple(names), (chips,) * len(names), seat, unit)]
+        self._history = [_Position(tuple(names), (chips,) * len(names), seat, unit)]
         self.tracked = self._rebuilt(self._history[-1])
 
     @property
@@ -152,7 +152,7 @@ class AdvisorSession:
             return [Show(), *parse_cards(words.popleft())]
         return [take_action(words, tracked.view, turn)]
 
-    def _next_hand(self, state: _Snapshot) -> _Snapshot:
+    def _next_hand(self, state: _Position) -> _Position:
         """An unfinished hand changes no stack. A player with no chips buys in again."""
         hand, stacks, seat = self.tracked.hand, state.stacks, state.seat
         if hand.pending is None:
@@ -160,9 +160,9 @@ class AdvisorSession:
                 chips or self._chips for chips in hand.stacks[seat:] + hand.stacks[:seat]
             )
         played = (*state.played, (self.tracked.names, tuple(hand.events)))
-        return _Snapshot(state.names, stacks, (seat - 1) % len(stacks), state.unit, (), played)
+        return _Position(state.names, stacks, (seat - 1) % len(stacks), state.unit, (), played)
 
-    def _adjusted(self, state: _Snapshot, setting: str, words: deque[str]) -> _Snapshot:
+    def _adjusted(self, state: _Position, setting: str, words: deque[str]) -> _Position:
         name = words.popleft() if setting == "stack" and words and words[0] in state.names else HERO
         number = take_number(words, f"{setting} {'p2 500' if setting == 'stack' else 3}")
         game = self._game
@@ -181,7 +181,7 @@ class AdvisorSession:
             return replace(state, names=names, stacks=stacks, seat=seat)
         return replace(state, seat=number - 1) if setting == "seat" else replace(state, unit=number)
 
-    def _rebuilt(self, state: _Snapshot) -> TrackedHand:
+    def _rebuilt(self, state: _Position) -> TrackedHand:
         names, stacks = deque(state.names), deque(state.stacks)
         names.rotate(state.seat)
         stacks.rotate(state.seat)

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from cli.errors import BadInput
-from cli.game_options import game_option, input_errors, number_option
+from cli.game_options import game_option, number_option
 from cli.options import home_option, json_option
 
 _MOST_CHIPS = 10**15
@@ -52,11 +52,10 @@ def command(
 
     given = names.lower().split("," if "," in names else None)
     others = ["-".join(name.split()) for name in given if name.strip()]
-    with input_errors():
-        game = find_game(game_name, home / "games")
-        usual = max(game.min_players, min(_USUAL_PLAYERS, game.max_players))
-        players = players or (len(others) + 1 if others else usual)
-        game.check_players(players)
+    game = find_game(game_name, home / "games")
+    usual = max(game.min_players, min(_USUAL_PLAYERS, game.max_players))
+    players = players or (len(others) + 1 if others else usual)
+    game.check_players(players)
     everyone = table_names(players, others)
     if len(others) >= players or len(set(everyone)) < players:
         raise BadInput(f"--names takes up to {players - 1} different names, none of them {HERO}.")

@@ -11,7 +11,7 @@ from random import Random
 import click
 
 from cli.errors import BadInput
-from cli.game_options import game_option, input_errors, number_option
+from cli.game_options import game_option, number_option
 from cli.options import home_option, json_option
 
 _MOST_REPORTS = 3
@@ -65,10 +65,9 @@ def command(
         if faults[spec] <= _MOST_REPORTS:
             click.echo(message, err=True)
 
-    with input_errors():
-        game = find_game(game_name, home / "games")
-        bots = [make_bot(spec, Random(rng.getrandbits(64))) for spec in seats]
-        game.check_players(len(seats))
+    game = find_game(game_name, home / "games")
+    bots = [make_bot(spec, Random(rng.getrandbits(64))) for spec in seats]
+    game.check_players(len(seats))
     bots = [
         GuardedBot(bot, partial(report, spec)) if is_own_bot(spec) else bot
         for spec, bot in zip(seats, bots, strict=True)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from cli.game_options import input_errors
 from cli.options import home_option, json_option
 
 
@@ -29,8 +28,7 @@ def command(home: Path, as_json: bool) -> None:
     from games.text.wording import printable
 
     rows = [{"name": n, "bundled": True, **summary(bundled_game(n))} for n in bundled_names()]
-    with input_errors():
-        own = own_games(home / "games")
+    own = own_games(home / "games")
     for name, path in own.items():
         row = {"name": printable(name, 255), "bundled": False, "file": str(path)}
         try:

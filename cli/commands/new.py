@@ -27,8 +27,7 @@ def command(model: str | None, home: Path) -> None:
     Example:
       mentalpoker new --from seven-card-stud
     """
-    from cli.main import main
-    from cli.questions import Back, pick
+    from cli.questions import GoBack, pick
     from cli.wizard.interview import write_game
     from games.format.library import bundled_name, save_game
     from games.format.loader import GameError
@@ -55,9 +54,10 @@ def command(model: str | None, home: Path) -> None:
             click.echo(f" Saved as {saved[0]}")
             click.echo(f" To play it with friends: mentalpoker host --game {name}\n")
             trial = pick("Try it now?", _TRIALS)
-    except (Back, KeyboardInterrupt, EOFError):
+    except (GoBack, KeyboardInterrupt, EOFError):
         trial = ()
     if not saved:
         click.echo(" Nothing was saved.")
     elif trial:
+        main = click.get_current_context().find_root().command
         main([*trial, "--game", name, "--home", str(home)], prog_name="mentalpoker")

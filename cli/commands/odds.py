@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from cli.errors import BadInput
-from cli.game_options import game_option, input_errors, number_option
+from cli.game_options import game_option, number_option
 from cli.options import home_option, json_option
 
 
@@ -54,10 +54,9 @@ def command(
     if exact and trials:
         raise BadInput("Give --exact or --trials, not both.")
     hands += ("random",) * (len(hands) == 1 if opponents is None else opponents)
-    with input_errors():
-        game = find_game(game_name, home / "games")
-        known = known_hand_from_text(game, hands, board, dead, draws)
-        odds = odds_of(known, np.random.default_rng(seed), trials, exact)
+    game = find_game(game_name, home / "games")
+    known = known_hand_from_text(game, hands, board, dead, draws)
+    odds = odds_of(known, np.random.default_rng(seed), trials, exact)
     if as_json:
         click.echo(json.dumps(vars(odds)))
         return

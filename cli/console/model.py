@@ -285,6 +285,8 @@ def _has_changed(seen: TableView, now: TableView, effect: intents.Effect) -> boo
     match effect:
         case commands.Vote(poll):
             return seen.open_poll is None or seen.open_poll.id != poll
+        case commands.Sit():
+            return (seen.mix, seen.game) != (now.mix, now.game)
         case commands.AcceptTerms():
             return seen.new_terms != now.new_terms
         case Decide() | AdvanceAction() if seen.turn is not None:

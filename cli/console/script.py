@@ -54,7 +54,7 @@ class Script:
             return True
         if view.may_sit and not self._asked_to_sit:
             self._asked_to_sit = True
-            model.channel.send(Sit())
+            model.channel.send(Sit(None, None, view.mix, view.game))
         elif view.must_choose:
             model.enter("same")
         elif not self._just_asked and (

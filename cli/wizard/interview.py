@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import click
 
-from cli.questions import Back, ask, pick
+from cli.questions import GoBack, ask, pick
 from cli.wizard.betting import ask_betting
 from cli.wizard.cards import ask_deck, ask_upcard_rule, ask_wilds, ask_winner
 from cli.wizard.dealing import ask_deal, ask_step_change
@@ -53,9 +53,9 @@ def write_game(model: str | None, save: Callable[[Game], bool]) -> Game | None:
     while True:
         try:
             blank = model is None and pick("Where would you like to start?", _STARTS)
-        except Back:
+        except GoBack:
             return None
-        with suppress(Back):
+        with suppress(GoBack):
             if blank:
                 return _review(_in_turn(BLANK, _FIRST_QUESTIONS), save)
             return _review(_in_turn(_copy_of(model or _ask_model()), [ask_name]), save)
@@ -84,7 +84,7 @@ def _in_turn(source: bytes, topics: Sequence[Topic]) -> bytes:
     while len(drafts) <= len(topics):
         try:
             drafts.append(_changed(drafts[-1], topics[len(drafts) - 1]))
-        except Back:
+        except GoBack:
             drafts.pop()
             if not drafts:
                 raise
@@ -106,7 +106,7 @@ def _review(source: bytes, save: Callable[[Game], bool]) -> Game | None:
         has_upcards = any(map(deals_upcards, draft.steps))
         topics = [topic for topic in _TOPICS if has_upcards or topic[0] is not ask_upcard_rule]
         options = [("save", "Save it", ""), *topics, *undo] if game else [*undo, *topics]
-        with suppress(Back):
+        with suppress(GoBack):
             answer = pick("What now?", [*options, ("quit", "Quit without saving", "")])
             if answer == "quit":
                 return None

@@ -71,7 +71,7 @@ class Client:
         if text := one_line(words):
             self._events.append(own.Chatted(self._snapshots.speaker(author), text))
 
-    def warn(self, problem: own.Problem, text: str) -> None:
+    def warn(self, problem: own.WarningKind, text: str) -> None:
         """Safe from any thread."""
         self._events.append(own.Warned(problem, detail=one_line(text)))
 
@@ -102,7 +102,7 @@ class Client:
         self._has_arrived, rules = True, self.player.here.state.rules
         self._snapshots.warnings = tuple(self._doubts(rules))
         for doubt in self._snapshots.warnings:
-            self._events.append(own.Warned(own.Problem.EARLIER_NIGHT, detail=doubt))
+            self._events.append(own.Warned(own.WarningKind.EARLIER_NIGHT, detail=doubt))
         if not rules.practice:
             ways = self._network.connections()
             self._events.appendleft(own.InviteReady(ways.invite, ways.addresses, ways.spoken_code))

@@ -18,7 +18,7 @@ from mentalpoker.client.client import Client
 from mentalpoker.client.snapshot import Connections
 from mentalpoker.client.view import Phase
 from mentalpoker.deck.proof_checker import ProofChecker
-from mentalpoker.player.events import Problem, Warned
+from mentalpoker.player.events import Warned, WarningKind
 from mentalpoker.player.player import Player
 from mentalpoker.player.responder import Work
 from mentalpoker.player.settings import RunSettings
@@ -136,7 +136,7 @@ class Runner:
     def _publish(self) -> None:
         player, view = self.player, self._channel.view
         if player.has_table and (rejection := self._node.rejection):
-            player.events.warn_once(Warned(Problem.NETWORK, detail=one_line(rejection)))
+            player.events.warn_once(Warned(WarningKind.NETWORK, detail=one_line(rejection)))
         events = self._client.take_events()
         if player.reader.fault:  # What we last counted may be wrong too.
             view = replace(view, ledger_text=())
@@ -163,7 +163,9 @@ class Runner:
 
     def _make_bot(self, strategy: str) -> Bot:
         bot = make_bot(strategy, self._rng)
-        return bot if bot.is_instant else GuardedBot(bot, partial(self._client.warn, Problem.BOT))
+        return (
+            bot if bot.is_instant else GuardedBot(bot, partial(self._client.warn, WarningKind.BOT))
+        )
 
     def _now(self) -> float:
         return trio.current_time() + self._offset

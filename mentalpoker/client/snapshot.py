@@ -143,11 +143,11 @@ class Snapshots:
         enters = state.is_signed_tournament and not self._player.consent.covers_mix(mix)
         return terms_text(game_of(state.upcoming.plan.game), terms, mix if enters else None)
 
-    def _seat(self, seat: Seat, connections: Connections) -> v.SeatView:
+    def _seat(self, seat: Seat, connections: Connections) -> v.RosterSeat:
         state, route = self._here.state, connections.routes.get(seat.key)
         is_mine = seat.key == self._here.key
         is_manual = is_mine and not self._player.settings.strategy(seat)
-        return v.SeatView(
+        return v.RosterSeat(
             seat.id,
             seat.name,
             fingerprint(seat.key),

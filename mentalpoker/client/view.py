@@ -7,8 +7,7 @@ from enum import Enum, StrEnum
 from games.cards import Card
 from games.rules.model import Game
 from games.turns import BetTurn, Turn
-from games.view import HandView
-from games.view import SeatView as Holding
+from games.view import HandView, SeatView
 from mentalpoker.player.commands import Prefer
 from mentalpoker.player.events import Warned
 from mentalpoker.player.waiting import Holdup, Wait
@@ -44,7 +43,7 @@ class SeatStatus(StrEnum):
 
 
 @dataclass(frozen=True)
-class SeatView:
+class RosterSeat:
     id: int
     name: str
     fingerprint: str
@@ -136,7 +135,7 @@ class TableView:
     mapping_problem: str = ""  # why the router opened no port for us, if we asked it to
     sequencer: str = ""
     places: int = 0  # how many there are around the table
-    seats: tuple[SeatView, ...] = ()  # everyone who has sat
+    seats: tuple[RosterSeat, ...] = ()  # everyone who has sat
     watchers: tuple[WatcherView, ...] = ()
     warnings: tuple[str, ...] = ()  # about this table's rules, to read before sitting down
     outside: bool = False  # I am not admitted, and get only the rules and the roster
@@ -167,11 +166,11 @@ class TableView:
     ledger_text: tuple[str, ...] = ()  # buy-ins, stacks, net and who pays whom, as lines
 
     @property
-    def my_seat(self) -> SeatView | None:
+    def my_seat(self) -> RosterSeat | None:
         return next((seat for seat in self.seats if seat.id == self.me), None)
 
     @property
-    def my_holding(self) -> Holding | None:
+    def my_holding(self) -> SeatView | None:
         """My cards and chips in the hand, if I was dealt in."""
         hand = self.hand and self.hand.view
         return hand.seats[hand.seat] if hand and hand.seat is not None else None
@@ -223,7 +222,7 @@ class TableView:
         return bool(self.rules and self.rules.odds)
 
     @property
-    def seated(self) -> list[SeatView]:
+    def seated(self) -> list[RosterSeat]:
         """Clockwise."""
         return [seat for n in range(MAX_SEATS) for seat in self.seats if seat.place == n]
 

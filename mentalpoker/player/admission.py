@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from random import Random
 
 from mentalpoker.player.clocks import Clocks
+from mentalpoker.player.commands import Sit
 from mentalpoker.player.consent import Consent
-from mentalpoker.player.outbox import Outbox
+from mentalpoker.player.outbox import TableOutbox
 from mentalpoker.player.settings import Settings
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.table import messages as m
@@ -24,7 +25,7 @@ class Applicant:
     here: Viewpoint
     settings: Settings
     consent: Consent
-    outbox: Outbox
+    outbox: TableOutbox
     clocks: Clocks
     rng: Random
     request: m.AskToJoin | None = None  # the latest
@@ -59,10 +60,10 @@ class Applicant:
             raise Refused("closed/to-newcomers")
         seats.check_admission(state, m.Admit(self.here.key, name, self.settings.public_key, bot))
 
-    def sit(self, name: str | None = None, place: int | None = None) -> None:
-        self._ask_for_seat(name or self.settings.run.name, place, bot=False)
+    def sit(self, wish: Sit) -> None:
+        self._ask_for_seat(wish.name or self.settings.run.name, wish.place, bot=False)
         self._asked_for_seat = True
-        self.consent.accept_rules()
+        self.consent.accept_rules(wish.mix, wish.game)
         self.settings.save()
 
     def add_bot(self, name: str, strategy: str) -> None:
@@ -84,7 +85,7 @@ class Applicant:
         if self.is_asking:
             self._asked_for_seat = True
         elif not self._asked_for_seat:
-            self.sit()
+            self.sit(Sit())
         elif not here.seats:
             raise Refused("vote/lost")
 

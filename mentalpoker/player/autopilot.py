@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from mentalpoker.player.clocks import SILENT_SECONDS, Clocks
 from mentalpoker.player.consent import Consent
 from mentalpoker.player.event_filter import EventFilter
-from mentalpoker.player.events import Problem, Warned
-from mentalpoker.player.outbox import Outbox
+from mentalpoker.player.events import Warned, WarningKind
+from mentalpoker.player.outbox import TableOutbox
 from mentalpoker.player.settings import RunSettings
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.table import messages as m
@@ -26,7 +26,7 @@ class Autopilot:
     here: Viewpoint
     settings: RunSettings
     consent: Consent
-    outbox: Outbox
+    outbox: TableOutbox
     clocks: Clocks
     events: EventFilter
     _kept_out: dict[bytes, float] = field(default_factory=dict)  # seated non-members: since when
@@ -70,7 +70,7 @@ class Autopilot:
         late = [key for key, at in self._kept_out.items() if clocks.is_time(at + _JOINING_SECONDS)]
         if late:
             names = tuple(sorted(map(state.name_of, late)))
-            self.events.warn_once(Warned(Problem.KEPT_OUT, names))
+            self.events.warn_once(Warned(WarningKind.KEPT_OUT, names))
 
     def _mind_bots(self, seat: Seat) -> None:
         state, outbox = self.here.state, self.outbox

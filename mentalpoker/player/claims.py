@@ -6,9 +6,9 @@ from functools import partial
 
 from mentalpoker.deck.run_out import check_opening, key_names
 from mentalpoker.player.event_filter import EventFilter
-from mentalpoker.player.events import ClaimKept, Problem, Warned
+from mentalpoker.player.events import ClaimKept, Warned, WarningKind
 from mentalpoker.player.keyring import Keyring, LostKey
-from mentalpoker.player.outbox import Outbox
+from mentalpoker.player.outbox import TableOutbox
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table import disputes, set_aside_pots
@@ -23,7 +23,7 @@ class Claims:
     wall_clock: Callable[[], float]
     store: TableStore
     keyring: Keyring
-    outbox: Outbox
+    outbox: TableOutbox
     events: EventFilter
     _claimed: set[bytes] = field(default_factory=set)  # pots, by tag, in this run
 
@@ -60,7 +60,7 @@ class Claims:
             try:
                 self._claim(seat)
             except LostKey:
-                self.events.warn_once(Warned(Problem.LOST_KEYS))
+                self.events.warn_once(Warned(WarningKind.LOST_KEYS))
         if state.lasting.closed or not self.here.status.can_commit:
             self._keep_late_claims(waiting())
 

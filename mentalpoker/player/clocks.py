@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 
-from mentalpoker.player.outbox import Outbox
+from mentalpoker.player.outbox import TableOutbox
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.table.messages import IN_HAND, Overdue, Task
 from mentalpoker.table.state import Duty, TableState
@@ -24,7 +24,7 @@ LONGEST_STEP = 4.0
 class Clocks:
     """They stop while the table is paused or the log cannot commit."""
 
-    def __init__(self, here: Viewpoint, outbox: Outbox) -> None:
+    def __init__(self, here: Viewpoint, outbox: TableOutbox) -> None:
         self.now = 0.0
         self.wake_at = math.inf
         self.steady_since = 0.0  # when the log last started or stopped committing

@@ -1,9 +1,11 @@
 """What a person may ask of their player. A refusal comes back as a `MessageRefused` event."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from games.actions import Action
+from games.rules.model import Game
 from mentalpoker.table.messages import Request, Terms
+from mentalpoker.table.rules import Mix
 
 
 @dataclass(frozen=True)
@@ -12,6 +14,9 @@ class Sit:
 
     name: str | None = None
     place: int | None = None
+    # What the person was shown, since a briefing can change it at any moment. None: as it is now.
+    mix: Mix | None = field(default=None, compare=False)
+    game: Game | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

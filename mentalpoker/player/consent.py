@@ -5,6 +5,7 @@ once it has been shown. Bundled games are accepted by name.
 """
 
 from games.format.library import is_bundled
+from games.rules.model import Game
 from mentalpoker.player.settings import Settings
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.table import messages as m
@@ -58,12 +59,12 @@ class Consent:
         self.accept_game(terms.game, terms.unit)
         self._stored.accepts_bomb_pot |= bool(terms.bomb_pot)
 
-    def accept_rules(self) -> None:
+    def accept_rules(self, mix: Mix | None, game: Game | None) -> None:
         """On sitting down. A tournament's rules list every game that it can bring."""
-        state, mix = self._here.state, self._here.state.lasting.mix
+        state, mix = self._here.state, mix or self._here.state.lasting.mix
         is_founder = self._here.key in state.members and not state.lasting.seats
         self.accept_mix(mix, has_seen_all=is_founder or state.is_signed_tournament)
-        self.accept_game(next_hand.game_on_show(state).digest, mix.unit)
+        self.accept_game((game or next_hand.game_on_show(state)).digest, mix.unit)
 
     def accept_game(self, digest: bytes, unit: int) -> None:
         if (digest, unit) not in self._stored.accepted:

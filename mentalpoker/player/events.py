@@ -37,7 +37,7 @@ class SequencerChanged(TableEvent, tag="sequencer"):
     name: str
 
 
-class Problem(StrEnum):
+class WarningKind(StrEnum):
     NO_MAJORITY = "no-majority"  # the table waits for `names`
     HALTED = "halted"  # `names` lied, and two histories part at the entry in `detail`
     KEPT_OUT = "kept-out"  # `names` have seats, but the members have not taken them into the log
@@ -51,7 +51,7 @@ class Problem(StrEnum):
 
 
 class Warned(TableEvent, tag="warning"):
-    problem: Problem
+    problem: WarningKind
     names: tuple[str, ...] = ()
     detail: str = ""
 

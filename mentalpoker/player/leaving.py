@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from games.actions import Fold
 from mentalpoker.player.clocks import Clocks
 from mentalpoker.player.event_filter import EventFilter
-from mentalpoker.player.events import Problem, StayingForAllIn, Warned
-from mentalpoker.player.outbox import Outbox
+from mentalpoker.player.events import StayingForAllIn, Warned, WarningKind
+from mentalpoker.player.outbox import TableOutbox
 from mentalpoker.player.private_cards import PrivateCards
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.player.waiting import is_stuck
@@ -26,7 +26,7 @@ _MOST_FOLDS = 3  # a fold is late if a new deck overtakes it
 class Departure:
     here: Viewpoint
     cards: PrivateCards
-    outbox: Outbox
+    outbox: TableOutbox
     clocks: Clocks
     events: EventFilter
     request: Leave | None = None  # None while we mean to stay
@@ -99,4 +99,4 @@ class Departure:
         state = self.here.table.state
         self.outbox.send(request)
         if len(state.members) == 1 and any(s.away and not s.is_gone for s in state.lasting.seats):
-            self.events.tell(Warned(Problem.LAST_TO_GO))
+            self.events.tell(Warned(WarningKind.LAST_TO_GO))

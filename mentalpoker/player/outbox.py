@@ -36,7 +36,7 @@ class Log(Protocol):
     def brief(self, key: bytes, data: bytes) -> None: ...
 
 
-class Outbox:
+class TableOutbox:
     def __init__(self, here: Viewpoint, log: Log) -> None:
         self._here, self._log = here, log
         self._unread = log.unconfirmed()

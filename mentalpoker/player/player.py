@@ -19,10 +19,10 @@ from mentalpoker.player.claims import Claims
 from mentalpoker.player.clocks import LONGEST_STEP, Clocks
 from mentalpoker.player.consent import Consent
 from mentalpoker.player.event_filter import EventFilter
-from mentalpoker.player.events import ClosedHere, Problem, Warned
+from mentalpoker.player.events import ClosedHere, Warned, WarningKind
 from mentalpoker.player.keyring import Keyring
 from mentalpoker.player.leaving import FAREWELL_SECONDS, Departure
-from mentalpoker.player.outbox import Log, Outbox
+from mentalpoker.player.outbox import Log, TableOutbox
 from mentalpoker.player.private_cards import PrivateCards
 from mentalpoker.player.responder import Responder, Work
 from mentalpoker.player.settings import RunSettings, Settings
@@ -64,7 +64,7 @@ class Player:
         self.here = here = Viewpoint(key)
         self.settings = settings = Settings(run, store, rng)
         self.consent = consent = Consent(here, settings)
-        self.outbox = outbox = Outbox(here, log)
+        self.outbox = outbox = TableOutbox(here, log)
         self.clocks = clocks = Clocks(here, outbox)
         self.cards = cards = PrivateCards(here, settings, Keyring(checker.group, disk, rng))
         self.bots = bots = Bots(settings, cards, make_bot)
@@ -251,8 +251,8 @@ class Player:
         if self.outbox.is_full and not is_exit:
             raise Refused("busy")
         match command:
-            case c.Sit(name, place):
-                self.applicant.sit(name, place)
+            case c.Sit():
+                self.applicant.sit(command)
             case c.AddBot(strategy, name):
                 self.bots.check_strategy(strategy)
                 self.applicant.add_bot(name or "bot", strategy)
@@ -315,5 +315,5 @@ class Player:
         """Someone who resumes a closed table is there so that an absent player can reach it."""
         if self._is_recent() or not self.claims.open_pots():
             return False
-        self.events.warn_once(Warned(Problem.CLAIM_OPEN))
+        self.events.warn_once(Warned(WarningKind.CLAIM_OPEN))
         return True

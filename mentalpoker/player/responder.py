@@ -22,10 +22,10 @@ from mentalpoker.player.bots import Bots
 from mentalpoker.player.clocks import Clocks
 from mentalpoker.player.consent import Consent
 from mentalpoker.player.event_filter import EventFilter
-from mentalpoker.player.events import Problem, Warned
+from mentalpoker.player.events import Warned, WarningKind
 from mentalpoker.player.keyring import LostKey
 from mentalpoker.player.leaving import Departure
-from mentalpoker.player.outbox import Kinds, Outbox
+from mentalpoker.player.outbox import Kinds, TableOutbox
 from mentalpoker.player.private_cards import PrivateCards
 from mentalpoker.player.settings import Settings
 from mentalpoker.player.viewpoint import Viewpoint
@@ -71,7 +71,7 @@ class Responder:
     cards: PrivateCards
     bots: Bots
     departure: Departure
-    outbox: Outbox
+    outbox: TableOutbox
     clocks: Clocks
     events: EventFilter
     rng: Random
@@ -126,7 +126,7 @@ class Responder:
                     if duty and not self._is_moot(task) and self._is_unanswered(duty):
                         self._respond(seat, duty)
             except LostKey:
-                self.events.warn_once(Warned(Problem.LOST_KEYS))
+                self.events.warn_once(Warned(WarningKind.LOST_KEYS))
         if person := self.here.person:
             line = signed_lines.signature(state, person)
             if line and not self.outbox.has(type(line) | m.AskSeat):

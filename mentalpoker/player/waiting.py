@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from games.turns import BetTurn
 from mentalpoker.player.clocks import Clocks
-from mentalpoker.player.events import Problem, Warned
+from mentalpoker.player.events import Warned, WarningKind
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.table import next_hand, set_aside_pots
 from mentalpoker.table.messages import IN_HAND, Task
@@ -72,9 +72,9 @@ def stall(here: Viewpoint, clocks: Clocks) -> Warned | None:
     state, status = here.state, here.status
     if status.halted:
         liars = tuple(map(state.name_of, sorted(status.convicted)))
-        return Warned(Problem.HALTED, liars, str(status.halted))
+        return Warned(WarningKind.HALTED, liars, str(status.halted))
     names = state.names(missing_seats(here, clocks))
-    return Warned(Problem.NO_MAJORITY, names) if names and not state.lasting.closed else None
+    return Warned(WarningKind.NO_MAJORITY, names) if names and not state.lasting.closed else None
 
 
 def current_wait(here: Viewpoint, clocks: Clocks, is_asking: bool) -> Wait | None:

@@ -30,6 +30,9 @@ def read_rules(genesis: Entry) -> Rules:
         rules = VERSIONS[number].codec.decode(body, Rules)
         check_mix(rules.mix)
         check_nights(rules.nights)
-    except (msgspec.DecodeError, ValueError, RecursionError, Refused) as error:
+    except Refused as refused:
+        (cause,) = refused.refusal.details or ("they are too large",)
+        raise TableError(f"the table's games cannot be used ({str(cause).rstrip('.')})") from None
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise TableError(f"the table's rules cannot be used ({str(error).rstrip('.')})") from None
     return rules

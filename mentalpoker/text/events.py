@@ -78,19 +78,19 @@ _OFFENCES = {
     Offence.TWO_HISTORIES: "they signed two different histories",
 }
 _PROBLEMS = {
-    own.Problem.NO_MAJORITY: (
+    own.WarningKind.NO_MAJORITY: (
         "Play needs more than half of the players, and waits for {names}. Nothing is lost."
     ),
-    own.Problem.HALTED: (
+    own.WarningKind.HALTED: (
         "The table has stopped for good: {names} signed two different histories, "
         "which part at entry {detail}."
     ),
-    own.Problem.KEPT_OUT: "The others' programs have not yet let {names} help order messages.",
-    own.Problem.LOST_KEYS: (
+    own.WarningKind.KEPT_OUT: "The others' programs have not yet let {names} help order messages.",
+    own.WarningKind.LOST_KEYS: (
         "This copy of the table lacks the keys to your cards. Resume it where you last played."
     ),
-    own.Problem.LAST_TO_GO: "You are the last to go: the others cannot reopen this table alone.",
-    own.Problem.CLAIM_OPEN: (
+    own.WarningKind.LAST_TO_GO: "You are the last to go: the others cannot reopen it without you.",
+    own.WarningKind.CLAIM_OPEN: (
         "A pot can still be claimed, so this stays open until it is, or you quit."
     ),
 }

@@ -8,7 +8,7 @@ import msgspec
 
 from games import events as engine
 from games.actions import Raise
-from games.cards import Card, card_text
+from games.cards import Card, card_text, cards_text
 from games.slots import Kind
 from games.view import HandView
 from mentalpoker.player import events as own
@@ -35,6 +35,16 @@ class Notice:
     data: Mapping[str, object] = field(default_factory=dict, hash=False)
     play: engine.Event | None = None  # the step of a hand that it tells, if it is one
     cards: tuple[tuple[Card, ...], ...] = ()  # each run of cards that the text names, in order
+
+    def pieces(self) -> list[str | tuple[Card, ...]]:
+        """The text in order, with its runs of cards apart, so that they can be drawn as cards."""
+        text, pieces = self.text, list[str | tuple[Card, ...]]()
+        for cards in filter(None, reversed(self.cards)):
+            # Only a comma, which no name can hold, comes between a run and the next name.
+            comma = "," if pieces else ""
+            text, _, after = text.rpartition(cards_text(cards) + comma)
+            pieces[:0] = [cards, comma + after]
+        return [text, *pieces]
 
 
 def notices(events: Iterable[e.TableEvent]) -> list[Notice]:

@@ -25,7 +25,7 @@ class Hello(Record, tag=0):
     nonce: Nonce  # new on each link
 
 
-class Refusal(Record, tag=1):
+class LinkRefusal(Record, tag=1):
     reason: Reason
 
 
@@ -71,6 +71,6 @@ class Advert(Record):
     neighbours: Annotated[tuple[Key, ...], Meta(max_length=MAX_PEERS)]
 
 
-Greeting = Hello | Refusal  # the first frame
+Greeting = Hello | LinkRefusal  # the first frame
 Deliverable = Data | Note | Ping | Pong
 Frame = Data | Note | Ping | Pong | Gossip | Forward

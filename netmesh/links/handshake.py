@@ -13,7 +13,7 @@ from enum import IntEnum
 import trio
 
 from netmesh.links.credentials import Credentials, certified_key
-from netmesh.links.frames import Greeting, Hello, Reason, Refusal
+from netmesh.links.frames import Greeting, Hello, LinkRefusal, Reason
 from netmesh.links.invite import version_advice
 from netmesh.links.link import Link
 from netmesh.links.pipe import LinkError, Pipe
@@ -150,14 +150,14 @@ class Handshaker:
             raise Rejection("is another player than the one expected: ask for a new invite")
         reason = self._refusal(found)
         nonce = secrets.token_bytes(16)
-        link.send(encode(Refusal(reason) if reason else Hello(self._run, nonce)))
+        link.send(encode(LinkRefusal(reason) if reason else Hello(self._run, nonce)))
         link.flush()
         # A TLS 1.3 client finishes before the server has judged its certificate.
         try:
             greeting: Greeting = decode(await link.receive(_GREETING_BYTES), Greeting)
         except WireError:
             raise LinkError("gave an answer that makes no sense") from None
-        if isinstance(greeting, Refusal):
+        if isinstance(greeting, LinkRefusal):
             raise Rejection(_REFUSALS[greeting.reason])
         if reason:
             raise LinkError(f"was refused a link ({reason})")

@@ -6,7 +6,7 @@ from itertools import islice
 
 from cli.console.draw.canvas import Line, Span, width_of, wrapped
 from cli.console.draw.cards import label, suit_style
-from games.cards import Card, cards_text
+from games.cards import Card
 from games.events import Awarded, Dealt, Street
 from games.slots import Visibility
 from mentalpoker.text.notices import Notice
@@ -39,12 +39,12 @@ def card_spans(cards: Iterable[Card | None]) -> Line:
 def _spans(notice: Notice) -> Line:
     """Only the cards that the notice gives are drawn as cards, and not a player named "As"."""
     style = "chips" if isinstance(notice.play, Awarded) else _STYLES.get(notice.kind, "")
-    text = notice.text.removesuffix(".") if notice.kind in _FLOWING else notice.text
     line: Line = []
-    for cards in filter(None, reversed(notice.cards)):
-        text, _, after = text.rpartition(cards_text(cards))
-        line = [*card_spans(cards), (style, after), *line]
-    return [(style, text), *line]
+    for piece in notice.pieces():
+        line += [(style, piece)] if isinstance(piece, str) else card_spans(piece)
+    if notice.kind in _FLOWING:
+        line[-1] = style, line[-1][1].removesuffix(".")
+    return line
 
 
 def _paragraphs(log: Reversible[Notice]) -> Iterator[tuple[Notice, ...]]:

@@ -15,7 +15,7 @@ from games.rules.stakes import first_levels
 from games.slots import CardView
 from games.text.explain import explain
 from mentalpoker.client.game_choice import MIX_NAMES
-from mentalpoker.client.view import PlayedHand, SeatStatus, SeatView, TableView
+from mentalpoker.client.view import PlayedHand, RosterSeat, SeatStatus, TableView
 from mentalpoker.text.events import note_text, verdict_text
 from mentalpoker.text.notices import hand_notices
 from mentalpoker.text.terminal import columns
@@ -113,7 +113,7 @@ def _stats(view: TableView) -> list[Line]:
     return _columns(rows) + _text(*uncounted if view.pots_aside else (), style="dim")
 
 
-def _connection(view: TableView, seat: SeatView) -> str:
+def _connection(view: TableView, seat: RosterSeat) -> str:
     if seat.owner:
         return "your bot" if seat.mine else f"{seat.owner}'s bot"
     if seat.id == view.me:
@@ -122,7 +122,7 @@ def _connection(view: TableView, seat: SeatView) -> str:
     return f"{seat.route}{trip}" if seat.route else "not connected"
 
 
-def roster(view: TableView, seats: Sequence[SeatView]) -> list[Line]:
+def roster(view: TableView, seats: Sequence[RosterSeat]) -> list[Line]:
     rows = [("Seat", "Player", "Chips", "Fingerprint", "Connection")]
     for seat in seats:
         place = "-" if seat.place is None else str(seat.place + 1)

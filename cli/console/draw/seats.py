@@ -11,7 +11,7 @@ from games.actions import Discard, Verb
 from games.events import Acted, Awarded, Dealt, Posted, Shown, Street
 from games.slots import Audience, CardView
 from games.view import HandView, Status
-from mentalpoker.client.view import PlayedHand, SeatStatus, SeatView, Task
+from mentalpoker.client.view import PlayedHand, RosterSeat, SeatStatus, Task
 
 _DONE = {
     Verb.BRING_IN: "bring-in",
@@ -49,7 +49,7 @@ def faces_for(hand: PlayedHand, cards: Sequence[CardView], seat: int | None) -> 
 
 
 class SeatBox:
-    def __init__(self, model: ConsoleModel, seat: SeatView, picks: Sequence[int]) -> None:
+    def __init__(self, model: ConsoleModel, seat: RosterSeat, picks: Sequence[int]) -> None:
         """`picks` are the slots of the cards that the line being typed would pick."""
         view, hand, wait = model.view, model.view.hand, model.wait
         self.seat, self.view, self.picks = seat, view, picks

@@ -12,7 +12,7 @@ from cli.console.model import ConsoleModel
 from games.events import Shown
 from games.rules.model import DealStep
 from games.text.wording import faces_text, listed
-from mentalpoker.client.view import PlayedHand, SeatView, TableView
+from mentalpoker.client.view import PlayedHand, RosterSeat, TableView
 
 LEAST_WIDTH, LEAST_HEIGHT = 78, 14
 
@@ -53,7 +53,7 @@ def draw_table(canvas: Canvas, area: Box, model: ConsoleModel, picks: tuple[int,
         seat.draw(canvas, box)
 
 
-def _around(view: TableView) -> list[SeatView]:
+def _around(view: TableView) -> list[RosterSeat]:
     seats = view.seated
     if view.hand is not None:
         # Someone who has just left is still part of the hand on show.

@@ -15,12 +15,12 @@ from mentalpoker.client import commands
 from mentalpoker.client.commands import Propose, Remove, Sit, Watch
 from mentalpoker.client.game_choice import MIX_NAMES
 from mentalpoker.client.open import BOT_NAMES
-from mentalpoker.client.view import MAX_CHIPS, Phase, SeatStatus, SeatView, TableView, fits
+from mentalpoker.client.view import MAX_CHIPS, Phase, RosterSeat, SeatStatus, TableView, fits
 
 _BOTS = "smart", "call", "random"
 
 
-def _seat_named(view: TableView, name: str) -> SeatView:
+def _seat_named(view: TableView, name: str) -> RosterSeat:
     for seat in view.seats:
         if seat.name.casefold() == name.casefold():
             return seat
@@ -50,14 +50,16 @@ def _sit(view: TableView, rest: str) -> Intent:
         raise Mistake(free_seats(view))
     where = "" if place is None else f" in seat {place + 1}"
     if view.may_sit:
-        return Intent(f"accept the rules and sit down{where}", Sit(place=place))
+        return Intent(
+            f"accept the rules and sit down{where}", Sit(None, place, view.mix, view.game)
+        )
     return Intent(f"be dealt in{where}", commands.SitIn(place))
 
 
 def _sit_as(view: TableView, rest: str) -> Intent:
     if not view.may_sit:
         raise Mistake("A name is chosen when you first sit down.")
-    return Intent(f"accept the rules and sit down as {rest}", Sit(name=rest))
+    return Intent(f"accept the rules and sit down as {rest}", Sit(rest, None, view.mix, view.game))
 
 
 def _stand(view: TableView, rest: str) -> Intent:

@@ -124,7 +124,7 @@ class Monkey:
                 return "save" if "save" in values else "undo" if "undo" in values else "quit"
             values = [value for value in values if value not in ("save", "quit")]
         elif self.rng.random() < 0.03:
-            raise questions.Back
+            raise questions.GoBack
         return self.rng.choice(values)
 
     def prompt(self, question, validator, **more):

@@ -7,7 +7,7 @@ from games.engine.pending import Deliver
 from games.events import Dealt
 from games.slots import Audience, Place
 from mentalpoker.player import private_cards
-from mentalpoker.player.events import Problem, Warned
+from mentalpoker.player.events import Warned, WarningKind
 from mentalpoker.table import messages as m
 from mentalpoker.table.lasting_state import Standing
 from mentalpoker.table.messages import Adjourn
@@ -68,7 +68,7 @@ class Manners:
 
     def close(self, guests):
         for guest in guests:
-            if Warned(Problem.LOST_KEYS) in guest.events:
+            if Warned(WarningKind.LOST_KEYS) in guest.events:
                 self._fail("an honest program loses keys that it needs", guest.name)
             state = guest.state
             held = {name.split("/")[1] for name in guest.peer.store.names("seed/")}

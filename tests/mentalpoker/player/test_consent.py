@@ -45,3 +45,17 @@ def test_a_vote_for_a_title_does_not_accept_a_home_made_file():
     evening.play_until(lambda: ann.view().new_terms, folds)
     evening.run(5)
     assert "a player's own game" in bob.view().new_terms_text and ann.state.lasting.hands == 1
+
+
+def test_sitting_down_accepts_the_stakes_that_were_shown_and_not_those_that_came_since(tmp_path):
+    evening, (ann, bob) = people(2)
+    dan = evening.arrive(None, "dan", sits_at_once=False)
+    evening.until(lambda: dan.view() and dan.view().may_sit)
+    shown = dan.view()
+    vote_through(m.ChangeGame(find_mix("holdem", tmp_path, 400)), ann, bob)
+    evening.until(lambda: dan.view().mix.unit == 400)
+    dan.do(c.Sit(mix=shown.mix, game=shown.game), seconds=1)
+    for guest in (ann, bob):
+        guest.do(m.Vote(guest.state.lasting.polls[0].id, True))
+    evening.play_until(lambda: dan.view().new_terms or dan.view().exit.in_hand, folds)
+    assert dan.view().new_terms.unit == 400 and not dan.view().exit.in_hand

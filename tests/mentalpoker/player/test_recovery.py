@@ -6,7 +6,7 @@ from games.actions import Fold, Raise
 from games.turns import BetTurn, default_action, passive_action
 from mentalpoker.player.clocks import IN_FLIGHT_SECONDS
 from mentalpoker.player.commands import CloseHere
-from mentalpoker.player.events import Problem
+from mentalpoker.player.events import WarningKind
 from mentalpoker.storage import log_reader
 from mentalpoker.table import messages as m
 from mentalpoker.table.events import NewDeck
@@ -109,7 +109,7 @@ def test_without_a_majority_the_table_pauses_and_loses_nothing():
     for guest in others[:2]:
         guest.peer.crash()
     evening.run(300)
-    assert actor.turn() and actor.view().stalled.problem is Problem.NO_MAJORITY
+    assert actor.turn() and actor.view().stalled.problem is WarningKind.NO_MAJORITY
     for guest in others[:2]:
         guest.peer.start()
     evening.play_until(lambda: actor.heard("hand_verified"), calls)

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from mentalpoker.player import commands as c
-from mentalpoker.player.events import Problem, Warned
+from mentalpoker.player.events import Warned, WarningKind
 from mentalpoker.table import messages as m
 from mentalpoker.table.checkpoint import Checkpoint
 from mentalpoker.table.errors import TableError
@@ -121,4 +121,4 @@ def test_players_are_warned_when_a_seated_friend_is_kept_out_of_the_majority():
         liar.peer.app.applied = lambda i, _, *rest, a=applied, w=members: a(i, w, *rest)
     sit(evening, "bob")
     evening.until(lambda: ann.heard("warning"), 300)
-    assert Warned(Problem.KEPT_OUT, ("bob",)) in ann.events
+    assert Warned(WarningKind.KEPT_OUT, ("bob",)) in ann.events

@@ -9,7 +9,7 @@ from typing import get_type_hints
 
 import pytest
 
-from games.cards import card_text
+from games.cards import card_text, cards_text
 from games.engine.dealer import Dealer
 from games.engine.hand import Hand
 from games.events import Awarded
@@ -86,3 +86,17 @@ def test_scripts_get_each_board_card_and_each_share_once(game):
     won = [(each.data["name"], each.data["amount"]) for each in told if each.kind == "won"]
     awards = [step for step in hand.events if isinstance(step, Awarded)]
     assert won and won == [(NAMES[award.seat], award.amount) for award in awards]
+
+
+def test_a_name_that_spells_cards_is_never_taken_for_them():
+    view = played("holdem").view(None, {})
+    board, first, second = (
+        tuple(card.face for card in cards) for cards in (view.board, *(s.cards for s in view.seats))
+    )
+    names = cards_text(board)[:14], cards_text(first)
+    assert notice(own.CardsRunOut(1, names, view)).pieces() == [
+        *("In hand 1, the board is ", board),
+        *(f", {names[0]} has ", first),
+        *(f", {names[1]} has ", second),
+        ".",
+    ]
