@@ -26,13 +26,13 @@ def test_the_layout_fits_one_screen_and_has_every_folder():
             assert path.read_text("utf-8").startswith('"""'), path
 
 
-def test_nobody_is_called_he():
-    sources = [path for package in PACKAGES for path in (ROOT / package).rglob("*.*")]
+def test_no_word_or_name_assumes_that_a_player_is_a_man():
+    sources = [path for top in (*PACKAGES, "tests") for path in (ROOT / top).rglob("*.*")]
     found = [
         f"{path.relative_to(ROOT)}: {line}"
         for path in [*sources, *PAGES]
-        if path.suffix in (".py", ".md", ".xml", ".xsd")
+        if path.suffix in (".py", ".md", ".xml", ".xsd") or path.name == "planted.json"
         for line in path.read_text("utf-8").splitlines()
-        if re.search(r"\b(he|him|his|himself)\b", line, re.IGNORECASE)
+        if re.search(r"(?<![a-z])h(e|im|is|imself)(?![a-z])", line, re.IGNORECASE)
     ]
     assert found == []

@@ -1,7 +1,7 @@
 """The arithmetic of one hold'em hand, summed over the players, in units.
 
 Dealing is every shuffle and relock, proved and checked by everyone, then the keys checked and
-the cards unlocked as far as the river. Each player has his own tables, as in his own process.
+the cards unlocked as far as the river. Each player has separate tables, as in separate processes.
 With `--decks 8 255`, times single passes over that many decks instead.
 """
 

@@ -60,7 +60,7 @@ def main():
         started = time.monotonic()
         cat = room.join("cat")
         seconds = cat.wait_for("cards", timeout=LONG_PATIENCE)["at"] - started
-        print(f"a late joiner, to his first cards: {seconds:.0f} s, in {megabytes(cat):.0f} MB")
+        print(f"a late joiner, to their first cards: {seconds:.0f} s, in {megabytes(cat):.0f} MB")
         for player in (ann, bob, cat):
             player.kill()
         path = ann.home / "out"

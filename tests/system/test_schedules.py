@@ -17,9 +17,9 @@ from tests.long.schedules.verdict import MOST_DEVIATIONS, Verdict
 
 # Those that many seeds catch, so that a change which moves the seeds costs little time.
 COMMON_BUGS = (
-    "an owner opens his own card",
+    "an owner opens their own card",
     "a fold opens the folder's cards",
-    "a leaver gets his bets back",
+    "a leaver gets their bets back",
     "revealed keys are not checked",
     "a deck's keys are not kept",
     "another copy's keys are used",

@@ -157,8 +157,8 @@ class Accounts:
         if hand.limit != PARTNER:
             chance = sum(rank_of(card) >= _HIGH for card in deck) / len(deck)
             for slot in play.hand.slots[: hand.first_slots]:
-                is_his = slot.owner is not None and play.deal.seats[slot.owner] in seats
-                if is_his and cards[slot.id] is not None:
+                is_theirs = slot.owner is not None and play.deal.seats[slot.owner] in seats
+                if is_theirs and cards[slot.id] is not None:
                     verdict.count_card(rank_of(cards[slot.id]) >= _HIGH, chance)
         if hand.limit or hand.is_unfair:
             first = [deck[self._prover.card_at(at)] for at in play.cards.jobs[0].positions]

@@ -150,7 +150,7 @@ class Cast:
         self._patience_s = rng.choice([2, 25])
         self._unattended = rng.choice([0, 0, 0.3, 1])
         head_start = rng.choice([0.3, 1.5]) * order[0]
-        guests = [self._guest(is_his, head_start * (at > 0)) for at, is_his in enumerate(order)]
+        guests = [self._guest(is_foe, head_start * (at > 0)) for at, is_foe in enumerate(order)]
         for _ in range(rng.choice([0, 0, 0, 1, min(size, 4)])):
             self._guest(True, 0, sits_at_once=False)
         for _ in range(bots):
@@ -164,22 +164,22 @@ class Cast:
             Forger(opponent)
             self._bring_faults(rng.choice([0, 0, 0, 1, 2]))
 
-    def _guest(self, is_his, after_s, sits_at_once=True):
+    def _guest(self, is_foe, after_s, sits_at_once=True):
         rng, evening = self.rng, self.evening
-        is_unattended = not is_his and rng.random() < self._unattended
+        is_unattended = not is_foe and rng.random() < self._unattended
         strategy = rng.choice(["random", "random", "call", "allin"]) if is_unattended else None
         name = (
-            f"{'mal' if is_his else NAMES[len(evening.guests) % len(NAMES)]}{len(evening.guests)}"
+            f"{'mal' if is_foe else NAMES[len(evening.guests) % len(NAMES)]}{len(evening.guests)}"
         )
         think_s = 0.3 * (self.tier == FORGED)
         settings = {"sits_at_once": sits_at_once, "think_seconds": think_s}
         guest = evening.arrive(strategy, name, start=False, **settings)
         style = self._style or rng.choice(list(STYLES))
-        trust, friends = (1, self.eyes.keys) if is_his else (rng.choice([0, 0, 0.4]), self._friends)
+        trust, friends = (1, self.eyes.keys) if is_foe else (rng.choice([0, 0, 0.4]), self._friends)
         person = Person(guest, style, trust, friends)
         person.think_s, person.patience_s = 2 * think_s, self._patience_s
-        person.ignores_others = self._are_aloof and not is_his
-        if is_his:
+        person.ignores_others = self._are_aloof and not is_foe
+        if is_foe:
             self.opponent.recruit(guest)
         else:
             self._friends.add(guest.peer.key)
