@@ -117,7 +117,7 @@ class NetworkOptions:
         "--listen", "Listen only on this address. Port 0 picks a free one.", metavar="ADDR:PORT"
     )
     internet: bool | None = _option(
-        "--internet/--same-network", "Ask your router for a port, and use relays.  [default: no]"
+        "--internet/--same-network", "Reach other homes, by router or relay.  [default: no]"
     )
     relays: tuple[str, ...] = _option(
         "--relay",
@@ -127,7 +127,7 @@ class NetworkOptions:
         envvar="MENTALPOKER_RELAY",
     )
     advertise: str | None = _option(
-        "--advertise", "A port that you forwarded by hand.", metavar="HOST:PORT"
+        "--advertise", "Your public address, if you forwarded a port.", metavar="HOST:PORT"
     )
 
 
@@ -140,16 +140,16 @@ class RuleOptions:
         metavar="GAME",
     )
     chips: int | None = _option("--chips", "Starting stack.  [default: 1000]", **_CHIPS)
-    stakes: int | None = _option("--stakes", "Scale games to this big blind.", **_CHIPS)
+    stakes: int | None = _option("--stakes", "The big blind. Other stakes scale too.", **_CHIPS)
     hands: int | None = _option("--hands", "Close the table after N hands.", **_COUNT)
-    hands_each: int | None = _option("--hands-each", "Hands of each game in a mix.", **_COUNT)
+    hands_each: int | None = _option("--hands-each", "Switch games every N hands.", **_COUNT)
     clock: int | None = _option("--clock", "Time for a turn; 0 is no limit.", **SECONDS)
-    time_bank: int | None = _option("--time-bank", "Extra time.  [default: 120]", **SECONDS)
+    time_bank: int | None = _option("--time-bank", "Time in reserve.  [default: 120]", **SECONDS)
     sealed: bool | None = _option("--sealed/--open", "Keep folded cards secret for good.")
     rebuys: bool | None = _option("--rebuys/--no-rebuys", "Allow buying more chips (the default).")
-    tournament: bool | None = _option("--tournament/--cash", "Play until one has all the chips.")
-    level_hands: int | None = _option("--level-hands", "Double the stakes this often.", **_COUNT)
-    level_minutes: int | None = _option("--level-minutes", "Or every N minutes.", **_COUNT)
+    tournament: bool | None = _option("--tournament/--cash", "Play until only one player is left.")
+    level_hands: int | None = _option("--level-hands", "Double stakes every N hands.", **_COUNT)
+    level_minutes: int | None = _option("--level-minutes", "The same, in minutes.", **_COUNT)
     straddle: bool | None = _option("--straddle/--no-straddle", "Allow a straddle.")
     run_twice: bool | None = _option("--run-it-twice/--run-it-once", "Allow two boards if all-in.")
     bomb_pot_every: int | None = _option("--bomb-pots", "A bomb pot every N hands.", **_COUNT)

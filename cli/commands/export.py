@@ -117,4 +117,4 @@ def _write_histories(
         file.write(text.encode())
     if as_phh and as_text:
         games, form = listed(list(as_text)), "comments" if prefix else "text"
-        click.echo(f"PHH has no code for {games}: those hands are written as {form}.", err=True)
+        click.echo(f"PHH cannot hold some hands of {games}: they are written as {form}.", err=True)

@@ -8,7 +8,7 @@ from cli import options
 @click.command("host")
 @click.option("--players", type=click.IntRange(2, 10), metavar="N", help="Deal once N are seated.")
 @options.rule_options
-@click.option("--grace", **options.SECONDS, help="Wait for a dropped player.  [default: 60]")
+@click.option("--grace", **options.SECONDS, help="How long a dropped player gets.  [default: 60]")
 @click.option("--continue", "table", metavar="TABLE", help="Keep that table's ledger and rules.")
 @options.network_options
 @options.seat_options

@@ -67,7 +67,7 @@ def command(
         lines, fields = _conclusion(verification, verification.table, home, lacking_keys)
         show(lines, fields)
         if conflicts := " ".join(fields["conflicts"]):
-            raise CheckFailed(f"It is well formed, but not what you played. {conflicts}")
+            raise CheckFailed(f"It is well formed, but your own tables disagree. {conflicts}")
 
 
 def _finding_report(finding: "Finding", folded: bool, as_json: bool) -> _Report:
@@ -121,14 +121,14 @@ def _conclusion(
     own_copy = ["It agrees with your own copy of this table"]
     match cross_check.compare_with_own_copy(home, verification.path, table):
         case None:
-            own_copy = ["You have no copy to compare: ask a player for the keys and the last entry"]
+            own_copy = ["You have no copy: compare the fingerprints and last entry with a player's"]
         case cross_check.Comparison.DIFFERS:
             own_copy = []
             conflicts.insert(0, "Its history differs from your own copy of this table.")
         case cross_check.Comparison.GOES_FURTHER:
             own_copy.append("as far as yours goes")
         case cross_check.Comparison.ENDS_EARLIER if not hand:
-            own_copy.append("but yours goes on")
+            own_copy.append("but yours goes further")
     table_id = short_id(state.table_id)
     created = time.strftime("%Y-%m-%d %H:%M", time.localtime(state.rules.founded_at))
     scope = f"Hand {hand.deal.number} of table" if hand else "Table"

@@ -37,7 +37,7 @@ def holding_text(view: TableView) -> str:
 
 
 def question_text(model: ConsoleModel) -> str:
-    after = ", or after to finish this hand first" if model.offers_after_hand else ""
+    after = ", or type after to finish this hand" if model.offers_after_hand else ""
     return f"{model.asking.question} Type y or n{after}." if model.asking else ""
 
 

@@ -258,7 +258,7 @@ class _Replay:
             sizes = ("to_call", "min_to", "max_to", "bring_in")
             amount = self._history.scale.amount
             turn = structs.replace(turn, **{name: amount(getattr(turn, name)) for name in sizes})
-        return f"It is for p{turn.seat + 1} to {choices_text(turn)}."
+        return f"It is p{turn.seat + 1}'s turn to {choices_text(turn)}."
 
 
 class _RecordedCards:

@@ -10,12 +10,12 @@ _DOUBTS = {
     ),
     DoubtKind.LEFT_OUT: "This ledger leaves out the night of table {table}.",
     DoubtKind.NOT_CLOSED: (
-        "Your copy of the night of {night} never saw it close, so it may end too early."
+        "In your copy, the night of {night} never closed, so more may have been played."
     ),
     DoubtKind.STOPS_EARLY: (
-        "The ledger for the night of {night} stops before the end of your own record of it.{mine}"
+        "The ledger for the night of {night} stops before the end of your own copy.{mine}"
     ),
-    DoubtKind.DIFFERS: "The ledger for the night of {night} is not your own record of it.{mine}",
+    DoubtKind.DIFFERS: "The ledger for the night of {night} differs from your own copy.{mine}",
     DoubtKind.GOES_FURTHER: "The night of {night} goes on past your own copy of it.{mine}",
 }
 

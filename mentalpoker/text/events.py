@@ -30,12 +30,12 @@ _SENTENCES: dict[type, str] = {
     e.PotSetAside: "{name} dropped out of an all-in, so its pot of {chips} is set aside. "
     "The hand is run out if {name} comes back; otherwise the pot is {opponent}'s.",
     own.ClaimKept: "{name} claims the pot of hand {hand}: see the ledger.",
-    e.SatIn: "{name} is in, at place {place}.",
+    e.SatIn: "{name} is playing, in seat {place}.",
     e.SeatChanged: "{name} {change}.",
     e.Skipped: "{name} sits the next hand out, after the table waited for them {task}.",
     e.WatcherChanged: "{name} is no longer watching.",
     e.ChipsAdded: "{name} will top up after this hand.",
-    e.TimeBankUsed: "{name} takes {seconds} s more.",
+    e.TimeBankUsed: "{name} takes {seconds} s from their time bank.",
     e.GameChosen: "{name} chooses {game}.",
     e.Finished: "{name} finishes in place {place}.",
     e.LieProved: "{name} signed two different histories (the evidence is in this transcript).",
@@ -83,15 +83,15 @@ _PROBLEMS = {
     ),
     own.WarningKind.HALTED: (
         "The table has stopped for good: {names} signed two different histories, "
-        "which part at entry {detail}."
+        "which first differ at entry {detail}."
     ),
-    own.WarningKind.KEPT_OUT: "The others' programs have not yet let {names} help order messages.",
+    own.WarningKind.KEPT_OUT: "The table does not count {names} towards its majority yet.",
     own.WarningKind.LOST_KEYS: (
         "This copy of the table lacks the keys to your cards. Resume it where you last played."
     ),
-    own.WarningKind.LAST_TO_GO: "You are the last to go: the others cannot reopen it without you.",
+    own.WarningKind.LAST_TO_GO: "You are the last to go, so the table cannot reopen without you.",
     own.WarningKind.CLAIM_OPEN: (
-        "A pot can still be claimed, so this stays open until it is, or you quit."
+        "A pot can still be claimed, so this program runs until then, or until you quit."
     ),
 }
 # Scripts read these from `verify --json`, so they must stay as they are.

@@ -42,7 +42,7 @@ def ledger_lines(
         by_night = _night_rows(nights)
         lines += ["", *columns(by_night, right=range(1, len(by_night[0])))]
     is_open = state.version.lists_disputes and any(night.disputes for night in nights)
-    none = f"Nobody owes anything{', apart from the chips below' * is_open}."
+    none = f"Nobody owes anything{' so far, but see below' * is_open}."
     lines += ["", *(_payment_lines(nights, value) or [none])]
     remarks = [*earlier_remarks(state.rules.nights), *_remarks(state, nights[-1], in_play)]
     return lines + [""] * bool(remarks) + remarks
@@ -113,7 +113,7 @@ def _note(state: TableState, seat: Seat) -> str:
         signature = "signed" if seat.signed and not _is_overstated(state, seat) else "not signed"
     notes = [
         f"place {seat.finish}" * bool(seat.finish),
-        *(f"left with {net:+} signed, came back" for net in seat.earlier_lines),
+        *(f"signed {net:+} on leaving, came back" for net in seat.earlier_lines),
         signature,
     ]
     return ", ".join(filter(None, notes))
@@ -187,7 +187,7 @@ def _dispute_lines(dispute: Dispute) -> Iterator[str]:
             if who:
                 yield f"The table was waiting for {who}."
         case DisputeKind.FORFEIT:
-            yield f"Hand {hand} is unsettled, but {who} lied about the log and forfeits it."
+            yield f"Hand {hand} is unsettled, but {who} signed two histories and forfeits it."
             yield f"The payments count it as {figures}."
         case DisputeKind.POT if 0 < dispute.until < time.time():
             yield f"The pot of hand {hand}, {chips}, was set aside for {who}."

@@ -87,7 +87,7 @@ def _entry(mix: Mix) -> Iterator[str]:
 def _clock(rules: Rules) -> str:
     clock = f"{rules.clock} s a turn" if rules.clock else "No clock"
     bank = f", with a time bank of {rules.time_bank} s" if rules.clock and rules.time_bank else ""
-    return f"{clock}{bank}. Whoever is cut off gets {rules.grace} s more, then loses the hand."
+    return f"{clock}{bank}. A player who drops gets {rules.grace} s more, then loses the hand."
 
 
 def _secrecy(rules: Rules) -> str:

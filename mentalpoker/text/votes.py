@@ -16,7 +16,7 @@ _QUESTIONS = {
     Topic.REMOVE: "Remove {name}?",
     Topic.BAN: "Ban {name}?",
     Topic.GRANT: "Grant {name} {chips}?",
-    Topic.CHANGE_GAME: "Change{stakes} to {games}?",
+    Topic.CHANGE_GAME: "Change to {games}{stakes}?",
     Topic.BOMB_POT: "Make the next hand a bomb pot?",
     Topic.ADJOURN: "End the night after this hand?",
 }
@@ -39,7 +39,7 @@ def question_text(question: Question) -> str:
         name=question.name,
         known_by=question.known_by,
         chips=counted(question.chips, "chip"),
-        stakes=f", at stakes of {question.chips}," if question.chips else "",
+        stakes=f", at stakes of {question.chips}" if question.chips else "",
         games=games_text(question.games),
     )
 

@@ -64,7 +64,7 @@ def test_a_guest_sees_that_the_host_continues_from_a_copy_that_ended_early(room)
     bob.finish(), cat.finish()
     table = json.loads(run("tables", "--json", "--home", ann.home).stdout)["table"]
     host = room.host("ann", "--continue", table, "--game", "seven-card-stud", bot=None)
-    assert "never saw it close" in host.wait_for("warning")["text"]
+    assert "never closed" in host.wait_for("warning")["text"]
     warning = r"Warning: The ledger for the night of[^:]*stops\s+before\s+the\s+end"
     options = ("join", room.invite, "--listen", "127.0.0.1:0", "--home")
     with Terminal(*options, bob.home) as screen, Terminal(*options, cat.home, "--plain") as lines:

@@ -77,7 +77,7 @@ def test_histories_replay_to_the_same_stacks(evening, tmp_path):
 def test_a_game_without_a_phh_code_exports_as_text(tmp_path):
     ann, _ = play(tmp_path, "--game", "kuhn", players=2, hands=1)
     result = run("export", "--format", "phh", "--home", ann.home, "-o", "-")
-    assert "PHH has no code" in result.stderr and "Hand 1" in result.stdout
+    assert "PHH cannot hold" in result.stderr and "Hand 1" in result.stdout
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permission bits")

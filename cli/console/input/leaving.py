@@ -31,7 +31,7 @@ def asking(view: TableView, for_good: bool) -> Intent:
 def cost(view: TableView, for_good: bool) -> str:
     exit, parts = view.exit, []
     if exit.is_stuck:
-        parts.append("The table cannot record it now.")
+        parts.append("The table is stuck, so it cannot record that.")
         if exit.all_in:
             parts.append("This program waits up to a minute, in case your all-in can be finished.")
         elif exit.gives_up:

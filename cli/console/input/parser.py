@@ -18,7 +18,7 @@ _SETTINGS = {
     "auto-muck|automuck": "At the showdown, show a winner, muck a loser",
     "bell": "Ring on your turn",
     "odds": "Show your odds",
-    "mouse": "Take clicks; off lets you select text",
+    "mouse": "Click buttons; when off, you can select text",
 }
 _PAGES = {
     "help|?|h": "every command",
@@ -74,7 +74,7 @@ GROUPS = {
         Syntax("say|t|chat", "Talk to the table. Chat is never an action", _say, "WORDS"),
         *(fixed(names, f"see {what}", Page(names.split("|")[0])) for names, what in _PAGES.items()),
         Syntax("hand|last|history", "Step through earlier hands", _hand, "[N]"),
-        Syntax("peek", "The same, with folded cards", partial(_hand, peek=True), "[N]"),
+        Syntax("peek", "See a hand's folded cards", partial(_hand, peek=True), "[N]"),
         Syntax("hint", "What the smart bot would do, and why", _hint),
         fixed("copy", "copy the invite", Local.COPY),
         fixed("keep|save", "save this game among your own", Local.KEEP),

@@ -54,7 +54,7 @@ def test_a_hand_in_words():
 
 def test_a_bad_hand_does_not_stop_the_others():
     result = run("replay", "--json", "b.phh", "a.phh", "c.phhs")
-    error = "Action 3 ('p1 f') is illegal: It is for p2 to fold, call 3 or raise to 12-50."
+    error = "Action 3 ('p1 f') is illegal: It is p2's turn to fold, call 3 or raise to 12-50."
     assert result.exit_code == 1
     assert lines(result) == [
         {"file": "b.phh", "error": error},

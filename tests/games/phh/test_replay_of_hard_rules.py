@@ -35,8 +35,8 @@ def test_dead_money_makes_no_odd_chips_in_a_pot_that_divides():
 
 def test_heads_up_the_dealer_is_first_before_the_flop_and_last_after_it():
     table = [60, 60], "Tc7c As4h"
-    assert "p2 to fold, call 3" in refusal(*table, "p1 cc")
-    assert "p1 to fold, check" in refusal(*table, "p2 cc, p1 cc, d db 3h8cTd, p2 cc")
+    assert "p2's turn to fold, call 3" in refusal(*table, "p1 cc")
+    assert "p1's turn to fold, check" in refusal(*table, "p2 cc, p1 cc, d db 3h8cTd, p2 cc")
     assert result(*table, "p2 cc, p1 cc, d db 3h8cTd, p1 cbr 9, p2 f") == [66, 54]
 
 
@@ -82,7 +82,7 @@ def test_the_bring_in_goes_by_suit_and_is_completed_to_a_bet():
     for wrong in ("p1 pb", "p3 pb", "p2 pb, p3 cbr 8"):
         refusal(*table, wrong, "F7S")
     fourth = "p2 pb, p3 cbr 6, p1 f, p2 cc, d dh p2 Kc, d dh p3 2c"
-    assert "It is for p3" in refusal(*table, f"{fourth}, p2 cc", "F7S")
+    assert "It is p3's turn" in refusal(*table, f"{fourth}, p2 cc", "F7S")
     assert result(*table, f"{fourth}, p3 cbr 6, p2 f", "F7S") == [68, 62, 80]
 
 

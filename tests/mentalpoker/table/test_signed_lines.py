@@ -73,7 +73,7 @@ def test_a_line_signed_on_leaving_stays_on_show_when_the_player_comes_back():
     for guest in evening.guests.values():
         if guest is not leaver:
             guest.do(m.Vote(1, True), seconds=2)
-    assert "left with -800 signed, came back, not signed" in ledger(leaver)
+    assert "signed -800 on leaving, came back, not signed" in ledger(leaver)
     evening.play_until(lambda: other.state.is_live(other.state.seat(leaver.seat.id)), calls)
 
 
@@ -100,7 +100,7 @@ def test_a_liar_whom_the_log_cannot_eject_forfeits_and_the_transcript_proves_it(
         for each in (mark, replace(mark, digest=bytes(32)))
     ]
     ann.peer.act(ann.peer.replica._state.convict, [DoubleSigning(*both)])
-    assert "bob pays ann 1000." in ledger(ann) and "bob lied about the log" in ledger(ann)
+    assert "bob pays ann 1000." in ledger(ann) and "bob signed two histories" in ledger(ann)
     findings, verification = evening.verify(ann)
     assert [f.name for f in findings if isinstance(f, TableEvent)] == ["bob"]
     assert ("payment", "bob", "", "", 1000, "", "ann") in ledger_rows(
@@ -190,8 +190,8 @@ def test_a_guest_is_warned_of_a_stale_a_changed_an_invented_or_a_missing_night(l
     mine, other, _ = night.results
     invented = Night(b"x" * 32, b"", 0, (Result(mine.key, "ann", -5000), replace(other, net=5000)))
     assert doubts(night) == []
-    assert "stops before the end of your own record" in doubts(early)[0]
-    assert "is not your own record" in doubts(replace(shifted(night, 9), signatures=()))[0]
+    assert "stops before the end of your own copy" in doubts(early)[0]
+    assert "differs from your own copy" in doubts(replace(shifted(night, 9), signatures=()))[0]
     assert "gives you -5000, which you did not sign" in doubts(invented, night)[0]
     assert "leaves out the night" in doubts(night, stored_nights=(invented,))[0]
     assert "leaves out the night" in doubts(invented, stored_nights=(invented,))[-1]
