@@ -15,7 +15,7 @@ from cli.console.draw import log, pages
 from cli.console.draw.canvas import text_of
 from cli.console.input.actions import in_order, pickable
 from cli.console.model import ConsoleModel
-from cli.console.script import Script
+from cli.console.piped_input import Script
 from games.cards import card_text, cards_text
 from games.text.choices import choice_names, choices_text
 from mentalpoker.client.view import Phase, TableView

@@ -77,6 +77,6 @@ async def test_hands_go_on_under_idle_connections_and_a_flood_of_junk(room):
     assert not ann.all("forfeit")
 
 
-def test_a_few_hands_at_100_ms_need_no_election():
-    elections, _ = trio.run(latency.run, 3, 3)
+async def test_a_few_hands_at_100_ms_need_no_election():
+    elections, _ = await latency.run(3, 3)
     assert elections == 0

@@ -2,8 +2,8 @@
 
 import json
 
+from cli.console.piped_input import Script
 from cli.console.plain import print_notice
-from cli.console.script import Script
 from games.actions import Call
 from games.turns import BetTurn
 from mentalpoker.client import commands
