@@ -139,6 +139,8 @@ def between_hands(hands):
             while not players[0].all("hand_settled", hand=hand):
                 if player := next_to_act(players, answered):
                     player.type("fold")
+            for player in players:  # Before its own result is up, `next` does nothing.
+                player.wait_to_say(f"After hand {hand}:")
             for player in players[1:-1]:
                 player.type("next")
             time.sleep(0.5)
