@@ -2,7 +2,6 @@
 
 from cli.console.input import parser
 from cli.console.model import ConsoleModel
-from mentalpoker.client.commands import Sit
 from mentalpoker.client.view import Phase, SeatStatus, TableView
 
 _NEVER_DEALT = (SeatStatus.BROKE, SeatStatus.ELIMINATED, SeatStatus.REMOVED, SeatStatus.EJECTED)
@@ -54,7 +53,7 @@ class Script:
             return True
         if view.may_sit and not self._asked_to_sit:
             self._asked_to_sit = True
-            model.channel.send(Sit(None, None, view.mix, view.game))
+            model.channel.send(view.sit())
         elif view.must_choose:
             model.enter("same")
         elif not self._just_asked and (

@@ -8,7 +8,7 @@ from games.cards import Card
 from games.rules.model import Game
 from games.turns import BetTurn, Turn
 from games.view import HandView, SeatView
-from mentalpoker.player.commands import Prefer
+from mentalpoker.player.commands import Prefer, Sit
 from mentalpoker.player.events import Warned
 from mentalpoker.player.waiting import Holdup, Wait
 from mentalpoker.table.events import HandNote
@@ -229,6 +229,10 @@ class TableView:
     @property
     def free_places(self) -> list[int]:
         return sorted(set(range(self.places)) - {seat.place for seat in self.seats})
+
+    def sit(self, name: str | None = None, place: int | None = None) -> Sit:
+        """The command that accepts the games and stakes in this view, and no others."""
+        return Sit(name, place, self.mix, self.game)
 
     @property
     def open_poll(self) -> PollView | None:

@@ -1,6 +1,6 @@
 """What a person may ask of their player. A refusal comes back as a `MessageRefused` event."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from games.actions import Action
 from games.rules.model import Game
@@ -15,8 +15,8 @@ class Sit:
     name: str | None = None
     place: int | None = None
     # What the person was shown, since a briefing can change it at any moment. None: as it is now.
-    mix: Mix | None = field(default=None, compare=False)
-    game: Game | None = field(default=None, compare=False)
+    mix: Mix | None = None
+    game: Game | None = None
 
 
 @dataclass(frozen=True)

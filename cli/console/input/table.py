@@ -12,7 +12,7 @@ from cli.console.input.intents import ON_OFF, Intent, Mistake, NotACommand, Synt
 from games.format.library import bundled_game, bundled_names, own_games
 from games.format.loader import GameError
 from mentalpoker.client import commands
-from mentalpoker.client.commands import Propose, Remove, Sit, Watch
+from mentalpoker.client.commands import Propose, Remove, Watch
 from mentalpoker.client.game_choice import MIX_NAMES
 from mentalpoker.client.open import BOT_NAMES
 from mentalpoker.client.view import MAX_CHIPS, Phase, RosterSeat, SeatStatus, TableView, fits
@@ -50,16 +50,14 @@ def _sit(view: TableView, rest: str) -> Intent:
         raise Mistake(free_seats(view))
     where = "" if place is None else f" in seat {place + 1}"
     if view.may_sit:
-        return Intent(
-            f"accept the rules and sit down{where}", Sit(None, place, view.mix, view.game)
-        )
+        return Intent(f"accept the rules and sit down{where}", view.sit(place=place))
     return Intent(f"be dealt in{where}", commands.SitIn(place))
 
 
 def _sit_as(view: TableView, rest: str) -> Intent:
     if not view.may_sit:
         raise Mistake("A name is chosen when you first sit down.")
-    return Intent(f"accept the rules and sit down as {rest}", Sit(rest, None, view.mix, view.game))
+    return Intent(f"accept the rules and sit down as {rest}", view.sit(rest))
 
 
 def _stand(view: TableView, rest: str) -> Intent:

@@ -121,9 +121,9 @@ def test_enter_alone_sits_down_but_accepts_no_new_terms(rig):
     terms = rig.model.view.new_terms
     assert terms and rig.enter("", "ok") == [DealNow(), AcceptTerms(terms)]
     rig.look_as(rig.table.arrive(None, "zed", sits_at_once=False))
-    assert rig.enter("", "sit 5", "sit as Zoë") == [Sit(), Sit(place=4), Sit(name="Zoë")]
-    shown = rig.model.view
-    assert {(sit.mix, sit.game) for sit in rig.enter("", "sit as Zoë")} == {(shown.mix, shown.game)}
+    shown = {"mix": rig.model.view.mix, "game": rig.model.view.game}
+    expected = [Sit(**shown), Sit(place=4, **shown), Sit(name="Zoë", **shown)]
+    assert rig.enter("", "sit 5", "sit as Zoë") == expected
 
 
 def test_a_stalled_table_can_be_closed(rig):
