@@ -55,13 +55,15 @@ class Applicant:
             return False
         return True
 
-    def check_room(self, state: TableState, name: str, bot: bool = False) -> None:
+    def check_room(self, state: TableState, name: str, bot: bool = False, chips: int = 0) -> None:
         if state.lasting.closing:
             raise Refused("closed/to-newcomers")
-        seats.check_admission(state, m.Admit(self.here.key, name, self.settings.public_key, bot))
+        request = m.Admit(self.here.key, name, self.settings.public_key, bot, chips)
+        seats.check_admission(state, request)
 
     def sit(self, wish: Sit) -> None:
-        self._ask_for_seat(wish.name or self.settings.run.name, wish.place, bot=False)
+        run = self.settings.run
+        self._ask_for_seat(wish.name or run.name, wish.place, False, wish.chips or run.buy_in)
         self._asked_for_seat = True
         self.consent.accept_rules(wish.mix, wish.game)
         self.settings.save()
@@ -89,10 +91,10 @@ class Applicant:
         elif not here.seats:
             raise Refused("vote/lost")
 
-    def _ask_for_seat(self, name: str, place: int | None, bot: bool) -> None:
+    def _ask_for_seat(self, name: str, place: int | None, bot: bool, chips: int = 0) -> None:
         if not (bot and self.outbox.has(m.AskSeat)):  # a bot may follow its owner's request
-            self.check_room(self.here.state, name, bot)
-        self._ask(m.AskSeat(name, self.settings.public_key, place, bot))
+            self.check_room(self.here.state, name, bot, chips)
+        self._ask(m.AskSeat(name, self.settings.public_key, place, bot, chips))
 
     def _ask_to_watch(self) -> None:
         state, key, name = self.here.state, self.here.key, self.settings.run.name

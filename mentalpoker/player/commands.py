@@ -17,6 +17,7 @@ class Sit:
     # What the person was shown, since a briefing can change it at any moment. None: as it is now.
     mix: Mix | None = None
     game: Game | None = None
+    chips: int = 0  # the buy-in; 0: as given at the start, or else the starting stack
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ A game's title proves nothing about what it costs, so a game that a player wrote
 once it has been shown. Bundled games are accepted by name.
 """
 
+from msgspec.structs import replace
+
 from games.format.library import is_bundled
 from games.rules.model import Game
 from mentalpoker.player.settings import Settings
@@ -52,7 +54,7 @@ class Consent:
         if state.upcoming is None:
             raise Refused("nothing-to-accept")
         terms = stakes.terms_for(state, state.upcoming.plan)
-        if terms != seen:
+        if seen is None or replace(seen, tally=terms.tally) != terms:
             raise Refused("terms-changed")
         if state.upcoming.plan.game in state.lasting.mix.games:
             self.accept_mix(state.lasting.mix, has_seen_all=state.is_signed_tournament)

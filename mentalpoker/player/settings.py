@@ -27,6 +27,7 @@ class RunSettings:
     think_seconds: float = 0  # a bot's pause, so that people can follow
     result_seconds: float = 0  # a look at the last result before signing for the next hand
     honours_waits: bool = False
+    buy_in: int = 0  # on sitting down, where the rules give a range; 0: the starting stack
     wall_clock: Callable[[], float] = time.time
 
 

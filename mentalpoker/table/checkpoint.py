@@ -15,10 +15,12 @@ from mentalpoker.table.hand_record import Deal
 from mentalpoker.table.lasting_state import LastingState, Statistics
 from mentalpoker.table.messages import Pass, Ready, Terms
 from mentalpoker.table.names import name_refusal, skeleton
-from mentalpoker.table.rules import check_mix, game_of
+from mentalpoker.table.rules import Rules, check_mix, game_of
 from mentalpoker.table.seats import MAX_ROSTER
 from mentalpoker.table.state import TableState
+from mentalpoker.table.tally import Tally, digest, tally_after
 from mentalpoker.table.tournament import MAX_LEVEL
+from mentalpoker.table.versions import VERSIONS
 from netmesh.chain.chain import check_message
 from netmesh.wire import decode, encode
 
@@ -115,8 +117,9 @@ def read_readies(
     """Each player's signature on the hand's game and stakes, where the version keeps them."""
     deal, players = checkpoint.deal, checkpoint.players * state.version.binds_readies
     _require(len(messages) == len(players), "it lacks a player's signature, or has one too many")
-    digest, unit = game_of(deal.game).digest, state.lasting.mix.unit
-    terms = Terms(deal.number, digest, unit, deal.stakes, deal.options.bomb_pot)
+    game, unit, rules = game_of(deal.game).digest, state.lasting.mix.unit, state.rules
+    results = digest(_tally_of(state.table_id, rules, checkpoint)) if rules.club else b""
+    terms = Terms(deal.number, game, unit, deal.stakes, deal.options.bomb_pot, results)
     readies = []
     for seat, signed in zip(players, messages, strict=True):
         said = check_message(state.table_id, signed)
@@ -129,6 +132,18 @@ def read_readies(
         )
         readies.append(ready)
     return readies
+
+
+def signed_tally(
+    table_id: bytes, rules: Rules, start: HandStart
+) -> tuple[Tally, tuple[bytes, ...]]:
+    """A club's results before this hand, and the signed Readies that name them, one per seat."""
+    checkpoint = VERSIONS[rules.version].codec.decode(start.checkpoint, Checkpoint)
+    return _tally_of(table_id, rules, checkpoint), start.passes[-len(checkpoint.players) :]
+
+
+def _tally_of(table_id: bytes, rules: Rules, checkpoint: Checkpoint) -> Tally:
+    return tally_after(checkpoint.deal.number - 1, table_id, rules, checkpoint.lasting)
 
 
 def check_lasting_state(lasting: LastingState) -> None:

@@ -86,7 +86,7 @@ def _take_admission(state: TableState, said: Said, message: m.AskToJoin) -> None
         if isinstance(message, m.AskToWatch):
             request: m.Admission = m.AdmitWatcher(key, message.name)
         else:
-            request = m.Admit(key, message.name, message.sealing_key, message.bot)
+            request = m.Admit(key, message.name, message.sealing_key, message.bot, message.chips)
         if state.lasting.started:
             votes.propose(state, key, request)
         elif isinstance(request, m.AdmitWatcher):

@@ -14,7 +14,7 @@ from games.rules.stakes import Stakes
 from mentalpoker.sra.relock import Relock
 from mentalpoker.sra.shuffle import Shuffle
 from mentalpoker.table.codec import Packed
-from mentalpoker.table.rules import MAX_SEATS, Chips, Digest, Mix, Name, Seconds, Time
+from mentalpoker.table.rules import MAX_SEATS, Chips, ChipsOrZero, Digest, Mix, Name, Seconds, Time
 
 Place = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
 
@@ -30,6 +30,7 @@ class Admit(Packed, tag="Admit"):
     name: str
     sealing_key: bytes
     bot: bool
+    chips: ChipsOrZero = 0
 
 
 class AdmitWatcher(Packed, tag="AdmitWatcher"):
@@ -97,7 +98,7 @@ class StandUp(Packed, tag="StandUp"):
 
 
 class BuyChips(Packed, tag="BuyChips"):
-    """A rebuy or a top-up, to no more than the starting stack. None buys the most allowed."""
+    """A rebuy or a top-up. None buys a starting stack, or as much as there is room for."""
 
     chips: Chips | None = None
 
@@ -171,6 +172,7 @@ class Terms(Packed):
     unit: int  # the table's --stakes, before any growth; 0 for the game's own
     stakes: Stakes
     bomb_pot: int
+    tally: bytes = b""  # at a club's table, the digest of the night's results so far
 
 
 class Key(Packed):
@@ -184,6 +186,7 @@ class AskSeat(Packed, tag="AskSeat"):
     sealing_key: Digest
     place: Place | None
     bot: bool  # a further seat under the author's membership
+    chips: ChipsOrZero = 0  # the buy-in; 0: the starting stack
 
 
 class AskToWatch(Packed, tag="AskToWatch"):

@@ -20,16 +20,16 @@ _LOOKALIKES = str.maketrans(
 )
 
 
-def name_refusal(name: str) -> Refused | None:
+def name_refusal(name: str, longest: int = MAX_NAME) -> Refused | None:
     """Why this cannot be a player's name. Peers must agree, so only Unicode 3.2 is consulted."""
-    if not 1 <= len(name) <= MAX_NAME:
-        return Refused("bad-name/length", MAX_NAME)
+    if not 1 <= len(name) <= longest:
+        return Refused("bad-name/length", longest)
     kinds = [unicodedata.ucd_3_2_0.category(char)[0] for char in name]
     # A leading letter or digit also keeps a name from being a formula in a spreadsheet.
     if kinds[0] not in "LN":
         return Refused("bad-name/start")
     strange = any(
-        (kind not in "LNM" and char not in _NAME_PUNCTUATION) or _is_invisible(char)
+        (kind not in "LNM" and char not in _NAME_PUNCTUATION) or is_invisible(char)
         for char, kind in zip(name, kinds, strict=True)
     )
     if strange or "MMM" in "".join(kinds) or name != " ".join(name.split()):
@@ -50,7 +50,7 @@ def distinct_name(name: str, taken: Iterable[str]) -> str:
     return candidate
 
 
-def _is_invisible(char: str) -> bool:
+def is_invisible(char: str) -> bool:
     """Fillers and selectors that Unicode files under letters and marks."""
     return char in "\u034f\u115f\u1160\u17b4\u17b5\u180b\u180c\u180d\u3164\uffa0" or (
         "\ufe00" <= char <= "\ufe0f"

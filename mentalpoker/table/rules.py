@@ -1,8 +1,10 @@
 """The rules that a table's first entry fixes, and that everyone sees before sitting down."""
 
+import re
 from enum import IntEnum
 from functools import lru_cache
 from typing import Annotated
+from unicodedata import ucd_3_2_0
 
 from msgspec import Meta
 
@@ -10,6 +12,7 @@ from games.format.loader import GameError, load_game
 from games.rules.model import Game
 from mentalpoker.table.codec import Packed
 from mentalpoker.table.errors import Refused
+from mentalpoker.table.names import is_invisible, name_refusal
 
 TABLE_VERSION = 2  # of the tables that this program founds
 MAX_SEATS = 10
@@ -17,8 +20,11 @@ MAX_CHIPS = 10**12
 MAX_MIX = 100
 MAX_PEOPLE = 500  # over all the nights of one ledger
 MAX_MIX_BYTES = 2_000_000
+MAX_CLUB_NAME = 40
+MAX_CURRENCY = 8
 
 Chips = Annotated[int, Meta(ge=1, le=MAX_CHIPS)]
+ChipsOrZero = Annotated[int, Meta(ge=0, le=MAX_CHIPS)]
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Seconds = Annotated[int, Meta(ge=0, le=86_400)]
 Name = Annotated[str, Meta(max_length=64)]
@@ -37,7 +43,7 @@ class Mix(Packed):
     games: Annotated[tuple[bytes, ...], Meta(min_length=1, max_length=MAX_MIX)]  # XML files
     order: Order = Order.ROTATION
     hands_each: Count = 0  # 0: an orbit in a rotation, one hand for the dealer's choice
-    unit: Annotated[int, Meta(ge=0, le=MAX_CHIPS)] = 0  # 0: each game's own stakes
+    unit: ChipsOrZero = 0  # 0: each game's own stakes
 
 
 class Tournament(Packed):
@@ -99,6 +105,13 @@ class Night(Packed):
     disputes: Annotated[tuple[Dispute, ...], Meta(max_length=200)] = ()
 
 
+class ClubTag(Packed):
+    """The club whose books a night goes into."""
+
+    id: Digest
+    name: Name
+
+
 class Rules(Packed):
     version: int
     mix: Mix
@@ -118,6 +131,15 @@ class Rules(Packed):
     odds: bool = True
     practice: bool = False
     nights: Annotated[tuple[Night, ...], Meta(max_length=1000)] = ()
+    least_buy_in: ChipsOrZero = 0  # the smallest stack that buying chips may leave
+    most_buy_in: ChipsOrZero = 0  # the largest; 0: the starting stack
+    chip_value: Name = ""  # a decimal, such as "0.05"
+    currency: Name = ""
+    club: ClubTag | None = None
+
+    @property
+    def buy_in_range(self) -> tuple[int, int]:
+        return self.least_buy_in or 1, self.most_buy_in or self.chips
 
 
 @lru_cache(maxsize=4 * MAX_MIX)
@@ -134,6 +156,34 @@ def check_mix(mix: Mix) -> None:
         raise Refused("too-many-files/in-one-mix")
     for source in mix.games:
         game_of(source)
+
+
+def check_buy_ins(rules: Rules) -> None:
+    least, most = rules.buy_in_range
+    if rules.tournament and (rules.least_buy_in or rules.most_buy_in):
+        raise Refused("bad-rules/tournament-range")
+    if not least <= rules.chips <= most:
+        raise Refused("bad-rules/range", rules.chips, f"{least} to {most}")
+
+
+def check_money(chip_value: str, currency: str) -> None:
+    """Both are shown beside amounts, so neither may pass for one, or for a formula."""
+    is_decimal = re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,6})?", chip_value)
+    if chip_value and not (is_decimal and chip_value.strip("0.")):
+        raise Refused("bad-rules/chip-value")
+    # Signs such as the rupee's are newer than the Unicode that all peers share, so go by block.
+    kinds = ("Sc" if "\u20a0" <= c <= "\u20cf" else ucd_3_2_0.category(c) for c in currency)
+    is_plain = all(kind in ("Lu", "Ll", "Lo", "Sc") for kind in kinds)
+    if len(currency) > MAX_CURRENCY or not is_plain or any(map(is_invisible, currency)):
+        raise Refused("bad-rules/currency", MAX_CURRENCY)
+
+
+def check_rules(rules: Rules) -> None:
+    """Raises Refused for what the bounds on single fields let through, the games aside."""
+    check_buy_ins(rules)
+    check_money(rules.chip_value, rules.currency)
+    if rules.club and name_refusal(rules.club.name, MAX_CLUB_NAME):
+        raise Refused("bad-rules/club-name", MAX_CLUB_NAME)
 
 
 def fewest_players(mix: Mix) -> int:

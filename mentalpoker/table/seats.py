@@ -27,6 +27,8 @@ def check_admission(state: TableState, request: Admit) -> None:
     if refused := name_refusal(request.name):
         raise refused
     _check_entries_are_open(state)
+    if request.chips and (request.bot or not person):  # whoever comes back has their old stack
+        _check_buy_in(state, request.chips)
     if len(state.lasting.seats) >= MAX_ROSTER and (request.bot or not person):
         raise Refused("roster-full", MAX_ROSTER)
     _free_place(state, None)
@@ -51,7 +53,7 @@ def admit(state: TableState, request: Admit, wish: int | None = None) -> None:
         name = distinct_name(request.name, (seat.name for seat in lasting.seats))
         owner_id = owner.id if owner else None
         seat = Seat(len(lasting.seats), request.key, name, request.sealing_key, owner_id)
-        seat.stack = seat.bought = rules.chips
+        seat.stack = seat.bought = request.chips or rules.chips
         seat.time_bank = rules.time_bank
         lasting.seats.append(seat)
     if seat.place is None:
@@ -102,10 +104,8 @@ def stand_up(state: TableState, seat: Seat) -> None:
 def buy_chips(state: TableState, seat: Seat, chips: int | None) -> None:
     if state.rules.tournament or not (state.rules.rebuys or seat.may_buy):
         raise Refused("no-rebuys")
-    room = _room_to_buy(state, seat)
-    if not state.is_dealt_in(seat) and (room <= 0 or (chips or 0) > room):
-        most = max(state.rules.chips, seat.stack + room) if room else state.rules.chips
-        raise Refused("too-many-chips", most, seat.stack)
+    if not state.is_dealt_in(seat):
+        _check_purchase(state, seat, chips or min(state.rules.chips, _room_to_buy(state, seat)))
     seat.wants_chips = chips or max(state.rules.chips, seat.may_buy)
     if state.is_dealt_in(seat):
         state.tell(ChipsAdded(seat.name, 0))
@@ -197,6 +197,8 @@ def apply_deferred(state: TableState) -> None:
         if leaving and not keeps_places:
             seat.place = None
         chips, seat.wants_chips = min(seat.wants_chips, _room_to_buy(state, seat)), 0
+        if chips > 0 and _is_too_few(state, seat, chips):
+            chips = 0
         if chips > 0 and not seat.is_gone and not state.lasting.closing:
             seat.may_buy = max(0, seat.may_buy - chips)
             add_chips(state, seat, chips)
@@ -217,8 +219,34 @@ def _check_entries_are_open(state: TableState) -> None:
         raise Refused("entries-closed")
 
 
+def _check_buy_in(state: TableState, chips: int) -> None:
+    rules = state.rules
+    least, most = rules.buy_in_range
+    if not (rules.least_buy_in or rules.most_buy_in):
+        if chips != rules.chips:
+            raise Refused("bad-buy-in/fixed", rules.chips)
+    elif not least <= chips <= most:
+        raise Refused("bad-buy-in", least, most)
+
+
+def _check_purchase(state: TableState, seat: Seat, chips: int) -> None:
+    (least, most), room = state.rules.buy_in_range, _room_to_buy(state, seat)
+    most = max(most, seat.stack + room) if room else most
+    if not 0 < chips <= room:
+        if state.rules.least_buy_in:
+            raise Refused("too-many-chips/range", f"{least} to {most}", seat.stack)
+        raise Refused("too-many-chips", most, seat.stack)
+    if _is_too_few(state, seat, chips):
+        raise Refused("too-few-chips", f"{least} to {most}", seat.stack)
+
+
+def _is_too_few(state: TableState, seat: Seat, chips: int) -> bool:
+    return seat.stack + chips < state.rules.least_buy_in and chips < _room_to_buy(state, seat)
+
+
 def _room_to_buy(state: TableState, seat: Seat) -> int:
-    return max(state.rules.chips - seat.stack if state.rules.rebuys else 0, seat.may_buy)
+    _, most = state.rules.buy_in_range
+    return max(most - seat.stack if state.rules.rebuys else 0, seat.may_buy)
 
 
 def _take_place(state: TableState, seat: Seat, place: int, owes: Blinds) -> None:

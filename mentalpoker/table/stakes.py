@@ -6,6 +6,7 @@ from mentalpoker.table.lasting_state import Progress
 from mentalpoker.table.messages import Terms
 from mentalpoker.table.rules import game_of
 from mentalpoker.table.state import Plan, TableState
+from mentalpoker.table.tally import digest, tally
 
 BOMB_POT_UNITS = 2
 
@@ -15,7 +16,8 @@ def terms_for(state: TableState, plan: Plan) -> Terms:
     stakes = levels_for(state, game).stakes
     is_bomb_pot = state.lasting.bomb_pot or (every and plan.hand % every == 0)
     bomb_pot = BOMB_POT_UNITS * stakes.unit if is_bomb_pot else 0
-    return Terms(plan.hand, game.digest, state.lasting.mix.unit, stakes, bomb_pot)
+    results = digest(tally(state)) if state.rules.club else b""
+    return Terms(plan.hand, game.digest, state.lasting.mix.unit, stakes, bomb_pot, results)
 
 
 def levels_for(state: TableState, game: Game) -> StakeLevels:

@@ -12,7 +12,7 @@ from mentalpoker.table import messages as m
 from mentalpoker.table.codec import Codec
 from mentalpoker.table.hand_record import Deal
 from mentalpoker.table.lasting_state import LastingState, Seat
-from mentalpoker.table.rules import MAX_MIX, Night
+from mentalpoker.table.rules import MAX_MIX, Night, Rules
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,13 @@ _SEAT = (
     "id key name sealing_key owner place stack bought standing away stalled misses benched_until "
     "timeouts time_bank wants_chips paused_in finish owed_reveal signed"
 )
+_RULES = (
+    "version mix founded_at chips players hands clock grace time_bank sealed rebuys tournament "
+    "straddle run_twice bomb_pot_every odds practice nights"
+)
+_TERMS = "hand game unit stakes bomb_pot"
+_ASK_SEAT = "name sealing_key place bot"
+_ADMIT = "key name sealing_key bot"
 _STAKES = "ante small_blind big_blind bring_in min_bet big_bet max_bet"
 _OPTIONS = "straddle bomb_pot run_twice absent"
 _NIGHT = "table_id head founded_at results"
@@ -63,6 +70,10 @@ _LOBBY = "mix seats started closing closed paused_by hands decks"
 # Version 1 also signs each seat's statistics, so what they count cannot change for its tables.
 _CODEC_1 = Codec(
     {
+        Rules: _RULES,
+        m.Terms: _TERMS,
+        m.AskSeat: _ASK_SEAT,
+        m.Admit: _ADMIT,
         Night: _NIGHT,
         LastingState: f"{_LOBBY} button {_GAMES}",
         Seat: f"{_SEAT} statistics",
@@ -74,6 +85,10 @@ _CODEC_1 = Codec(
 )
 _CODEC_2 = Codec(
     {
+        Rules: f"{_RULES} | least_buy_in most_buy_in chip_value currency club",
+        m.Terms: f"{_TERMS} | tally",
+        m.AskSeat: f"{_ASK_SEAT} | chips",
+        m.Admit: f"{_ADMIT} | chips",
         Night: f"{_NIGHT} signatures disputes",
         LastingState: f"{_LOBBY} {_GAMES} order watchers pots_aside",
         Seat: f"{_SEAT} unattended entered blinds may_buy waste pass_room earlier_lines",

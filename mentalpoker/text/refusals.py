@@ -11,6 +11,8 @@ _SENTENCES = {
     "bad-name/length": "A name has 1 to {0} characters.",
     "bad-name/reserved": 'The name "{0}" could be taken for the table\'s own messages.',
     "bad-name/start": "A name starts with a letter or a digit.",
+    "bad-buy-in": "The buy-in at this table is {0} to {1} chips.",
+    "bad-buy-in/fixed": "Everyone sits down at this table with {0} chips.",
     "bad-sealing-key": "That seat cannot be given: {0}.",
     "bad-table": "This table cannot be played at: {0}.",
     "barred": "You are barred from this table.",
@@ -43,6 +45,8 @@ _SENTENCES = {
     "out-of-range": "That is out of range: chips go from 1 to {0}.",
     "place-taken": "Seat {0} is not free.",
     "too-many-chips": "You may buy up to a stack of {0}; you have {1}.",
+    "too-many-chips/range": "Buying chips must leave you a stack of {0}; you have {1}.",
+    "too-few-chips": "Buying chips must bring you to a stack of {0}; you have {1}.",
     "wrong-line": "That is not your final line of this table's ledger.",
     # Playing
     "bank-out-of-turn": "The time bank is for your own turn.",
@@ -71,6 +75,15 @@ _SENTENCES = {
     "too-many-files/in-one-mix": "Those game files come to more than 2 MB together.",
     "unreadable/too-many-games": "This table takes at most {0} games.",
     "unseen-game": "A yes would commit you to a player's own game that you have not seen.",
+    # Rules
+    "bad-rules/chip-value": "The value of a chip is a decimal above 0, such as 0.05.",
+    "bad-rules/club-name": (
+        "A club's name has 1 to {0} letters, digits, single spaces and - _ . ', "
+        "and starts with a letter or a digit."
+    ),
+    "bad-rules/currency": "A currency is up to {0} letters and currency signs, such as $ or EUR.",
+    "bad-rules/range": "The starting stack of {0} is outside the buy-in range of {1}.",
+    "bad-rules/tournament-range": "A tournament has no range of buy-ins: all start alike.",
     # Votes
     "already-gone": "{0} has already gone.",
     "bot-ban": "A bot can be removed, but only its owner can be banned.",

@@ -1,6 +1,7 @@
 """A table's rules in plain words, as everyone sees them before sitting down."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import lru_cache
 
 from games.format.library import is_bundled
@@ -36,7 +37,13 @@ def terms_text(game: Game, terms: Terms, tournament_of: Mix | None) -> str:
 
 @lru_cache(maxsize=4)
 def _rules_text(rules: Rules, mix: Mix, binds: bool) -> tuple[str, ...]:
-    lines = [_chips(rules), _games(mix), *(_entry(mix) if binds else ())]
+    lines = [
+        _club(rules),
+        _chips(rules),
+        _money(rules),
+        _games(mix),
+        *(_entry(mix) if binds else ()),
+    ]
     lines += [_clock(rules), _secrecy(rules)]
     extras = [
         "The player after the big blind may straddle." * rules.straddle,
@@ -51,8 +58,29 @@ def _rules_text(rules: Rules, mix: Mix, binds: bool) -> tuple[str, ...]:
     return tuple(filter(None, lines + extras))
 
 
+def _club(rules: Rules) -> str:
+    return f'The night goes into the books of the club "{rules.club.name}".' if rules.club else ""
+
+
+def _money(rules: Rules) -> str:
+    if not rules.chip_value:
+        return ""
+    one, stack = (_worth(rules, chips) for chips in (1, rules.chips))
+    return f"A chip is worth {one}, so {rules.chips} chips are {stack}."
+
+
+def _worth(rules: Rules, chips: int) -> str:
+    amount, currency = f"{Decimal(rules.chip_value) * chips:f}", rules.currency
+    return f"{amount} {currency}" if currency[-1:].isalpha() else currency + amount
+
+
 def _chips(rules: Rules) -> str:
     tournament = rules.tournament
+    if tournament is None and (rules.least_buy_in or rules.most_buy_in):
+        least, most = rules.buy_in_range
+        rebuys = "you can buy back within that range" if rules.rebuys else "there are no rebuys"
+        chips = f"{rules.chips} chips each, or a buy-in of {least} to {most}"
+        return f"A cash game: {chips}, and {rebuys}."
     if tournament is None:
         rebuys = "you can buy back up to that amount" if rules.rebuys else "there are no rebuys"
         return f"A cash game: {rules.chips} chips each, and {rebuys}."

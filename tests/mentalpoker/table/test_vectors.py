@@ -99,7 +99,7 @@ def test_the_vectors_have_every_message_and_motion():
 @pytest.mark.parametrize(("title", "kind"), [("Lasting state", LastingState), ("Seat", Seat)])
 def test_the_page_gives_each_signed_field_in_order(title, kind):
     table = page("checkpoints.md").split(f"| {title} field | Holds |")[1].split("\n\n")[0]
-    assert tuple(re.findall(r"^\| `(\w+)`", table, re.M)) == CODEC._layouts[kind]
+    assert tuple(re.findall(r"^\| `(\w+)`", table, re.M)) == CODEC._layouts[kind].names
 
 
 def test_no_page_of_the_protocol_sends_its_reader_to_the_source():
