@@ -25,6 +25,10 @@ class SpokenCodeError(NetError):
     """The spoken code is wrong, or its guesses have run out."""
 
 
+class BadKeyError(NetError):
+    """Bytes that are not the public key of any identity."""
+
+
 def errors_in(error: BaseException) -> list[BaseException]:
     """The errors in an exception group, however deeply nested, or else the error by itself."""
     if isinstance(error, BaseExceptionGroup):

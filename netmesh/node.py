@@ -12,9 +12,10 @@ from netmesh.errors import NetError, errors_in
 from netmesh.identity import Identity
 from netmesh.links import spoken_code as spoken
 from netmesh.links.address import Address
-from netmesh.links.frames import MAX_NOTE_BYTES, Data, Note
+from netmesh.links.frames import MAX_LETTER_BYTES, MAX_NOTE_BYTES, Data, Note
 from netmesh.links.invite import MAX_ADDRESSES, Invite
 from netmesh.links.listener import listen
+from netmesh.links.mailbox import Mailbox
 from netmesh.links.mesh import Mesh
 from netmesh.links.router import Route
 from netmesh.links.settings import (
@@ -28,7 +29,15 @@ from netmesh.links.wakeups import Flag
 from netmesh.replica.replica import Replica
 from netmesh.store.interface import Store
 
-__all__ = ["NetOptions", "Node", "Route", "fetch_invite", "open_node", "stored_access"]
+__all__ = [
+    "MAX_LETTER_BYTES",
+    "NetOptions",
+    "Node",
+    "Route",
+    "fetch_invite",
+    "open_node",
+    "stored_access",
+]
 
 _MAX_NOTES = 256
 _STATUS_SECONDS = 0.2
@@ -54,6 +63,7 @@ class Node:
         self._mesh = mesh = Mesh(identity, settings, listener, nursery, self, self._mesh_changed)
         # (author, bytes) of each note from another peer. Notes that nobody reads are dropped.
         self._note_sender, self.notes = trio.open_memory_channel[tuple[bytes, bytes]](_MAX_NOTES)
+        self.letters = Mailbox()
         self.waiting = self.replica.waiting
         self.invite, self.routes = mesh.invite, mesh.router.routes
         self.spoken_code, self.renew_spoken_code = mesh.code_server.code, mesh.code_server.renew
@@ -99,11 +109,20 @@ class Node:
 
     def tell(self, data: bytes) -> None:
         """Send a note, which is not kept in the log, to every reader in reach."""
-        if len(data) > MAX_NOTE_BYTES:
-            raise NetError(f"That is too long to send: the limit is {MAX_NOTE_BYTES} bytes.")
+        _check_size(data, MAX_NOTE_BYTES)
         router = self._mesh.router
         router.send_each(filter(self.replica.may_chat, router.in_reach()), Note(data))
         router.flush()
+
+    def send_letter(self, key: bytes, data: bytes) -> None:
+        """Send `data` to one peer, admitted or not, and to no log. It may be lost on the way."""
+        _check_size(data, MAX_LETTER_BYTES)
+        self._mesh.router.send_letter(key, data, trio.current_time())
+        self._mesh.router.flush()
+
+    def in_reach(self) -> frozenset[bytes]:
+        """The peers that a letter can go to now. `changed` returns when these change."""
+        return frozenset(self._mesh.router.in_reach())
 
     @property
     def addresses(self) -> tuple[Address, ...]:
@@ -132,7 +151,7 @@ class Node:
                 router.flush()
                 await trio.sleep(_DRAIN_POLL_SECONDS)
 
-    # The next four methods make the node the mesh's `Inbox`.
+    # The next five methods make the node the mesh's `Inbox`.
 
     def frame(self, sender: bytes, frame: bytes, now: float) -> None:
         self.replica.receive(sender, frame, now)
@@ -143,6 +162,9 @@ class Node:
         if self.replica.may_chat(sender):
             with suppress(trio.WouldBlock, trio.BrokenResourceError):
                 self._note_sender.send_nowait((sender, data))
+
+    def letter(self, sender: bytes, data: bytes) -> None:
+        self.letters.put(sender, data)
 
     def committed(self) -> int:
         return self._status.index
@@ -198,6 +220,11 @@ class Node:
             self._store.sync()
             self._saved = settings
         self._changed.set()
+
+
+def _check_size(data: bytes, limit: int) -> None:
+    if len(data) > limit:
+        raise NetError(f"That is too long to send: the limit is {limit} bytes.")
 
 
 @asynccontextmanager

@@ -75,7 +75,7 @@ class Tunnel:
     """Encrypts frames between us and one peer, so that a forwarder can only drop them."""
 
     def __init__(self, sending_key: bytes, receiving_key: bytes) -> None:
-        # The log's frames and notes, counted so that a forwarder who drops some is noticed.
+        # Frames, notes and letters, counted so that a forwarder who drops some is noticed.
         self.sent = self.received = 0
         self._sealer = ChaCha20Poly1305(sending_key)
         self._opener = ChaCha20Poly1305(receiving_key)

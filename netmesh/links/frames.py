@@ -12,6 +12,7 @@ MAX_LOG_FRAME_BYTES = 16 * 1024 * 1024
 # Room for the envelope of a forwarded frame around the largest frame of the log.
 MAX_FRAME_BYTES = MAX_LOG_FRAME_BYTES + 4096
 MAX_NOTE_BYTES = 4096
+MAX_LETTER_BYTES = 256 * 1024
 MAX_PEERS = 64
 MAX_PATH_KEYS = 16
 
@@ -61,6 +62,10 @@ class Forward(Record, tag=7):
     box: bytes
 
 
+class Letter(Record, tag=8):
+    data: Annotated[bytes, Meta(max_length=MAX_LETTER_BYTES)]  # for one peer, and not logged
+
+
 class Advert(Record):
     """Where a peer listens and whom it has links to. A higher serial replaces a lower one."""
 
@@ -72,5 +77,6 @@ class Advert(Record):
 
 
 Greeting = Hello | LinkRefusal  # the first frame
-Deliverable = Data | Note | Ping | Pong
-Frame = Data | Note | Ping | Pong | Gossip | Forward
+Cargo = Data | Note | Letter  # what the mesh carries for others
+Deliverable = Cargo | Ping | Pong
+Frame = Deliverable | Gossip | Forward

@@ -23,6 +23,13 @@ GUEST = LinkLimits(Rate(200, 400), 2 * _MEBIBYTE, 2 * _MEBIBYTE)
 # While our log is behind, a guest may be a member whom we have not read about yet.
 POSSIBLE_MEMBER = LinkLimits(GUEST.rate, MAX_FRAME_BYTES, GUEST.backlog_bytes)
 NOTES = Rate(5, 30)
+# In the same tokens as frames. Below a member's rate, so that the log keeps its share.
+LETTERS = Rate(500, 1000)
+# A letter is not queued behind more than this, or it could crowd out the log's frames.
+LETTER_BACKLOG_BYTES = _MEBIBYTE
+UNREAD_PER_SENDER = 256
+UNREAD_BYTES_PER_SENDER = 2 * _MEBIBYTE
+UNREAD_BYTES = 32 * _MEBIBYTE
 # Each of these makes us send something, so one peer could use up our quota with the others.
 PINGS = Rate(50, 100)
 GUEST_ADVERTS = Rate(10, 100)

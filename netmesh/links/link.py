@@ -82,9 +82,13 @@ class Link:
             await self._read()
         return frame
 
+    @property
+    def unsent_bytes(self) -> int:
+        return len(self.queued) + len(self._backlog)
+
     def send(self, frame: bytes) -> None:
         """Queue a frame until `flush`. If the queue is full it is dropped: the log resends."""
-        if len(self.queued) + len(self._backlog) < self.limits.backlog_bytes:
+        if self.unsent_bytes < self.limits.backlog_bytes:
             self.queued += len(frame).to_bytes(_LENGTH_BYTES)
             self.queued += frame
 

@@ -11,8 +11,26 @@ from typing import Literal, Protocol
 from netmesh.debug_log import debug_logger, short
 from netmesh.links.address import Address
 from netmesh.links.forwarding import ForwardedPath, Path, Tunnel
-from netmesh.links.frames import Data, Deliverable, Forward, Frame, Gossip, Note, Ping, Pong
-from netmesh.links.limits import GUEST_ADVERTS, NOTES, PINGS, frame_cost
+from netmesh.links.frames import (
+    Cargo,
+    Data,
+    Deliverable,
+    Forward,
+    Frame,
+    Gossip,
+    Letter,
+    Note,
+    Ping,
+    Pong,
+)
+from netmesh.links.limits import (
+    GUEST_ADVERTS,
+    LETTER_BACKLOG_BYTES,
+    LETTERS,
+    NOTES,
+    PINGS,
+    frame_cost,
+)
 from netmesh.links.link import Link
 from netmesh.links.pipe import LinkError
 from netmesh.links.topology import Topology
@@ -46,6 +64,8 @@ class Inbox(Protocol):
 
     def note(self, sender: bytes, data: bytes) -> None: ...
 
+    def letter(self, sender: bytes, data: bytes) -> None: ...
+
     def committed(self) -> int: ...
 
     def measured(self) -> None:
@@ -59,6 +79,8 @@ class _PeerStats:
         self.adverts = Bucket()
         self.pings = Bucket()
         self.notes = Bucket()
+        self.letters_in = Bucket()
+        self.letters_out = Bucket()
         self.path = ForwardedPath()
         self.round_trip: float | None = None
         self.announced_round_trip = 0.0
@@ -77,13 +99,22 @@ class Router:
     def in_reach(self) -> set[bytes]:
         return self._links.keys() | self._paths
 
-    def send_each(self, keys: Iterable[bytes], message: Data | Note) -> None:
+    def send_each(self, keys: Iterable[bytes], message: Cargo) -> None:
         data = encode(message)
         for key in keys:
             if link := self._links.get(key):
                 link.send(data)
             elif tunnel := self._forward(self._paths.get(key, ()), data):
                 tunnel.sent += 1
+
+    def send_letter(self, key: bytes, data: bytes, now: float) -> None:
+        """Drop it here if it would hold up the log's frames, or the peer would only drop it."""
+        path = self._paths.get(key)
+        link = self._links.get(key) or (self._links.get(path[1]) if path else None)
+        if link is None or link.unsent_bytes > LETTER_BACKLOG_BYTES:
+            return
+        if self._peers[key].letters_out.take(LETTERS, frame_cost(len(data)), now):
+            self.send_each([key], Letter(data))
 
     def flush(self) -> None:
         for link in self._links.values():
@@ -202,7 +233,7 @@ class Router:
             message: Deliverable = decode(data, Deliverable)
         except WireError:
             return
-        tunnel.received += isinstance(message, Data | Note)
+        tunnel.received += isinstance(message, Cargo)
         if within_rate and (answer := self._deliver(author, message, tunnel.received, now)):
             # Answer along the same path, so that the ping tests the path that its author chose.
             self._forward(frame.path[::-1], encode(answer))
@@ -215,6 +246,9 @@ class Router:
         elif isinstance(message, Note):
             if self._peers[sender].notes.take(NOTES, 1, now):
                 self._inbox.note(sender, message.data)
+        elif isinstance(message, Letter):
+            if self._peers[sender].letters_in.take(LETTERS, frame_cost(len(message.data)), now):
+                self._inbox.letter(sender, message.data)
         elif self._peers[sender].pings.take(PINGS, 1, now):
             if isinstance(message, Ping):
                 return Pong(message.stamp, max(0, message.sent - received), self._inbox.committed())

@@ -19,7 +19,7 @@ from netmesh.errors import NetError
 from netmesh.identity import Identity
 from netmesh.links import invite
 from netmesh.links.address import Address
-from netmesh.links.frames import Data, Forward, Gossip, Note, Ping, Pong
+from netmesh.links.frames import Data, Forward, Gossip, Letter, Note, Ping, Pong
 from netmesh.links.link import Framer
 from netmesh.links.pipe import LinkError
 from netmesh.links.router import Router
@@ -69,7 +69,7 @@ def _deliver(make_frames):
     for route in router.routes().values():
         assert route.round_trip is None or route.round_trip >= 0
     assert all(str(a).isprintable() for ad in topology.book.adverts.values() for a in ad.addresses)
-    return {sender for sender, _ in inbox.frames + inbox.notes}
+    return {sender for sender, _ in inbox.frames + inbox.notes + inbox.letters}
 
 
 def stream(data):
@@ -118,7 +118,9 @@ def seeds():
     eve.add(WiredLink(BOB.key))
     eve.settle()
     gossip = eve.book.signed[EVE.key]
-    messages = [encode(m) for m in (Data(b"x"), Note(b"hi"), Ping(5, 1), Pong(5, 0, 3))]
+    messages = [
+        encode(m) for m in (Data(b"x"), Note(b"hi"), Letter(b"hi"), Ping(5, 1), Pong(5, 0, 3))
+    ]
     paths = (BOB.key, EVE.key, ANN.key), (EVE.key, ANN.key, BOB.key)
     frames = [*messages, encode(gossip), *(encode(Forward(path, 1, bytes(20))) for path in paths)]
     return {

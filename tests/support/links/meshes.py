@@ -39,6 +39,7 @@ class Peer:
         self.key = identity.key
         self.frames = []
         self.notes = []
+        self.letters = []
         self.mesh = None
         self.scope = trio.CancelScope()
         self.stopped = trio.Event()
@@ -48,6 +49,9 @@ class Peer:
 
     def note(self, sender, data):
         self.notes.append((sender, data))
+
+    def letter(self, sender, data):
+        self.letters.append((sender, data))
 
     def committed(self):
         return 0
