@@ -8,6 +8,8 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
+from msgspec.structs import astuple
+
 from games.text.wording import listed
 from mentalpoker.table.disputes import OutsideLog, awaited
 from mentalpoker.table.earlier_nights import unsigned
@@ -15,11 +17,67 @@ from mentalpoker.table.lasting_state import Seat
 from mentalpoker.table.ledger import Payment, counted, payments, tonight, totals
 from mentalpoker.table.rules import Dispute, DisputeKind, Night, Result, short_id
 from mentalpoker.table.state import TableState
+from mentalpoker.text.ledger_money import LedgerCents
+from mentalpoker.text.money import Money, money_of
 from mentalpoker.text.terminal import columns
 
 Row = tuple[str, ...]
 NOT_CLOSED = 'The table has not closed. Only results marked "signed" are final.'
 _NOTHING_MORE = OutsideLog()
+
+
+class Ledger:
+    """A table's nights and payments. `value` overrides the rules' price of a chip."""
+
+    def __init__(
+        self,
+        state: TableState,
+        value: Decimal | None = None,
+        known: OutsideLog = _NOTHING_MORE,
+        in_play: bool = False,
+    ) -> None:
+        if state.version.lists_disputes and not (known.missing or in_play):
+            known = replace(known, missing=awaited(state))
+        self._state, self._in_play = state, in_play
+        self.nights = [*state.rules.nights, tonight(state, known)]
+        self.totals = totals(map(counted, self.nights))
+        self.payments = _payments(tuple((total.name, total.net) for total in self.totals))
+        self.money = money_of(state.rules, value)
+        priced = self.money or Money(Decimal(0))
+        self.cents = LedgerCents(priced, state, self.nights, self.payments)
+
+    def nets(self) -> list[dict[bytes, int]]:
+        """For each night, by key."""
+        return [{each.key: each.net for each in totals([counted(night)])} for night in self.nights]
+
+    def nothing_owed(self) -> str:
+        is_open = self._state.version.lists_disputes and any(n.disputes for n in self.nights)
+        return f"Nobody owes anything{' so far, but see below' * is_open}."
+
+    def payment_lines(self) -> list[str]:
+        lines = [
+            f"{each.payer} pays {each.payee} {self._amount(each.chips, self.cents.payment(each))}."
+            for each in self.payments
+        ]
+        if lines and len(self.nights) > 1:
+            lines.append("Those payments settle the running total.")
+        return [*lines, *self.unpaid_lines()]
+
+    def unpaid_lines(self) -> Iterator[str]:
+        for key, name, net in map(astuple, self.totals):
+            own = [payment for payment in self.payments if payment.payer == name]
+            chips = -net - sum(payment.chips for payment in own)
+            cents = -self.cents.total(key) - sum(map(self.cents.payment, own))
+            if chips > 0:
+                amount = self._amount(chips, cents)
+                yield f"{name} owes {amount} to whoever wins the unsettled hand."
+
+    def remarks(self) -> list[str]:
+        own = _remarks(self._state, self.nights[-1], self._in_play)
+        return [*earlier_remarks(self.nights[:-1]), *own]
+
+    def _amount(self, chips: int, cents: int) -> str:
+        return f"{chips} ({self.money.text(cents)})" if self.money else str(chips)
 
 
 def ledger_lines(
@@ -28,23 +86,21 @@ def ledger_lines(
     known: OutsideLog = _NOTHING_MORE,
     in_play: bool = False,
 ) -> list[str]:
-    """`value` is what a chip counts for. A hand that is `in_play` is not yet in dispute."""
-    nights = _nights(state, known, in_play)
-    rows = [("Player", "Bought", "Stack", "Net", *(["Value"] if value else []), "")]
+    """A hand that is `in_play` is not yet in dispute."""
+    ledger = Ledger(state, value, known, in_play)
+    money = ledger.money
+    rows = [("Player", "Bought", "Stack", "Net", *(["Value"] if money else []), "")]
     for seat in state.lasting.seats:
         stack = state.stack(seat)
-        net = stack - seat.bought
-        worth = [f"{net * value:+f}"] if value else []
-        figures = str(seat.bought), str(stack), f"{net:+}", *worth
+        worth = [money.text(ledger.cents.seat(seat.id), signed=True)] if money else []
+        figures = str(seat.bought), str(stack), f"{stack - seat.bought:+}", *worth
         rows.append((seat.name, *figures, _note(state, seat)))
     lines = columns(rows, right=range(1, len(rows[0]) - 1))
     if state.rules.nights:
-        by_night = _night_rows(nights)
+        by_night = _night_rows(ledger)
         lines += ["", *columns(by_night, right=range(1, len(by_night[0])))]
-    is_open = state.version.lists_disputes and any(night.disputes for night in nights)
-    none = f"Nobody owes anything{' so far, but see below' * is_open}."
-    lines += ["", *(_payment_lines(nights, value) or [none])]
-    remarks = [*earlier_remarks(state.rules.nights), *_remarks(state, nights[-1], in_play)]
+    lines += ["", *(ledger.payment_lines() or [ledger.nothing_owed()])]
+    remarks = ledger.remarks()
     return lines + [""] * bool(remarks) + remarks
 
 
@@ -52,31 +108,45 @@ def ledger_rows(
     state: TableState, value: Decimal | None = None, known: OutsideLog = _NOTHING_MORE
 ) -> list[Sequence[object]]:
     """One table, under a header. No name can be a formula, since the table admits none such."""
-    nights = _nights(state, known, in_play=False)
+    ledger = Ledger(state, value, known)
+    nights, money, cents = ledger.nights, ledger.money, ledger.cents
     rows: list[Sequence[object]] = [("kind", "player", "bought", "stack", "net", "value", "to")]
 
-    def add(kind: str, name: str, net: int, *chips: int, to: str = "") -> None:
+    def add(kind: str, name: str, net: int, worth: int, *chips: int, to: str = "") -> None:
         rows.append(
-            (kind, name, *(chips or ("", "")), net, f"{net * value:f}" if value else "", to)
+            (kind, name, *(chips or ("", "")), net, money.figure(worth) if money else "", to)
         )
 
+    def add_together(kind: str, results: Sequence[Result]) -> None:
+        nets = [result.net for result in results]
+        for result, worth in zip(results, money.shares(nets) if money else nets, strict=True):
+            add(kind, result.name, result.net, worth)
+
     for seat in state.lasting.seats:
-        add("tonight", seat.name, state.stack(seat) - seat.bought, seat.bought, state.stack(seat))
-    if state.rules.nights:
-        header, *people = _night_rows(nights)
-        for name, *nets in people:
-            for kind, net in zip([*header[1:-1], "total"], nets, strict=True):
-                add(kind, name, int(net))
-    for payment in _settlement(nights):
-        add("payment", payment.payer, payment.chips, to=payment.payee)
-    for night in nights:
+        stack = state.stack(seat)
+        add("tonight", seat.name, stack - seat.bought, cents.seat(seat.id), seat.bought, stack)
+    by_night = ledger.nets()
+    for key, name, net in map(astuple, ledger.totals if state.rules.nights else ()):
+        for place, night in enumerate(nights):
+            add(_date(night.founded_at), name, by_night[place].get(key, 0), cents.night(place, key))
+        add("total", name, net, cents.total(key))
+    for payment in ledger.payments:
+        add("payment", payment.payer, payment.chips, cents.payment(payment), to=payment.payee)
+    for place, night in enumerate(nights):
         when = "" if night is nights[-1] else f" of {_date(night.founded_at)}"
-        for dispute in night.disputes:
-            for kind, results in _dispute_rows(dispute, when, state.version.lists_disputes):
-                for result in results:
-                    add(kind, result.name, result.net)
+        for number, dispute in enumerate(night.disputes):
+            what = "tournament" if dispute.kind is DisputeKind.TOURNAMENT else "hand"
+            for reading in dispute.readings:
+                add_together(
+                    f"unsettled {what}{when} if {listed(reading.left)} left", reading.gains
+                )
+            for index, share in enumerate(dispute.counted):
+                worth = cents.share(place, number, index)
+                add(f"counted from hand {dispute.hand}{when}", share.name, share.net, worth)
+            if state.version.lists_disputes and dispute.kind is not DisputeKind.POT_WON:
+                add_together(f"in dispute{when}", [Result(b"", "", dispute.chips)])
         for result in unsigned(night) if state.version.lists_disputes else ():
-            add(f"unsigned line{when}", result.name, result.net)
+            add(f"unsigned line{when}", result.name, result.net, cents.line(place, result.key))
     return rows
 
 
@@ -100,12 +170,6 @@ def earlier_remarks(nights: Sequence[Night]) -> Iterator[str]:
             yield f"From the night of {night_name(night)}, by the host's word: {story}"
 
 
-def _nights(state: TableState, known: OutsideLog, in_play: bool) -> list[Night]:
-    if state.version.lists_disputes and not (known.missing or in_play):
-        known = replace(known, missing=awaited(state))
-    return [*state.rules.nights, tonight(state, known)]
-
-
 def _note(state: TableState, seat: Seat) -> str:
     if seat.owner is not None:
         signature = f"{state.seat(seat.owner).name}'s bot"
@@ -125,42 +189,19 @@ def _is_overstated(state: TableState, person: Seat) -> bool:
     return person.signed and is_unsettled and not state.version.signs_lines
 
 
-def _night_rows(nights: Sequence[Night]) -> list[Row]:
+def _night_rows(ledger: Ledger) -> list[Row]:
     """Each person's net for every night so far, then the running total."""
-    rows = [("Player", *(_date(night.founded_at) for night in nights), "Total")]
-    by_key = [{each.key: each.net for each in totals([counted(night)])} for night in nights]
-    for total in totals(map(counted, nights)):
-        nets = [night.get(total.key, 0) for night in by_key]
+    rows = [("Player", *(_date(night.founded_at) for night in ledger.nights), "Total")]
+    by_night = ledger.nets()
+    for total in ledger.totals:
+        nets = [night.get(total.key, 0) for night in by_night]
         rows.append((total.name, *(f"{net:+}" for net in nets), f"{total.net:+}"))
     return rows
-
-
-def _settlement(nights: Sequence[Night]) -> list[Payment]:
-    return _payments(tuple((total.name, total.net) for total in totals(map(counted, nights))))
 
 
 @lru_cache(maxsize=4)
 def _payments(nets: tuple[tuple[str, int], ...]) -> list[Payment]:
     return payments(dict(nets))
-
-
-def _payment_lines(nights: Sequence[Night], value: Decimal | None) -> list[str]:
-    def amount(chips: int) -> str:
-        return f"{chips} ({chips * value:f})" if value else str(chips)
-
-    owed = {total.name: -total.net for total in totals(map(counted, nights))}
-    lines = []
-    for payer, payee, chips in _settlement(nights):
-        owed[payer] -= chips
-        lines.append(f"{payer} pays {payee} {amount(chips)}.")
-    if lines and len(nights) > 1:
-        lines.append("Those payments settle the running total.")
-    lines += [
-        f"{name} owes {amount(chips)} to whoever wins the unsettled hand."
-        for name, chips in owed.items()
-        if chips > 0
-    ]
-    return lines
 
 
 def _remarks(state: TableState, night: Night, in_play: bool) -> Iterator[str]:
@@ -203,17 +244,6 @@ def _dispute_lines(dispute: Dispute) -> Iterator[str]:
     what = "gave it up" if dispute.kind is DisputeKind.TOURNAMENT else "left it"
     for reading in dispute.readings:
         yield f"If {listed(reading.left)} {what}: {_figures(reading.gains)}."
-
-
-def _dispute_rows(
-    dispute: Dispute, when: str, lists_all: bool
-) -> Iterator[tuple[str, Sequence[Result]]]:
-    what = "tournament" if dispute.kind is DisputeKind.TOURNAMENT else "hand"
-    for reading in dispute.readings:
-        yield f"unsettled {what}{when} if {listed(reading.left)} left", reading.gains
-    yield f"counted from hand {dispute.hand}{when}", dispute.counted
-    if lists_all and dispute.kind is not DisputeKind.POT_WON:
-        yield f"in dispute{when}", [Result(b"", "", dispute.chips)]
 
 
 def _figures(results: Sequence[Result]) -> str:
