@@ -1,29 +1,37 @@
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from cli.errors import BadInput, CheckFailed
-from cli.options import json_option
+from cli.options import home_option, json_option
+
+if TYPE_CHECKING:
+    from mentalpoker.storage.home import StoredTable
+    from mentalpoker.table.hand_record import HandRecord
 
 # A hand's `--json` fields, with its lines of text or else what is wrong with it.
 _Hand = tuple[dict[str, object], Callable[[], list[str]] | click.ClickException]
 
 
 @click.command("replay")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.argument("sources", metavar="[FILE or TABLE]...", nargs=-1, type=click.Path(readable=False))
 @click.option("--hand", type=int, metavar="N", help="Only the hand with this number.")
-@click.option("--folded", is_flag=True, help="Also show a transcript's folded cards.")
+@click.option("--folded", is_flag=True, help="Also show a table's folded cards.")
+@home_option
 @json_option
-@click.option("--home", hidden=True, expose_value=False)  # scripts pass it to every command
-def command(files: tuple[str, ...], hand: int | None, folded: bool, as_json: bool) -> None:
-    """Show the hands in transcripts and PHH hand histories.
+def command(
+    sources: tuple[str, ...], hand: int | None, folded: bool, home: Path, as_json: bool
+) -> None:
+    """Show the hands of stored tables, transcripts and PHH hand histories.
 
-    Every action is checked against the rules, and the stacks are worked out again. A folder stands
-    for its .phh and .phhs files. Exits with 1 for an illegal action, or 2 for an unreadable file.
+    Every action is checked against the rules, and the stacks are worked out again. The default is
+    your latest table, and a folder stands for its .phh and .phhs files. Exits with 1 for an illegal
+    action, or 2 for an unreadable file.
 
     \b
     Example:
@@ -32,8 +40,8 @@ def command(files: tuple[str, ...], hand: int | None, folded: bool, as_json: boo
     from games.text.wording import printable
 
     status = 0
-    for name in (name for given in files for name in _files_in(Path(given)) or [given]):
-        for fields, result in _hands(name, hand, folded):
+    for name, hands in _sources(sources, hand, folded, home):
+        for fields, result in hands:
             if isinstance(result, click.ClickException):  # It does not stop the other hands.
                 status, fields["error"] = max(status, result.exit_code), result.message
             if as_json and fields:
@@ -45,6 +53,23 @@ def command(files: tuple[str, ...], hand: int | None, folded: bool, as_json: boo
                 click.echo("\n".join([*result(), ""]))
     if status:
         raise click.exceptions.Exit(status)
+
+
+def _sources(
+    words: Sequence[str], only: int | None, folded: bool, home: Path
+) -> list[tuple[str, Iterator[_Hand]]]:
+    """Every word is understood before any hand is shown."""
+    from cli.file_or_table import table_named
+
+    found: list[tuple[str, Iterator[_Hand]]] = []
+    for word in words or (None,):
+        if stored := table_named(word, home):
+            found.append((stored.id, _table_hands(stored, only, folded)))
+        elif word:
+            found += [
+                (name, _hands(name, only, folded)) for name in _files_in(Path(word)) or [word]
+            ]
+    return found
 
 
 def _files_in(folder: Path) -> list[str]:
@@ -60,7 +85,9 @@ def _hands(name: str, only: int | None, folded: bool) -> Iterator[_Hand]:
         if path.is_dir():
             yield {}, BadInput("The folder holds no .phh or .phhs file.")
         elif path.is_file() and is_transcript(path):  # A pipe can be read only once, as PHH.
-            yield from _transcript_hands(path, only, folded)
+            from mentalpoker.transcript.verifier import read_hands
+
+            yield from _recorded_hands(name, read_hands(path), only, folded)
         else:
             yield from _phh_hands(path, only)
     except OSError as error:
@@ -71,12 +98,25 @@ def _hands(name: str, only: int | None, folded: bool) -> Iterator[_Hand]:
         yield {}, CheckFailed(str(error))
 
 
-def _transcript_hands(path: Path, only: int | None, folded: bool) -> Iterator[_Hand]:
+def _table_hands(stored: "StoredTable", only: int | None, folded: bool) -> Iterator[_Hand]:
+    """From the stored records, since the proofs were checked in play and `verify` does so again."""
+    from mentalpoker.storage.home import open_copy, reading
+    from mentalpoker.text.histories import as_shown
+
+    with reading(stored.path) as store:
+        state = open_copy(store).sound().table.state
+        records = [*store.records(), *([state.running.record()] if state.running else ())]
+    shown = records if folded else (as_shown(record) for record in records)
+    return _recorded_hands(stored.id, shown, only, folded)
+
+
+def _recorded_hands(
+    name: str, records: Iterable["HandRecord"], only: int | None, folded: bool
+) -> Iterator[_Hand]:
     from mentalpoker.text.histories import hand_text
-    from mentalpoker.transcript.verifier import read_hands
 
     numbers = []
-    for record in read_hands(path):
+    for record in records:
         numbers.append(record.deal.number)
         if only in (None, record.deal.number):
             hand = record.replay()
@@ -88,7 +128,7 @@ def _transcript_hands(path: Path, only: int | None, folded: bool) -> Iterator[_H
     if only is not None and only not in numbers:
         yield {}, BadInput(f"There is no hand {only} among its {len(numbers)}.")
     elif not numbers:
-        yield {}, lambda: [f"{path}: No hand was dealt at this table."]
+        yield {}, lambda: [f"{name}: No hand was dealt at this table."]
 
 
 def _phh_hands(path: Path, only: int | None) -> Iterator[_Hand]:

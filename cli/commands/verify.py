@@ -17,21 +17,20 @@ _Report = tuple[list[str], dict[str, Any]]  # for people, and for `--json`
 
 
 @click.command("verify")
-@click.argument(
-    "file", type=click.Path(exists=True, dir_okay=False, path_type=Path), required=False
-)
+@click.argument("source", metavar="[FILE or TABLE]", type=click.Path(), required=False)
 @click.option("--brief", is_flag=True, help="Leave out the hands.")
 @click.option("--folded", is_flag=True, help="Also show the folded cards of an open table.")
 @home_option
 @json_option
 @click.pass_context
 def command(
-    context: click.Context, file: Path | None, brief: bool, folded: bool, home: Path, as_json: bool
+    context: click.Context, source: str | None, brief: bool, folded: bool, home: Path, as_json: bool
 ) -> None:
     """Check that a table's hands were dealt and paid fairly.
 
-    It checks every signature, shuffle, lock and key in a transcript, by default the latest table's.
-    It replays every hand, and compares the players' keys and the history with your own tables.
+    It checks every signature, shuffle, lock and key in a transcript or a stored table, by default
+    the latest. It replays every hand, and compares the players' keys and the history with your own
+    tables.
 
     \b
     Example:
@@ -39,7 +38,8 @@ def command(
     """
     from tempfile import TemporaryDirectory
 
-    from mentalpoker.storage.home import Home, reading
+    from cli.file_or_table import table_named
+    from mentalpoker.storage.home import reading
     from mentalpoker.table.hand_record import HandRecord, Outcome
     from mentalpoker.transcript.verifier import Verification
     from mentalpoker.transcript.writer import write_transcript
@@ -47,10 +47,12 @@ def command(
     def show(lines: list[str], fields: dict[str, object]) -> None:
         click.echo(json.dumps(fields) if as_json else "\n".join(lines))
 
-    if file is None:
-        file = Path(context.with_resource(TemporaryDirectory(prefix="mentalpoker-")), "latest")
-        with reading(Home(home).find(None).path) as store, file.open("wb") as draft:
+    if stored := table_named(source, home):
+        file = Path(context.with_resource(TemporaryDirectory(prefix="mentalpoker-")), stored.id)
+        with reading(stored.path) as store, file.open("wb") as draft:
             write_transcript(store, draft)
+    else:
+        file = Path(str(source))
     size, hidden, lacking_keys = file.stat().st_size, not sys.stderr.isatty(), 0
     with click.progressbar(length=size, label="Verifying", hidden=hidden, file=sys.stderr) as bar:
         verification = Verification(file, lambda offset: bar.update(offset - bar.pos))

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
 from games.cards import Card, cards_text
 from games.engine.hand import Hand
 from games.phh.writer import write_phh
@@ -10,6 +12,11 @@ from games.text.history import HandDetails, history_lines
 from games.text.stakes import stakes_text
 from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.text.events import note_text, verdict_text
+
+
+def as_shown(record: HandRecord) -> HandRecord:
+    """Without the cards that only its keeper could read."""
+    return replace(record, own=())
 
 
 def hand_text(record: HandRecord, folded: bool = False) -> list[str]:
