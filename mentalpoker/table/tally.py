@@ -4,7 +4,7 @@ import hashlib
 
 from mentalpoker.table.codec import Packed
 from mentalpoker.table.lasting_state import LastingState
-from mentalpoker.table.rules import Count, Digest, Result, Results, Rules, Time
+from mentalpoker.table.rules import Count, Digest, Name, Result, Results, Rules, Time
 from mentalpoker.table.state import TableState
 from netmesh.wire import encode
 
@@ -19,6 +19,11 @@ class Tally(Packed):
     # In order of seat. Whoever is even has none, so that sitting down does not change a tally.
     lines: Results
     held: int  # chips in pots that were set aside, which are in nobody's line
+    chip_value: Name
+    currency: Name
+    # A Ready has neither. A club's own record of how a night ended may.
+    revision: int = 0  # grows with whatever has changed the lines since that hand
+    closed: bool = False
 
 
 def tally(state: TableState) -> Tally:
@@ -36,7 +41,8 @@ def tally_after(hands: int, table_id: bytes, rules: Rules, lasting: LastingState
     people = [seat for seat in lasting.seats if seat.owner is None and nets[seat.key]]
     lines = tuple(Result(seat.key, seat.name, nets[seat.key]) for seat in people)
     held = sum(pot.chips for pot in lasting.pots_aside)
-    return Tally(rules.club.id, table_id, rules.founded_at, hands, lines, held)
+    worth = rules.chip_value, rules.currency
+    return Tally(rules.club.id, table_id, rules.founded_at, hands, lines, held, *worth)
 
 
 def digest(tally: Tally) -> bytes:
