@@ -65,7 +65,7 @@ class Applicant:
         run = self.settings.run
         self._ask_for_seat(wish.name or run.name, wish.place, False, wish.chips or run.buy_in)
         self._asked_for_seat = True
-        self.consent.accept_rules(wish.mix, wish.game)
+        self.consent.accept_rules(wish.mix, wish.game, wish.rules)
         self.settings.save()
 
     def add_bot(self, name: str, strategy: str) -> None:

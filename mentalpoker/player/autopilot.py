@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from mentalpoker.player.clocks import SILENT_SECONDS, Clocks
 from mentalpoker.player.consent import Consent
+from mentalpoker.player.ending import adjournment
 from mentalpoker.player.event_filter import EventFilter
 from mentalpoker.player.events import Warned, WarningKind
 from mentalpoker.player.outbox import TableOutbox
@@ -18,7 +19,7 @@ from mentalpoker.table.state import TableState
 LONGEST_PAUSE_SECONDS = 600.0  # where no other person is there to end it
 _JOINING_SECONDS = 30.0
 # An unattended seat helps the evening along, and stays out of votes on chips, games and people.
-_HARMLESS = m.Start | m.Admission | m.Adjourn
+HARMLESS = m.Start | m.Admission | m.Adjourn
 
 
 @dataclass
@@ -105,7 +106,7 @@ class Autopilot:
     def _vote(self, seat: Seat) -> None:
         state = self.here.state
         for poll in state.lasting.polls:
-            agrees = self.settings.agreeable or isinstance(poll.motion, _HARMLESS)
+            agrees = self.settings.agreeable or isinstance(poll.motion, HARMLESS)
             if agrees and votes.may_still_vote(state, poll, seat):
                 self.outbox.send(m.Vote(poll.id, True))
 
@@ -125,7 +126,7 @@ class Autopilot:
         elif not lasting.started and enough and not state.rules.players and seat.id == 0:
             send(m.Propose(m.Start()))
         elif lasting.started and not enough and not state.running and seat.stack:
-            send(m.Propose(m.Adjourn()))
+            send(m.Propose(adjournment(state)))
 
 
 def _is_broke(state: TableState, seat: Seat) -> bool:

@@ -11,12 +11,13 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
+from mentalpoker.table.amendments import amended
 from mentalpoker.table.checkpoint import check_lasting_state
 from mentalpoker.table.codec import Packed
 from mentalpoker.table.errors import Refusal, Refused
 from mentalpoker.table.events import EarlierVote
 from mentalpoker.table.lasting_state import LastingState, Seat, Standing, Watcher
-from mentalpoker.table.messages import Place
+from mentalpoker.table.messages import ChangeRules, Place
 from mentalpoker.table.rules import Count, Digest, Mix, Name
 from mentalpoker.table.state import AdmissionAnswer, TableState
 from mentalpoker.table.votes import MAX_REMEMBERED
@@ -26,6 +27,7 @@ from netmesh.wire import decode, encode
 
 _REFUSALS = {"barred", "closing", "entries-closed", "no-seat", "polls-full", "roster-full"}
 _REFUSALS |= {"table-full", "watchers-full", "vote/displaced", "vote/expired", "vote/lost"}
+_REFUSALS |= {"bad-buy-in", "bad-buy-in/fixed"}
 
 
 class _Row(Packed):
@@ -42,6 +44,7 @@ class _Row(Packed):
 
 class _Board(Packed):
     mix: Mix
+    amended: ChangeRules | None
     seats: tuple[_Row, ...]
     watchers: Annotated[tuple[Watcher, ...], Meta(max_length=MAX_WATCHERS)]
     passed: Annotated[tuple[EarlierVote | str, ...], Meta(max_length=MAX_REMEMBERED)]
@@ -85,7 +88,7 @@ def write(state: TableState, key: bytes, missing: Sequence[int]) -> bytes:
     )
     notes = tuple(lasting.watchers), tuple(lasting.passed), lasting.hands, lasting.closing
     answer = lasting.is_voting_to_admit(key), state.admissions.get(key)
-    return encode(_Board(lasting.mix, rows, *notes, *answer))
+    return encode(_Board(lasting.mix, lasting.amended, rows, *notes, *answer))
 
 
 def read(
@@ -101,8 +104,7 @@ def read(
     backers = Counter(each.data for each, _ in boards)
     boards.sort(key=lambda b: (backers[b[0].data], b[0].sender in own.members), reverse=True)
     distinct = {each.data: board for each, board in boards}.values()
-    known = own.table_id, own.checker, own.version, own.rules
-    views = [(board, TableState(*known, _lasting_state(board), frozenset())) for board in distinct]
+    views = [(board, _table_state(own, board)) for board in distinct]
     board, state = next((view for view in views if has_room(view[1])), views[0])
     answers = Counter(board.answer for _, board in boards if board.answer and board.answer.refusal)
     answer = next((each for each, count in answers.items() if 2 * count > len(boards)), None)
@@ -128,6 +130,11 @@ def _checked(data: bytes) -> _Board | None:
     return board
 
 
+def _table_state(own: TableState, board: _Board) -> TableState:
+    rules, lasting = amended(own.rules, board.amended), _lasting_state(board)
+    return TableState(own.table_id, own.checker, own.version, rules, lasting, frozenset())
+
+
 def _lasting_state(board: _Board) -> LastingState:
     seats = [
         Seat(seat, r.key, r.name, b"", r.owner, r.place, r.stack, r.bought, r.standing, r.away)
@@ -135,4 +142,5 @@ def _lasting_state(board: _Board) -> LastingState:
     ]
     lasting = LastingState(board.mix, seats, started=True, closing=board.closing, hands=board.hands)
     lasting.watchers, lasting.passed = list(board.watchers), list(board.passed)
+    lasting.amended = board.amended
     return lasting

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from games.actions import Action
 from games.rules.model import Game
 from mentalpoker.table.messages import Request, Terms
-from mentalpoker.table.rules import Mix
+from mentalpoker.table.rules import Mix, Rules
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Sit:
     mix: Mix | None = None
     game: Game | None = None
     chips: int = 0  # the buy-in; 0: as given at the start, or else the starting stack
+    rules: Rules | None = None  # as shown, like the mix
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,16 @@ class LeaveAfterHand:
 
 
 @dataclass(frozen=True)
+class EndNight:
+    """Call the vote to adjourn, and sign the ledger as the table closes.
+
+    If the others refuse or do not answer, leave for good; in a tournament, quit and keep the seat.
+    """
+
+    after_hand: bool = False  # play this one out, and do not fold it
+
+
+@dataclass(frozen=True)
 class CloseHere:
     """Record on this machine that a table which cannot go on is closed, and stop."""
 
@@ -91,5 +102,6 @@ PlayerCommand = (
     | ShowCards
     | DealNow
     | LeaveAfterHand
+    | EndNight
     | CloseHere
 )

@@ -1,4 +1,4 @@
-"""Which games and stakes the person has agreed to. Their program signs for no others.
+"""Which games, stakes and rules the person has agreed to. Their program signs for no others.
 
 A game's title proves nothing about what it costs, so a game that a player wrote is accepted only
 once it has been shown. Bundled games are accepted by name.
@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from games.format.library import is_bundled
 from games.rules.model import Game
+from mentalpoker.player import voted_rules
 from mentalpoker.player.settings import Settings
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.table import messages as m
 from mentalpoker.table import next_hand, stakes
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.hand_record import Deal
-from mentalpoker.table.rules import Mix, Order, game_of
+from mentalpoker.table.rules import Mix, Order, Rules, game_of
 
 _ANY_BUNDLED_GAME = b""
 
@@ -26,6 +27,8 @@ class Consent:
     def covers(self, terms: m.Terms) -> bool:
         """A game's own change rules and a tournament's levels come with accepting it."""
         state, accepted = self._here.state, self._stored.accepted
+        if self._unaccepted_rules():
+            return False
         every = state.rules.bomb_pot_every
         is_scheduled = every and terms.hand % every == 0
         if terms.bomb_pot and not (is_scheduled or self._stored.accepts_bomb_pot):
@@ -47,26 +50,28 @@ class Consent:
         if not state.upcoming or all((s.id, m.Task.READY) not in state.duties for s in seats):
             return None
         terms = stakes.terms_for(state, state.upcoming.plan)
-        return None if self.covers(terms) else terms
+        return None if self.covers(terms) else self._as_shown(terms)
 
     def accept_terms(self, seen: m.Terms | None) -> None:
         state = self._here.state
         if state.upcoming is None:
             raise Refused("nothing-to-accept")
         terms = stakes.terms_for(state, state.upcoming.plan)
-        if seen is None or replace(seen, tally=terms.tally) != terms:
+        if seen not in (terms, self._as_shown(terms)):
             raise Refused("terms-changed")
         if state.upcoming.plan.game in state.lasting.mix.games:
             self.accept_mix(state.lasting.mix, has_seen_all=state.is_signed_tournament)
         self.accept_game(terms.game, terms.unit)
         self._stored.accepts_bomb_pot |= bool(terms.bomb_pot)
+        self._stored.known_rules = voted_rules.of(state.rules)
 
-    def accept_rules(self, mix: Mix | None, game: Game | None) -> None:
+    def accept_rules(self, mix: Mix | None, game: Game | None, rules: Rules | None) -> None:
         """On sitting down. A tournament's rules list every game that it can bring."""
         state, mix = self._here.state, mix or self._here.state.lasting.mix
         is_founder = self._here.key in state.members and not state.lasting.seats
         self.accept_mix(mix, has_seen_all=is_founder or state.is_signed_tournament)
         self.accept_game((game or next_hand.game_on_show(state)).digest, mix.unit)
+        self._stored.known_rules = voted_rules.of(rules or state.rules)
 
     def accept_game(self, digest: bytes, unit: int) -> None:
         if (digest, unit) not in self._stored.accepted:
@@ -97,13 +102,40 @@ class Consent:
         if isinstance(motion, m.ChangeGame):
             has_seen_all = isinstance(request, m.Propose) or state.is_signed_tournament
             self.accept_mix(motion.mix, has_seen_all)
+        if isinstance(motion, m.ChangeRules):
+            self._back(motion)
+        elif isinstance(request, m.Vote) and (poll := state.lasting.poll(request.poll)):
+            self._stored.backed_rules = [c for c in self._stored.backed_rules if c != poll.motion]
         self._stored.accepts_bomb_pot |= isinstance(motion, m.BombPot)
 
     def note_deal(self, deal: Deal) -> None:
-        """Agreeing to a bomb pot is good for one."""
-        if deal.options.bomb_pot and self._stored.accepts_bomb_pot:
-            self._stored.accepts_bomb_pot = False
+        """Agreeing to a bomb pot is good for one, and a yes to new rules for that one vote."""
+        state, stored, before = self._here.state, self._stored, replace(self._stored)
+        stored.accepts_bomb_pot &= not deal.options.bomb_pot
+        if any(seat.id in deal.seats for seat in self._here.seats) and not self._unaccepted_rules():
+            motions = [poll.motion for poll in state.lasting.polls] + [state.amending]
+            stored.known_rules = voted_rules.of(state.rules)
+            stored.backed_rules = [change for change in stored.backed_rules if change in motions]
+        if stored != before:
             self._settings.save()
+
+    def _unaccepted_rules(self) -> m.ChangeRules | None:
+        state, known = self._here.state, self._stored.known_rules
+        if known is None:  # as stored before rules could change
+            return state.lasting.amended
+        return voted_rules.to_accept(state.rules, known, self._stored.backed_rules)
+
+    def _as_shown(self, terms: m.Terms) -> m.Terms:
+        """With only the rules that are news to the person, and no results, which take no yes."""
+        return replace(terms, tally=b"", rules=self._unaccepted_rules())
+
+    def _back(self, change: m.ChangeRules) -> None:
+        stored, mix = self._stored, self._here.state.lasting.mix
+        stored.backed_rules = [*stored.backed_rules, change]
+        if change.unit:
+            self.accept_mix(replace(mix, unit=change.unit))
+            for digest in [digest for digest, unit in stored.accepted if unit == mix.unit]:
+                self.accept_game(digest, change.unit)
 
     def _backed_by(self, request: m.Request) -> m.Motion | None:
         if isinstance(request, m.Vote) and request.yes:

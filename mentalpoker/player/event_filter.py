@@ -13,7 +13,7 @@ from mentalpoker.table import events as e
 from mentalpoker.table.hand import TableHand
 
 # Someone who comes or comes back in the middle of a hand is told these of it.
-_RETOLD = e.HandStarted | e.Played | e.NewDeck | e.Forfeited | e.PotSetAside
+_RETOLD = e.HandStarted | e.Played | e.NewDeck | e.Forfeited | e.PotSetAside | e.TimedOut
 
 
 class EventFilter:

@@ -85,3 +85,24 @@ class InviteReady(TableEvent, tag="invite"):
 
 class SpokenCodeRenewed(TableEvent, tag="spoken_code"):
     words: str
+
+
+class OutOfTime(TableEvent, tag="timeout"):
+    """Between hands: our program kept the last game, or declined the next hand's terms."""
+
+    choosing: bool
+
+
+class RequestWaits(TableEvent, tag="request_waits"):
+    """The table has no majority, so what we asked for is kept until these players are back."""
+
+    names: tuple[str, ...]
+
+
+class VoteWaits(TableEvent, tag="vote_waits"):
+    """Too few are there to pass it."""
+
+    poll: int  # 0: the one on our own request to come in
+    needed: int
+    away: tuple[str, ...]
+    unattended: tuple[str, ...]  # their programs stay out of such votes

@@ -7,6 +7,7 @@ hand is never folded: the program stays until it is over.
 from dataclasses import dataclass
 
 from games.actions import Fold
+from mentalpoker.player import ending
 from mentalpoker.player.clocks import Clocks
 from mentalpoker.player.event_filter import EventFilter
 from mentalpoker.player.events import StayingForAllIn, Warned, WarningKind
@@ -15,9 +16,10 @@ from mentalpoker.player.private_cards import PrivateCards
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.player.waiting import is_stuck
 from mentalpoker.table import signed_lines, watchers
-from mentalpoker.table.messages import Act, Leave
+from mentalpoker.table.messages import Act, Leave, Propose, Task
 
 FAREWELL_SECONDS = 5.0  # for the table to record that we have gone
+ANSWER_SECONDS = 20.0  # for the others to say whether they will end the night too
 _STUCK_SECONDS = 60.0  # that an all-in player's program stays at a table that cannot go on
 _MOST_FOLDS = 3  # a fold is late if a new deck overtakes it
 
@@ -34,12 +36,21 @@ class Departure:
     _moving_at = -_STUCK_SECONDS  # when the table could last go on
     _folds = 0
     _told_at: float | None = None
+    _proposed_at: float | None = None  # to end the night, while we wait for that
 
     @property
     def is_now(self) -> bool:
         return self.request is not None and not self.after_hand
 
-    def begin(self, request: Leave, after_hand: bool) -> None:
+    def end_night(self, after_hand: bool) -> None:
+        state = self.here.state
+        if not state.lasting.closing:
+            self.outbox.request(Propose(ending.adjournment(state)))
+        # Leaving a tournament for good would give up the stack.
+        self.begin(Leave(for_good=state.rules.tournament is None), after_hand, ends_night=True)
+
+    def begin(self, request: Leave, after_hand: bool, ends_night: bool = False) -> None:
+        self._proposed_at = self.clocks.now if ends_night else None
         if not self.is_now:
             self.request, self.after_hand = request, after_hand
             if not after_hand and self.here.is_all_in and not is_stuck(self.here, self.clocks):
@@ -60,9 +71,10 @@ class Departure:
             return
         # Quitting a table that cannot go on must not fold the hand that a later resume may finish.
         tells = self.request.for_good if stuck else True
-        if tells and here.is_at_table and not state.lasting.closed and not here.is_all_in:
-            if self._fold() and not stuck:
-                return
+        is_seated = tells and here.is_at_table and not state.lasting.closed and not here.is_all_in
+        if ((is_seated and self._fold()) or self._awaits_the_end()) and not stuck:
+            return
+        if is_seated:
             if here.seat:
                 self._tell_table(self.request)
         elif self.request.for_good and watchers.find(state, here.key):
@@ -80,10 +92,20 @@ class Departure:
         will_sign = person and person.is_gone and not person.signed
         if person and state.rules.tournament:
             will_sign = will_sign and signed_lines.is_certain(state, person)
+        # A closed table needs us for its majority until the others have signed too.
+        will_sign = will_sign or any(task is Task.SIGN for _, task in state.duties)
         is_shut_out = bool(here.status.briefings)  # so we will see nothing commit
         if not will_sign and (is_shut_out or (self.outbox.is_empty and (is_out or not was_told))):
             return True
         return self.clocks.is_time(self._told_at + FAREWELL_SECONDS)
+
+    def _awaits_the_end(self) -> bool:
+        state = self.here.table.state
+        if self._proposed_at is None or state.lasting.closed:
+            return False
+        is_open = self.outbox.has(Propose) or ending.is_being_voted(state)
+        has_time = not self.clocks.is_time(self._proposed_at + ANSWER_SECONDS)
+        return state.lasting.closing or (is_open and has_time)
 
     def _fold(self) -> bool:
         """Returns whether there was a hand to fold."""

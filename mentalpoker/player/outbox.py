@@ -79,12 +79,18 @@ class TableOutbox:
         used += sum(cost(m, len(body)) for _, body, m in self._underway if isinstance(m, Request))
         return used + size + REQUEST_BYTES <= BUDGET // 2
 
-    def note_applied(self, said: Iterable[Said]) -> None:
-        for each in said:
+    def note_applied(
+        self, said: Iterable[Said], verdicts: Iterable[str]
+    ) -> list[tuple[Message, str]]:
+        """Returns those that were ours, with the table's verdicts."""
+        judged = []
+        for each, verdict in zip(said, verdicts, strict=True):
             if each.author == self._here.key:
                 match = (sent for sent in self._underway if sent[:2] == (each.turn, each.body))
                 if sent := next(match, None):
                     self._underway.remove(sent)
+                    judged.append((sent[2], verdict))
+        return judged
 
     def drop(self, turn: bytes) -> bool:
         """Forgets a message that we cannot see commit, and says whether there was one."""

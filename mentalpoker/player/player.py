@@ -10,9 +10,10 @@ from random import Random
 
 from games.bots.base import Bot
 from mentalpoker.deck.proof_checker import ProofChecker
-from mentalpoker.player import briefing, waiting
+from mentalpoker.player import briefing, ending, waiting
 from mentalpoker.player import commands as c
 from mentalpoker.player.admission import Applicant
+from mentalpoker.player.answers import Answers
 from mentalpoker.player.autopilot import Autopilot
 from mentalpoker.player.bots import Bots
 from mentalpoker.player.claims import Claims
@@ -72,6 +73,7 @@ class Player:
         self.applicant = Applicant(here, settings, consent, outbox, clocks, rng)
         self.claims = Claims(here, run.wall_clock, store, cards.keyring, outbox, events)
         self.departure = Departure(here, cards, outbox, clocks, events)
+        self.answers = Answers(here, outbox, clocks, events)
         self.autopilot = Autopilot(here, run, consent, outbox, clocks, events)
         self.responder = Responder(
             here, settings, consent, cards, bots, self.departure, outbox, clocks, events, rng
@@ -97,6 +99,11 @@ class Player:
         has_sat = self.has_table and bool(self.here.table.state.seats_of(self.here.key))
         return has_sat or (self.applicant.request is not None and not self.failure)
 
+    @property
+    def may_end_night(self) -> bool:
+        """Whether to offer `EndNight` to a person who quits now."""
+        return ending.is_among_the_last(self.here, self.clocks)
+
     def absorb(self, events: list[e.TableEvent], status: LogStatus, now: float) -> None:
         """Takes in the entry that the reader has just applied."""
         reader, here, has_table = self.reader, self.here, self._look(status, now)
@@ -104,7 +111,8 @@ class Player:
             reader.keep_fault()
             return
         if has_table:
-            self.outbox.note_applied(here.table.said)
+            for judged in self.outbox.note_applied(here.table.said, here.table.verdicts):
+                self.answers.note_applied(*judged)
         if not has_table or reader.is_skimming:
             reader.keep(events, (), status.index)
             return
@@ -131,8 +139,10 @@ class Player:
         has_table = self._look(status, now)
         if isinstance(command, c.Watch):
             self.applicant.wants_to_watch = command.on
+        elif not has_table and isinstance(command, m.Leave | c.LeaveAfterHand | c.EndNight):
+            self.finished = True
         elif not has_table:
-            self.finished |= isinstance(command, m.Leave | c.LeaveAfterHand)
+            self.events.tell(e.MessageRefused(self.here.key, Refusal("no-table")))
         else:
             try:
                 self._obey(command)
@@ -154,6 +164,7 @@ class Player:
         elif self.sees_table and not status.halted:
             work = self._take_part()
         self.departure.step()
+        self.answers.step()
         self._see_if_finished()
         return work
 
@@ -247,9 +258,12 @@ class Player:
         return not self.here.briefed or self.clocks.is_time(self._outside_since + _QUIET_SECONDS)
 
     def _obey(self, command: c.PlayerCommand) -> None:
-        is_exit = isinstance(command, m.Leave | c.LeaveAfterHand | c.CloseHere)
+        is_exit = isinstance(command, m.Leave | c.LeaveAfterHand | c.EndNight | c.CloseHere)
         if self.outbox.is_full and not is_exit:
             raise Refused("busy")
+        is_sent = isinstance(command, m.Request | c.AddBot | c.Decide) and not is_exit
+        if is_sent:
+            self.answers.check_table()
         match command:
             case c.Sit():
                 self.applicant.sit(command)
@@ -266,18 +280,29 @@ class Player:
                 self.responder.show_after_hand()
             case c.DealNow():
                 self.responder.stop_looking()
+                self.answers.check_deal()
             case m.Leave():
                 self.departure.begin(command, after_hand=False)
             case c.LeaveAfterHand(for_good):
                 self.departure.begin(m.Leave(for_good), after_hand=True)
+            case c.EndNight(after_hand):
+                self.here.state.own_seat(self.here.key)
+                self.departure.end_night(after_hand)
             case c.CloseHere():
                 self._close_here()
             case _ if isinstance(command, m.Request):
-                self.here.state.own_seat(self.here.key)
-                self.consent.check_request(command)
-                self.outbox.request(command)
-                self.consent.accept_request(command)
+                self._request(command)
+        if is_sent:
+            self.answers.note_asked()
         self.settings.save()
+
+    def _request(self, request: m.Request) -> None:
+        if request == m.Propose(m.Adjourn()):
+            request = m.Propose(ending.adjournment(self.here.state))
+        self.answers.check_request(request)
+        self.consent.check_request(request)
+        self.outbox.request(request)
+        self.consent.accept_request(request)
 
     def _refuse(self, refusal: Refusal) -> None:
         here = self.here

@@ -18,11 +18,12 @@ from games.slots import Place
 from games.turns import default_action
 from mentalpoker.deck.keys_owed import own_hidden_cards
 from mentalpoker.deck.passes import Job
+from mentalpoker.player import time_bank
 from mentalpoker.player.bots import Bots
 from mentalpoker.player.clocks import Clocks
 from mentalpoker.player.consent import Consent
 from mentalpoker.player.event_filter import EventFilter
-from mentalpoker.player.events import Warned, WarningKind
+from mentalpoker.player.events import OutOfTime, Warned, WarningKind
 from mentalpoker.player.keyring import LostKey
 from mentalpoker.player.leaving import Departure
 from mentalpoker.player.outbox import Kinds, TableOutbox
@@ -191,7 +192,11 @@ class Responder:
             if self.here.is_all_in and not self.outbox.has(m.Act, duty.seat):
                 self._act(duty, default_action(turn))
         elif bot is None:
-            if self.clocks.is_out_of_time(duty):
+            if not self.clocks.is_out_of_time(duty) or self.outbox.has(m.UseTimeBank):
+                return
+            if time_bank.is_due(self.here.state, duty.seat) and self.outbox.may_request():
+                self.outbox.send(m.UseTimeBank())
+            else:
                 self._act(duty, default_action(turn), timed_out=True)
         elif self.clocks.has_waited(duty, self.settings.run.think_seconds):
             if bot.is_instant:
@@ -239,6 +244,8 @@ class Responder:
             decline = m.SitOut() if is_person else m.RemoveBot(seat.id)
             if self.clocks.is_out_of_time(duty) and not outbox.has(type(decline), turn=duty.turn):
                 self._answer(duty, decline)
+                if is_person:
+                    self.events.tell(OutOfTime(choosing=False))
         elif self.clocks.is_time(self._look_until):
             played = min(round(self.clocks.played), 86_400) if state.lasting.hands else 0
             stored, wall_time = settings.stored, int(settings.run.wall_clock())
@@ -256,6 +263,7 @@ class Responder:
             self._answer(duty, m.Choose(self.rng.choice(sources) if sources else None))
         elif self.clocks.is_out_of_time(duty):
             self._answer(duty, m.Choose(None))
+            self.events.tell(OutOfTime(choosing=True))
 
     def _reveal(self, seat: Seat) -> None:
         owed = seat.owed_reveal

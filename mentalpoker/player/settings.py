@@ -11,6 +11,7 @@ from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.lasting_state import Seat
+from mentalpoker.table.messages import ChangeRules
 from mentalpoker.table.rules import Rules
 
 MANUAL = "manual"  # the strategy of a further seat that the person plays by hand
@@ -38,6 +39,8 @@ class StoredSettings(Struct, array_like=True):
     straddle: bool = False
     run_twice: bool = False
     bots: list[tuple[str, str]] = []  # name and strategy
+    known_rules: ChangeRules | None = None  # as last shown, or played under
+    backed_rules: list[ChangeRules] = []  # voted for since
 
 
 class Settings:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from games.turns import BetTurn
+from mentalpoker.player import time_bank
 from mentalpoker.player.clocks import Clocks
 from mentalpoker.player.events import Warned, WarningKind
 from mentalpoker.player.viewpoint import Viewpoint
@@ -28,6 +29,7 @@ class Holdup(Enum):
 class Consequence(Enum):
     """What a deadline brings."""
 
+    TIME_BANK = auto()
     CHECK_OR_FOLD = auto()
     DEFAULT_ACTION = auto()
     FORFEIT = auto()
@@ -100,6 +102,8 @@ def _wait_for(state: TableState, clocks: Clocks, duties: list[Duty]) -> Wait:
     if duty.task is Task.DECIDE and play and play.hand.turn and not silent and left > 0:
         is_bet = isinstance(play.hand.turn, BetTurn)
         consequence = Consequence.CHECK_OR_FOLD if is_bet else Consequence.DEFAULT_ACTION
+        if time_bank.is_due(state, duty.seat):
+            consequence = Consequence.TIME_BANK
     else:
         left = clocks.left_to_overdue(duty)
         consequence = Consequence.FORFEIT if duty.task in IN_HAND else Consequence.DEAL_GOES_AHEAD

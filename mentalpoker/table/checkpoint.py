@@ -119,7 +119,8 @@ def read_readies(
     _require(len(messages) == len(players), "it lacks a player's signature, or has one too many")
     game, unit, rules = game_of(deal.game).digest, state.lasting.mix.unit, state.rules
     results = digest(_tally_of(state.table_id, rules, checkpoint)) if rules.club else b""
-    terms = Terms(deal.number, game, unit, deal.stakes, deal.options.bomb_pot, results)
+    amended = state.lasting.amended
+    terms = Terms(deal.number, game, unit, deal.stakes, deal.options.bomb_pot, results, amended)
     readies = []
     for seat, signed in zip(players, messages, strict=True):
         said = check_message(state.table_id, signed)

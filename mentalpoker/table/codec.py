@@ -66,7 +66,9 @@ class Codec:
     def _written(self, value: Any) -> Any:
         if layout := self._rewritten.get(type(value)):
             names, defaults, tag = list(layout.names), layout.defaults, value.__struct_config__.tag
-            while names[-1] in defaults and getattr(value, names[-1]) == defaults[names[-1]]:
+            for name in reversed(defaults):
+                if getattr(value, name) != defaults[name]:
+                    break
                 names.pop()
             return [tag] * bool(tag) + [self._written(getattr(value, name)) for name in names]
         return list(map(self._written, value)) if type(value) in (list, tuple) else value

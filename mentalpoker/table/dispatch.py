@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from games.actions import Fold, Muck, Show
+from games.actions import Check, Fold, Muck, Show
 from games.turns import is_legal
 from mentalpoker.deck.keys_owed import owed_by, owed_on_folding
 from mentalpoker.sra.errors import ProofError
@@ -20,7 +20,14 @@ from mentalpoker.table import (
 )
 from mentalpoker.table import messages as m
 from mentalpoker.table.errors import Late, Misconduct, Offence, Refused
-from mentalpoker.table.events import PauseChanged, SeatChange, ShownAfterHand, TimeBankUsed
+from mentalpoker.table.events import (
+    ClockMove,
+    PauseChanged,
+    SeatChange,
+    ShownAfterHand,
+    TimeBankUsed,
+    TimedOut,
+)
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.lasting_state import Seat, Standing
 from mentalpoker.table.messages import Task
@@ -182,6 +189,9 @@ def _act(state: TableState, play: TableHand, turn: bytes, seat: Seat, act: m.Act
             if each is seat or play.is_live(each.id):
                 seats.bench(state, each)
                 play.kill(each.id)
+    if act.timed_out:
+        move = ClockMove.CHECK if isinstance(act.action, Check) else ClockMove.OTHER
+        state.tell(TimedOut(play.deal.number, seat.name, ClockMove.FOLD if gives_up else move))
     seat.timeouts = seat.timeouts + 1 if act.timed_out else 0
     if seat.timeouts >= TIMEOUTS_TO_SIT_OUT and seat.standing is Standing.PLAYING:
         settlement.tell_play(state, play)

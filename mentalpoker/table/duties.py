@@ -71,7 +71,7 @@ def _wanted(state: TableState) -> Iterator[_Wanted]:
         yield from _in_hand(play)
     elif lasting.paused_by is None:
         if dealer := next_hand.chooser(state):
-            yield dealer.id, Task.CHOOSE, lasting.hands
+            yield dealer.id, Task.CHOOSE, (lasting.hands, state.rules.clock)
         terms = upcoming and terms_for(state, upcoming.plan)
         yield from ((seat, Task.READY, terms) for seat in hand_start.unready(state))
     if upcoming and upcoming.deck.due is not None:

@@ -13,7 +13,7 @@ from games.cards import Card
 from games.rules.model import Game
 from games.rules.stakes import Stakes
 from mentalpoker.table.errors import Offence, Refusal
-from mentalpoker.table.messages import Task
+from mentalpoker.table.messages import ChangeRules, Task
 
 
 @dataclass_transform(frozen_default=True)
@@ -81,6 +81,7 @@ class Topic(StrEnum):
     BAN = "ban"
     GRANT = "grant"
     CHANGE_GAME = "change-game"
+    CHANGE_RULES = "change-rules"
     BOMB_POT = "bomb-pot"
     ADJOURN = "adjourn"
 
@@ -93,6 +94,7 @@ class Question(Struct, frozen=True):
     known_by: str = ""  # a newcomer's fingerprint, or a bot's owner
     chips: int = 0  # to grant, or the new stakes
     games: tuple[str, ...] = ()  # none for the dealer's choice
+    rules: ChangeRules | None = None
 
 
 class PollOpened(TableEvent, tag="poll"):
@@ -114,6 +116,11 @@ class EarlierVote(Struct, frozen=True):
     voters: tuple[str, ...]
 
 
+class RulesChanged(TableEvent, tag="rules"):
+    rules: ChangeRules
+    hand: int  # the first that is dealt under them
+
+
 class PauseChanged(TableEvent, tag="pause"):
     name: str
     paused: bool
@@ -122,6 +129,20 @@ class PauseChanged(TableEvent, tag="pause"):
 class TimeBankUsed(TableEvent, tag="time_bank"):
     name: str
     seconds: int
+
+
+class ClockMove(StrEnum):
+    CHECK = "check"
+    FOLD = "fold"
+    OTHER = "other"
+
+
+class TimedOut(TableEvent, tag="timeout"):
+    """The player's own program made the move that is told next, because their time was up."""
+
+    hand: int
+    name: str
+    move: ClockMove
 
 
 class GameChosen(TableEvent, tag="choice"):

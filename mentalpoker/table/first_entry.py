@@ -27,7 +27,11 @@ def write_rules(rules: Rules) -> bytes:
 
 
 def read_rules(genesis: Entry) -> Rules:
-    body = genesis.payload.body if isinstance(genesis.payload, Genesis) else b""
+    return rules_from(genesis.payload.body if isinstance(genesis.payload, Genesis) else b"")
+
+
+def rules_from(body: bytes) -> Rules:
+    """The reverse of `write_rules`. Raises TableError."""
     try:
         number = msgspec.msgpack.decode(body, type=_Versioned).version
         if number not in VERSIONS:

@@ -55,7 +55,7 @@ def new_deck(state: TableState, plan: Plan) -> Job:
     purpose = state.table_id, number, plan.hand, game.digest, plan.players, plan.dealt
     name = hashlib.sha256(encode(purpose)).digest()
     players = {seat: state.seat(seat).key for seat in plan.players}
-    count = cards_needed(game, len(plan.dealt), state.rules.run_twice)
+    count = cards_needed(game, len(plan.dealt), plan.run_twice)
     return Job(state.checker, state.table_id, name, players, range(len(game.deck)), count)
 
 

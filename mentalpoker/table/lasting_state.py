@@ -15,7 +15,7 @@ from mentalpoker.deck.run_out import LockedCard
 from mentalpoker.table.codec import Packed
 from mentalpoker.table.events import EarlierVote
 from mentalpoker.table.hand_record import Deal, Faces, Move
-from mentalpoker.table.messages import Admission, Motion
+from mentalpoker.table.messages import Admission, ChangeRules, Motion
 from mentalpoker.table.rules import Mix
 
 MAX_MISSES = 6
@@ -165,6 +165,7 @@ class LastingState(Struct, array_like=True):
     watchers: list[Watcher] = []
     pots_aside: list[SetAsidePot] = []
     passed: list[EarlierVote | str] = []  # for later arrivals; format 2 stored sentences
+    amended: ChangeRules | None = None  # the rules that votes have changed, the stakes aside
 
     def poll(self, number: int) -> Poll | None:
         return next((poll for poll in self.polls if poll.id == number), None)

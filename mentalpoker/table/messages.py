@@ -14,7 +14,17 @@ from games.rules.stakes import Stakes
 from mentalpoker.sra.relock import Relock
 from mentalpoker.sra.shuffle import Shuffle
 from mentalpoker.table.codec import Packed
-from mentalpoker.table.rules import MAX_SEATS, Chips, ChipsOrZero, Digest, Mix, Name, Seconds, Time
+from mentalpoker.table.rules import (
+    MAX_SEATS,
+    Chips,
+    ChipsOrZero,
+    Count,
+    Digest,
+    Mix,
+    Name,
+    Seconds,
+    Time,
+)
 
 Place = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
 
@@ -60,6 +70,24 @@ class ChangeGame(Packed, tag="ChangeGame"):
     mix: Mix
 
 
+class ChangeRules(Packed, tag="ChangeRules"):
+    """New values for some of the table's `Rules`. None leaves a rule as it is."""
+
+    unit: Chips | None = None  # the stakes
+    sealed: bool | None = None
+    bomb_pot_every: Count | None = None
+    straddle: bool | None = None
+    run_twice: bool | None = None
+    chips: Chips | None = None
+    least_buy_in: ChipsOrZero | None = None
+    most_buy_in: ChipsOrZero | None = None
+    rebuys: bool | None = None
+    clock: Seconds | None = None
+    grace: Seconds | None = None
+    time_bank: Seconds | None = None
+    odds: bool | None = None
+
+
 class BombPot(Packed, tag="BombPot"):
     """Make the next hand a bomb pot."""
 
@@ -67,9 +95,11 @@ class BombPot(Packed, tag="BombPot"):
 class Adjourn(Packed, tag="Adjourn"):
     """End the night after this hand."""
 
+    among_present: bool = False  # in a cash game: those who are away have no vote on it
+
 
 Admission = Admit | AdmitWatcher
-Motion = Start | Admission | Dismiss | Remove | Grant | ChangeGame | BombPot | Adjourn
+Motion = Start | Admission | Dismiss | Remove | Grant | ChangeGame | ChangeRules | BombPot | Adjourn
 
 
 class Propose(Packed, tag="Propose"):
@@ -173,6 +203,7 @@ class Terms(Packed):
     stakes: Stakes
     bomb_pot: int
     tally: bytes = b""  # at a club's table, the digest of the night's results so far
+    rules: ChangeRules | None = None  # all that votes have changed
 
 
 class Key(Packed):

@@ -54,7 +54,9 @@ def plan_for(state: TableState, present: Sequence[Seat]) -> Plan | None:
         by_turn = sorted(blinds.by_turn(state, dealt), key=lambda seat: seat not in present)
         dealt = blinds.from_dealer(state, by_turn[:most])
     players = tuple(seat.id for seat in present if seat in dealt)
-    return Plan(state.lasting.hands + 1, source, players, _from_dealers_left(dealt))
+    return Plan(
+        state.lasting.hands + 1, source, players, _from_dealers_left(dealt), state.rules.run_twice
+    )
 
 
 def chooser(state: TableState) -> Seat | None:

@@ -4,7 +4,15 @@ from mentalpoker.sra.errors import ProofError
 from mentalpoker.sra.sealing import check_sealing_public
 from mentalpoker.table import tournament
 from mentalpoker.table.errors import Late, Offence, Refused
-from mentalpoker.table.events import ChipsAdded, Ejected, SatDown, SatIn, SeatChange, SeatChanged
+from mentalpoker.table.events import (
+    ChipsAdded,
+    Ejected,
+    MessageRefused,
+    SatDown,
+    SatIn,
+    SeatChange,
+    SeatChanged,
+)
 from mentalpoker.table.lasting_state import MAX_MISSES, Blinds, Seat, Standing
 from mentalpoker.table.messages import Admit
 from mentalpoker.table.names import distinct_name, name_refusal
@@ -196,12 +204,12 @@ def apply_deferred(state: TableState) -> None:
             continue
         if leaving and not keeps_places:
             seat.place = None
-        chips, seat.wants_chips = min(seat.wants_chips, _room_to_buy(state, seat)), 0
-        if chips > 0 and _is_too_few(state, seat, chips):
-            chips = 0
-        if chips > 0 and not seat.is_gone and not state.lasting.closing:
-            seat.may_buy = max(0, seat.may_buy - chips)
-            add_chips(state, seat, chips)
+        wanted, seat.wants_chips = seat.wants_chips, 0
+        if wanted and not seat.is_gone:
+            try:
+                _buy(state, seat, min(wanted, _room_to_buy(state, seat)))
+            except Refused as refused:
+                state.tell(MessageRefused(seat.key, refused.refusal))
 
 
 def places(state: TableState) -> int:
@@ -217,6 +225,14 @@ def _stop_watching(state: TableState, key: bytes) -> None:
 def _check_entries_are_open(state: TableState) -> None:
     if state.lasting.started and state.rules.tournament:
         raise Refused("entries-closed")
+
+
+def _buy(state: TableState, seat: Seat, chips: int) -> None:
+    if state.lasting.closing:
+        raise Refused("closing")
+    _check_purchase(state, seat, chips)
+    seat.may_buy = max(0, seat.may_buy - chips)
+    add_chips(state, seat, chips)
 
 
 def _check_buy_in(state: TableState, chips: int) -> None:
@@ -236,12 +252,8 @@ def _check_purchase(state: TableState, seat: Seat, chips: int) -> None:
         if state.rules.least_buy_in:
             raise Refused("too-many-chips/range", f"{least} to {most}", seat.stack)
         raise Refused("too-many-chips", most, seat.stack)
-    if _is_too_few(state, seat, chips):
+    if seat.stack + chips < least and chips < room:
         raise Refused("too-few-chips", f"{least} to {most}", seat.stack)
-
-
-def _is_too_few(state: TableState, seat: Seat, chips: int) -> bool:
-    return seat.stack + chips < state.rules.least_buy_in and chips < _room_to_buy(state, seat)
 
 
 def _room_to_buy(state: TableState, seat: Seat) -> int:

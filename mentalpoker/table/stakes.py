@@ -17,7 +17,8 @@ def terms_for(state: TableState, plan: Plan) -> Terms:
     is_bomb_pot = state.lasting.bomb_pot or (every and plan.hand % every == 0)
     bomb_pot = BOMB_POT_UNITS * stakes.unit if is_bomb_pot else 0
     results = digest(tally(state)) if state.rules.club else b""
-    return Terms(plan.hand, game.digest, state.lasting.mix.unit, stakes, bomb_pot, results)
+    unit, amended = state.lasting.mix.unit, state.lasting.amended
+    return Terms(plan.hand, game.digest, unit, stakes, bomb_pot, results, amended)
 
 
 def levels_for(state: TableState, game: Game) -> StakeLevels:

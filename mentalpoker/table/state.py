@@ -14,7 +14,7 @@ from mentalpoker.table.events import HandNote, TableEvent
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.lasting_state import LastingState, Seat
-from mentalpoker.table.messages import IN_HAND, Ready, Task
+from mentalpoker.table.messages import IN_HAND, ChangeRules, Ready, Task
 from mentalpoker.table.rules import Rules
 from mentalpoker.table.versions import Version
 from netmesh.identity import fingerprint
@@ -27,6 +27,7 @@ class Plan(Packed):
     game: bytes  # the file
     players: tuple[int, ...]  # who shuffles and gets cards
     dealt: tuple[int, ...]  # from the dealer's left; in a tournament, with those who only post
+    run_twice: bool  # which takes more cards
 
 
 class NextHand(Struct):
@@ -62,12 +63,13 @@ class TableState(Struct):
     table_id: bytes
     checker: ProofChecker
     version: Version
-    rules: Rules
+    rules: Rules  # in force, but for the mix, which is in the lasting state
     lasting: LastingState
     members: frozenset[bytes]
     index: int = 0  # of the entry being applied
     play: TableHand | None = None  # stays after it is over, until the next deal
     upcoming: NextHand | None = None
+    amending: ChangeRules | None = None  # voted for, and waiting for the hand to end
     readies: dict[int, SignedReady] = {}
     duties: dict[tuple[int, Task], Duty] = {}
     file_bytes: Counter[int] = field(default_factory=Counter)  # by seat, since the last deal

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.errors import ProofError
 from mentalpoker.table import (
+    amendments,
     checkpoint,
     dispatch,
     drift,
@@ -132,6 +133,7 @@ class Table:
             votes.decide(state)
             set_aside_pots.hand_over(state)
             seats.apply_deferred(state)
+            amendments.bring_into_force(state)
             hand_start.start_when_full(state)
             self._close_if_over()
             hand_start.prepare(state)
@@ -164,6 +166,7 @@ class Table:
             raise ValueError("it is of another table")
         self.chain, self.start = chain, start
         state.lasting, state.members, state.index = saved.lasting, chain.members, chain.index
+        state.rules = amendments.amended(state.rules, saved.lasting.amended)
         checkpoint.check_checkpoint(state, saved, start.passes, self._founder)
         for seat in state.people:
             seat.read_until = chain.index if seat.is_gone else None
@@ -172,7 +175,7 @@ class Table:
         deal = replace(deal, names=state.names(deal.seats))
         for pot in state.lasting.pots_aside:
             pot.deal = replace(pot.deal, names=state.names(pot.deal.seats))
-        plan = Plan(deal.number, deal.game, saved.players, deal.seats)
+        plan = Plan(deal.number, deal.game, saved.players, deal.seats, state.rules.run_twice)
         deck = hand_start.new_deck(state, plan)
         checkpoint.feed_passes(state, deck, start.passes[: deck.steps])
         if readies := checkpoint.read_readies(state, saved, start.passes[deck.steps :]):

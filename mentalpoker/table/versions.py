@@ -42,6 +42,7 @@ class Version:
     has_wide_votes: bool  # the broke vote too, and people alone decide admissions
     refuses_early_grants: bool
     evicts_requests: bool  # a new request for a seat displaces the least supported
+    adjourns_without_the_away: bool  # in a cash game
     # The ledger
     signs_lines: bool  # each player signs their own result, once it is certain
     lists_disputes: bool  # its rows include disputed chips and unsigned lines
@@ -74,6 +75,7 @@ _CODEC_1 = Codec(
         m.Terms: _TERMS,
         m.AskSeat: _ASK_SEAT,
         m.Admit: _ADMIT,
+        m.Adjourn: "",
         Night: _NIGHT,
         LastingState: f"{_LOBBY} button {_GAMES}",
         Seat: f"{_SEAT} statistics",
@@ -81,16 +83,25 @@ _CODEC_1 = Codec(
         Stakes: f"{_STAKES} seat_antes seat_blinds trim_antes",
         HandOptions: _OPTIONS,
     },
-    unknown=(m.AskToWatch, m.Unattended, m.Claim, m.SignLine, m.AdmitWatcher, m.Dismiss),
+    unknown=(
+        m.AskToWatch,
+        m.Unattended,
+        m.Claim,
+        m.SignLine,
+        m.AdmitWatcher,
+        m.Dismiss,
+        m.ChangeRules,
+    ),
 )
 _CODEC_2 = Codec(
     {
         Rules: f"{_RULES} | least_buy_in most_buy_in chip_value currency club",
-        m.Terms: f"{_TERMS} | tally",
+        m.Terms: f"{_TERMS} | tally rules",
         m.AskSeat: f"{_ASK_SEAT} | chips",
         m.Admit: f"{_ADMIT} | chips",
+        m.Adjourn: "| among_present",
         Night: f"{_NIGHT} signatures disputes",
-        LastingState: f"{_LOBBY} {_GAMES} order watchers pots_aside",
+        LastingState: f"{_LOBBY} {_GAMES} order watchers pots_aside | amended",
         Seat: f"{_SEAT} unattended entered blinds may_buy waste pass_room earlier_lines",
         Deal: "number game stakes options seats stacks",
         Stakes: _STAKES,

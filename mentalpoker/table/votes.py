@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from mentalpoker.table import amendments, seats, watchers
 from mentalpoker.table import messages as m
-from mentalpoker.table import seats, watchers
-from mentalpoker.table.errors import Late, Refused
+from mentalpoker.table.errors import Late, Refusal, Refused
 from mentalpoker.table.events import EarlierVote, PollClosed, PollOpened, Question, Topic
 from mentalpoker.table.lasting_state import Poll, Seat, Standing
 from mentalpoker.table.rules import Order, check_mix, fewest_players, fits, game_of, titles
@@ -30,12 +30,15 @@ class Electorate(NamedTuple):
 
 
 def electorate(state: TableState, motion: m.Motion) -> Electorate:
-    if state.is_signed_tournament and isinstance(motion, m.ChangeGame | m.BombPot):
+    if state.is_signed_tournament and isinstance(motion, m.ChangeGame | m.ChangeRules | m.BombPot):
         # The absent post whatever a hand costs, so each must have agreed to it.
         voters = [seat for seat in state.people if _is_in_tournament(state, seat)]
         return Electorate(frozenset(seat.id for seat in voters), max(1, len(voters)))
     started = state.lasting.started
     people = [seat for seat in state.people if not seat.is_gone and (started or not seat.away)]
+    if isinstance(motion, m.Adjourn) and motion.among_present and not state.rules.tournament:
+        # Closing moves no chips, so those who have gone home lose nothing by it.
+        people = [seat for seat in people if not seat.away] or people
     voters = [seat for seat in people if _has_say(state, seat, motion)] or people
     needed = len(voters) // 2 + 1
     if isinstance(motion, m.Admission):
@@ -84,6 +87,8 @@ def question(state: TableState, motion: m.Motion) -> Question:
             return Question(Topic.GRANT, state.seat(motion.seat).name, chips=motion.chips)
         case m.ChangeGame(mix):
             return Question(Topic.CHANGE_GAME, chips=mix.unit, games=titles(mix))
+        case m.ChangeRules():
+            return Question(Topic.CHANGE_RULES, rules=motion)
         case m.BombPot():
             return Question(Topic.BOMB_POT)
     return Question(Topic.ADJOURN)
@@ -97,7 +102,11 @@ def propose(state: TableState, key: bytes, motion: m.Motion) -> None:
         # One question of a kind per proposer, so that nobody can crowd out the others'.
         if not (isinstance(motion, m.Admit) and motion.bot):
             own = key, type(motion)
-            lasting.polls = [p for p in lasting.polls if (p.proposer, type(p.motion)) != own]
+            for old in [p for p in lasting.polls if (p.proposer, type(p.motion)) == own]:
+                lasting.polls.remove(old)
+                state.tell(
+                    PollClosed(old.id, question(state, old.motion), Refusal("vote/replaced"))
+                )
         _make_room(state, motion)
         lasting.polls_opened += 1
         poll = Poll(lasting.polls_opened, motion, key, lasting.hands)
@@ -211,6 +220,8 @@ def _check(state: TableState, motion: m.Motion) -> None:
             games = map(game_of, mix.games)
             if mix.order is Order.ROTATION and not any(fits(g, max(2, seated)) for g in games):
                 raise Refused("game-does-not-fit/named", ", ".join(titles(mix)), seated)
+        case m.ChangeRules():
+            amendments.check(state, motion)
 
 
 def _carry_out(state: TableState, motion: m.Motion) -> None:
@@ -232,6 +243,8 @@ def _carry_out(state: TableState, motion: m.Motion) -> None:
         case m.ChangeGame(mix):
             lasting.mix, lasting.progress, lasting.choice = mix, [], b""
             lasting.game_index = lasting.game_hands = 0
+        case m.ChangeRules():
+            amendments.adopt(state, motion)
         case m.BombPot():
             lasting.bomb_pot = True
         case m.Adjourn():

@@ -15,7 +15,13 @@ from mentalpoker.table import events as e
 from mentalpoker.table.errors import Offence
 from mentalpoker.table.hand_record import Outcome, Verdict
 from mentalpoker.text.refusals import refusal_text
-from mentalpoker.text.votes import earlier_vote_text, question_text, result_text
+from mentalpoker.text.votes import (
+    changes_text,
+    earlier_vote_text,
+    question_text,
+    result_text,
+    waiting_vote_text,
+)
 from mentalpoker.text.waiting import TO_DO
 
 # The blanks are the event's fields. `sentence` words the events that need more than that.
@@ -36,6 +42,10 @@ _SENTENCES: dict[type, str] = {
     e.WatcherChanged: "{name} is no longer watching.",
     e.ChipsAdded: "{name} will top up after this hand.",
     e.TimeBankUsed: "{name} takes {seconds} s from their time bank.",
+    e.TimedOut: "{name} is out of time, so the clock {move} for them.",
+    own.OutOfTime: "Your time ran out before you accepted the new terms, so you sit out.",
+    own.RequestWaits: "The table has no majority, so that waits for {names} to come back.",
+    e.RulesChanged: "From hand {hand}, the rules change to {rules}.",
     e.GameChosen: "{name} chooses {game}.",
     e.Finished: "{name} finishes in place {place}.",
     e.LieProved: "{name} signed two different histories (the evidence is in this transcript).",
@@ -66,6 +76,9 @@ _SEAT_CHANGES = {
 _FIELDS: dict[str, Callable[[Any], str | None]] = {
     "cards": cards_text,
     "change": _SEAT_CHANGES.get,
+    "move": {"check": "checks", "fold": "folds", "other": "chooses"}.get,
+    "names": listed,
+    "rules": changes_text,
     "refusal": refusal_text,
     "task": TO_DO.get,
     "vote": earlier_vote_text,
@@ -158,6 +171,10 @@ def sentence(event: e.TableEvent) -> str:
             return f"{f'{asker} asks' if asker else 'Vote'}: {question_text(question)}"
         case e.PollClosed():
             return result_text(event)
+        case own.VoteWaits(_, needed, away, unattended):
+            return waiting_vote_text(needed, away, unattended)
+        case own.OutOfTime(choosing=True):
+            return "Your time to choose a game ran out, so the clock keeps the last one."
         case e.PauseChanged(name, paused):
             return f"{name} {'pauses the table' if paused else 'ends the pause'}."
         case own.Warned(problem, names, detail):

@@ -13,6 +13,7 @@ from games.slots import Kind
 from games.view import HandView
 from mentalpoker.player import events as own
 from mentalpoker.table import events as e
+from mentalpoker.table.amendments import changes
 from mentalpoker.text.events import known_faces, sentence
 
 _STATUS = {
@@ -105,6 +106,8 @@ def _fields(event: e.TableEvent) -> dict[str, object]:
         case own.VotedEarlier(vote):
             topic = None if isinstance(vote, str) else vote.question.topic
             return {"poll": 0, "outcome": "earlier", "topic": topic}
+        case e.RulesChanged(rules, hand):
+            return {"hand": hand, "rules": changes(rules)}
         case e.MessageRefused(_, refusal):
             return {"code": refusal.code}
     fields: dict[str, Any] = msgspec.to_builtins(event)

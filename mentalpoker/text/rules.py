@@ -1,7 +1,6 @@
 """A table's rules in plain words, as everyone sees them before sitting down."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from functools import lru_cache
 
 from games.format.library import is_bundled
@@ -13,7 +12,8 @@ from mentalpoker.table.messages import Terms
 from mentalpoker.table.rules import Mix, Order, Rules, game_of, titles
 from mentalpoker.table.state import TableState
 from mentalpoker.text.ledger import earlier_remarks
-from mentalpoker.text.votes import earlier_vote_text, games_text
+from mentalpoker.text.money import money_of
+from mentalpoker.text.votes import changes_text, earlier_vote_text, games_text
 
 
 def rules_text(state: TableState) -> tuple[str, ...]:
@@ -32,7 +32,8 @@ def terms_text(game: Game, terms: Terms, tournament_of: Mix | None) -> str:
     title = game.name if is_bundled(game.digest) else f'a player\'s own game, "{game.name}"'
     if tournament_of:
         title = f"a tournament of {mix_name(tournament_of)} (see rules), starting with {title}"
-    return f"{title}, {stakes_text(game, terms.stakes)}{bomb_pot}"
+    rules = f"new rules, with {changes_text(terms.rules)}, for " if terms.rules else ""
+    return f"{rules}{title}, {stakes_text(game, terms.stakes)}{bomb_pot}"
 
 
 @lru_cache(maxsize=4)
@@ -53,7 +54,7 @@ def _rules_text(rules: Rules, mix: Mix, binds: bool) -> tuple[str, ...]:
         f"The table closes after {counted(rules.hands, 'hand')}." * bool(rules.hands),
         f"It continues the ledger of {counted(len(rules.nights), 'night')}." * bool(rules.nights),
         *earlier_remarks(rules.nights),
-        "The host has no powers: seats, chips and games change by majority vote.",
+        "The host has no powers: seats, chips, games and rules change by majority vote.",
     ]
     return tuple(filter(None, lines + extras))
 
@@ -63,15 +64,10 @@ def _club(rules: Rules) -> str:
 
 
 def _money(rules: Rules) -> str:
-    if not rules.chip_value:
+    if not (money := money_of(rules)):
         return ""
-    one, stack = (_worth(rules, chips) for chips in (1, rules.chips))
-    return f"A chip is worth {one}, so {rules.chips} chips are {stack}."
-
-
-def _worth(rules: Rules, chips: int) -> str:
-    amount, currency = f"{Decimal(rules.chip_value) * chips:f}", rules.currency
-    return f"{amount} {currency}" if currency[-1:].isalpha() else currency + amount
+    stack = money.text(money.cents(rules.chips))
+    return f"A chip is worth {money.price()}, so {counted(rules.chips, 'chip')} cost {stack}."
 
 
 def _chips(rules: Rules) -> str:

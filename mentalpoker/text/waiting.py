@@ -26,6 +26,7 @@ _TO_DECIDE: dict[type, str] = {
     ShowTurn: "to show or muck",
 }
 _CONSEQUENCES = {
+    Consequence.TIME_BANK: "the time bank",
     Consequence.CHECK_OR_FOLD: "a check or a fold",
     Consequence.DEFAULT_ACTION: "the program chooses",
     Consequence.SET_ASIDE: "the pot is set aside",

@@ -32,7 +32,9 @@ from netmesh.identity import fingerprint
 POOL_FROM_BYTES = 1_500_000
 _MOST_PASSES = 30
 _MOST_CLAIMS = 1000
-_WORTH_TELLING = e.Ejected | e.Finished | e.PotSetAside | e.PotRunOut | e.WrongLineSigned
+_WORTH_TELLING = (
+    e.Ejected | e.Finished | e.PotSetAside | e.PotRunOut | e.WrongLineSigned | e.RulesChanged
+)
 
 Finding = HandRecord | e.TableEvent
 

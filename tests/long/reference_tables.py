@@ -189,7 +189,8 @@ class Night:
             say(guest, m.Propose(random_motion(rng, guest.state.lasting)))
         elif roll > 20:
             guest.peer.is_honest = False  # The sender's program must not read this back.
-            say(guest, encode(mangled(rng, decode(encode(rng.choice(self.said))))), b"stale")
+            body = guest.state.version.codec.encode(rng.choice(self.said))
+            say(guest, encode(mangled(rng, decode(body))), b"stale")
         elif roll > 9 or guest is self.guests[0]:
             if isinstance(message := random_message(rng, guest), m.SignLine):
                 say(guest, message, b"stale")  # In a recent turn, a few of these are drift.

@@ -50,7 +50,8 @@ def strangers_say(guest, message, seeds):
     evening = guest.peer.world
     for seed in seeds:
         stranger = Identity.from_seed(bytes([seed]) * 32)
-        post = Submission(sign_message(stranger, evening.table_id, 1, b"", encode(message)))
+        body = guest.state.version.codec.encode(message)
+        post = Submission(sign_message(stranger, evening.table_id, 1, b"", body))
         guest.peer.act(guest.peer.replica.receive, stranger.key, encode(post), guest.peer.now)
         evening.run(0.3)
     evening.run(2)

@@ -14,7 +14,7 @@ from mentalpoker.sra.challenges import Context
 from mentalpoker.sra.shuffle import prove_shuffle
 from mentalpoker.table import messages as m
 from mentalpoker.table.errors import TableError
-from mentalpoker.table.first_entry import read_rules
+from mentalpoker.table.first_entry import read_rules, write_rules
 from mentalpoker.table.rules import Night, Result
 from mentalpoker.table.stakes import terms_for
 from netmesh.identity import Identity
@@ -115,7 +115,7 @@ def test_a_host_cannot_pass_a_real_table_off_as_practice():
 
 
 def night(*results):
-    return encode(rules_for(nights=(Night(b"", b"", 0, results),)))
+    return write_rules(rules_for(nights=(Night(b"", b"", 0, results),)))
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def night(*results):
     [
         (encode((3, "whatever comes later")), "protocol version 3"),
         (b"\x92\x01" + b"\x91" * 100_000, "cannot be used"),
-        (encode(rules_for("<!DOCTYPE x><PokerGame/>")), "DOCTYPE"),
+        (write_rules(rules_for("<!DOCTYPE x><PokerGame/>")), "DOCTYPE"),
         (night(Result(b"a", "ann", 5)), "does not add up"),
         (night(Result(b"a", "\x1b[2J", 0)), "bad name"),
     ],

@@ -9,6 +9,7 @@ from mentalpoker.player.autopilot import LONGEST_PAUSE_SECONDS
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
 from mentalpoker.table.rules import Tournament, game_of
+from mentalpoker.table.versions import VERSIONS
 from netmesh.chain.signatures import sign_message
 from netmesh.identity import Identity
 from netmesh.replica.frames import Submission
@@ -117,7 +118,7 @@ def test_what_the_founder_passed_alone_is_shown_to_later_arrivals():
 
 
 def flood(evening, guests, keys, seconds=8):
-    body = encode(m.AskSeat("x", sealing_public(bytes(range(32))), None, False))
+    body = VERSIONS[2].codec.encode(m.AskSeat("x", sealing_public(bytes(range(32))), None, False))
     for seed in keys:
         stranger = Identity.from_seed(bytes([seed]) * 32)
         frame = encode(Submission(sign_message(stranger, evening.table_id, 1, b"", body)))

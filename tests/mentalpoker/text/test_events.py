@@ -19,6 +19,7 @@ from games.turns import passive_action
 from mentalpoker.player import events as own
 from mentalpoker.table import events as e
 from mentalpoker.table.errors import Refusal
+from mentalpoker.table.messages import ChangeRules
 from mentalpoker.text.notices import for_scripts, notice
 from tests.support.paths import DOCS
 
@@ -49,6 +50,7 @@ def values(name, hint):
         "question": [e.Question(topic, "ann", "bob", 5, ("Razz",)) for topic in e.Topic],
         "vote": [e.EarlierVote(e.Question(e.Topic.BAN, "cy"), NAMES), "Ban cy? Passed by ann."],
         "failure": [None, Refusal("vote/lost"), Refusal("table-full", (2,))],
+        "rules": [ChangeRules(clock=0, sealed=True), ChangeRules(unit=20)],
         "refusal": [Refusal("no-rebuys")],
         "what": [event for event in hand.events if isinstance(event, Awarded)],
         "view": [hand.view(None, {})],
