@@ -60,6 +60,7 @@ class FullScreen(Completer):
     def __init__(self, model: ConsoleModel, ascii_only: bool) -> None:
         colour = not os.environ.get("NO_COLOR")
         self.model, self.ascii_only, self.solid = model, ascii_only, colour and not ascii_only
+        model.draws_unicode = not ascii_only
         self.seen: TableView | None = None  # on the screen when the line was begun
         self.announced: object = None
         self.targets: dict[tuple[Box, str, str], float] = {}  # each with when it appeared

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import msgspec
 
+from cli.console.commentary import Commentary
 from cli.console.input import intents, leaving, parser
 from cli.console.input.intents import Intent, Local, Mistake, Page
+from cli.console.input.table import is_about
 from cli.console.odds_panel import OddsPanel
 from games.format.library import find_game, save_game
 from games.format.loader import GameError
@@ -19,7 +21,7 @@ from mentalpoker.client.channel import Channel
 from mentalpoker.client.commands import Choose, Decide, Leave, LeaveAfterHand, Propose, Sit
 from mentalpoker.client.game_choice import find_mix
 from mentalpoker.client.view import Holdup, Phase, TableView, Task, Wait
-from mentalpoker.text.notices import Notice, notices
+from mentalpoker.text.notices import Notice
 from mentalpoker.text.terminal import one_line
 
 LOG_LINES = 3000
@@ -48,8 +50,10 @@ class ConsoleModel:
         self.settings = self._load_settings()
         self.odds_panel = OddsPanel(lambda: channel.wake_console())
         self.to_copy = ""
+        self.draws_unicode = False
         self.after_hand: LeaveAfterHand | None = None
         self.leaving = self._has_warned = False
+        self.commentary = Commentary()
         self._unread: list[Notice] = []
         self._pause: Wait | None = None
         self._answered: bytes | None = None
@@ -57,7 +61,7 @@ class ConsoleModel:
     def refresh(self) -> list[Notice]:
         """Takes the table's newest view. Returns the notices since the last call."""
         view, events = self.channel.take()
-        for notice in notices(events):
+        for notice in self.commentary.on(events, view):
             self._note(notice)
             if notice.kind == "refused":
                 self.reply, self._answered = notice, None
@@ -104,7 +108,7 @@ class ConsoleModel:
     def meaning(self, line: str) -> Intent | None:
         """What Enter would do with this line. Raises Mistake."""
         if line.strip():
-            return parser.interpret(self.view, line)
+            return parser.interpret(self.view, self.home, line)
         if self.page is not None:
             return None
         if self.view.may_sit:
@@ -126,7 +130,7 @@ class ConsoleModel:
             intent = self.meaning(line)
             if intent is None:
                 self.turn_to(None)
-            elif seen is not None and _has_changed(seen, self.view, intent.effect):
+            elif seen is not None and _has_changed(seen, self.view, intent.effect, line):
                 raise Mistake("The table changed while you typed, so nothing was done. Look again.")
             elif intent.question and not self.scripted:
                 self.asking = intent
@@ -134,7 +138,7 @@ class ConsoleModel:
                 self._do(intent.effect)
         except (Mistake, GameError) as error:
             if isinstance(error, intents.NotACommand) and seen is not None:
-                if parser.split(line)[0] is not None:
+                if parser.split(line)[0] or parser.names_a_game(self.view, self.home, line):
                     self._note(Notice("refused", one_line(str(error))))
                 self.reply = Notice("note", "Not a command. Enter sends it as chat, Esc drops it.")
                 return f"say {line.strip()}"
@@ -163,9 +167,9 @@ class ConsoleModel:
             self.tell(_ALL_IN_RISK, "warning")
 
     def turn_to(self, page: Page | None) -> None:
-        if page and page.hand:
-            self.channel.send(commands.Recall(page.hand))
-        elif self.page and self.page.hand:
+        if page and page.recalls:
+            self.channel.send(commands.Recall(page.recalls))
+        elif self.page and self.page.recalls:
             self.channel.send(commands.Recall(None))
         self.page, self.scroll = page, self.scroll if page == self.page else 0
 
@@ -280,11 +284,15 @@ class ConsoleModel:
         self.tell(f"{said}.")
 
 
-def _has_changed(seen: TableView, now: TableView, effect: intents.Effect) -> bool:
+def _has_changed(seen: TableView, now: TableView, effect: intents.Effect, line: str) -> bool:
     """Whether the line would now commit the player to something that they did not see."""
     match effect:
         case commands.Vote(poll):
-            return seen.open_poll is None or seen.open_poll.id != poll
+            about = parser.split(line)[1]
+            asked = (each.id for each in seen.polls if each.asks_me and is_about(each, about))
+            return next(asked, None) != poll
+        case intents.PickGame(_, is_bare):  # A number may have been begun as a bet.
+            return seen.choosing != now.choosing or (is_bare and seen.turn not in (None, now.turn))
         case commands.Sit():
             return (seen.mix, seen.game) != (now.mix, now.game)
         case commands.AcceptTerms():

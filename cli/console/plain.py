@@ -19,12 +19,14 @@ from cli.console.piped_input import Script
 from games.cards import card_text, cards_text
 from games.text.choices import choice_names, choices_text
 from mentalpoker.client.view import Phase, TableView
+from mentalpoker.text.events import join_command
 from mentalpoker.text.notices import Notice, for_scripts
 from mentalpoker.text.terminal import one_line
 
 WAKE_SECONDS = 0.5  # Windows delivers Ctrl-C only between waits.
 _LONGEST_INPUT, _LONGEST_OUTPUT = 65_536, 4000
 _LONG_WAIT_SECONDS = 5
+_PAGE_WIDTH, _PAGE_HEIGHT = 78, 10_000  # Lines scroll, so nothing need be squeezed.
 _INTERNAL_FIELDS = "seat", "slot", "slots"  # of a turn
 
 
@@ -35,6 +37,8 @@ def print_notice(notice: Notice, as_json: bool = False) -> None:
     elif notice.kind == "chat":
         # No name and no message of the table's starts with a bracket.
         line = f"[chat] {notice.data['name']}: {one_line(notice.text)}"
+    elif notice.kind == "invite" and (short := notice.data.get("short")):
+        line = f"To bring a friend, have them run: {join_command(str(short))}\n{notice.text}"
     else:
         line = "\n" * (notice.kind == "hand_started") + one_line(notice.text, _LONGEST_OUTPUT)
     print(line, flush=True)
@@ -99,7 +103,11 @@ class PlainConsole(Printer):
 
     def __init__(self, model: ConsoleModel, as_json: bool) -> None:
         super().__init__(model, as_json)
-        self.lines: deque[str | None] = deque()  # None ends the input
+        # Each with the vote that it can be an answer to. None ends the input.
+        self.lines: deque[tuple[str | None, int | None]] = deque()
+        self.asked: int | None = None  # the vote that was last printed, while it is open
+        self.announced: set[object] = set()
+        self.has_begun = False
         self.room = threading.Semaphore(64)  # for more of them
         self.said: dict[str, object] = {}
         self.banners: list[str] = []
@@ -116,18 +124,19 @@ class PlainConsole(Printer):
             with open(copy, encoding=sys.stdin.encoding, errors="replace") as stream:
                 while line := stream.readline(_LONGEST_INPUT):
                     self.room.acquire()
-                    self.lines.append(line.strip().lstrip("\ufeff"))
+                    asked = None if self.lines else self.asked
+                    self.lines.append((line.strip().lstrip("\ufeff"), asked))
                     self.woken.set()
-        self.lines.append(None)
+        self.lines.append((None, None))
         self.woken.set()
 
     def _obey(self) -> bool:
         """Carries out one line, if there is one and the table is ready for it."""
         if not self.lines or self.model.leaving:
             return False
-        line = self.lines[0]
+        line, asked = self.lines[0]
         if self.model.scripted:
-            if not self.script.offer(line):
+            if not self.script.offer(line, asked):
                 return False
         elif line is None:
             self.model.quit()
@@ -139,7 +148,9 @@ class PlainConsole(Printer):
 
     def report(self) -> None:
         model = self.model
-        for notice in model.refresh():
+        told = model.refresh()
+        self._note_vote(told)
+        for notice in told:
             if self.as_json or not log.is_routine(notice):
                 print_notice(notice, self.as_json)
         view = model.view
@@ -147,13 +158,20 @@ class PlainConsole(Printer):
         if arriving and not view.is_practice and self._new("rules", True):
             # The warnings go last, where the rules cannot scroll them away.
             self._say_lines("page", "rules", map(text_of, pages.rules(view) + pages.warnings(view)))
+        if self._new(
+            "club", view.is_gathering and view.me is not None and pages.members_text(view)
+        ):
+            self._say("note", pages.members_text(view))
         if self._new("may sit", view.may_sit):
             self._say("prompt", "Type sit to accept these rules and sit down; help lists the rest.")
-        if model.page and (lines := pages.lines_of(model, model.page, 78)) is not None:
+        if (
+            model.page
+            and (lines := pages.lines_of(model, model.page, _PAGE_WIDTH, _PAGE_HEIGHT)) is not None
+        ):
             self._say_lines("page", model.page.name, map(text_of, lines))
             model.turn_to(None)
         if model.to_copy:
-            self._say("invite", model.to_copy, code=model.to_copy)
+            self._say("invite", model.to_copy, code=model.to_copy, short=view.spoken_code or None)
             model.to_copy = ""
         before, self.banners = self.banners, status.banners(model)
         for banner in self.banners:
@@ -162,10 +180,20 @@ class PlainConsole(Printer):
         if self._new("question", model.asking):
             self._say("prompt", status.question_text(model))
         if self._new("choosing", view.must_choose):
-            self._say("prompt", "Your deal: type a game's name, or same. games lists them.")
+            self._say(
+                "prompt", "Your deal: type a game's name or number, or same. games lists them."
+            )
         if self._new("turn", view.turn):
             self._say_turn(view)
         self._say_wait(view)
+
+    def _note_vote(self, told: Iterable[Notice]) -> None:
+        """One that was open when we came does not count, since the input may be older still."""
+        if self.has_begun:
+            self.announced |= {each.data.get("poll") for each in told}
+        self.has_begun = self.model.view.phase is not Phase.CATCHING_UP
+        poll = self.model.view.open_poll
+        self.asked = poll.id if poll and poll.id in self.announced else None
 
     def _say_wait(self, view: TableView) -> None:
         model = self.model

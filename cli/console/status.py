@@ -3,6 +3,7 @@
 import math
 
 from cli.console.input import actions, leaving
+from cli.console.input.table import buy_in_text
 from cli.console.model import ConsoleModel
 from games.cards import card_text
 from games.text.choices import choices_text
@@ -102,6 +103,8 @@ def banners(model: ConsoleModel) -> list[str]:
     for poll in sorted(view.polls, key=lambda poll: poll is not asked)[:2]:
         count = f"It has {poll.yes} of the {counted(poll.needed, 'vote')} needed."
         lines.append(f"{poll.question} {'Type y or n. ' * (poll is asked)}{count}")
+    if view.may_sit and (span := buy_in_text(view)) and view.rules:
+        lines.append(f"You sit down with {view.rules.chips:,} chips, or type buy in and {span}.")
     if view.watching:
         lines.append("You are watching. To play, type sit.")
     elif view.outside and not (view.may_sit or view.stalled):
@@ -120,7 +123,9 @@ def banners(model: ConsoleModel) -> list[str]:
     if view.new_terms:
         lines.append(f"Next: {view.new_terms_text}. Type ok to play, or sit out.")
     if me and me.status in _CONDITIONS and not (view.in_hand or me.may_buy):
-        lines.append(_CONDITIONS[me.status])
+        may_rebuy = me.status is SeatStatus.BROKE and view.rules and view.rules.rebuys
+        span = buy_in_text(view) if may_rebuy else ""
+        lines.append(_CONDITIONS[me.status] + f" Type rebuy and {span}." * bool(span))
     return lines
 
 

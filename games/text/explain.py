@@ -13,6 +13,7 @@ from games.rules.expression import Expression
 from games.rules.model import Effect, Game, IfShort, Limit, Opener, Stake, Step, WildBy
 from games.rules.stakes import Stakes, bet_bounds, chips, first_levels
 from games.slots import Kind, Visibility
+from games.text.gist import gist
 from games.text.stakes import stakes_text
 from games.text.wording import PLAYS, SEEN_BY, counted, faces_text, listed
 
@@ -62,6 +63,7 @@ def summary(game: Game) -> dict[str, object]:
     return {
         "title": game.name,
         "description": game.description,
+        "gist": gist(game),
         "min_players": game.min_players,
         "max_players": game.max_players,
         "deck_allows": most_players(game),

@@ -8,6 +8,7 @@ from games.actions import Discard, Raise, Verb
 from games.cards import cards_text
 from games.events import Post
 from games.slots import Kind, Visibility
+from games.text.results import pot_name
 from games.text.wording import PLAYS, SEEN_BY, counted, faces_text, listed
 
 Amounts = Callable[[int], int | Decimal]  # what a number of chips is called
@@ -110,9 +111,8 @@ def _changed(event: events.Changed, names: Sequence[str]) -> str:
 
 def _awarded(event: events.Awarded) -> str:
     text = ""
-    if event.pot_count > 1:
-        side = "the side pot" if event.pot_count == 2 else f"side pot {event.pot}"
-        text += f" from {side if event.pot else 'the main pot'}"
+    if pot := pot_name(event):
+        text += f" from {'the ' * pot.endswith('pot')}{pot}"
     if event.share:
         text += f" ({event.share})"
     return f"{text} with {event.hand}" if event.hand else text

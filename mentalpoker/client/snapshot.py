@@ -18,6 +18,7 @@ from mentalpoker.table.lasting_state import Poll, Seat, Standing
 from mentalpoker.table.rules import game_of, short_id
 from mentalpoker.table.stakes import levels_for
 from mentalpoker.table.state import TableState
+from mentalpoker.table.winnings import Series, Winnings
 from mentalpoker.text.ledger import ledger_lines
 from mentalpoker.text.rules import rules_text, terms_text
 from mentalpoker.text.votes import question_text
@@ -41,6 +42,7 @@ class Snapshots:
         self.shows_table = True  # to a watcher, who may prefer the offer of a seat
         self.warnings: tuple[str, ...] = ()
         self._player, self._here = player, player.here
+        self._charts, self._winnings = False, Winnings(player.store.record)
         self._recalled: v.PlayedHand | None = None
         self._ledger: tuple[object, tuple[str, ...]] = (None, ())  # a cache: its source, its lines
 
@@ -105,11 +107,13 @@ class Snapshots:
             leaving=player.departure.is_now,
             hands_played=lasting.hands - bool(state.running),
             recalled=self._recalled,
+            winnings=self._series() if self._charts or lasting.closed else None,
             ledger_text=self._ledger_text() if lasting.seats else (),
         )
 
     def recall(self, hand: int | None) -> None:
-        record = self._player.store.record(hand) if hand else None
+        self._charts = hand == v.EVERY_HAND
+        record = self._player.store.record(hand) if hand and not self._charts else None
         me = self._here.person if record else None
         self._recalled = _recorded(record, me.id if me else None) if record else None
 
@@ -158,6 +162,7 @@ class Snapshots:
             owner=None if seat.owner is None or is_manual else state.seat(seat.owner).name,
             mine=is_mine,
             route=self._route_text(route) if route else "",
+            route_kind=route.kind if route else "",
             round_trip=route.round_trip if route else None,
             time_bank=seat.time_bank,
             may_buy=seat.may_buy,
@@ -174,13 +179,16 @@ class Snapshots:
         state, seat = self._here.state, self._here.seat
         voters, needed = votes.electorate(state, poll.motion)
         may_vote = seat is not None and votes.may_still_vote(state, poll, seat)
+        question = votes.question(state, poll.motion)
         return v.PollView(
             poll.id,
-            question_text(votes.question(state, poll.motion)),
+            question_text(question),
             len(voters.intersection(poll.yes)),
             len(voters.intersection(poll.no)),
             needed,
             may_vote and not self._player.outbox.has(m.Vote),
+            question.topic,
+            question.name,
         )
 
     def _exit(self) -> v.Exit:
@@ -198,6 +206,14 @@ class Snapshots:
             net=state.net(here.key) - in_pot,
             is_stuck=waiting.is_stuck(here, self._player.clocks),
         )
+
+    def _series(self) -> list[Series]:
+        if self._here.briefed:
+            return []
+        known = self._player.store.outside_log(
+            waiting.missing_seats(self._here, self._player.clocks)
+        )
+        return self._winnings.series(self._here.state, known)
 
     def _ledger_text(self) -> tuple[str, ...]:
         here, store, state = self._here, self._player.store, self._here.table.state

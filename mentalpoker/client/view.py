@@ -1,6 +1,6 @@
 """Immutable snapshots of what one player may see, and the types that a front end reads in them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 
@@ -9,13 +9,23 @@ from games.rules.model import Game
 from games.turns import BetTurn, Turn
 from games.view import HandView, SeatView
 from mentalpoker.player.commands import Prefer, Sit
-from mentalpoker.player.events import Warned
+from mentalpoker.player.events import InviteReady, SpokenCodeRenewed, Warned
 from mentalpoker.player.waiting import Holdup, Wait
-from mentalpoker.table.events import HandNote
+from mentalpoker.table.events import (
+    HandNote,
+    HandStarted,
+    SeatChange,
+    SeatChanged,
+    TableEvent,
+    Topic,
+)
 from mentalpoker.table.hand_record import Outcome, Verdict
 from mentalpoker.table.lasting_state import Statistics
 from mentalpoker.table.messages import Task, Terms
 from mentalpoker.table.rules import MAX_CHIPS, MAX_SEATS, Mix, Order, Rules, fits
+from mentalpoker.table.winnings import Series
+
+EVERY_HAND = -1  # for `Recall`, to fill `TableView.winnings`
 
 
 class Phase(Enum):
@@ -54,6 +64,7 @@ class RosterSeat:
     owner: str | None = None  # whose bot this is
     mine: bool = False  # my own seat, or one of my bots
     route: str = ""  # how I reach this player; empty for me, or if I cannot
+    route_kind: str = ""  # the same in a word
     round_trip: float | None = None
     time_bank: int = 0
     may_buy: int = 0  # in place of a pot that was set aside, even with no rebuys
@@ -90,6 +101,8 @@ class PollView:
     no: int
     needed: int
     asks_me: bool
+    topic: Topic = Topic.START
+    name: str = ""  # whom it is about
 
 
 @dataclass(frozen=True)
@@ -130,7 +143,7 @@ class TableView:
     game: Game | None = None  # in play, or else the next one
     stakes_text: str = ""
     invite: str = ""
-    spoken_code: str = ""  # for `join HOST:PORT`
+    spoken_code: str = ""  # for `join CODE`
     addresses: tuple[str, ...] = ()
     mapping_problem: str = ""  # why the router opened no port for us, if we asked it to
     sequencer: str = ""
@@ -163,6 +176,7 @@ class TableView:
     leaving: bool = False
     hands_played: int = 0
     recalled: PlayedHand | None = None
+    winnings: Sequence[Series] | None = None  # when recalled, and once the table has closed
     ledger_text: tuple[str, ...] = ()  # buy-ins, stacks, net and who pays whom, as lines
 
     @property
@@ -230,9 +244,9 @@ class TableView:
     def free_places(self) -> list[int]:
         return sorted(set(range(self.places)) - {seat.place for seat in self.seats})
 
-    def sit(self, name: str | None = None, place: int | None = None) -> Sit:
+    def sit(self, name: str | None = None, place: int | None = None, chips: int = 0) -> Sit:
         """The command that accepts the games and stakes in this view, and no others."""
-        return Sit(name, place, self.mix, self.game)
+        return Sit(name, place, self.mix, self.game, chips)
 
     @property
     def open_poll(self) -> PollView | None:

@@ -1,5 +1,6 @@
 """A sentence for each event, and for the verdict on a hand."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -59,7 +60,6 @@ _SENTENCES: dict[type, str] = {
     own.SequencerChanged: "{name} now orders the table's messages, and cannot change them.",
     own.Chatted: "{words}",
     own.InviteReady: "Invite: {code}",
-    own.SpokenCodeRenewed: "New spoken code: {words}",
 }
 _SEAT_CHANGES = {
     e.SeatChange.SAT_OUT: "sits out",
@@ -124,6 +124,12 @@ def verdict_text(verdict: Verdict) -> str:
     return _VERDICTS[verdict.outcome].format(names=names, check=verdict.failed_check)
 
 
+def join_command(code_or_club: str) -> str:
+    """Double quotes work in every shell, and no name holds a character that they let through."""
+    is_one_word = re.fullmatch(r"[\w.-]+", code_or_club)
+    return "mentalpoker join " + (code_or_club if is_one_word else f'"{code_or_club}"')
+
+
 def known_faces(cards: Iterable[CardView]) -> tuple[Card, ...]:
     return tuple(card.face for card in cards if card.face is not None)
 
@@ -177,6 +183,8 @@ def sentence(event: e.TableEvent) -> str:
             return "Your time to choose a game ran out, so the clock keeps the last one."
         case e.PauseChanged(name, paused):
             return f"{name} {'pauses the table' if paused else 'ends the pause'}."
+        case own.SpokenCodeRenewed(short):
+            return f"The code has changed. Friends now run: {join_command(short)}"
         case own.Warned(problem, names, detail):
             return _PROBLEMS.get(problem, "{detail}").format(names=listed(names), detail=detail)
     fields = asdict(event)

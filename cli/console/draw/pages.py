@@ -3,25 +3,29 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from cli.console.draw import log
-from cli.console.draw.canvas import Line, Verbatim, padded, text_width
+from cli.console.draw.canvas import Line, Verbatim, clipped, padded, text_width
+from cli.console.draw.game_list import game_list
 from cli.console.input import parser
 from cli.console.input.intents import Page
-from cli.console.input.table import free_seats, playable
+from cli.console.input.table import free_seats
 from cli.console.model import LOG_LINES, ConsoleModel
 from games.rules.stakes import first_levels
 from games.slots import CardView
 from games.text.explain import explain
-from mentalpoker.client.game_choice import MIX_NAMES
 from mentalpoker.client.view import PlayedHand, RosterSeat, SeatStatus, TableView
-from mentalpoker.text.events import note_text, verdict_text
+from mentalpoker.text.chart import chart_lines
+from mentalpoker.text.events import join_command, note_text, verdict_text
 from mentalpoker.text.notices import hand_notices
 from mentalpoker.text.terminal import columns
 
+_TALLEST_CHART = 20
 
-def lines_of(model: ConsoleModel, page: Page, width: int) -> list[Line] | None:
+
+def lines_of(
+    model: ConsoleModel, page: Page, width: int, height: int, typed: str = ""
+) -> list[Line] | None:
     """None while the table is still fetching it."""
     view = model.view
     match page.name:
@@ -30,13 +34,17 @@ def lines_of(model: ConsoleModel, page: Page, width: int) -> list[Line] | None:
         case "help":
             return _help(model.settings)
         case "games":
-            return _games(view, model.home)
+            return game_list(view, model.home, width, height, typed)
         case "rules":
             return warnings(view) + rules(view)
-        case "ledger" | "stats" if view.outside:
+        case "players":
+            return _players(view, width)
+        case "ledger" | "stats" | "chart" if view.outside:
             return _text("This is shown once the table has let you in.")
+        case "chart":
+            return _chart(model, width, height)
     if not page.hand:
-        pages = {"ledger": ledger, "stats": _stats, "players": _players, "invite": invite}
+        pages = {"ledger": ledger, "stats": _stats, "invite": invite}
         return pages[page.name](view)
     for hand in (view.hand, view.recalled):
         if hand is not None and hand.number == page.hand:
@@ -113,32 +121,43 @@ def _stats(view: TableView) -> list[Line]:
     return _columns(rows) + _text(*uncounted if view.pots_aside else (), style="dim")
 
 
-def _connection(view: TableView, seat: RosterSeat) -> str:
+def _connection(view: TableView, seat: RosterSeat, is_brief: bool) -> str:
+    status = "" if seat.status is SeatStatus.PLAYING else str(seat.status)
     if seat.owner:
-        return "your bot" if seat.mine else f"{seat.owner}'s bot"
-    if seat.id == view.me:
-        return "you"
-    trip = "" if seat.round_trip is None else f", {max(1, round(seat.round_trip * 1000))} ms"
-    return f"{seat.route}{trip}" if seat.route else "not connected"
+        link = "your bot" if seat.mine else f"{seat.owner}'s bot"
+    elif seat.id == view.me or not seat.route:
+        link = "you" if seat.id == view.me else "not connected"
+    else:
+        trip = "" if seat.round_trip is None else f", {max(1, round(seat.round_trip * 1000))} ms"
+        link = (seat.route_kind if is_brief else seat.route) + trip
+    if is_brief and status:
+        return f"{status}, {link}"  # first, since the end may be cut
+    return f"{link} ({status})" if status else link
 
 
-def roster(view: TableView, seats: Sequence[RosterSeat]) -> list[Line]:
-    rows = [("Seat", "Player", "Chips", "Fingerprint", "Connection")]
-    for seat in seats:
-        place = "-" if seat.place is None else str(seat.place + 1)
-        status = "" if seat.status is SeatStatus.PLAYING else f" ({seat.status})"
-        link = _connection(view, seat) + status
-        rows.append((place, seat.name, f"{seat.stack:,}", seat.fingerprint, link))
-    for watcher in view.watchers:
-        link = "you (watching)" if watcher.mine else "watching"
-        rows.append(("-", watcher.name, "", watcher.fingerprint, link))
+def roster(view: TableView, seats: Sequence[RosterSeat], width: int) -> list[Line]:
+    """A row each. Addresses give way first, and the fingerprints never do."""
+    for is_brief in (False, True):
+        rows = [("Seat", "Player", "Chips", "Fingerprint", "Connection")]
+        for seat in seats:
+            place = "-" if seat.place is None else str(seat.place + 1)
+            link = _connection(view, seat, is_brief)
+            rows.append((place, seat.name, f"{seat.stack:,}", seat.fingerprint, link))
+        for watcher in view.watchers:
+            link = "you (watching)" if watcher.mine else "watching"
+            rows.append(("-", watcher.name, "", watcher.fingerprint, link))
+        head, *body = columns(rows)
+        if max(map(text_width, (head, *body))) <= width:
+            break
+    room = max(width, text_width(head.removesuffix("Connection")))
     advice = "To be sure who is who, read your fingerprints to each other."
-    return _columns(rows) + _text(advice, style="dim")
+    lines = _title(clipped(head, room)) + _text(*(clipped(row, room) for row in body))
+    return lines + _text(advice, style="dim")
 
 
-def _players(view: TableView) -> list[Line]:
+def _players(view: TableView, width: int) -> list[Line]:
     gone = [seat for seat in view.seats if seat.place is None]
-    lines = roster(view, [*view.seated, *gone]) + _text("", free_seats(view))
+    lines = roster(view, [*view.seated, *gone], width) + _text("", free_seats(view))
     if me := view.my_seat:
         lines += _text(f"Your time bank: {me.time_bank} s.")
     if view.sequencer:
@@ -150,11 +169,17 @@ def _players(view: TableView) -> list[Line]:
 def invite(view: TableView) -> list[Line]:
     if not view.invite:
         return _text("This table has no invite.")
-    lines = _title("Send this invite to your friends. They run: mentalpoker join")
-    lines.append(Verbatim([("strong", view.invite)]))
+    lines = _title(line) if (line := members_text(view)) else []
+    if view.spoken_code:
+        lead = "To bring a friend, have them run: "
+        lines.append([("title", lead), ("strong", join_command(view.spoken_code))])
+        lines += _text("Or send them this invite, which `mentalpoker join` asks for:")
+    else:
+        lines += _title("Send this invite to your friends. They run: mentalpoker join")
+    lines.append(Verbatim([("" if view.spoken_code else "strong", view.invite)]))
     if view.spoken_code and view.addresses:
-        how = f"Or have them run `mentalpoker join {view.addresses[0]}` and type:"
-        lines += _text(how, style="dim") + _text(f"  {view.spoken_code}", style="strong")
+        how = f"run `mentalpoker join {view.addresses[0]}` and type: {view.spoken_code}"
+        lines += _text(f"If the code finds no table, they can {how}", style="dim")
     if view.addresses[bool(view.spoken_code) :]:
         lines += _text(f"Addresses: {', '.join(view.addresses)}", style="dim")
     if view.mapping_problem:
@@ -162,16 +187,19 @@ def invite(view: TableView) -> list[Line]:
     return lines
 
 
-def _games(view: TableView, home: Path) -> list[Line]:
-    how = "Type one to deal it" if view.choosing else "Call a vote on one with: game NAME"
-    names = playable(view, home)
-    rows = -(-len(names) // 3)
-    names += [""] * (3 * rows - len(names))
-    lines = _title(how) + _text(*columns([names[row::rows] for row in range(rows)]))
-    if not view.choosing:
-        lines += _title("", "Mixes")
-        lines += _text(f"{', '.join(MIX_NAMES)}, or a list such as holdem,omaha")
-    return lines + _text("", f"A file's path works too. Your own are in {home / 'games'}")
+def members_text(view: TableView) -> str:
+    """Empty at a table with no club."""
+    club = view.rules and view.rules.club
+    return f"Members of the club need no invite: {join_command(club.name)}" if club else ""
+
+
+def _chart(model: ConsoleModel, width: int, height: int) -> list[Line] | None:
+    if (series := model.view.winnings) is None:
+        return _text("To see it now: mentalpoker ledger") if model.channel.finished else None
+    rows = chart_lines(series, width, min(height - 1, _TALLEST_CHART), unicode=model.draws_unicode)
+    if not rows:
+        return _text("No hand has been finished yet.")
+    return _title("Chips won and lost, hand by hand") + rows
 
 
 def _hand(hand: PlayedHand, peek: bool, width: int) -> list[Line]:

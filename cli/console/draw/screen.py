@@ -7,6 +7,7 @@ from cli.console.draw.status_bar import draw_buttons, status_lines
 from cli.console.draw.table import LEAST_HEIGHT, LEAST_WIDTH, draw_table
 from cli.console.input import parser
 from cli.console.model import ConsoleModel
+from games.text.gist import how_it_plays
 from games.text.stakes import stakes_text
 from games.text.wording import listed
 from mentalpoker.client.view import Order, Outcome, Phase, SeatStatus, TableView
@@ -25,8 +26,8 @@ def draw(canvas: Canvas, model: ConsoleModel, typed: str) -> None:
     rows += [(style, row) for row in bar]
     body = Box(0, 1, width, max(0, canvas.height - 2 - len(rows)))
     if page:
-        lines = pages.lines_of(model, page, width - 2) or [[("dim", "Fetching…")]]
-        _draw_scrolling(canvas, body, model, lines)
+        lines = pages.lines_of(model, page, width - 2, body.height - 1, typed)
+        _draw_scrolling(canvas, body, model, lines or [[("dim", "Fetching…")]])
     elif view.phase is Phase.CATCHING_UP:
         canvas.centre(body, body.y + body.height // 2, [("dim", "Joining the table…")])
     elif view.may_sit or view.outside or view.is_gathering:
@@ -95,10 +96,27 @@ def _draw_play(canvas: Canvas, body: Box, model: ConsoleModel, picks: tuple[int,
         _draw_divider(canvas, table.bottom, holding, odds)
         rest = Box(1, table.bottom + 1, body.width - 2, body.bottom - table.bottom - 1)
     draw_table(canvas, table, model, picks)
-    lines = log.recent_lines(model.log, rest.width, rest.height)
+    lines = _with_new_game(model, rest)
     if not canvas.targets and (numbers := status.numbered_picks(view)):  # They did not fit above.
         lines = [*lines, *wrapped([("key", numbers)], rest.width)][-max(1, rest.height) :]
     canvas.put_lines(rest, lines)
+
+
+def _with_new_game(model: ConsoleModel, box: Box) -> list[Line]:
+    """The log. A new game's line stays on top while it is offered, and through its first hand."""
+    view, pinned = model.view, list[Line]()
+    lines = log.recent_lines(model.log, box.width, box.height)
+    is_first_hand = (
+        view.phase is Phase.HAND
+        and view.hand
+        and view.hand.number == model.commentary.new_game_hand
+    )
+    game = view.hand.view.game if is_first_hand and view.hand else view.new_terms and view.game
+    if game:
+        pinned = wrapped([("title", how_it_plays(game))], box.width)
+    if not pinned or len(pinned) >= box.height or all(row in lines for row in pinned):
+        return lines
+    return pinned + log.recent_lines(model.log, box.width, box.height - len(pinned))
 
 
 def _remarks(view: TableView) -> str:
@@ -152,7 +170,7 @@ def _draw_scrolling(canvas: Canvas, body: Box, model: ConsoleModel, lines: list[
 
 def _draw_lobby(canvas: Canvas, body: Box, model: ConsoleModel) -> None:
     view = model.view
-    roster, rules = pages.roster(view, view.seated), pages.rules(view)
+    roster, rules = pages.roster(view, view.seated, body.width - 2), pages.rules(view)
     if view.may_sit:
         names = listed([seat.name for seat in view.seated]) or "nobody yet"
         parts = [[[("title", "At this table: "), ("strong", names)]], rules, roster]

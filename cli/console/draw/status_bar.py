@@ -6,6 +6,7 @@ from cli.console import status
 from cli.console.draw.canvas import Box, Canvas, Line, Span, clipped, text_width, width_of, wrapped
 from cli.console.input import actions, leaving, parser
 from cli.console.input.intents import Mistake, NotACommand
+from cli.console.input.table import buy_in_text
 from cli.console.model import ConsoleModel
 from games.actions import Raise, Verb
 from games.slots import Audience
@@ -77,7 +78,7 @@ def _buttons(model: ConsoleModel) -> list[Button]:
     if model.leaving:
         return []
     if view.phase is Phase.CLOSED:
-        return [Button("quit" if model.page else "", "Exit"), Button("stats")]
+        return [Button("quit" if model.page else "", "Exit"), Button("chart"), Button("stats")]
     if view.stalled and view.me is not None:
         return [Button("quit", "Come back later"), Button("close", "Give up on this table")]
     if turn := view.my_turn:
@@ -92,6 +93,7 @@ def _buttons(model: ConsoleModel) -> list[Button]:
         return [*listing, same, *_asked_buttons(view)]
     if view.may_sit:
         sit = [Button("", "Sit down"), Button("sit ", "Pick a seat")]
+        sit += [Button("buy in ", span)] if (span := buy_in_text(view)) else []
         return [*sit, Button("watch"), Button("quit")]
     if view.outside:
         return [Button("quit"), Button("?", "Help")]
@@ -170,7 +172,7 @@ def _idle_buttons(model: ConsoleModel) -> list[Button]:
             row.append(Button("s", "Show cards", spare=True))
     if view.last_finished:
         row.append(Button("last", "hand", spare=True))
-    return [*row, Button("ledger", spare=True)]
+    return [*row, Button("ledger", spare=True), Button("chart", spare=True)]
 
 
 def preview(model: ConsoleModel, line: str, room: int) -> Span:
@@ -190,7 +192,7 @@ def _preview(model: ConsoleModel, line: str) -> Span:
     if not word:
         return "dim", _empty_prompt(model)
     try:
-        label = parser.interpret(view, line).label
+        label = parser.interpret(view, model.home, line).label
     except Mistake as error:
         names = [name for name, _ in parser.completions(view, model.home, line)]
         if names and (parser.split(line)[0] is None or isinstance(error, NotACommand)):
@@ -207,7 +209,7 @@ def _empty_prompt(model: ConsoleModel) -> str:
     if view.phase is Phase.CLOSED and model.page is None:
         return "Press Enter to exit."
     if view.must_choose:
-        return "Such as omaha or razz. Tab completes."
+        return "Such as omaha or 7 stud. Tab completes."
     if view.my_turn:
         what = "the cards' numbers" if actions.pickable(view) else "one of the keys above"
         return f"Type {what}, then press Enter."

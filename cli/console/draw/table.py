@@ -1,17 +1,15 @@
 """The table: felt, board and pots, with the seats around it and one's own at the bottom."""
 
-import textwrap
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
 
-from cli.console.draw.canvas import Box, Canvas, Line, Span, clipped, frame, padded, width_of
-from cli.console.draw.cards import draw_card, pitch_for, small_cards
-from cli.console.draw.seats import SeatBox, awards, chips_text, faces_for
+from cli.console.draw.canvas import Box, Canvas, Line, Span, clipped, frame, padded
+from cli.console.draw.cards import small_cards
+from cli.console.draw.middle import draw_middle, headline
+from cli.console.draw.seats import SeatBox, chips_text, faces_for
 from cli.console.model import ConsoleModel
-from games.events import Shown
 from games.rules.model import DealStep
-from games.text.wording import faces_text, listed
 from mentalpoker.client.view import PlayedHand, RosterSeat, TableView
 
 LEAST_WIDTH, LEAST_HEIGHT = 78, 14
@@ -48,7 +46,7 @@ def draw_table(canvas: Canvas, area: Box, model: ConsoleModel, picks: tuple[int,
         canvas.put(area.x + 7, y, row)
     side = boxes[-1].width if len(boxes) > 1 else 20
     top, bottom = area.y + (5 if area.height >= 22 else 3), area.bottom - 5
-    _draw_middle(canvas, Box(area.x + side, top, width - 2 * side, bottom - top), hand)
+    draw_middle(canvas, Box(area.x + side, top, width - 2 * side, bottom - top), hand)
     for box, seat in zip(boxes, seats, strict=False):
         seat.draw(canvas, box)
 
@@ -116,74 +114,11 @@ def _felt(width: int, height: int, solid: bool) -> list[Line]:
     return [list(row(y)) for y in range(height)]
 
 
-def _draw_middle(canvas: Canvas, box: Box, hand: PlayedHand | None) -> None:
-    base = "felt" if canvas.solid else ""
-    if hand is None:
-        canvas.centre(box, box.y + box.height // 2 - 1, [("", "mentalpoker  ♠ ♥ ♦ ♣")], base)
-        return
-    boards = {name: cards for name, cards in hand.view.boards.items() if cards}
-    longest = max(map(len, boards.values()), default=0)
-    pitch = pitch_for(longest, box.width)
-    if len(boards) > 1:
-        pitch = min(pitch, 5) if box.height >= 4 * len(boards) + 2 else 0
-    rows = 4 * len(boards) - 1 if pitch and boards else len(boards)
-    notes = _notes(hand, box.width)
-    y = box.y + max(0, (box.height - max(rows, 3) - 2) // 2 + (box.height == 7 and len(notes) < 2))
-    y = max(box.y, min(y, box.bottom - 1 - rows - len(notes)))
-    y += not boards and y + len(notes) + 2 < box.bottom
-    canvas.centre(box, y, _headline(hand), base)
-    y += 1
-    label_width = max((len(name[:12]) + 1 for name in boards if name), default=0)
-    for name, cards in boards.items():
-        faces = faces_for(hand, cards, None)
-        if pitch:
-            left = box.middle - (len(faces) * pitch - 1) // 2
-            for n, face in enumerate(faces):
-                draw_card(canvas, left + n * pitch, y, face, pitch)
-            if name:
-                canvas.centre(box, y + 3, [("", name)], base)
-            y += 4 if name else 3
-        else:
-            line = [("", padded(clipped(name, 12, keep_end=1), label_width))]
-            line += small_cards(faces, box.width - label_width)
-            left = box.middle - max(width_of(line), label_width + 3 * longest + 1) // 2
-            canvas.put(max(box.x, left), y, line, base, box.width)
-            y += 1
-    for row, note in zip(range(y, box.bottom), notes, strict=False):
-        canvas.centre(box, row, [("", note)], base)
-
-
-def _headline(hand: PlayedHand) -> Line:
-    if hand.set_aside or not (won := awards(hand)):
-        aside = " is set aside" if hand.set_aside else ""
-        return [("", "Pot "), ("chips", chips_text(hand.view.pot)), ("strong", aside)]
-    winners = list(dict.fromkeys(hand.names[award.seat] for award in won))
-    who = f"{winners[0]} wins " if len(winners) == 1 else f"{listed(winners)} share "
-    who = who if len(who) < 27 else f"{len(winners)} players share "
-    return [("strong", who), ("chips", chips_text(sum(award.amount for award in won)))]
-
-
-def _notes(hand: PlayedHand, width: int) -> list[str]:
-    view, notes = hand.view, []
-    if len(view.pots) > 1:
-        main, *sides = (chips_text(pot.amount) for pot in view.pots)
-        notes = textwrap.wrap(f"main {main} · side {' '.join(sides)}", width)
-    hands = {award.hand for award in awards(hand) if award.hand}
-    winners = {award.seat for award in awards(hand)}
-    shown = (event for event in view.events if isinstance(event, Shown) and event.seat in winners)
-    hands = hands or {name for event in shown for name in event.hands}
-    if len(hands) == 1:
-        notes += hands
-    if view.wilds:
-        notes.append(f"★ wild: {faces_text(view.wilds)}")
-    return notes
-
-
 def _draw_list(canvas: Canvas, area: Box, hand: PlayedHand | None, seats: list[SeatBox]) -> None:
     """One line a seat, for a window too small for the table."""
     lines: list[Line] = []
     if hand:
-        head = _headline(hand)
+        head = headline(hand, area.width // 2)
         for cards in hand.view.boards.values():
             head += [("", "  "), *small_cards(faces_for(hand, cards, None), area.width)]
         lines.append(head)

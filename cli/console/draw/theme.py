@@ -40,6 +40,11 @@ _COLOUR = {
     "diamonds": "#5fafff",
     "hearts": "#ff5f5f",
     "spades": "#ffffff",
+    "cyan": "#5fd7d7",  # a chart's
+    "yellow": "#ffd75f",
+    "magenta": "#d787ff",
+    "green": "#87d75f",
+    "red": "#ff8787",
     "back": "bg:#00005f #5f87d7",
     "completion-menu": "bg:#3a3a3a #eeeeee",
     "completion-menu.meta.completion": "bg:#303030 #bcbcbc",

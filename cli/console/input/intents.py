@@ -9,7 +9,7 @@ from typing import NamedTuple
 from games.text.choices import ACTION_WORDS
 from mentalpoker.client.auto_actions import AdvanceAction
 from mentalpoker.client.commands import Command
-from mentalpoker.client.view import TableView
+from mentalpoker.client.view import EVERY_HAND, TableView
 
 
 class Mistake(Exception):
@@ -25,6 +25,11 @@ class Page(NamedTuple):
     hand: int = 0  # the number of a finished hand, if the page shows one
     peek: bool = False  # and whether it shows the folded cards
 
+    @property
+    def recalls(self) -> int:
+        """What the table must fetch for it, or 0."""
+        return EVERY_HAND if self.name == "chart" else self.hand
+
 
 class Switch(NamedTuple):
     setting: str
@@ -33,6 +38,7 @@ class Switch(NamedTuple):
 
 class PickGame(NamedTuple):
     spec: str  # its file is read only on Enter
+    is_bare: bool = False  # typed with no command before it
 
 
 Local = Enum("Local", "CANCEL COPY HINT KEEP")  # what the console does without the table

@@ -30,14 +30,14 @@ def asking(view: TableView, for_good: bool) -> Intent:
 
 def cost(view: TableView, for_good: bool) -> str:
     exit, parts = view.exit, []
+    kept = [] if view.is_practice else ["Your seat is kept."]
     if exit.is_stuck:
         parts.append("The table is stuck, so it cannot record that.")
         if exit.all_in:
             parts.append("This program waits up to a minute, in case your all-in can be finished.")
         elif exit.gives_up:
             parts.append(f"If play goes on without you, you lose the {exit.gives_up:,} in the pot.")
-        parts.append("Your result stays unsigned." if for_good else "Your seat is kept.")
-        return " ".join(parts)
+        return " ".join([*parts, "Your result stays unsigned."] if for_good else parts + kept)
     if exit.all_in:
         parts.append("Your all-in is played out first, and your result depends on it.")
     elif exit.gives_up:
@@ -52,4 +52,4 @@ def cost(view: TableView, for_good: bool) -> str:
         parts.append(f"Your stack of {exit.left_to_post:,} goes on paying blinds {how_long}.")
     elif not exit.all_in:
         parts.append(f"Your {'final result' if for_good else 'result so far'} is {exit.net:+,}.")
-    return " ".join(parts if for_good or view.is_practice else [*parts, "Your seat is kept."])
+    return " ".join(parts if for_good else parts + kept)

@@ -6,9 +6,19 @@ from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
-from cli.console.input import actions, intents, table
-from cli.console.input.intents import Intent, Local, Mistake, NotACommand, Page, Syntax, fixed
+from cli.console.input import actions, games, intents, table
+from cli.console.input.intents import (
+    Intent,
+    Local,
+    Mistake,
+    NotACommand,
+    Page,
+    PickGame,
+    Syntax,
+    fixed,
+)
 from games.actions import Raise
+from games.format.library import names_a_file
 from mentalpoker.client.commands import Chat, Decide
 from mentalpoker.client.view import TableView
 from mentalpoker.text.terminal import one_line
@@ -25,8 +35,9 @@ _PAGES = {
     "rules": "the rules of the table and the game",
     "ledger": "buy-ins, stacks and who pays whom",
     "stats": "each player's statistics",
+    "chart|graph": "each player's chips through the night",
     "players|who": "seats, fingerprints and connections",
-    "invite": "the invite for friends",
+    "invite": "the code and the invite for friends",
     "log": "everything said and done",
     "games": "the games that you can propose",
 }
@@ -108,14 +119,44 @@ def is_move(line: str) -> bool:
     return split(line)[0] in (*actions.MOVES, actions.NUMBER)
 
 
-def interpret(view: TableView, line: str) -> Intent:
+def interpret(view: TableView, home: Path, line: str) -> Intent:
+    if names_a_game(view, home, line):
+        if not view.must_choose:
+            what = "choose that game now" if view.choosing else "call a vote on that game"
+            raise NotACommand(f"To {what}, type: game {line.strip()}")
+        return games.pick(view, home, PickGame(line.strip(), is_bare=True))
+    intent = _command(view, line)
+    return games.pick(view, home, intent.effect) if isinstance(intent.effect, PickGame) else intent
+
+
+def names_a_game(view: TableView, home: Path, line: str) -> bool:
+    """Whether the line is a game's name, which may start like a command: "pot limit omaha"."""
     command, rest = split(line)
-    if view.must_choose and command in (None, actions.NUMBER) and len(line.split()) == 1:
-        command, rest = _BY_NAME["game"], line.strip()
-    if command is None and len(line.split()) == 1:
-        usual = [each.names[0] for each in _COMMANDS]
-        for name in get_close_matches(line.strip().lower()[:20], usual, n=1, cutoff=0.75):
-            raise Mistake(f"Did you mean {name}? To chat, start with t and a space.")
+    is_no_limit = command is _BY_NAME["no"] and rest.lower().startswith("limit")
+    is_whole_command = command is not None and (command.usage or not rest) and not is_no_limit
+    if command is actions.NUMBER and rest.isdecimal():
+        return view.must_choose
+    if is_whole_command and not (is_move(line) and (view.must_choose or command is actions.NUMBER)):
+        return False
+    meant = games.look_up(view, home, line)
+    if meant.is_whole or not view.must_choose:
+        return meant.is_whole
+    if is_whole_command and command is not actions.NUMBER:
+        return False  # A late "c" or "fold" must not deal a game that starts so.
+    is_near = bool(meant.found or meant.candidates or names_a_file(line.strip()))
+    return is_near or (command is None and not _misspelt(line))
+
+
+def _misspelt(line: str) -> list[str]:
+    """The command that a single word nearly is."""
+    usual = [each.names[0] for each in _COMMANDS if len(line.split()) == 1]
+    return get_close_matches(line.strip().lower()[:20], usual, n=1, cutoff=0.75)
+
+
+def _command(view: TableView, line: str) -> Intent:
+    command, rest = split(line)
+    for name in _misspelt(line) if command is None else ():
+        raise Mistake(f"Did you mean {name}? To chat, start with t and a space.")
     if command is None or (rest and not command.usage):
         raise NotACommand("Not a command: ? lists them. To chat, start with t and a space.")
     return command.parse(view, rest)
@@ -124,7 +165,7 @@ def interpret(view: TableView, line: str) -> Intent:
 def raise_in(view: TableView, line: str) -> int:
     """The total that this line would bet or raise to, or else 0."""
     with suppress(Mistake):
-        match interpret(view, line).effect:
+        match _command(view, line).effect:
             case Decide(action=Raise(to)):
                 return to
     return 0
@@ -139,7 +180,7 @@ def picks_in(view: TableView, line: str) -> tuple[int, ...]:
 def completions(view: TableView, home: Path, line: str) -> list[tuple[str, str]]:
     """Whole lines that start with this one, each with its help."""
     start = line.lstrip().removeprefix("/").lower()
-    found = [(name, "") for name in table.playable(view, home)] if view.must_choose else []
+    found = [(name, "") for name in games.names(view, home)] if view.must_choose else []
     for command in _COMMANDS:
         found += [(name, command.help) for name in command.names if name.startswith(start)][:1]
         for name in command.names:

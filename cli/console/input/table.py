@@ -7,15 +7,13 @@ from typing import Any
 
 from msgspec import structs
 
-from cli.console.input import intents, leaving
+from cli.console.input import games, intents, leaving
 from cli.console.input.intents import ON_OFF, Intent, Mistake, NotACommand, Syntax, fixed, number
-from games.format.library import bundled_game, bundled_names, own_games
-from games.format.loader import GameError
 from mentalpoker.client import commands
 from mentalpoker.client.commands import Propose, Remove, Watch
-from mentalpoker.client.game_choice import MIX_NAMES
 from mentalpoker.client.open import BOT_NAMES
-from mentalpoker.client.view import MAX_CHIPS, Phase, RosterSeat, SeatStatus, TableView, fits
+from mentalpoker.client.view import MAX_CHIPS, MAX_SEATS, Phase, PollView, RosterSeat, TableView
+from mentalpoker.text.money import money_of
 
 _BOTS = "smart", "call", "random"
 
@@ -46,6 +44,8 @@ def _sit(view: TableView, rest: str) -> Intent:
     if view.watching:
         return Intent("read the rules, before you sit down", Watch(False))
     place = number(rest) - 1 if rest else None
+    if place is not None and place >= MAX_SEATS and view.may_sit and buy_in_text(view):
+        return _buy_in(view, place + 1)
     if place is not None and place not in view.free_places:
         raise Mistake(free_seats(view))
     where = "" if place is None else f" in seat {place + 1}"
@@ -74,11 +74,42 @@ def _agree(view: TableView, rest: str) -> Intent:
     return Intent(f"accept: {view.new_terms_text}", commands.AcceptTerms(view.new_terms))
 
 
+def buy_in_text(view: TableView) -> str:
+    """Such as "500 to 2,000". Empty unless the table has a range of buy-ins."""
+    rules = view.rules
+    if rules is None or not (rules.least_buy_in or rules.most_buy_in):
+        return ""
+    return "{:,} to {:,}".format(*rules.buy_in_range)
+
+
+def _buy_in(view: TableView, chips: int) -> Intent:
+    """Before sitting down."""
+    if view.rules is None or not buy_in_text(view):
+        raise Mistake("Everyone here starts with the same stack. To sit down: sit")
+    least, most = view.rules.buy_in_range
+    if not least <= chips <= most:
+        raise Mistake(f"The buy-in here is {buy_in_text(view)} chips, as in: buy in {most}")
+    label = f"accept the rules and sit down with {chips:,} chips{_worth(view, chips)}"
+    return Intent(label, view.sit(chips=chips))
+
+
+def _worth(view: TableView, chips: int) -> str:
+    money = view.rules and money_of(view.rules)
+    return f" ({money.text(money.cents(chips))})" if money else ""
+
+
 def _rebuy(view: TableView, rest: str) -> Intent:
     chips = _chips(rest) if rest else None
-    label = f"buy {chips:,} chips" if chips else "buy chips up to the starting stack"
-    if not chips and (me := view.my_seat) and me.may_buy:
+    if view.may_sit:
+        return _buy_in(view, chips or 0)
+    if chips:
+        label = f"buy {chips:,} chips{_worth(view, chips)}"
+    elif (me := view.my_seat) and me.may_buy:
         label = f"buy chips in place of the {me.may_buy:,} that are set aside"
+    elif span := buy_in_text(view):
+        label = f"buy a starting stack, or name an amount: stacks go from {span}"
+    else:
+        label = "buy chips up to the starting stack"
     return Intent(label, commands.BuyChips(chips))
 
 
@@ -131,8 +162,7 @@ def _grant(view: TableView, rest: str) -> Intent:
 def _game(view: TableView, rest: str) -> Intent:
     if not rest:
         raise Mistake("Name a game, as in: game omaha. Tab lists them.")
-    label = f"deal {rest}" if view.choosing else f"call a vote to play {rest}"
-    return Intent(label, intents.PickGame(rest))
+    return Intent("choose a game", intents.PickGame(rest))
 
 
 def _same(view: TableView, rest: str) -> Intent:
@@ -149,9 +179,25 @@ def _stakes(view: TableView, rest: str) -> Intent:
 
 
 def _vote(yes: bool, view: TableView, rest: str) -> Intent:
-    if (poll := view.open_poll) is None:
+    polls = [poll for poll in view.polls if is_about(poll, rest)]
+    if rest and not polls:
+        raise NotACommand(f'No open vote is about "{rest[:20]}".')
+    if not polls:
         raise Mistake("There is no question to answer.")
+    if (poll := next((poll for poll in polls if poll.asks_me), None)) is None:
+        raise Mistake("You have already voted on that, or have no vote on it.")
     return Intent(f"vote {'yes' if yes else 'no'}: {poll.question}", commands.Vote(poll.id, yes))
+
+
+def is_about(poll: PollView, words: str) -> bool:
+    """Whether they name this vote: by its number, or by its topic, its player or both."""
+    own = f"{poll.topic.replace('-', ' ')} {poll.name}".casefold().split()
+    own += poll.name.casefold().replace("-", " ").split()
+    return words == str(poll.id) or set(words.casefold().replace("-", " ").split()) <= set(own)
+
+
+def _vote_names(view: TableView, home: Path) -> list[str]:
+    return [f"{poll.topic} {poll.name}".strip() for poll in view.polls if poll.asks_me]
 
 
 def _deal(view: TableView, rest: str) -> Intent:
@@ -175,32 +221,18 @@ def _everyone(view: TableView, *_: object) -> list[str]:
 
 
 def game_names(home: Path) -> list[str]:
-    try:
-        own = list(own_games(home / "games"))
-    except GameError:  # The bundled games are still there to offer.
-        own = []
-    return list(dict.fromkeys([*own, *bundled_names()]))
-
-
-def playable(view: TableView, home: Path) -> list[str]:
-    """One's own games, which are checked when chosen, and the bundled ones that seat us all."""
-    players = max(2, sum(seat.status is SeatStatus.PLAYING for seat in view.seats))
-    bundled = bundled_names()
-    return [n for n in game_names(home) if n not in bundled or fits(bundled_game(n), players)]
-
-
-def _games(view: TableView, home: Path) -> list[str]:
-    return [*playable(view, home), *(() if view.choosing else MIX_NAMES)]
+    return [each.name for each in games.known(home)]
 
 
 _AFTER = "[after]", ["after this hand"]
+_VOTE = "[VOTE]", _vote_names
 SEAT = (
     Syntax("sit|sit in|sit down|back|seat", "Sit, come back or move", _sit, "[SEAT]"),
     Syntax("sit as", "Sit down under another name", _sit_as, "NAME"),
     fixed("sit out|sitout|away", "keep your seat and skip the next hands", commands.SitOut()),
     Syntax("stand up|stand|watch", "Give up your seat, keep your chips and watch", _stand),
     Syntax("ok|agree", "Accept a new game or new stakes", _agree),
-    Syntax("rebuy|top up|buy", "Buy chips, up to the starting stack", _rebuy, "[N]"),
+    Syntax("rebuy|top up|buy|buy in|buy-in", "Buy chips, or sit down with so many", _rebuy, "[N]"),
     fixed("time|time bank", "take more time from your time bank", commands.UseTimeBank()),
     Syntax("straddle", "Straddle whenever you sit after the blinds", _straddle, *ON_OFF),
     Syntax("run it twice|twice", "Deal all-in boards twice", _run_twice, *ON_OFF),
@@ -209,15 +241,15 @@ SEAT = (
 )
 TABLE = (
     Syntax("start|deal|next", "Start the game, or deal the next hand now", _deal),
-    Syntax("yes|y", "Vote yes", partial(_vote, True)),
-    Syntax("no|n", "Vote no", partial(_vote, False)),
+    Syntax("yes|y", "Vote yes. To name the vote: y admit dan", partial(_vote, True), *_VOTE),
+    Syntax("no|n", "Vote no", partial(_vote, False), *_VOTE),
     fixed("pause", "stop the table's clocks", commands.Pause(True)),
     fixed("resume|unpause|go on", "end the pause", commands.Pause(False)),
     Syntax("bot|add bot", "Add a bot: smart, call or random", _add_bot, "[KIND [NAME]]", _BOTS),
     Syntax("remove|remove bot|kick", "Your bot, or anyone by vote", _remove, "NAME", _everyone),
     Syntax("ban", "Vote to remove a player for good", _ban, "NAME", _names),
     Syntax("grant", "Vote to give a player chips", _grant, "NAME N", _names),
-    Syntax("game|choose", "Vote for a game, or choose one as the dealer", _game, "GAME", _games),
+    Syntax("game|choose", "Vote for a game, or deal it", _game, "GAME", games.names),
     Syntax("same", "As the dealer, keep the last game", _same),
     Syntax("stakes", "Vote for another big blind", _stakes, "N"),
     fixed("bomb pot|bomb", "vote that all ante and see the next flop", Propose(commands.BombPot())),

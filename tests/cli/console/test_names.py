@@ -35,6 +35,7 @@ def seat(request):
 def longer_names(monkeypatch):
     """One of these is two letters more than a table allows."""
     monkeypatch.setattr(names, "MAX_NAME", max(map(len, NAMES)))
+    monkeypatch.setattr(names.name_refusal, "__defaults__", (names.MAX_NAME,))
 
 
 def ordinary(name):

@@ -1,6 +1,7 @@
 """Plain lines: a script in a pipe, and what is printed for it."""
 
 import json
+import re
 
 from cli.console.piped_input import Script
 from cli.console.plain import print_notice
@@ -8,6 +9,7 @@ from games.actions import Call
 from games.turns import BetTurn
 from mentalpoker.client import commands
 from mentalpoker.client.commands import Sit
+from mentalpoker.player.events import InviteReady
 from mentalpoker.table.messages import Leave, Vote
 from mentalpoker.text.notices import Notice
 from tests.support.console.rig import Rig
@@ -83,3 +85,43 @@ def test_two_votes_answer_two_questions(tmp_path):
     rig.play()
     assert [poll.yes for poll in rig.model.view.polls] == [first.yes + 1, second.yes]
     assert script.offer("n") and rig.sent() == [Vote(second.id, False)]
+
+
+def test_a_yes_written_in_advance_gives_nothing_away(tmp_path):
+    rig, script = scripted(tmp_path, players=4)
+    rig.do(1, commands.Propose(commands.Grant(rig.guests[1].seat.id, 5000)))
+    assert not script.offer("y") and "y grant bob would" in rig.model.reply.text
+    assert not script.offer("y grant cleo") and not script.offer("n adjourn")
+    rig.do(2, commands.Propose(commands.Adjourn()))
+    grant, adjourn = rig.model.view.polls
+    assert script.offer("y")
+    rig.play()
+    assert [poll.yes for poll in rig.model.view.polls] == [grant.yes, adjourn.yes + 1]
+    assert script.offer("y grant bob") and rig.sent() == [Vote(grant.id, True)]
+
+
+def test_an_answer_to_a_vote_that_has_ended_goes_to_no_other(tmp_path):
+    rig, script = scripted(tmp_path, players=4)
+    rig.do(1, commands.Propose(commands.BombPot()))
+    [ended] = rig.model.view.polls
+    for seat in (2, 3):
+        rig.do(seat, Vote(ended.id, True))
+    rig.do(2, commands.Propose(commands.Adjourn()))
+    assert script.offer("y", ended.id) and rig.sent() == []
+    assert "not waiting for your answer" in rig.model.reply.text
+
+
+def test_the_short_code_comes_before_the_invite(tmp_path, capsys):
+    rig = Rig(tmp_path, start=False)
+    rig.channel.publish(rig.model.view, [InviteReady("tableabc", (), "417-apple-river-stone")])
+    [told] = rig.model.refresh()
+    print_notice(told)
+    print_notice(told, as_json=True)
+    first, second, event = capsys.readouterr().out.splitlines()
+    assert first.endswith("mentalpoker join 417-apple-river-stone") and second.endswith("tableabc")
+    assert json.loads(event).items() >= {"code": "tableabc", "short": first.split()[-1]}.items()
+
+
+def test_quitting_practice_keeps_no_seat(tmp_path):
+    said = practise(tmp_path, "call\nquit\n")
+    assert "ann quits." in said and not re.search("keeps their seat|seat is kept", said)

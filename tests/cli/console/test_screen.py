@@ -299,3 +299,22 @@ def test_a_pot_that_is_set_aside_is_drawn_and_a_rebuy_offered(tmp_path):
     rig.publish()
     assert "Pot 2,000 is set aside" in rig.screen() and "waits for bob" in rig.screen()
     assert "rebuy" in rig.rows()[-1] and "Your hand" not in rig.screen()
+
+
+@pytest.mark.parametrize("name", ["christophe", "christopher-th-2"])
+def test_a_long_name_wraps_no_row_of_the_lobby(tmp_path, name):
+    rig = Rig(tmp_path, start=False, names=("ann", name, "cleo"))
+    far = {"route": "direct 192.168.100.100:45678", "route_kind": "direct", "round_trip": 0.012}
+    seats = tuple(replace(seat, **far) for seat in rig.model.view.seats)
+    rig.model.view = replace(rig.model.view, seats=seats)
+    assert re.search(rf"{name} +1,000 +[-0-9a-f]{{24}} +direct, 12 ms\n", rig.screen())
+    assert "direct 192.168.100.100:45678, 12 ms" in rig.screen(width=120)
+
+
+def test_the_chart_follows_the_night(tmp_path):
+    rig = Rig(tmp_path, players=2)
+    rig.play("chart")
+    assert "No hand has been finished" in rig.screen()
+    rig.act(Fold())
+    assert re.search(r"(?s)ann +\+5.*bob +-5", rig.screen())
+    assert rig.screen(solid=False).translate(TO_ASCII).isascii()

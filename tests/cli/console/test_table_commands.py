@@ -176,3 +176,14 @@ def test_settings_are_kept_except_auto_check(rig, tmp_path):
     assert (later["bell"], later["auto-check"], later["odds"]) == (False, False, True)
     (tmp_path / "console.json").write_bytes(b"\xff{")
     assert Rig(tmp_path).model.settings["bell"]
+
+
+def test_a_newcomer_is_offered_the_range_of_buy_ins(tmp_path):
+    money = {"chip_value": "0.05", "currency": "$"}
+    rig = Rig(tmp_path, start=False, least_buy_in=500, most_buy_in=2000, **money)
+    rig.look_as(rig.table.arrive(None, "zed", sits_at_once=False))
+    assert "type buy in and 500 to 2,000" in rig.words()
+    assert rig.enter("buy in 499") == [] and "500 to 2,000" in rig.model.reply.text
+    assert rig.model.meaning("buy in 700").label.endswith("700 chips ($35.00)")
+    rig.play("sit 700")
+    assert rig.model.view.my_seat.stack == 700
