@@ -1,5 +1,8 @@
 """What can go wrong on the network. Each error's text is a sentence for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class NetError(Exception):
     """A network problem that the user can act on."""
@@ -22,7 +25,7 @@ class JoinError(NetError):
 
 
 class SpokenCodeError(NetError):
-    """The spoken code is wrong, or its guesses have run out."""
+    """A short code is misspelt or wrong, so it is worth typing again."""
 
 
 class BadKeyError(NetError):
@@ -34,3 +37,15 @@ def errors_in(error: BaseException) -> list[BaseException]:
     if isinstance(error, BaseExceptionGroup):
         return [leaf for each in error.exceptions for leaf in errors_in(each)]
     return [error]
+
+
+@contextmanager
+def lone_error() -> Iterator[None]:
+    """Around a nursery: an error that is alone in its group comes out as itself."""
+    try:
+        yield
+    except BaseExceptionGroup as group:
+        error, *others = errors_in(group)
+        if any(repr(other) != repr(error) for other in others):
+            raise
+        raise error from error.__cause__

@@ -2,18 +2,20 @@
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from socket import socket
 
 import trio
 
 from netmesh.chain.events import LogStatus
-from netmesh.errors import NetError, errors_in
+from netmesh.errors import NetError, lone_error
+from netmesh.finding.beacon import Beacon
+from netmesh.finding.code_search import fetch_by_code
+from netmesh.finding.seeking import Found, seek
 from netmesh.identity import Identity
 from netmesh.links import spoken_code as spoken
 from netmesh.links.address import Address
 from netmesh.links.frames import MAX_LETTER_BYTES, MAX_NOTE_BYTES, Data, Note
-from netmesh.links.invite import MAX_ADDRESSES, Invite
+from netmesh.links.invite import Invite
 from netmesh.links.listener import listen
 from netmesh.links.mailbox import Mailbox
 from netmesh.links.mesh import Mesh
@@ -25,17 +27,22 @@ from netmesh.links.settings import (
     load_settings,
     save_settings,
 )
+from netmesh.links.short_code import is_short_code
 from netmesh.links.wakeups import Flag
 from netmesh.replica.replica import Replica
 from netmesh.store.interface import Store
 
 __all__ = [
     "MAX_LETTER_BYTES",
+    "Found",
     "NetOptions",
     "Node",
     "Route",
+    "fetch_by_code",
     "fetch_invite",
+    "is_short_code",
     "open_node",
+    "seek",
     "stored_access",
 ]
 
@@ -66,7 +73,9 @@ class Node:
         self.letters = Mailbox()
         self.waiting = self.replica.waiting
         self.invite, self.routes = mesh.invite, mesh.router.routes
-        self.spoken_code, self.renew_spoken_code = mesh.code_server.code, mesh.code_server.renew
+        self.spoken_code, self.renew_spoken_code = mesh.code.text, mesh.code.renew
+        self._beacon = Beacon(identity, mesh, nursery)
+        self.keep_doors = self._beacon.keep_doors
         self._store = store
         self._work = Flag()  # set to ask for a step
         self._changed = Flag()
@@ -174,7 +183,17 @@ class Node:
 
     def _mesh_changed(self) -> None:
         self._has_mesh_news, self._status_due_at = True, 0.0
+        self._beacon.mesh_changed()
         self._work.set()
+
+    async def _start(self, invite: Invite | None, is_findable: bool, nursery: trio.Nursery) -> None:
+        if is_findable:
+            self._beacon.start_looking()
+        await self._mesh.start(invite)
+        self._step()
+        nursery.start_soon(self._run)
+        if is_findable:
+            nursery.start_soon(self._beacon.announce)
 
     async def _run(self) -> None:
         while True:
@@ -242,22 +261,12 @@ async def open_node(
     own tasks, such as StoreError, comes out as itself and not in a group.
     """
     settings = choose_settings(load_settings(store), options, table_id, secret, invite)
-    with await listen(settings.listen, settings.port) as listener:
-        try:
-            async with trio.open_nursery() as nursery:
-                node = Node(identity, store, settings, listener, nursery)
-                await node._mesh.start(invite)
-                node._step()
-                nursery.start_soon(node._run)
-                yield node
-                nursery.cancel_scope.cancel()
-        except BaseExceptionGroup as group:
-            error, *others = errors_in(group)
-            if any(repr(other) != repr(error) for other in others):
-                raise
-        else:
-            return
-    raise error
+    with await listen(settings.listen, settings.port) as listener, lone_error():
+        async with trio.open_nursery() as nursery:
+            node = Node(identity, store, settings, listener, nursery)
+            await node._start(invite, options.findable, nursery)
+            yield node
+            nursery.cancel_scope.cancel()
 
 
 def stored_access(store: Store) -> tuple[bytes, bytes] | None:
@@ -269,7 +278,4 @@ def stored_access(store: Store) -> tuple[bytes, bytes] | None:
 async def fetch_invite(address: Address | str, words: str) -> Invite:
     if isinstance(address, str):
         address = Address.parse(address)
-    invite = await spoken.fetch(address, words)
-    # This address works, though the inviter may not know that it leads to them.
-    addresses = tuple(dict.fromkeys((address, *invite.addresses)))[:MAX_ADDRESSES]
-    return replace(invite, addresses=addresses)
+    return (await spoken.fetch(address, words)).by_way_of(address, is_direct=True)

@@ -1,11 +1,11 @@
-"""Everything derived from the table's secret: TLS contexts, knocks and relay tokens."""
+"""Everything derived from a table's or a door's secret: TLS contexts, knocks and tokens."""
 
 import datetime
 import hmac
 import secrets
 import ssl
 import tempfile
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from cryptography import x509
@@ -32,23 +32,34 @@ class Credentials:
     def __init__(self, identity: Identity, table_id: bytes, secret: bytes) -> None:
         self._derive = partial(derive, secret, table_id)
         self._knock_key = self._derive(b"knock")
-        authority = Identity.from_seed(self._derive(b"authority"))
-        self.client, self.server = _contexts(authority.private, identity.private)
+        self._identity = identity
 
-    def knock(self) -> bytes:
+    @cached_property
+    def contexts(self) -> tuple[ssl.SSLContext, ssl.SSLContext]:
+        """For TLS as the client and as the server. They take milliseconds to make."""
+        authority = Identity.from_seed(self._derive(b"authority"))
+        return _contexts(authority.private, self._identity.private)
+
+    def knock(self, challenge: bytes = b"") -> bytes:
         """Proof of the invite, sent before TLS, so that a stranger costs us no handshake."""
-        return self._knock(secrets.token_bytes(_KNOCK_NONCE_BYTES))
+        return self._knock(secrets.token_bytes(_KNOCK_NONCE_BYTES), challenge)
 
     async def hears_knock(self, pipe: Pipe) -> bool:
-        knock = await pipe.receive_exactly(KNOCK_BYTES)
-        return hmac.compare_digest(knock, self._knock(knock[:_KNOCK_NONCE_BYTES]))
+        return self.knows(await pipe.receive_exactly(KNOCK_BYTES))
+
+    def knows(self, knock: bytes, challenge: bytes = b"") -> bool:
+        return hmac.compare_digest(knock, self._knock(knock[:_KNOCK_NONCE_BYTES], challenge))
+
+    def notice_topic(self, key: bytes = b"") -> bytes:
+        """What marks the notices of one peer, or with no key those of every peer."""
+        return self._derive(b"notice" + key)
 
     def relay_token(self, *pair: bytes) -> bytes:
         """The token of two peers, or with no keys the token for joining."""
         return self._derive(b"relay" + b"".join(sorted(pair)))
 
-    def _knock(self, nonce: bytes) -> bytes:
-        return (nonce + hmac.digest(self._knock_key, nonce, "sha256"))[:KNOCK_BYTES]
+    def _knock(self, nonce: bytes, challenge: bytes) -> bytes:
+        return (nonce + hmac.digest(self._knock_key, nonce + challenge, "sha256"))[:KNOCK_BYTES]
 
 
 def certified_key(certificate: bytes) -> bytes | None:

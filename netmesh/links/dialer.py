@@ -1,6 +1,5 @@
 """Outgoing connections: keeps trying for a link to every known peer, direct or through a relay."""
 
-import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -10,26 +9,25 @@ import trio
 from netmesh.debug_log import debug_logger, short
 from netmesh.errors import JoinError
 from netmesh.links.address import Address
-from netmesh.links.handshake import Handshaker, OtherVersion, Rejection
+from netmesh.links.handshake import Handshaker, OtherVersion, Rejection, WrongPlace
 from netmesh.links.invite import Invite
 from netmesh.links.limits import GUEST_DIALS
 from netmesh.links.link import Link
 from netmesh.links.pipe import LinkError, Pipe
-from netmesh.links.relay import Displaced, Side, await_partner
+from netmesh.links.relay import WAIT_SECONDS, Displaced, Side, await_partner
 from netmesh.links.topology import Topology
+from netmesh.links.wakeups import jitter
 from netmesh.rate_limit import Bucket
 
 _log = debug_logger(__name__)
 # Of two peers, the one with the lower key dials first, which usually saves a handshake.
 _DEFER_SECONDS = 0.3
 _STAGGER_SECONDS = 0.2
-_RELAY_HEAD_START_SECONDS = 1.0
+_HEAD_START_SECONDS = 1.0
 _FIRST_PAUSE_SECONDS = 0.25
 _URGENT_PAUSE_SECONDS = 2.0
 _IDLE_PAUSE_SECONDS = 30.0
 _STEADY_LINK_SECONDS = 5.0
-# A NAT may silently forget an idle connection, so a wait at a relay is renewed.
-_RELAY_WAIT_SECONDS = 30.0
 _CALLING_SECONDS = 2.0
 JOIN_SECONDS = 12.0
 
@@ -44,6 +42,7 @@ class Dialer:
     joining: bool = False
     last_rejection: str | None = None
     last_mismatch: str | None = None  # the same, for another version
+    hopes_for_notice: bool = False  # until the boards have had time to show who has moved
 
     def __post_init__(self) -> None:
         self.contacts: dict[bytes, tuple[Address, ...]] = {}
@@ -56,8 +55,11 @@ class Dialer:
     async def await_first_link(self, invite: Invite) -> None:
         def is_hopeless() -> bool:
             # A relay that is down may be restarting, so only a member's "no" ends the wait there.
-            refused = [isinstance(self._failures.get(relay), Rejection) for relay in self.relays]
-            return self._direct_routes_failed() and (not refused or any(refused))
+            failures = self._failures
+            refused = [isinstance(failures.get(relay), Rejection) for relay in self.relays]
+            may_have_moved = self.hopes_for_notice and not any(map(_is_firm, failures.values()))
+            is_spent = self._direct_routes_failed() and not may_have_moved
+            return is_spent and (not refused or any(refused))
 
         with trio.move_on_after(JOIN_SECONDS):
             await self._until(lambda: self.topology.links or is_hopeless())
@@ -77,6 +79,32 @@ class Dialer:
             contacts[key] = tuple(dict.fromkeys((address, *contacts[key])))
         self.contacts = contacts
         self._waiters.unpark_all()
+
+    def misses_someone(self) -> bool:
+        topology = self.topology
+        absent = topology.roster - topology.reachable - topology.links.keys() - {topology.key}
+        return bool(absent) or self._is_stranded()
+
+    async def until_someone_is_lost(self) -> None:
+        """Wait until someone is missing, and the addresses that we know have had a head start."""
+        await self._until(self.misses_someone)
+        with trio.move_on_after(_HEAD_START_SECONDS):
+            await self._until(lambda: self.joining and self._direct_routes_failed())
+
+    async def meet_anyone(self, pipe: Pipe) -> None:
+        """Link to whoever posted a notice of this table."""
+        link = await self.handshaker.call(pipe, None)
+        self._proven[link.key] = pipe.address
+        self.adopt(link)
+
+    def sighting_failed(self, address: Address, error: LinkError) -> None:
+        if _is_firm(error):  # Anything else may come of a notice that is out of date.
+            self._failed(address, error)
+
+    def stop_hoping(self) -> None:
+        if self.hopes_for_notice:
+            self.hopes_for_notice = False
+            self._waiters.unpark_all()
 
     async def run(self) -> None:
         tasks: dict[bytes, trio.CancelScope] = {}
@@ -109,10 +137,10 @@ class Dialer:
                 await trio.sleep(_DEFER_SECONDS)
             situation = self._situation(key)
             await self._race(key)
-            await trio.sleep(_jitter(_FIRST_PAUSE_SECONDS))
+            await trio.sleep(jitter(_FIRST_PAUSE_SECONDS))
             longest = _URGENT_PAUSE_SECONDS if self._is_urgent(key) else _IDLE_PAUSE_SECONDS
             pause = min(pause, longest)
-            with trio.move_on_after(_jitter(pause)):
+            with trio.move_on_after(jitter(pause)):
                 await self._until(partial(self._differs, key, situation))
             pause *= 2
 
@@ -153,29 +181,29 @@ class Dialer:
 
         while True:
             await self._until(needed)
-            await trio.sleep(_jitter(rank * _RELAY_HEAD_START_SECONDS))
+            await trio.sleep(jitter(rank * _HEAD_START_SECONDS))
             if needed():
-                await self._meet(relay, token, key, side, _RELAY_WAIT_SECONDS, needed)
+                await self._meet(relay, token, key, side, WAIT_SECONDS, needed)
 
     async def _attend(self, relay: Address) -> None:
         """Wait at the relay for newcomers, or call there while we are looking for the table."""
         token = self.handshaker.credentials.relay_token()
-        with trio.move_on_after(_RELAY_HEAD_START_SECONDS):
+        with trio.move_on_after(_HEAD_START_SECONDS):
             await self._until(lambda: not self.joining or self._direct_routes_failed())
         meet = partial(self._meet, relay, token, None)
         patience = _CALLING_SECONDS
         while True:
             if self.joining:
-                await meet(Side.CALLER, _RELAY_WAIT_SECONDS, lambda: self.joining)
+                await meet(Side.CALLER, WAIT_SECONDS, lambda: self.joining)
             elif self._is_stranded():
                 # The table may have gone on with people we never met. Others may be stranded
                 # too, so we take both sides by turns, at uneven times.
                 await meet(Side.CALLER, _CALLING_SECONDS, lambda: True)
-                await meet(Side.ANSWERER, _jitter(2 * patience), lambda: True)
-                patience = min(2 * patience, _RELAY_WAIT_SECONDS)
+                await meet(Side.ANSWERER, jitter(2 * patience), lambda: True)
+                patience = min(2 * patience, WAIT_SECONDS)
             else:
                 patience = _CALLING_SECONDS
-                await meet(Side.ANSWERER, _RELAY_WAIT_SECONDS, lambda: not self._is_stranded())
+                await meet(Side.ANSWERER, WAIT_SECONDS, lambda: not self._is_stranded())
 
     async def _meet(
         self,
@@ -213,7 +241,7 @@ class Dialer:
         if isinstance(outcome, LinkError) and not isinstance(outcome, Displaced):
             self._failed(relay, outcome)
             pause = _URGENT_PAUSE_SECONDS if side is Side.CALLER and key is None else 1.0
-        await trio.sleep(_jitter(pause))
+        await trio.sleep(jitter(pause))
 
     async def _until(self, condition: Callable[[], object]) -> None:
         while not condition():
@@ -221,7 +249,9 @@ class Dialer:
 
     def _failed(self, address: Address, error: LinkError) -> None:
         _log.debug("no link: %s %s", address.redacted, error)
-        if isinstance(error, Rejection):
+        # After a move, old addresses lead to the wrong people. That is no cause for a warning yet.
+        is_news = self.joining or not self.hopes_for_notice
+        if isinstance(error, Rejection) and (is_news or _is_firm(error)):
             who = f"the player behind relay {address}" if address in self.relays else address
             self.last_rejection = f"{who} {error}"
             if isinstance(error, OtherVersion):
@@ -282,5 +312,6 @@ class Dialer:
         return self._situation(key) != situation
 
 
-def _jitter(seconds: float) -> float:
-    return seconds * random.uniform(0.5, 1.0)
+def _is_firm(error: LinkError) -> bool:
+    """Whether it was our own table that refused us."""
+    return isinstance(error, Rejection) and not isinstance(error, WrongPlace)

@@ -15,9 +15,12 @@ MAX_NOTE_BYTES = 4096
 MAX_LETTER_BYTES = 256 * 1024
 MAX_PEERS = 64
 MAX_PATH_KEYS = 16
+GUESSES = 5
+MISS_BYTES = 8
 
 Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Nonce = Annotated[bytes, Meta(min_length=16, max_length=16)]
+Miss = Annotated[bytes, Meta(min_length=MISS_BYTES, max_length=MISS_BYTES)]
 Reason = Literal["barred", "full", "self"]
 
 
@@ -66,6 +69,19 @@ class Letter(Record, tag=8):
     data: Annotated[bytes, Meta(max_length=MAX_LETTER_BYTES)]  # for one peer, and not logged
 
 
+class CodeState(Record, tag=9):
+    """Which short code the table is on, and a random name for each wrong guess at it."""
+
+    generation: Count = 0
+    is_long: bool = False
+    misses: Annotated[tuple[Miss, ...], Meta(max_length=GUESSES)] = ()
+
+    @property
+    def edition(self) -> tuple[int, bool]:
+        """Of two codes, the one with the greater edition is the table's."""
+        return self.generation, self.is_long
+
+
 class Advert(Record):
     """Where a peer listens and whom it has links to. A higher serial replaces a lower one."""
 
@@ -79,4 +95,4 @@ class Advert(Record):
 Greeting = Hello | LinkRefusal  # the first frame
 Cargo = Data | Note | Letter  # what the mesh carries for others
 Deliverable = Cargo | Ping | Pong
-Frame = Deliverable | Gossip | Forward
+Frame = Deliverable | Gossip | Forward | CodeState

@@ -9,6 +9,7 @@ import ssl
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
+from typing import NoReturn
 
 import trio
 
@@ -30,7 +31,7 @@ _REFUSALS: dict[Reason, str] = {
 
 
 class Opcode(IntEnum):
-    """The caller sends LINK or CODE. The other side repeats it, or says why it refuses."""
+    """The caller sends LINK, CODE or DOOR. The other side repeats it, or says why it refuses."""
 
     LINK = 1
     CODE = 2
@@ -38,6 +39,7 @@ class Opcode(IntEnum):
     OTHER_TABLE = 4
     NO_CODE = 5
     BUSY = 6
+    DOOR = 7
 
 
 class Rejection(LinkError):
@@ -49,11 +51,27 @@ class OtherVersion(Rejection):
         super().__init__(f"speaks {version_advice(theirs)}")
 
 
-_REJECTIONS: dict[int, str] = {
-    Opcode.OTHER_TABLE: "is running another table, so this invite is wrong or old: get a new one",
-    Opcode.NO_CODE: "has no spoken code, or its guesses ran out: ask for a new code or the invite",
-    Opcode.BUSY: "is busy with other callers: try again in a moment",
-}
+class WrongPlace(Rejection):
+    """Another table or player has this address now. The one that we want may have moved."""
+
+
+class Busy(Rejection):
+    pass
+
+
+def _rejection(opcode: int) -> Rejection:
+    match opcode:
+        case Opcode.OTHER_TABLE:
+            return WrongPlace(
+                "is running another table, so this invite is wrong or old: get a new one"
+            )
+        case Opcode.NO_CODE:
+            return Rejection(
+                "has a short code whose guesses ran out: ask for a new code or the invite"
+            )
+        case Opcode.BUSY:
+            return Busy("is busy with other callers: try again in a moment")
+    return Rejection("gave an answer that makes no sense")
 
 
 def opening(opcode: Opcode) -> bytes:
@@ -72,7 +90,7 @@ async def expect(pipe: Pipe, wanted: Opcode) -> None:
     if version != LINK_VERSION:
         raise OtherVersion(version)
     if opcode != wanted:
-        raise Rejection(_REJECTIONS.get(opcode, "gave an answer that makes no sense"))
+        raise _rejection(opcode)
 
 
 async def read_request(pipe: Pipe, credentials: Credentials) -> int:
@@ -86,7 +104,13 @@ async def read_request(pipe: Pipe, credentials: Credentials) -> int:
     raise OtherVersion(version) if is_known else LinkError("was turned away")
 
 
-async def reject(pipe: Pipe, opcode: Opcode) -> None:
+async def expect_request(pipe: Pipe, wanted: Opcode) -> None:
+    """For a relay token that has only one purpose."""
+    if await _read_opening(pipe) != (LINK_VERSION, wanted):
+        await reject(pipe, Opcode.OTHER_VERSION)
+
+
+async def reject(pipe: Pipe, opcode: Opcode) -> NoReturn:
     """Tell the caller why not, then raise LinkError."""
     await pipe.send(opening(opcode))
     await _see_off(pipe)
@@ -115,6 +139,7 @@ class Handshaker:
 
     def __init__(self, credentials: Credentials, refusal: Callable[[bytes], Reason | None]) -> None:
         self.credentials = credentials
+        self._client, self._server = credentials.contexts
         self._refusal = refusal
         self._run = secrets.token_bytes(16)
 
@@ -122,7 +147,7 @@ class Handshaker:
         """Be the TLS client, and insist on `key` if one is given."""
         await pipe.send(opening(Opcode.LINK) + self.credentials.knock())
         await expect(pipe, Opcode.LINK)
-        return await self._greet(pipe, self.credentials.client, key)
+        return await self._greet(pipe, self._client, key)
 
     async def check_knock(self, pipe: Pipe) -> None:
         """Turn the caller away unless it proves that it has the invite."""
@@ -132,7 +157,7 @@ class Handshaker:
     async def answer(self, pipe: Pipe, key: bytes | None) -> Link:
         """Be the TLS server to a caller whose knock was good."""
         await pipe.send(opening(Opcode.LINK))
-        return await self._greet(pipe, self.credentials.server, key)
+        return await self._greet(pipe, self._server, key)
 
     async def meet(self, pipe: Pipe, is_caller: bool, key: bytes | None) -> Link:
         """The whole handshake, for either side of a connection that we opened."""
@@ -147,7 +172,7 @@ class Handshaker:
         link = Link(pipe, context)
         found = certified_key(await link.start_tls())
         if found is None or key not in (None, found):
-            raise Rejection("is another player than the one expected: ask for a new invite")
+            raise WrongPlace("is another player than the one expected: ask for a new invite")
         reason = self._refusal(found)
         nonce = secrets.token_bytes(16)
         link.send(encode(LinkRefusal(reason) if reason else Hello(self._run, nonce)))

@@ -9,7 +9,7 @@ import hashlib
 import ipaddress
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -55,6 +55,13 @@ class Invite:
         data = bytes([LINK_VERSION]) + len(body).to_bytes(2) + body
         data = data.ljust(_total_bytes(len(body)) - _CHECKSUM_BYTES, b"\0")
         return _PREFIX + base64.b32encode(data + _checksum(data)).decode("ascii").lower()
+
+    def by_way_of(self, address: Address, is_direct: bool) -> Self:
+        """With an address or relay that worked, though the inviter may not know it leads there."""
+        if is_direct:
+            addresses = tuple(dict.fromkeys((address, *self.addresses)))
+            return replace(self, addresses=addresses[:MAX_ADDRESSES])
+        return replace(self, relays=tuple(dict.fromkeys((address, *self.relays)))[:MAX_RELAYS])
 
     @classmethod
     def parse(cls, text: str) -> Self:

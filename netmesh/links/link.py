@@ -110,6 +110,12 @@ class Link:
         if was_idle and self._backlog:
             self._backlogged.set()
 
+    async def send_now(self, frame: bytes) -> None:
+        """Send a frame and wait until it has left, for use without `serve`."""
+        self.send(frame)
+        self.flush()
+        await self._drain()
+
     async def serve(self, handle: Callable[[bytes], float], done: Callable[[], None]) -> None:
         """Until the link ends, pass each frame to `handle`, and call `done` after each batch.
 
@@ -183,10 +189,13 @@ class Link:
         with suppress(LinkError):
             while True:
                 await self._backlogged.wait()
-                while self._backlog:
-                    await self._pipe.writable()
-                    self._send_backlog()
+                await self._drain()
         self.retire("closed the connection")
+
+    async def _drain(self) -> None:
+        while self._backlog:
+            await self._pipe.writable()
+            self._send_backlog()
 
     def _send_backlog(self) -> None:
         del self._backlog[: self._pipe.send_some(self._backlog)]

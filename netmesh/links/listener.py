@@ -2,10 +2,9 @@
 
 import errno
 import ipaddress
-import re
 import socket
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -18,7 +17,6 @@ from netmesh.links.address import Address
 from netmesh.links.handshake import Handshaker, Opcode, OtherVersion
 from netmesh.links.link import Link
 from netmesh.links.pipe import LinkError, Pipe
-from netmesh.links.spoken_code import CodeServer
 from netmesh.rate_limit import Bucket, Rate
 
 _log = debug_logger(__name__)
@@ -30,10 +28,8 @@ _HOSTS_REMEMBERED = 1024
 DEFAULT_PORT = 7457
 EVERYWHERE = "::"
 _BACKLOG = 128
-_MOST_IPV4 = 4
-_MOST_IPV6 = 2
-# Bridges to containers and virtual machines: no friend is on the other side of these.
-_INTERNAL_ADAPTER = re.compile("docker|br-|veth|Hyper-V|virbr|vmnet|vboxnet|cni|podman")
+
+Service = Callable[[Pipe], Awaitable[object]]  # answers a caller who wants no link
 
 
 class _WaitingRoom:
@@ -66,7 +62,7 @@ class _WaitingRoom:
 @dataclass
 class Listener:
     handshaker: Handshaker
-    code_server: CodeServer
+    services: Mapping[int, Service]  # by opcode
     adopt: Callable[[Link], None]
     on_mismatch: Callable[[str], None]
 
@@ -110,8 +106,8 @@ class Listener:
             except OtherVersion as error:
                 self.on_mismatch(f"the player at {host} {error}")
                 raise
-            if opcode == Opcode.CODE:
-                await self.code_server.serve(pipe)
+            if service := self.services.get(opcode):
+                await service(pipe)
                 pipe.close()
                 return
             await self.handshaker.check_knock(pipe)
@@ -140,22 +136,6 @@ async def listen(wanted: Address, preferred_port: int) -> socket.socket:
         return _bind(family, str(place[0]), wanted.port)
     except OSError as error:
         raise ListenError(_why_not_listening(wanted, error)) from None
-
-
-def machine_addresses(port: int, ipv6: bool) -> tuple[Address, ...]:
-    """The addresses of this machine that another could use; loopback only if there are none."""
-    import ifaddr
-
-    ips = [
-        ipaddress.ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0])
-        for adapter in ifaddr.get_adapters()
-        if not _INTERNAL_ADAPTER.match(adapter.nice_name)
-        for ip in adapter.ips
-    ]
-    useful = [ip for ip in dict.fromkeys(ips) if not ip.is_loopback and not ip.is_link_local]
-    chosen = [str(ip) for ip in useful if ip.version == 4][:_MOST_IPV4]
-    chosen += [str(ip) for ip in useful if ip.version == 6 and ipv6][:_MOST_IPV6]
-    return tuple(Address(host, port) for host in chosen or ["127.0.0.1"])
 
 
 def caller_address(host: str, port: int) -> Address:

@@ -4,6 +4,7 @@ The relay joins two connections that name the same token and different sides, sa
 and drops everyone else who waits on that token. It hangs up on a client that speaks before `ok`.
 """
 
+from collections.abc import Callable, Iterable
 from enum import Enum
 
 from netmesh.links.address import Address
@@ -13,6 +14,8 @@ PUBLIC_RELAYS = (
     Address("transit.magic-wormhole.io", 4001),
     Address("relay.mw.leastauthority.com", 4001),
 )
+# A NAT may silently forget an idle connection, so a wait at a relay is renewed.
+WAIT_SECONDS = 30.0
 _READY = b"ok\n"
 
 
@@ -27,8 +30,15 @@ class Displaced(LinkError):
     """The relay hung up while we waited, which it does whenever it pairs another waiter."""
 
 
-async def await_partner(relay: Address, token: bytes, side: Side) -> Pipe:
+def any_public(relays: Iterable[Address]) -> bool:
+    return any(relay in PUBLIC_RELAYS for relay in relays)
+
+
+async def await_partner(
+    relay: Address, token: bytes, side: Side, on_connect: Callable[[], object] = lambda: None
+) -> Pipe:
     pipe = await Pipe.connect(relay)
+    on_connect()
     pipe.direct = False
     with pipe.closed_on_error():
         try:

@@ -4,7 +4,7 @@ Nothing here waits. Sends are queued on the links and leave together at `flush`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -13,6 +13,7 @@ from netmesh.links.address import Address
 from netmesh.links.forwarding import ForwardedPath, Path, Tunnel
 from netmesh.links.frames import (
     Cargo,
+    CodeState,
     Data,
     Deliverable,
     Forward,
@@ -88,7 +89,10 @@ class _PeerStats:
 
 
 class Router:
-    def __init__(self, topology: Topology, inbox: Inbox) -> None:
+    def __init__(
+        self, topology: Topology, inbox: Inbox, hear_code: Callable[[CodeState], None]
+    ) -> None:
+        self._hear_code = hear_code
         self._topology = topology
         self._links = topology.links
         self._inbox = inbox
@@ -132,6 +136,9 @@ class Router:
         peer, cost = self._peers[link.key], frame_cost(len(data))
         if isinstance(frame, Gossip):
             self._topology.learn(link.key, frame, lambda: peer.adverts.take(GUEST_ADVERTS, 1, now))
+        elif isinstance(frame, CodeState):
+            if link.key in self._topology.roster or peer.adverts.take(GUEST_ADVERTS, 1, now):
+                self._hear_code(frame)
         elif isinstance(frame, Forward):
             if self._carry(link.key, frame, now):
                 cost *= _CARRIER_SHARE

@@ -1,6 +1,13 @@
-"""A way for one trio task to wake another."""
+"""Ways for trio tasks to wake and wait for each other."""
+
+import random
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 import trio
+
+T = TypeVar("T")
+_HEAD_START_SECONDS = 1.0
 
 
 class Flag:
@@ -17,3 +24,24 @@ class Flag:
         await event.wait()
         if event is self._event:
             self._event = trio.Event()
+
+
+async def give_head_start(nursery: trio.Nursery, work: Callable[[], Awaitable[T]]) -> T | None:
+    """Start `work` and wait a moment for its result. If it takes longer, it goes on alone."""
+    result: T | None = None
+    waiting = trio.move_on_after(_HEAD_START_SECONDS)
+
+    async def run() -> None:
+        nonlocal result
+        result = await work()
+        waiting.cancel()
+
+    nursery.start_soon(run)
+    with waiting:
+        await trio.sleep_forever()
+    return result
+
+
+def jitter(seconds: float) -> float:
+    """An uneven pause, so that peers who retry do not fall into step."""
+    return seconds * random.uniform(0.5, 1.0)

@@ -98,8 +98,8 @@ async def round_trips(make_link, peers):
             near, far = socket.create_connection(listener.getsockname()), listener.accept()[0]
             for end in (near, far):
                 sockets.enter_context(end).setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-            hub.append(make_link(near, credentials.client, False))
-            spokes.append(make_link(far, credentials.server, True))
+            hub.append(make_link(near, credentials.contexts[0], False))
+            spokes.append(make_link(far, credentials.contexts[1], True))
         async with trio.open_nursery() as nursery:
             for link in hub:
                 nursery.start_soon(_greet, link)

@@ -16,18 +16,21 @@ if __name__ == "__main__":
     atheris.instrument_imports(include=["netmesh"]).__enter__()
 
 from netmesh.errors import NetError
+from netmesh.finding.notices import Notice
 from netmesh.identity import Identity
 from netmesh.links import invite
 from netmesh.links.address import Address
-from netmesh.links.frames import Data, Forward, Gossip, Letter, Note, Ping, Pong
+from netmesh.links.frames import CodeState, Data, Forward, Gossip, Letter, Note, Ping, Pong
 from netmesh.links.link import Framer
 from netmesh.links.pipe import LinkError
 from netmesh.links.router import Router
-from netmesh.links.spoken_code import read_code
+from netmesh.links.settings import NetOptions, choose_settings
+from netmesh.links.short_code import ShortCode, is_short_code, read_words
+from netmesh.links.table_code import TableCode
 from netmesh.links.topology import Topology
-from netmesh.wire import LINK_VERSION, encode
+from netmesh.wire import LINK_VERSION, decode, encode
 from tests.netmesh.links.test_invite import INVITE
-from tests.support.links.meshes import TABLE_ID, Peer
+from tests.support.links.meshes import SECRET, TABLE_ID, Peer
 
 ANN, EVE, BOB = (Identity.from_seed(bytes([number]) * 32) for number in range(3))
 
@@ -58,7 +61,8 @@ def _deliver(make_frames):
     """Hand Ann some frames on her link from Eve, and return what she took from them."""
     inbox, link = Peer(ANN), WiredLink(EVE.key)
     topology = Topology(ANN, TABLE_ID, 0, lambda: None)
-    router = Router(topology, inbox)
+    code = TableCode(choose_settings(None, NetOptions(), TABLE_ID, SECRET, None), lambda: None)
+    router = Router(topology, inbox, code.hear)
     topology.add(link)
     topology.learn(EVE.key, _bob().book.signed[BOB.key], lambda: True)
     router.settle(1.0)
@@ -66,6 +70,7 @@ def _deliver(make_frames):
         for frame in make_frames(topology):
             assert router.receive(link, frame, 1.0) >= 0
     router.settle(2.0)
+    assert is_short_code(code.renew()) and decode(encode(code.state), CodeState) == code.state
     for route in router.routes().values():
         assert route.round_trip is None or route.round_trip >= 0
     assert all(str(a).isprintable() for ad in topology.book.adverts.values() for a in ad.addresses)
@@ -95,9 +100,15 @@ def sealed_message(data):
 
 
 def pasted_text(data):
-    for read in (invite.Invite.parse, Address.parse, read_code):
+    is_short_code(data.decode(errors="surrogateescape"))
+    for read in (invite.Invite.parse, Address.parse, ShortCode.parse, read_words):
         with suppress(NetError):
             read(data.decode(errors="surrogateescape"))
+
+
+def notice(data):
+    if found := Notice.read(data):
+        assert not found.is_about(b"a topic that nobody posted")
 
 
 def invite_body(data):
@@ -122,12 +133,19 @@ def seeds():
         encode(m) for m in (Data(b"x"), Note(b"hi"), Letter(b"hi"), Ping(5, 1), Pong(5, 0, 3))
     ]
     paths = (BOB.key, EVE.key, ANN.key), (EVE.key, ANN.key, BOB.key)
-    frames = [*messages, encode(gossip), *(encode(Forward(path, 1, bytes(20))) for path in paths)]
+    news = encode(gossip), encode(CodeState(3, True, (bytes(8),)))
+    frames = [*messages, *news, *(encode(Forward(path, 1, bytes(20))) for path in paths)]
     return {
         stream: [len(frame).to_bytes(4) + frame for frame in frames],
         signed_advert: [gossip.advert],
         sealed_message: messages,
-        pasted_text: [INVITE.code.encode(), b"[2001:db8::1]:7457", b"a.b:1", b"acorn apple zebra"],
+        pasted_text: [
+            INVITE.code.encode(),
+            b"[2001:db8::1]:7457",
+            b"a.b:1",
+            b"417 acorn apple zebra",
+        ],
+        notice: [encode(Notice.make(INVITE.addresses, [b"topic"]))],
         invite_body: [invite._find_code(INVITE.code)[1]],
     }
 

@@ -111,6 +111,7 @@ async def test_a_failed_join_leaves_nothing_to_resume(tmp_path):
     async with open_table() as table:
         (ann,) = await seated(table, tmp_path, 1)
         bob = Club(tmp_path, replace(ann.node.invite(), addresses=(table.nowhere,)))
+        await ann.stop()
         with pytest.raises(JoinError):
             await table.nursery.start(bob.run)
     with closing(SqliteStore(bob.path)) as store:

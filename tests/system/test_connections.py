@@ -36,7 +36,7 @@ def test_the_spoken_code_seats_a_friend_until_its_guesses_run_out(room, tmp_path
         return done.stderr
 
     for _ in range(GUESSES):
-        assert "not the table's spoken code" in attempt(wrong(words))
+        assert "not the words of the table's short code" in attempt(wrong(words))
     assert "guesses ran out" in attempt(words)
 
 

@@ -56,7 +56,10 @@ async def test_a_stranger_gets_six_bytes_at_most(monkeypatch):
     monkeypatch.setattr(handshake, "HANDSHAKE_SECONDS", 1)
     rng = random.Random(1)
     async with open_table() as table:
-        address = (await table.add()).mesh.invite().addresses[0]
+        mesh = (await table.add()).mesh
+        address = mesh.invite().addresses[0]
+        while mesh.code.guesses_left:  # A live code answers anyone, as it must.
+            mesh.code.miss()
         versions, opcodes = (LINK_VERSION - 1, LINK_VERSION), (Opcode.LINK, Opcode.CODE, 255)
         openings = [b"nmsh" + bytes(pair) for pair in itertools.product(versions, opcodes)]
         answers = []
