@@ -14,8 +14,14 @@ from cli.options import home_option, value_option
 if TYPE_CHECKING:
     from mentalpoker.storage.table_store import TableStore
 
-_BY_SUFFIX = {".phh": "phh", ".phhs": "phh", ".csv": "csv"}
-_FORMATS = {"transcript": "transcript", "phh": "history", "text": "history", "csv": "ledger"}
+_BY_SUFFIX = {".phh": "phh", ".phhs": "phh", ".csv": "csv", ".html": "html", ".htm": "html"}
+_FORMATS = {
+    "transcript": "transcript",
+    "phh": "history",
+    "text": "history",
+    "csv": "ledger",
+    "html": "page",
+}
 
 
 @click.command("export")
@@ -25,10 +31,10 @@ _FORMATS = {"transcript": "transcript", "phh": "history", "text": "history", "cs
     "--format",
     "kind",
     type=click.Choice(list(_FORMATS), case_sensitive=False),
-    help="A transcript for `verify`, hand histories, or the ledger.  "
-    "[default: transcript, unless the file ends in .phh, .phhs or .csv]",
+    help="A transcript for `verify`, hand histories, the ledger, or a page for the group.  "
+    "[default: transcript, unless the file ends in .phh, .phhs, .csv or .html]",
 )
-@click.option("--folded", is_flag=True, help="In histories, add the folded cards of an open table.")
+@click.option("--folded", is_flag=True, help="Add the folded cards to histories and pages.")
 @value_option
 @click.option("-o", "--output", required=True, metavar="FILE", help="Use - for standard output.")
 @home_option
@@ -41,25 +47,30 @@ def command(
     output: str,
     home: Path,
 ) -> None:
-    """Save a table's transcript, hands or ledger in a file.
+    """Save a table's transcript, hands or ledger in a file, or a web page of its results.
 
     \b
     Example:
       mentalpoker export --hand 12 -o hand-12.mpt
+      mentalpoker export -o friday.html
     """
     from mentalpoker.storage.home import Home, open_copy, reading
     from mentalpoker.text.ledger import ledger_csv
     from mentalpoker.transcript.writer import write_transcript
 
     kind = kind or _BY_SUFFIX.get(Path(output).suffix.lower(), "transcript")
-    if hand and kind == "csv":
-        raise BadInput("The ledger covers the whole table, so it cannot go with --hand.")
+    if hand and kind in ("csv", "html"):
+        raise BadInput(f"The {_FORMATS[kind]} covers the whole table, so it cannot go with --hand.")
     stored = Home(home).find(table)
     with reading(stored.path) as store, _replacing(output, home) as file:
         if hand and store.record(hand) is None:
             raise BadInput(f"Table {stored.id} has no finished hand {hand}.")
         if kind == "transcript":
             write_transcript(store, file, hand)
+        elif kind == "html":
+            from cli.group_page import table_page
+
+            file.write(table_page(Home(home), stored, value, folded).encode())
         elif kind == "csv":
             copy = open_copy(store).sound()
             file.write(ledger_csv(copy.table.state, value, copy.known).encode())

@@ -1,13 +1,12 @@
 """Each person's chips won, hand by hand through a night."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from mentalpoker.table.disputes import OutsideLog
+from mentalpoker.table.disputes import OutsideLog, disputes
 from mentalpoker.table.hand_record import HandRecord, Outcome
-from mentalpoker.table.ledger import counted, tonight, totals
 from mentalpoker.table.state import TableState
 
 
@@ -39,28 +38,26 @@ class Winnings:
         self._played_out: dict[int, dict[int, int]] = {}
 
     def series(self, state: TableState, known: OutsideLog) -> list[Series]:
-        """A step is a hand. Each person's total, with their bots, ends where the payments start."""
-        night, hands = tonight(state, known), state.lasting.hands - bool(state.running)
-        gains = defaultdict[bytes, Counter[int]](Counter)  # by hand
-        for hand in range(1, hands + 1):
-            for seat, chips in self._gains(hand).items():
-                gains[state.seat(seat).key][hand] += chips
-        for dispute in night.disputes:
-            for share in dispute.counted if dispute.hand not in self._played_out else ():
-                gains[share.key][dispute.hand] += share.net
-        nets = {total.key: total.net for total in totals([counted(night)])}
-        for key, net in nets.items():
+        """A step is a hand. Each of the `accounts` ends on the result that the payments go by."""
+        seats, account = state.lasting.seats, accounts(state)
+        gains = {name: Counter[int]() for name in account.values()}  # by hand
+        nets = Counter[str]()
+        for hand in range(1, state.lasting.hands + (not state.running)):
+            for seat_id, chips in self._gains(hand).items():
+                gains[account[seats[seat_id].name]][hand] += chips
+        for seat in seats:
+            nets[account[seat.name]] += state.stack(seat) - seat.bought
+        for dispute in disputes(state, known):
+            for share in dispute.counted:
+                nets[account[share.name]] += share.net
+                if dispute.hand not in self._played_out:
+                    gains[account[share.name]][dispute.hand] += share.net
+        for name, own in gains.items():
             # Chips also move outside finished hands, when someone gives up a hand or a tournament.
-            if rest := net - gains[key].total():
-                gains[key][max(1, state.lasting.hands)] += rest
-        last = max((hand for each in gains.values() for hand in each), default=0)
-        found = []
-        for person in night.results:
-            own = gains[person.key]
-            first = min(own, default=last + 1)
-            running = tuple(accumulate(own[hand] for hand in range(first, last + 1)))
-            found.append(Series(person.name, running, first - 1))
-        return found
+            if rest := nets[name] - own.total():
+                own[max(1, state.lasting.hands)] += rest
+        last = max((hand for own in gains.values() for hand in own), default=0)
+        return [_series(name, own, last) for name, own in gains.items()]
 
     def _gains(self, hand: int) -> dict[int, int]:
         """By seat. A pot that is set aside is in nobody's gain."""
@@ -73,3 +70,23 @@ class Winnings:
         if record.verdict.outcome not in (Outcome.SET_ASIDE, Outcome.UNFINISHED):
             self._played_out[hand] = gains
         return gains
+
+
+def accounts(state: TableState) -> dict[str, str]:
+    """Whose winnings each seat's are, by name. A bot's are its owner's, if anyone else has sat."""
+    is_alone = len(state.people) == 1  # as in practice, where that total is always 0
+    return {s.name: s.name if is_alone else state.name_of(s.key) for s in state.lasting.seats}
+
+
+def running_totals(results: Sequence[Mapping[str, int]]) -> list[Series]:
+    """From the gains of those who took part in each step."""
+    gains = defaultdict[str, Counter[int]](Counter)
+    for step, result in enumerate(results, 1):
+        for name, chips in result.items():
+            gains[name][step] = chips
+    return [_series(name, own, len(results)) for name, own in gains.items()]
+
+
+def _series(name: str, gains: Counter[int], last: int) -> Series:
+    first = min(gains, default=last + 1)
+    return Series(name, tuple(accumulate(gains[n] for n in range(first, last + 1))), first - 1)

@@ -29,7 +29,7 @@ def hand_text(record: HandRecord, folded: bool = False) -> list[str]:
         *(f"Note: {note_text(note)}" for note in record.notes),
     ]
     notes += [f"Check: {verdict}"] if (verdict := verdict_text(record.verdict)) else []
-    telling = HandDetails(title, deal.names, deal.stacks, _faces(record, folded), notes)
+    telling = HandDetails(title, deal.names, deal.stacks, readable_faces(record, folded), notes)
     return history_lines(hand, telling)
 
 
@@ -46,7 +46,7 @@ def hand_phh(record: HandRecord, folded: bool = False) -> str | None:
         "seats": [seat + 1 for seat in deal.seats],
     }
     notes = {"_notes": list(map(note_text, record.notes))} if record.notes else {}
-    faces = _faces(record, folded)
+    faces = readable_faces(record, folded)
     return write_phh(record.replay(), deal.stacks, deal.names, faces, extra | notes)
 
 
@@ -59,7 +59,7 @@ def _began(record: HandRecord) -> datetime:
     return datetime.fromtimestamp(record.deal.wall_time, UTC)
 
 
-def _faces(record: HandRecord, folded: bool) -> dict[int, Card]:
+def readable_faces(record: HandRecord, folded: bool) -> dict[int, Card]:
     return dict(record.face_up + record.own + record.shown + (record.revealed if folded else ()))
 
 

@@ -18,7 +18,7 @@ from mentalpoker.table.ledger import Payment, counted, payments, tonight, totals
 from mentalpoker.table.rules import Dispute, DisputeKind, Night, Result, short_id
 from mentalpoker.table.state import TableState
 from mentalpoker.text.ledger_money import LedgerCents
-from mentalpoker.text.money import Money, money_of
+from mentalpoker.text.money import WORTHLESS, money_of
 from mentalpoker.text.terminal import columns
 
 Row = tuple[str, ...]
@@ -43,8 +43,7 @@ class Ledger:
         self.totals = totals(map(counted, self.nights))
         self.payments = _payments(tuple((total.name, total.net) for total in self.totals))
         self.money = money_of(state.rules, value)
-        priced = self.money or Money(Decimal(0))
-        self.cents = LedgerCents(priced, state, self.nights, self.payments)
+        self.cents = LedgerCents(self.money or WORTHLESS, state, self.nights, self.payments)
 
     def nets(self) -> list[dict[bytes, int]]:
         """For each night, by key."""
@@ -72,7 +71,7 @@ class Ledger:
                 amount = self._amount(chips, cents)
                 yield f"{name} owes {amount} to whoever wins the unsettled hand."
 
-    def remarks(self) -> list[str]:
+    def disputed_lines(self) -> list[str]:
         own = _remarks(self._state, self.nights[-1], self._in_play)
         return [*earlier_remarks(self.nights[:-1]), *own]
 
@@ -100,7 +99,7 @@ def ledger_lines(
         by_night = _night_rows(ledger)
         lines += ["", *columns(by_night, right=range(1, len(by_night[0])))]
     lines += ["", *(ledger.payment_lines() or [ledger.nothing_owed()])]
-    remarks = ledger.remarks()
+    remarks = [*ledger.disputed_lines(), *[NOT_CLOSED] * (not state.lasting.closed)]
     return lines + [""] * bool(remarks) + remarks
 
 
@@ -170,11 +169,15 @@ def earlier_remarks(nights: Sequence[Night]) -> Iterator[str]:
             yield f"From the night of {night_name(night)}, by the host's word: {story}"
 
 
+def is_signed(state: TableState, person: Seat) -> bool:
+    return person.signed and not _is_overstated(state, person)
+
+
 def _note(state: TableState, seat: Seat) -> str:
     if seat.owner is not None:
         signature = f"{state.seat(seat.owner).name}'s bot"
     else:
-        signature = "signed" if seat.signed and not _is_overstated(state, seat) else "not signed"
+        signature = "signed" if is_signed(state, seat) else "not signed"
     notes = [
         f"place {seat.finish}" * bool(seat.finish),
         *(f"signed {net:+} on leaving, came back" for net in seat.earlier_lines),
@@ -215,8 +218,6 @@ def _remarks(state: TableState, night: Night, in_play: bool) -> Iterator[str]:
             lost = play.put_in(seat)
             if lost > 0 and _is_overstated(state, state.seats_of(state.seat(seat).key)[0]):
                 yield f"{play.name(seat)} has left it, and so loses {lost} more."
-    if not state.lasting.closed:
-        yield NOT_CLOSED
 
 
 def _dispute_lines(dispute: Dispute) -> Iterator[str]:

@@ -72,6 +72,9 @@ class Money(NamedTuple):
         return f"{figure} {self.currency}" if is_word else self.currency + figure
 
 
+WORTHLESS = Money(Decimal(0))
+
+
 def money_of(rules: Rules, value: Decimal | None = None) -> Money | None:
     """None where chips have no price. `value` overrides the rules' price."""
     value = value or Decimal(rules.chip_value or 0)
