@@ -18,7 +18,15 @@ from games.format.loader import GameError
 from mentalpoker.client import commands
 from mentalpoker.client.auto_actions import AdvanceAction, auto_action, round_of
 from mentalpoker.client.channel import Channel
-from mentalpoker.client.commands import Choose, Decide, Leave, LeaveAfterHand, Propose, Sit
+from mentalpoker.client.commands import (
+    Choose,
+    Decide,
+    EndNight,
+    Leave,
+    LeaveAfterHand,
+    Propose,
+    Sit,
+)
 from mentalpoker.client.game_choice import find_mix
 from mentalpoker.client.view import Holdup, Phase, TableView, Task, Wait
 from mentalpoker.text.notices import Notice
@@ -52,7 +60,7 @@ class ConsoleModel:
         self.to_copy = ""
         self.draws_unicode = False
         self.after_hand: LeaveAfterHand | None = None
-        self.leaving = self._has_warned = False
+        self.leaving = self.ends_night = self._has_warned = False
         self.commentary = Commentary()
         self._unread: list[Notice] = []
         self._pause: Wait | None = None
@@ -73,6 +81,8 @@ class ConsoleModel:
         pause = self._pause or Wait((view.paused_by,), Holdup.PAUSE, self.now)
         self._pause = pause if view.paused_by and not view.stalled else None
         match self.asking and self.asking.effect:
+            case EndNight(after_hand=False) if view.my_seat:
+                self.asking = leaving.end_night(view, "")
             case Decide(turn) if turn != view.turn:
                 self.asking = None
             case Leave(for_good):  # Its cost changes with every bet and every deal.
@@ -104,6 +114,12 @@ class ConsoleModel:
     def offers_after_hand(self) -> bool:
         asked, exit = self.asking and self.asking.effect, self.view.exit
         return isinstance(asked, Leave) and exit.is_live and not (exit.all_in or exit.is_stuck)
+
+    @property
+    def offers_to_end(self) -> bool:
+        return (
+            isinstance(self.asking and self.asking.effect, Leave) and self.view.exit.may_end_night
+        )
 
     def meaning(self, line: str) -> Intent | None:
         """What Enter would do with this line. Raises Mistake."""
@@ -190,9 +206,11 @@ class ConsoleModel:
 
     def _answer(self, asked: intents.Effect, word: str) -> bool:
         """Whether the word answered the question. Any other line withdraws it."""
-        self.asking = None
+        ends_night, self.asking = self.offers_to_end and word == "end", None
         if word in ("y", "yes"):
             self._do(asked)
+        elif ends_night:  # A hand that is still live is played out, and not thrown away.
+            self._do(EndNight(after_hand=self.view.exit.is_live))
         elif isinstance(asked, Leave) and word in leaving.AFTER:
             self._do(LeaveAfterHand(asked.for_good))
         else:
@@ -213,7 +231,8 @@ class ConsoleModel:
             case intents.PickGame(spec):
                 mix = find_mix(spec, games, view.mix.unit if view.mix else 0)
                 self._send(Propose(commands.ChangeGame(mix)))
-            case Local.CANCEL:
+            case Local.CANCEL if self.advance:
+                self.tell(f"I will not {self.advance.label} for you.")
                 self.advance = None
             case Local.HINT:
                 self.odds_panel.hint_for, self.reply = view.turn, Notice("note", "Thinking…")
@@ -222,6 +241,10 @@ class ConsoleModel:
             case Local.KEEP if view.game:
                 path = save_game(view.game, games)
                 self.tell(f"Kept as {path}. Play it with --game {path.stem}")
+            case Local.COPY:
+                raise Mistake("This table has no invite.")
+            case Local.CANCEL:
+                raise Mistake("You have chosen no action in advance.")
             case Local():
                 raise Mistake(f"There is nothing to {effect.name.lower()} yet.")
             case _:
@@ -230,7 +253,17 @@ class ConsoleModel:
             self.turn_to(None)
 
     def _send(self, command: commands.Command) -> None:
+        if self.channel.finished and not isinstance(command, Leave):
+            raise Mistake("The table is closed, and this program is no longer connected to it.")
         match command:
+            case EndNight(after_hand):
+                self.ends_night, self.leaving = True, not after_hand
+                when = " after this hand" * after_hand
+                self._note(Notice("leaving", f"You ask to end the night{when}."))
+            case commands.Prefer(straddle, run_twice):
+                wishes = ["straddle"] * straddle + ["run it twice"] * run_twice
+                said = " and ".join(wishes) or "neither straddle nor run it twice"
+                self.tell(f"From the next hand, you {said}.")
             case Decide(turn):
                 self._answered, self.advance = turn, None
                 self.view = replace(self.view, turn=None)
@@ -261,7 +294,7 @@ class ConsoleModel:
         if view.turn is not None:
             action = auto_action(view, self.advance, settings["auto-check"], settings["auto-muck"])
             self.advance = None
-            if action:
+            if action and not self.channel.finished:
                 self._send(Decide(view.turn, action))
 
     def _load_settings(self) -> dict[str, bool]:
@@ -294,7 +327,7 @@ def _has_changed(seen: TableView, now: TableView, effect: intents.Effect, line: 
         case intents.PickGame(_, is_bare):  # A number may have been begun as a bet.
             return seen.choosing != now.choosing or (is_bare and seen.turn not in (None, now.turn))
         case commands.Sit():
-            return (seen.mix, seen.game) != (now.mix, now.game)
+            return (seen.mix, seen.game, seen.rules) != (now.mix, now.game, now.rules)
         case commands.AcceptTerms():
             return seen.new_terms != now.new_terms
         case Decide() | AdvanceAction() if seen.turn is not None:

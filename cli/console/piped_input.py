@@ -112,7 +112,7 @@ def _is_dealers_choice(view: TableView) -> bool:
 
 
 def _is_due(name: str, view: TableView) -> bool:
-    if name in ("leave", "quit"):  # What it costs depends on the move before it.
+    if name in ("leave", "quit", "end"):  # What it costs depends on the move before it.
         return not view.has_answered
     if name == "start" and view.phase is Phase.LOBBY:
         return len(view.seated) > 1

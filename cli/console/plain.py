@@ -155,7 +155,9 @@ class PlainConsole(Printer):
                 print_notice(notice, self.as_json)
         view = model.view
         arriving = view.may_sit or view.outside or view.phase is Phase.LOBBY
-        if arriving and not view.is_practice and self._new("rules", True):
+        # Sitting down accepts the rules, so until then they are printed whenever they change.
+        shown = view.rules_text if view.may_sit else self.said.get("rules", True)
+        if arriving and not view.is_practice and self._new("rules", shown):
             # The warnings go last, where the rules cannot scroll them away.
             self._say_lines("page", "rules", map(text_of, pages.rules(view) + pages.warnings(view)))
         if self._new(

@@ -8,7 +8,7 @@ from cli.console.model import ConsoleModel
 from games.cards import card_text
 from games.text.choices import choices_text
 from games.text.wording import counted, listed
-from mentalpoker.client.view import Phase, SeatStatus, TableView
+from mentalpoker.client.view import Phase, SeatStatus, TableView, Task
 from mentalpoker.text.events import sentence
 from mentalpoker.text.waiting import consequence_text, wait_text
 
@@ -24,6 +24,8 @@ def clock_text(model: ConsoleModel, brief: bool = False) -> str:
     if wait.deadline is None:
         return f"{duration(waited)} so far" if (waited := model.now - wait.since) >= 3 else ""
     left = f"{duration(wait.deadline - model.now)} left"
+    if wait.reason is Task.DECIDE and model.view.on_time_bank:
+        left = f"time bank: {left}"
     return f"{left}, then {consequence_text(wait)}" if wait.consequence and not brief else left
 
 
@@ -39,7 +41,9 @@ def holding_text(view: TableView) -> str:
 
 def question_text(model: ConsoleModel) -> str:
     after = ", or type after to finish this hand" if model.offers_after_hand else ""
-    return f"{model.asking.question} Type y or n{after}." if model.asking else ""
+    end = " You are one of the last here: type end to end the night and settle up."
+    end *= model.offers_to_end
+    return f"{model.asking.question} Type y or n{after}.{end}" if model.asking else ""
 
 
 def status_text(model: ConsoleModel) -> str:
@@ -50,6 +54,8 @@ def status_text(model: ConsoleModel) -> str:
             names = listed(view.pots_aside[0].awaited)
             return f"The table is closed. Waiting for {names} to resume it and claim a pot."
         return "The table is closed."
+    if model.leaving and model.ends_night:
+        return "Waiting for the table to end the night."
     if model.leaving:
         return "Leaving once your all-in is played out." if view.exit.all_in else "Leaving…"
     if view.phase is Phase.CATCHING_UP:

@@ -64,10 +64,14 @@ class Snapshots:
             phase=_phase(state),
             table=short_id(state.table_id),
             rules=state.rules,
+            has_fixed_rules=not state.version.codec.knows(m.ChangeRules),
+            was_always_sealed=state.rules.sealed
+            and not (lasting.amended and lasting.amended.sealed),
             rules_text=rules_text(state),
             mix=lasting.mix,
             game=game,
             stakes_text=stakes_text(game, stakes),
+            unit=stakes.unit,
             invite=connections.invite,
             spoken_code=connections.spoken_code or "",
             addresses=connections.addresses,
@@ -92,6 +96,7 @@ class Snapshots:
             new_terms=terms,
             new_terms_text=self._terms_text(terms),
             wait=waiting.current_wait(here, player.clocks, is_asking),
+            on_time_bank=bool(state.running and state.running.banked),
             shuffling=(job.step, job.steps) if job and job.due is not None else None,
             polls=tuple(map(self._poll, polls)),
             paused_by="" if lasting.paused_by is None else state.seat(lasting.paused_by).name,
@@ -205,6 +210,7 @@ class Snapshots:
             left_to_post=sum(seat.stack for seat in own) - in_pot if keeps_posting else 0,
             net=state.net(here.key) - in_pot,
             is_stuck=waiting.is_stuck(here, self._player.clocks),
+            may_end_night=self._player.may_end_night,
         )
 
     def _series(self) -> list[Series]:

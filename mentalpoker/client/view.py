@@ -131,17 +131,21 @@ class Exit:
     left_to_post: int = 0  # a tournament's chips, which go on paying blinds without me
     net: int = 0  # my result, if I give up this hand
     is_stuck: bool = False  # the table can record nothing, so quitting would fold nothing
+    may_end_night: bool = False  # I am one of the last here
 
 
 @dataclass(frozen=True)
 class TableView:
     phase: Phase
     table: str = ""  # the short id that other commands take
-    rules: Rules | None = None  # None only until the first entry has arrived
+    rules: Rules | None = None  # those in force; None only until the first entry has arrived
+    has_fixed_rules: bool = False  # as at a table from before they could be voted on
+    was_always_sealed: bool = False
     rules_text: tuple[str, ...] = ()  # the table's rules in plain words, the game's apart
     mix: Mix | None = None  # as it stands after votes
     game: Game | None = None  # in play, or else the next one
     stakes_text: str = ""
+    unit: int = 0  # its big blind, or what stands for one
     invite: str = ""
     spoken_code: str = ""  # for `join CODE`
     addresses: tuple[str, ...] = ()
@@ -163,6 +167,7 @@ class TableView:
     new_terms: Terms | None = None  # a game or stakes that I must accept before I am dealt in
     new_terms_text: str = ""
     wait: Wait | None = None
+    on_time_bank: bool = False  # the player to act is past their clock
     shuffling: tuple[int, int] | None = None  # passes done and needed, when play waits for them
     catching_up: int = 0  # entries applied so far
     polls: tuple[PollView, ...] = ()
@@ -246,7 +251,7 @@ class TableView:
 
     def sit(self, name: str | None = None, place: int | None = None, chips: int = 0) -> Sit:
         """The command that accepts the games and stakes in this view, and no others."""
-        return Sit(name, place, self.mix, self.game, chips)
+        return Sit(name, place, self.mix, self.game, chips, self.rules)
 
     @property
     def open_poll(self) -> PollView | None:

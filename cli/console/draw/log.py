@@ -16,8 +16,9 @@ _KINDS_BY_STYLE = {
     "strong": "cards note",
     "good": "hand_verified going_on",
     "chips": "run_out",
-    "alarm": "refused warning forfeit ejected set_aside hand_failed",
-    "active": "claim leaving watcher new_deck poll pause closed choice finish",
+    "alarm": "refused warning forfeit ejected set_aside hand_failed timeout",
+    "active": "claim leaving watcher new_deck poll pause closed choice finish rules time_bank "
+    "request_waits vote_waits",
 }
 _STYLES = {kind: style for style, kinds in _KINDS_BY_STYLE.items() for kind in kinds.split()}
 # The lobby, the players page and the seats say these better.

@@ -8,13 +8,14 @@ from cli.console.draw import log
 from cli.console.draw.canvas import Line, Verbatim, clipped, padded, text_width
 from cli.console.draw.game_list import game_list
 from cli.console.input import parser
+from cli.console.input.house_rules import RULES
 from cli.console.input.intents import Page
 from cli.console.input.table import free_seats
 from cli.console.model import LOG_LINES, ConsoleModel
 from games.rules.stakes import first_levels
 from games.slots import CardView
 from games.text.explain import explain
-from mentalpoker.client.view import PlayedHand, RosterSeat, SeatStatus, TableView
+from mentalpoker.client.view import Outcome, PlayedHand, RosterSeat, SeatStatus, TableView
 from mentalpoker.text.chart import chart_lines
 from mentalpoker.text.events import join_command, note_text, verdict_text
 from mentalpoker.text.notices import hand_notices
@@ -44,7 +45,7 @@ def lines_of(
         case "chart":
             return _chart(model, width, height)
     if not page.hand:
-        pages = {"ledger": ledger, "stats": _stats, "invite": invite}
+        pages = {"ledger": ledger, "stats": _stats, "invite": invite, "set": _settable}
         return pages[page.name](view)
     for hand in (view.hand, view.recalled):
         if hand is not None and hand.number == page.hand:
@@ -95,12 +96,24 @@ def _warn(*warnings: str) -> list[Line]:
 
 def rules(view: TableView) -> list[Line]:
     lines = _title("The table") + _text(*view.rules_text)
+    if view.my_seat and not view.has_fixed_rules:
+        lines += _text("To propose a change, type set.", style="dim")
     if game := view.game:
         stakes = view.hand.view.stakes if view.hand and view.hand.view.game == game else None
         stakes = stakes or first_levels(game, view.mix.unit if view.mix else None).stakes
         title, *story = explain(replace(game, warnings=()), stakes)
         lines += _title("", title) + _text(*story)
     return lines
+
+
+def _settable(view: TableView) -> list[Line]:
+    if (now := view.rules) is None:
+        return _text("The table has not been reached yet.")
+    lines = _title("The rules that a vote can change, as they stand")
+    typed = [f"set {rule.names[0]} {rule.show(view, now)}" for rule in RULES]
+    for line, rule in zip(typed, RULES, strict=True):
+        lines.append([("key", line.ljust(max(map(len, typed)))), ("", f" {rule.help}")])
+    return lines + _text("", "Several go in one vote like this: set clock 20, straddles on")
 
 
 def ledger(view: TableView) -> list[Line]:
@@ -180,6 +193,8 @@ def invite(view: TableView) -> list[Line]:
     if view.spoken_code and view.addresses:
         how = f"run `mentalpoker join {view.addresses[0]}` and type: {view.spoken_code}"
         lines += _text(f"If the code finds no table, they can {how}", style="dim")
+    if not view.spoken_code and view.my_seat:
+        lines += _text("There is no short code just now. To get one: new code", style="dim")
     if view.addresses[bool(view.spoken_code) :]:
         lines += _text(f"Addresses: {', '.join(view.addresses)}", style="dim")
     if view.mapping_problem:
@@ -219,6 +234,8 @@ def _hand(hand: PlayedHand, peek: bool, width: int) -> list[Line]:
     if not peek and hand.revealed:
         offer = f"At this open table anyone can read the folded cards: peek {hand.number}"
         lines += _text(offer, style="dim")
+    elif peek and not hand.revealed and hand.verdict.outcome is Outcome.VERIFIED:
+        lines += _text("This hand was sealed: its folded cards stay secret for good.", style="dim")
     elif peek and not hand.revealed:
         lines += _text("Folded cards show once every player has sent their keys.", style="dim")
     told = log.last_lines(hand_notices(hand.names, hand.view), width, LOG_LINES)

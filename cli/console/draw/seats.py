@@ -73,7 +73,8 @@ class SeatBox:
             if wait.reason is Task.PRESENCE:
                 self.edge, self.state = "alarm", ("alarm", f"offline{clock}")
             elif wait.reason is Task.DECIDE:
-                self.edge, self.state, self.must_act = "active", ("active", f"to act{clock}"), True
+                doing = "time bank" if view.on_time_bank else "to act"
+                self.edge, self.state, self.must_act = "active", ("active", f"{doing}{clock}"), True
 
     def _deal_in(self, hand: PlayedHand, index: int) -> None:
         held = hand.view.seats[index]

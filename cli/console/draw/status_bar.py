@@ -74,7 +74,8 @@ def _buttons(model: ConsoleModel) -> list[Button]:
     view = model.view
     if model.asking:
         after = [Button("after", "this hand")] if model.offers_after_hand else []
-        return [Button("y", f"Yes, {model.asking.label}"), *after, Button("n", "No")]
+        end = [Button("end", "the night")] if model.offers_to_end else []
+        return [Button("y", f"Yes, {model.asking.label}"), *after, *end, Button("n", "No")]
     if model.leaving:
         return []
     if view.phase is Phase.CLOSED:
@@ -83,10 +84,8 @@ def _buttons(model: ConsoleModel) -> list[Button]:
         return [Button("quit", "Come back later"), Button("close", "Give up on this table")]
     if turn := view.my_turn:
         hint = [Button("hint", spare=True)] if view.allows_odds else []
-        has_bank = view.my_seat and view.my_seat.time_bank and view.wait and view.wait.deadline
-        time = [Button("time", spare=True)] if has_bank else []
         resume = [Button("resume")] if view.paused_by else []
-        return [*resume, *_turn_buttons(turn), *hint, *time]
+        return [*resume, *_turn_buttons(turn), *hint]
     if view.must_choose:
         listing = [] if model.page else [Button("", "See the games")]
         same = Button("same", clipped(view.game.name, 30) if view.game else "")
@@ -187,6 +186,8 @@ def _preview(model: ConsoleModel, line: str) -> Span:
         return "alarm" if model.was_refused else "strong", model.reply.text
     if model.asking and word in ("", "y", "ye", "yes", "n", "no"):
         return "dim", ""
+    if model.offers_to_end and word == "end":
+        return "good", "Enter: call the vote to end the night, and sign the ledger"
     if model.offers_after_hand and word != "a" and any(s.startswith(word) for s in leaving.AFTER):
         return "good", "Enter: play this hand out, then go" if word in leaving.AFTER else ""
     if not word:

@@ -13,9 +13,10 @@ from games.slots import CardView
 from games.text.choices import ACTION_WORDS, POT_SHARES, bet_label, check_action, choices_text
 from games.text.wording import counted
 from games.turns import BetTurn, DiscardTurn, ExposeTurn, OfferTurn, ShowTurn
+from games.view import Status
 from mentalpoker.client.auto_actions import AdvanceAction, may_act_in_advance, round_of
 from mentalpoker.client.commands import Decide, ShowCards
-from mentalpoker.client.view import TableView
+from mentalpoker.client.view import Phase, TableView
 
 
 def in_order(game: Game, cards: Sequence[CardView]) -> Sequence[CardView]:
@@ -41,8 +42,29 @@ def pickable(view: TableView) -> list[CardView]:
 
 
 def _not_now(view: TableView) -> Mistake:
-    turn = view.my_turn
-    return Mistake(f"Not now: you may {choices_text(turn)}." if turn else "It is not your turn.")
+    if turn := view.my_turn:
+        return Mistake(f"Not now: you may {choices_text(turn)}.")
+    return Mistake(_why_no_turn(view))
+
+
+def _why_no_turn(view: TableView) -> str:
+    if view.phase is Phase.CLOSED:
+        return "The table is closed."
+    if view.my_seat is None:
+        return "You have no seat at this table."
+    if view.phase is Phase.LOBBY:
+        return "The game has not started yet."
+    if view.hand is None or view.hand.over:
+        return "No hand is being played just now."
+    if (mine := view.my_holding) is None or not mine.live:
+        return "You are not in this hand."
+    if mine.status is Status.ALL_IN and isinstance(view.hand_turn, BetTurn | None):
+        return "You are all-in, so you have no more bets to make."
+    if view.has_answered:
+        return "You have made your move, and the table is recording it."
+    if may_act_in_advance(view):
+        return "It is not your turn. Only a fold, check or call can be chosen ahead."
+    return "It is not your turn."
 
 
 def _decide(view: TableView, action: Action, label: str = "", question: str = "") -> Intent:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from games.text.choices import ACTION_WORDS
 from mentalpoker.client.auto_actions import AdvanceAction
 from mentalpoker.client.commands import Command
-from mentalpoker.client.view import EVERY_HAND, TableView
+from mentalpoker.client.view import EVERY_HAND, MAX_CHIPS, TableView
 
 
 class Mistake(Exception):
@@ -51,6 +51,9 @@ class Intent(NamedTuple):
     question: str = ""  # asked first, if there is one
 
 
+Options = Iterable[str | tuple[str, str]]  # what may follow a command, perhaps with its help
+
+
 @dataclass
 class Syntax:
     """A command that can be typed."""
@@ -59,7 +62,7 @@ class Syntax:
     help: str
     parse: Callable[[TableView, str], Intent]  # reads the rest of the line
     usage: str = ""  # what may follow the name
-    options: Iterable[str] | Callable[[TableView, Path], Iterable[str]] = ()  # for Tab
+    options: Options | Callable[[TableView, Path], Options] = ()  # for Tab
 
     def __post_init__(self) -> None:
         self.names = ACTION_WORDS.get(self.words) or self.words.split("|")
@@ -78,6 +81,13 @@ def number(text: str) -> int:
     if not (digits.isdecimal() and len(digits) <= 16):
         raise NotACommand(f'"{text[:20]}" is not a whole number.')
     return int(digits)
+
+
+def chip_count(text: str) -> int:
+    chips = number(text)
+    if not 1 <= chips <= MAX_CHIPS:
+        raise Mistake(f"A number of chips is between 1 and {MAX_CHIPS:,}.")
+    return chips
 
 
 def on_or_off(text: str) -> bool | None:

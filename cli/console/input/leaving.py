@@ -1,7 +1,7 @@
-"""`leave` and `quit`: what they cost, and the choice of going after this hand."""
+"""`leave` and `quit`: what they cost, and the choices of going later or ending the night."""
 
-from cli.console.input.intents import Intent, NotACommand
-from mentalpoker.client.commands import Leave, LeaveAfterHand
+from cli.console.input.intents import Intent, Mistake, NotACommand
+from mentalpoker.client.commands import EndNight, Leave, LeaveAfterHand
 from mentalpoker.client.view import Phase, TableView
 
 AFTER = ("after", "after hand", "after this", "after this hand", "after the hand")
@@ -15,7 +15,21 @@ def parse(for_good: bool, view: TableView, rest: str) -> Intent:
     if rest.lower() not in ("", "now", *AFTER):
         raise NotACommand(f"Type {verb}, or {verb} after this hand.")
     intent = asking(view, for_good)
-    return intent if has_cost(view, for_good) else intent._replace(question="")
+    asks = has_cost(view, for_good) or (view.exit.may_end_night and not rest)
+    return intent if asks else intent._replace(question="")
+
+
+def end_night(view: TableView, rest: str) -> Intent:
+    if rest.lower() not in ("", "now", *AFTER):
+        raise NotACommand("Type end, or end after this hand.")
+    if view.my_seat is None:
+        raise Mistake("Only a player can end the night. To go: quit")
+    otherwise = "quit" if view.rules and view.rules.tournament else "leave for good"
+    question = f"End the night? If the others do not agree, you {otherwise}."
+    if rest.lower() in AFTER and view.exit.in_hand:
+        return Intent("end the night after this hand", EndNight(after_hand=True), question)
+    folds = f" {cost(view, for_good=True)}" if view.exit.is_live else ""
+    return Intent("end the night", EndNight(), question + folds)
 
 
 def has_cost(view: TableView, for_good: bool) -> bool:

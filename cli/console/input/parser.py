@@ -60,7 +60,7 @@ def _hand(view: TableView, rest: str, peek: bool = False) -> Intent:
     wanted = intents.number(rest) if rest else last
     if not 1 <= wanted <= last:
         raise Mistake(f"The finished hands are 1 to {last}.")
-    if peek and view.rules and view.rules.sealed:
+    if peek and view.was_always_sealed:
         raise Mistake("This table is sealed: folded cards stay secret for good.")
     label = f"look at {'the folded cards of ' if peek else ''}hand {wanted}"
     return Intent(label, Page("hand", wanted, peek))
@@ -68,7 +68,7 @@ def _hand(view: TableView, rest: str, peek: bool = False) -> Intent:
 
 def _hint(view: TableView, rest: str) -> Intent:
     if not view.allows_odds:
-        raise Mistake("This table's rules switch odds and hints off.")
+        raise Mistake("This table's rules switch odds and hints off. To call a vote: set odds on")
     if view.turn is None:
         raise Mistake("Ask for a hint on your turn.")
     return Intent("ask for advice", Local.HINT)
@@ -187,5 +187,6 @@ def completions(view: TableView, home: Path, line: str) -> list[tuple[str, str]]
             if start.startswith(f"{name} "):
                 options = command.options
                 words = options(view, home) if callable(options) else options
-                found += [(f"{name} {word}", "") for word in words]
+                pairs = ((each, "") if isinstance(each, str) else each for each in words)
+                found += [(f"{name} {word}", help) for word, help in pairs]
     return [(whole, help) for whole, help in found if whole.lower().startswith(start)]

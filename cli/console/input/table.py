@@ -5,14 +5,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from msgspec import structs
-
-from cli.console.input import games, intents, leaving
-from cli.console.input.intents import ON_OFF, Intent, Mistake, NotACommand, Syntax, fixed, number
+from cli.console.input import games, house_rules, intents, leaving
+from cli.console.input.intents import (
+    ON_OFF,
+    Intent,
+    Mistake,
+    NotACommand,
+    Syntax,
+    chip_count,
+    fixed,
+    number,
+)
 from mentalpoker.client import commands
 from mentalpoker.client.commands import Propose, Remove, Watch
 from mentalpoker.client.open import BOT_NAMES
-from mentalpoker.client.view import MAX_CHIPS, MAX_SEATS, Phase, PollView, RosterSeat, TableView
+from mentalpoker.client.view import MAX_SEATS, Phase, PollView, RosterSeat, TableView
 from mentalpoker.text.money import money_of
 
 _BOTS = "smart", "call", "random"
@@ -23,13 +30,6 @@ def _seat_named(view: TableView, name: str) -> RosterSeat:
         if seat.name.casefold() == name.casefold():
             return seat
     raise NotACommand(f"Name one of the players: {', '.join(_names(view))}.")
-
-
-def _chips(text: str) -> int:
-    chips = number(text)
-    if not 1 <= chips <= MAX_CHIPS:
-        raise Mistake(f"A number of chips is between 1 and {MAX_CHIPS:,}.")
-    return chips
 
 
 def _propose(what: str, motion: Any) -> Intent:
@@ -99,7 +99,7 @@ def _worth(view: TableView, chips: int) -> str:
 
 
 def _rebuy(view: TableView, rest: str) -> Intent:
-    chips = _chips(rest) if rest else None
+    chips = chip_count(rest) if rest else None
     if view.may_sit:
         return _buy_in(view, chips or 0)
     if chips:
@@ -113,16 +113,16 @@ def _rebuy(view: TableView, rest: str) -> Intent:
     return Intent(label, commands.BuyChips(chips))
 
 
-def _prefer(option: str, label: str, view: TableView, rest: str) -> Intent:
+def _prefer(option: str, name: str, label: str, view: TableView, rest: str) -> Intent:
     """`option` is a field of both the table's rules and the player's preferences."""
     on = bool(intents.on_or_off(rest) if rest else not getattr(view.preferences, option))
     if not getattr(view.rules, option, False):
-        raise Mistake("This table's rules do not allow that.")
+        raise Mistake(f"This table's rules do not allow that. To call a vote: set {name} on")
     return Intent(label if on else f"do not {label}", replace(view.preferences, **{option: on}))
 
 
-_straddle = partial(_prefer, "straddle", "straddle when I sit after the blinds")
-_run_twice = partial(_prefer, "run_twice", "run all-ins twice if the others agree")
+_straddle = partial(_prefer, "straddle", "straddles", "straddle when I sit after the blinds")
+_run_twice = partial(_prefer, "run_twice", "twice", "run all-ins twice if the others agree")
 
 
 def _add_bot(view: TableView, rest: str) -> Intent:
@@ -155,7 +155,7 @@ def _grant(view: TableView, rest: str) -> Intent:
     name, _, amount = rest.rpartition(" ")
     if not name:
         raise Mistake("Say who and how many, as in: grant ann 500")
-    seat, chips = _seat_named(view, name), _chips(amount)
+    seat, chips = _seat_named(view, name), chip_count(amount)
     return _propose(f"give {seat.name} {chips:,} chips", commands.Grant(seat.id, chips))
 
 
@@ -169,13 +169,6 @@ def _same(view: TableView, rest: str) -> Intent:
     if not view.choosing:
         raise Mistake("It is not your turn to choose the game.")
     return Intent("deal the same game again", commands.Choose(None))
-
-
-def _stakes(view: TableView, rest: str) -> Intent:
-    if view.mix is None or not rest:
-        raise Mistake("Name the new big blind, as in: stakes 20")
-    mix = structs.replace(view.mix, unit=_chips(rest))
-    return _propose(f"play for a big blind of {mix.unit:,}", commands.ChangeGame(mix))
 
 
 def _vote(yes: bool, view: TableView, rest: str) -> Intent:
@@ -206,6 +199,12 @@ def _deal(view: TableView, rest: str) -> Intent:
     return Intent("deal the next hand now", commands.DealNow())
 
 
+def _new_code(view: TableView, rest: str) -> Intent:
+    if view.is_practice:
+        raise Mistake("Nobody can join a practice table, so it has no code.")
+    return Intent("replace the code that friends type to join", commands.RenewCode())
+
+
 def _close(view: TableView, rest: str) -> Intent:
     if not view.stalled:
         raise Mistake("This table can still go on. To end the night: adjourn")
@@ -233,7 +232,7 @@ SEAT = (
     Syntax("stand up|stand|watch", "Give up your seat, keep your chips and watch", _stand),
     Syntax("ok|agree", "Accept a new game or new stakes", _agree),
     Syntax("rebuy|top up|buy|buy in|buy-in", "Buy chips, or sit down with so many", _rebuy, "[N]"),
-    fixed("time|time bank", "take more time from your time bank", commands.UseTimeBank()),
+    fixed("time|time bank", "draw on your time bank before the clock does", commands.UseTimeBank()),
     Syntax("straddle", "Straddle whenever you sit after the blinds", _straddle, *ON_OFF),
     Syntax("run it twice|twice", "Deal all-in boards twice", _run_twice, *ON_OFF),
     Syntax("quit|q|exit", "Stop, and keep your seat", partial(leaving.parse, False), *_AFTER),
@@ -251,9 +250,22 @@ TABLE = (
     Syntax("grant", "Vote to give a player chips", _grant, "NAME N", _names),
     Syntax("game|choose", "Vote for a game, or deal it", _game, "GAME", games.names),
     Syntax("same", "As the dealer, keep the last game", _same),
-    Syntax("stakes", "Vote for another big blind", _stakes, "N"),
+    Syntax("stakes", "Vote for another big blind", house_rules.stakes, "N"),
+    Syntax(
+        "set",
+        "Vote on a rule: set clock 20. Alone, it lists them",
+        house_rules.parse,
+        "RULE VALUE",
+        house_rules.options,
+    ),
     fixed("bomb pot|bomb", "vote that all ante and see the next flop", Propose(commands.BombPot())),
     fixed("adjourn", "vote to end the night and sign the ledger", Propose(commands.Adjourn())),
-    fixed("new code", "replace the words that friends type to join", commands.RenewCode()),
+    Syntax(
+        "end|end night|end the night",
+        "Call that vote, and go either way",
+        leaving.end_night,
+        *_AFTER,
+    ),
+    Syntax("new code", "Replace the code that friends type to join", _new_code),
     Syntax("close", "Give up on a table that cannot go on", _close),
 )

@@ -60,7 +60,9 @@ def test_an_action_sits_down_first(tmp_path):
     rig.look_as(rig.table.arrive(None, "zed", sits_at_once=False), scripted=True)
     script = Script(rig.model)
     assert not script.offer("call") and not script.offer("call")
-    assert rig.sent() == [Sit(mix=rig.model.view.mix, game=rig.model.view.game)]
+    assert rig.sent() == [
+        Sit(mix=rig.model.view.mix, game=rig.model.view.game, rules=rig.model.view.rules)
+    ]
 
 
 def test_a_script_that_will_never_be_dealt_in_ends(tmp_path):

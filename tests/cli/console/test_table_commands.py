@@ -121,7 +121,7 @@ def test_enter_alone_sits_down_but_accepts_no_new_terms(rig):
     terms = rig.model.view.new_terms
     assert terms and rig.enter("", "ok") == [DealNow(), AcceptTerms(terms)]
     rig.look_as(rig.table.arrive(None, "zed", sits_at_once=False))
-    shown = {"mix": rig.model.view.mix, "game": rig.model.view.game}
+    shown = {"mix": rig.model.view.mix, "game": rig.model.view.game, "rules": rig.model.view.rules}
     expected = [Sit(**shown), Sit(place=4, **shown), Sit(name="Zoë", **shown)]
     assert rig.enter("", "sit 5", "sit as Zoë") == expected
 
