@@ -38,7 +38,7 @@ def print_notice(notice: Notice, as_json: bool = False) -> None:
         # No name and no message of the table's starts with a bracket.
         line = f"[chat] {notice.data['name']}: {one_line(notice.text)}"
     elif notice.kind == "invite" and (short := notice.data.get("short")):
-        line = f"To bring a friend, have them run: {join_command(str(short))}\n{notice.text}"
+        line = f"To bring a friend, have them run:\n  {join_command(str(short))}\n{notice.text}"
     else:
         line = "\n" * (notice.kind == "hand_started") + one_line(notice.text, _LONGEST_OUTPUT)
     print(line, flush=True)

@@ -184,8 +184,8 @@ def invite(view: TableView) -> list[Line]:
         return _text("This table has no invite.")
     lines = _title(line) if (line := members_text(view)) else []
     if view.spoken_code:
-        lead = "To bring a friend, have them run: "
-        lines.append([("title", lead), ("strong", join_command(view.spoken_code))])
+        lines += _title("To bring a friend, have them run:")
+        lines += _text(f"  {join_command(view.spoken_code)}", style="strong")
         lines += _text("Or send them this invite, which `mentalpoker join` asks for:")
     else:
         lines += _title("Send this invite to your friends. They run: mentalpoker join")

@@ -119,7 +119,7 @@ def test_the_short_code_comes_before_the_invite(tmp_path, capsys):
     [told] = rig.model.refresh()
     print_notice(told)
     print_notice(told, as_json=True)
-    first, second, event = capsys.readouterr().out.splitlines()
+    _, first, second, event = capsys.readouterr().out.splitlines()
     assert first.endswith("mentalpoker join 417-apple-river-stone") and second.endswith("tableabc")
     assert json.loads(event).items() >= {"code": "tableabc", "short": first.split()[-1]}.items()
 
