@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mentalpoker.table.disputes import OutsideLog, disputes
 from mentalpoker.table.lasting_state import LastingState
@@ -12,6 +12,7 @@ from mentalpoker.table.state import TableState
 
 # The search for the very fewest payments doubles with each player; past this it pairs greedily.
 MAX_EXACT = 16
+Who = TypeVar("Who")
 
 
 class Payment(NamedTuple):
@@ -62,37 +63,53 @@ def totals(nights: Iterable[Iterable[Result]]) -> list[Result]:
 
 
 def payments(nets: Mapping[str, int]) -> list[Payment]:
+    return [Payment(*each) for each in transfers(nets, MAX_EXACT)]
+
+
+def transfers(nets: Mapping[Who, int], most_searched: int) -> list[tuple[Who, Who, int]]:
     """A group that sums to zero settles in one payment fewer than its size, so find the most."""
-    owing = [(name, net) for name, net in nets.items() if net]
-    groups = _most_groups(owing) if len(owing) <= MAX_EXACT else [owing]
+    owing = [(who, net) for who, net in nets.items() if net]
+    groups = _most_groups(owing) if len(owing) <= most_searched else [owing]
     return [payment for group in groups for payment in _settle(group)]
 
 
-def _most_groups(owing: Sequence[tuple[str, int]]) -> list[list[tuple[str, int]]]:
-    sums, best = [0], [0]
-    people = range(len(owing))
-    for subset in range(1, 1 << len(owing)):
-        lowest = (subset & -subset).bit_length() - 1
-        sums.append(sums[subset & (subset - 1)] + owing[lowest][1])
-        inner = max(best[subset ^ (1 << person)] for person in people if subset >> person & 1)
-        best.append(inner + (sums[subset] == 0))
-    groups: list[list[tuple[str, int]]] = []
+def _most_groups(owing: Sequence[tuple[Who, int]]) -> list[list[tuple[Who, int]]]:
+    """A set of people is a bit for each. So is a family of such sets, with a bit for each set."""
+    sums, lacking = [0], list[int]()  # `lacking[person]` is the family of sets without them
+    for _, net in owing:
+        lacking = [family | family << len(sums) for family in lacking] + [(1 << len(sums)) - 1]
+        sums += [total + net for total in sums]
+    even = sum(1 << subset for subset, total in enumerate(sums) if not total)
+
+    def grown(family: int) -> int:
+        """Every set that is one of these and someone more."""
+        found = 0
+        for person, without in enumerate(lacking):
+            found |= ((family | found) & without) << (1 << person)
+        return found
+
+    holding = []  # the family of sets that hold at least one such group, then two, and so on
+    ends = even - 1
+    while ends:
+        holding.append(ends | grown(ends))
+        ends = even & grown(ends)
+    groups: list[list[tuple[Who, int]]] = []
     subset = len(sums) - 1
     while subset:
         if sums[subset] == 0 or not groups:
             groups.append([])
-        members = [person for person in people if subset >> person & 1]
-        person = max(members, key=lambda person: best[subset ^ (1 << person)])
+        members = [person for person in range(len(owing)) if subset >> person & 1]
+        person = max(members, key=lambda p: sum(f >> (subset ^ 1 << p) & 1 for f in holding))
         groups[-1].append(owing[person])
         subset ^= 1 << person
     return groups
 
 
-def _settle(group: Iterable[tuple[str, int]]) -> Iterable[Payment]:
+def _settle(group: Iterable[tuple[Who, int]]) -> Iterable[tuple[Who, Who, int]]:
     nets = dict(group)
     while nets and min(nets.values()) < 0 < max(nets.values()):
         payer, payee = min(nets, key=nets.__getitem__), max(nets, key=nets.__getitem__)
         chips = min(-nets[payer], nets[payee])
         nets[payer] += chips
         nets[payee] -= chips
-        yield Payment(payer, payee, chips)
+        yield payer, payee, chips
