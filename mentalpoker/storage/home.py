@@ -1,7 +1,7 @@
 """A player's folder: their identity, name, tables and own games."""
 
 import json
-import os
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +11,8 @@ from filelock import FileLock
 
 from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.sra.group import standard_group
+from mentalpoker.storage.files import HomeError as HomeError
+from mentalpoker.storage.files import write_private
 from mentalpoker.storage.log_reader import LogReader
 from mentalpoker.storage.table_store import TableStore
 from mentalpoker.table import drift
@@ -27,10 +29,6 @@ from netmesh.store.sqlite import SqliteStore
 
 _IDENTITY_HEADER = "mentalpoker identity 1"
 _SUFFIX = ".sqlite"
-
-
-class HomeError(Exception):
-    """The text is one sentence for the user."""
 
 
 class StoredTable(NamedTuple):
@@ -57,7 +55,8 @@ class Home:
         self._make_folders()
         with FileLock(self.folder / "identity.lock"):
             if not path.exists():
-                _write_private(path, f"{_IDENTITY_HEADER}\n{Identity.generate().seed.hex()}\n")
+                seed = Identity.generate().seed.hex()
+                write_private(path, f"{_IDENTITY_HEADER}\n{seed}\n".encode())
         with suppress(ValueError):
             header, seed = path.read_text("ascii").strip().splitlines()
             if header == _IDENTITY_HEADER and len(seed) == 2 * KEY_BYTES:
@@ -77,25 +76,26 @@ class Home:
 
     def keep_name(self, name: str) -> None:
         self._make_folders()
-        _write_private(self.folder / "name", name + "\n")
+        write_private(self.folder / "name", f"{name}\n".encode())
 
     def table_path(self, table_id: bytes) -> Path:
         self._make_folders()
         return self._tables / f"{short_id(table_id)}{_SUFFIX}"
 
-    def survey(self) -> tuple[list[StoredTable], list[str]]:
+    def survey(self, since: float = 0) -> tuple[list[StoredTable], list[str]]:
         """The tables, the latest first, and a sentence for each that cannot be read."""
         found: list[StoredTable] = []
         problems = []
         for path in self._paths():
             try:
-                found += filter(None, [self._describe(path)])
+                found += filter(None, [self._describe(path)] if _written_at(path) >= since else [])
             except HomeError as error:
                 problems.append(str(error))
         return sorted(found, key=lambda table: table.used_at, reverse=True), problems
 
-    def tables(self) -> list[StoredTable]:
-        return self.survey()[0]
+    def tables(self, since: float = 0) -> list[StoredTable]:
+        """With `since`, only those written after that time, which saves opening the rest."""
+        return self.survey(since)[0]
 
     def find(self, name: str | None) -> StoredTable:
         """By the start of its id or, with None, the latest that is not for practice."""
@@ -147,6 +147,14 @@ class Home:
             raise HomeError(f"{self.folder} cannot be used: {error.strerror}.") from None
 
 
+def _written_at(path: Path) -> float:
+    with suppress(OSError):
+        return path.with_name(f"{path.name}-wal").stat().st_mtime
+    with suppress(OSError):
+        return path.stat().st_mtime
+    return math.inf  # so that opening it says what is wrong
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[TableStore]:
     """A stored table as it stands, even while it is being played."""
@@ -196,13 +204,3 @@ def _follow(store: TableStore, last: int) -> tuple[Table, TableError | None, int
     if reader.table is None:
         raise TableError("it was never joined")
     return reader.table, reader.fault, agreed
-
-
-def _write_private(path: Path, text: str) -> None:
-    """All of it or none, whenever the power goes."""
-    draft = path.with_suffix(f".{os.getpid()}.new")
-    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(text.encode())
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

@@ -1,0 +1,92 @@
+"""The standings and the open debts, from a club's nights and payments."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from mentalpoker.club.debts import Debts
+from mentalpoker.club.nights import ClubNight, Unit, nights
+from mentalpoker.club.record_set import RecordSet
+from mentalpoker.club.records import Payment, Results, Stance
+from mentalpoker.club.roster import Roster
+from mentalpoker.table.ledger import transfers
+from mentalpoker.table.names import distinct_name
+from netmesh.identity import fingerprint
+
+_MOST_SEARCHED = 10  # people, for the fewest payments of one night
+
+
+class Standing(NamedTuple):
+    person: bytes
+    name: str
+    nights: int
+    net: int  # all that they have won
+    balance: int  # what they are still owed, less what they still owe
+    is_member: bool
+
+
+class Debt(NamedTuple):
+    payer: bytes
+    payee: bytes
+    chips: int
+    unit: Unit
+
+
+class Books(NamedTuple):
+    standings: Sequence[Standing]  # the biggest winner first
+    debts: Sequence[Debt]  # by unit, in the order in which the club has played for them
+    nights: Sequence[ClubNight]
+    names: Mapping[bytes, str]  # by person, and no two alike
+
+
+def books(records: RecordSet, roster: Roster) -> Books:
+    played = nights(records.of(Results), roster)
+    names = _names(played, roster)
+    owed: dict[Unit, Debts] = defaultdict(Debts)
+    for night in played:
+        for part in night.parts:
+            for payer, payee, chips in transfers(part, _MOST_SEARCHED):
+                owed[night.unit].add(payer, payee, chips)
+    for paid in _payments(records, roster):
+        payer, payee = (roster.person_of.get(key, key) for key in (paid.payer, paid.payee))
+        unit = Unit(paid.chip_value, paid.currency)
+        if payer in names and payee in names and unit in owed:
+            owed[unit].add(payer, payee, -paid.chips)
+    debts = [
+        Debt(payer, payee, chips, unit)
+        for unit, each in owed.items()
+        for (payer, payee), chips in each.open().items()
+    ]
+    nets, attended, balances = Counter[bytes](), Counter[bytes](), Counter[bytes]()
+    for night in played:
+        nets.update(night.nets)
+        attended.update(night.nets.keys())
+    for debt in debts:
+        balances[debt.payer] -= debt.chips
+        balances[debt.payee] += debt.chips
+    standings = [
+        Standing(person, name, attended[person], nets[person], balances[person], is_member)
+        for person, name in names.items()
+        if (is_member := person in roster.key_of) or attended[person] or balances[person]
+    ]
+    return Books(sorted(standings, key=lambda s: (-s.net, s.name)), debts, played, names)
+
+
+def _payments(records: RecordSet, roster: Roster) -> Iterator[Payment]:
+    voted = dict.fromkeys(roster.payments)
+    yield from voted
+    for held in records.of(Payment):
+        if (held.record.payee, Stance.YES) in held.proofs and held.record not in voted:
+            yield held.record
+
+
+def _names(played: Sequence[ClubNight], roster: Roster) -> dict[bytes, str]:
+    """A guest who takes a member's name gets a number."""
+    names = dict(roster.names)
+    for night in played:
+        awaited = [p for claim in night.claims for p in (claim.person, *claim.awaited)]
+        for person in [*night.nets, *awaited]:
+            if person not in names:
+                name = night.names.get(person) or fingerprint(person)[:9]
+                names[person] = distinct_name(name, names.values())
+    return names

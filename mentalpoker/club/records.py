@@ -1,0 +1,218 @@
+"""The kinds of record that a club keeps, and the signatures on them."""
+
+import hashlib
+from enum import IntEnum
+from typing import Annotated
+
+from msgspec import Meta
+
+from mentalpoker.table import tally
+from mentalpoker.table.codec import Packed
+from mentalpoker.table.errors import Refused
+from mentalpoker.table.messages import Ready
+from mentalpoker.table.names import name_refusal
+from mentalpoker.table.rules import MAX_CLUB_NAME, Digest, Name, Time, check_money
+from mentalpoker.table.tally import Tally
+from mentalpoker.table.versions import VERSIONS
+from netmesh.chain.chain import ChainError, check_message
+from netmesh.identity import Identity, is_signed
+from netmesh.wire import Key, WireError, decode, encode
+
+MAX_MEMBERS = 50
+MAX_RECORD_BYTES = 180_000
+_MAX_PROOF_BYTES = 600
+
+Digests = Annotated[tuple[Digest, ...], Meta(max_length=2000)]
+
+
+class Person(Packed):
+    key: Key
+    name: Name
+
+
+class House(Packed):
+    """How the club's nights are played, and how its members find them."""
+
+    rules: bytes  # as in a table's first entry, so that they carry their own version
+    internet: bool = False
+    relays: Annotated[tuple[Annotated[str, Meta(max_length=300)], ...], Meta(max_length=4)] = ()
+
+
+class Founding(Packed, tag="Founding"):
+    """Its digest is the club's id."""
+
+    name: Name
+    founder: Person
+    house: House
+    nonce: Digest
+
+
+class Payment(Packed, tag="Payment"):
+    club: Digest
+    payer: Key
+    payee: Key
+    chips: Annotated[int, Meta(ge=1)]
+    chip_value: Name
+    currency: Name
+    at: Time
+    nonce: Digest  # so that two equal payments are two records
+
+
+class Admit(Packed, tag="Admit"):
+    people: Annotated[tuple[Person, ...], Meta(min_length=1, max_length=MAX_MEMBERS)]
+    first_night: Digest | None = None  # the table, in the founder's admission of those at it
+
+
+class Remove(Packed, tag="Remove"):
+    key: Key
+
+
+class Rekey(Packed, tag="Rekey"):
+    old: Key
+    new: Key
+
+
+class SetHouse(Packed, tag="SetHouse"):
+    house: House
+
+
+class MarkPaid(Packed, tag="MarkPaid"):
+    """For a payee who holds no copy of the club, and so cannot sign."""
+
+    payment: Payment
+
+
+Motion = Admit | Remove | Rekey | SetHouse | MarkPaid
+
+
+class Change(Packed, tag="Change"):
+    club: Digest
+    after: Digests  # the latest changes in force when it was proposed
+    motion: Motion
+    # Results that stand because most members signed them. Another roster must not undo that.
+    settled: Digests = ()
+
+
+class Secret(Packed, tag="Secret"):
+    """What members find each other by. No key that these changes put out has ever held it."""
+
+    club: Digest
+    after: Digests
+    secret: Digest
+
+
+class Results(Packed, tag="Results"):
+    """A night as it stood at one moment."""
+
+    tally: Tally
+
+    @property
+    def club(self) -> bytes:
+        return self.tally.club
+
+
+Record = Founding | Change | Secret | Results | Payment
+
+
+class Stance(IntEnum):
+    """What a signature says of its record."""
+
+    YES = 0
+    NO = 1  # to a change
+    IN_FORCE = 2  # I have seen this change pass
+    PLAYED = 3  # these results are right, and I was at the table
+    READY = 4  # the same, said by playing the next hand. The proof is the table's own message
+    OWN_LINE = 5  # I accept my own result, and say nothing of the rest
+    CARRIED = 6  # I only pass these results on
+
+
+class Signature(Packed):
+    key: Key
+    stance: Stance
+    proof: Annotated[bytes, Meta(max_length=_MAX_PROOF_BYTES)]
+
+
+class Signed(Packed):
+    """A record as it is sent and stored."""
+
+    body: bytes
+    signatures: tuple[Signature, ...]
+
+
+class BadRecord(ValueError):
+    """No honest program makes it."""
+
+
+def digest_of(body: bytes) -> bytes:
+    return hashlib.sha256(body).digest()
+
+
+def sign(identity: Identity, record: Record, stance: Stance = Stance.YES) -> Signed:
+    body = encode(record)
+    proof = identity.sign(_text(digest_of(body), stance))
+    return Signed(body, (Signature(identity.key, stance, proof),))
+
+
+def read(body: bytes) -> Record:
+    """Raises BadRecord unless the record is sound in itself."""
+    if len(body) > MAX_RECORD_BYTES:
+        raise BadRecord(f"a record is over {MAX_RECORD_BYTES:,} bytes")
+    try:
+        record: Record = decode(body, Record)
+        _check(record)
+    except (WireError, Refused):
+        raise BadRecord("a record is malformed") from None
+    return record
+
+
+def holds(record: Record, digest: bytes, signature: Signature) -> bool:
+    key, stance, proof = signature.key, signature.stance, signature.proof
+    if stance not in _STANCES.get(type(record), (Stance.YES,)):
+        return False
+    if isinstance(record, Results) and stance is Stance.READY:
+        return _is_ready_for(record.tally, key, proof)
+    return is_signed(key, _text(digest, stance), proof)
+
+
+_STANCES: dict[type, tuple[Stance, ...]] = {
+    Change: (Stance.YES, Stance.NO, Stance.IN_FORCE),
+    Results: (Stance.YES, Stance.PLAYED, Stance.READY, Stance.OWN_LINE, Stance.CARRIED),
+}
+
+
+def _text(digest: bytes, stance: Stance) -> bytes:
+    return encode(("mentalpoker club", 1, digest, stance))
+
+
+def _is_ready_for(results: Tally, key: bytes, signed: bytes) -> bool:
+    try:
+        said = check_message(results.table_id, signed)
+        ready = VERSIONS[2].codec.decode(said.body, Ready)
+    except (ChainError, WireError):
+        return False
+    return said.author == key and ready.terms.tally == tally.digest(results)
+
+
+def _check(record: Record | Motion) -> None:
+    names: list[str] = []
+    match record:
+        case Founding():
+            names = [record.founder.name]
+            if refusal := name_refusal(record.name, MAX_CLUB_NAME):
+                raise refusal
+        case Change():
+            _check(record.motion)
+        case Admit():
+            names = [person.name for person in record.people]
+        case MarkPaid():
+            _check(record.payment)
+        case Payment():
+            check_money(record.chip_value, record.currency)
+        case Results(results):
+            check_money(results.chip_value, results.currency)
+            names, nets = [r.name for r in results.lines], {r.key: r.net for r in results.lines}
+            if len(nets) < len(names) or results.held < 0 or sum(nets.values()) + results.held:
+                raise BadRecord("a night's results do not add up")
+    for name in names:
+        if refusal := name_refusal(name):
+            raise refusal
