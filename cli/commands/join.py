@@ -30,12 +30,19 @@ def command(invite: list[str], watch: bool, network: NetworkOptions, seat: SeatO
     Example:
       mentalpoker join --name bob
     """
+    from cli.club_table import join_club
     from cli.run_table import make_visit, run_table
     from mentalpoker.client.commands import Watch
     from mentalpoker.client.open import join
+    from mentalpoker.storage.clubs import Clubs
+    from mentalpoker.storage.home import Home
 
     if watch and seat.bot:
         raise BadInput("A watcher has no seat for a bot to play, so --watch cannot go with --bot.")
+    clubs = Clubs(Home(seat.home))
+    if file := clubs.named(" ".join(invite)) if invite else None:
+        join_club(clubs.open(file), seat, network, watch)
+        return
     visit = make_visit(seat, network, wants_seat=not watch)
     visit.channel.send(Watch(watch))
     found = _find_invite(" ".join(invite))

@@ -16,6 +16,7 @@ class Channel:
         self.wake_console: Callable[[], None] = lambda: None
         self.wake_table: Callable[[], None] = lambda: None
         self.view = TableView(Phase.CATCHING_UP)  # the newest
+        self.club_text: tuple[str, ...] = ()  # the standings, debts and votes of the table's club
         self.finished = False  # the table's side has stopped for good
         self._lock = threading.Lock()
         self._events: list[TableEvent] = []

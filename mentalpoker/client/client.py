@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from mentalpoker.client import debug_log
-from mentalpoker.client.commands import Chat, Command, Recall, RenewCode, Watch
+from mentalpoker.client.commands import Chat, Recall, RenewCode, TableCommand, Watch
 from mentalpoker.client.snapshot import Connections, Snapshots
 from mentalpoker.client.view import TableView
 from mentalpoker.player import events as own
@@ -50,7 +50,7 @@ class Client:
         self._stalled_at = math.inf
         self._stall_is_known = False
 
-    def command(self, command: Command, status: LogStatus, now: float) -> None:
+    def command(self, command: TableCommand, status: LogStatus, now: float) -> None:
         debug_log.command(command)
         match command:
             case Chat(text):

@@ -56,4 +56,12 @@ class RenewCode:
     """Replace the spoken code, as is needed once wrong guesses have used it up."""
 
 
-Command = PlayerCommand | Chat | Recall | RenewCode
+@dataclass(frozen=True)
+class ClubCommand:
+    """What was typed after `club`, such as ("admit", "dan"). A `ClubNotice` answers it."""
+
+    words: tuple[str, ...]
+
+
+TableCommand = PlayerCommand | Chat | Recall | RenewCode
+Command = TableCommand | ClubCommand

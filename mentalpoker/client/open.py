@@ -11,6 +11,7 @@ from random import SystemRandom
 import trio
 
 from mentalpoker.client.channel import Channel
+from mentalpoker.client.club_presence import ClubPresence
 from mentalpoker.client.runner import Runner
 from mentalpoker.deck.proof_checker import ProofChecker, SharedChecker
 from mentalpoker.player.settings import RunSettings
@@ -39,6 +40,7 @@ class Visit:
     settings: RunSettings
     channel: Channel
     checker: ProofChecker | None = None
+    sits_by_house_rules: bool = False  # at a club's table that plays by them, without asking
 
 
 async def host(visit: Visit, rules: Rules, on_open: Callable[[Node], None] | None = None) -> None:
@@ -94,6 +96,7 @@ async def _attend(
                     visit.settings,
                     visit.channel,
                     lambda rules: map(doubt_text, doubts(home, table_id, rules)),
+                    ClubPresence(home, node, path, visit.channel, visit.sits_by_house_rules),
                 )
                 if on_open:
                     on_open(node)
@@ -107,7 +110,7 @@ async def _attend(
             home.discard(path)
 
 
-LOOPBACK = NetOptions(Address("127.0.0.1", 0))
+LOOPBACK = NetOptions(Address("127.0.0.1", 0), findable=False)
 BOT_NAMES = ("Ada", "Bo", "Cy", "Dot", "Eve", "Fitz", "Gus", "Hal", "Ivy")
 
 

@@ -15,6 +15,8 @@ from games.bots.registry import make_bot
 from mentalpoker.client import debug_log
 from mentalpoker.client.channel import Channel
 from mentalpoker.client.client import Client
+from mentalpoker.client.club_presence import ClubPresence
+from mentalpoker.client.commands import ClubCommand
 from mentalpoker.client.snapshot import Connections
 from mentalpoker.client.view import Phase
 from mentalpoker.deck.proof_checker import ProofChecker
@@ -68,8 +70,10 @@ class Runner:
         settings: RunSettings,
         channel: Channel,
         doubts: Callable[[Rules], Iterable[str]],
+        club: ClubPresence,
     ) -> None:
         self._node, self._channel, self._rng = node, channel, SystemRandom()
+        self._disk, self._club = disk, club
         adapter = _NodeAdapter(node, is_private=settings.practises)
         self.player = Player(key, adapter, disk, checker, settings, self._rng, self._make_bot)
         self._client = Client(self.player, adapter, doubts)
@@ -89,11 +93,14 @@ class Runner:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._watch_node)
                 nursery.start_soon(self._hear_chat)
+                nursery.start_soon(self._club.run)
                 await self._play(nursery)
                 nursery.cancel_scope.cancel()
         finally:
             self._channel.wake_table = lambda: None
         await self._node.drain()
+        self._disk.sync()  # The club reads the night from the file.
+        await self._club.leave(self.player)
         if failure := self.player.failure:
             raise Refused(failure.reason, *failure.details)
 
@@ -105,8 +112,11 @@ class Runner:
                 player.responder.finish(*self._done.popleft())
             for work in player.step(self._status, self._now()):
                 nursery.start_soon(self._do, work)
-            if command := self._channel.next_command():
-                self._client.command(command, self._node.status(), self._now())
+            if command := self._club.look(player) or self._channel.next_command():
+                if isinstance(command, ClubCommand):
+                    self._club.type(command.words)
+                else:
+                    self._client.command(command, self._node.status(), self._now())
                 continue
             self._publish()
             if player.finished:

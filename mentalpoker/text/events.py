@@ -11,6 +11,7 @@ from games.slots import CardView
 from games.text.narrate import narrate
 from games.text.stakes import stakes_text
 from games.text.wording import listed
+from mentalpoker.club.events import ClubNotice
 from mentalpoker.player import events as own
 from mentalpoker.table import events as e
 from mentalpoker.table.errors import Offence
@@ -59,6 +60,7 @@ _SENTENCES: dict[type, str] = {
     own.GoingOn: "The table can go on again.",
     own.SequencerChanged: "{name} now orders the table's messages, and cannot change them.",
     own.Chatted: "{words}",
+    ClubNotice: "{words}",
     own.InviteReady: "Invite: {code}",
 }
 _SEAT_CHANGES = {

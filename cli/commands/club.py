@@ -1,0 +1,152 @@
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cli.errors import BadInput
+from cli.options import home_option, json_option
+
+if TYPE_CHECKING:
+    from mentalpoker.club.club import Club
+    from mentalpoker.storage.club_file import ClubFile
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("club")
+@click.argument("name", nargs=-1)
+@click.option("--nights", is_flag=True, help="List the nights instead.")
+@click.option("--rules", is_flag=True, help="Show the house rules and the members' keys instead.")
+@click.option("--paid-by", metavar="PLAYER", help="Record that they have paid you.")
+@click.option("--paid-to", metavar="GUEST", help="Propose to record that you have paid a guest.")
+@click.option("--amount", type=click.IntRange(1, 10**15), metavar="N", help="Chips, if not all.")
+@click.option("--admit", metavar="GUEST", help="Propose a guest as a member.")
+@click.option("--remove", metavar="MEMBER", help="Propose to remove a member.")
+@click.option("--rekey", metavar="MEMBER", help="Propose a new key for a member who lost theirs.")
+@click.option("--as", "guest", metavar="GUEST", help="Whose key, if they came by another name.")
+@click.option("--yes", metavar="VOTE", help="Vote for a proposal.")
+@click.option("--no", metavar="VOTE", help="Vote against one.")
+@click.option("--accept", metavar="CODE", help="Accept your result in a disputed night.")
+@click.option("--settle", type=_FILE, metavar="FILE", help="Sign for what a transcript shows.")
+@click.option("--repair", is_flag=True, help="Keep what is sound in a damaged club file.")
+@click.option("--from", "other", type=_FILE, metavar="FILE", help="Add another member's copy.")
+@home_option
+@json_option
+def command(
+    name: tuple[str, ...],
+    nights: bool,
+    rules: bool,
+    repair: bool,
+    other: Path | None,
+    settle: Path | None,
+    amount: int | None,
+    guest: str | None,
+    home: Path,
+    as_json: bool,
+    **asked: str | None,
+) -> None:
+    """Show a club's standings and who owes whom.
+
+    Whatever you record here reaches the other members at your next table.
+
+    \b
+    Example:
+      mentalpoker club friday --paid-by bob
+    """
+    from mentalpoker.storage.clubs import Clubs
+    from mentalpoker.storage.home import Home
+
+    requests = {option: word for option, word in asked.items() if word is not None}
+    if len(requests) + bool(settle) > 1:
+        raise BadInput("Make one change to the club at a time.")
+    if amount and not requests.keys() & {"paid_by", "paid_to"}:
+        raise BadInput("--amount goes with --paid-by or --paid-to.")
+    if guest and "rekey" not in requests:
+        raise BadInput("--as goes with --rekey.")
+    clubs = Clubs(Home(home))
+    if (requests or settle or repair or other) and not name and len(clubs.files()) > 1:
+        raise BadInput(f"Say which club: {', '.join(file.name for file in clubs.files())}.")
+    file = clubs.find(" ".join(name) or None)
+    if (repair or other) and not _repair(file, other):
+        return
+    club = clubs.open(file)
+    if requests or settle:
+        said = _settle(club, settle) if settle else _ask(club, *requests.popitem(), amount, guest)
+        club.acknowledge()
+        file.sync(club)
+        click.echo(said, err=as_json)
+        if not as_json:
+            return
+    _show(club, nights, rules, as_json)
+
+
+def _show(club: "Club", nights: bool, rules: bool, as_json: bool) -> None:
+    import sys
+
+    from mentalpoker.client.club_requests import ClubRequests
+    from mentalpoker.text import club as text
+
+    if as_json:
+        rows = text.night_rows(club.books) if nights else text.club_rows(club)
+        lines = list(map(json.dumps, rows))
+    elif nights:
+        lines = text.night_lines(club.books)
+    elif rules:
+        lines = [*text.house_lines(club.roster.house), "", *text.member_lines(club)]
+    else:
+        if sys.stdout.isatty() and len(club.books.nights) > 1:
+            from cli.charts import echo_chart
+
+            echo_chart(text.season(club.books), step="night")
+        typed = f"mentalpoker club {text.handle(club)} --{{}}"
+        lines = text.club_lines(club, ClubRequests(club).guests, typed)
+    if lines:
+        click.echo("\n".join(lines))
+
+
+def _ask(club: "Club", option: str, word: str, chips: int | None, guest: str | None) -> str:
+    from mentalpoker.client.club_requests import ClubRequests
+
+    requests = ClubRequests(club)
+    return {
+        "paid_by": lambda: requests.paid_by(word, chips),
+        "paid_to": lambda: requests.paid_to(word, chips),
+        "admit": lambda: requests.admit(word),
+        "remove": lambda: requests.remove(word),
+        "rekey": lambda: requests.rekey(word, guest),
+        "yes": lambda: requests.vote(word, True),
+        "no": lambda: requests.vote(word, False),
+        "accept": lambda: requests.accept(word),
+    }[option]()
+
+
+def _settle(club: "Club", transcript: Path) -> str:
+    from mentalpoker.client.club_requests import ClubRequests
+    from mentalpoker.transcript.verifier import Verification
+
+    verification = Verification(transcript)
+    for _ in verification.findings():
+        pass
+    if verification.table is None or verification.only_hand:
+        raise BadInput("That transcript holds one hand. A night is settled by the whole of it.")
+    return ClubRequests(club).settle(verification.table.state, verification.known)
+
+
+def _repair(file: "ClubFile", other: Path | None) -> bool:
+    """Whether there is a club left to show."""
+    from games.text.wording import counted
+
+    club, lost = file.repair(other)
+    by_code = "join the club's next table by its short code"
+    if club is None:
+        said = f"Too little was left to keep. To get your copy back, {by_code}."
+    elif lost and not other:
+        said = (
+            f"Kept all but {counted(lost, 'record')}, which will come back from the other members. "
+            f"If `join` no longer finds them, {by_code}."
+        )
+    else:
+        said = f"Your copy is sound{', and has all that theirs holds' * bool(other)}."
+    click.echo(said, err=True)
+    return club is not None

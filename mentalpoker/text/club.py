@@ -1,0 +1,278 @@
+"""A club's standings, debts, disputes and votes, as lines for people and as rows for programs."""
+
+import re
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from difflib import SequenceMatcher
+from itertools import accumulate
+
+from games.text.wording import counted, listed
+from mentalpoker.club import records as r
+from mentalpoker.club.books import Books, Debt
+from mentalpoker.club.club import Club, OpenVote
+from mentalpoker.club.house import rules_of
+from mentalpoker.club.nights import ClubNight, Unit
+from mentalpoker.table.errors import TableError
+from mentalpoker.table.rules import Rules, short_id
+from mentalpoker.table.winnings import Series
+from mentalpoker.text.money import Money
+from mentalpoker.text.rules import _rules_text, mix_name
+from mentalpoker.text.terminal import columns, one_line
+from netmesh.identity import fingerprint
+
+Guests = Mapping[bytes, str]  # by key: those who have played with us, and are no members
+_CODE_DIGITS = 6
+
+
+def code(digest: bytes) -> str:
+    """What people type for a vote or a disputed result."""
+    return digest.hex()[:_CODE_DIGITS]
+
+
+def handle(club: Club) -> str:
+    """The club's name as it is typed in a shell."""
+    return club.name if re.fullmatch(r"[\w.-]+", club.name) else f'"{club.name}"'
+
+
+def club_lines(club: Club, guests: Guests, command: str) -> list[str]:
+    """`command` is how a word such as "yes" is typed here, with {} in its place."""
+    parts = [
+        standing_lines(club),
+        debt_lines(club.books) or ["Nobody owes anything."],
+        list(dispute_lines(club)),
+        [line for vote in club.open_votes() for line in vote_lines(club, vote, guests, command)],
+    ]
+    return [line for part in parts if part for line in ["", *part]][1:]
+
+
+def standing_lines(club: Club) -> list[str]:
+    books = club.books
+    size = counted(len(club.roster.key_of), "member"), counted(len(books.nights), "night")
+    won, owed = _money_won(books), _money_owed(books)
+    rows = [("Player", "Nights", "Net", *[""] * bool(won), "Balance", *[""] * bool(won), "")]
+    for each in books.standings:
+        note = "you" if each.person == club.me else "" if each.is_member else "guest"
+        note = "former member" if note == "guest" and each.person in club.roster.names else note
+        money = [[amounts.get(each.person, "")] * bool(won) for amounts in (won, owed)]
+        figures = f"{each.net:+}", *money[0], f"{each.balance:+}", *money[1]
+        rows.append((each.name, str(each.nights), *figures, note))
+    table = columns(rows, right=range(1, len(rows[0]) - 1))
+    return [f"{club.name}: {size[0]}, {size[1]}", "", *table]
+
+
+def member_lines(club: Club) -> list[str]:
+    roster = club.roster
+    members = sorted((roster.names[p], fingerprint(key)) for p, key in roster.key_of.items())
+    return columns([("Member", "Key"), *members])
+
+
+def debt_lines(books: Books) -> list[str]:
+    names = books.names
+    debts = sorted(books.debts, key=lambda debt: (names[debt.payer], names[debt.payee]))
+    return [f"{names[d.payer]} owes {names[d.payee]} {amount(d.chips, d.unit)}." for d in debts]
+
+
+def amount(chips: int, unit: Unit) -> str:
+    money = money_in(unit)
+    return f"{chips} ({money.text(money.cents(chips))})" if money else str(chips)
+
+
+def money_in(unit: Unit) -> Money | None:
+    return Money(Decimal(unit.chip_value), unit.currency) if unit.chip_value else None
+
+
+def dispute_lines(club: Club) -> Iterator[str]:
+    names = club.books.names
+    for night in club.books.nights:
+        when = f"{date(night)} (table {short_id(night.table_id)})"
+        for claim in night.claims:
+            who = listed([names[person] for person in claim.awaited])
+            waits = f"It waits for {who} to sign." if who else "Nobody else has signed for them."
+            yield f"Disputed, {when}: {names[claim.person]} signed for {claim.chips} more. {waits}"
+        own = {c.results: c.awaited[club.me] for c in night.claims if club.me in c.awaited}
+        for results, chips in own.items():
+            yield (
+                f"If you did lose {chips} more that night, run "
+                f"`mentalpoker club {handle(club)} --accept {code(results)}`."
+            )
+        if night.held:
+            yield f"Disputed, {when}: {night.held} chips are in nobody's line."
+
+
+def night_lines(books: Books) -> list[str]:
+    rows = [("Night", "Table", "Results")]
+    for night in books.nights:
+        ranked = sorted(night.nets.items(), key=lambda line: -line[1])
+        results = ", ".join(f"{books.names[person]} {net:+}" for person, net in ranked)
+        disputed = f" ({night.disputed} disputed)" * bool(night.disputed)
+        rows.append((date(night), short_id(night.table_id), results + disputed))
+    return columns(rows) if books.nights else ["The club has played no night yet."]
+
+
+def season(books: Books) -> list[Series]:
+    """Each person's running total, night by night."""
+    return [
+        Series(each.name, list(accumulate(n.nets.get(each.person, 0) for n in books.nights)))
+        for each in books.standings
+        if each.nights
+    ]
+
+
+def vote_lines(club: Club, vote: OpenVote, guests: Guests, command: str) -> list[str]:
+    names, number = club.roster.names, code(vote.digest)
+    backers = listed(sorted(names[club.roster.person_of[key]] for key in vote.yes))
+    lines = [f"Club vote {number}: {motion_text(club, vote.motion, guests)}"]
+    tally = f"For it: {backers}. It needs {vote.needed}."
+    if club.key in vote.yes | vote.no:
+        return [*lines, tally]
+    yes, no = (command.format(word) for word in ("yes", "no"))
+    return [*lines, f"{tally} Type `{yes} {number}` or `{no} {number}`."]
+
+
+def motion_text(club: Club, motion: r.Motion, guests: Guests) -> str:
+    """A key is named as we know it, whatever the proposer calls it."""
+
+    def who(key: bytes) -> str:
+        name = club.books.names.get(club.roster.person_of.get(key, key))
+        return name or guests.get(key) or f"a stranger ({fingerprint(key)})"
+
+    def guest(key: bytes) -> str:
+        known = f"the guest {guests[key]}" if key in guests else "someone you have not played with"
+        return f"{known} ({fingerprint(key)})"
+
+    match motion:
+        case r.Admit(people):
+            each = [
+                person.name
+                if person.name == guests.get(person.key)
+                else f"{guest(person.key)}, as {person.name},"
+                for person in people
+            ]
+            return f"admit {listed(each)} to the club."
+        case r.Remove(key):
+            return f"remove {who(key)} from the club."
+        case r.Rekey(old, new):
+            return f"give {who(old)}'s place and books to {guest(new)}."
+        case r.MarkPaid(paid):
+            chips = amount(paid.chips, Unit(paid.chip_value, paid.currency))
+            return f"record that {who(paid.payer)} has paid {who(paid.payee)} {chips}."
+        case r.SetHouse(house):
+            said = differences(house_lines(club.roster.house), house_lines(house))
+            return f"change the house rules. {said}"
+
+
+def passed_text(club: Club, motion: r.Motion) -> str:
+    """For a change that is in force already."""
+    names, person_of = club.roster.names, club.roster.person_of
+    match motion:
+        case r.Admit(people):
+            new = [names[person_of[each.key]] for each in people if each.key in person_of]
+            return f"{listed(new)} joined the club."
+        case r.Rekey(old, _) if old in person_of:
+            return f"The club has given {names[person_of[old]]} a new key."
+        case r.SetHouse():
+            return "The club has changed its house rules, from its next table on."
+    return f"The club has voted to {motion_text(club, motion, {})}"
+
+
+def differences(old: Sequence[str], new: Sequence[str]) -> str:
+    """The lines of some rules that are new, and those that no new line takes the place of."""
+    said: list[str] = []
+    for kind, first, last, start, end in SequenceMatcher(None, old, new).get_opcodes():
+        if kind != "equal":
+            said += new[start:end]
+            said += [f"No longer: {line}" for line in old[first + end - start : last]]
+    return " ".join(said) or "A game file is replaced by another of the same title."
+
+
+def house_lines(house: r.House) -> list[str]:
+    relays = listed([one_line(relay) for relay in house.relays])
+    where = "over the internet" if house.internet else "on one local network"
+    where = f"through {relays}" if relays else where
+    try:
+        return [*night_rule_lines(rules_of(house)), f"The members meet {where}."]
+    except TableError as error:
+        return [f"These house rules cannot be used: {one_line(str(error))}."]
+
+
+def night_rule_lines(rules: Rules) -> list[str]:
+    return [f"The game is {mix_name(rules.mix)}.", *_rules_text(rules, rules.mix, False)]
+
+
+def club_rows(club: Club) -> Iterator[dict[str, object]]:
+    books, names = club.books, club.books.names
+    for each in books.standings:
+        kind = "member" if each.is_member else "guest"
+        figures = {"nights": each.nights, "net": each.net, "balance": each.balance}
+        yield {"kind": kind, "player": each.name, **figures}
+    for debt in books.debts:
+        people = {"player": names[debt.payer], "to": names[debt.payee]}
+        yield {"kind": "debt", **people, "chips": debt.chips, **_worth(debt)}
+    for night in books.nights:
+        for claim in night.claims:
+            yield {
+                "kind": "dispute",
+                "table": short_id(night.table_id),
+                "player": names[claim.person],
+                "chips": claim.chips,
+                "awaited": [names[person] for person in claim.awaited],
+            }
+        if night.held:
+            yield {"kind": "dispute", "table": short_id(night.table_id), "chips": night.held}
+
+
+def night_rows(books: Books) -> Iterator[dict[str, object]]:
+    for night in books.nights:
+        nets = {books.names[person]: net for person, net in night.nets.items()}
+        named = {"kind": "night", "table": short_id(night.table_id), "date": date(night)}
+        yield {**named, "net": nets, "disputed": night.disputed}
+
+
+def date(night: ClubNight) -> str:
+    return time.strftime("%Y-%m-%d", time.localtime(night.founded_at))
+
+
+def _worth(debt: Debt) -> dict[str, str]:
+    money = money_in(debt.unit)
+    if money is None:
+        return {}
+    return {"value": money.figure(money.cents(debt.chips)), "currency": money.currency}
+
+
+def _money_won(books: Books) -> dict[bytes, str]:
+    lines = ((night.unit, *line) for night in books.nights for line in night.nets.items())
+    return _in_money(list(lines))
+
+
+def _money_owed(books: Books) -> dict[bytes, str]:
+    """The sum of the debts as they are shown, so that the two agree to the cent."""
+    cents: dict[str, Counter[bytes]] = {}
+    for debt in books.debts:
+        if money := money_in(debt.unit):
+            balances = cents.setdefault(money.currency, Counter())
+            balances[debt.payee] += money.cents(debt.chips)
+            balances[debt.payer] -= money.cents(debt.chips)
+    return _worded(cents)
+
+
+def _in_money(lines: Sequence[tuple[Unit, bytes, int]]) -> dict[bytes, str]:
+    chips: dict[Unit, Counter[bytes]] = {}
+    for unit, person, net in lines:
+        chips.setdefault(unit, Counter())[person] += net
+    cents: dict[str, Counter[bytes]] = {}
+    for unit, nets in chips.items():
+        if money := money_in(unit):
+            shares = dict(zip(nets, money.shares(list(nets.values())), strict=True))
+            cents.setdefault(money.currency, Counter()).update(shares)
+    return _worded(cents)
+
+
+def _worded(cents: Mapping[str, Counter[bytes]]) -> dict[bytes, str]:
+    words: dict[bytes, list[str]] = {}
+    for currency, amounts in cents.items():
+        for person, each in amounts.items():
+            text = Money(Decimal("0.01"), currency).text(each, signed=True)
+            words.setdefault(person, []).append(text)
+    return {person: " ".join(texts) for person, texts in words.items()}
