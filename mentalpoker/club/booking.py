@@ -1,9 +1,10 @@
 """Turns a table into the records that put its night in the club's books."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from mentalpoker.club.club import Club
 from mentalpoker.club.record_set import Held
 from mentalpoker.club.records import Results, Signature, Signed, Stance
 from mentalpoker.table.disputes import OutsideLog
@@ -12,7 +13,7 @@ from mentalpoker.table.rules import DisputeKind, Night, Result
 from mentalpoker.table.state import TableState
 from mentalpoker.table.tally import Tally, tally
 from netmesh.chain.entries import Message
-from netmesh.wire import decode, encode
+from netmesh.wire import decode
 
 # A pot that has been run out, or a liar's forfeit, is a later word than a pot that is waited for.
 _LATER = DisputeKind.POT_WON, DisputeKind.FORFEIT
@@ -42,21 +43,24 @@ def carried_over(state: TableState, night: Night) -> Results:
     )  # fmt: skip
 
 
-def last_readies(
-    hands: Iterable[tuple[Tally, Iterable[bytes]]], keys: Iterable[bytes]
-) -> Iterator[tuple[Results, Signed]]:
-    """The last hand that each of these keys played, from hands given the latest first.
+def book(
+    club: Club,
+    results: Results,
+    players: Iterable[bytes],
+    hands: Iterable[tuple[Tally, Iterable[bytes]]],
+) -> None:
+    """Signs how the night stands. Any player who has not is held to the last hand they played.
 
-    Whoever will not sign how the night ended is still held to that.
+    `hands` gives each hand's tally and the Readies that signed it, the latest first.
     """
-    wanted = set(keys)
-    for results, readies in hands if wanted else ():
+    unsigned = set(players) - club.sign(results, Stance.PLAYED).signers(Stance.PLAYED, Stance.READY)
+    for before, readies in hands if unsigned else ():
         proofs = {decode(ready, Message).author: ready for ready in readies}
-        if wanted & proofs.keys():
+        if unsigned & proofs.keys():
             signatures = (Signature(key, Stance.READY, proof) for key, proof in proofs.items())
-            yield Results(results), Signed(encode(Results(results)), tuple(signatures))
-            wanted -= proofs.keys()
-            if not wanted:
+            club.add(Signed(club.sign(Results(before), Stance.CARRIED).body, tuple(signatures)))
+            unsigned -= proofs.keys()
+            if not unsigned:
                 return
 
 

@@ -87,16 +87,11 @@ class Clubs:
         return self._folder / f"{short_id(club_id)}-{short_id(table_id)}.unbooked"
 
     def book(self, club: Club, store: TableStore, copy: TableCopy) -> None:
-        """Signs how the night stands. Whoever else has not is held to the last hand they played."""
         state = copy.table.state
         if not (state.lasting.hands and state.person(club.key) and club.is_member):
             return
-        results = booking.final_results(state, copy.known)
-        signers = club.sign(results, Stance.PLAYED).signers(Stance.PLAYED, Stance.READY)
-        others = [seat.key for seat in state.people if seat.key not in signers]
-        for evidence, signed in booking.last_readies(_hands(store, state), others):
-            club.sign(evidence, Stance.CARRIED)
-            club.add(signed)
+        results, players = booking.final_results(state, copy.known), [s.key for s in state.people]
+        booking.book(club, results, players, signed_tallies(store, state))
         if club.roster.first_night == state.table_id:
             self._carry_over(club, state)
 
@@ -148,7 +143,9 @@ class Clubs:
         return self.home.identity().key
 
 
-def _hands(store: TableStore, state: TableState) -> Iterator[tuple[Tally, tuple[bytes, ...]]]:
+def signed_tallies(
+    store: TableStore, state: TableState
+) -> Iterator[tuple[Tally, tuple[bytes, ...]]]:
     for hand in range(state.lasting.hands, 0, -1):
         if start := store.start(hand):
             yield signed_tally(state.table_id, state.rules, start)

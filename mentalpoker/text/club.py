@@ -2,11 +2,10 @@
 
 import re
 import time
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from difflib import SequenceMatcher
-from itertools import accumulate
 
 from games.text.wording import counted, listed
 from mentalpoker.club import records as r
@@ -16,7 +15,7 @@ from mentalpoker.club.house import rules_of
 from mentalpoker.club.nights import ClubNight, Unit
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.rules import Rules, short_id
-from mentalpoker.table.winnings import Series
+from mentalpoker.table.winnings import Series, running_totals
 from mentalpoker.text.money import Money
 from mentalpoker.text.rules import _rules_text, mix_name
 from mentalpoker.text.terminal import columns, one_line
@@ -50,7 +49,7 @@ def club_lines(club: Club, guests: Guests, command: str) -> list[str]:
 def standing_lines(club: Club) -> list[str]:
     books = club.books
     size = counted(len(club.roster.key_of), "member"), counted(len(books.nights), "night")
-    won, owed = _money_won(books), _money_owed(books)
+    won, owed = money_won(books), money_owed(books)
     rows = [("Player", "Nights", "Net", *[""] * bool(won), "Balance", *[""] * bool(won), "")]
     for each in books.standings:
         note = "you" if each.person == club.me else "" if each.is_member else "guest"
@@ -112,12 +111,8 @@ def night_lines(books: Books) -> list[str]:
 
 
 def season(books: Books) -> list[Series]:
-    """Each person's running total, night by night."""
-    return [
-        Series(each.name, list(accumulate(n.nets.get(each.person, 0) for n in books.nights)))
-        for each in books.standings
-        if each.nights
-    ]
+    names = books.names
+    return running_totals([{names[p]: net for p, net in n.nets.items()} for n in books.nights])
 
 
 def vote_lines(club: Club, vote: OpenVote, guests: Guests, command: str) -> list[str]:
@@ -241,38 +236,37 @@ def _worth(debt: Debt) -> dict[str, str]:
     return {"value": money.figure(money.cents(debt.chips)), "currency": money.currency}
 
 
-def _money_won(books: Books) -> dict[bytes, str]:
-    lines = ((night.unit, *line) for night in books.nights for line in night.nets.items())
-    return _in_money(list(lines))
+def money_won(books: Books) -> dict[bytes, str]:
+    """By person. Empty if no night had a chip value."""
+    chips: dict[Unit, Counter[bytes]] = defaultdict(Counter)
+    for night in books.nights:
+        chips[night.unit].update(night.nets)
+    return _worded(
+        (money, person, cents)
+        for unit, nets in chips.items()
+        if (money := money_in(unit))
+        for person, cents in zip(nets, money.shares(list(nets.values())), strict=True)
+    )
 
 
-def _money_owed(books: Books) -> dict[bytes, str]:
+def money_owed(books: Books) -> dict[bytes, str]:
     """The sum of the debts as they are shown, so that the two agree to the cent."""
-    cents: dict[str, Counter[bytes]] = {}
-    for debt in books.debts:
-        if money := money_in(debt.unit):
-            balances = cents.setdefault(money.currency, Counter())
-            balances[debt.payee] += money.cents(debt.chips)
-            balances[debt.payer] -= money.cents(debt.chips)
-    return _worded(cents)
+    return _worded(
+        (money, person, sign * money.cents(debt.chips))
+        for debt in books.debts
+        if (money := money_in(debt.unit))
+        for person, sign in ((debt.payee, 1), (debt.payer, -1))
+    )
 
 
-def _in_money(lines: Sequence[tuple[Unit, bytes, int]]) -> dict[bytes, str]:
-    chips: dict[Unit, Counter[bytes]] = {}
-    for unit, person, net in lines:
-        chips.setdefault(unit, Counter())[person] += net
-    cents: dict[str, Counter[bytes]] = {}
-    for unit, nets in chips.items():
-        if money := money_in(unit):
-            shares = dict(zip(nets, money.shares(list(nets.values())), strict=True))
-            cents.setdefault(money.currency, Counter()).update(shares)
-    return _worded(cents)
-
-
-def _worded(cents: Mapping[str, Counter[bytes]]) -> dict[bytes, str]:
-    words: dict[bytes, list[str]] = {}
-    for currency, amounts in cents.items():
-        for person, each in amounts.items():
-            text = Money(Decimal("0.01"), currency).text(each, signed=True)
-            words.setdefault(person, []).append(text)
-    return {person: " ".join(texts) for person, texts in words.items()}
+def _worded(amounts: Iterable[tuple[Money, bytes, int]]) -> dict[bytes, str]:
+    """One sum for each currency."""
+    currencies: dict[str, Money] = {}
+    sums: dict[bytes, Counter[str]] = defaultdict(Counter)
+    for money, person, cents in amounts:
+        currencies.setdefault(money.currency, money)
+        sums[person][money.currency] += cents
+    return {
+        person: " ".join(currencies[name].text(cents, signed=True) for name, cents in own.items())
+        for person, own in sums.items()
+    }
