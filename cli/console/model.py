@@ -58,7 +58,7 @@ class ConsoleModel:
         self.settings = self._load_settings()
         self.odds_panel = OddsPanel(lambda: channel.wake_console())
         self.to_copy = ""
-        self.draws_unicode = False
+        self.draws_unicode = self.awaits_club = False
         self.after_hand: LeaveAfterHand | None = None
         self.leaving = self.ends_night = self._has_warned = False
         self.commentary = Commentary()
@@ -71,6 +71,7 @@ class ConsoleModel:
         view, events = self.channel.take()
         for notice in self.commentary.on(events, view):
             self._note(notice)
+            self.awaits_club &= notice.kind != "club"
             if notice.kind == "refused":
                 self.reply, self._answered = notice, None
         if view.turn is not None and view.turn == self._answered:  # The answer is on its way.
@@ -249,7 +250,9 @@ class ConsoleModel:
                 raise Mistake(f"There is nothing to {effect.name.lower()} yet.")
             case _:
                 self._send(effect)
-        if isinstance(effect, Decide | Choose | Propose | Sit | intents.PickGame):
+        if isinstance(
+            effect, Decide | Choose | Propose | Sit | commands.ClubCommand | intents.PickGame
+        ):
             self.turn_to(None)
 
     def _send(self, command: commands.Command) -> None:
@@ -260,6 +263,8 @@ class ConsoleModel:
                 self.ends_night, self.leaving = True, not after_hand
                 when = " after this hand" * after_hand
                 self._note(Notice("leaving", f"You ask to end the night{when}."))
+            case commands.ClubCommand():
+                self.awaits_club = True
             case commands.Prefer(straddle, run_twice):
                 wishes = ["straddle"] * straddle + ["run it twice"] * run_twice
                 said = " and ".join(wishes) or "neither straddle nor run it twice"

@@ -35,6 +35,7 @@ class Script:
         model, view = self.model, self.model.view
         asked = (self._asked_to_sit and view.me is None) or (self._asked_to_watch and view.may_sit)
         answering = model.page is not None or model.odds_panel.hint_for is not None
+        answering |= model.awaits_club
         if view.phase is Phase.CATCHING_UP or (asked and not model.was_refused) or answering:
             return False
         command, rest = parser.split(line or "")

@@ -127,9 +127,12 @@ def verdict_text(verdict: Verdict) -> str:
 
 
 def join_command(code_or_club: str) -> str:
+    return f"mentalpoker join {shell_word(code_or_club)}"
+
+
+def shell_word(name: str) -> str:
     """Double quotes work in every shell, and no name holds a character that they let through."""
-    is_one_word = re.fullmatch(r"[\w.-]+", code_or_club)
-    return "mentalpoker join " + (code_or_club if is_one_word else f'"{code_or_club}"')
+    return name if re.fullmatch(r"[\w.-]+", name) else f'"{name}"'
 
 
 def known_faces(cards: Iterable[CardView]) -> tuple[Card, ...]:

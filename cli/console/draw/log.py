@@ -12,7 +12,7 @@ from games.slots import Visibility
 from mentalpoker.text.notices import Notice
 
 _KINDS_BY_STYLE = {
-    "title": "hand_started game hint",
+    "title": "hand_started game hint club",
     "strong": "cards note",
     "good": "hand_verified going_on",
     "chips": "run_out",

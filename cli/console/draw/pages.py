@@ -7,7 +7,7 @@ from dataclasses import replace
 from cli.console.draw import log
 from cli.console.draw.canvas import Line, Verbatim, clipped, padded, text_width
 from cli.console.draw.game_list import game_list
-from cli.console.input import parser
+from cli.console.input import club, parser
 from cli.console.input.house_rules import RULES
 from cli.console.input.intents import Page
 from cli.console.input.table import free_seats
@@ -38,6 +38,8 @@ def lines_of(
             return game_list(view, model.home, width, height, typed)
         case "rules":
             return warnings(view) + rules(view)
+        case "club":
+            return _club(model)
         case "players":
             return _players(view, width)
         case "ledger" | "stats" | "chart" if view.outside:
@@ -117,7 +119,9 @@ def _settable(view: TableView) -> list[Line]:
 
 
 def ledger(view: TableView) -> list[Line]:
-    return _title("Ledger") + _warn(*view.warnings) + _text(*view.ledger_text)
+    has_club = view.rules and view.rules.club
+    in_all = ["That is tonight alone: `club` has what is owed in all."] if has_club else []
+    return _title("Ledger") + _warn(*view.warnings) + _text(*view.ledger_text, *in_all)
 
 
 def _stats(view: TableView) -> list[Line]:
@@ -206,6 +210,15 @@ def members_text(view: TableView) -> str:
     """Empty at a table with no club."""
     club = view.rules and view.rules.club
     return f"Members of the club need no invite: {join_command(club.name)}" if club else ""
+
+
+def _club(model: ConsoleModel) -> list[Line] | None:
+    if not (told := model.channel.club_text):
+        return _text("To see it now: mentalpoker club") if model.channel.finished else None
+    lines = [*_title(told[0]), *_text(*told[1:], "")]
+    for verb, (usage, help) in () if model.channel.finished else club.REQUESTS.items():
+        lines.append([("key", f"club {verb} {usage}".ljust(23)), ("", f" {help}")])
+    return lines
 
 
 def _chart(model: ConsoleModel, width: int, height: int) -> list[Line] | None:

@@ -79,7 +79,8 @@ def _buttons(model: ConsoleModel) -> list[Button]:
     if model.leaving:
         return []
     if view.phase is Phase.CLOSED:
-        return [Button("quit" if model.page else "", "Exit"), Button("chart"), Button("stats")]
+        pages = ["club"] * bool(model.channel.club_text) + ["chart", "stats"]
+        return [Button("quit" if model.page else "", "Exit"), *map(Button, pages)]
     if view.stalled and view.me is not None:
         return [Button("quit", "Come back later"), Button("close", "Give up on this table")]
     if turn := view.my_turn:
@@ -155,7 +156,8 @@ def _idle_buttons(model: ConsoleModel) -> list[Button]:
         start = [Button("start", "the game")] if ready else []
         copy = [Button("copy", "the invite", spare=True)] if view.invite else []
         bot = [Button("bot", "Add one", spare=True)] if me else []
-        return [*start, *copy, *bot, Button("rules", spare=True)]
+        club = [Button("club", spare=True)] if model.channel.club_text else []
+        return [*start, *club, *copy, *bot, Button("rules", spare=True)]
     if model.advance:
         return [Button("cancel", f"I will {model.advance.label}")]
     if may_act_in_advance(view):

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
-from cli.console.input import actions, games, intents, table
+from cli.console.input import actions, club, games, intents, table
 from cli.console.input.intents import (
     Intent,
     Local,
@@ -84,6 +84,13 @@ GROUPS = {
     "Talking and looking": (
         Syntax("say|t|chat", "Talk to the table. Chat is never an action", _say, "WORDS"),
         *(fixed(names, f"see {what}", Page(names.split("|")[0])) for names, what in _PAGES.items()),
+        Syntax(
+            "club",
+            "See the club, or: paid, admit, remove, rekey, yes, no",
+            club.parse,
+            "[REQUEST]",
+            club.options,
+        ),
         Syntax("hand|last|history", "Step through earlier hands", _hand, "[N]"),
         Syntax("peek", "See a hand's folded cards", partial(_hand, peek=True), "[N]"),
         Syntax("hint", "What the smart bot would do, and why", _hint),
