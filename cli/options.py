@@ -1,6 +1,7 @@
 """Options that several commands share. Those of a table reach a command as typed records."""
 
 import re
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 _Function = Callable[..., None]
 _BLINDS_PER_STACK = 100
 _USUAL_LEVELS = 20, 15  # hands, minutes
+NONE = "none"  # clears a rule that a table would inherit
 
 
 def _default_home() -> Path:
@@ -60,6 +62,25 @@ value_option = click.option(
 _CHIPS, _COUNT, SECONDS = _number(1, 10**12), _number(1, 10**9), _number(0, 86_400, "SECONDS")
 
 
+def _buy_in_range(text: str) -> tuple[int, int]:
+    if not _or_none(text):
+        return 0, 0
+    if not (ends := re.fullmatch(r"([\d,]+) *(?:-|\u2013|to) *([\d,]+)", text.strip())):
+        raise ValueError(f"write the least and the most, such as 500-2000, or {NONE}.")
+    least, most = map(_CHIPS["type"], ends.groups())
+    if least > most:
+        raise ValueError(f"the least comes first, as in {most}-{least}.")
+    return least, most
+
+
+def _or_none(text: str) -> str:
+    return "" if text.strip().lower() == NONE else text.strip()
+
+
+def _price(text: str) -> str:
+    return re.sub(r"^\.", "0.", _or_none(text))
+
+
 def _option(flags: str, help: str, **more: Any) -> Any:
     """A record's field that is read from the command line. It is None if the option is left out."""
     return field(metadata={flags: {"help": help, "default": None, **more}})
@@ -90,8 +111,17 @@ class SeatOptions:
     bot: str | None = _option(
         "--bot", "Let a bot play for you: call, random, smart or path.py:Class.", metavar="STRATEGY"
     )
+    sit_with: int | None = _option(
+        "--sit-with", "Chips to sit down with, if the table has a buy-in range.", **_CHIPS
+    )
     plain: bool = _option("--plain", "Print plain lines, for screen readers.", is_flag=True)
     ascii_only: bool = _option("--ascii", "Draw with ASCII characters only.", is_flag=True)
+
+    @property
+    def is_attended(self) -> bool:
+        """Whether a person is there to answer a question."""
+        on_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+        return on_terminal and not (self.bot or self.as_json)
 
 
 def seat_options(command: _Function) -> _Function:
@@ -141,6 +171,15 @@ class RuleOptions:
     )
     chips: int | None = _option("--chips", "Starting stack.  [default: 1000]", **_CHIPS)
     stakes: int | None = _option("--stakes", "The big blind. Other stakes scale too.", **_CHIPS)
+    buy_in: tuple[int, int] | None = _option(
+        "--buy-in", "The range of stacks on sale, or none.", type=_buy_in_range, metavar="MIN-MAX"
+    )
+    chip_value: str | None = _option(
+        "--chip-value", "What one chip is worth, or none.", type=_price, metavar="AMOUNT"
+    )
+    currency: str | None = _option(
+        "--currency", "Such as $ or EUR, or none.", type=_or_none, metavar="SIGN"
+    )
     hands: int | None = _option("--hands", "Close the table after N hands.", **_COUNT)
     hands_each: int | None = _option("--hands-each", "Switch games every N hands.", **_COUNT)
     clock: int | None = _option("--clock", "Time for a turn; 0 is no limit.", **SECONDS)
@@ -152,7 +191,9 @@ class RuleOptions:
     level_minutes: int | None = _option("--level-minutes", "The same, in minutes.", **_COUNT)
     straddle: bool | None = _option("--straddle/--no-straddle", "Allow a straddle.")
     run_twice: bool | None = _option("--run-it-twice/--run-it-once", "Allow two boards if all-in.")
-    bomb_pot_every: int | None = _option("--bomb-pots", "A bomb pot every N hands.", **_COUNT)
+    bomb_pot_every: int | None = _option(
+        "--bomb-pots", "A bomb pot every N hands; 0 is never.", **_number(0, 10**9)
+    )
     odds: bool | None = _option("--odds/--no-odds", "Allow the odds panel and hints.")
 
     def build(self, home: Path, earlier: "Rules | None" = None, **more: object) -> "Rules":
@@ -165,7 +206,7 @@ class RuleOptions:
 
         keeps_game = earlier and self.game is None and earlier.mix
         mix = keeps_game or find_mix(self.game or "holdem", home / "games")
-        mix = replace(mix, unit=self.stakes or mix.unit)
+        mix = replace(mix, unit=self.stakes or (earlier and earlier.mix.unit) or mix.unit)
         mix = replace(mix, hands_each=self.hands_each or mix.hands_each)
         options = (vars(self) | more | {"founded_at": int(time.time())}).items()
         given = {k: v for k, v in options if v is not None and k in table.Rules.__struct_fields__}
@@ -182,11 +223,23 @@ class RuleOptions:
             given["tournament"] = None
         rules = replace(earlier or table.Rules(table.TABLE_VERSION, mix), **given)
         rules = replace(rules, mix=every_choice(mix) if rules.tournament else mix)
+        rules = self._with_buy_in(rules)
+        table.check_rules(rules)
         least, most = table.fewest_players(rules.mix), table.most_seats(rules.mix)
         if rules.players and not least <= rules.players <= most:
             span = most if least == most else f"{least} to {most}"
             raise BadInput(f"{mix_name(mix)} is for {span} players, not {rules.players}.")
         return rules
+
+    def _with_buy_in(self, rules: "Rules") -> "Rules":
+        """What was only inherited, or a default, gives way to what was asked for."""
+        from msgspec.structs import replace
+
+        if self.buy_in is None and not rules.tournament:
+            return rules
+        least, most = self.buy_in or (0, 0)
+        chips = min(max(rules.chips, least), most) if most and not self.chips else rules.chips
+        return replace(rules, least_buy_in=least, most_buy_in=most, chips=chips)
 
 
 network_options = _option_group("network", NetworkOptions)

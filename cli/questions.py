@@ -47,8 +47,16 @@ def ask(
     problem: Callable[[str], str | None] = lambda text: None,
     default: str = "",
     words: Sequence[str] = (),
+    plain: bool = False,
 ) -> str:
-    """Asks until `problem` finds none. Tab completes `words`."""
+    """Asks until `problem` finds none. Tab completes `words`. `plain` never moves the cursor."""
+    while plain:
+        answer = click.prompt(
+            question, default, prompt_suffix=" ", show_default=bool(default), err=True
+        )
+        if not (message := problem(answer.strip())):
+            return str(answer.strip())
+        click.echo(message, err=True)
 
     class Check(Validator):
         def validate(self, document: Document) -> None:

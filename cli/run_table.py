@@ -3,6 +3,7 @@
 import gc
 import getpass
 import os
+import re
 import sys
 import threading
 from collections.abc import Awaitable, Callable
@@ -31,6 +32,10 @@ _BOT_THINK_SECONDS = 0.7
 _RESULT_SECONDS = 5.0
 _OPENING_SECONDS = 2.0
 _LAST_OUTPUT_SECONDS = 10.0
+_SHARED_ACCOUNTS = re.compile(
+    r"root|admin(istrator)?|(ec2-)?user|guest|nobody|owner|ubuntu|debian|pi|vagrant|runner|app",
+    re.IGNORECASE,
+)
 
 
 def make_visit(
@@ -38,21 +43,23 @@ def make_visit(
     network: NetworkOptions | None,
     sits_at_once: bool = False,
     wants_seat: bool = False,
+    asks_name: bool = True,
 ) -> Visit:
     home = Home(seat.home)
     if seat.bot:
         make_bot(seat.bot, Random())  # so that a bad strategy fails before we connect
+    net = _net(network) if network else NetOptions()
     for_people = seat.bot is None and not seat.as_json
     settings = RunSettings(
-        _name(home, seat.name),
+        _name(home, seat, asks_name),
         seat.bot,
         think_seconds=_BOT_THINK_SECONDS * for_people,
         result_seconds=_RESULT_SECONDS * for_people,
         honours_waits=seat.bot is None,
         sits_at_once=sits_at_once or seat.bot is not None,
         wants_seat=wants_seat,
+        buy_in=seat.sit_with or 0,
     )
-    net = _net(network) if network else NetOptions()
     return Visit(home, home.identity(), net, settings, Channel())
 
 
@@ -122,17 +129,34 @@ def _run_console(model: ConsoleModel, seat: SeatOptions) -> None:
         FullScreen(model, seat.ascii_only or not has_utf).run()
 
 
-def _name(home: Home, given: str | None) -> str:
-    if given is not None:
-        name = " ".join(given.replace("\u2019", "'").split())
-        if problem := name_problem(name):
-            raise BadInput(problem)
-        home.keep_name(name)
-        return name
-    candidates = [home.name()]
-    with suppress(OSError, KeyError):
-        candidates.append(getpass.getuser()[:MAX_NAME])
-    return next((name for name in candidates if not name_problem(name)), "player")
+def _name(home: Home, seat: SeatOptions, may_ask: bool) -> str:
+    given = seat.name
+    if given is None and not name_problem(home.name()):
+        return home.name()
+    if given is None and may_ask and seat.is_attended:
+        from cli.questions import ask
+
+        question = "What should the table call you?"
+        given = ask(question, lambda text: name_problem(_tidy(text)), _account(), plain=seat.plain)
+    if given is None:
+        return _account() or "player"
+    if problem := name_problem(name := _tidy(given)):
+        raise BadInput(problem)
+    home.keep_name(name)
+    return name
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.replace("\u2019", "'").split())
+
+
+def _account() -> str:
+    """The name of this account on the computer, if it looks like a person's."""
+    try:
+        name = getpass.getuser()[:MAX_NAME]
+    except (OSError, KeyError):
+        return ""
+    return "" if name_problem(name) or _SHARED_ACCOUNTS.fullmatch(name) else name
 
 
 def _net(options: NetworkOptions) -> NetOptions:

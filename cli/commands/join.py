@@ -1,5 +1,4 @@
 import sys
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -8,79 +7,93 @@ from cli.errors import BadInput
 from cli.options import NetworkOptions, SeatOptions, network_options, seat_options
 
 if TYPE_CHECKING:
+    from netmesh.links.address import Address
     from netmesh.links.invite import Invite
+    from netmesh.node import NetOptions
 
-_SPOKEN_TRIES = 3
-_MOST_PASTED_LINES = 40
-_SPOKEN_CODE = "Type the words on the host's screen"
+_TYPED_TRIES = 3
 
 
 @click.command("join")
-@click.argument("invite", nargs=-1, metavar="[INVITE or HOST:PORT]")
+@click.argument("where", nargs=-1, metavar="[CODE, CLUB, INVITE or HOST:PORT]")
 @click.option("--watch", is_flag=True, help="Ask to watch instead of playing.")
 @network_options
 @seat_options
-def command(invite: list[str], watch: bool, network: NetworkOptions, seat: SeatOptions) -> None:
+def command(where: list[str], watch: bool, network: NetworkOptions, seat: SeatOptions) -> None:
     """Join a friend's table.
 
-    With nothing after `join`, it asks you to paste the invite. After HOST:PORT, it asks for the
-    words on the host's screen.
+    Give the short code on any player's screen, the name of your club, or the invite. With nothing
+    after `join`, it asks. After HOST:PORT, it asks for the words of the short code.
 
     \b
     Example:
-      mentalpoker join --name bob
+      mentalpoker join 417-apple-river-stone
     """
     from cli.club_table import join_club
+    from cli.destination import QUESTION, destination, piped_destination
     from cli.run_table import make_visit, run_table
     from mentalpoker.client.commands import Watch
     from mentalpoker.client.open import join
+    from mentalpoker.storage.club_file import ClubFile
     from mentalpoker.storage.clubs import Clubs
     from mentalpoker.storage.home import Home
+    from netmesh.errors import InviteError, SpokenCodeError
 
     if watch and seat.bot:
         raise BadInput("A watcher has no seat for a bot to play, so --watch cannot go with --bot.")
     clubs = Clubs(Home(seat.home))
-    if file := clubs.named(" ".join(invite)) if invite else None:
-        join_club(clubs.open(file), seat, network, watch)
-        return
-    visit = make_visit(seat, network, wants_seat=not watch)
+    is_typed = not where and sys.stdin.isatty()
+    for tries_left in reversed(range(_TYPED_TRIES if is_typed else 1)):
+        try:
+            if where or is_typed:
+                place = destination(" ".join(where) or _ask(QUESTION, seat), clubs)
+            else:
+                place = piped_destination(sys.stdin, clubs)
+            if isinstance(place, ClubFile):
+                join_club(clubs.open(place), seat, network, watch)
+                return
+            visit = make_visit(seat, network, wants_seat=not watch)
+            invite = _invite(place, visit.network, seat)
+            break
+        except (InviteError, SpokenCodeError) as error:
+            if not tries_left:
+                raise
+            click.echo(error, err=True)
     visit.channel.send(Watch(watch))
-    found = _find_invite(" ".join(invite))
-    if sys.stderr.isatty():
-        click.echo("Connecting...", err=True)
-    run_table(seat, visit, join, found)
+    _progress("Connecting...")
+    run_table(seat, visit, join, invite)
 
 
-def _find_invite(given: str) -> "Invite":
+def _invite(place: "Invite | Address | str", network: "NetOptions", seat: SeatOptions) -> "Invite":
     import trio
 
-    from netmesh.errors import AddressError, InviteError, SpokenCodeError
+    from netmesh.errors import SpokenCodeError, lone_error
     from netmesh.links.address import Address
-    from netmesh.links.invite import Invite
-    from netmesh.node import fetch_invite
+    from netmesh.node import fetch_by_code, fetch_invite
 
-    text, is_typed = given or _ask("Paste the invite, or type HOST:PORT"), sys.stdin.isatty()
-    with suppress(InviteError):
-        return Invite.parse(text)
-    try:
-        address = str(Address.parse(text))
-    except AddressError:
-        # A chat program may have wrapped the invite, and piped lines arrive one at a time.
-        for _ in range(0 if given or is_typed else _MOST_PASTED_LINES):
-            with suppress(InviteError):
-                return Invite.parse(text := text + sys.stdin.readline())
-        return Invite.parse(text)
-    for _ in range(_SPOKEN_TRIES - 1 if is_typed else 0):
+    if isinstance(place, str):
+        _progress("Looking for the table...")
+        with lone_error():
+            return trio.run(fetch_by_code, place, network)
+    if not isinstance(place, Address):
+        return place
+    question = "Type the words of the table's short code:"
+    for _ in range(_TYPED_TRIES - 1 if sys.stdin.isatty() else 0):
         try:
-            return trio.run(fetch_invite, address, _ask(_SPOKEN_CODE))
+            return trio.run(fetch_invite, str(place), _ask(question, seat))
         except SpokenCodeError as error:
             click.echo(error, err=True)
-    return trio.run(fetch_invite, address, _ask(_SPOKEN_CODE))
+    return trio.run(fetch_invite, str(place), _ask(question, seat))
 
 
-def _ask(question: str) -> str:
+def _ask(question: str, seat: SeatOptions) -> str:
     if not sys.stdin.isatty():
         return sys.stdin.readline()
-    from prompt_toolkit import prompt  # it takes a paste of several lines as one answer
+    from cli.questions import ask  # it takes a paste of several lines as one answer
 
-    return prompt(f"{question}: ")
+    return ask(question, plain=seat.as_json)
+
+
+def _progress(text: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(text, err=True)

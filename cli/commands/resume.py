@@ -25,4 +25,4 @@ def command(table: str | None, network: NetworkOptions, seat: SeatOptions) -> No
         raise BadInput(f"{home.folder} has no identity file: restore it from a backup.")
     if stored.rules.practice:
         raise BadInput("A practice table cannot be resumed. `mentalpoker practice` starts one.")
-    run_table(seat, make_visit(seat, network), resume, stored.path)
+    run_table(seat, make_visit(seat, network, asks_name=False), resume, stored.path)

@@ -96,7 +96,7 @@ def test_an_all_in_is_played_out_after_the_window_has_closed(room):
     _, invite, *options = guest_arguments(room, "bob")
     with Terminal("join", *options) as bob:
         cat, dan = room.join("cat", bot=None), room.join("dan", bot=None)
-        bob.expect("Paste the invite")
+        bob.expect("paste the invite")
         bob.enter(invite)
         bob.expect("sit down")
         bob.enter()
