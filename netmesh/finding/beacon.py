@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
+from itertools import product
 
 import trio
 
@@ -14,7 +15,7 @@ from netmesh.identity import Identity
 from netmesh.links.address import Address
 from netmesh.links.handshake import Opcode
 from netmesh.links.mesh import Mesh
-from netmesh.links.relay import any_public
+from netmesh.links.relay import MOST_WAITS, any_public
 from netmesh.links.wakeups import Flag
 from netmesh.rate_limit import Bucket, Rate
 
@@ -73,11 +74,14 @@ class Beacon:
 
     def _staff_desks(self) -> None:
         code, wanted = self._mesh.code.code, dict[_Desk, Callable[[], Awaitable[None]]]()
-        for relay in self._mesh.dialer.relays:
-            for door in self._keeper.doors.values():
-                wanted[relay, door.topic] = partial(
-                    attend, relay, door.relay_token, Opcode.DOOR, self._keeper.serve
-                )
+        relays, doors = self._mesh.dialer.relays, self._keeper.doors.values()
+        # If there are too many, every door is still kept at the first relay.
+        places = [*product(doors, relays[:1]), *product(doors, relays[1:])]
+        for door, relay in places[:MOST_WAITS]:
+            wanted[relay, door.topic] = partial(
+                attend, relay, door.relay_token, Opcode.DOOR, self._keeper.serve
+            )
+        for relay in relays:
             # At a public relay, a short number would meet other tables' callers.
             if code.is_long or not any_public([relay]):
                 token, serve = partial(code_token, code.number), self._mesh.code_server.serve

@@ -15,7 +15,7 @@ from netmesh.links.address import Address
 from netmesh.links.handshake import handshaking
 from netmesh.links.listener import EVERYWHERE, listen
 from netmesh.links.pipe import LinkError, Pipe
-from netmesh.links.relay import WAIT_SECONDS, Displaced, Side, await_partner
+from netmesh.links.relay import MOST_WAITS, WAIT_SECONDS, Displaced, Side, await_partner
 from netmesh.links.settings import NetOptions, check_options
 from netmesh.links.wakeups import give_head_start, jitter
 from netmesh.rate_limit import Bucket, Rate
@@ -28,7 +28,6 @@ _MOST_CALLS = 32
 _RELAY_RECALL_SECONDS = 0.8
 _DISPLACED_SECONDS = 0.25
 _CALLS_ON_ONE_TOKEN = Rate(0.3, 60)
-_MOST_RELAY_WAITS = 136  # macOS lets a program have 256 files open
 
 Visit = Callable[[Pipe], Awaitable[None]]  # it closes the pipe, unless it fails or keeps it
 
@@ -45,7 +44,7 @@ class Search:
 
     def __post_init__(self) -> None:
         self._due: dict[tuple[Notice, Address], float] = {}
-        self._relay_waits = trio.Semaphore(_MOST_RELAY_WAITS)
+        self._relay_waits = trio.Semaphore(MOST_WAITS)
 
     def look(self, choose: Callable[[Notice], Visit | None]) -> None:
         """Read the boards once, and start each call that is due."""

@@ -44,7 +44,7 @@ class Seeker:
         self._key = key
         self._doors = doors
         self._unread: dict[bytes, Found] = {}
-        self._latest: dict[bytes, tuple[bytes, int]] = {}
+        self._latest: dict[bytes, tuple[bytes, int] | None] = {}  # each keeper's last welcome
         self._arrived = Flag()
         self._failure: str | None = None
         self._relay_failures: dict[Address, LinkError] = {}
@@ -86,19 +86,25 @@ class Seeker:
     async def _visit(self, door: Door, pipe: Pipe) -> None:
         with closing(pipe):
             key, welcome = await door.call(pipe)
-        is_known = key in self._latest or key in self.refused_by
-        is_full = len(self._latest) + len(self.refused_by) >= _MOST_KEEPERS
-        if key == self._key or (is_full and not is_known):
+        if key == self._key:
             return
+        before = self._latest.pop(key, None)
         if welcome is None:
+            self._latest[key] = before
             self.refused_by.add(key)
-            return
-        self.refused_by.discard(key)
-        invite, payload = welcome
-        if self._latest.get(key) != (news := (invite.table_id, hash(payload))):
-            self._latest[key] = news
-            self._unread[key] = Found(key, invite.by_way_of(pipe.address, pipe.direct), payload)
-            self._arrived.set()
+        else:
+            invite, payload = welcome
+            self._latest[key] = invite.table_id, hash(payload)
+            self.refused_by.discard(key)
+            if self._latest[key] != before:
+                invite = invite.by_way_of(pipe.address, pipe.direct)
+                self._unread[key] = Found(key, invite, payload)
+                self._arrived.set()
+        # Whoever holds a secret can make up keepers, and must not fill our memory with them.
+        if len(self._latest) > _MOST_KEEPERS:
+            del self._latest[oldest := next(iter(self._latest))]
+            self.refused_by.discard(oldest)
+            self._unread.pop(oldest, None)
 
 
 @asynccontextmanager

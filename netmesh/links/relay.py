@@ -16,6 +16,7 @@ PUBLIC_RELAYS = (
 )
 # A NAT may silently forget an idle connection, so a wait at a relay is renewed.
 WAIT_SECONDS = 30.0
+MOST_WAITS = 136  # for doors, at one time: macOS lets a program have 256 files open
 _READY = b"ok\n"
 
 

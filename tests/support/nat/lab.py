@@ -3,7 +3,8 @@
     home 1 (192.168.1.11) -- router 1 (198.51.100.11) --+
     home 2 (192.168.1.12) -- router 2 (198.51.100.12) --+-- relay (198.51.100.1)
 
-Each router masquerades what goes out and drops whatever comes in unasked.
+Each router masquerades what goes out and drops whatever comes in unasked. A LAN is apart from
+all that: machines on one switch, with no router.
 """
 
 import secrets
@@ -13,6 +14,7 @@ import sys
 from dataclasses import dataclass
 
 from tests.support.links.relay_server import RelayServer
+from tests.support.nat.packets import Capture
 from tests.support.paths import ROOT
 
 RELAY_HOST = "198.51.100.1"
@@ -33,6 +35,11 @@ table ip home {
         iifname "wan" ct state != established drop
     }
     chain router { type filter hook input priority filter; iifname "wan" drop; }
+}
+"""
+_NO_MULTICAST = """
+table ip quiet {
+    chain out { type filter hook output priority filter; ip daddr 224.0.0.0/4 drop; }
 }
 """
 
@@ -83,6 +90,60 @@ class Home:
             f"route replace default via {ROUTER_INSIDE}",
         )
         self.address = address
+
+
+@dataclass
+class Machine:
+    """A machine on a LAN."""
+
+    machine: str
+    address: str
+
+    @property
+    def prefix(self):
+        return inside(self.machine)
+
+    def change_address(self, address):
+        prefix = "64 nodad" if ":" in address else "24"
+        flush = "address flush dev eth0 scope global"
+        _ip(self.machine, flush, f"address add {address}/{prefix} dev eth0")
+        self.address = address
+
+    def block_multicast(self):
+        """As a firewall does: sending fails with an error."""
+        _run([*self.prefix, "nft", "-f", "-"], _NO_MULTICAST)
+
+
+class Lan:
+    """Its machines are `network` with 11, 12 and so on at the end."""
+
+    def __init__(self, new_namespace, network):
+        self._new_namespace, self._network, self._machines = new_namespace, network, 0
+        self.switch = new_namespace("switch")
+        _ip(self.switch, "link add core type bridge mcast_snooping 0", "link set core up")
+
+    def machine(self):
+        self._machines += 1
+        number = 10 + self._machines
+        machine = Machine(self._new_namespace(f"machine{number}"), f"{self._network}{number}")
+        self._plug(machine.machine, "eth0", number)
+        machine.change_address(machine.address)
+        return machine
+
+    def attach(self, machine):
+        """Give a machine of another LAN a second interface on this one."""
+        self._machines += 1
+        number = 10 + self._machines
+        self._plug(machine.machine, "eth1", number)
+        _ip(machine.machine, f"address add {self._network}{number}/24 dev eth1")
+
+    def _plug(self, namespace, interface, number):
+        _ip(
+            self.switch,
+            f"link add port{number} type veth peer name {interface} netns {namespace}",
+            f"link set port{number} master core up",
+        )
+        _ip(namespace, f"link set {interface} up")
 
 
 class Lab:
@@ -137,6 +198,15 @@ class Lab:
         _run([*inside(home.router), "sh", "-c", "echo 1 > /proc/sys/net/ipv4/ip_forward"])
         _run([*inside(home.router), "nft", "-f", "-"], _FIREWALL)
         return home
+
+    def lan(self, network="192.168.7."):
+        return Lan(lambda role: self._namespace(f"{role}-{len(self._namespaces)}"), network)
+
+    def capture(self, path, lan=None):
+        """Record all that crosses a LAN, or by default the internet, until the lab closes."""
+        recorder = self.start(lan.switch if lan else self.internet, "capture", path)
+        assert recorder.stdout.readline() == "ready\n"
+        return Capture(path)
 
     def start(self, namespace, module, *arguments):
         """Run one of this package's helper programs until the lab closes."""

@@ -18,11 +18,11 @@ def state(peer):
     return json.loads(peer.stdout.readline())
 
 
-def eventually(condition, seconds=40):
+def eventually(condition, seconds=40, pause=0.1):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.1)
+        time.sleep(pause)
 
 
 @pytest.mark.parametrize("manner", ["plain", "fussy"])

@@ -3,18 +3,9 @@
 import signal
 import time
 
-import pytest
-
 from netmesh.links.invite import Invite
-from tests.support.processes import Room
 
 CHIPS = 1_000_000
-
-
-@pytest.fixture
-def room(lab, tmp_path):
-    with Room(tmp_path) as room:
-        yield room
 
 
 def host(room, home, name, *options):
@@ -38,8 +29,7 @@ def play(players, hands):
 
 def test_a_night_through_a_relay_that_learns_nothing_and_restarts(lab, room, tmp_path):
     names, chat = ["annabelle", "bartholomew", "catherine"], "who ate all the pretzels"
-    capture = lab.start(lab.internet, "capture", tmp_path / "packets")
-    assert capture.stdout.readline() == "ready\n"
+    capture = lab.capture(tmp_path / "packets")
     with lab.relay() as relay:
         ann = host(room, lab.first, names[0], "--players", 3, "--relay", relay.address)
         bob, cat = (join(room, lab.home(), name) for name in names[1:])
@@ -61,7 +51,7 @@ def test_a_night_through_a_relay_that_learns_nothing_and_restarts(lab, room, tmp
         relay.start()
         play([bob, cat], 3)
 
-    packets, invite = (tmp_path / "packets").read_bytes(), Invite.parse(room.invite)
+    packets, invite = capture.raw(), Invite.parse(room.invite)
     assert packets.count(b"please relay") >= 6
     assert len(packets) > 1_000_000
     words = [text.encode() for text in (*names, chat, "<game", "Shuffle", "Ready")]
