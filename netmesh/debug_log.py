@@ -1,6 +1,6 @@
 """Lines for the debug log, which a player may attach to a public bug report.
 
-Never log a secret, an invite, a spoken code, a relay token, a message, a note, a whole key or a
+Never log a secret, an invite, a short code, a relay token, a message, a note, a whole key or a
 host. Use `short(key)` and `Address.redacted`, and beware of errors whose text quotes any of these.
 """
 

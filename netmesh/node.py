@@ -276,6 +276,7 @@ def stored_access(store: Store) -> tuple[bytes, bytes] | None:
 
 
 async def fetch_invite(address: Address | str, words: str) -> Invite:
+    """By a peer's address, and the words of the short code with or without its number."""
     if isinstance(address, str):
         address = Address.parse(address)
     return (await spoken.fetch(address, words)).by_way_of(address, is_direct=True)

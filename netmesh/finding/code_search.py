@@ -21,8 +21,7 @@ from netmesh.links.short_code import ShortCode
 MOST_PROOFS = 3
 _SPARE_SECONDS = 2.0
 # After a no, how long to look for another table that has drawn the same number.
-_SECOND_LOOK_SECONDS = 2.5
-_LOCAL_SECOND_LOOK_SECONDS = 0.3
+_SECOND_LOOK_SECONDS = {"relay": 4.0, "network": 2.0, "machine": 0.3}
 _TURN_SECONDS = 3.0
 
 
@@ -56,7 +55,7 @@ class _Attempt:
         self._proved_to: list[Address] = []
         self._turn = trio.Lock()
         self._waiting = trio.CancelScope()
-        self._second_look = _SECOND_LOOK_SECONDS
+        self._second_look = 0.0
 
     async def run(self, search: Search) -> Invite:
         topic, token = code_topic(self._code.number), code_token(self._code.number)
@@ -65,8 +64,8 @@ class _Attempt:
         )
         for relay in self._relays:
             search.nursery.start_soon(search.keep_calling, relay, lambda: token, self._visit)
-        if not (self._relays or search.boards.uses_network):
-            self._second_look = _LOCAL_SECOND_LOOK_SECONDS
+        reach = "relay" if self._relays else "network" if search.boards.uses_network else "machine"
+        self._second_look = _SECOND_LOOK_SECONDS[reach]
         seconds = JOIN_SECONDS if self._relays else search.boards.patience + _SPARE_SECONDS
         self._waiting.deadline = trio.current_time() + seconds
         with self._waiting:

@@ -99,8 +99,7 @@ class DoorKeeper:
         self.doors = {secret: self.doors.get(secret, door) for secret, door in fresh.items()}
         self._answer = answer
 
-    async def serve(self, pipe: Pipe) -> bool:
-        """Whether the caller got the invite."""
+    async def serve(self, pipe: Pipe) -> None:
         # With a challenge, an overheard knock cannot be replayed to see who keeps this door.
         challenge = secrets.token_bytes(_CHALLENGE_BYTES)
         await pipe.send(opening(Opcode.DOOR) + challenge)
@@ -118,4 +117,3 @@ class DoorKeeper:
         _log.debug("%s is %s at a door", short(key), "refused" if payload is None else "let in")
         welcome = None if payload is None else _Welcome(self._invite().code, payload)
         await link.send_now(encode(welcome))
-        return welcome is not None

@@ -29,7 +29,7 @@ DEFAULT_PORT = 7457
 EVERYWHERE = "::"
 _BACKLOG = 128
 
-Service = Callable[[Pipe], Awaitable[object]]  # answers a caller who wants no link
+Service = Callable[[Pipe], Awaitable[None]]  # answers a caller who wants no link
 
 
 class _WaitingRoom:

@@ -64,8 +64,7 @@ class CodeServer:
         self._thread = trio.CapacityLimiter(1)
         self._judges_from = float("-inf")
 
-    async def serve(self, pipe: Pipe) -> bool:
-        """Whether the caller got the invite."""
+    async def serve(self, pipe: Pipe) -> None:
         table = self._table
         words, mark = table.code.words, table.mark
         if not table.guesses_left:
@@ -90,7 +89,6 @@ class CodeServer:
                 self._judges_from = trio.current_time() + _SPREAD_SECONDS
                 _log.debug("a caller gave a wrong short code; %d guesses left", table.guesses_left)
         await pipe.send(bytes([table.guesses_left]) + len(box).to_bytes(2) + box)
-        return bool(box)
 
 
 async def greet(pipe: Pipe) -> bytes:

@@ -2,11 +2,9 @@
 
 import random
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
 
 import trio
 
-T = TypeVar("T")
 _HEAD_START_SECONDS = 1.0
 
 
@@ -26,20 +24,17 @@ class Flag:
             self._event = trio.Event()
 
 
-async def give_head_start(nursery: trio.Nursery, work: Callable[[], Awaitable[T]]) -> T | None:
-    """Start `work` and wait a moment for its result. If it takes longer, it goes on alone."""
-    result: T | None = None
+async def give_head_start(nursery: trio.Nursery, work: Callable[[], Awaitable[None]]) -> None:
+    """Start `work` and wait a moment for it. If it takes longer, it goes on alone."""
     waiting = trio.move_on_after(_HEAD_START_SECONDS)
 
     async def run() -> None:
-        nonlocal result
-        result = await work()
+        await work()
         waiting.cancel()
 
     nursery.start_soon(run)
     with waiting:
         await trio.sleep_forever()
-    return result
 
 
 def jitter(seconds: float) -> float:

@@ -51,8 +51,7 @@ async def test_any_member_answers_and_wrong_words_cost_one_guess(tmp_path, way):
 async def test_two_tables_with_one_number_do_not_block_each_other(tmp_path, way, monkeypatch):
     draw = ShortCode.from_entropy
     monkeypatch.setattr(ShortCode, "from_entropy", lambda *a: replace(draw(*a), number="417"))
-    monkeypatch.setattr(code_search, "_SECOND_LOOK_SECONDS", 20)
-    monkeypatch.setattr(code_search, "_LOCAL_SECOND_LOOK_SECONDS", 20)
+    monkeypatch.setattr(code_search, "_SECOND_LOOK_SECONDS", {"relay": 30, "machine": 30})
     async with open_table() as table:
         ann = await table.nursery.start(Club(tmp_path, relays=way.relays).run)
         others = [ann, await table.nursery.start(Club(tmp_path, ann.node.invite()).run)]
