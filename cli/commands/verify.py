@@ -173,7 +173,7 @@ def _checks(verification: "Verification", sealed: bool, lacking_keys: int) -> li
         f"every action and payout of {counted(counts['hands'], 'hand')}, "
         "and that the ledger sums to zero",
         "no whole deck, since a sealed table never unlocks one: the proofs are enough"
-        if sealed
+        if sealed and not (counts["decks_unlocked"] or lacking_keys)
         else f"the whole deck of {counted(counts['decks_unlocked'], 'hand')}{late}",
     ]
     if hand := verification.only_hand:

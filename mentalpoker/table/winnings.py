@@ -74,7 +74,7 @@ class Winnings:
 
 def accounts(state: TableState) -> dict[str, str]:
     """Whose winnings each seat's are, by name. A bot's are its owner's, if anyone else has sat."""
-    is_alone = len(state.people) == 1  # as in practice, where that total is always 0
+    is_alone = len(state.people) == 1  # One person's total with their bots is always 0.
     return {s.name: s.name if is_alone else state.name_of(s.key) for s in state.lasting.seats}
 
 

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from netmesh.store.sqlite import SqliteStore
+from tests.support.console.terminal import Terminal
 from tests.support.processes import Room, run
 
 
@@ -72,6 +73,15 @@ def test_histories_replay_to_the_same_stacks(evening, tmp_path):
         replayed = [sorted(json.loads(line)["finishing_stacks"]) for line in lines]
         assert replayed == [sorted(stacks.values()) for stacks in ann.stacks().values()]
     assert "Hand 3" in export(ann, tmp_path / "text", "--format", "text").read_text()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("no_colour", ["", "1"])
+def test_on_a_terminal_the_ledger_has_a_chart(evening, no_colour):
+    with Terminal("ledger", "--home", evening[0].home, height=40, env={"NO_COLOR": no_colour}) as t:
+        t.expect(r"hand 3\s+Player +Bought")
+        colours = {cell.fg for row in t.screen.buffer.values() for cell in row.values()}
+    assert len(colours) == (1 if no_colour else 4)
 
 
 def test_a_game_without_a_phh_code_exports_as_text(tmp_path):

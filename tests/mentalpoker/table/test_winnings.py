@@ -2,14 +2,16 @@
 
 import pytest
 
+from mentalpoker.player.commands import AddBot
 from mentalpoker.storage.home import Home, open_copy, reading
 from mentalpoker.table.disputes import OutsideLog
 from mentalpoker.table.ledger import counted, totals
 from mentalpoker.table.messages import Vote
-from mentalpoker.table.winnings import Winnings
+from mentalpoker.table.winnings import Winnings, running_totals
 from tests.mentalpoker.table.test_set_aside_pots import dropped
 from tests.support.compat.pins import PINS
-from tests.support.table.scenes import calls, next_hand, people
+from tests.support.table.scenes import calls, next_hand, people, sit
+from tests.support.table.sim_table import SimTable, rules_for
 
 
 def test_each_point_is_the_ledger_after_that_hand_and_a_latecomer_starts_late():
@@ -65,3 +67,21 @@ def test_stored_nights_with_bots_and_rebuys_need_nothing_added_to_reach_the_ledg
         ):
             gains[state.seat(seat).key] += now - was
         assert [s.last - s.after(last.deal.number - 1) for s in series] == list(gains.values())
+
+
+def test_a_season_holds_a_total_through_a_missed_night():
+    nights = [{"ann": 5, "bob": -5}, {"ann": -2, "cy": 2}, {"bob": 1, "cy": -1}]
+    assert running_totals(nights) == [
+        ("ann", (5, 3, 3), 0),
+        ("bob", (-5, -5, -4), 0),
+        ("cy", (2, 1), 1),
+    ]
+
+
+def test_someone_alone_with_their_bot_sees_a_line_for_each():
+    evening = SimTable(1, rules_for(players=2, hands=1))
+    ann = sit(evening, strategy="call")
+    ann.do(AddBot("call", "tin"))
+    evening.until(lambda: ann.heard("closed"))
+    series = Winnings(ann.store.record).series(ann.state, OutsideLog())
+    assert [(each.name, abs(each.last)) for each in series] == [("ann", 10), ("tin", 10)]
