@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from mentalpoker.club.club import Club
 from mentalpoker.storage.home import Home, HomeError, StoredTable, open_copy, reading
 from mentalpoker.table.biggest_hands import BigHand, biggest_hands
 from mentalpoker.table.hand_record import HandRecord
@@ -26,29 +27,29 @@ def table_page(home: Home, stored: StoredTable, value: Decimal | None, folded: b
     results, ledger = _night(home, stored, "The night", value)
     parts: list[report.Part] = [results, report.ledger_debts(ledger)]
     parts += report.continued_parts(ledger) if stored.rules.nights else ()
-    hands = _biggest(_held(home, [night.table_id for night in ledger.nights]))
+    hands = _biggest(_held(home, [short_id(night.table_id) for night in ledger.nights]))
     title = f"Poker on {report.day_text(stored.rules.founded_at)}"
     return page_html(title, parts, hands, ledger.money, folded)
 
 
-def season_page(
-    home: Home, name: str, season: report.Season, night: StoredTable | None, folded: bool
+def club_page(
+    home: Home, club: Club, night: StoredTable | None, value: Decimal | None, folded: bool
 ) -> str:
     """The season and then one night, which by default is its latest."""
-    tables = _held(home, [each.table_id for each in season.nights])
-    latest = short_id(season.nights[-1].table_id) if season.nights else None
-    night = night or next((table for table in tables if table.id == latest), None)
-    parts: list[report.Part] = [*report.season_parts(season)]
+    books = report.at_value(club.books, value) if value else club.books
+    ids = [short_id(each.table_id) for each in books.nights]
+    tables = _held(home, [*ids, *([night.id] if night else ())])
+    night = night or next((table for table in tables if table.id in ids[-1:]), None)
+    results, debts, nights = report.season_parts(books)
+    parts: list[report.Part] = [results, debts]
     if night:
-        title = "The latest night" if night.id == latest else "The night"
-        value = season.money.chip_value if season.money else None
+        title = "The latest night" if night.id in ids[-1:] else "The night"
+        title = title if night.id in ids else "Not yet in the books"
         parts.append(_night(home, night, title, value)[0])
-    elif season.nights:
-        parts.append(
-            report.absent_night_results("The latest night", season.nights[-1], season.money)
-        )
-    parts += [report.Nights(season.nights)] if len(season.nights) > 1 else []
-    return page_html(name, parts, _biggest(tables), season.money, folded)
+    elif ids:
+        parts.append(report.booked_night_results("The latest night", books))
+    parts += [nights] * (len(ids) > 1)
+    return page_html(club.name, parts, _biggest(tables), report.season_money(books), folded)
 
 
 def _night(
@@ -68,9 +69,9 @@ def _night(
     return results, ledger
 
 
-def _held(home: Home, table_ids: Sequence[bytes]) -> list[StoredTable]:
+def _held(home: Home, ids: Sequence[str]) -> list[StoredTable]:
     tables, problems = home.survey()
-    wanted = dict.fromkeys(map(short_id, table_ids))
+    wanted = dict.fromkeys(ids)
     for problem in problems:
         if any(each in problem for each in wanted):
             _warn(f"{problem} Its hands are left out.")

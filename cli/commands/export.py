@@ -12,6 +12,7 @@ from cli.errors import BadInput
 from cli.options import home_option, value_option
 
 if TYPE_CHECKING:
+    from mentalpoker.storage.home import Home
     from mentalpoker.storage.table_store import TableStore
 
 _BY_SUFFIX = {".phh": "phh", ".phhs": "phh", ".csv": "csv", ".html": "html", ".htm": "html"}
@@ -35,6 +36,8 @@ _FORMATS = {
     "[default: transcript, unless the file ends in .phh, .phhs, .csv or .html]",
 )
 @click.option("--folded", is_flag=True, help="Add the folded cards to histories and pages.")
+@click.option("--club", metavar="NAME", help="A page of this club's season.")
+@click.option("--no-club", is_flag=True, help="A page of a club's table, without the season.")
 @value_option
 @click.option("-o", "--output", required=True, metavar="FILE", help="Use - for standard output.")
 @home_option
@@ -43,6 +46,8 @@ def command(
     hand: int | None,
     kind: str | None,
     folded: bool,
+    club: str | None,
+    no_club: bool,
     value: Decimal | None,
     output: str,
     home: Path,
@@ -58,27 +63,63 @@ def command(
     from mentalpoker.text.ledger import ledger_csv
     from mentalpoker.transcript.writer import write_transcript
 
-    kind = kind or _BY_SUFFIX.get(Path(output).suffix.lower(), "transcript")
+    kind = kind or _BY_SUFFIX.get(Path(output).suffix.lower(), "html" if club else "transcript")
+    if (club or no_club) and kind != "html":
+        raise BadInput("Only a page covers a club's season: add --format html.")
+    if club and no_club:
+        raise BadInput("Give --club or --no-club, not both.")
     if hand and kind in ("csv", "html"):
         raise BadInput(f"The {_FORMATS[kind]} covers the whole table, so it cannot go with --hand.")
+    if kind == "html":
+        page, subject = _page(Home(home), table, club, no_club, value, folded)
+        with _replacing(output, home) as file:
+            file.write(page.encode())
+        _say_written(f"page of {subject}", output)
+        return
     stored = Home(home).find(table)
     with reading(stored.path) as store, _replacing(output, home) as file:
         if hand and store.record(hand) is None:
             raise BadInput(f"Table {stored.id} has no finished hand {hand}.")
         if kind == "transcript":
             write_transcript(store, file, hand)
-        elif kind == "html":
-            from cli.group_page import table_page
-
-            file.write(table_page(Home(home), stored, value, folded).encode())
         elif kind == "csv":
             copy = open_copy(store).sound()
             file.write(ledger_csv(copy.table.state, value, copy.known).encode())
         else:
             _write_histories(store, file, hand, kind == "phh", folded)
+    scope = f"hand {hand} of table" if hand else "table"
+    _say_written(f"{_FORMATS[kind]} of {scope} {stored.id}", output)
+
+
+def _page(
+    home: "Home",
+    table: str | None,
+    club: str | None,
+    no_club: bool,
+    value: Decimal | None,
+    folded: bool,
+) -> tuple[str, str]:
+    """The page, and what it is about."""
+    from cli.group_page import club_page, table_page
+    from mentalpoker.storage.clubs import Clubs
+
+    clubs, stored = Clubs(home), None
+    if club and table is None:
+        file = clubs.find(club)
+    else:
+        stored = home.find(table)
+        held = clubs.held(stored.rules.club) if stored.rules.club and not no_club else None
+        if club and (held is None or held.path != clubs.find(club).path):
+            raise BadInput(f"Table {stored.id} is not a night of the club {clubs.find(club).name}.")
+        if held is None:
+            return table_page(home, stored, value, folded), f"table {stored.id}"
+        file = held
+    return club_page(home, clubs.open(file), stored, value, folded), f"the club {file.name}"
+
+
+def _say_written(what: str, output: str) -> None:
     if output != "-":
-        scope = f"hand {hand} of table" if hand else "table"
-        click.echo(f"Wrote the {_FORMATS[kind]} of {scope} {stored.id} to {output}.", err=True)
+        click.echo(f"Wrote the {what} to {output}.", err=True)
 
 
 @contextmanager
@@ -92,7 +133,8 @@ def _replacing(output: str, home: Path) -> Iterator[BinaryIO]:
             yield device
     else:
         path = path.resolve()
-        if path.parent == (home / "tables").resolve() or path == (home / "identity").resolve():
+        folders = [(home / name).resolve() for name in ("tables", "clubs")]
+        if path.parent in folders or path == (home / "identity").resolve():
             raise BadInput(f"{output} is part of your stored data: choose another file.")
         draft = path.with_name(f".{path.name}.{os.getpid()}")
         try:

@@ -91,7 +91,7 @@ def _debts(debts: Debts) -> Element:
         tag(
             "li",
             tag("span", tag("b", person(payer)), " pays ", tag("b", person(payee))),
-            tag("span.net", tag("b", worth or f"{chips:,}"), _small(worth and f"{chips:,} chips")),
+            tag("span.net", tag("b", worth or _chips(chips)), _small(worth and _chips(chips))),
         )
         for (payer, payee, chips), worth in sorted(debts.payments, key=lambda d: -d[0].chips)
     ]
@@ -125,6 +125,10 @@ def _night(night: SeasonNight) -> Element:
 
 def _remarks(remarks: Sequence[str]) -> Content:
     return tag("div.remarks", (tag("p", remark) for remark in remarks)) if remarks else None
+
+
+def _chips(chips: int) -> str:
+    return f"{chips:,} chip{'s' * (chips != 1)}"
 
 
 def _small(text: str) -> Content:

@@ -84,17 +84,21 @@ def _player(view: HandView, seat: int, name: str, gain: int, is_open: bool) -> E
 def _fate(events: Sequence[Event], view: HandView, seat: int) -> str:
     """`events` are the seat's own."""
     awards = [event for event in events if isinstance(event, Awarded)]
-    if wins := [f"{a.share} " * bool(a.share) + f"with {a.hand}" for a in awards if a.hand]:
+    if wins := [_win(award) for award in awards if award.hand]:
         return f"wins {'; '.join(dict.fromkeys(wins))}"
     for event in events:
         if isinstance(event, Shown):
-            hands = "; ".join(event.hands) or "no hand that qualifies"
-            return f"wins with {hands}" if awards else hands
+            hands = "; ".join(event.hands)
+            return "wins with " * bool(awards and hands) + (hands or "no hand that qualifies")
         if isinstance(event, Acted) and event.verb is Verb.MUCK:
             return "mucked"
     if awards:
         return "wins with no showdown"
     return "away" if view.seats[seat].status is Status.ABSENT else "folded"
+
+
+def _win(award: Awarded) -> str:
+    return f"{award.share} with {award.hand}".lstrip()
 
 
 def sign_class(chips: int) -> str:

@@ -2,13 +2,17 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from games.text.wording import counted, listed
+from mentalpoker.club.books import Books
+from mentalpoker.club.nights import ClubNight, Unit
 from mentalpoker.table.ledger import Payment
 from mentalpoker.table.rules import short_id
 from mentalpoker.table.state import TableState
 from mentalpoker.table.winnings import Series, accounts, running_totals
+from mentalpoker.text.club import money_in, money_owed, money_won
 from mentalpoker.text.ledger import Ledger, is_signed
 from mentalpoker.text.money import WORTHLESS, Money
 from mentalpoker.text.rules import mix_name
@@ -53,21 +57,6 @@ class Nights(NamedTuple):
 Part = Results | Debts | Nights
 
 
-class SeasonLine(NamedTuple):
-    name: str
-    nights: int
-    net: int
-    balance: int  # what they are still owed
-    is_member: bool
-
-
-class Season(NamedTuple):
-    standings: Sequence[SeasonLine]
-    debts: Sequence[Payment]
-    nights: Sequence[SeasonNight]  # the earliest first
-    money: Money | None
-
-
 def night_results(
     title: str, state: TableState, ledger: Ledger, series: Sequence[Series]
 ) -> Results:
@@ -96,13 +85,15 @@ def night_results(
     return Results(title, _joined(caption), standings, series, ends, _unsettled(state, ledger))
 
 
-def absent_night_results(title: str, night: SeasonNight, money: Money | None) -> Results:
-    """For a night whose table this home does not hold."""
-    worth = _column(money, list(night.nets.values()))
-    standings = [Standing(*line, w) for line, w in zip(night.nets.items(), worth, strict=True)]
+def booked_night_results(title: str, books: Books) -> Results:
+    """The club's latest night, for a home that does not hold its table."""
+    night, money = _named(books.nights[-1], books), money_in(books.nights[-1].unit)
+    nets = list(night.nets.values())
+    lines = zip(night.nets.items(), (money or WORTHLESS).shares(nets), strict=True)
+    standings = [Standing(name, net, _worth(money, cents)) for (name, net), cents in lines]
     caption = [
         day_text(night.founded_at),
-        counted(night.hands, "hand") * bool(night.hands),
+        counted(night.hands, "hand"),
         f"table {short_id(night.table_id)}",
     ]
     return Results(title, _joined(caption), standings, remarks=_disputed([night]))
@@ -136,21 +127,40 @@ def continued_parts(ledger: Ledger) -> list[Part]:
     return [_over_nights("Running total", standings, nights), Nights(nights)]
 
 
-def season_parts(season: Season) -> tuple[Results, Debts]:
-    money, standings = season.money, []
-    worth = _column(money, [line.net for line in season.standings])
-    settled = (money or WORTHLESS).settle(season.debts)
-    for line, value in zip(season.standings, worth, strict=True):
-        amount = money.text(abs(settled.balances[line.name])) if money else f"{abs(line.balance):,}"
+def season_parts(books: Books) -> tuple[Results, Debts, Nights]:
+    won, owed, standings = money_won(books), money_owed(books), []
+    for line in books.standings:
         notes = [
             "not a member" * (not line.is_member),
             counted(line.nights, "night"),
-            f"{'is owed' if line.balance > 0 else 'owes'} {amount}" * bool(line.balance),
+            _balance(owed.get(line.person) or f"{line.balance:+,}") * bool(line.balance),
         ]
-        standings.append(Standing(line.name, line.net, value, _joined(notes)))
-    owed = [(debt, money.text(settled.payments[debt]) if money else "") for debt in season.debts]
-    debts = Debts("Who pays whom", owed, [] if owed else ["Nobody owes anything."])
-    return _over_nights("The season", standings, season.nights), debts
+        standings.append(Standing(line.name, line.net, won.get(line.person, ""), _joined(notes)))
+    payments = []
+    for payer, payee, chips, unit in books.debts:
+        worth = money.text(money.cents(chips)) if (money := money_in(unit)) else ""
+        payments.append((Payment(books.names[payer], books.names[payee], chips), worth))
+    debts = Debts("Who pays whom", payments, [] if payments else ["Nobody owes anything."])
+    nights = [_named(night, books) for night in books.nights]
+    return _over_nights("The season", standings, nights), debts, Nights(nights)
+
+
+def season_money(books: Books) -> Money | None:
+    """What a chip is worth, if that has never changed."""
+    units = {night.unit for night in books.nights}
+    return money_in(units.pop()) if len(units) == 1 else None
+
+
+def at_value(books: Books, value: Decimal) -> Books:
+    """As if every night had been played for that much a chip, in its own currency."""
+
+    def priced(unit: Unit) -> Unit:
+        return unit._replace(chip_value=f"{value:f}")
+
+    return books._replace(
+        nights=[night._replace(unit=priced(night.unit)) for night in books.nights],
+        debts=[debt._replace(unit=priced(debt.unit)) for debt in books.debts],
+    )
 
 
 def day_text(at: int) -> str:
@@ -190,8 +200,14 @@ def _disputed(nights: Sequence[SeasonNight]) -> list[str]:
     ]
 
 
-def _column(money: Money | None, nets: Sequence[int]) -> list[str]:
-    return [_worth(money, cents) for cents in (money.shares(nets) if money else nets)]
+def _balance(amounts: str) -> str:
+    """From signed amounts, one for each currency."""
+    return amounts.replace("+", "owed ").replace("-", "owes ")
+
+
+def _named(night: ClubNight, books: Books) -> SeasonNight:
+    nets = {books.names[person]: net for person, net in night.nets.items()}
+    return SeasonNight(night.table_id, night.founded_at, nets, night.hands, night.disputed)
 
 
 def _worth(money: Money | None, cents: int) -> str:

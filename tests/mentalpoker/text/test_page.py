@@ -72,7 +72,9 @@ def test_the_payments_are_the_ledgers_and_the_cards_those_that_all_saw(pin, tmp_
     owed = [
         line[:-1] for line in run("ledger", "--home", home).stdout.splitlines() if " pays " in line
     ]
-    assert sorted(line.replace(",", "") for line in payments(page)) == sorted(owed)
+    assert sorted(line.replace(",", "").rsplit(" ", 1)[0] for line in payments(page)) == sorted(
+        owed
+    )
     pots = [sum(e.amount for e in r.replay().events if isinstance(e, Awarded)) for r in records]
     largest = [f"Pot {pot:,}" for pot in sorted(filter(None, pots), reverse=True)[:6]]
     assert page.xpath("//*[@class='pot']/b/text()") == largest
