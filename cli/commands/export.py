@@ -52,7 +52,7 @@ def command(
     output: str,
     home: Path,
 ) -> None:
-    """Save a table's transcript, hands or ledger in a file, or a web page of its results.
+    """Save a table's transcript, hands, ledger or web page.
 
     \b
     Example:

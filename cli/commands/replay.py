@@ -27,7 +27,7 @@ _Hand = tuple[dict[str, object], Callable[[], list[str]] | click.ClickException]
 def command(
     sources: tuple[str, ...], hand: int | None, folded: bool, home: Path, as_json: bool
 ) -> None:
-    """Show the hands of stored tables, transcripts and PHH hand histories.
+    """Show the hands of tables, transcripts and PHH files.
 
     Every action is checked against the rules, and the stacks are worked out again. The default is
     your latest table, and a folder stands for its .phh and .phhs files. Exits with 1 for an illegal

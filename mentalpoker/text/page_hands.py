@@ -15,6 +15,7 @@ from games.cards import (
 )
 from games.events import Acted, Awarded, Event, Shown
 from games.slots import CardView
+from games.text.results import pot_name
 from games.text.wording import faces_text, listed
 from games.view import HandView, Status
 from mentalpoker.table.biggest_hands import BigHand
@@ -84,8 +85,12 @@ def _player(view: HandView, seat: int, name: str, gain: int, is_open: bool) -> E
 def _fate(events: Sequence[Event], view: HandView, seat: int) -> str:
     """`events` are the seat's own."""
     awards = [event for event in events if isinstance(event, Awarded)]
-    if wins := [_win(award) for award in awards if award.hand]:
-        return f"wins {'; '.join(dict.fromkeys(wins))}"
+    wins: dict[tuple[str, str], str] = {}
+    for award in awards:  # The main pot is paid first, and stands for the side pots too.
+        if award.hand:
+            wins.setdefault((award.share, award.hand), _win(award))
+    if wins:
+        return f"wins {'; '.join(wins.values())}"
     for event in events:
         if isinstance(event, Shown):
             hands = "; ".join(event.hands)
@@ -98,7 +103,8 @@ def _fate(events: Sequence[Event], view: HandView, seat: int) -> str:
 
 
 def _win(award: Awarded) -> str:
-    return f"{award.share} with {award.hand}".lstrip()
+    side_pot = f" ({pot_name(award)})" if award.pot else ""
+    return f"{award.share} with {award.hand}{side_pot}".lstrip()
 
 
 def sign_class(chips: int) -> str:

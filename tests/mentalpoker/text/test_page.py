@@ -95,6 +95,13 @@ def card_name(card):
     return f"{RANK_NAMES[rank_of(card)]} of {SUIT_NAMES[suit_of(card)]}" if card < 52 else "joker"
 
 
+def test_the_winner_of_a_side_pot_is_told_from_the_main_pots(tmp_path):
+    hand = exported(Pin("stud"), tmp_path)[0].find(".//article")
+    dan, ann, *_ = hand.xpath(".//*[@class='player']/small/text()")
+    assert dan == "wins high with a pair of aces; low with a pair of aces"
+    assert ann.startswith("wins high with a pair of kings (side pot")
+
+
 def test_folded_cards_are_drawn_on_request(tmp_path):
     assert "a card face down" in drawn(exported(Pin("rotation"), tmp_path)[0])
     assert "a card face down" not in drawn(exported(Pin("rotation"), tmp_path, "--folded")[0])
