@@ -55,6 +55,14 @@ def test_a_notice_can_lead_only_to_a_nearby_machine(host, is_nearby, monkeypatch
     assert interfaces.is_nearby(Address(host, 1)) == is_nearby
 
 
+def test_a_containers_bridge_is_given_out_only_if_there_is_nothing_else(monkeypatch):
+    own = {interfaces.ipaddress.ip_interface("172.17.0.2/16"): "veth0"}
+    monkeypatch.setattr(interfaces, "_interfaces", lambda: own)
+    assert interfaces.machine_addresses(1, ipv6=True) == (Address("172.17.0.2", 1),)
+    own[interfaces.ipaddress.ip_interface("192.168.7.2/24")] = "wlan0"
+    assert interfaces.machine_addresses(1, ipv6=True) == (Address("192.168.7.2", 1),)
+
+
 def test_the_local_board_ignores_what_is_stale_damaged_or_not_on_loopback(folder):
     board, notice = LocalBoard(), Notice.make(HERE, [b"club"])
     board.post(notice)

@@ -68,10 +68,16 @@ class Home:
     router: str
     address: str
     outside: str
+    _launcher: tuple = ()
 
     @property
     def prefix(self):
-        return inside(self.machine)
+        return [*inside(self.machine), *self._launcher]
+
+    def resolve_names_by(self, hosts_file):
+        """`ip netns exec` gives each command mounts of its own, so nothing else sees this."""
+        script = 'mount --bind "$0" /etc/hosts && exec "$@"'
+        self._launcher = "sh", "-c", script, str(hosts_file)
 
     def forward_port(self, port):
         entry = f"add element ip home ports {{ {port} : {self.address} . {port} }}"

@@ -14,7 +14,9 @@ from netmesh.finding.code_search import code_token
 from netmesh.links import spoken_code
 from netmesh.links.handshake import Opcode, opening
 from netmesh.links.invite import Invite
+from netmesh.links.relay import PUBLIC_RELAYS
 from netmesh.links.short_code import ShortCode
+from tests.support.nat.lab import RELAY_HOST
 from tests.system.nat.test_routes import eventually
 from tests.system.nat.test_tables import host, join
 
@@ -61,19 +63,20 @@ def test_on_a_lan_the_code_and_the_invite_outlive_the_host_and_every_address(lab
 
     for player in (ann, bob, cat):
         player.kill()
-    for number, machine in enumerate(machines):
-        machine.change_address(f"10.9.8.{20 + number}")
+    # As on another evening, when the router hands the host's old address to someone else.
+    for machine, number in zip(machines, (21, 11, 23, 24), strict=True):
+        machine.change_address(f"192.168.7.{number}")
     bob, cat = (room.resume(NAMES[n], prefix=machines[n].prefix, bot=None) for n in (1, 2))
     eventually(lambda: bob.type("say good evening") or cat.all("chat", name=NAMES[1]), pause=0.5)
+    assert not bob.all("warning") and not cat.all("warning")
 
-    # The host is gone, and so is every address in the invite.
     for way_in, name in ((code, NAMES[3]), (room.invite, "evangeline")):
         room.start(name, "join", way_in, prefix=machines[3].prefix)
         cat.wait_for("seat", name=name)
 
     check_nothing_shows(capture, room, code)
     senders = {sender for sender, _ in capture.mdns()}
-    assert senders >= {"192.168.7.11", "192.168.7.12", "10.9.8.21", "10.9.8.22"}
+    assert senders >= {"192.168.7.11", "192.168.7.12", "192.168.7.23"}
     records = [each for _, packet in capture.mdns() for each in DNSIncoming(packet).answers()]
     notices = {mdns._read(each.name, each.text) for each in records if isinstance(each, DNSText)}
     tags = [tag for notice in notices for tag in notice.tags]
@@ -84,16 +87,22 @@ def test_on_a_lan_the_code_and_the_invite_outlive_the_host_and_every_address(lab
 
 def test_strangers_behind_nats_join_by_code_even_after_the_host_has_left(lab, room, tmp_path):
     capture = lab.capture(tmp_path / "packets")
+    # The lab's relay stands in for the first public one, and the second is down.
+    (hosts := tmp_path / "hosts").write_text(f"{RELAY_HOST} {PUBLIC_RELAYS[0].host}\n")
+    homes = [lab.first, lab.home(), lab.home(), lab.home()]
+    for home in homes[:3]:
+        home.resolve_names_by(hosts)
     with lab.relay() as relay:
-        way = "--relay", relay.address
-        ann = host(room, lab.first, NAMES[0], "--players", 3, "--hands", 1, *way)
+        ann = host(room, homes[0], NAMES[0], "--players", 3, "--hands", 1, "--internet")
         code = ann.wait_for("invite")["words"]
-        bob = join_by_code(room, lab.home(), NAMES[1], code, *way)
+        bob = join_by_code(room, homes[1], NAMES[1], code)
         ann.wait_for_members(2)
         ann.popen.send_signal(signal.SIGINT)
         ann.popen.wait(30)
-        guests = [join_by_code(room, lab.home(), name, code, *way) for name in NAMES[2:]]
-        for player in (bob, *guests):
+        cat = join_by_code(room, homes[2], NAMES[2], code)
+        bob.wait_for("seat", name=NAMES[2])
+        dot = join_by_code(room, homes[3], NAMES[3], code, "--relay", relay.address)
+        for player in (bob, cat, dot):
             player.wait_for("cards", hand=1)
     check_nothing_shows(capture, room, code)
     assert capture.shows(code_token(ShortCode.parse(code).number).hex())
