@@ -47,3 +47,15 @@ async def test_a_barred_key_that_finds_the_table_is_told_so(tmp_path):
         with pytest.raises(JoinError, match="you were removed"):
             await table.nursery.start(eve.run)
         assert all_sign(ann, bob)
+
+
+async def test_a_stranger_at_an_old_address_is_reported_only_once_looking_has_failed(tmp_path):
+    async with open_table() as table:
+        ann, bob = await seated(table, tmp_path, 2)
+        for club in (ann, bob):
+            await club.stop()
+        await table.nursery.start(Club(tmp_path, listen=ann.node.addresses[0]).run)
+        await table.nursery.start(bob.run)
+        await until(lambda: bob.node.rejection)
+        assert "another table" in bob.node.rejection
+        assert not bob.node._mesh.dialer.hopes_for_notice
