@@ -129,7 +129,9 @@ class _Attempt:
             f"at relay {relay}" + (f" (which {down[relay]})" if relay in down else "")
             for relay in self._relays
         ]
-        if not self._relays:
+        if not (self._relays or search.boards.uses_network):
+            advice = "For a table on another machine, leave out --listen or add its --relay."
+        elif not self._relays:
             advice = (
                 "From another network, add the table's --relay, or ask for a code from a table "
                 "opened with --internet. If this network blocks multicast, ask for the invite."
