@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from pathlib import Path
@@ -10,7 +11,7 @@ import click
 
 from cli import commands
 from cli.errors import explained
-from cli.options import debug_option, home_option
+from cli.options import debug_option, has_terminal, home_option
 
 
 class _LazyGroup(click.Group):
@@ -52,7 +53,13 @@ def main(context: click.Context, home: Path, debug: bool) -> None:
     if context.invoked_subcommand is not None:
         context.default_map = {context.invoked_subcommand: {"home": home, "debug": debug}}
         return
-    from cli.menu import run_menu
+    if not has_terminal() or os.environ.get("TERM") == "dumb":
+        click.echo(context.get_help())
+        return
+    from cli.menu.front import run_menu
+    from cli.menu.pages import Menu
 
-    if arguments := run_menu(home):
-        main(["--debug", *arguments] if debug else arguments, prog_name="mentalpoker")
+    def run(arguments: list[str]) -> object:
+        return main(["--debug"] * debug + arguments, "mentalpoker", standalone_mode=False)
+
+    run_menu(Menu(home, run))

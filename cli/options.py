@@ -23,6 +23,14 @@ _USUAL_LEVELS = 20, 15  # hands, minutes
 NONE = "none"  # clears a rule that a table would inherit
 
 
+def has_terminal() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def tidy_name(typed: str) -> str:
+    return " ".join(typed.replace("\u2019", "'").split())
+
+
 def _default_home() -> Path:
     import platformdirs
 
@@ -89,15 +97,18 @@ def _option(flags: str, help: str, **more: Any) -> Any:
 def _option_group(name: str, record: type) -> Callable[[_Function], _Function]:
     """Adds the record's options to a command, which receives them in the one argument `name`."""
 
+    # The group's name keeps its options apart from the command's own arguments.
+    keys = [f"{name}_{each.name}" if each.metadata else each.name for each in fields(record)]
+
     def decorate(command: _Function) -> _Function:
         @wraps(command)
         def gather(**given: object) -> None:
-            own = record(*(given.pop(each.name) for each in fields(record)))
+            own = record(*map(given.pop, keys))
             command(**given, **{name: own})
 
-        for each in reversed(fields(record)):
+        for key, each in reversed(list(zip(keys, fields(record), strict=True))):
             for flags, more in each.metadata.items():
-                click.option(flags, each.name, **more)(gather)
+                click.option(flags, key, **more)(gather)
         return gather
 
     return decorate
@@ -120,8 +131,7 @@ class SeatOptions:
     @property
     def is_attended(self) -> bool:
         """Whether a person is there to answer a question."""
-        on_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-        return on_terminal and not (self.bot or self.as_json)
+        return has_terminal() and not (self.bot or self.as_json)
 
 
 def seat_options(command: _Function) -> _Function:
@@ -195,6 +205,14 @@ class RuleOptions:
         "--bomb-pots", "A bomb pot every N hands; 0 is never.", **_number(0, 10**9)
     )
     odds: bool | None = _option("--odds/--no-odds", "Allow the odds panel and hints.")
+
+    @staticmethod
+    def parse(arguments: list[str]) -> "RuleOptions":
+        """As `host` would read them. Raises click's errors."""
+        read: list[RuleOptions] = []
+        command = click.command("rules")(rule_options(lambda rules: read.append(rules)))
+        command(arguments, "rules", standalone_mode=False)
+        return read[0]
 
     def build(self, home: Path, earlier: "Rules | None" = None, **more: object) -> "Rules":
         """`more` sets further rules. Whatever is not set follows `earlier`, or the defaults."""

@@ -4,42 +4,32 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import click
-from prompt_toolkit import prompt
-from prompt_toolkit.completion import WordCompleter
-from prompt_toolkit.document import Document
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.shortcuts import choice
-from prompt_toolkit.styles import Style
-from prompt_toolkit.validation import ValidationError, Validator
+
+from cli.prompts import GoBack as GoBack
+from cli.prompts import Note as Note
+from cli.prompts import choice, prompt
 
 T = TypeVar("T")
 
-_STYLE = Style.from_dict({"question": "bold", "selected-option": "bold ansigreen"})
-_KEYS = KeyBindings()
+NETWORKS = (
+    ("--same-network", "Same network", "one home or office; nothing else is contacted"),
+    ("--internet", "Over the internet", "asks your router and public relays to connect you"),
+)
 
 
-class GoBack(click.Abort):
-    """The user pressed Escape."""
+def pick(
+    question: str,
+    options: Sequence[tuple[T, str, str]],
+    default: T | None = None,
+    notes: Sequence[Note] = (),
+    keys: str = "",
+) -> T:
+    """Each option is a value, its label and a remark.
 
-
-@_KEYS.add("escape", eager=True)
-def _go_back(event: KeyPressEvent) -> None:
-    event.app.exit(exception=GoBack())
-
-
-def pick(question: str, options: Sequence[tuple[T, str, str]], default: T | None = None) -> T:
-    """Each option is a value, its label and a remark."""
-    width = max((len(label) for _, label, aside in options if aside), default=0)
-    try:
-        return choice(
-            [("class:question", question)],
-            options=[(value, f"{label:{width}}  {aside}") for value, label, aside in options],
-            default=default,
-            style=_STYLE,
-            key_bindings=_KEYS,
-        )
-    finally:
-        click.echo()
+    With `keys`, a line of help, it is a page of a menu, and leaves nothing on the screen.
+    """
+    start = next((index for index, option in enumerate(options) if option[0] == default), 0)
+    return options[choice(question, [option[1:] for option in options], start, notes, keys)][0]
 
 
 def ask(
@@ -47,36 +37,40 @@ def ask(
     problem: Callable[[str], str | None] = lambda text: None,
     default: str = "",
     words: Sequence[str] = (),
-    plain: bool = False,
+    notes: Sequence[Note] = (),
+    typed: str = "",
+    erase: bool = False,
 ) -> str:
-    """Asks until `problem` finds none. Tab completes `words`. `plain` never moves the cursor."""
-    while plain:
-        answer = click.prompt(
-            question, default, prompt_suffix=" ", show_default=bool(default), err=True
-        )
-        if not (message := problem(answer.strip())):
-            return str(answer.strip())
+    """Asks until `problem` finds none. Tab completes `words`, and `typed` is there to edit."""
+
+    def meant(text: str) -> str:
+        return text.strip() or default
+
+    question = _offering(question, default)
+    return meant(prompt(question, lambda text: problem(meant(text)), words, notes, typed, erase))
+
+
+def ask_plainly(question: str, problem: Callable[[str], str | None], default: str = "") -> str:
+    """Never moves the cursor, and writes nothing on standard output."""
+    while True:
+        click.echo(f"{_offering(question, default)} ", nl=False, err=True)
+        answer = input().strip() or default
+        if not (message := problem(answer)):
+            return answer
         click.echo(message, err=True)
 
-    class Check(Validator):
-        def validate(self, document: Document) -> None:
-            if message := problem(document.text.strip() or default):
-                raise ValidationError(len(document.text), message)
 
-    answer = prompt(
-        [("class:question", f" {question} "), ("", f"[{default}] " if default else "")],
-        style=_STYLE,
-        key_bindings=_KEYS,
-        validator=Check(),
-        validate_while_typing=False,
-        completer=WordCompleter(list(words), sentence=True, match_middle=True) if words else None,
-    )
-    return answer.strip() or default
-
-
-def ask_number(question: str, least: int, most: int, default: int) -> int:
+def ask_number(question: str, least: int, most: int, default: int, erase: bool = False) -> int:
     def problem(text: str) -> str | None:
         fits = text.isdecimal() and len(text) < 20 and least <= int(text) <= most
         return None if fits else f"Type a number from {least} to {most}."
 
-    return int(ask(question, problem, str(max(least, min(default, most)))))
+    return int(ask(question, problem, str(max(least, min(default, most))), erase=erase))
+
+
+def ask_network() -> str:
+    return pick("Are your friends on the same network, or over the internet?", NETWORKS)
+
+
+def _offering(question: str, default: str) -> str:
+    return f"{question} [{default}]" if default else question

@@ -16,7 +16,7 @@ from cli.console import plain
 from cli.console.model import ConsoleModel
 from cli.errors import BadInput
 from cli.hangup import on_hangup
-from cli.options import NetworkOptions, SeatOptions
+from cli.options import NetworkOptions, SeatOptions, has_terminal, tidy_name
 from games.bots.registry import make_bot
 from mentalpoker.client.channel import Channel
 from mentalpoker.client.open import Visit
@@ -119,7 +119,7 @@ def run_table(
 
 
 def _run_console(model: ConsoleModel, seat: SeatOptions) -> None:
-    on_terminal = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    on_terminal = has_terminal() and os.environ.get("TERM") != "dumb"
     if seat.plain or seat.as_json or not on_terminal:
         plain.PlainConsole(model, seat.as_json).run()
     else:
@@ -134,20 +134,17 @@ def _name(home: Home, seat: SeatOptions, may_ask: bool) -> str:
     if given is None and not name_problem(home.name()):
         return home.name()
     if given is None and may_ask and seat.is_attended:
-        from cli.questions import ask
+        from cli.questions import ask, ask_plainly
 
+        asker = ask_plainly if seat.plain else ask
         question = "What should the table call you?"
-        given = ask(question, lambda text: name_problem(_tidy(text)), _account(), plain=seat.plain)
+        given = asker(question, lambda text: name_problem(tidy_name(text)), _account())
     if given is None:
         return _account() or "player"
-    if problem := name_problem(name := _tidy(given)):
+    if problem := name_problem(name := tidy_name(given)):
         raise BadInput(problem)
     home.keep_name(name)
     return name
-
-
-def _tidy(name: str) -> str:
-    return " ".join(name.replace("\u2019", "'").split())
 
 
 def _account() -> str:

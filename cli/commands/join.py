@@ -43,10 +43,11 @@ def command(where: list[str], watch: bool, network: NetworkOptions, seat: SeatOp
         raise BadInput("A watcher has no seat for a bot to play, so --watch cannot go with --bot.")
     clubs = Clubs(Home(seat.home))
     is_typed = not where and sys.stdin.isatty()
+    trouble = ""
     for tries_left in reversed(range(_TYPED_TRIES if is_typed else 1)):
         try:
             if where or is_typed:
-                place = destination(" ".join(where) or _ask(QUESTION, seat), clubs)
+                place = destination(" ".join(where) or _ask(QUESTION, seat, trouble), clubs)
             else:
                 place = piped_destination(sys.stdin, clubs)
             if isinstance(place, ClubFile):
@@ -58,7 +59,7 @@ def command(where: list[str], watch: bool, network: NetworkOptions, seat: SeatOp
         except (InviteError, SpokenCodeError) as error:
             if not tries_left:
                 raise
-            click.echo(error, err=True)
+            trouble = str(error)
     visit.channel.send(Watch(watch))
     _progress("Connecting...")
     run_table(seat, visit, join, invite)
@@ -77,21 +78,24 @@ def _invite(place: "Invite | Address | str", network: "NetOptions", seat: SeatOp
             return trio.run(fetch_by_code, place, network)
     if not isinstance(place, Address):
         return place
-    question = "Type the words of the table's short code:"
+    question, trouble = "Type the words of the table's short code:", ""
     for _ in range(_TYPED_TRIES - 1 if sys.stdin.isatty() else 0):
         try:
-            return trio.run(fetch_invite, str(place), _ask(question, seat))
+            return trio.run(fetch_invite, str(place), _ask(question, seat, trouble))
         except SpokenCodeError as error:
-            click.echo(error, err=True)
-    return trio.run(fetch_invite, str(place), _ask(question, seat))
+            trouble = str(error)
+    return trio.run(fetch_invite, str(place), _ask(question, seat, trouble))
 
 
-def _ask(question: str, seat: SeatOptions) -> str:
+def _ask(question: str, seat: SeatOptions, trouble: str) -> str:
     if not sys.stdin.isatty():
         return sys.stdin.readline()
-    from cli.questions import ask  # it takes a paste of several lines as one answer
+    from cli.questions import ask, ask_plainly
 
-    return ask(question, plain=seat.as_json)
+    if seat.as_json:
+        return ask_plainly(f"{trouble} {question}".strip(), lambda _: None)
+    # This takes a paste of several lines as one answer.
+    return ask(question, notes=[("trouble", trouble)] * bool(trouble))
 
 
 def _progress(text: str) -> None:

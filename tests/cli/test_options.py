@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from cli.errors import explained
+from cli.main import main
 from cli.options import rule_options
 from mentalpoker.table.errors import Refused
 
@@ -65,3 +66,8 @@ def test_a_bad_rule_is_named(build, line, cause):
     with pytest.raises((click.ClickException, Refused)) as raised:
         build(line)
     assert cause in explained(raised.value).format_message()
+
+
+def test_a_command_can_have_an_argument_that_is_called_like_a_shared_option(tmp_path):
+    result = CliRunner().invoke(main, ["tonight", "friday", "--name=ann", f"--home={tmp_path}"])
+    assert result.exit_code == 2 and "You are in no club yet" in result.output

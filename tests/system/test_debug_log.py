@@ -11,7 +11,7 @@ import pytest
 from mentalpoker.player.settings import StoredSettings
 from mentalpoker.storage.home import Home, reading
 from netmesh.links.invite import Invite
-from tests.support.console.terminal import DOWN, ENTER, Terminal
+from tests.support.console.terminal import ENTER, ESCAPE, Terminal
 from tests.support.processes import run
 
 CHAT = "my quokka has pocket rockets"
@@ -116,6 +116,12 @@ def test_a_full_log_makes_way_for_a_new_one_and_without_the_option_there_is_none
 def test_the_menu_passes_the_option_on(tmp_path):
     with Terminal("--debug", "--home", tmp_path) as screen:
         screen.expect("What would you like to do")
-        screen.press(DOWN * 3 + ENTER)
+        screen.press(ENTER)
+        screen.expect("Which game")
+        screen.press(ENTER)
+        screen.expect("How many bots")
+        screen.press(ENTER)
+        screen.expect("call you")
+        screen.press(ESCAPE)
         screen.expect("The debug log is in")
-    assert ": resume\n" in (tmp_path / "debug.log").read_text("utf-8")
+    assert ": practice\n" in (tmp_path / "debug.log").read_text("utf-8")

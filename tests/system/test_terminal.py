@@ -38,14 +38,14 @@ def test_a_new_player_goes_from_the_menu_through_a_hand(tmp_path):
     with Terminal("--home", tmp_path) as screen:
         screen.expect("What would you like to do")
         screen.press(ENTER)
-        screen.expect("call you")
-        screen.enter("=SUM(1)")
-        screen.expect("starts with a letter")
-        screen.press("\x15Zoë" + ENTER)
         screen.expect("Which game")
         screen.press(DOWN + UP + ENTER)
         screen.expect("How many bots")
         screen.enter("1")
+        screen.expect("call you")
+        screen.enter("=SUM(1)")
+        screen.expect("starts with a letter")
+        screen.press("\x15Zoë" + ENTER)
         screen.expect(r"Your turn: fold, call 5")
         assert screen.screen.bells == 1
         screen.expect(r"equity \d+% · a call needs 25%")

@@ -3,8 +3,6 @@ from random import Random
 
 import pytest
 from click.testing import CliRunner
-from prompt_toolkit.document import Document
-from prompt_toolkit.validation import ValidationError
 
 from cli import questions
 from cli.main import main
@@ -103,7 +101,7 @@ def test_it_says_why_it_cannot_start(args, said):
 
 
 def test_the_default_answers_make_holdem(monkeypatch):
-    monkeypatch.setattr(questions, "choice", lambda _, options, default, **more: options[0][0])
+    monkeypatch.setattr(questions, "choice", lambda *args: 0)
     monkeypatch.setattr(questions, "prompt", lambda *args, **more: "")
     game = write_game(None, lambda game: True)
     variant, *_ = variant_of(game, first_levels(game).stakes)
@@ -116,27 +114,25 @@ class Monkey:
     def __init__(self, rng):
         self.rng, self.left = rng, 40
 
-    def choice(self, question, options, **more):
+    def choice(self, question, options, *more):
         self.left -= 1
-        values = [value for value, _ in options]
-        if "quit" in values:
+        verbs = [label.split()[0].lower() for label, _ in options]
+        indexes = range(len(options))
+        if "quit" in verbs:
             if self.left < 0:
-                return "save" if "save" in values else "undo" if "undo" in values else "quit"
-            values = [value for value in values if value not in ("save", "quit")]
+                return verbs.index(next(v for v in ("save", "undo", "quit") if v in verbs))
+            indexes = [index for index in indexes if verbs[index] not in ("save", "quit")]
         elif self.rng.random() < 0.03:
             raise questions.GoBack
-        return self.rng.choice(values)
+        return self.rng.choice(indexes)
 
-    def prompt(self, question, validator, **more):
+    def prompt(self, question, problem, *more):
         while True:
             text = self.rng.choice(
                 ["", "", "0", "1", "2", "4", "9", "2 2", "jokers", "Qs", "<&>", "\ufffe"]
             )
-            try:
-                validator.validate(Document(text))
-            except ValidationError:
-                continue
-            return text
+            if not problem(text):
+                return text
 
 
 def test_any_answers_give_a_game_that_plays(monkeypatch):

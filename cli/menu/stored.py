@@ -1,0 +1,57 @@
+"""The clubs and tables in a home, as the menu lists them."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from mentalpoker.storage.club_file import ClubFile
+from mentalpoker.storage.clubs import Clubs
+from mentalpoker.storage.home import Home, StoredTable
+
+
+def clubs(home: Path) -> Clubs:
+    return Clubs(Home(home))
+
+
+def key(home: Path) -> bytes | None:
+    return Home(home).key()
+
+
+def club_names(files: Sequence[ClubFile]) -> list[tuple[ClubFile, str]]:
+    """Two that share a name are told apart by their ids."""
+    uses = Counter(file.name for file in files)
+    return [(file, file.name + f" ({file.short_id})" * (uses[file.name] > 1)) for file in files]
+
+
+def table_count(home: Path) -> int:
+    return len(_written_times(home))
+
+
+def latest_tables(home: Path, count: int | None) -> list[StoredTable]:
+    """Those with other people, among the last `count` that were written. Only those are opened."""
+    times = sorted(_written_times(home))
+    since = times[-count] if count and len(times) > count else 0
+    return [table for table in Home(home).tables(since) if not table.rules.practice]
+
+
+def has_seat(table: StoredTable, own_key: bytes | None) -> bool:
+    is_over = table.lasting.closed or table.closed_here
+    return not is_over and any(s.key == own_key and not s.is_gone for s in table.lasting.seats)
+
+
+def day(table: StoredTable) -> str:
+    return time.strftime("%a %Y-%m-%d", time.localtime(table.rules.founded_at))
+
+
+def players(table: StoredTable) -> str:
+    return ", ".join(dict.fromkeys(seat.name for seat in table.lasting.seats))
+
+
+def _written_times(home: Path) -> list[float]:
+    times = []
+    for path in (home / "tables").glob("*.sqlite"):
+        with suppress(OSError):
+            times.append(path.stat().st_mtime)
+    return times
