@@ -299,6 +299,8 @@ class Player:
     def _request(self, request: m.Request) -> None:
         if request == m.Propose(m.Adjourn()):
             request = m.Propose(ending.adjournment(self.here.state))
+        elif isinstance(request, m.SitOut) and self.consent.terms_to_accept():
+            request = m.SitOut(declines=True)
         self.answers.check_request(request)
         self.consent.check_request(request)
         self.outbox.request(request)

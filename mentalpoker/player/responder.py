@@ -241,7 +241,7 @@ class Responder:
         is_person = seat.owner is None and settings.strategy(seat) is None
         # A person pays for their bots' losses, so the bots wait for that person's consent too.
         if settings.run.strategy is None and not self.consent.covers(terms):
-            decline = m.SitOut() if is_person else m.RemoveBot(seat.id)
+            decline = m.SitOut(declines=True) if is_person else m.RemoveBot(seat.id)
             if self.clocks.is_out_of_time(duty) and not outbox.has(type(decline), turn=duty.turn):
                 self._answer(duty, decline)
                 if is_person:

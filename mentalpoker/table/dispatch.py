@@ -223,8 +223,10 @@ def _take_request(state: TableState, seat: Seat, request: m.Request) -> None:
             votes.propose(state, seat.key, motion)
         case m.Vote(poll, yes):
             votes.vote(state, seat, poll, yes)
-        case m.SitOut():
+        case m.SitOut(declines):
             seats.sit_out(state, seat)
+            if declines:
+                hand_start.decline(state, seat)
         case m.SitIn(place):
             seats.sit_in(state, seat, place)
         case m.StandUp():

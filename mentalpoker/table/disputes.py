@@ -68,7 +68,11 @@ def with_late_claim(state: TableState, pot: SetAsidePot, said: Said) -> SetAside
 
 
 def if_forfeited(play: TableHand, losers: Collection[int]) -> dict[int, int] | None:
-    """Each seat's gain in an unfinished hand if these forfeit, and the rest then share the pot."""
+    """Each seat's gain in an unfinished hand if these forfeit.
+
+    The rest take back their own bets, and share the other chips by what each had at risk. So
+    nobody wins a bet that they have not called.
+    """
     hand, seats = play.record().replay(), play.deal.seats
     if all(seats[index] in losers for index in hand.live):
         return None
@@ -76,9 +80,19 @@ def if_forfeited(play: TableHand, losers: Collection[int]) -> dict[int, int] | N
         if seats[index] in losers:
             hand.kill(index)
     gains = [after - before for after, before in zip(hand.stacks, play.deal.stacks, strict=True)]
-    for index, share in zip(hand.live, divide(-sum(gains), len(hand.live)), strict=True):
-        gains[index] += share
+    if pot := -sum(gains):
+        risks = [-gains[index] for index in hand.live]
+        for index, share in zip(hand.live, _in_proportion(pot, risks), strict=True):
+            gains[index] += share
     return dict(zip(seats, gains, strict=True))
+
+
+def _in_proportion(chips: int, weights: Sequence[int]) -> list[int]:
+    if not any(weights):
+        return list(divide(chips, len(weights)))
+    shares = [chips * weight // sum(weights) for weight in weights]
+    shares[weights.index(max(weights))] += chips - sum(shares)
+    return shares
 
 
 def _hand(state: TableState, play: TableHand, known: OutsideLog) -> Dispute:

@@ -81,6 +81,15 @@ def unready(state: TableState) -> list[int]:
     return [s for s in plan.players if s not in readies or readies[s].ready.terms != terms]
 
 
+def decline(state: TableState, seat: Seat) -> None:
+    """A dealer's choice lapses if nobody else has signed for it, or it could stand for ever."""
+    waiting = unready(state)
+    if state.upcoming and seat.id in waiting:
+        signed = {state.seat(s).key for s in state.upcoming.plan.players if s not in waiting}
+        if len(signed) < 2:
+            state.lasting.choice = b""
+
+
 def is_due(state: TableState) -> bool:
     upcoming = state.upcoming
     if upcoming is None or state.running or state.lasting.paused_by is not None:

@@ -116,6 +116,8 @@ class Vote(Packed, tag="Vote"):
 class SitOut(Packed, tag="SitOut"):
     """Keep the place, skip hands from the next one."""
 
+    declines: bool = False  # the next hand's terms
+
 
 class SitIn(Packed, tag="SitIn"):
     """Be dealt in again, after sitting out or standing up; `place` also moves to a free one."""

@@ -16,13 +16,14 @@ from games.turns import passive_action, random_action
 from mentalpoker.player import commands as c
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
-from mentalpoker.table.rules import Mix, Order, Tournament
+from mentalpoker.table.rules import ClubTag, Mix, Order, Tournament
 from mentalpoker.transcript.writer import write_transcript
 from tests.long import write_vectors
 from tests.long.reference_hands import random_game, same
 from tests.support.reference import table
 from tests.support.table import cheats
 from tests.support.table.games import ODD_GAMES
+from tests.support.table.rule_changes import random_change
 from tests.support.table.scenes import say, shoves
 from tests.support.table.sim_table import SimTable, repeatable_boxes, rules_for
 
@@ -64,6 +65,8 @@ def random_mix(rng):
 def random_rules(rng, players):
     levels = Tournament(rng.choice([0, 2]), rng.choice([0, 1]))
     switches = {name: rng.random() < 0.6 for name in ("sealed", "rebuys", "straddle", "run_twice")}
+    tournament = levels if rng.random() < 0.35 else None
+    least, most = (0, 0) if tournament else (rng.choice([0, 50]), rng.choice([0, 2500]))
     return rules_for(
         random_mix(rng),
         players=rng.choice([0, players, players]),
@@ -71,7 +74,10 @@ def random_rules(rng, players):
         hands=rng.choice([0, 0, 6]),
         clock=rng.choice([0, 3, 30]),
         grace=1,
-        tournament=levels if rng.random() < 0.35 else None,
+        tournament=tournament,
+        least_buy_in=least,
+        most_buy_in=most,
+        club=rng.choice([None, ClubTag(bytes(32), "Fridays")]),
         bomb_pot_every=rng.choice([0, 0, 3]),
         **switches,
     )
@@ -85,6 +91,8 @@ def random_motion(rng, lasting):
             m.Remove(target, rng.random() < 0.3),
             m.Dismiss(rng.choice([bytes(32), *(watcher.key for watcher in lasting.watchers)])),
             m.Start(),
+            m.Adjourn(rng.random() < 0.5),
+            *[random_change(rng)] * 8,
         ]
     )
 
@@ -95,7 +103,7 @@ def random_message(rng, guest):
     place, anyone = rng.choice([None, rng.randrange(10)]), rng.randrange(len(lasting.seats) + 1)
     return rng.choice(
         [
-            *[m.SitOut(), m.StandUp(), m.SitIn(place), m.SitIn(place), m.Back()] * 2,
+            *[m.SitOut(coin), m.StandUp(), m.SitIn(place), m.SitIn(place), m.Back()] * 2,
             m.BuyChips(rng.choice([None, 20])),
             m.RemoveBot(anyone),
             m.Pause(coin),
@@ -103,7 +111,9 @@ def random_message(rng, guest):
             m.Vote(rng.randrange(lasting.polls_opened + 2), coin),
             m.Choose(rng.choice([None, b"<x/>", random_game(rng)])),
             m.Unattended(coin),
-            m.AskSeat(rng.choice(NAMES), sealing_public(bytes(32)), place, False),
+            m.AskSeat(
+                rng.choice(NAMES), sealing_public(bytes(32)), place, False, rng.choice([0, 20, 70])
+            ),
             m.AskToWatch(rng.choice(NAMES)),
             m.Overdue(anyone, rng.choice(list(m.Task))),
             m.SignLine(0, 0),
@@ -161,6 +171,8 @@ class Night:
     def play(self, guest):
         rng, state = self.rng, guest.state
         guest.player.consent.accept_mix(state.lasting.mix, has_seen_all=True)
+        if terms := guest.player.consent.terms_to_accept():
+            guest.do(c.AcceptTerms(terms) if rng.random() < 0.9 else m.SitOut(), seconds=0)
         if guest.turn() and rng.random() < self.mischief / 2:
             passive = passive_action(state.play.hand.turn)
             say(guest, m.Act(guest.seat.id, state.play.tag, passive, (), True), guest.turn().turn)

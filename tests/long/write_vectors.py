@@ -18,7 +18,8 @@ from mentalpoker.deck.proof_checker import ProofChecker
 from mentalpoker.player import commands as c
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
-from mentalpoker.table.rules import Mix, Order, Tournament
+from mentalpoker.table.next_hand import chooser
+from mentalpoker.table.rules import ClubTag, Mix, Order, Tournament
 from mentalpoker.table.table import Table
 from mentalpoker.transcript.format import Logged, read_records
 from mentalpoker.transcript.writer import write_transcript
@@ -153,6 +154,34 @@ def cash_game():
     return ann
 
 
+def club_night():
+    money = {"least_buy_in": 400, "most_buy_in": 2000, "chip_value": "0.05", "currency": "EUR"}
+    mix, club = Mix((HOLDEM,), Order.DEALERS_CHOICE), ClubTag(bytes([9]) * 32, "Fridays")
+    evening = SimTable(1, rules_for(mix, club=club, sealed=True, clock=600, **money))
+    ann = sit(evening, "ann", buy_in=2000)
+    strangers_say(ann, m.AskSeat("x", SEALING, None, False, 399), [1])
+    for change in {"clock": 9}, {"chips": 399}, {"sealed": True}, {"most_buy_in": 1500}:
+        says(ann, m.Propose(m.ChangeRules(**change)))
+    bob, cat, dan = guests = [sit(evening, buy_in=400) for _ in range(3)]
+    all_propose(guests, m.Start())
+    says(ann, m.Choose(None))
+    evening.until(lambda: ann.state.running)
+    all_propose(guests, m.ChangeRules(unit=20, sealed=False, run_twice=True, time_bank=30))
+    all_propose(guests, m.ChangeRules(least_buy_in=900, clock=700))
+    play_hands(evening, ann, 1)
+    says(dan, m.BuyChips(1), m.BuyChips(600))
+    says(evening.guests[chooser(ann.state).key], m.Choose(UNLISTED))
+    says(cat, m.SitOut(declines=True))
+    says(evening.guests[chooser(ann.state).key], m.Choose(HOLDEM))
+    for guest in ann, bob, dan:
+        guest.do(c.AcceptTerms(guest.view().new_terms))
+    play_hands(evening, ann, 1)
+    for guest in guests:
+        guest.do(m.Leave(for_good=False), seconds=2)
+    ann.do(c.EndNight(), seconds=2)
+    return ann
+
+
 def cheats():
     evening, guests = in_play(7, clock=0, grace=1)
     ann, bob, cat, dan, eve, *_ = guests
@@ -222,6 +251,7 @@ def tournament():
     ann, *_ = (sit(evening, strategy="random" if seat else None) for seat in range(4))
     evening.until(lambda: ann.view().choosing)
     says(ann, *map(m.Choose, (UNLISTED, KUHN, HUGE)), m.StandUp(), m.Propose(m.BombPot()))
+    says(ann, m.Propose(m.ChangeRules(chips=500)), m.Propose(m.ChangeRules(clock=60)))
     strangers_say(ann, m.AskSeat("late", SEALING, None, False), [1])
     says(ann, m.Choose(None), m.SitOut())
     evening.until(lambda: ann.heard("closed"), 600)
@@ -247,7 +277,7 @@ def many_games():
     return guests[0]
 
 
-EVENINGS = (lobby, cash_game, cheats, bots, set_aside, tournament, many_games)
+EVENINGS = (lobby, cash_game, club_night, cheats, bots, set_aside, tournament, many_games)
 
 
 def happenings(transcript):

@@ -22,6 +22,7 @@ class _Hand:
     """Positions go by number, since each peer has its own objects for them."""
 
     first_slots: int
+    is_sealed: bool
     # For each position that a new deck would replace: the opponent's dead seats whose locks were on
     # it when it was given up, and whether the opponent could read it then.
     blame: dict = field(default_factory=dict)
@@ -47,10 +48,12 @@ class Accounts:
     def see(self, state):
         for play in filter(None, [*state.changed_hands, state.running]):
             if play.deal.number not in self._hands:
-                self._hands[play.deal.number] = _Hand(len(play.hand.slots))
+                self._hands[play.deal.number] = _Hand(len(play.hand.slots), state.rules.sealed)
                 self._check_blinds(state, play)
             hand = self._hands[play.deal.number]
-            if play.verdict.outcome is Outcome.VERIFIED and not state.rules.sealed:
+            if hand.is_sealed and (play.outstanding or play.reveals):
+                self._verdict.fail("a hand that was dealt sealed is opened", play.deal.number)
+            if play.verdict.outcome is Outcome.VERIFIED and not hand.is_sealed:
                 self._check_revealed(play)
             if not hand.is_counted:
                 self._follow_cards(state, play, hand)

@@ -21,6 +21,7 @@ from tests.support.processes import NAMES
 from tests.support.sim.faults import schedule_faults
 from tests.support.table.cheats import TABLE_CHEATS, folded_forker
 from tests.support.table.games import CHANGING, EVERY_VISIBILITY, ODD_GAMES, RESHUFFLED, SHORT
+from tests.support.table.rule_changes import random_change
 from tests.support.table.sim_table import SimTable, rules_for
 
 IDEAL, FORGED, LISTED = "ideal", "real", "listed"
@@ -30,6 +31,7 @@ FAULTS_S = 12
 _CATCH_UP_S = 15  # for the real log to take a player back in
 _EVENTS = ("whim", "whim", "whim", "crash", "crash", "outage", "other copy", "latecomer")
 _EVENTS += ("quit", "quit", "leave", "leave", "all quit", "drops all-in", "drops all-in")
+_EVENTS += ("new rules",) * 3
 _BUNDLED = ("holdem", "holdem", "blind-mans-bluff", "five-card-draw", "baseball", "badugi", "kuhn")
 _GAMES = [bundled_game(name) for name in _BUNDLED] + [load_game(x.encode()) for x in ODD_GAMES]
 
@@ -200,6 +202,8 @@ class Cast:
             return
         if event == "whim":
             guest.peer.act(guest.person.whim)
+        elif event == "new rules":
+            self._when_seated(guest, m.Propose(random_change(rng)))
         elif event == "latecomer":
             self._guest(False, 0)
         elif event in ("crash", "outage"):

@@ -24,6 +24,7 @@ from tests.long.schedules.senses import CUES, Senses
 from tests.support.sra.cheats import RELOCK_CHEATS, SHUFFLE_CHEATS
 from tests.support.table import readings
 from tests.support.table.games import ODD_GAMES, SHORT
+from tests.support.table.rule_changes import random_change
 
 LOOK_S = 0.3  # long enough for the others' keys to arrive
 MOST_DELAY_S = 2.5  # the real log's members complain at 3
@@ -320,6 +321,7 @@ class Opponent:
             "poll": lambda: rng.choice(polls or [None]),
             "sealing_key": lambda: sealing_public(guest.player.settings.stored.sealing_key),
             "game": lambda: self._some_game(state),
+            "motion": lambda: random_change(rng) if rng.random() < 0.2 else None,
             "games": lambda: (self._some_game(state),),
         }
         return hints, duty.turn if duty else peer.table.chain.head

@@ -2,6 +2,8 @@
 
 from random import Random
 
+from msgspec.structs import asdict, replace
+
 from games.actions import Raise
 from games.format.library import bundled_game
 from games.turns import default_action, passive_action, random_action
@@ -37,6 +39,8 @@ class Person:
         self.think_s, self.patience_s = 0.0, 2
         self.accepted = set()  # the games and units agreed to since sitting down
         self.mixes = [self.world.rules.mix]  # and those sat down to or agreed to
+        self.rules = set()  # each rule and value that they sat down to or accepted
+        self._note_rules(self.world.rules)
         self.is_quitting = self.ignores_others = False
         self.last_run = None  # the player, once its program has ended
         self._answered = set()
@@ -59,6 +63,7 @@ class Person:
         if seat is None:
             mix = peer.state.lasting.mix
             self.mixes += [mix] * (mix not in self.mixes)
+            self._note_rules(peer.state.rules)
             self.accepted.add((game_on_show(peer.state).digest, mix.unit))
         if seat is None or self.guest.settings.strategy or app.player.finished:
             return
@@ -77,9 +82,11 @@ class Person:
                 is_friendly = poll.proposer in self.friends or isinstance(poll.motion, m.Start)
                 if not is_friendly and self.ignores_others:
                     continue
-                is_friendly &= not isinstance(poll.motion, m.BombPot) or self.rng.random() < 0.7
+                is_friendly &= not isinstance(poll.motion, _DIVISIVE) or self.rng.random() < 0.7
                 yes = is_friendly or self.rng.random() < self.trust
                 self.mixes += [poll.motion.mix] if yes and hasattr(poll.motion, "mix") else []
+                if yes and (unit := getattr(poll.motion, "unit", None)):
+                    self.mixes.append(replace(lasting.mix, unit=unit))
                 self.give(m.Vote(poll.id, yes))
         is_paused = lasting.paused_by is not None and self.guest.peer.is_honest
         if is_paused and self._is_new("paused", self.world.now // 30):
@@ -106,6 +113,13 @@ class Person:
                 self.rng.choice([*whims, m.Pause(True), m.Propose(motion), c.ShowCards(), wishes])
             )
 
+    def minds_the_rules(self):
+        """Whether their program would ask them about a rule before signing."""
+        return self.guest.player.consent._unaccepted_rules() is not None
+
+    def _note_rules(self, rules):
+        self.rules |= {item for item in asdict(rules).items() if isinstance(item[1], int)}
+
     def _decide(self, turn):
         if self.guest.state.lasting.paused_by is not None:
             self.later(3, self._decide, turn)
@@ -121,7 +135,9 @@ class Person:
         mix = peer.state.lasting.mix
         is_known = peer.state.upcoming.plan.game in (*mix.games, SHORT.encode())
         is_usual = is_known and mix in self.mixes
+        is_usual &= not self.minds_the_rules()
         if is_usual or self.rng.random() < self.trust:
+            self._note_rules(peer.state.rules)
             self.accepted.add((terms.game, terms.unit))
             self.mixes.append(mix)
             self.give(c.AcceptTerms(terms))
@@ -138,4 +154,5 @@ class Person:
         return is_new
 
 
+_DIVISIVE = m.BombPot | m.ChangeRules
 _HOLDEM = bundled_game("holdem").source

@@ -5,6 +5,8 @@ It holds what changes at the table against what honest programs were heard to se
 
 from collections import Counter, defaultdict
 
+from msgspec.structs import asdict, replace
+
 from games.actions import Decline, Fold, Muck
 from games.events import Killed, Posted
 from games.format.library import is_bundled
@@ -13,6 +15,19 @@ from mentalpoker.table.lasting_state import Standing
 from mentalpoker.table.rules import Order, game_of
 from tests.long.schedules.verdict import ACCIDENT, MAJORITY, UNATTENDED, VOTERS
 from tests.support.table import readings
+
+
+def _values(change):
+    return {name: new for name, new in asdict(change).items() if new is not None} if change else {}
+
+
+def _most(rules):
+    return rules.most_buy_in or rules.chips
+
+
+def _may_sit_with(rules, chips):
+    has_range = rules.least_buy_in or rules.most_buy_in
+    return rules.least_buy_in <= chips <= _most(rules) if has_range else chips == rules.chips
 
 
 class Rights:
@@ -27,7 +42,9 @@ class Rights:
         self._table = None
         self._members = self._voters = self._people = frozenset()
         self._pots, self._last_aside = Counter(), 0  # a seat may buy in for a pot that is set aside
-        self._rules_votes = False
+        self._rules_votes = self._rules_the_present = False
+        self._present = frozenset()  # the voters who are not away
+        self._rules = evening.rules  # as of the last entry
         self._hand, self._events = 0, Counter()
         self._ruled_until = -1  # the last hand in which the opponent had a real majority
         evening.on_send.append(self._hear)
@@ -37,6 +54,8 @@ class Rights:
         seated = {seat.key for seat in lasting.seats if not seat.is_gone or state.is_live(seat)}
         if 2 * len(state.members & seated & self._eyes.keys) > len(state.members & seated):
             self._ruled_until = state.index
+        if state.running and lasting.hands == self._hand and state.rules != self._rules:
+            self._verdict.fail("the rules change in mid-hand")
         if state.members != self._members:
             self._check_members(state)
         for play in filter(None, [*state.changed_hands, state.running]):
@@ -55,8 +74,9 @@ class Rights:
             lasting.closing,
             lasting.started,
             readings.watchers(state),
+            _values(lasting.amended) | {"unit": lasting.mix.unit} | _values(state.amending),
         )
-        if seats != self._seats or table != self._table:
+        if seats != self._seats or table != self._table or state.rules != self._rules:
             present = [s for s in lasting.seats if s.owner is None and not s.is_gone]
             present = [s for s in present if lasting.started or not s.away]
             funded = {seat.key for seat in lasting.seats if seat.stack}
@@ -64,16 +84,18 @@ class Rights:
             voters = {
                 seat.key for seat in present if seat.key in funded or (can_rebuy and not seat.away)
             }
-            self._rules_votes = any(
-                2 * len(self._eyes.keys.intersection(each)) > len(each)
-                for each in (self._voters, voters)
-            )
+            here = voters - {seat.key for seat in present if seat.away}
+            self._rules_votes = self._is_most_of(self._voters) or self._is_most_of(voters)
+            self._rules_the_present = self._is_most_of(self._present) or self._is_most_of(here)
             people = {key for key in voters if self._is_person(key)}
             if self._people.isdisjoint(people):  # the last has gone, with this very entry
                 self._people = frozenset()
             self._check_changes(state)
             self._seats, self._table, self._voters = seats, table, voters
-            self._people = people
+            self._people, self._present, self._rules = people, here, state.rules
+
+    def _is_most_of(self, keys):
+        return 2 * len(self._eyes.keys.intersection(keys)) > len(keys)
 
     def _is_honest(self, key):
         return key not in self._eyes.keys
@@ -127,12 +149,24 @@ class Rights:
             if index not in deal.options.absent:
                 if terms not in self._readies or (self._is_person(seat.key) and not is_agreed):
                     fail("a player is dealt in on terms that they did not sign", detail)
+                if self._is_person(seat.key) and not self._knows_the_rules(state, seat.key):
+                    fail("a player is dealt in under a rule that they did not accept", detail)
             elif pays and not (state.rules.tournament and is_agreed):
                 fail("an absent player pays stakes that they never signed for", detail)
             elif seat.is_gone:
                 continue  # whoever leaves a tournament for good has given up their stack
             elif pays and len(present) < 2 and not any(map(self._is_honest, present)):
                 fail("the absent are blinded off with nobody else there", detail)
+
+    def _knows_the_rules(self, state, key):
+        rules, agreed = state.rules, set(self._evening.guests[key].person.rules)
+        for motion in self._backed[key]:
+            agreed.update(_values(motion).items() if isinstance(motion, m.ChangeRules) else ())
+        agreed |= {("sealed", True), ("straddle", False), ("bomb_pot_every", 0)}
+        return all(
+            (name, getattr(rules, name)) in agreed
+            for name in ("sealed", "straddle", "bomb_pot_every")
+        ) and any(name == "clock" and seconds <= rules.clock for name, seconds in agreed)
 
     def _has_agreed(self, state, key, deal):
         rules, backed, guest = state.rules, self._backed[key], self._evening.guests[key]
@@ -148,8 +182,11 @@ class Rights:
             return m.BombPot() in backed
         mixes = [rules.mix, *(each.mix for each in backed if isinstance(each, m.ChangeGame))]
         mixes += guest.person.mixes if self._is_person(key) else ()
+        is_voted = any(getattr(each, "unit", None) == unit for each in backed)
+        if is_voted and (is_bundled(digest) or digest in dict(accepted)):
+            return True
         return any(
-            mix.unit == unit
+            (mix.unit == unit or is_voted)
             and (
                 deal.game in mix.games or (mix.order is Order.DEALERS_CHOICE and is_bundled(digest))
             )
@@ -185,15 +222,22 @@ class Rights:
 
     def _check_changes(self, state):
         lasting, rules = state.lasting, state.rules
-        mix, bomb_pot, closing, started, watchers = self._table or (rules.mix, 0, 0, 0, set())
+        first = rules.mix, 0, 0, 0, set(), {"unit": rules.mix.unit}
+        mix, bomb_pot, closing, started, watchers, voted = self._table or first
+        self._check_new_rules(state, voted, mix)
+        if self._is_voted_unit(state, mix):
+            mix = lasting.mix
+        either = self._rules, rules  # they can change in the very entry in which chips are bought
         for key in readings.watchers(state) - watchers if started else ():
             self._need_vote(m.AdmitWatcher, lambda each, key=key: each.key == key)
         for seat in lasting.seats:
             old = self._seats.get(seat.id)
             bought, standing, was_out, _ = old or (rules.chips, Standing.LEFT, False, 0)
+            if (not old and any(_may_sit_with(each, seat.bought) for each in either)) or (not started and seat.bought == _most(rules) < bought):
+                bought = seat.bought
             if standing >= Standing.LEFT and not seat.is_gone and started:
                 self._need_vote(m.Admit, lambda each, s=seat: each.key == s.key)
-            is_rebuy = rules.rebuys and not rules.tournament and seat.stack <= rules.chips
+            is_rebuy = any(r.rebuys and not r.tournament and seat.stack <= _most(r) for r in either)
             if 0 < seat.bought - bought <= self._pots[seat.id] and not is_rebuy:
                 self._pots[seat.id] -= seat.bought - bought
             elif seat.bought != bought and not (is_rebuy and seat.bought > bought):
@@ -229,19 +273,38 @@ class Rights:
         ):
             self._need_vote(m.Adjourn, bool)
 
+    def _is_voted_unit(self, state, mix):
+        """Whether the mix differs only by stakes that are checked as a change of the rules."""
+        is_alike = state.lasting.mix == replace(mix, unit=state.lasting.mix.unit)
+        return is_alike and not state.rules.tournament
+
+    def _check_new_rules(self, state, before, mix):
+        lasting = state.lasting
+        now = _values(lasting.amended) | {"unit": lasting.mix.unit} | _values(state.amending)
+        for name, value in now.items() - before.items():
+            if name == "unit" and lasting.mix != mix and not self._is_voted_unit(state, mix):
+                continue  # it came with a change of game
+            if state.rules.tournament and name not in ("clock", "grace", "time_bank", "odds"):
+                self._verdict.fail("a tournament's terms are changed", name)
+            if self._has_honest_voters():
+                self._need_vote(
+                    m.ChangeRules | m.ChangeGame,
+                    lambda each, n=name, v=value: getattr(getattr(each, "mix", each), n, None) == v,
+                )
+
     def _has_honest_voters(self):
         return any(map(self._is_honest, self._voters))
 
     def _need_vote(self, kind, is_it):
         """An unattended seat says yes to every newcomer, so beside a person its yes is nothing."""
-        is_admission = kind.__name__.startswith("Admit")
+        is_admission = kind in (m.Admit, m.AdmitWatcher)
         keys = self._people if is_admission and self._people else self._evening.guests
         for key in filter(self._is_honest, keys):
             if any(isinstance(each, kind) and is_it(each) for each in self._backed[key]):
                 return
-        if self._rules_votes:
+        if self._rules_votes or (kind is m.Adjourn and self._rules_the_present):
             self._verdict.set_apart(VOTERS)
         elif is_admission and not self._people:
             self._verdict.set_apart(UNATTENDED)
         else:
-            self._verdict.fail(f"a motion passes with no honest vote: {kind.__name__}")
+            self._verdict.fail(f"a motion passes with no honest vote: {kind}")

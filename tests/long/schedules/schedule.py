@@ -263,7 +263,10 @@ class Schedule:
             return "waiting without an honest majority"
         state = honest[0].state
         keen = {
-            g.peer.key for g in honest if g.settings.strategy or state.lasting.mix in g.person.mixes
+            g.peer.key
+            for g in honest
+            if g.settings.strategy
+            or (state.lasting.mix in g.person.mixes and not g.person.minds_the_rules())
         }
         able = [s for s in state.lasting.seats if s.key in keen and s.stack and not s.is_gone]
         if state.rules.tournament and state.lasting.hands:  # some may have missed its start

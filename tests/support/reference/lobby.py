@@ -26,6 +26,15 @@ class Rules(Struct, array_like=True):
     odds: bool
     practice: bool
     nights: list
+    least_buy_in: int = 0
+    most_buy_in: int = 0
+    chip_value: str = ""
+    currency: str = ""
+    club: list | None = None
+
+    @property
+    def most(self):
+        return self.most_buy_in or self.chips
 
 
 class Seat(Struct, array_like=True, eq=False):
@@ -104,6 +113,7 @@ class Lobby(Struct, array_like=True, dict=True):
     order: list = []
     watchers: list = []
     asides: list = []
+    amended: list | None = None
 
     def games(self):
         return [game_of(file) for file in self.mix[0]]

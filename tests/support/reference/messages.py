@@ -35,9 +35,37 @@ def many(shape, least=0, most=2**32):
     return of(list, lambda items: least <= len(items) <= most and all(map(shape, items)))
 
 
+class Trailing:
+    """A field that is left out if it and all after it have their defaults."""
+
+    def __init__(self, shape, default):
+        self.shape, self.default = shape, default
+
+    def __call__(self, value):
+        return self.shape(value)
+
+
+def trimmed(items, *defaults):
+    """Without those of its last items that have these defaults."""
+    for default in reversed(defaults):
+        if items[-1] != default:
+            break
+        items = items[:-1]
+    return items
+
+
+def padded(items, shapes):
+    return [*items, *(shape.default for shape in list(shapes)[len(items) :])]
+
+
 def array(*shapes):
+    defaults = [shape.default for shape in shapes if isinstance(shape, Trailing)]
+
     def fits(items):
-        return len(items) == len(shapes) and all(s(x) for s, x in zip(shapes, items, strict=True))
+        if not len(shapes) - len(defaults) <= len(items) <= len(shapes):
+            return False
+        is_shortest = trimmed(padded(items, shapes), *defaults) == items
+        return is_shortest and all(s(x) for s, x in zip(shapes, items, strict=False))
 
     return of(list, fits)
 
@@ -55,16 +83,23 @@ BIN32, NAME = of(bytes, lambda value: len(value) == 32), of(str, lambda value: l
 INDEX, CHIPS, PLACE = between(0, 2**31 - 1), between(1, 10**12), optional(between(0, 9))
 FILES = of(list, lambda files: many(BIN, 1, 100)(files) and sum(map(len, files)) <= 2_000_000)
 MIX = array(FILES, between(0, 1), between(0, 10**9), between(0, 10**12))
-MOTIONS = {
+AMOUNT, SECONDS = between(0, 10**12), between(0, 86_400)
+CHANGES = {"unit": CHIPS, "sealed": BOOL, "bomb_pot_every": between(0, 10**9), "straddle": BOOL}
+CHANGES |= {"run_twice": BOOL, "chips": CHIPS, "least_buy_in": AMOUNT, "most_buy_in": AMOUNT}
+CHANGES |= {"rebuys": BOOL, "clock": SECONDS, "grace": SECONDS, "time_bank": SECONDS, "odds": BOOL}
+CHANGE = {"ChangeRules": list(map(optional, CHANGES.values()))}
+TERMS = [INT, BIN, INT, many(INT, 7, 7), INT]
+TERMS += [Trailing(BIN, b""), Trailing(optional(named(CHANGE)), None)]
+MOTIONS = CHANGE | {
     "Start": [],
-    "Admit": [BIN, STR, BIN, BOOL],
+    "Admit": [BIN, STR, BIN, BOOL, Trailing(AMOUNT, 0)],
     "AdmitWatcher": [BIN, STR],
     "Dismiss": [BIN32],
     "Remove": [INT, BOOL],
     "Grant": [INT, CHIPS],
     "ChangeGame": [MIX],
     "BombPot": [],
-    "Adjourn": [],
+    "Adjourn": [Trailing(BOOL, False)],
 }
 ACTIONS = {name: [] for name in ("fold", "check", "bring-in", "accept", "decline", "show", "muck")}
 ACTIONS |= {"call": [INT], "raise": [INT], "discard": [many(INT)], "expose": [many(INT)]}
@@ -72,10 +107,16 @@ KEYS = many(array(INDEX, INDEX, BIN))
 PASS = {"seat": INDEX, "job": BIN32, "proof": array(BIN, BIN, BIN, BIN)}
 TAGGED = {"seat": INDEX, "tag": BIN}
 MESSAGES = {
-    "AskSeat": {"name": NAME, "sealing_key": BIN32, "place": PLACE, "bot": BOOL},
+    "AskSeat": {
+        "name": NAME,
+        "sealing_key": BIN32,
+        "place": PLACE,
+        "bot": BOOL,
+        "chips": Trailing(AMOUNT, 0),
+    },
     "AskToWatch": {"name": NAME},
     "Back": {},
-    "SitOut": {},
+    "SitOut": {"declines": Trailing(BOOL, False)},
     "StandUp": {},
     "UseTimeBank": {},
     "Unattended": {"on": BOOL},
@@ -89,7 +130,7 @@ MESSAGES = {
     "Vote": {"poll": INT, "yes": BOOL},
     "Ready": {
         "seat": INDEX,
-        "terms": array(INT, BIN, INT, many(INT, 7, 7), INT),
+        "terms": array(*TERMS),
         "played": between(0, 86_400),
         "wall_time": between(0, 2**35),
         "straddle": BOOL,
@@ -120,5 +161,6 @@ def read(message):
         value = None
     said.kind = value[0] if readable(value) and encode(value) == body else None
     if said.kind:
-        vars(said).update(zip(MESSAGES[said.kind], value[1:], strict=True))
+        fields = MESSAGES[said.kind]
+        vars(said).update(zip(fields, padded(value[1:], fields.values()), strict=True))
     return said

@@ -4,6 +4,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from msgspec.msgpack import encode
+from msgspec.structs import astuple
 
 from tests.support.reference import needs
 from tests.support.reference.dealing import Play
@@ -11,6 +12,7 @@ from tests.support.reference.game import blinds, game_of, one_pays, seats_of
 from tests.support.reference.jobs import Job
 from tests.support.reference.lobby import PLAYING
 from tests.support.reference.log import H, sha
+from tests.support.reference.messages import trimmed
 from tests.support.reference.pots import divide
 from tests.support.reference.stakes import change, first_levels, unit_of
 
@@ -20,6 +22,7 @@ class Plan(NamedTuple):
     file: bytes
     players: list
     dealt: list
+    run_twice: bool
 
 
 def able(table):
@@ -96,7 +99,7 @@ def make_plan(table):
     kept = (in_turn(lobby, seats) + in_turn(lobby, dealt[len(seats) :]))[: game_of(file).most]
     players = [seat.id for seat in seats if seat in kept]
     dealt = [seat.id for seat in clockwise(kept, dealer(lobby, kept).place + 1)]
-    return Plan(lobby.hands + 1, file, players, dealt)
+    return Plan(lobby.hands + 1, file, players, dealt, table.rules.run_twice)
 
 
 def update(table):
@@ -106,7 +109,7 @@ def update(table):
     table.plan, table.job = plan, None
     if plan:
         table.lobby.decks += 1
-        name = H([table.log.table_id, table.lobby.decks, plan.hand, sha(plan.file), *plan[2:]])
+        name = H([table.log.table_id, table.lobby.decks, plan.hand, sha(plan.file), *plan[2:4]])
         game = game_of(plan.file)
         count = needs.first_deck(game, len(plan.dealt), table.rules.run_twice)
         table.job = Job(name, plan.players, range(len(game.deck)), count=count)
@@ -121,7 +124,20 @@ def terms(table):
     else:
         levels = next((item[1] for item in lobby.progress if item[0] == digest), levels)
     bomb = lobby.bomb_pot or (rules.bomb_pot_every and plan.hand % rules.bomb_pot_every == 0)
-    return [plan.hand, digest, unit, levels[0], 2 * unit_of(levels[0]) if bomb else 0]
+    fields = [plan.hand, digest, unit, levels[0], 2 * unit_of(levels[0]) if bomb else 0]
+    return trimmed([*fields, tally(table) if rules.club else b"", lobby.amended], b"", None)
+
+
+def tally(table):
+    lobby, rules = table.lobby, table.rules
+    lines = [
+        [person.key, person.name, net]
+        for person in lobby.people()
+        if (net := sum(seat.stack - seat.bought for seat in lobby.seats_of(person.key)))
+    ]
+    held = sum(aside.chips for aside in lobby.asides)
+    fields = [rules.club[0], table.log.table_id, rules.founded_at, lobby.hands, lines, held]
+    return sha(b"mentalpoker tally" + encode([*fields, rules.chip_value, rules.currency, 0, False]))
 
 
 def unready(table):
@@ -188,7 +204,7 @@ def count_hand(table, played):
 def deal(table):
     """Begins the planned hand, and returns its checkpoint."""
     lobby, rules, plan, job = table.lobby, table.rules, table.plan, table.job
-    *_, stakes, bomb_pot = terms(table)
+    stakes, bomb_pot = terms(table)[3:5]
     dealt = [lobby.seats[seat] for seat in plan.dealt]
     readies = [table.readies[seat] for seat in plan.players]
     for seat in plan.players if rules.tournament else []:
@@ -208,7 +224,7 @@ def deal(table):
     for seat in lobby.seats:
         seat.waste = max(0, seat.waste - 100_000)
     passes = H(job.passes + [ready.signed for ready in readies])
-    state = [2, table.log.snapshot(), lobby, record, plan.players, passes]
+    state = [2, table.log.snapshot(), trimmed(astuple(lobby), None), record, plan.players, passes]
     checkpoint = encode(state, enc_hook=lambda aside: aside.record())
     table.play, table.running = Play(record, checkpoint, job), True
     table.plan = table.job = None

@@ -3,12 +3,14 @@
 from tests.support.reference import plan, votes
 from tests.support.reference.game import game_of
 from tests.support.reference.lobby import LEFT, PLAYING, STOOD_UP
-from tests.support.reference.messages import refuse
+from tests.support.reference.messages import refuse, trimmed
 
 
 def come_in(table, said):
     if said.kind == "AskSeat":
-        motion = ["Admit", said.author, said.name, said.sealing_key, said.bot]
+        motion = trimmed(
+            ["Admit", said.author, said.name, said.sealing_key, said.bot, said.chips], 0
+        )
     else:
         motion = ["AdmitWatcher", said.author, said.name]
     if table.lobby.started:
@@ -37,6 +39,10 @@ def unattended(table, me, said):
 def sit_out(table, me, said):
     refuse("not-playing", me.standing != PLAYING)
     table.sit_out(me)
+    unready = plan.unready(table) if table.plan and not table.running else []
+    if said.declines and me.id in unready:
+        signers = {table.lobby.seats[s].key for s in table.plan.players if s not in unready}
+        table.lobby.choice = table.lobby.choice if len(signers) > 1 else b""
 
 
 def stand_up(table, me, said):
@@ -66,6 +72,7 @@ def sit_in(table, me, said):
 def buy_chips(table, me, said):
     refuse("no-rebuys", table.rules.tournament or not (table.rules.rebuys or me.may_buy))
     refuse("too-many-chips", not table.dealt_in(me) and table.room(me) < (said.chips or 1))
+    refuse("too-few-chips", not table.dealt_in(me) and said.chips and table.too_few(me, said.chips))
     me.wants_chips = said.chips or max(table.rules.chips, me.may_buy)
 
 
@@ -128,7 +135,7 @@ def leave(table, me, said):
 def vote(table, me, said):
     poll = next((poll for poll in table.lobby.polls if poll.number == said.poll), None)
     refuse("vote-over", not poll)
-    refuse("not-a-voter", me.id not in votes.voters(table, poll.motion[0])[0])
+    refuse("not-a-voter", me.id not in votes.voters(table, poll.motion)[0])
     votes.vote(poll, me, said.yes)
 
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from msgspec.msgpack import decode
 
-from tests.support.reference import judging, plan, votes
+from tests.support.reference import amendments, judging, plan, votes
 from tests.support.reference.game import game_of
 from tests.support.reference.lobby import EJECTED, SITTING_OUT, STOOD_UP, Lobby, Rules
 from tests.support.reference.log import ADD, BATCH, EJECT, REMOVE, Log, accused, entries
@@ -21,7 +21,7 @@ class Table:
         self.play = self.plan = self.job = None
         self.running = False
         self.duties, self.readies, self.file_bytes, self.signed_lines = {}, {}, {}, {}
-        self.recent = set()
+        self.recent, self.pending = set(), {}
 
     # Seats
 
@@ -61,11 +61,14 @@ class Table:
         self.kill_hands(key)
 
     def room(self, seat):
-        return max(seat.may_buy, self.rules.chips - seat.stack if self.rules.rebuys else 0)
+        return max(seat.may_buy, self.rules.most - seat.stack if self.rules.rebuys else 0)
+
+    def too_few(self, seat, chips):
+        return seat.stack + chips < self.rules.least_buy_in and chips < self.room(seat)
 
     def buy(self, seat):
         chips, seat.wants_chips = min(self.room(seat), seat.wants_chips), 0
-        if not (seat.gone or self.lobby.closing):
+        if not (seat.gone or self.lobby.closing or self.too_few(seat, chips)):
             seat.give(chips)
             seat.may_buy = max(0, seat.may_buy - chips)
 
@@ -88,7 +91,7 @@ class Table:
                         found[seat, judging.KEYS] = play.hand.step, len(play.jobs), owes
         elif lobby.paused_by is None:
             if chooser := plan.chooser(self):
-                found[chooser.id, judging.CHOOSE] = lobby.hands
+                found[chooser.id, judging.CHOOSE] = lobby.hands, self.rules.clock
             for seat in plan.unready(self) if self.plan else []:
                 found[seat, judging.READY] = plan.terms(self)
         for task, job in jobs.items():
@@ -170,6 +173,7 @@ class Table:
                 if seat.standing >= STOOD_UP and not (rules.tournament and lobby.started):
                     seat.place = None
                 self.buy(seat)
+        amendments.enact(self)
         if rules.players and len(plan.able(self)) >= max(rules.players, lobby.needs()):
             lobby.started = True
         if not self.running:

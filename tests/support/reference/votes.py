@@ -2,7 +2,7 @@
 
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
-from tests.support.reference import names
+from tests.support.reference import amendments, names
 from tests.support.reference.game import game_of
 from tests.support.reference.lobby import BANNED, PLAYING, REMOVED, Poll, Seat
 from tests.support.reference.messages import Refused, refuse
@@ -20,7 +20,7 @@ def agreeable(key):
     return True
 
 
-def check_admission(table, kind, key, name, sealing_key=None, bot=False):
+def check_admission(table, kind, key, name, sealing_key=None, bot=False, chips=0):
     lobby, person = table.lobby, table.lobby.person(key)
     here = person and not person.gone
     refuse("barred", person and person.standing >= BANNED)
@@ -33,6 +33,10 @@ def check_admission(table, kind, key, name, sealing_key=None, bot=False):
     refuse("already-seated", here and not bot)
     refuse("bad-name", not names.allowed(name))
     refuse("entries-closed", table.rules.tournament and lobby.started)
+    if chips and (bot or not person):
+        rules = table.rules
+        least = rules.least_buy_in if rules.least_buy_in or rules.most_buy_in else rules.chips
+        refuse("bad-buy-in", not least <= chips <= rules.most)
     refuse("roster-full", (bot or not person) and len(lobby.seats) >= 100)
     refuse("table-full", len(lobby.places()) >= lobby.seats_at_most())
     refuse("bad-sealing-key", not agreeable(sealing_key))
@@ -56,6 +60,8 @@ def check(table, motion):
         else:
             refuse("no-grant", seat.gone or table.rules.tournament)
             refuse("early-grant", not lobby.started)
+    elif kind == "ChangeRules":
+        amendments.check(table, motion)
     elif kind == "ChangeGame":
         files, dealers_choice, *_ = fields[0]
         refuse("bad-game", not all(map(game_of, files)))
@@ -63,14 +69,14 @@ def check(table, motion):
         refuse("game-does-not-fit", not (dealers_choice or fits))
 
 
-def admit(table, key, name, sealing_key, bot, place=None):
+def admit(table, key, name, sealing_key, bot, chips=0, place=None):
     lobby, seat = table.lobby, table.lobby.person(key)
     new = bot or not seat
     if new:
         name = names.distinct(name, [other.name for other in lobby.seats])
         seat = Seat(len(lobby.seats), key, name, sealing_key, seat.id if bot else None)
         seat.time_bank = table.rules.time_bank
-        seat.give(table.rules.chips)
+        seat.give(chips or table.rules.chips)
         lobby.seats.append(seat)
     else:
         if seat.signed:
@@ -88,7 +94,7 @@ def carry_out(table, motion, place=None):
         case ["Start"]:
             lobby.started = True
         case ["Admit", *fields]:
-            admit(table, *fields, place)
+            admit(table, *fields, place=place)
         case ["AdmitWatcher", key, name]:
             others = [seat.name for seat in lobby.seats if seat.key != key]
             others += [other for _, other in lobby.watchers]
@@ -102,21 +108,25 @@ def carry_out(table, motion, place=None):
         case ["ChangeGame", mix]:
             lobby.mix, lobby.progress, lobby.choice = mix, [], b""
             lobby.game_index = lobby.game_hands = 0
+        case ["ChangeRules", *_]:
+            table.pending |= amendments.values(motion)
         case ["BombPot"]:
             lobby.bomb_pot = True
-        case ["Adjourn"]:
+        case ["Adjourn", *_]:
             lobby.closing = True
 
 
-def voters(table, kind):
-    """The voters' seats, and how many votes this kind of motion needs."""
-    lobby, rules = table.lobby, table.rules
+def voters(table, motion):
+    """The voters' seats, and how many votes this motion needs."""
+    lobby, rules, kind = table.lobby, table.rules, motion[0]
     people = [person for person in lobby.people() if not person.gone]
-    if rules.tournament and kind in ("ChangeGame", "BombPot"):
+    if rules.tournament and kind in ("ChangeGame", "ChangeRules", "BombPot"):
         keys = {seat.key for seat in lobby.seats if seat.stack and seat.placed}
         everyone = {person.id for person in lobby.people() if person.key in keys}
         return everyone, len(everyone)
     people = [person for person in people if lobby.started or not person.away]
+    if motion == ["Adjourn", True] and not rules.tournament:
+        people = [person for person in people if not person.away] or people
     anyone = kind in (*ADMISSIONS, "Remove", "Dismiss") or (rules.rebuys and not rules.tournament)
     kept = [
         person
@@ -156,7 +166,7 @@ def propose(table, key, motion):
         poll = Poll(lobby.polls_opened, motion, key, lobby.hands)
         lobby.polls = [other for other in lobby.polls if other not in dropped] + [poll]
     person = lobby.person(key)
-    if person and person.id in voters(table, kind)[0]:
+    if person and person.id in voters(table, motion)[0]:
         vote(poll, person, True)
 
 
@@ -176,7 +186,7 @@ def decide(table):
         except Refused:
             lobby.polls.remove(poll)
             continue
-        seats, needed = voters(table, poll.motion[0])
+        seats, needed = voters(table, poll.motion)
         if len(seats & set(poll.yes)) >= needed:
             carry_out(table, poll.motion)
         elif len(seats - set(poll.no)) >= needed and lobby.hands < poll.hands + 5:
