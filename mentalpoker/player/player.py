@@ -30,9 +30,9 @@ from mentalpoker.player.settings import RunSettings, Settings
 from mentalpoker.player.viewpoint import Viewpoint
 from mentalpoker.storage.log_reader import LogReader
 from mentalpoker.storage.table_store import Closure, TableStore
+from mentalpoker.table import amendments, watchers
 from mentalpoker.table import events as e
 from mentalpoker.table import messages as m
-from mentalpoker.table import watchers
 from mentalpoker.table.errors import Refusal, Refused
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.lasting_state import Standing
@@ -275,7 +275,7 @@ class Player:
             case c.AcceptTerms(terms):
                 self.consent.accept_terms(terms)
             case c.Prefer(straddle, run_twice):
-                self.settings.prefer(self.here.state.rules, straddle, run_twice)
+                self.settings.prefer(amendments.next_rules(self.here.state), straddle, run_twice)
             case c.ShowCards():
                 self.responder.show_after_hand()
             case c.DealNow():

@@ -55,9 +55,10 @@ class Settings:
         self._store.save("profile", self.stored)
 
     def prefer(self, rules: Rules, straddle: bool, run_twice: bool) -> None:
-        if straddle and not rules.straddle:
+        # A wish can outlast the rule that allowed it, and must not get in the way of the other.
+        if straddle and not (rules.straddle or self.stored.straddle):
             raise Refused("no-straddle")
-        if run_twice and not rules.run_twice:
+        if run_twice and not (rules.run_twice or self.stored.run_twice):
             raise Refused("no-run-twice")
         self.stored.straddle, self.stored.run_twice = straddle, run_twice
 

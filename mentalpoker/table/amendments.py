@@ -31,8 +31,13 @@ def rules_in_force(rules: Rules, lasting: LastingState) -> Rules:
     return replace(amended(rules, lasting.amended), mix=lasting.mix)
 
 
+def next_rules(state: TableState) -> Rules:
+    """As they will be once the hand in play is over."""
+    return amended(state.rules, state.amending)
+
+
 def check(state: TableState, change: ChangeRules) -> None:
-    wanted, before = changes(change), amended(state.rules, state.amending)
+    wanted, before = changes(change), next_rules(state)
     if before.tournament and not wanted.keys() <= _OPEN_IN_A_TOURNAMENT:
         raise Refused("fixed-terms")
     after, unit = amended(before, change), changes(state.amending).get("unit")

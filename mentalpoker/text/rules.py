@@ -22,6 +22,11 @@ def rules_text(state: TableState) -> tuple[str, ...]:
     return (*_rules_text(state.rules, state.lasting.mix, binds), *earlier)
 
 
+def rule_lines(rules: Rules) -> tuple[str, ...]:
+    """For a table that has yet to be created."""
+    return _rules_text(rules, rules.mix, False)
+
+
 def mix_name(mix: Mix) -> str:
     return games_text(titles(mix))
 

@@ -31,7 +31,6 @@ FAULTS_S = 12
 _CATCH_UP_S = 15  # for the real log to take a player back in
 _EVENTS = ("whim", "whim", "whim", "crash", "crash", "outage", "other copy", "latecomer")
 _EVENTS += ("quit", "quit", "leave", "leave", "all quit", "drops all-in", "drops all-in")
-_EVENTS += ("new rules",) * 3
 _BUNDLED = ("holdem", "holdem", "blind-mans-bluff", "five-card-draw", "baseball", "badugi", "kuhn")
 _GAMES = [bundled_game(name) for name in _BUNDLED] + [load_game(x.encode()) for x in ODD_GAMES]
 
@@ -160,6 +159,11 @@ class Cast:
         honest = [guest for guest in guests if guest.peer.is_honest]
         for _ in range(rng.choice([0, 1, 1, 2])):
             evening.after(head_start + 0.3 + 3 * rng.random() ** 2, self._befall, honest)
+        if rng.random() < 0.3:
+            motion = m.Propose(random_change(rng))
+            evening.after(
+                head_start + 2 * rng.random(), self._when_seated, rng.choice(honest), motion
+            )
         if any(habit.deed == "crowd" for habit in opponent.impulses):
             evening.after(head_start + 1, self._guest, False, 0)
         if self.tier == FORGED:
@@ -202,8 +206,6 @@ class Cast:
             return
         if event == "whim":
             guest.peer.act(guest.person.whim)
-        elif event == "new rules":
-            self._when_seated(guest, m.Propose(random_change(rng)))
         elif event == "latecomer":
             self._guest(False, 0)
         elif event in ("crash", "outage"):

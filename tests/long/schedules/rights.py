@@ -233,7 +233,9 @@ class Rights:
         for seat in lasting.seats:
             old = self._seats.get(seat.id)
             bought, standing, was_out, _ = old or (rules.chips, Standing.LEFT, False, 0)
-            if (not old and any(_may_sit_with(each, seat.bought) for each in either)) or (not started and seat.bought == _most(rules) < bought):
+            if (not old and any(_may_sit_with(each, seat.bought) for each in either)) or (
+                not started and seat.bought == _most(rules) < bought
+            ):
                 bought = seat.bought
             if standing >= Standing.LEFT and not seat.is_gone and started:
                 self._need_vote(m.Admit, lambda each, s=seat: each.key == s.key)
@@ -297,7 +299,8 @@ class Rights:
 
     def _need_vote(self, kind, is_it):
         """An unattended seat says yes to every newcomer, so beside a person its yes is nothing."""
-        is_admission = kind in (m.Admit, m.AdmitWatcher)
+        name = getattr(kind, "__name__", "ChangeRules")
+        is_admission = name.startswith("Admit")
         keys = self._people if is_admission and self._people else self._evening.guests
         for key in filter(self._is_honest, keys):
             if any(isinstance(each, kind) and is_it(each) for each in self._backed[key]):
@@ -307,4 +310,4 @@ class Rights:
         elif is_admission and not self._people:
             self._verdict.set_apart(UNATTENDED)
         else:
-            self._verdict.fail(f"a motion passes with no honest vote: {kind}")
+            self._verdict.fail(f"a motion passes with no honest vote: {name}")

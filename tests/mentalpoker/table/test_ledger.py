@@ -6,11 +6,13 @@ from random import Random
 
 import pytest
 
+from games.actions import Call, Raise
 from games.format.library import bundled_game
 from games.turns import random_action
 from mentalpoker.client.game_choice import find_mix
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
+from mentalpoker.table.disputes import if_forfeited
 from mentalpoker.table.ledger import Payment, payments, results, totals
 from mentalpoker.table.messages import AskSeat
 from mentalpoker.table.names import distinct_name
@@ -19,6 +21,7 @@ from mentalpoker.text.ledger import ledger_csv
 from mentalpoker.text.refusals import name_problem
 from mentalpoker.text.terminal import one_line
 from tests.support.table.referee import Referee
+from tests.support.table.scenes import people
 from tests.support.table.sim_table import table_of
 
 MIXES = ["holdem", "horse", "dealers-choice", "five-card-draw,blind-mans-bluff"]
@@ -175,3 +178,12 @@ def test_the_csv_holds_each_line_and_payment_at_the_chip_value():
         ("tonight", "-10", "-0.50"),
         ("tonight", "10", "0.50"),
     ]
+
+
+def test_nobody_wins_an_uncalled_bet_when_a_liar_stops_the_hand():
+    evening, (ann, bob, cat, dan) = people(4)
+    dan.decide(Raise(40))
+    ann.decide(Call(40))
+    evening.until(bob.turn)
+    # Ann's 40 goes to those who had 5, 10 and 40 at risk, with the odd chips to the last.
+    assert if_forfeited(cat.state.play, [ann.seat.id]) == {0: -40, 1: 3, 2: 7, 3: 30}

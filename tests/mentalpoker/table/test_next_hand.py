@@ -7,8 +7,10 @@ from games.events import Posted, RunTwice
 from games.format.library import bundled_game, bundled_names
 from mentalpoker.client.game_choice import find_mix
 from mentalpoker.player import commands as c
+from mentalpoker.table import messages as m
 from mentalpoker.table.hand_record import Outcome
-from tests.support.table.games import BET, deal, game
+from mentalpoker.table.rules import Mix, Order
+from tests.support.table.games import BET, SHORT, deal, game
 from tests.support.table.referee import Referee
 from tests.support.table.scenes import calls, next_hand, people
 from tests.support.table.sim_table import table_of
@@ -60,3 +62,13 @@ def test_straddle_bomb_pot_and_running_it_twice():
         lambda g, turn: Raise(turn.max_to) if turn.can_raise else calls(g, turn),
     )
     assert RunTwice() in play.hand.events
+
+
+def test_a_choice_that_nobody_else_accepts_lapses_though_they_decline_in_turn():
+    _evening, (ann, bob, cat) = people(
+        3, Mix((bundled_game("holdem").source,), Order.DEALERS_CHOICE)
+    )
+    ann.do(m.Choose(SHORT.encode()))
+    assert bob.view().new_terms and cat.view().new_terms
+    bob.do(m.SitOut())
+    assert not ann.state.lasting.choice and ann.view().choosing

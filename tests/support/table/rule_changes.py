@@ -16,5 +16,7 @@ _VALUES = dict.fromkeys(_SWITCHES, (False, True)) | {
 
 
 def random_change(rng):
-    names = rng.sample([*_VALUES, "sealed", "sealed", "unit"], rng.choice([1, 1, 2, 4]))
+    if rng.random() < 0.3:  # those over which a table is most likely to split
+        return ChangeRules(sealed=False, straddle=True)
+    names = rng.sample([*_VALUES, "sealed", "unit"], rng.choice([1, 1, 2, 4]))
     return ChangeRules(**{name: rng.choice(_VALUES[name]) for name in names})
