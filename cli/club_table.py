@@ -1,14 +1,13 @@
 """What the commands that go to a club's table have in common."""
 
 import math
-import sys
 from dataclasses import replace
 
 import click
 import trio
 
 from cli.errors import BadInput
-from cli.options import NetworkOptions, SeatOptions
+from cli.options import NetworkOptions, SeatOptions, tidy_name
 from cli.run_table import make_visit, run_table
 from mentalpoker.client.club_night import find_table, house_network
 from mentalpoker.client.club_requests import ClubRequests
@@ -22,7 +21,7 @@ from mentalpoker.storage.home import Home
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.names import name_refusal
 from mentalpoker.table.rules import MAX_CLUB_NAME, Rules
-from mentalpoker.text.club import handle
+from mentalpoker.text.events import shell_word
 
 _UNATTENDED_SECONDS = 30
 
@@ -40,15 +39,14 @@ def join_club(club: Club, seat: SeatOptions, network: NetworkOptions, watch: boo
     """Waits for the table to open, for as long as a person is there to give up."""
     visit = club_visit(club, seat, network, wants_seat=not watch)
     visit.channel.send(Watch(watch))
-    is_attended = sys.stdin.isatty() and sys.stderr.isatty() and not (seat.bot or seat.as_json)
-    if is_attended:
+    if seat.is_attended:
         click.echo(f"Waiting for {club.name}'s table to open. Ctrl-C gives up.", err=True)
-    seconds = math.inf if is_attended else _UNATTENDED_SECONDS
+    seconds = math.inf if seat.is_attended else _UNATTENDED_SECONDS
     invite = trio.run(find_table, club, visit.network, seconds)
     if invite is None:
         raise BadInput(
             f"No table of {club.name} was found. Open one with `mentalpoker host --club "
-            f"{handle(club)}`, or ask for its short code."
+            f"{shell_word(club.name)}`, or ask for its short code."
         )
     run_table(seat, visit, join, invite)
 
@@ -74,7 +72,7 @@ def prepare_night(visit: Visit, club: Club | str, rules: Rules, keep: bool) -> C
 
 
 def _found(visit: Visit, typed: str, house: House) -> Club:
-    name = " ".join(typed.replace("\u2019", "'").split())
+    name = tidy_name(typed)
     if name_refusal(name, MAX_CLUB_NAME):
         raise Refused("bad-rules/club-name", MAX_CLUB_NAME)
     return Club.found(visit.identity, name, visit.settings.name, house)

@@ -15,7 +15,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command("club")
-@click.argument("name", nargs=-1)
+@click.argument("words", nargs=-1, metavar="[NAME]")
 @click.option("--nights", is_flag=True, help="List the nights instead.")
 @click.option("--rules", is_flag=True, help="Show the house rules and the members' keys instead.")
 @click.option("--paid-by", metavar="PLAYER", help="Record that they have paid you.")
@@ -34,7 +34,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @home_option
 @json_option
 def command(
-    name: tuple[str, ...],
+    words: tuple[str, ...],
     nights: bool,
     rules: bool,
     repair: bool,
@@ -65,9 +65,9 @@ def command(
     if guest and "rekey" not in requests:
         raise BadInput("--as goes with --rekey.")
     clubs = Clubs(Home(home))
-    if (requests or settle or repair or other) and not name and len(clubs.files()) > 1:
+    if (requests or settle or repair or other) and not words and len(clubs.files()) > 1:
         raise BadInput(f"Say which club: {', '.join(file.name for file in clubs.files())}.")
-    file = clubs.find(" ".join(name) or None)
+    file = clubs.find(" ".join(words) or None)
     if (repair or other) and not _repair(file, other):
         return
     club = clubs.open(file)
@@ -86,6 +86,7 @@ def _show(club: "Club", nights: bool, rules: bool, as_json: bool) -> None:
 
     from mentalpoker.client.club_requests import ClubRequests
     from mentalpoker.text import club as text
+    from mentalpoker.text.events import shell_word
 
     if as_json:
         rows = text.night_rows(club.books) if nights else text.club_rows(club)
@@ -99,7 +100,7 @@ def _show(club: "Club", nights: bool, rules: bool, as_json: bool) -> None:
             from cli.charts import echo_chart
 
             echo_chart(text.season(club.books), step="night")
-        typed = f"mentalpoker club {text.handle(club)} --{{}}"
+        typed = f"mentalpoker club {shell_word(club.name)} --{{}}"
         lines = text.club_lines(club, ClubRequests(club).guests, typed)
     if lines:
         click.echo("\n".join(lines))
@@ -123,14 +124,27 @@ def _ask(club: "Club", option: str, word: str, chips: int | None, guest: str | N
 
 def _settle(club: "Club", transcript: Path) -> str:
     from mentalpoker.client.club_requests import ClubRequests
+    from mentalpoker.club.booking import Hand, account
+    from mentalpoker.table.checkpoint import signed_tally
     from mentalpoker.transcript.verifier import Verification
 
-    verification = Verification(transcript)
+    hands: dict[int, Hand] = {}
+
+    def note_hand(_: int) -> None:
+        if (table := verification.table) and table.start and table.state.rules.club:
+            state = table.state
+            if state.lasting.hands not in hands:
+                hands[state.lasting.hands] = signed_tally(state.table_id, state.rules, table.start)
+
+    verification = Verification(transcript, note_hand)
     for _ in verification.findings():
         pass
     if verification.table is None or verification.only_hand:
         raise BadInput("That transcript holds one hand. A night is settled by the whole of it.")
-    return ClubRequests(club).settle(verification.table.state, verification.known)
+    state = verification.table.state
+    if state.rules.club != club.tag:
+        raise BadInput(f"That table was not one of {club.name}'s nights.")
+    return ClubRequests(club).settle(account(state, verification.known, list(hands.values())))
 
 
 def _repair(file: "ClubFile", other: Path | None) -> bool:

@@ -1,4 +1,3 @@
-import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -40,6 +39,7 @@ def command(
 
     from cli import club_table
     from cli.run_table import make_visit, run_table
+    from mentalpoker.client.club_night import host_night
     from mentalpoker.client.open import host
     from mentalpoker.club.house import rules_of
     from mentalpoker.storage.clubs import Clubs
@@ -60,9 +60,8 @@ def command(
         earlier = rules_of(club.roster.house)
     chosen = replace(rules.build(seat.home, earlier, **more_rules), club=None)
     has_route = network.listen or network.relays or network.advertise or club
-    can_ask = sys.stdin.isatty() and sys.stdout.isatty() and not (seat.bot or seat.as_json)
-    if can_ask and network.internet is None and not has_route:
-        from cli.menu import ask_network
+    if seat.is_attended and network.internet is None and not has_route:
+        from cli.questions import ask_network
 
         network.internet = ask_network() == "--internet"
     if club:
@@ -71,8 +70,9 @@ def command(
         visit = make_visit(seat, network, sits_at_once=True)
     if club or club_name is not None:
         club = club_table.prepare_night(visit, club or club_name or "", chosen, keep)
-        chosen = replace(chosen, club=club.tag)
-    run_table(seat, visit, host, chosen)
+        run_table(seat, visit, host_night, club, replace(chosen, club=club.tag))
+    else:
+        run_table(seat, visit, host, chosen)
 
 
 def _next_night(seat: options.SeatOptions, table: str) -> "Rules":

@@ -35,7 +35,7 @@ def command(
 
     clubs = Clubs(Home(seat.home))
     club = clubs.open(clubs.find(" ".join(name) or None))
-    visit = replace(club_visit(club, seat, network), sits_by_house_rules=True)
+    visit = replace(club_visit(club, seat, network), is_casual=True)
     click.echo(f"Looking for {club.name}'s table...", err=True)
     seconds = club_night.patience(visit.network)
     if invite := trio.run(club_night.find_table, club, visit.network, seconds):
@@ -45,4 +45,4 @@ def command(
     else:
         rules = replace_rules(rules_of(club.roster.house), founded_at=int(time.time()))
         visit = replace(visit, settings=replace(visit.settings, sits_at_once=True))
-        run_table(seat, visit, club_night.host_or_join, club, replace_rules(rules, club=club.tag))
+        run_table(seat, visit, club_night.host_night, club, replace_rules(rules, club=club.tag))

@@ -4,20 +4,21 @@ A large club takes long enough to upset the table's heartbeats, so all this runs
 """
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from games.errors import InputError
 from games.text.wording import listed
 from mentalpoker.client.club_requests import ClubRequests
 from mentalpoker.club import doors
+from mentalpoker.club.booking import Account
 from mentalpoker.club.club import Club
 from mentalpoker.club.house import for_any_night, rules_of
 from mentalpoker.club.meeting import Meeting, Seating
 from mentalpoker.club.records import BadRecord, Change, Results, Stance
 from mentalpoker.storage.clubs import Clubs
-from mentalpoker.storage.home import Home, HomeError, open_copy, reading
+from mentalpoker.storage.home import Home, HomeError
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.rules import ClubTag, Rules
+from mentalpoker.table.state import TableState
 from mentalpoker.text import club as text
 
 Letters = Sequence[tuple[bytes, bytes]]
@@ -65,7 +66,7 @@ class ClubDesk:
         self.notices += map(self._answer, typed)
         self._save()
         if (club := meeting.club) and club.records.size != self._size:
-            self._clubs.accept_certain_losses(club, self._tried)
+            self._clubs.accept_own_lines(club, self._tried)
         outgoing = meeting.step(in_reach, now)
         self._save()
         if (club := meeting.club) and club.records.size != self._size:
@@ -77,8 +78,8 @@ class ClubDesk:
             self.notices.append(f"{name} sent false club records, so none are taken from them.")
         return outgoing
 
-    def farewell(self, results: Results) -> bytes:
-        return self._meeting.farewell(results)
+    def farewell(self, night: Account) -> bytes:
+        return self._meeting.farewell(night.results)
 
     def is_level(self) -> bool:
         return self._meeting.is_level()
@@ -86,15 +87,14 @@ class ClubDesk:
     def has_all_signed(self, results: Results, keys: Iterable[bytes]) -> bool:
         return self._meeting.has_all_signed(results, keys)
 
-    def book(self, table: Path) -> None:
-        """From the stored table, as the next start would if we were stopped now."""
+    def book(self, state: TableState, night: Account | None) -> None:
         club = self._meeting.club
         if club and club.is_member:
             try:
-                with reading(table) as store:
-                    self._clubs.book(club, store, open_copy(store).sound())
-            except (HomeError, BadRecord) as error:
-                self.notices.append(f"Tonight is not in your copy of the club's books: {error}")
+                if night:
+                    self._clubs.book(club, state, night)
+            except BadRecord as error:
+                self.notices.append(f"Tonight is not in your copy of the club's books: {error}.")
                 return
             self._save()
             if self._can_save:

@@ -1,22 +1,23 @@
 """Coming to a club's night with no invite: finding its table, or opening one if there is none."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import trio
 
-from mentalpoker.client.club_presence import IN_COMPANY
+from mentalpoker.client.club_presence import STAYS
 from mentalpoker.client.open import Visit, host, join
 from mentalpoker.club import doors
 from mentalpoker.club.club import Club
+from mentalpoker.club.events import ClubNotice
 from mentalpoker.club.records import House
-from mentalpoker.table.rules import Rules
+from mentalpoker.table.rules import Rules, short_id
 from netmesh.links.address import Address
 from netmesh.links.invite import MAX_RELAYS, Invite
 from netmesh.node import Found, NetOptions, Node, seek
 
-_NEARBY_SECONDS, _RELAYED_SECONDS = 2.0, 4.0
+_NEARBY_SECONDS, _RELAYED_SECONDS = 3.0, 5.0
 
 
 def house_network(house: House, given: NetOptions) -> NetOptions:
@@ -54,34 +55,45 @@ async def find_table(
     return invites[0] if invites else None
 
 
-async def host_or_join(visit: Visit, club: Club, rules: Rules) -> None:
-    """Opens a table, but gives it up for another member's as long as nobody has come to it."""
-    invite: Invite | None = None
-    opened: list[Path] = []
+async def host_night(visit: Visit, club: Club, rules: Rules) -> None:
+    """Until someone comes, looks for a rival table. A casual host moves there; others are told."""
+    moves: list[tuple[bytes, Invite]] = []
 
     async def look_for_rival(node: Node) -> None:
-        nonlocal invite
         ours = node.invite().table_id
 
         def is_better(table: Found) -> bool:
             theirs = table.invite.table_id
-            return theirs != ours and (table.payload == IN_COMPANY or theirs < ours)
+            return theirs != ours and (
+                table.payload == STAYS or (visit.is_casual and theirs < ours)
+            )
 
         async with trio.open_nursery() as looking:
             looking.start_soon(_cancel_in_company, node, looking.cancel_scope)
-            rival = await find_table(club, visit.network, float("inf"), is_better)
-            if not node.in_reach():
-                invite = rival
-                opened.append(visit.home.table_path(ours))
-                nursery.cancel_scope.cancel()
+            rival = await find_table(club, visit.network, math.inf, is_better)
+            looking.cancel_scope.cancel()
+            if rival and not node.in_reach():
+                advice = (
+                    "Moving there." if visit.is_casual else "To go there, quit and run `tonight`."
+                )
+                notice = ClubNotice(f"Another member has a table open too. {advice}")
+                visit.channel.publish(visit.channel.view, [notice])
+                if visit.is_casual:
+                    moves.append((ours, rival))
+                    nursery.cancel_scope.cancel()
+
+    def on_open(node: Node) -> None:
+        if len(club.roster.keys) > 1:
+            nursery.start_soon(look_for_rival, node)
 
     async with trio.open_nursery() as nursery:
-        await host(visit, rules, lambda node: nursery.start_soon(look_for_rival, node))
+        await host(visit, rules, on_open)
         nursery.cancel_scope.cancel()
-    if invite:
-        visit.home.discard(opened[0])
+    for ours, invite in moves:
+        if not (own := visit.home.find(short_id(ours))).lasting.hands:  # as with their own bots
+            visit.home.discard(own.path)
         settings = replace(visit.settings, sits_at_once=bool(visit.settings.strategy))
-        await join(replace(visit, settings=settings, sits_by_house_rules=True), invite)
+        await join(replace(visit, settings=settings), invite)
 
 
 async def _cancel_in_company(node: Node, scope: trio.CancelScope) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import TypeVar
 
 import trio
@@ -10,11 +9,12 @@ import trio
 from mentalpoker.client.channel import Channel
 from mentalpoker.client.club_desk import ClubDesk, Letters
 from mentalpoker.client.commands import Command, Sit, Vote
-from mentalpoker.club.booking import final_results
 from mentalpoker.club.events import ClubNotice
 from mentalpoker.club.house import for_any_night
 from mentalpoker.club.meeting import Seating
+from mentalpoker.club.records import BadRecord
 from mentalpoker.player.player import Player
+from mentalpoker.storage.clubs import account_of
 from mentalpoker.storage.home import Home
 from mentalpoker.table.amendments import rules_in_force
 from mentalpoker.table.first_entry import read_rules
@@ -24,7 +24,7 @@ from netmesh.errors import NetError
 from netmesh.links.wakeups import Flag
 from netmesh.node import Node
 
-ALONE, IN_COMPANY = b"\0", b"\1"  # what a door says of its table
+MAY_MOVE, STAYS = b"\0", b"\1"  # what a door says of its table
 _STEP_SECONDS = 0.5
 _FAREWELL_SECONDS = 3.0
 _MOST_LETTERS = 64  # in one step
@@ -34,13 +34,16 @@ T = TypeVar("T")
 class ClubPresence:
     """The table's task calls `look`. Only one task at a time calls the desk, in a worker thread."""
 
-    def __init__(self, home: Home, node: Node, path: Path, channel: Channel, sits: bool) -> None:
-        """With `sits`, takes a seat unasked if the table plays by the house rules."""
-        self._home, self._node, self._path, self._channel = home, node, path, channel
-        self._sits = sits
+    def __init__(self, home: Home, node: Node, channel: Channel, is_casual: bool) -> None:
+        """`is_casual` is for someone who only wants tonight's game, wherever it is.
+
+        They sit unasked at a table that plays by the house rules, and would leave their own for it.
+        """
+        self._home, self._node, self._channel = home, node, channel
+        self._sits = self._is_casual = is_casual
         self._desk: ClubDesk | None = None
         self._table: tuple[bytes, Rules, ClubTag] | None = None
-        self._seating = Seating({}, has_dealt=False)
+        self._seating = Seating({}, 0)
         self._is_open = False
         self._in_reach: frozenset[bytes] = frozenset()
         self._voted: set[int] = set()
@@ -57,7 +60,7 @@ class ClubPresence:
         here, state = player.here, player.here.table.state
         if self._table is None and (genesis := player.store.genesis()):
             self._table = state.table_id, read_rules(genesis), tag
-        seating = Seating({seat.key: seat.name for seat in state.people}, state.lasting.hands > 0)
+        seating = Seating({seat.key: seat.name for seat in state.people}, state.lasting.hands)
         is_open = state.is_at_table(here.key) and not (
             state.lasting.closing or state.lasting.closed
         )
@@ -98,20 +101,19 @@ class ClubPresence:
             return
         desk = await self._open_desk()
         self._is_open, state = False, player.here.table.state
-        has_played = bool(state.lasting.hands and state.person(player.here.key))
-        with trio.move_on_after(_FAREWELL_SECONDS) as waiting:
-            if has_played:
-                results = final_results(state, player.store.outside_log(()))
-                letter = await self._call(desk.farewell, results)
+        night = account_of(player.store, state, player.here.key)
+        with trio.move_on_after(_FAREWELL_SECONDS) as waiting, suppress(BadRecord):
+            if night:
+                letter, last = await self._call(desk.farewell, night), night.results[0]
                 self._send([(key, letter) for key in self._node.in_reach()])
                 ending = self._seating.people.keys() if state.lasting.closed else set()
                 await self._meet_until(
-                    lambda: desk.has_all_signed(results, self._node.in_reach() & ending)
+                    lambda: desk.has_all_signed(last, self._node.in_reach() & ending)
                 )
-        await self._call(desk.book, self._path)
-        with trio.move_on_at(waiting.deadline):
+        await self._call(desk.book, state, night)
+        with trio.move_on_at(max(waiting.deadline, trio.current_time() + _STEP_SECONDS)):
             await self._meet_until(desk.is_level)
-        if has_played:
+        if night:
             self._tell(await self._call(desk.closing_lines, state.table_id))
 
     async def _meet_until(self, is_done: Callable[[], bool]) -> None:
@@ -155,7 +157,7 @@ class ClubPresence:
     def _answer_door(self, key: bytes) -> bytes | None:
         if not (self._is_open and self._desk and key in self._desk.members):
             return None
-        return IN_COMPANY if len(self._seating.people) > 1 else ALONE
+        return MAY_MOVE if self._is_casual and len(self._seating.people) == 1 else STAYS
 
     async def _call(self, function: Callable[..., T], *args: object) -> T:
         return await trio.to_thread.run_sync(function, *args, limiter=self._thread)

@@ -7,14 +7,12 @@ from collections.abc import Mapping, Sequence
 from games.errors import InputError
 from games.text.wording import counted, listed
 from mentalpoker.club import records as r
-from mentalpoker.club.booking import final_results
+from mentalpoker.club.booking import Account
 from mentalpoker.club.books import Debt
 from mentalpoker.club.club import Club
 from mentalpoker.club.nights import Unit
 from mentalpoker.club.records import BadRecord, Stance
-from mentalpoker.table.disputes import OutsideLog
 from mentalpoker.table.names import skeleton
-from mentalpoker.table.state import TableState
 from mentalpoker.text import club as text
 
 _USAGE = "Type `club` and then admit NAME, remove NAME, rekey NAME, yes, no, or paid NAME [CHIPS]."
@@ -133,18 +131,17 @@ class ClubRequests:
             raise InputError(several if found else f"No dispute {_quoted(code)} waits for you.")
         ((digest, (night, chips)),) = found.items()
         club.sign(club.records.held[digest].record, Stance.OWN_LINE)
-        return f"You accept losing {text.amount(chips, night.unit)} more on {text.date(night)}."
+        more = f"{'winning' if chips > 0 else 'losing'} {text.amount(abs(chips), night.unit)} more"
+        return f"You accept {more} on {text.date(night)}."
 
-    def settle(self, state: TableState, known: OutsideLog) -> str:
+    def settle(self, night: Account) -> str:
         """Signs for the results of a verified transcript, as a witness."""
         club = self._club
         self._check_member()
-        if state.rules.club != club.tag:
-            raise InputError(f"That table was not one of {club.name}'s nights.")
-        results = final_results(state, known)
-        club.sign(results)
+        for results in night.results:
+            club.sign(results)
         lines = ", ".join(f"{line.name} {line.net:+}" for line in results.tally.lines)
-        when = counted(results.tally.hands, "hand")
+        when = counted(night.results[0].tally.hands, "hand")
         return f"You have signed that after {when} the night stood at: {lines or 'all even'}."
 
     def _debts(self, payer: bytes, payee: bytes, chips: int | None) -> list[Debt]:

@@ -40,7 +40,7 @@ class Visit:
     settings: RunSettings
     channel: Channel
     checker: ProofChecker | None = None
-    sits_by_house_rules: bool = False  # at a club's table that plays by them, without asking
+    is_casual: bool = False  # any table of the club will do, if it plays by the house rules
 
 
 async def host(visit: Visit, rules: Rules, on_open: Callable[[Node], None] | None = None) -> None:
@@ -96,7 +96,7 @@ async def _attend(
                     visit.settings,
                     visit.channel,
                     lambda rules: map(doubt_text, doubts(home, table_id, rules)),
-                    ClubPresence(home, node, path, visit.channel, visit.sits_by_house_rules),
+                    ClubPresence(home, node, visit.channel, visit.is_casual),
                 )
                 if on_open:
                     on_open(node)

@@ -73,7 +73,7 @@ class Runner:
         club: ClubPresence,
     ) -> None:
         self._node, self._channel, self._rng = node, channel, SystemRandom()
-        self._disk, self._club = disk, club
+        self._club = club
         adapter = _NodeAdapter(node, is_private=settings.practises)
         self.player = Player(key, adapter, disk, checker, settings, self._rng, self._make_bot)
         self._client = Client(self.player, adapter, doubts)
@@ -99,7 +99,6 @@ class Runner:
         finally:
             self._channel.wake_table = lambda: None
         await self._node.drain()
-        self._disk.sync()  # The club reads the night from the file.
         await self._club.leave(self.player)
         if failure := self.player.failure:
             raise Refused(failure.reason, *failure.details)

@@ -1,6 +1,7 @@
 """Turns a table into the records that put its night in the club's books."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,62 +12,72 @@ from mentalpoker.table.disputes import OutsideLog
 from mentalpoker.table.ledger import counted, tonight, totals
 from mentalpoker.table.rules import DisputeKind, Night, Result
 from mentalpoker.table.state import TableState
-from mentalpoker.table.tally import Tally, tally
+from mentalpoker.table.tally import LINK_BYTES, NO_PAST, Tally, digest, extended, link, tally
 from netmesh.chain.entries import Message
 from netmesh.wire import decode
 
 # A pot that has been run out, or a liar's forfeit, is a later word than a pot that is waited for.
 _LATER = DisputeKind.POT_WON, DisputeKind.FORFEIT
 
+Hand = tuple[Tally, Sequence[bytes]]  # the tally before it, and the Readies that signed that
 
-def final_results(state: TableState, known: OutsideLog) -> Results:
-    """What the ledger's payments go by. It is the last Ready's tally unless more has happened."""
-    signed, night = tally(state), tonight(state, known)
-    lines = _lines(night)
-    bets_left = sum(seat.stack - state.stack(seat) for seat in state.lasting.seats)
-    rulings = sum(1 + (each.kind in _LATER) for each in night.disputes if each.counted)
-    held, closed = -sum(line.net for line in lines), state.lasting.closed
-    return Results(
-        replace(signed, lines=lines, held=held, revision=bets_left + rulings, closed=closed)
-    )
+
+class Account(NamedTuple):
+    """One copy's word on a night."""
+
+    results: Sequence[Results]  # the last tally, and then an ending if the ledger says more
+    players: Sequence[bytes]
+    hands: Sequence[Hand]
+
+
+def account(state: TableState, known: OutsideLog, hands: Sequence[Hand]) -> Account:
+    """`hands` has every hand that was dealt, in order."""
+    last, night = tally(state), tonight(state, known)
+    trail = b"".join(link(before) for before, _ in hands[: last.hands])
+    results = [Results(last, trail, state.lasting.closed)]
+    if (lines := _lines(night)) != last.lines:
+        bets_left = sum(seat.stack - state.stack(seat) for seat in state.lasting.seats)
+        rulings = sum(1 + (each.kind in _LATER) for each in night.disputes if each.counted)
+        results.append(ending(results[0], lines, 1 + bets_left + rulings))
+    if readies := [
+        each.signed for each in state.readies.values() if each.ready.terms.tally == digest(last)
+    ]:
+        hands = [*hands, (last, readies)]  # for a hand that was never dealt
+    return Account(results, [seat.key for seat in state.people], hands)
+
+
+def ending(last: Results, lines: tuple[Result, ...], revision: int) -> Results:
+    """For bets left in an unfinished hand, and for pots that were set aside."""
+    before, held = last.tally, -sum(line.net for line in lines)
+    past = extended(before.past, link(before))
+    after = replace(before, hands=before.hands + 1, lines=lines, held=held, past=past)
+    return Results(after, last.trail + link(before), last.closed, min(revision, 10**9))
+
+
+def book(club: Club, night: Account) -> None:
+    """Signs how the night stands. Any player who has not is held to the last hand they played."""
+    last, *_ = (club.sign(results, Stance.PLAYED) for results in night.results)
+    unsigned = set(night.players) - last.signers(Stance.PLAYED, Stance.READY)
+    for before, readies in reversed(night.hands):
+        if not unsigned:
+            return
+        proofs = {decode(ready, Message).author: ready for ready in readies}
+        if unsigned & proofs.keys():
+            results = Results(before, night.results[0].trail[: before.hands * LINK_BYTES])
+            signatures = (Signature(key, Stance.READY, proof) for key, proof in proofs.items())
+            club.add(Signed(club.sign(results, Stance.CARRIED).body, tuple(signatures)))
+            unsigned -= proofs.keys()
 
 
 def carried_over(state: TableState, night: Night) -> Results:
     """An earlier night that the club's first table continues."""
-    lines, first = _lines(night), tally(state)
+    lines = _lines(night)
+    named = replace(tally(state), table_id=night.table_id, founded_at=night.founded_at)
     held = -sum(line.net for line in lines)
-    return Results(
-        Tally(
-            first.club, night.table_id, night.founded_at, 1, lines, held,
-            first.chip_value, first.currency, closed=True,
-        )
-    )  # fmt: skip
+    return Results(replace(named, hands=0, lines=lines, held=held, past=NO_PAST), b"", closed=True)
 
 
-def book(
-    club: Club,
-    results: Results,
-    players: Iterable[bytes],
-    hands: Iterable[tuple[Tally, Iterable[bytes]]],
-) -> None:
-    """Signs how the night stands. Any player who has not is held to the last hand they played.
-
-    `hands` gives each hand's tally and the Readies that signed it, the latest first.
-    """
-    unsigned = set(players) - club.sign(results, Stance.PLAYED).signers(Stance.PLAYED, Stance.READY)
-    for before, readies in hands if unsigned else ():
-        proofs = {decode(ready, Message).author: ready for ready in readies}
-        if unsigned & proofs.keys():
-            signatures = (Signature(key, Stance.READY, proof) for key, proof in proofs.items())
-            club.add(Signed(club.sign(Results(before), Stance.CARRIED).body, tuple(signatures)))
-            unsigned -= proofs.keys()
-            if not unsigned:
-                return
-
-
-def may_have_lost(
-    state: TableState, key: bytes, line: int, results: Iterable[Held[Results]]
-) -> bool:
+def may_accept(state: TableState, key: bytes, line: int, results: Iterable[Held[Results]]) -> bool:
     """Whether the table can have given this line to someone whose copy of it stops here.
 
     Most of its members must say so, since they could have timed that player out, and it must cost
@@ -88,5 +99,6 @@ def line_in(night: Night, key: bytes) -> int:
 
 
 def _lines(night: Night) -> tuple[Result, ...]:
+    """What the ledger's payments go by."""
     nets = {result.key: result.net for result in totals([counted(night)])}
     return tuple(replace(line, net=nets[line.key]) for line in night.results if nets[line.key])

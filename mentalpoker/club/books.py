@@ -86,7 +86,7 @@ def _names(played: Sequence[ClubNight], roster: Roster) -> dict[bytes, str]:
     for night in played:
         awaited = [p for claim in night.claims for p in (claim.person, *claim.awaited)]
         for person in [*night.nets, *awaited]:
-            if person not in names:
+            if person and person not in names:
                 name = night.names.get(person) or fingerprint(person)[:9]
                 names[person] = distinct_name(name, names.values())
     return names

@@ -30,15 +30,14 @@ class OpenVote(NamedTuple):
 class Club:
     rng: Random = SystemRandom()
 
-    def __init__(self, identity: Identity, founding: Held[r.Record], anchor: bytes = b"") -> None:
-        """A copy with no past of its own starts from the changes that `anchor` has seen pass."""
+    def __init__(self, identity: Identity, founding: Held[r.Record]) -> None:
         if not isinstance(founding.record, r.Founding):
             raise BadRecord("the club's founding is missing")
         self.identity, self.key = identity, identity.key
         self.id, self.founding = founding.digest, founding.record
         self.records = RecordSet()
         self.records.add(founding, founding.proofs)
-        self._anchor = anchor or identity.key
+        self._adopted: set[bytes] = set()
         self._history: History | None = None
         self._books: tuple[int, Books] | None = None
 
@@ -54,12 +53,14 @@ class Club:
     def copied(
         cls, identity: Identity, club_id: bytes, found: Sequence[Held[r.Record]], anchor: bytes
     ) -> "Club":
-        """From another member's records, once they are checked. Raises BadRecord."""
+        """From checked records, with the changes that `anchor` has seen pass. Raises BadRecord."""
         founding = next((held for held in found if held.digest == club_id), None)
         if founding is None:
             raise BadRecord("the club's founding is missing")
-        club = cls(identity, founding, anchor)
+        club = cls(identity, founding)
+        club._adopted = {held.digest for held in found if (anchor, Stance.IN_FORCE) in held.proofs}
         club.merge(found)
+        club._adopted &= set(club.roster.changes)
         return club
 
     @property
@@ -74,9 +75,8 @@ class Club:
     def history(self) -> History:
         if self._history is None:
             changes = {held.digest: held for held in self.records.of(r.Change)}
-            mine = {(self.key, Stance.IN_FORCE), (self._anchor, Stance.IN_FORCE)}
-            seen = {digest for digest, held in changes.items() if mine & held.proofs.keys()}
-            self._history = History(self.founding, changes, seen)
+            seen = {d for d, held in changes.items() if (self.key, Stance.IN_FORCE) in held.proofs}
+            self._history = History(self.founding, changes, seen | self._adopted)
         return self._history
 
     @property

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from mentalpoker.club import records as r
@@ -12,11 +12,12 @@ from mentalpoker.club.reconcile import Farewell, Letter, Reconciler
 from mentalpoker.club.record_set import RecordSet
 from mentalpoker.club.records import BadRecord, Signed, Stance
 from mentalpoker.table.rules import Rules
+from mentalpoker.table.tally import LINK_BYTES
 from netmesh.identity import Identity
 from netmesh.wire import WireError, decode, encode
 
 _OTHERS_SECONDS = 2.0  # for a newcomer to hear from everyone before believing anyone
-_MOST_FAREWELLS = 10  # from one guest, who may leave and come back
+_MOST_FAREWELLS = 8  # from one guest, who may leave and come back
 _FAREWELL_BYTES = 4000
 
 
@@ -24,7 +25,7 @@ class Seating(NamedTuple):
     """What a meeting needs to know of its table."""
 
     people: Mapping[bytes, str]  # everyone who has sat, by key
-    has_dealt: bool
+    hands: int  # dealt so far
 
 
 class Meeting:
@@ -36,7 +37,7 @@ class Meeting:
         """`rules` are those of the table's first entry."""
         if rules.club is None:
             raise ValueError("the table belongs to no club")
-        self.seating = Seating({}, has_dealt=False)
+        self.seating = Seating({}, 0)
         self.liars: set[bytes] = set()  # who sent what no honest member would
         self._identity = identity
         self._table_id, self._rules, self._club_id = table_id, rules, rules.club.id
@@ -54,7 +55,8 @@ class Meeting:
         try:
             letter: Letter = decode(data, Letter)
             if isinstance(letter, Farewell):
-                self._take_farewell(sender, letter.results)
+                for results in letter.results:
+                    self._take_farewell(sender, results)
             else:
                 self._reconciler.receive(sender, letter, now)
             while self._reconciler.fetched:
@@ -75,11 +77,12 @@ class Meeting:
         letters, self._reconciler.outbox = self._reconciler.outbox, []
         return [(key, encode(letter)) for key, letter in letters]
 
-    def farewell(self, results: r.Results) -> bytes:
+    def farewell(self, night: Sequence[r.Results]) -> bytes:
         """A letter for everyone, as we leave. It is how a guest's line gets signed."""
+        signed = tuple(r.sign(self._identity, results, Stance.PLAYED) for results in night)
         if self.club and self.club.is_member:
-            self.club.sign(results, Stance.PLAYED)
-        return encode(Farewell(r.sign(self._identity, results, Stance.PLAYED)))
+            self.club.add(*signed)
+        return encode(Farewell(signed))
 
     def is_level(self) -> bool:
         """Whether nothing is left to swap with those in reach."""
@@ -104,7 +107,8 @@ class Meeting:
         club = self.club
         self._farewells[sender] += 1
         is_wanted = sender in self.seating.people and self._farewells[sender] <= _MOST_FAREWELLS
-        if not (club and club.is_member and is_wanted) or len(signed.body) > _FAREWELL_BYTES:
+        most_bytes = _FAREWELL_BYTES + LINK_BYTES * self.seating.hands
+        if not (club and club.is_member and is_wanted) or len(signed.body) > most_bytes:
             return
         for held in club.records.checked([signed]):
             results = held.record
@@ -158,7 +162,7 @@ class Meeting:
         """Every member's program proposes the same, so a latecomer is in with no question asked."""
         roster, people = club.roster, self.seating.people
         is_founding = not roster.changes
-        if self.seating.has_dealt and (is_founding or roster.first_night == self._table_id):
+        if self.seating.hands and (is_founding or roster.first_night == self._table_id):
             new = tuple(r.Person(key, people[key]) for key in people if key not in roster.person_of)
             motion = r.Admit(new[: r.MAX_MEMBERS], self._table_id if is_founding else None)
             if new and roster.would_change(motion):

@@ -54,7 +54,7 @@ class Page(Packed, tag="Page"):
 class Farewell(Packed, tag="Farewell"):
     """How the night ended for the sender, who may be a guest."""
 
-    results: Signed
+    results: Annotated[tuple[Signed, ...], Meta(max_length=2)]
 
 
 Letter = Have | Want | Page | Farewell

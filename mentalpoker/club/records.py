@@ -2,6 +2,7 @@
 
 import hashlib
 from enum import IntEnum
+from functools import reduce
 from typing import Annotated
 
 from msgspec import Meta
@@ -11,8 +12,8 @@ from mentalpoker.table.codec import Packed
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.messages import Ready
 from mentalpoker.table.names import name_refusal
-from mentalpoker.table.rules import MAX_CLUB_NAME, Digest, Name, Time, check_money
-from mentalpoker.table.tally import Tally
+from mentalpoker.table.rules import MAX_CLUB_NAME, Count, Digest, Name, Time, check_money
+from mentalpoker.table.tally import LINK_BYTES, Tally
 from mentalpoker.table.versions import VERSIONS
 from netmesh.chain.chain import ChainError, check_message
 from netmesh.identity import Identity, is_signed
@@ -105,6 +106,11 @@ class Results(Packed, tag="Results"):
     """A night as it stood at one moment."""
 
     tally: Tally
+    # A link to each earlier tally, which its `past` commits to. It shows which tallies led to it.
+    trail: bytes
+    closed: bool = False
+    # Above 0 it is an ending: no hand gave it, and it only tells what became of the tally before.
+    revision: Count = 0
 
     @property
     def club(self) -> bytes:
@@ -170,7 +176,8 @@ def holds(record: Record, digest: bytes, signature: Signature) -> bool:
     if stance not in _STANCES.get(type(record), (Stance.YES,)):
         return False
     if isinstance(record, Results) and stance is Stance.READY:
-        return _is_ready_for(record.tally, key, proof)
+        is_plain = not (record.closed or record.revision)
+        return is_plain and _is_ready_for(record.tally, key, proof)
     return is_signed(key, _text(digest, stance), proof)
 
 
@@ -208,7 +215,11 @@ def _check(record: Record | Motion) -> None:
             _check(record.payment)
         case Payment():
             check_money(record.chip_value, record.currency)
-        case Results(results):
+        case Results(results, trail):
+            links = (trail[at : at + LINK_BYTES] for at in range(0, len(trail), LINK_BYTES))
+            past = reduce(tally.extended, links, tally.NO_PAST)
+            if (len(trail), past) != (results.hands * LINK_BYTES, results.past):
+                raise BadRecord("a night's results have a false past")
             check_money(results.chip_value, results.currency)
             names, nets = [r.name for r in results.lines], {r.key: r.net for r in results.lines}
             if len(nets) < len(names) or results.held < 0 or sum(nets.values()) + results.held:

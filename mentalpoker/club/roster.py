@@ -108,7 +108,7 @@ class History:
         self._founding, self._changes = founding, changes
         self._past: dict[bytes, frozenset[bytes]] = {}  # in force, each with all that it follows
         self._voters: dict[tuple[bytes, ...], Roster] = {}
-        while due := [h for h in self.waiting() if h.digest in seen]:
+        while due := [h for h in self.waiting() if h.digest in seen and self._had_most(h)]:
             for held in due:
                 self._enact(held)
         self.roster = self._roster_of(self._past)
@@ -139,6 +139,9 @@ class History:
 
     def _passes(self, held: Held[Change]) -> bool:
         return self.passes_with(held.record, held.signers(Stance.YES, Stance.IN_FORCE))
+
+    def _had_most(self, held: Held[Change]) -> bool:
+        return self.voters(held.record).is_most(held.signers(Stance.YES, Stance.IN_FORCE))
 
     def _precedence(self, held: Held[Change]) -> tuple[bool, int, bytes]:
         """The main line comes first, so that a stale change has to face the newest roster."""

@@ -26,8 +26,13 @@ FORMAT = 1
 MAX_FILE_BYTES = 200_000_000
 SUFFIX = ".club"
 _HEADER = b"mentalpoker club "
+_FIRST_LINE = b"%s%d" % (_HEADER, FORMAT)
 _read_signed = msgspec.msgpack.Decoder(Signed).decode
 _read_record = msgspec.msgpack.Decoder(Record).decode
+
+
+class DamagedClub(HomeError):
+    pass
 
 
 class ClubFile:
@@ -40,8 +45,8 @@ class ClubFile:
         self._size = 0  # of the records in it then
 
     def load(self) -> Club:
-        self._seen, lines = self._stamp(), _lines(self.path)
-        if lines[-1:] == [self._last_line(lines[:-1])]:
+        self._seen, lines = self._stamp(), self._lines(self.path)
+        if lines[-1:] == [self._last_line(lines[1:-1])]:
             founding, *rest = map(_unchecked, lines[1:-1])
             club = Club(self._identity, founding)
             club.restore(rest)
@@ -49,7 +54,7 @@ class ClubFile:
             return club
         found, lost = _salvage(lines)
         if lost or (copy := self._rebuilt(found)) is None:
-            raise HomeError(
+            raise DamagedClub(
                 f"The file of the club {self.name} is damaged. Run `mentalpoker club "
                 f"{self.short_id} --repair` to keep what is sound. The rest comes back from the "
                 "other members at the next table, or at once with `--from` and a copy of theirs."
@@ -70,8 +75,8 @@ class ClubFile:
     def repair(self, other: Path | None) -> tuple[Club | None, int]:
         """The club, or None if its founding is lost, and how many records could not be read."""
         with FileLock(self.path.with_suffix(".lock")):
-            found, lost = _salvage(_lines(self.path))
-            theirs = _salvage(_lines(other))[0] if other else []
+            found, lost = _salvage(self._lines(self.path))
+            theirs = _salvage(self._lines(other))[0] if other else []
             if other and self._rebuilt(theirs) is None:
                 raise HomeError(f"{other} is not a copy of the club {self.name}.")
             club = self._rebuilt(found + theirs)
@@ -90,34 +95,34 @@ class ClubFile:
         return None
 
     def _write(self, club: Club) -> None:
-        lines = [b"%s%d" % (_HEADER, FORMAT)]
+        lines = []
         for held in club.records.held.values():  # The founding is the first.
             lines.append(binascii.b2a_base64(encode(held.signed()), newline=False))
-        write_private(self.path, b"\n".join([*lines, self._last_line(lines), b""]))
+        write_private(self.path, b"\n".join([_FIRST_LINE, *lines, self._last_line(lines), b""]))
         self._seen, self._size = self._stamp(), club.records.size
 
     def _last_line(self, lines: Sequence[bytes]) -> bytes:
         key = hmac.digest(self._identity.seed, b"mentalpoker club file", "sha256")
-        mac = hmac.digest(key, b"\n".join(lines), "sha256")
-        return b"end %d %s" % (len(lines) - 1, mac.hex().encode())
+        mac = hmac.digest(key, b"\n".join([_FIRST_LINE, *lines]), "sha256")
+        return b"end %d %s" % (len(lines), mac.hex().encode())
+
+    def _lines(self, path: Path) -> list[bytes]:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise HomeError(f"{path} is too large: a club has at most {MAX_FILE_BYTES:,} bytes.")
+        lines = path.read_bytes().strip().splitlines()
+        version = re.search(_HEADER + rb"(\d{1,9})$", lines[0]) if lines else None
+        # A file that we wrote ourselves is not from a later release, whatever became of that digit.
+        if version and int(version[1]) > FORMAT and lines[-1] != self._last_line(lines[1:-1]):
+            raise HomeError(
+                f"{path} is from a later release, in format {int(version[1])}: upgrade."
+            )
+        return lines
 
     def _stamp(self) -> tuple[int, ...]:
         with suppress(FileNotFoundError):
             status = self.path.stat()
             return status.st_ino, status.st_mtime_ns, status.st_size
         return ()
-
-
-def _lines(path: Path) -> list[bytes]:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise HomeError(f"{path} is too large for a club: the limit is {MAX_FILE_BYTES:,} bytes.")
-    lines = path.read_bytes().strip().splitlines()
-    version = lines[0].partition(_HEADER)[2] if lines else b""
-    if version.isdigit() and len(version) < 9 and int(version) > FORMAT:
-        raise HomeError(
-            f"{path} is from a later release, in format {int(version)}: please upgrade."
-        )
-    return lines
 
 
 def _unchecked(line: bytes) -> Held[Record]:

@@ -6,8 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from mentalpoker.club import booking
+from mentalpoker.club.booking import Account
 from mentalpoker.club.club import Club
-from mentalpoker.club.records import Results, Stance
+from mentalpoker.club.records import BadRecord, Results, Stance
 from mentalpoker.storage.club_file import SUFFIX, ClubFile
 from mentalpoker.storage.files import HomeError
 from mentalpoker.storage.home import Home, TableCopy, open_copy, reading
@@ -17,7 +18,6 @@ from mentalpoker.table.errors import TableError
 from mentalpoker.table.names import skeleton
 from mentalpoker.table.rules import ClubTag, short_id
 from mentalpoker.table.state import TableState
-from mentalpoker.table.tally import Tally
 from netmesh.store.interface import StoreError
 from netmesh.store.sqlite import SqliteStore
 
@@ -86,17 +86,13 @@ class Clubs:
         """It exists from when we come to a club's table until the night is in our copy."""
         return self._folder / f"{short_id(club_id)}-{short_id(table_id)}.unbooked"
 
-    def book(self, club: Club, store: TableStore, copy: TableCopy) -> None:
-        state = copy.table.state
-        if not (state.lasting.hands and state.person(club.key) and club.is_member):
-            return
-        results, players = booking.final_results(state, copy.known), [s.key for s in state.people]
-        booking.book(club, results, players, signed_tallies(store, state))
+    def book(self, club: Club, state: TableState, night: Account) -> None:
+        booking.book(club, night)
         if club.roster.first_night == state.table_id:
             self._carry_over(club, state)
 
-    def accept_certain_losses(self, club: Club, tried: set[bytes]) -> None:
-        """Signs for what we lost in a hand that went on without us. `tried` saves repeating."""
+    def accept_own_lines(self, club: Club, tried: set[bytes]) -> None:
+        """Signs for our result in a hand that went on without us. `tried` saves repeating."""
         for night in club.books.nights:
             for claim in night.claims:
                 held = club.records.held[claim.results]
@@ -104,9 +100,9 @@ class Clubs:
                 if club.me in claim.awaited and attempt not in tried:
                     tried.add(attempt)
                     copy, line = self._copy(night.table_id), night.nets.get(club.me, 0)
-                    line -= claim.awaited[club.me]
+                    line += claim.awaited[club.me]
                     nights = club.records.of(Results)
-                    if copy and booking.may_have_lost(copy.table.state, club.key, line, nights):
+                    if copy and booking.may_accept(copy.table.state, club.key, line, nights):
                         club.sign(held.record, Stance.OWN_LINE)
 
     def _book_stopped_tables(self, club: Club) -> Iterator[Path]:
@@ -116,9 +112,11 @@ class Clubs:
                 yield marker
                 continue
             # A table that is being played is locked, and one that is damaged may yet be restored.
-            with suppress(StoreError, TableError), SqliteStore(path) as disk:
+            with suppress(StoreError, TableError, BadRecord), SqliteStore(path) as disk:
                 store = TableStore(disk)
-                self.book(club, store, open_copy(store).sound())
+                state = open_copy(store).sound().table.state
+                if club.is_member and (night := account_of(store, state, club.key)):
+                    self.book(club, state, night)
                 yield marker
 
     def _carry_over(self, club: Club, first: TableState) -> None:
@@ -143,9 +141,10 @@ class Clubs:
         return self.home.identity().key
 
 
-def signed_tallies(
-    store: TableStore, state: TableState
-) -> Iterator[tuple[Tally, tuple[bytes, ...]]]:
-    for hand in range(state.lasting.hands, 0, -1):
-        if start := store.start(hand):
-            yield signed_tally(state.table_id, state.rules, start)
+def account_of(store: TableStore, state: TableState, key: bytes) -> Account | None:
+    """None for someone who has played no part in this club's night."""
+    if not (state.lasting.hands and state.person(key)):
+        return None
+    starts = filter(None, map(store.start, range(1, state.lasting.hands + 1)))
+    hands = [signed_tally(state.table_id, state.rules, start) for start in starts]
+    return booking.account(state, store.outside_log(()), hands)

@@ -18,7 +18,7 @@ from mentalpoker.table.names import name_refusal, skeleton
 from mentalpoker.table.rules import Rules, check_mix, game_of
 from mentalpoker.table.seats import MAX_ROSTER
 from mentalpoker.table.state import TableState
-from mentalpoker.table.tally import Tally, digest, tally_after
+from mentalpoker.table.tally import Tally, digest, tally_in
 from mentalpoker.table.tournament import MAX_LEVEL
 from mentalpoker.table.versions import VERSIONS
 from netmesh.chain.chain import check_message
@@ -118,7 +118,7 @@ def read_readies(
     deal, players = checkpoint.deal, checkpoint.players * state.version.binds_readies
     _require(len(messages) == len(players), "it lacks a player's signature, or has one too many")
     game, unit, rules = game_of(deal.game).digest, state.lasting.mix.unit, state.rules
-    results = digest(_tally_of(state.table_id, rules, checkpoint)) if rules.club else b""
+    results = digest(tally_in(state.table_id, rules, checkpoint.lasting)) if rules.club else b""
     amended = state.lasting.amended
     terms = Terms(deal.number, game, unit, deal.stakes, deal.options.bomb_pot, results, amended)
     readies = []
@@ -140,11 +140,7 @@ def signed_tally(
 ) -> tuple[Tally, tuple[bytes, ...]]:
     """A club's results before this hand, and the signed Readies that name them, one per seat."""
     checkpoint = VERSIONS[rules.version].codec.decode(start.checkpoint, Checkpoint)
-    return _tally_of(table_id, rules, checkpoint), start.passes[-len(checkpoint.players) :]
-
-
-def _tally_of(table_id: bytes, rules: Rules, checkpoint: Checkpoint) -> Tally:
-    return tally_after(checkpoint.deal.number - 1, table_id, rules, checkpoint.lasting)
+    return tally_in(table_id, rules, checkpoint.lasting), start.passes[-len(checkpoint.players) :]
 
 
 def check_lasting_state(lasting: LastingState) -> None:

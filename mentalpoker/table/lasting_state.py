@@ -16,7 +16,7 @@ from mentalpoker.table.codec import Packed
 from mentalpoker.table.events import EarlierVote
 from mentalpoker.table.hand_record import Deal, Faces, Move
 from mentalpoker.table.messages import Admission, ChangeRules, Motion
-from mentalpoker.table.rules import Mix
+from mentalpoker.table.rules import Count, Digest, Mix, Results
 
 MAX_MISSES = 6
 
@@ -140,6 +140,15 @@ class Progress(Struct, array_like=True):
     seconds: int = 0
 
 
+class Tallied(Packed):
+    """The part of a club's latest tally that the rules do not give."""
+
+    hands: Count
+    lines: Results
+    held: int
+    past: Digest
+
+
 class LastingState(Struct, array_like=True):
     mix: Mix
     seats: list[Seat] = []
@@ -166,6 +175,7 @@ class LastingState(Struct, array_like=True):
     pots_aside: list[SetAsidePot] = []
     passed: list[EarlierVote | str] = []  # for later arrivals; format 2 stored sentences
     amended: ChangeRules | None = None  # the rules that votes have changed, the stakes aside
+    tallied: Tallied | None = None
 
     def poll(self, number: int) -> Poll | None:
         return next((poll for poll in self.polls if poll.id == number), None)

@@ -2,7 +2,7 @@
 
 from mentalpoker.deck.audit import audit, owed_reveal
 from mentalpoker.sra.errors import ProofError
-from mentalpoker.table import tournament
+from mentalpoker.table import tally, tournament
 from mentalpoker.table.errors import Late
 from mentalpoker.table.events import HandFailed, HandSettled, HandVerified, NewDeck, Played
 from mentalpoker.table.hand import TableHand
@@ -39,6 +39,8 @@ def settle(state: TableState, play: TableHand) -> None:
                 seat.owed_reveal = owed_reveal(play.cards, deal.number, play.tag, seat.id)
                 play.outstanding.add(seat.id)
     play.settled = True
+    if state.rules.club:
+        tally.write(state)
     state.note_change(play)
     stacks = {seat.name: seat.stack for seat in lasting.seats}
     state.tell(HandSettled(deal.number, stacks, deal.names))

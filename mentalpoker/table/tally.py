@@ -3,12 +3,14 @@
 import hashlib
 
 from mentalpoker.table.codec import Packed
-from mentalpoker.table.lasting_state import LastingState
+from mentalpoker.table.lasting_state import LastingState, Tallied
 from mentalpoker.table.rules import Count, Digest, Name, Result, Results, Rules, Time
 from mentalpoker.table.state import TableState
 from netmesh.wire import encode
 
 _LABEL = b"mentalpoker tally"
+LINK_BYTES = 12
+NO_PAST = bytes(32)
 
 
 class Tally(Packed):
@@ -16,34 +18,47 @@ class Tally(Packed):
     table_id: Digest
     founded_at: Time
     hands: Count  # settled so far
-    # In order of seat. Whoever is even has none, so that sitting down does not change a tally.
-    lines: Results
+    lines: Results  # in order of seat; whoever is even has none
     held: int  # chips in pots that were set aside, which are in nobody's line
     chip_value: Name
     currency: Name
-    # A Ready has neither. A club's own record of how a night ended may.
-    revision: int = 0  # grows with whatever has changed the lines since that hand
-    closed: bool = False
+    past: Digest  # of all earlier tallies, so that no false one can pose as one of them
 
 
 def tally(state: TableState) -> Tally:
     """As of the last settled hand, at a table whose rules name a club."""
-    settled = state.lasting.hands - (state.running is not None)
-    return tally_after(settled, state.table_id, state.rules, state.lasting)
+    return tally_in(state.table_id, state.rules, state.lasting)
 
 
-def tally_after(hands: int, table_id: bytes, rules: Rules, lasting: LastingState) -> Tally:
+def tally_in(table_id: bytes, rules: Rules, lasting: LastingState) -> Tally:
     if rules.club is None:
         raise ValueError("the table belongs to no club")
-    nets = dict.fromkeys((seat.key for seat in lasting.seats), 0)
-    for seat in lasting.seats:
+    kept = lasting.tallied or Tallied(0, (), 0, NO_PAST)
+    night, worth = (rules.club.id, table_id, rules.founded_at), (rules.chip_value, rules.currency)
+    return Tally(*night, kept.hands, kept.lines, kept.held, *worth, kept.past)
+
+
+def write(state: TableState) -> None:
+    """As a hand is settled. Nothing else changes a tally, so nobody signs two for one hand."""
+    before, seats = tally(state), state.lasting.seats
+    nets = dict.fromkeys((seat.key for seat in seats), 0)
+    for seat in seats:
         nets[seat.key] += seat.stack - seat.bought
-    people = [seat for seat in lasting.seats if seat.owner is None and nets[seat.key]]
-    lines = tuple(Result(seat.key, seat.name, nets[seat.key]) for seat in people)
-    held = sum(pot.chips for pot in lasting.pots_aside)
-    worth = rules.chip_value, rules.currency
-    return Tally(rules.club.id, table_id, rules.founded_at, hands, lines, held, *worth)
+    lines = tuple(Result(s.key, s.name, nets[s.key]) for s in state.people if nets[s.key])
+    held, past = (
+        sum(pot.chips for pot in state.lasting.pots_aside),
+        extended(before.past, link(before)),
+    )
+    state.lasting.tallied = Tallied(before.hands + 1, lines, held, past)
 
 
 def digest(tally: Tally) -> bytes:
     return hashlib.sha256(_LABEL + encode(tally)).digest()
+
+
+def link(tally: Tally) -> bytes:
+    return digest(tally)[:LINK_BYTES]
+
+
+def extended(past: bytes, link: bytes) -> bytes:
+    return hashlib.sha256(past + link).digest()

@@ -103,7 +103,7 @@ _CODEC_2 = Codec(
         m.Adjourn: "| among_present",
         m.SitOut: "| declines",
         Night: f"{_NIGHT} signatures disputes",
-        LastingState: f"{_LOBBY} {_GAMES} order watchers pots_aside | amended",
+        LastingState: f"{_LOBBY} {_GAMES} order watchers pots_aside | amended tallied",
         Seat: f"{_SEAT} unattended entered blinds may_buy waste pass_room earlier_lines",
         Deal: "number game stakes options seats stacks",
         Stakes: _STAKES,

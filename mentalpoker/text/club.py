@@ -1,6 +1,5 @@
 """A club's standings, debts, disputes and votes, as lines for people and as rows for programs."""
 
-import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,6 +15,7 @@ from mentalpoker.club.nights import ClubNight, Unit
 from mentalpoker.table.errors import TableError
 from mentalpoker.table.rules import Rules, short_id
 from mentalpoker.table.winnings import Series, running_totals
+from mentalpoker.text.events import shell_word
 from mentalpoker.text.money import Money
 from mentalpoker.text.rules import _rules_text, mix_name
 from mentalpoker.text.terminal import columns, one_line
@@ -28,11 +28,6 @@ _CODE_DIGITS = 6
 def code(digest: bytes) -> str:
     """What people type for a vote or a disputed result."""
     return digest.hex()[:_CODE_DIGITS]
-
-
-def handle(club: Club) -> str:
-    """The club's name as it is typed in a shell."""
-    return club.name if re.fullmatch(r"[\w.-]+", club.name) else f'"{club.name}"'
 
 
 def club_lines(club: Club, guests: Guests, command: str) -> list[str]:
@@ -88,16 +83,18 @@ def dispute_lines(club: Club) -> Iterator[str]:
         when = f"{date(night)} (table {short_id(night.table_id)})"
         for claim in night.claims:
             who = listed([names[person] for person in claim.awaited])
-            waits = f"It waits for {who} to sign." if who else "Nobody else has signed for them."
-            yield f"Disputed, {when}: {names[claim.person]} signed for {claim.chips} more. {waits}"
+            waits = f"It waits for {who} to sign." if who else "Nobody else has signed for that."
+            what = f"{names.get(claim.person)} signed for {claim.chips} more"
+            what = what if claim.person else f"no winner has signed for {claim.chips} chips"
+            yield f"Disputed, {when}: {what}. {waits}"
         own = {c.results: c.awaited[club.me] for c in night.claims if club.me in c.awaited}
         for results, chips in own.items():
             yield (
-                f"If you did lose {chips} more that night, run "
-                f"`mentalpoker club {handle(club)} --accept {code(results)}`."
+                f"If you did {'win' if chips > 0 else 'lose'} {abs(chips)} more that night, run "
+                f"`mentalpoker club {shell_word(club.name)} --accept {code(results)}`."
             )
-        if night.held:
-            yield f"Disputed, {when}: {night.held} chips are in nobody's line."
+        if night.unsettled:
+            yield f"Disputed, {when}: the table never settled {night.unsettled} chips."
 
 
 def night_lines(books: Books) -> list[str]:
@@ -210,12 +207,12 @@ def club_rows(club: Club) -> Iterator[dict[str, object]]:
             yield {
                 "kind": "dispute",
                 "table": short_id(night.table_id),
-                "player": names[claim.person],
+                **({"player": names[claim.person]} if claim.person else {}),
                 "chips": claim.chips,
                 "awaited": [names[person] for person in claim.awaited],
             }
-        if night.held:
-            yield {"kind": "dispute", "table": short_id(night.table_id), "chips": night.held}
+        if night.unsettled:
+            yield {"kind": "dispute", "table": short_id(night.table_id), "chips": night.unsettled}
 
 
 def night_rows(books: Books) -> Iterator[dict[str, object]]:

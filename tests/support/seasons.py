@@ -3,11 +3,12 @@
 from random import Random
 
 from mentalpoker.club import records as r
+from mentalpoker.club.booking import ending
 from mentalpoker.club.club import Club
 from mentalpoker.club.house import house_rules
 from mentalpoker.storage.clubs import Clubs
 from mentalpoker.table.rules import Result
-from mentalpoker.table.tally import Tally
+from mentalpoker.table.tally import NO_PAST, Tally
 from netmesh.identity import Identity
 from netmesh.store.sqlite import SqliteStore
 from tests.support.table.sim_table import rules_for
@@ -32,10 +33,11 @@ class Season:
         lines = tuple(Result(self.people[name].key, name, net) for name, net in nets.items() if net)
         when = 1_800_000_000 + WEEK * self._nights
         table_id = table_id or Random(when).randbytes(32)
-        tally = Tally(self.club.id, table_id, when, hands, lines, 0, chip_value, currency)
-        self.club.add(
-            *(r.sign(self.people[name], r.Results(tally), r.Stance.PLAYED) for name in nets)
-        )
+        first = Tally(self.club.id, table_id, when, 0, (), 0, chip_value, currency, NO_PAST)
+        results = r.Results(first, b"")
+        for _ in range(hands):
+            results = ending(results, lines, revision=0)
+        self.club.add(*(r.sign(self.people[name], results, r.Stance.PLAYED) for name in nets))
         return table_id
 
     def save(self):

@@ -1,0 +1,141 @@
+"""The signed tallies of one table, as a tree.
+
+Each tally commits to all that came before it. So the true ones lie along one path, and a false one
+can only branch off it: it never comes before a true one.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from mentalpoker.club.record_set import Held
+from mentalpoker.club.records import Results, Stance
+from mentalpoker.club.roster import Roster
+from mentalpoker.table.tally import LINK_BYTES, link
+
+NOBODY = b""  # whose line holds the chips that are nobody's yet
+_AT_TABLE = Stance.PLAYED, Stance.READY
+
+
+@dataclass(eq=False)
+class Node:
+    """One tally. All its sets are of people, not keys."""
+
+    results: Results
+    nets: dict[bytes, int]
+    digests: list[bytes] = field(default_factory=list)  # of its records: open, closed or both
+    signers: set[bytes] = field(default_factory=set)  # who accept their own line
+    vouchers: set[bytes] = field(default_factory=set)  # who say that all of it is right
+    players: set[bytes] = field(default_factory=set)  # who say that they were there
+    closers: set[bytes] = field(default_factory=set)  # who say that the table closed with it
+    members: set[bytes] = field(default_factory=set)  # those vouchers who are or were members
+    is_certain: bool = False  # most members vouch for it, so an honest one does
+    is_final: bool = False  # and they say that the table closed with it
+    parent: "Node | None" = None
+    children: list["Node"] = field(default_factory=list)  # the best attested first
+
+    @property
+    def hands(self) -> int:
+        return self.results.tally.hands
+
+    @property
+    def is_ending(self) -> bool:
+        return self.results.revision > 0
+
+    def lineage(self) -> Iterator["Node"]:
+        """Itself, and then back to the start."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+
+def grow(records: Iterable[Held[Results]], roster: Roster) -> list[Node]:
+    """The tallies that may be true, each after its parent."""
+    nodes = sorted(_nodes(records, roster), key=lambda node: (node.hands, node.digests))
+    if len(nodes) > 1:
+        _link(nodes)
+        nodes = _without_refuted(nodes)
+    for node in nodes:
+        if node.parent:
+            node.parent.children.append(node)
+    for node in nodes:
+        if len(node.children) > 1:
+            _rank(node)
+    return nodes
+
+
+def _nodes(records: Iterable[Held[Results]], roster: Roster) -> Iterator[Node]:
+    nodes: dict[object, Node] = {}
+    keys: dict[Node, set[bytes]] = {}
+    person_of = roster.person_of
+    for held in sorted(records, key=lambda held: held.digest):
+        results = held.record
+        node = nodes.get(name := (results.tally, results.revision))
+        if node is None:
+            node = nodes[name] = Node(results, {NOBODY: results.tally.held})
+            keys[node] = set()
+            for line in results.tally.lines:
+                person = person_of.get(line.key, line.key)
+                node.nets[person] = node.nets.get(person, 0) + line.net
+        node.digests.append(held.digest)
+        for key, stance in held.proofs:
+            person = person_of.get(key, key)
+            if stance is not Stance.CARRIED:
+                node.signers.add(person)
+            if stance in _AT_TABLE:
+                node.players.add(person)
+            if stance in _AT_TABLE or stance is Stance.YES:
+                node.vouchers.add(person)
+                keys[node].add(key)
+                if results.closed:
+                    node.closers.add(person)
+    for node, vouching in keys.items():
+        node.members = node.vouchers & roster.names.keys()
+        is_most = len(node.members) > 1 and roster.is_most(vouching)
+        node.is_certain = is_most or not roster.settled.isdisjoint(node.digests)
+        node.is_final = node.is_certain and 2 * len(node.closers & node.members) > len(
+            roster.key_of
+        )
+        yield node
+
+
+def _link(nodes: list[Node]) -> None:
+    by_link: dict[bytes, Node] = {}
+    depths: dict[int, None] = {}
+    for node in nodes:
+        trail = node.results.trail
+        links = (trail[depth * LINK_BYTES :][:LINK_BYTES] for depth in reversed(depths))
+        node.parent = next((by_link[each] for each in links if each in by_link), None)
+        if not node.is_ending:
+            by_link[link(node.results.tally)], depths[node.hands] = node, None
+
+
+def _without_refuted(nodes: list[Node]) -> list[Node]:
+    """Less any that contradicts a certain tally, or that a few sign after more have closed."""
+    certain = [node for node in nodes if node.is_certain and not node.is_ending]
+    passed = set(certain[-1].lineage()) if certain else set()
+    kept: dict[Node | None, None] = {None: None}
+    for node in nodes:
+        parent = node.parent
+        is_astray = bool(passed) and node not in passed
+        is_astray = is_astray and (parent is None or parent in passed - {certain[-1]})
+        if parent and (closers := parent.closers & parent.members):
+            is_astray |= parent.is_final or (node.members < closers and not node.is_certain)
+        if parent in kept and (node.is_ending or not is_astray):
+            kept[node] = None
+    return [node for node in kept if node]
+
+
+def _rank(node: Node) -> None:
+    """By how many who were at the table stand behind each branch, so outsiders add nothing."""
+
+    def rank(child: Node) -> tuple[bool, int, int, bool, int]:
+        branch = [child]
+        for each in branch:
+            branch += each.children
+        is_certain = any(each.is_certain and not each.is_ending for each in branch)
+        backers = set().union(*(each.vouchers for each in branch)) & node.nets.keys()
+        members = set().union(*(each.members for each in branch))
+        return is_certain, len(backers), len(members), not child.is_ending, child.results.revision
+
+    node.children.sort(key=rank, reverse=True)
