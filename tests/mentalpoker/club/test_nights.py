@@ -1,0 +1,220 @@
+"""What a night counts for, whoever leaves early, crashes or lies."""
+
+import pytest
+from msgspec.structs import replace
+
+from mentalpoker.club import booking
+from mentalpoker.club import records as r
+from mentalpoker.club.records import BadRecord, Stance
+from tests.support.club import Friend, Night, after, club_of, meet, night_of, pay
+
+
+@pytest.fixture
+def people():
+    """So many that no table of three is most of them."""
+    return club_of("ann bob cat dan eve fay gus")
+
+
+def night(people, number=1):
+    return Night(people[0].club.id, number)
+
+
+def only_night(friend):
+    (found,) = friend.club.books.nights
+    return found
+
+
+def claims(friend):
+    names = {b"": "nobody", **friend.club.books.names}
+    return {
+        names[claim.person]: (claim.chips, {names[p]: gap for p, gap in claim.awaited.items()})
+        for claim in only_night(friend).claims
+    }
+
+
+def test_someone_who_missed_a_night_gets_the_same_books(people):
+    ann, bob, cat, dan, *_ = people
+    night_of(1, {ann: 70, bob: -50, cat: -20})
+    meet([ann, bob, cat])
+    meet([cat, dan])
+    assert dan.nets() == {"ann": 70, "bob": -50, "cat": -20}
+    assert dan.debts() == {("bob", "ann"): 50, ("cat", "ann"): 20}
+    assert dan.standings() == ann.standings() and dan.standings()["dan"] == (0, 0, 0)
+
+
+@pytest.mark.parametrize("gain", [40, -40])
+def test_an_early_leaver_changes_neither_the_results_nor_the_payments(people, gain):
+    ann, bob, cat, dan, *_ = people
+    table = night(people).play({ann: 5, bob: -15, cat: 5, dan: 5})
+    table.play({ann: gain, bob: -gain, cat: 0, dan: 0}).book(ann)
+    table.play({bob: 300, cat: -200, dan: -100}).book(bob, cat, dan, closed=True)
+    meet(people)
+    assert ann.nets() == {each.name: net for each, net in table.nets.items()}
+    assert len(only_night(ann).parts) == 1 and not only_night(ann).disputed
+
+
+def test_bets_left_in_mid_hand_go_to_the_winner(people):
+    ann, bob, cat, *_ = people
+    table = night(people).play({ann: 10, bob: -5, cat: -5})
+    walk_out = table.account(bets={ann: 30})
+    table.play({ann: -30, bob: 50, cat: -20}).book(bob, cat)
+    booking.book(ann.club, walk_out._replace(hands=table.hands))
+    meet(people)
+    assert ann.nets() == {"ann": -20, "bob": 45, "cat": -25} and not claims(ann)
+
+
+def test_a_loser_who_will_not_sign_hides_only_the_last_hand_and_is_named(people):
+    ann, bob, *_ = people
+    night(people).play({ann: 500, bob: -500}).play({ann: 30, bob: -30}).book(ann)
+    assert ann.nets() == {"ann": 500, "bob": -500}
+    assert claims(ann) == {"ann": (30, {"bob": -30})}
+
+
+@pytest.mark.parametrize("way", ["their own line", "most members"])
+def test_a_dispute_is_settled_by(people, way):
+    ann, bob, *others = people
+    table = night(people).play({ann: 30, bob: -30}).book(ann)
+    for each in [bob] if way == "their own line" else others[:3]:
+        each.club.sign(table.latest, Stance.OWN_LINE if each is bob else Stance.YES)
+    meet(people)
+    assert bob.nets() == {"ann": 30, "bob": -30} and not claims(bob)
+
+
+def test_what_most_members_settled_outlasts_their_majority():
+    ann, bob, cat = people = club_of("ann bob cat")
+    night(people).play({ann: 30, bob: -10, cat: -20}).book(ann, bob)
+    meet(people)
+    vote = ann.club.propose(r.Admit((Friend("dan").person, Friend("eve").person)))
+    meet(people)
+    bob.club.vote(vote, True)
+    meet(people)
+    assert len(cat.members()) == 5 and cat.nets() == {"ann": 30, "bob": -10, "cat": -20}
+
+
+def test_a_winner_who_crashed_is_owed_once_they_sign(people):
+    ann, bob, cat, *_ = people
+    table = night(people).play({ann: 30, bob: -10, cat: -20}).book(bob, cat)
+    meet(people)
+    assert claims(ann) == {"nobody": (30, {"ann": 30})} and only_night(ann).disputed == 30
+    ann.club.sign(table.latest, Stance.OWN_LINE)
+    assert ann.debts() == {("bob", "ann"): 10, ("cat", "ann"): 20}
+
+
+def test_a_minority_cannot_put_anyone_else_down_for_a_night(people):
+    ann, bob, *_, mal, moe, max_ = people
+    table = night(people).play({ann: -500, bob: 200, mal: 300}, signs=False)
+    mal.slip_in(table.latest, mal, moe, max_, stance=Stance.PLAYED)
+    meet(people)
+    assert ann.nets() == {} and ann.standings()["ann"] == ann.standings()["bob"] == (0, 0, 0)
+
+
+def test_one_member_cannot_win_from_a_key_of_their_own(people):
+    ann, *_, mal = people
+    puppet = Friend("puppet")
+    invented = night(people).play({mal: 900, puppet: -900}).latest
+    mal.slip_in(invented, mal, puppet, stance=Stance.PLAYED)
+    real = night(people, 2).play({ann: 5, mal: -5}).book(ann, mal)
+    mal.slip_in(after(real.latest, {ann: 5, mal: 895, puppet: -900}), mal, puppet)
+    meet(people)
+    assert ann.nets() == {"ann": 5, mal.name: -5}
+
+
+@pytest.mark.parametrize("when", [0, 1, 2])
+def test_a_debt_cannot_be_passed_to_a_partner(people, when):
+    """Before the true tallies, among them or after them, and with more members behind it."""
+    ann, *_, mal, moe, max_ = people
+    table, moments = night(people), []
+    for gain in (150, 50):
+        moments.append((table.latest, dict(table.nets)))
+        table.play({ann: gain, mal: -gain})
+    table.book(ann, mal)
+    results, nets = [*moments, (table.latest, table.nets)][when]
+    lie = after(results, nets | {mal: nets.get(mal, 0) + 200, moe: -200})
+    mal.slip_in(lie, mal, moe, max_, stance=Stance.PLAYED)
+    meet(people)
+    assert ann.nets()["ann"] == ann.debts()[mal.name, "ann"] == 200
+
+
+def test_a_moment_at_which_someone_was_losing_cannot_be_dug_up(people):
+    ann, *_, mal, moe, max_ = people
+    table = night(people).play({ann: -500, mal: 500})
+    low = table.latest
+    table.play({ann: 600, mal: -600})
+    early = table.account()._replace(results=[low])
+    table.book(ann, mal)
+    booking.book(mal.club, early)
+    mal.slip_in(replace(low, closed=True), mal, moe, max_, stance=Stance.PLAYED)
+    mal.slip_in(after(low, {ann: -500, moe: 500}), mal, moe, max_, stance=Stance.PLAYED)
+    meet(people)
+    assert ann.nets()["ann"] == 100
+
+
+def test_a_night_that_most_members_closed_takes_no_additions():
+    ann, bob, cat, mal, moe = people = club_of("ann bob cat mal moe")
+    table = night_of(1, {ann: 10, bob: 10, cat: 10, mal: -30})
+    mal.slip_in(after(table.latest, table.nets | {mal: 0, moe: -30}), mal, moe)
+    mal.slip_in(night(people).play({mal: 99, moe: -99}).latest, mal, moe)
+    meet(people)
+    assert ann.nets() == {"ann": 10, "bob": 10, "cat": 10, "mal": -30}
+
+
+def test_a_night_of_another_club_cannot_be_brought_in(people):
+    ann, *_, mal = people
+    elsewhere = Night(bytes(32), 1).play({ann: -500, mal: 500})
+    theirs = elsewhere.latest
+    ready = elsewhere.play({ann: 0, mal: 0}).hands[-1][1][0]
+    ours = mal.club.sign(replace(theirs, tally=replace(theirs.tally, club=mal.club.id)))
+    with pytest.raises(BadRecord, match="false"):
+        ann.club.add(r.Signed(ours.body, (r.Signature(ann.key, Stance.READY, ready),)))
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda t: replace(t, trail=bytes(len(t.trail))),
+        lambda t: replace(t, trail=b""),
+        lambda t: replace(t, tally=replace(t.tally, held=1)),
+        lambda t: replace(t, tally=replace(t.tally, lines=t.tally.lines * 2)),
+        lambda t: replace(t, tally=replace(t.tally, currency="=cmd")),
+        lambda t: replace(
+            t,
+            tally=replace(t.tally, lines=tuple(replace(x, name="\x1b[2J") for x in t.tally.lines)),
+        ),
+    ],
+)
+def test_results_that_no_table_gives_are_refused(people, spoil):
+    ann, bob, *_ = people
+    with pytest.raises(BadRecord):
+        ann.club.sign(spoil(night(people).play({ann: 1, bob: -1}).latest))
+
+
+def test_a_paid_debt_is_not_added_again(people):
+    ann, bob, *_ = people
+    night_of(1, {ann: 50, bob: -50})
+    meet(people)
+    pay(ann, bob)
+    night_of(2, {ann: 20, bob: -20})
+    meet(people)
+    meet(people)
+    assert bob.debts() == {("bob", "ann"): 20} and bob.standings()["ann"] == (2, 70, 20)
+
+
+def test_only_the_one_who_was_paid_can_say_so(people):
+    ann, bob, cat, dan, *_ = people
+    night_of(1, {ann: 50, bob: -50})
+    meet(people)
+    (debt,) = bob.club.books.debts
+    bob.slip_in(bob.club.payment(debt, 0), bob, cat, dan)
+    meet(people)
+    assert ann.debts() == {("bob", "ann"): 50}
+
+
+def test_debts_in_different_units_stay_apart(people):
+    ann, bob, *_ = people
+    night_of(1, {ann: 50, bob: -50}, unit=("1", "$"))
+    night_of(2, {ann: -50, bob: 50}, unit=("0.01", "$"))
+    meet(people)
+    assert [(debt.chips, debt.unit.chip_value) for debt in ann.club.books.debts] == [
+        (50, "1"),
+        (50, "0.01"),
+    ]
