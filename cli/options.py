@@ -234,7 +234,7 @@ class RuleOptions:
             if self.tournament is False:
                 raise BadInput("Only a tournament has levels, so they cannot go with --cash.")
             given["tournament"] = table.Tournament(self.level_hands or 0, self.level_minutes or 0)
-        elif self.tournament:
+        elif self.tournament and not (earlier and earlier.tournament and keeps_game):
             rises = any(rule.expression for g in mix.games for rule in table.game_of(g).stakes)
             given["tournament"] = table.Tournament() if rises else table.Tournament(*_USUAL_LEVELS)
         elif self.tournament is False:

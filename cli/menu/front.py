@@ -14,7 +14,7 @@ from cli.questions import GoBack
 from mentalpoker.storage.club_file import ClubFile
 
 _KEYS = "Arrows or a number choose, Enter confirms, Esc quits."
-_LATEST_TABLES = 20
+_LATEST_TABLES = 10
 _MOST_CLUBS = 5  # Host lists them all.
 _SAME_NIGHT_SECONDS = 6 * 3600
 
@@ -50,11 +50,16 @@ def _page(menu: Menu) -> Page:
         remark = f"your seat of {stored.day(table)}: {stored.players(table)}"
         is_tonight = time.time() - table.used_at < _SAME_NIGHT_SECONDS
         resume = Item("Resume", remark, partial(menu.play, "resume", table.id))
-        items.insert(0 if is_tonight else len(items), resume)
+        if is_tonight or table.lasting.hands:
+            items.insert(0 if is_tonight else len(items), resume)
     if clubs:
         remark = "who is up and who owes whom; payments, votes, members"
         items.append(Item("Standings", remark, later("standings", "standings")))
-    if clubs or tables or stored.table_count(menu.home) > _LATEST_TABLES:
+    if (
+        clubs
+        or any(t.lasting.hands for t in tables)
+        or stored.table_count(menu.home) > _LATEST_TABLES
+    ):
         remark = "ledger and chart; verify, replay or share a night"
         items.append(Item("Past nights", remark, later("past_nights", "past_nights")))
     items += [

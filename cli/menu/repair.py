@@ -1,6 +1,7 @@
-"""Opening a club, and mending its file first if that is damaged."""
+"""Opening a club, or offering to mend its file if that is damaged."""
 
 import os
+from contextlib import suppress
 
 from cli.menu import stored
 from cli.menu.pages import Menu
@@ -10,29 +11,28 @@ from mentalpoker.storage.club_file import ClubFile
 from mentalpoker.storage.home import HomeError
 
 _REPAIRS = (
-    (False, "Repair it", "keeps what is sound; the rest returns at the next table"),
-    (True, "Use a member's copy", "brings it all back now, from a file that they sent"),
+    (False, "Repair it", "keeps what is sound; the rest returns at a table"),
+    (True, "Use a member's copy", "brings it all back now, from a file they sent"),
 )
 
 
 def open_club(menu: Menu, file: ClubFile) -> Club:
-    while file.path.exists():
-        try:
-            return stored.clubs(menu.home).open(file)
-        except HomeError as error:
-            if "--repair" not in str(error):
-                raise
-        note = f"Your copy of {file.name} is damaged. Every member has a copy, so nothing is lost."
-        if not menu.pick("What now?", _REPAIRS, note=note):
-            menu.run("club", file.short_id, "--repair")
-            continue
-        note = f"It is called {file.path.name}, in the `clubs` folder of their mentalpoker home."
-        try:
-            other = menu.ask("Where is their copy?", _no_file, note=note)
-        except GoBack:
-            continue
-        menu.run("club", file.short_id, f"--from={os.path.expanduser(other)}")
-    raise GoBack  # Too little was left, and the command has said what to do.
+    """Goes back after a repair, so that its report is read before a table covers it."""
+    try:
+        return stored.clubs(menu.home).open(file)
+    except HomeError as error:
+        if "--repair" not in str(error):
+            raise
+    damage = f"Your copy of {file.name} is damaged. The other members have copies too."
+    place = f"It is called {file.path.name}, in the `clubs` folder of their mentalpoker home."
+    while menu.pick("What now?", _REPAIRS, note=damage):
+        with suppress(GoBack):
+            other = os.path.expanduser(menu.ask("Where is their copy?", _no_file, note=place))
+            if menu.run("club", file.short_id, f"--from={other}"):
+                break
+    else:
+        menu.run("club", file.short_id, "--repair")
+    raise GoBack
 
 
 def _no_file(path: str) -> str | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mentalpoker.storage.club_file import ClubFile
 from mentalpoker.storage.clubs import Clubs
-from mentalpoker.storage.home import Home, StoredTable
+from mentalpoker.storage.home import Home, HomeError, StoredTable
 
 
 def clubs(home: Path) -> Clubs:
@@ -26,14 +26,17 @@ def club_names(files: Sequence[ClubFile]) -> list[tuple[ClubFile, str]]:
 
 
 def table_count(home: Path) -> int:
-    return len(_written_times(home))
+    return len(_table_files(home))
 
 
 def latest_tables(home: Path, count: int | None) -> list[StoredTable]:
     """Those with other people, among the last `count` that were written. Only those are opened."""
-    times = sorted(_written_times(home))
-    since = times[-count] if count and len(times) > count else 0
-    return [table for table in Home(home).tables(since) if not table.rules.practice]
+    tables = [] if count else Home(home).tables()
+    for path in sorted(_table_files(home), key=_written_at, reverse=True)[: count or 0]:
+        with suppress(HomeError):  # `mentalpoker tables` reports it.
+            tables.append(Home(home).find(path.stem))
+    played = [table for table in tables if not table.rules.practice]
+    return sorted(played, key=lambda table: -table.used_at)
 
 
 def has_seat(table: StoredTable, own_key: bytes | None) -> bool:
@@ -49,9 +52,15 @@ def players(table: StoredTable) -> str:
     return ", ".join(dict.fromkeys(seat.name for seat in table.lasting.seats))
 
 
-def _written_times(home: Path) -> list[float]:
-    times = []
-    for path in (home / "tables").glob("*.sqlite"):
+def _table_files(home: Path) -> list[Path]:
+    return list((home / "tables").glob("*.sqlite"))
+
+
+def _written_at(path: Path) -> float:
+    """Merely reading a table leaves a fresh and empty write-ahead log."""
+    times = [0.0]
+    for each in (path, path.with_name(f"{path.name}-wal")):
         with suppress(OSError):
-            times.append(path.stat().st_mtime)
-    return times
+            if (status := each.stat()).st_size:
+                times.append(status.st_mtime)
+    return max(times)
