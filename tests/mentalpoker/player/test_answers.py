@@ -1,10 +1,13 @@
 """No request is dropped in silence, or left waiting with no word of why."""
 
+from dataclasses import replace
+
 import pytest
 
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
 from mentalpoker.table.rules import Mix, Order, Tournament
+from mentalpoker.text.notices import notice
 from tests.support.table.games import SHORT
 from tests.support.table.scenes import (
     folds,
@@ -144,3 +147,10 @@ def test_a_request_before_the_table_is_reached():
     evening = SimTable(1, rules_for())
     sit(evening).peer.crash()
     assert refusal(evening.arrive(None), m.SitOut()) == "The table has not been reached yet."
+
+
+def test_a_request_at_a_table_that_has_stopped_for_good():
+    _, (ann, _) = people(2)
+    ann.player.command(m.SitOut(), replace(ann.peer.status(), halted=7), ann.peer.now)
+    assert "stopped for good" in notice(ann.player.events.take()[-1]).text
+    assert ann.player.outbox.is_empty
