@@ -1,8 +1,7 @@
 """No request is dropped in silence, or left waiting with no word of why."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m

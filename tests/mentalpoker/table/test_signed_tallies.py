@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from mentalpoker.table import messages as m
 from mentalpoker.table.checkpoint import signed_tally
 from mentalpoker.table.rules import ClubTag
-from mentalpoker.table.tally import digest
+from mentalpoker.table.tally import digest, extended, link
 from netmesh.chain.chain import check_message
 from tests.mentalpoker.table.test_set_aside_pots import dropped
-from tests.support.table.scenes import folds, next_hand, people, restart, sit, vote_through
+from tests.support.table.scenes import folds, next_hand, people, restart, say, sit, vote_through
 from tests.support.table.sim_table import SimTable, rules_for
 
 CLUB = ClubTag(bytes([7]) * 32, "Fridays")
@@ -33,7 +33,9 @@ def test_each_hand_carries_every_players_signature_on_the_results_before_it():
     assert signers == {guest.peer.key for guest in guests}
     assert (tally.club, tally.hands, tally.held) == (CLUB.id, 1, 0)
     assert [(line.name, line.net) for line in tally.lines] == [("bob", -5), ("cat", 5)]
-    assert stored_tally(ann, 1)[0].lines == () and evening.verify(ann, hand=1)
+    first, _ = stored_tally(ann, 1)
+    assert (first.lines, first.past) == ((), bytes(32))
+    assert tally.past == extended(first.past, link(first)) != first.past
 
 
 def test_a_ready_for_other_results_is_not_taken():
@@ -57,7 +59,7 @@ def test_coming_going_and_buying_leave_a_ready_standing():
     assert ann.state.readies[ann.seat.id] is signed and (0, m.Task.READY) not in ann.state.duties
 
 
-def test_a_pot_that_is_run_out_between_hands_has_the_readies_asked_for_again():
+def test_a_pot_that_is_run_out_between_hands_changes_no_tally_until_the_next_is_settled():
     evening, first, caller, folder = dropped(club=CLUB)
     if not caller.seat.stack:
         caller.do(m.BuyChips())
@@ -69,9 +71,17 @@ def test_a_pot_that_is_run_out_between_hands_has_the_readies_asked_for_again():
         kept.append(sent) or [] if isinstance(sent, m.Ready) else [sent]
     )
     evening.play_until(lambda: kept and caller.seat.id in caller.state.readies, folds)
-    del folder.doctor
+    signed, duty = (
+        caller.state.readies[caller.seat.id],
+        caller.state.duties[folder.seat.id, m.Task.READY],
+    )
     first.peer.start()
+    evening.until(lambda: not caller.state.lasting.pots_aside, 10)
+    assert caller.state.readies[caller.seat.id] is signed
+    del folder.doctor
+    say(folder, kept[0], duty.turn)
     evening.until(lambda: caller.state.lasting.hands > hand, 10)
-    tally, signers = stored_tally(caller, hand + 1)
-    assert tally.held == 0 and digest(tally) != kept[0].terms.tally
-    assert {caller.peer.key, folder.peer.key} <= signers
+    next_hand(evening, caller)
+    before, after = (stored_tally(caller, hand + later)[0] for later in (1, 2))
+    assert before.held == -sum(line.net for line in before.lines) > 0
+    assert after.held == sum(line.net for line in after.lines) == 0

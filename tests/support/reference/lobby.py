@@ -114,6 +114,7 @@ class Lobby(Struct, array_like=True, dict=True):
     watchers: list = []
     asides: list = []
     amended: list | None = None
+    tallied: list | None = None
 
     def games(self):
         return [game_of(file) for file in self.mix[0]]

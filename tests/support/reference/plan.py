@@ -16,6 +16,8 @@ from tests.support.reference.messages import trimmed
 from tests.support.reference.pots import divide
 from tests.support.reference.stakes import change, first_levels, unit_of
 
+NOTHING_TALLIED = [0, [], 0, bytes(32)]
+
 
 class Plan(NamedTuple):
     hand: int
@@ -129,15 +131,22 @@ def terms(table):
 
 
 def tally(table):
-    lobby, rules = table.lobby, table.rules
+    """Its digest."""
+    rules, (*counts, past) = table.rules, table.lobby.tallied or NOTHING_TALLIED
+    night = rules.club[0], table.log.table_id, rules.founded_at
+    fields = [*night, *counts, rules.chip_value, rules.currency, past]
+    return sha(b"mentalpoker tally" + encode(fields))
+
+
+def write_tally(table):
+    lobby = table.lobby
     lines = [
         [person.key, person.name, net]
         for person in lobby.people()
         if (net := sum(seat.stack - seat.bought for seat in lobby.seats_of(person.key)))
     ]
-    held = sum(aside.chips for aside in lobby.asides)
-    fields = [rules.club[0], table.log.table_id, rules.founded_at, lobby.hands, lines, held]
-    return sha(b"mentalpoker tally" + encode([*fields, rules.chip_value, rules.currency, 0, False]))
+    past = sha((lobby.tallied or NOTHING_TALLIED)[3] + tally(table)[:12])
+    lobby.tallied = [lobby.hands, lines, sum(aside.chips for aside in lobby.asides), past]
 
 
 def unready(table):
@@ -224,7 +233,14 @@ def deal(table):
     for seat in lobby.seats:
         seat.waste = max(0, seat.waste - 100_000)
     passes = H(job.passes + [ready.signed for ready in readies])
-    state = [2, table.log.snapshot(), trimmed(astuple(lobby), None), record, plan.players, passes]
+    state = [
+        2,
+        table.log.snapshot(),
+        trimmed(astuple(lobby), None, None),
+        record,
+        plan.players,
+        passes,
+    ]
     checkpoint = encode(state, enc_hook=lambda aside: aside.record())
     table.play, table.running = Play(record, checkpoint, job), True
     table.plan = table.job = None
@@ -249,6 +265,8 @@ def settle(table):
         out = sorted((stacks[at], at) for at, seat in enumerate(dealt) if not seat.stack)
         for rank, (_, at) in enumerate(out):
             dealt[at].finish = len(lobby.contesting()) + len(out) - rank
+    if table.rules.club:
+        write_tally(table)
     lobby.closing |= lobby.hands == table.rules.hands
 
 
