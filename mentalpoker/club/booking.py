@@ -35,7 +35,8 @@ def account(state: TableState, known: OutsideLog, hands: Sequence[Hand]) -> Acco
     last, night = tally(state), tonight(state, known)
     trail = b"".join(link(before) for before, _ in hands[: last.hands])
     results = [Results(last, trail, state.lasting.closed)]
-    if (lines := _lines(night)) != last.lines:
+    dealt = {line.key for line in last.lines}
+    if (lines := tuple(x for x in _lines(night) if x.net or x.key in dealt)) != last.lines:
         bets_left = sum(seat.stack - state.stack(seat) for seat in state.lasting.seats)
         rulings = sum(1 + (each.kind in _LATER) for each in night.disputes if each.counted)
         results.append(ending(results[0], lines, 1 + bets_left + rulings))
@@ -101,4 +102,4 @@ def line_in(night: Night, key: bytes) -> int:
 def _lines(night: Night) -> tuple[Result, ...]:
     """What the ledger's payments go by."""
     nets = {result.key: result.net for result in totals([counted(night)])}
-    return tuple(replace(line, net=nets[line.key]) for line in night.results if nets[line.key])
+    return tuple(replace(line, net=nets[line.key]) for line in night.results)

@@ -195,12 +195,8 @@ class Club:
         return {digest for night in self.books.nights for digest in night.by_majority}
 
     def _counts(self, results: Sequence[bytes]) -> bool:
-        def counts(digest: bytes) -> bool:
-            held = self.records.held.get(digest)
-            vouching = held.signers(Stance.YES, Stance.PLAYED, Stance.READY) if held else ()
-            return digest in self.roster.settled or self.roster.is_most(vouching)
-
-        return all(map(counts, results))
+        certain = (digest for night in self.books.nights for digest in night.certain)
+        return not results or self.roster.settled.union(certain).issuperset(results)
 
     def _take(self, new: Held[r.Record], roster: Roster) -> None:
         """A member answers for each record, within a limit, so that none can fill a disk."""

@@ -44,7 +44,8 @@ class ClubNight(NamedTuple):
     parts: Sequence[Nets]
     held: int  # in nobody's line
     claims: Sequence[Claim]
-    by_majority: Sequence[bytes]  # records that count only because most members signed them
+    certain: Sequence[bytes]  # the records that most members have signed
+    by_majority: Sequence[bytes]  # those of them that would not count otherwise
 
     @property
     def unsettled(self) -> int:
@@ -88,9 +89,11 @@ class _Count:
         nets = Counter[bytes]()
         for _, part in parts:
             nets.update(part)
-        counted = [node for node in self._nodes if node in self._counted]
-        people = {p for node in counted for p in node.players} | {p for p in nets if nets[p]}
-        main = parts[0][0]
+        main, signers = parts[0][0], set().union(*(node.signers for node in self._nodes))
+        listed = {p for end, _ in parts for p in end.nets if main in end.lineage()}
+        people = (listed & signers) | {
+            p for p in nets if nets[p] or (main.is_certain and p in main.nets)
+        }
         return ClubNight(
             table_id,
             founded_at,
@@ -101,18 +104,19 @@ class _Count:
             [moved for _, part in parts if (moved := {p: n for p, n in part.items() if n and p})],
             nets[NOBODY],
             list(self._claims(main, nets)),
+            [digest for node in self._nodes if node.is_certain for digest in node.digests],
             self._by_majority,
         )
 
     def _count(self, node: Node) -> None:
         before, is_first = self._counted[node.parent], _is_first(node)
-        agreed = dict(self._agreed[node.parent])
+        agreed = dict(self._agreed[node.parent] if is_first else {})
         # Whoever left in mid-hand signed an ending, which gives up their bets to the true winner.
         siblings = node.parent.children if node.parent and is_first else ()
         for each in [*(sibling for sibling in siblings if sibling.is_ending), node]:
             lines = {p: each.nets.get(p, 0) for p in each.signers & self._known}
             agreed |= {p: net for p, net in lines.items() if each is node or net < before.get(p, 0)}
-        if is_first and _may_take_held(node):
+        if is_first and len(node.vouchers & self._known) > 1:  # Nobody takes them on one word.
             agreed[NOBODY] = node.nets[NOBODY]
         else:
             agreed.pop(NOBODY, None)
@@ -162,12 +166,6 @@ def _is_first(node: Node) -> bool:
 
 def _voters(node: Node) -> set[bytes]:
     return node.nets.keys() - {NOBODY}
-
-
-def _may_take_held(node: Node) -> bool:
-    """It takes two who were at the table to say whose those chips are."""
-    people = _voters(node.parent) if node.parent else set()
-    return len(node.vouchers & people) > 1 or len(node.members) > 1
 
 
 def _moved_towards(nets: Nets, goal: Nets, agreed: Nets) -> dict[bytes, int]:

@@ -13,7 +13,7 @@ from mentalpoker.club.roster import Roster
 from mentalpoker.table.tally import LINK_BYTES, link
 
 NOBODY = b""  # whose line holds the chips that are nobody's yet
-_AT_TABLE = Stance.PLAYED, Stance.READY
+_VOUCHING = Stance.YES, Stance.PLAYED, Stance.READY
 
 
 @dataclass(eq=False)
@@ -25,11 +25,9 @@ class Node:
     digests: list[bytes] = field(default_factory=list)  # of its records: open, closed or both
     signers: set[bytes] = field(default_factory=set)  # who accept their own line
     vouchers: set[bytes] = field(default_factory=set)  # who say that all of it is right
-    players: set[bytes] = field(default_factory=set)  # who say that they were there
-    closers: set[bytes] = field(default_factory=set)  # who say that the table closed with it
     members: set[bytes] = field(default_factory=set)  # those vouchers who are or were members
     is_certain: bool = False  # most members vouch for it, so an honest one does
-    is_final: bool = False  # and they say that the table closed with it
+    is_final: bool = False  # most members say that the table closed with it
     parent: "Node | None" = None
     children: list["Node"] = field(default_factory=list)  # the best attested first
 
@@ -78,24 +76,19 @@ def _nodes(records: Iterable[Held[Results]], roster: Roster) -> Iterator[Node]:
                 person = person_of.get(line.key, line.key)
                 node.nets[person] = node.nets.get(person, 0) + line.net
         node.digests.append(held.digest)
+        if results.closed:
+            node.is_final = roster.is_most(held.signers(*_VOUCHING))
         for key, stance in held.proofs:
             person = person_of.get(key, key)
             if stance is not Stance.CARRIED:
                 node.signers.add(person)
-            if stance in _AT_TABLE:
-                node.players.add(person)
-            if stance in _AT_TABLE or stance is Stance.YES:
+            if stance in _VOUCHING:
                 node.vouchers.add(person)
                 keys[node].add(key)
-                if results.closed:
-                    node.closers.add(person)
     for node, vouching in keys.items():
         node.members = node.vouchers & roster.names.keys()
         is_most = len(node.members) > 1 and roster.is_most(vouching)
         node.is_certain = is_most or not roster.settled.isdisjoint(node.digests)
-        node.is_final = node.is_certain and 2 * len(node.closers & node.members) > len(
-            roster.key_of
-        )
         yield node
 
 
@@ -111,7 +104,7 @@ def _link(nodes: list[Node]) -> None:
 
 
 def _without_refuted(nodes: list[Node]) -> list[Node]:
-    """Less any that contradicts a certain tally, or that a few sign after more have closed."""
+    """Less any that contradicts a certain tally, or that follows a final one."""
     certain = [node for node in nodes if node.is_certain and not node.is_ending]
     passed = set(certain[-1].lineage()) if certain else set()
     kept: dict[Node | None, None] = {None: None}
@@ -119,23 +112,25 @@ def _without_refuted(nodes: list[Node]) -> list[Node]:
         parent = node.parent
         is_astray = bool(passed) and node not in passed
         is_astray = is_astray and (parent is None or parent in passed - {certain[-1]})
-        if parent and (closers := parent.closers & parent.members):
-            is_astray |= parent.is_final or (node.members < closers and not node.is_certain)
-        if parent in kept and (node.is_ending or not is_astray):
+        is_astray |= bool(parent and parent.is_final and parent.is_certain and not node.is_certain)
+        if parent in kept and not is_astray:
             kept[node] = None
     return [node for node in kept if node]
 
 
 def _rank(node: Node) -> None:
     """By how many who were at the table stand behind each branch, so outsiders add nothing."""
+    people = {person for each in node.lineage() for person in each.nets}
 
-    def rank(child: Node) -> tuple[bool, int, int, bool, int]:
+    def rank(child: Node) -> tuple[int, ...]:
         branch = [child]
         for each in branch:
             branch += each.children
         is_certain = any(each.is_certain and not each.is_ending for each in branch)
-        backers = set().union(*(each.vouchers for each in branch)) & node.nets.keys()
+        backers = set().union(*(each.vouchers for each in branch)) & people
         members = set().union(*(each.members for each in branch))
-        return is_certain, len(backers), len(members), not child.is_ending, child.results.revision
+        revision = child.results.revision
+        ruling = revision * child.is_certain
+        return is_certain, ruling, len(backers), not child.is_ending, len(members), revision
 
     node.children.sort(key=rank, reverse=True)

@@ -40,7 +40,7 @@ def settle(state: TableState, play: TableHand) -> None:
                 play.outstanding.add(seat.id)
     play.settled = True
     if state.rules.club:
-        tally.write(state)
+        tally.write(state, seats)
     state.note_change(play)
     stacks = {seat.name: seat.stack for seat in lasting.seats}
     state.tell(HandSettled(deal.number, stacks, deal.names))

@@ -1,9 +1,10 @@
 """The night's results so far, in the small form that a club's players sign with each Ready."""
 
 import hashlib
+from collections.abc import Iterable
 
 from mentalpoker.table.codec import Packed
-from mentalpoker.table.lasting_state import LastingState, Tallied
+from mentalpoker.table.lasting_state import LastingState, Seat, Tallied
 from mentalpoker.table.rules import Count, Digest, Name, Result, Results, Rules, Time
 from mentalpoker.table.state import TableState
 from netmesh.wire import encode
@@ -18,7 +19,7 @@ class Tally(Packed):
     table_id: Digest
     founded_at: Time
     hands: Count  # settled so far
-    lines: Results  # in order of seat; whoever is even has none
+    lines: Results  # of everyone who has been dealt in, in order of seat
     held: int  # chips in pots that were set aside, which are in nobody's line
     chip_value: Name
     currency: Name
@@ -38,13 +39,14 @@ def tally_in(table_id: bytes, rules: Rules, lasting: LastingState) -> Tally:
     return Tally(*night, kept.hands, kept.lines, kept.held, *worth, kept.past)
 
 
-def write(state: TableState) -> None:
+def write(state: TableState, dealt: Iterable[Seat]) -> None:
     """As a hand is settled. Nothing else changes a tally, so nobody signs two for one hand."""
     before, seats = tally(state), state.lasting.seats
     nets = dict.fromkeys((seat.key for seat in seats), 0)
     for seat in seats:
         nets[seat.key] += seat.stack - seat.bought
-    lines = tuple(Result(s.key, s.name, nets[s.key]) for s in state.people if nets[s.key])
+    keys = {line.key for line in before.lines} | {seat.key for seat in dealt}
+    lines = tuple(Result(s.key, s.name, nets[s.key]) for s in state.people if s.key in keys)
     held, past = (
         sum(pot.chips for pot in state.lasting.pots_aside),
         extended(before.past, link(before)),

@@ -9,7 +9,7 @@ import sys
 
 from tests.support.shared import SHARED
 
-TOPICS = ("dealing", "table", "console", "commands", "engine", "replay", "odds")
+TOPICS = ("dealing", "table", "console", "commands", "club", "engine", "replay", "odds")
 
 print(f"Python {platform.python_version()} on {platform.platform()}")
 for topic in TOPICS:

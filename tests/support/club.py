@@ -127,7 +127,7 @@ class Night:
         """`bets` are those that people have left in the next hand, which is not over."""
         results = [replace(self.latest, closed=closed)]
         if bets:
-            nets = {p: net - bets.get(p, 0) for p, net in self.nets.items()}
+            nets = self.nets | {p: self.nets.get(p, 0) - bet for p, bet in bets.items()}
             results.append(after(results[0], nets, revision=1 + sum(bets.values())))
         return booking.Account(results, [player.key for player in self.nets], list(self.hands))
 
@@ -139,7 +139,7 @@ class Night:
 
 def after(results, nets, revision=0):
     """The results that follow these, with such lines."""
-    lines = tuple(Result(p.key, p.name, net) for p, net in nets.items() if net)
+    lines = tuple(Result(p.key, p.name, net) for p, net in nets.items())
     return booking.ending(results, lines, revision)
 
 

@@ -30,7 +30,7 @@ class Season:
 
     def night(self, nets, table_id=None, hands=40, chip_value="", currency=""):
         self._nights += 1
-        lines = tuple(Result(self.people[name].key, name, net) for name, net in nets.items() if net)
+        lines = tuple(Result(self.people[name].key, name, net) for name, net in nets.items())
         when = 1_800_000_000 + WEEK * self._nights
         table_id = table_id or Random(when).randbytes(32)
         first = Tally(self.club.id, table_id, when, 0, (), 0, chip_value, currency, NO_PAST)
