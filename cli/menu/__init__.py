@@ -3,5 +3,3 @@
 `front.py` is the first page, and each of its items has a file, which is imported when it is chosen.
 `pages.py` draws a page and runs a command. Escape raises `GoBack`, which the page before catches.
 """
-
-from cli.questions import ask_network as ask_network

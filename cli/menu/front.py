@@ -15,7 +15,7 @@ from mentalpoker.storage.club_file import ClubFile
 
 _KEYS = "Arrows or a number choose, Enter confirms, Esc quits."
 _LATEST_TABLES = 10
-_MOST_CLUBS = 5  # Host lists them all.
+_TONIGHT = "join it, or open it if you are first"
 _SAME_NIGHT_SECONDS = 6 * 3600
 
 
@@ -37,9 +37,8 @@ def _page(menu: Menu) -> Page:
     except Exception as raised:
         menu.trouble = menu.trouble or problem_text(raised)
     tonight = [
-        Item("Tonight's table", f"{name}: join it, or open it if you are first", action)
-        for file, name in stored.club_names(clubs)[:_MOST_CLUBS]
-        for action in [later("joining", "tonight", file)]
+        Item("Tonight's table", f"{name}: {_TONIGHT}", later("joining", "tonight", file))
+        for file, name in stored.club_names(clubs)
     ]
     items = [
         Item("Practice", "against bots, on this computer", later("practice", "practise")),

@@ -22,6 +22,9 @@ class Item(NamedTuple):
     action: Callable[[], object]
 
 
+BACK = Item("Back", "", lambda: None)
+
+
 class Page(NamedTuple):
     question: str
     items: Sequence[Item]
@@ -40,17 +43,17 @@ class Menu:
         self.trouble = ""  # shown once, with the next question
 
     def browse(self, page: Callable[[], Page]) -> None:
-        """Offers a page, made afresh each time, until Escape or `back` is chosen."""
-        last = ""
+        """Offers a page, made afresh each time, until Escape or BACK is chosen."""
+        last = Item("", "", lambda: None)
         while True:
             question, items, note, keys = page()
             options = [(item, item.label, item.remark) for item in items]
-            default = next((item for item in items if item.label == last), None)
-            last, _, action = self.pick(question, options, default, note, keys)
-            if action is back:
-                back()
+            alike = [item for item in items if item.label == last.label]
+            default = min(alike, key=lambda item: item.remark != last.remark, default=None)
+            if (last := self.pick(question, options, default, note, keys)) is BACK:
+                raise GoBack
             try:
-                action()
+                last.action()
             except GoBack:
                 pass
             except Exception as raised:
@@ -109,13 +112,6 @@ class Menu:
     def _notes(self, note: str) -> list[Note]:
         notes, self.trouble = [("note", note), ("trouble", self.trouble)], ""
         return [each for each in notes if each[1]]
-
-
-def back() -> None:
-    raise GoBack
-
-
-BACK = Item("Back", "", back)
 
 
 def problem_text(raised: Exception) -> str:

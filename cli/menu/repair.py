@@ -7,8 +7,7 @@ from cli.menu import stored
 from cli.menu.pages import Menu
 from cli.questions import GoBack
 from mentalpoker.club.club import Club
-from mentalpoker.storage.club_file import ClubFile
-from mentalpoker.storage.home import HomeError
+from mentalpoker.storage.club_file import ClubFile, DamagedClub
 
 _REPAIRS = (
     (False, "Repair it", "keeps what is sound; the rest returns at a table"),
@@ -18,11 +17,8 @@ _REPAIRS = (
 
 def open_club(menu: Menu, file: ClubFile) -> Club:
     """Goes back after a repair, so that its report is read before a table covers it."""
-    try:
+    with suppress(DamagedClub):
         return stored.clubs(menu.home).open(file)
-    except HomeError as error:
-        if "--repair" not in str(error):
-            raise
     damage = f"Your copy of {file.name} is damaged. The other members have copies too."
     place = f"It is called {file.path.name}, in the `clubs` folder of their mentalpoker home."
     while menu.pick("What now?", _REPAIRS, note=damage):
