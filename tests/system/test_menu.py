@@ -16,7 +16,8 @@ LOOPBACK = ("--listen", "127.0.0.1:0")
 
 def test_pages_fit_the_screen_and_leave_nothing_behind(tmp_path):
     Season(Home(tmp_path), "山" * 40, ["Ann", "Ben"]).save()
-    with Terminal("--home", tmp_path) as screen:
+    # With a relay that is no address, a wrong turn opens no table on a real network.
+    with Terminal("--home", tmp_path, env={"MENTALPOKER_RELAY": "none"}) as screen:
         screen.expect(r"> +1\. Tonight's table +山+\.\.\.\n +2\. Practice")
         screen.enter("3")
         screen.expect(r"> +1\. 山+\.\.\. +its next night.*\n +2\. Found")

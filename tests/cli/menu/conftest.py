@@ -6,6 +6,7 @@ from cli import club_table, questions, run_table
 from cli.main import main
 from cli.menu.front import run_menu
 from cli.menu.pages import Menu
+from mentalpoker.client import club_night
 from mentalpoker.storage.home import Home
 
 ESC = object()
@@ -36,7 +37,7 @@ class Person:
         return text
 
     def run_table(self, seat, visit, run, *arguments):
-        self.tables.append((visit, *arguments))
+        self.tables.append((visit, arguments[-1]))
 
     def _next(self, notes):
         self.troubles += [text for kind, text in notes if kind == "trouble"]
@@ -56,4 +57,5 @@ def ann(tmp_path, monkeypatch):
     monkeypatch.setattr(questions, "prompt", person.prompt)
     monkeypatch.setattr(run_table, "run_table", person.run_table)
     monkeypatch.setattr(club_table, "run_table", person.run_table)
+    monkeypatch.setattr(club_night, "seek", lambda *_: pytest.fail("It would use the network."))
     return person
