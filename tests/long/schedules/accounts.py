@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from games.cards import rank_of
 from games.events import Killed, Post, Posted, Recycled
 from mentalpoker.table.hand_record import Outcome
+from mentalpoker.table.tally import tally
 from tests.long.schedules.runouts import run_out, undisturbed
 from tests.long.schedules.verdict import ACCIDENT, MAJORITY, NO_WITNESS, PARTNER
 from tests.support.table import readings
@@ -155,6 +156,8 @@ class Accounts:
         assert all(cards[slot] == face for slot, face in known), "a card was played as another"
         gains = run_out(record, cards)
         self._books.update(gains)
+        if state.rules.club and tally(state).hands == play.deal.number:
+            self._check_tally(state)
         stacks = zip(play.deal.seats, play.deal.stacks, play.hand.stacks, strict=True)
         hand.shares = {seat: gains[seat] + before - now for seat, before, now in stacks}
         if hand.limit != PARTNER:
@@ -174,6 +177,15 @@ class Accounts:
                 verdict.set_apart(hand.limit, gain)
             elif gain > 0:
                 verdict.fail("upsetting a hand paid", f"{gain} in hand {play.deal.number}")
+
+    def _check_tally(self, state):
+        signed, nets = tally(state), Counter()
+        for seat, net in self._books.items():
+            nets[state.seat(seat).key] += net
+        if sum(line.net for line in signed.lines) + signed.held:
+            self._verdict.fail("a tally does not add up")
+        elif not signed.held and Counter({line.key: line.net for line in signed.lines}) != nets:
+            self._verdict.fail("a tally is not what the cards gave", f"hand {signed.hands}")
 
     def _check_revealed(self, play):
         cards = self._true_cards(play)

@@ -7,7 +7,7 @@ from games.format.library import bundled_game
 from games.format.loader import load_game
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
-from mentalpoker.table.rules import Mix, Order, Tournament
+from mentalpoker.table.rules import ClubTag, Mix, Order, Tournament
 from netmesh.chain.signatures import sign_message
 from netmesh.replica.frames import Submission
 from netmesh.wire import encode
@@ -100,6 +100,7 @@ class Cast:
             tournament=Tournament(2) if rng.random() < 0.18 else None,
             run_twice=rng.random() < 0.3,
             straddle=rng.random() < 0.2,
+            club=ClubTag(bytes(32), "Fridays") if size % 2 else None,
         )
 
     def _arrive_with_listed_cheats(self):

@@ -258,10 +258,7 @@ class Rights:
                 self._judge_timeout(state, seat)
         if rules.tournament and (lasting.mix != mix or lasting.bomb_pot > bomb_pot):
             motion = m.ChangeGame(lasting.mix) if lasting.mix != mix else m.BombPot()
-            for seat in (s for s in lasting.seats if s.stack and s.id in self._seats):
-                is_bound = seat.place is not None and self._is_honest(seat.key)
-                if is_bound and motion not in self._backed[seat.key]:
-                    self._verdict.fail("a tournament's stakes change without an entrant's yes")
+            self._need_every_entrant(state, lambda each: each == motion)
         if lasting.mix != mix and self._has_honest_voters():
             self._need_vote(m.ChangeGame, lambda each: each.mix == lasting.mix)
         if lasting.bomb_pot and not bomb_pot:
@@ -288,11 +285,21 @@ class Rights:
                 continue  # it came with a change of game
             if state.rules.tournament and name not in ("clock", "grace", "time_bank", "odds"):
                 self._verdict.fail("a tournament's terms are changed", name)
+            if state.rules.tournament and name != "unit":
+                self._need_every_entrant(
+                    state, lambda each, n=name, v=value: getattr(each, n, None) == v
+                )
             if self._has_honest_voters():
                 self._need_vote(
                     m.ChangeRules | m.ChangeGame,
                     lambda each, n=name, v=value: getattr(getattr(each, "mix", each), n, None) == v,
                 )
+
+    def _need_every_entrant(self, state, is_it):
+        for seat in (s for s in state.lasting.seats if s.stack and s.id in self._seats):
+            is_bound = seat.place is not None and self._is_honest(seat.key)
+            if is_bound and not any(map(is_it, self._backed[seat.key])):
+                self._verdict.fail("a tournament's terms change without an entrant's yes")
 
     def _has_honest_voters(self):
         return any(map(self._is_honest, self._voters))

@@ -1,6 +1,6 @@
 """At a club's table, playing a hand signs the night's results so far."""
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from mentalpoker.table import messages as m
 from mentalpoker.table.checkpoint import signed_tally
@@ -32,7 +32,7 @@ def test_each_hand_carries_every_players_signature_on_the_results_before_it():
     tally, signers = stored_tally(ann, 2)
     assert signers == {guest.peer.key for guest in guests}
     assert (tally.club, tally.hands, tally.held) == (CLUB.id, 1, 0)
-    assert [(line.name, line.net) for line in tally.lines] == [("bob", -5), ("cat", 5)]
+    assert [line[1:] for line in map(astuple, tally.lines)] == [("ann", 0), ("bob", -5), ("cat", 5)]
     first, _ = stored_tally(ann, 1)
     assert (first.lines, first.past) == ((), bytes(32))
     assert tally.past == extended(first.past, link(first)) != first.past

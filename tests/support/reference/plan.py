@@ -138,15 +138,17 @@ def tally(table):
     return sha(b"mentalpoker tally" + encode(fields))
 
 
-def write_tally(table):
+def write_tally(table, dealt):
     lobby = table.lobby
+    _, earlier, _, past = lobby.tallied or NOTHING_TALLIED
+    keys = [key for key, _, _ in earlier] + [seat.key for seat in dealt]
     lines = [
-        [person.key, person.name, net]
+        [person.key, person.name, sum(s.stack - s.bought for s in lobby.seats_of(person.key))]
         for person in lobby.people()
-        if (net := sum(seat.stack - seat.bought for seat in lobby.seats_of(person.key)))
+        if person.key in keys
     ]
-    past = sha((lobby.tallied or NOTHING_TALLIED)[3] + tally(table)[:12])
-    lobby.tallied = [lobby.hands, lines, sum(aside.chips for aside in lobby.asides), past]
+    held = sum(aside.chips for aside in lobby.asides)
+    lobby.tallied = [lobby.hands, lines, held, sha(past + tally(table)[:12])]
 
 
 def unready(table):
@@ -266,7 +268,7 @@ def settle(table):
         for rank, (_, at) in enumerate(out):
             dealt[at].finish = len(lobby.contesting()) + len(out) - rank
     if table.rules.club:
-        write_tally(table)
+        write_tally(table, dealt)
     lobby.closing |= lobby.hands == table.rules.hands
 
 
