@@ -1,3 +1,4 @@
+import gc
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -54,6 +55,8 @@ def command(
     Example:
       mentalpoker club friday --paid-by bob
     """
+    gc.disable()  # A large club makes many objects, and frees none.
+    click.get_current_context().call_on_close(gc.enable)
     from mentalpoker.storage.clubs import Clubs
     from mentalpoker.storage.home import Home
 

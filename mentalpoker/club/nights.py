@@ -152,9 +152,10 @@ class _Count:
         while main.children:
             main = main.children[0]
         for person, node in sorted((last_word | {NOBODY: main}).items()):
-            gaps = {p: node.nets.get(p, 0) - nets.get(p, 0) for p in sorted({*node.nets, *nets})}
-            chips = gaps.get(person, 0) if person else -gaps[NOBODY]
+            chips = (node.nets.get(person, 0) - nets.get(person, 0)) * (1 if person else -1)
             if chips > 0:
+                people = sorted({*node.nets, *nets})
+                gaps = {p: node.nets.get(p, 0) - nets.get(p, 0) for p in people}
                 unsigned = gaps.keys() - node.signers - {NOBODY}
                 awaited = {p: gap for p, gap in gaps.items() if gap and p in unsigned}
                 yield Claim(person, chips, node.digests[0], awaited)
@@ -173,8 +174,8 @@ def _moved_towards(nets: Nets, goal: Nets, agreed: Nets) -> dict[bytes, int]:
     moved = {person: nets.get(person, 0) for person in sorted({NOBODY, *nets, *goal})}
     gaps = {}
     for person, net in moved.items():
-        low, high = sorted((net, agreed.get(person, net)))
-        gaps[person] = min(max(goal.get(person, 0), low), high) - net
+        gap, most = goal.get(person, 0) - net, agreed.get(person, net) - net
+        gaps[person] = gap if gap == most else sorted((0, gap, most))[1]
     spare = max(0, -gaps.pop(NOBODY))
     given = -sum(gap for gap in gaps.values() if gap < 0)
     wanted = sum(gap for gap in gaps.values() if gap > 0)

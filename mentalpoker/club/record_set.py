@@ -1,22 +1,25 @@
 """The records that one copy of a club holds, each with every signature seen on it."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from mentalpoker.club import records
-from mentalpoker.club.records import BadRecord, Record, Signature, Signed, Stance
+from mentalpoker.club.records import BadRecord, Record, Signature, Signed, Signer, Stance
 
 R = TypeVar("R", covariant=True)
 T = TypeVar("T")
 _SIGNATURE_BYTES = 100
+_BATCH = 200  # records
+_READY = Stance.READY
 
 
 class Held(NamedTuple, Generic[R]):
     digest: bytes
     record: R
     body: bytes
-    proofs: dict[tuple[bytes, Stance], bytes]  # by key and stance
+    proofs: dict[Signer, bytes]
 
     def signers(self, *stances: Stance) -> set[bytes]:
         return {key for key, stance in self.proofs if stance in stances}
@@ -30,32 +33,52 @@ class RecordSet:
     def __init__(self) -> None:
         self.held: dict[bytes, Held[Record]] = {}
         self.size = 0  # signatures. The set only grows, so this also tells that it has changed
-        self.bytes_signed = Counter[bytes]()  # by key
+        self.bytes_signed = defaultdict[bytes, int](int)  # by key
 
     def of(self, kind: type[T]) -> Iterator[Held[T]]:
         return (held for held in self.held.values() if isinstance(held.record, kind))  # type: ignore[misc]
 
-    def add(self, new: Held[Record], signers: Collection[tuple[bytes, Stance]]) -> None:
+    def add(self, new: Held[Record], signers: Iterable[Signer]) -> None:
         """Takes the record with just these of its signatures."""
-        held = self.held.setdefault(new.digest, new._replace(proofs={}))
+        held = self.held.get(new.digest)
+        if held is None:
+            held = self.held[new.digest] = Held(new.digest, new.record, new.body, {})
+        proofs, cost = held.proofs, len(new.body) + _SIGNATURE_BYTES
         for signer in signers:
-            if signer not in held.proofs:
-                held.proofs[signer] = new.proofs[signer]
+            if signer not in proofs:
+                proofs[signer] = new.proofs[signer]
                 self.size += 1
-                if signer[1] is not Stance.READY:  # Anyone can bring those, for every hand.
-                    self.bytes_signed[signer[0]] += len(new.body) + _SIGNATURE_BYTES
+                if signer[1] is not _READY:  # Anyone can bring those, for every hand.
+                    self.bytes_signed[signer[0]] += cost
 
     def checked(self, offered: Iterable[Signed]) -> list[Held[Record]]:
-        """What is new in these. Raises BadRecord. It changes nothing, so may run in a thread."""
+        """What is new in these. Raises BadRecord."""
         found = []
         for signed in offered:
             digest = records.digest_of(signed.body)
             ours = self.held.get(digest)
-            known = ours.proofs if ours else {}
-            if news := [s for s in signed.signatures if (s.key, s.stance) not in known]:
+            proofs = {(each.key, each.stance): each.proof for each in signed.signatures}
+            if news := {
+                s: proof for s, proof in proofs.items() if not ours or s not in ours.proofs
+            }:
                 record = ours.record if ours else records.read(signed.body)
-                if not all(records.holds(record, digest, signature) for signature in news):
-                    raise BadRecord("a signature is false")
-                proofs = {(s.key, s.stance): s.proof for s in news}
-                found.append(Held(digest, record, signed.body, proofs))
+                found.append(Held(digest, record, signed.body, news))
+        if not all(_in_parallel(_are_true, found)):
+            raise BadRecord("a signature is false")
         return found
+
+
+def _are_true(found: Sequence[Held[Record]]) -> bool:
+    return all(records.holds(held.record, held.digest, held.proofs) for held in found)
+
+
+def _in_parallel(check: Callable[[Sequence[T]], bool], items: Sequence[T]) -> Iterable[bool]:
+    """The library lets go of Python's lock while it checks a signature."""
+    if len(items) <= _BATCH:
+        return [check(items)]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        return list(
+            pool.map(check, (items[at : at + _BATCH] for at in range(0, len(items), _BATCH)))
+        )

@@ -1,10 +1,12 @@
 """The kinds of record that a club keeps, and the signatures on them."""
 
 import hashlib
+from collections.abc import Mapping
 from enum import IntEnum
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Annotated
 
+import msgspec
 from msgspec import Meta
 
 from mentalpoker.table import tally
@@ -14,8 +16,8 @@ from mentalpoker.table.messages import Ready
 from mentalpoker.table.names import name_refusal
 from mentalpoker.table.rules import MAX_CLUB_NAME, Count, Digest, Name, Time, check_money
 from mentalpoker.table.tally import LINK_BYTES, Tally
-from mentalpoker.table.versions import VERSIONS
-from netmesh.chain.chain import ChainError, check_message
+from netmesh.chain.entries import Message
+from netmesh.chain.signatures import message_holds
 from netmesh.identity import Identity, is_signed
 from netmesh.wire import Key, WireError, decode, encode
 
@@ -132,6 +134,9 @@ class Stance(IntEnum):
     CARRIED = 6  # I only pass these results on
 
 
+Signer = tuple[bytes, Stance]  # a key, and what it says
+
+
 class Signature(Packed):
     key: Key
     stance: Stance
@@ -171,14 +176,18 @@ def read(body: bytes) -> Record:
     return record
 
 
-def holds(record: Record, digest: bytes, signature: Signature) -> bool:
-    key, stance, proof = signature.key, signature.stance, signature.proof
-    if stance not in _STANCES.get(type(record), (Stance.YES,)):
-        return False
-    if isinstance(record, Results) and stance is Stance.READY:
-        is_plain = not (record.closed or record.revision)
-        return is_plain and _is_ready_for(record.tally, key, proof)
-    return is_signed(key, _text(digest, stance), proof)
+def holds(record: Record, digest: bytes, proofs: Mapping[Signer, bytes]) -> bool:
+    stances, named = _STANCES.get(type(record), (Stance.YES,)), b""
+    if isinstance(record, Results) and not (record.closed or record.revision):
+        named = tally.digest(record.tally)
+    for (key, stance), proof in proofs.items():
+        if isinstance(record, Results) and stance is Stance.READY:
+            is_true = bool(named) and _named_in(proof, record.tally.table_id, key) == named
+        else:
+            is_true = stance in stances and is_signed(key, _text(digest, stance), proof)
+        if not is_true:
+            return False
+    return True
 
 
 _STANCES: dict[type, tuple[Stance, ...]] = {
@@ -191,13 +200,14 @@ def _text(digest: bytes, stance: Stance) -> bytes:
     return encode(("mentalpoker club", 1, digest, stance))
 
 
-def _is_ready_for(results: Tally, key: bytes, signed: bytes) -> bool:
+def _named_in(ready: bytes, table_id: bytes, key: bytes) -> bytes | None:
+    """The digest of the tally that this key's Ready signs."""
     try:
-        said = check_message(results.table_id, signed)
-        ready = VERSIONS[2].codec.decode(said.body, Ready)
-    except (ChainError, WireError):
-        return False
-    return said.author == key and ready.terms.tally == tally.digest(results)
+        message = decode(ready, Message)
+        named = msgspec.msgpack.decode(message.body, type=Ready).terms.tally
+    except (WireError, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None
+    return named if message.author == key and message_holds(table_id, message) else None
 
 
 def _check(record: Record | Motion) -> None:
@@ -225,5 +235,10 @@ def _check(record: Record | Motion) -> None:
             if len(nets) < len(names) or results.held < 0 or sum(nets.values()) + results.held:
                 raise BadRecord("a night's results do not add up")
     for name in names:
-        if refusal := name_refusal(name):
-            raise refusal
+        if not _is_name(name):
+            raise BadRecord("a record has a bad name")
+
+
+@lru_cache(maxsize=1024)
+def _is_name(name: str) -> bool:
+    return name_refusal(name) is None

@@ -62,34 +62,29 @@ def grow(records: Iterable[Held[Results]], roster: Roster) -> list[Node]:
     return nodes
 
 
-def _nodes(records: Iterable[Held[Results]], roster: Roster) -> Iterator[Node]:
+def _nodes(records: Iterable[Held[Results]], roster: Roster) -> Iterable[Node]:
     nodes: dict[object, Node] = {}
     keys: dict[Node, set[bytes]] = {}
-    person_of = roster.person_of
-    for held in sorted(records, key=lambda held: held.digest):
+    person, members = roster.person_of.get, roster.names.keys()
+    for held in sorted(records):
         results = held.record
         node = nodes.get(name := (results.tally, results.revision))
         if node is None:
-            node = nodes[name] = Node(results, {NOBODY: results.tally.held})
-            keys[node] = set()
+            nets = {NOBODY: results.tally.held}
             for line in results.tally.lines:
-                person = person_of.get(line.key, line.key)
-                node.nets[person] = node.nets.get(person, 0) + line.net
+                owner = person(line.key, line.key)
+                nets[owner] = nets.get(owner, 0) + line.net
+            node = nodes[name] = Node(results, nets)
+        vouching = held.signers(*_VOUCHING)
+        keys[node] = vouching.union(keys.get(node, ()))
         node.digests.append(held.digest)
-        if results.closed:
-            node.is_final = roster.is_most(held.signers(*_VOUCHING))
-        for key, stance in held.proofs:
-            person = person_of.get(key, key)
-            if stance is not Stance.CARRIED:
-                node.signers.add(person)
-            if stance in _VOUCHING:
-                node.vouchers.add(person)
-                keys[node].add(key)
-    for node, vouching in keys.items():
-        node.members = node.vouchers & roster.names.keys()
-        is_most = len(node.members) > 1 and roster.is_most(vouching)
-        node.is_certain = is_most or not roster.settled.isdisjoint(node.digests)
-        yield node
+        node.vouchers.update(map(person, vouching, vouching))
+        node.signers.update(node.vouchers, (person(k, k) for k in held.signers(Stance.OWN_LINE)))
+        node.members = node.vouchers & members
+        node.is_final |= results.closed and roster.is_most(vouching)
+        is_most = len(node.members) > 1 and roster.is_most(keys[node])
+        node.is_certain |= is_most or held.digest in roster.settled
+    return nodes.values()
 
 
 def _link(nodes: list[Node]) -> None:
@@ -106,12 +101,13 @@ def _link(nodes: list[Node]) -> None:
 def _without_refuted(nodes: list[Node]) -> list[Node]:
     """Less any that contradicts a certain tally, or that follows a final one."""
     certain = [node for node in nodes if node.is_certain and not node.is_ending]
-    passed = set(certain[-1].lineage()) if certain else set()
+    if not certain:
+        return nodes
+    passed = set(certain[-1].lineage())
     kept: dict[Node | None, None] = {None: None}
     for node in nodes:
         parent = node.parent
-        is_astray = bool(passed) and node not in passed
-        is_astray = is_astray and (parent is None or parent in passed - {certain[-1]})
+        is_astray = node not in passed and (parent is None or parent in passed - {certain[-1]})
         is_astray |= bool(parent and parent.is_final and parent.is_certain and not node.is_certain)
         if parent in kept and not is_astray:
             kept[node] = None

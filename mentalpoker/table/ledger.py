@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress, count
+from operator import not_
 from typing import NamedTuple, TypeVar
 
 from mentalpoker.table.disputes import OutsideLog, disputes
@@ -79,7 +81,9 @@ def _most_groups(owing: Sequence[tuple[Who, int]]) -> list[list[tuple[Who, int]]
     for _, net in owing:
         lacking = [family | family << len(sums) for family in lacking] + [(1 << len(sums)) - 1]
         sums += [total + net for total in sums]
-    even = sum(1 << subset for subset, total in enumerate(sums) if not total)
+    if 0 not in sums[1:-1]:
+        return [list(owing)]
+    even = sum(1 << subset for subset in compress(count(), map(not_, sums)))
 
     def grown(family: int) -> int:
         """Every set that is one of these and someone more."""

@@ -174,7 +174,7 @@ def big_club(people, nights, hands=120):
             before = night.latest
             night.play(dict.fromkeys(seated, 0), signs=is_leaving)
             if is_leaving:
-                signed.append(r.sign(seated[-1].identity, before, r.Stance.CARRIED))
+                signed += [r.sign(each.identity, before, r.Stance.CARRIED) for each in seated]
                 readies = zip(seated, night.hands[-1][1], strict=True)
                 proofs = (r.Signature(p.key, r.Stance.READY, ready) for p, ready in readies)
                 signed.append(r.Signed(signed[-1].body, tuple(proofs)))

@@ -42,7 +42,7 @@ class Weeks:
         rows = [row for row in self.ask(name, "ledger") if row["kind"] == "tonight"]
         stacks = {}
         for hand in hands:
-            stacks |= hand.get("stacks") or {}
+            stacks |= hand["stacks"] if hand.get("hand", 4) < 4 else {}
         assert {row["player"]: row["stack"] for row in rows} == stacks
         self.verified.update({player: stack - CHIPS for player, stack in stacks.items()})
         self.attended.update(stacks.keys())
