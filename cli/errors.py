@@ -20,6 +20,7 @@ class BadInput(click.ClickException):
 def explained(raised: BaseException) -> BaseException:
     """The error as a message and an exit status. A bug is returned as it is."""
     from games.errors import InputError
+    from mentalpoker.club.records import BadRecord
     from mentalpoker.storage.home import HomeError
     from mentalpoker.table.errors import Refused, TableError
     from mentalpoker.text.refusals import refusal_text
@@ -36,6 +37,8 @@ def explained(raised: BaseException) -> BaseException:
             return BadInput(f"That table cannot be used: {error}.")
         case Refused():
             return BadInput(refusal_text(error.refusal))
+        case BadRecord():
+            return BadInput(f"The club cannot record that: {error}.")
         case InputError() | HomeError() | NetError():
             return BadInput(str(error))
         case OSError() if not isinstance(error, BrokenPipeError):

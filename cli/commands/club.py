@@ -20,7 +20,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--nights", is_flag=True, help="List the nights instead.")
 @click.option("--rules", is_flag=True, help="Show the house rules and the members' keys instead.")
 @click.option("--paid-by", metavar="PLAYER", help="Record that they have paid you.")
-@click.option("--paid-to", metavar="GUEST", help="Propose to record that you have paid a guest.")
+@click.option("--paid-to", metavar="GUEST", help="Propose to record a payment to a guest.")
 @click.option("--amount", type=click.IntRange(1, 10**15), metavar="N", help="Chips, if not all.")
 @click.option("--admit", metavar="GUEST", help="Propose a guest as a member.")
 @click.option("--remove", metavar="MEMBER", help="Propose to remove a member.")
@@ -61,12 +61,14 @@ def command(
     from mentalpoker.storage.home import Home
 
     requests = {option: word for option, word in asked.items() if word is not None}
+    if requests.keys() == {"paid_by", "paid_to"}:
+        guest = requests.pop("paid_by")
+    elif guest and "rekey" not in requests:
+        raise BadInput("--as goes with --rekey.")
     if len(requests) + bool(settle) > 1:
         raise BadInput("Make one change to the club at a time.")
     if amount and not requests.keys() & {"paid_by", "paid_to"}:
         raise BadInput("--amount goes with --paid-by or --paid-to.")
-    if guest and "rekey" not in requests:
-        raise BadInput("--as goes with --rekey.")
     clubs = Clubs(Home(home))
     if (requests or settle or repair or other) and not words and len(clubs.files()) > 1:
         raise BadInput(f"Say which club: {', '.join(file.name for file in clubs.files())}.")
@@ -109,16 +111,16 @@ def _show(club: "Club", nights: bool, rules: bool, as_json: bool) -> None:
         click.echo("\n".join(lines))
 
 
-def _ask(club: "Club", option: str, word: str, chips: int | None, guest: str | None) -> str:
+def _ask(club: "Club", option: str, word: str, chips: int | None, other: str | None) -> str:
     from mentalpoker.client.club_requests import ClubRequests
 
     requests = ClubRequests(club)
     return {
         "paid_by": lambda: requests.paid_by(word, chips),
-        "paid_to": lambda: requests.paid_to(word, chips),
+        "paid_to": lambda: requests.paid_to(word, chips, other),
         "admit": lambda: requests.admit(word),
         "remove": lambda: requests.remove(word),
-        "rekey": lambda: requests.rekey(word, guest),
+        "rekey": lambda: requests.rekey(word, other),
         "yes": lambda: requests.vote(word, True),
         "no": lambda: requests.vote(word, False),
         "accept": lambda: requests.accept(word),

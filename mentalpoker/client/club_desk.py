@@ -6,10 +6,9 @@ A large club takes long enough to upset the table's heartbeats, so all this runs
 from collections.abc import Iterable, Sequence
 
 from games.errors import InputError
-from games.text.wording import listed
 from mentalpoker.client.club_requests import ClubRequests
 from mentalpoker.club import doors
-from mentalpoker.club.booking import Account
+from mentalpoker.club.booking import Account, LastSeen
 from mentalpoker.club.club import Club
 from mentalpoker.club.house import for_any_night, rules_of
 from mentalpoker.club.meeting import Meeting, Seating
@@ -42,12 +41,18 @@ class ClubDesk:
         except HomeError as error:
             self.notices.append(str(error))
             self._can_save = False
+        if club and club.tag != tag:
+            self.notices.append(
+                f"This table only poses as {club.name}'s, so it is not in its books."
+            )
+            club, self._can_save = None, False
         self._meeting = Meeting(home.identity(), table_id, rules, club)
         self._size = -1
         self._changes = set(club.roster.changes) if club else None
         self._votes: set[bytes] = set()  # that we have told of, and that have had no answer
         self._liars: set[bytes] = set()
-        self._tried: set[bytes] = set()
+        self._seen: dict[bytes, LastSeen | None] = {}
+        self._told_of_doubt = False
         if club:
             self._compare(club, rules)
 
@@ -66,7 +71,7 @@ class ClubDesk:
         self.notices += map(self._answer, typed)
         self._save()
         if (club := meeting.club) and club.records.size != self._size:
-            self._clubs.accept_own_lines(club, self._tried)
+            self._clubs.accept_own_lines(club, self._seen)
         outgoing = meeting.step(in_reach, now)
         self._save()
         if (club := meeting.club) and club.records.size != self._size:
@@ -76,6 +81,12 @@ class ClubDesk:
             self._liars.add(key)
             name = seating.people.get(key, "Someone")
             self.notices.append(f"{name} sent false club records, so none are taken from them.")
+        if meeting.is_in_doubt and not self._told_of_doubt:
+            self._told_of_doubt = True
+            self.notices.append(
+                "You are offered a place in the club, but not taking it: the members here disagree "
+                "about it, or it has members or rules that this table does not show."
+            )
         return outgoing
 
     def farewell(self, night: Account) -> bytes:
@@ -106,7 +117,9 @@ class ClubDesk:
             return []
         books = club.books
         if not any(night.table_id == table_id for night in books.nights):
-            return ["Fewer than two members played, so tonight is not in the club's books."]
+            return [
+                "Tonight is not in the club's books, unless another of its players joins the club."
+            ]
         own = books._replace(debts=[d for d in books.debts if club.me in (d.payer, d.payee)])
         debts = " ".join(text.debt_lines(own)) or "You owe nothing, and are owed nothing."
         return [f"In the books of {club.name}, with every night so far: {debts}"]
@@ -135,11 +148,7 @@ class ClubDesk:
     def _report(self, club: Club) -> None:
         roster, guests = club.roster, self._requests(club).guests
         if self._changes is None:
-            names = listed(sorted(roster.names[person] for person in roster.key_of))
-            self.notices.append(
-                f"You are now a member of {club.name}, with {names}. Next time, just run "
-                "`mentalpoker` and press Enter."
-            )
+            self.notices.append(text.welcome_text(club, self._meeting.seating.people))
         for digest in roster.changes if self._changes is not None else ():
             change = club.records.held[digest].record
             if digest not in (self._changes or ()) and isinstance(change, Change):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import trio
@@ -13,6 +14,7 @@ from mentalpoker.club.club import Club
 from mentalpoker.club.events import ClubNotice
 from mentalpoker.club.records import House
 from mentalpoker.table.rules import Rules, short_id
+from netmesh.errors import NetError
 from netmesh.links.address import Address
 from netmesh.links.invite import MAX_RELAYS, Invite
 from netmesh.node import Found, NetOptions, Node, seek
@@ -24,7 +26,12 @@ def house_network(house: House, given: NetOptions) -> NetOptions:
     """As the club meets, unless the user has asked for something else."""
     if given.same_network:
         return given
-    relays = tuple(dict.fromkeys((*given.relays, *map(Address.parse, house.relays))))
+    named = []
+    for relay in house.relays:
+        with suppress(NetError):  # One that is no address must not keep the club from meeting.
+            if (address := Address.parse(relay)).port and not address.is_wildcard:
+                named.append(address)
+    relays = tuple(dict.fromkeys((*given.relays, *named)))
     return replace(given, relays=relays[:MAX_RELAYS], internet=given.internet or house.internet)
 
 

@@ -1,7 +1,7 @@
 """Runs a club's desk beside its table: carries its letters, keeps its doors, lets members in."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import trio
@@ -20,7 +20,9 @@ from mentalpoker.table.amendments import rules_in_force
 from mentalpoker.table.first_entry import read_rules
 from mentalpoker.table.messages import Admit
 from mentalpoker.table.rules import ClubTag, Rules
-from netmesh.errors import NetError
+from mentalpoker.table.state import TableState
+from mentalpoker.table.tally import tally
+from netmesh.errors import NetError, errors_in
 from netmesh.links.wakeups import Flag
 from netmesh.node import Node
 
@@ -44,7 +46,7 @@ class ClubPresence:
         self._desk: ClubDesk | None = None
         self._table: tuple[bytes, Rules, ClubTag] | None = None
         self._seating = Seating({}, 0)
-        self._is_open = False
+        self._is_open = self._has_failed = False
         self._in_reach: frozenset[bytes] = frozenset()
         self._voted: set[int] = set()
         self._letters: list[tuple[bytes, bytes]] = []
@@ -60,7 +62,7 @@ class ClubPresence:
         here, state = player.here, player.here.table.state
         if self._table is None and (genesis := player.store.genesis()):
             self._table = state.table_id, read_rules(genesis), tag
-        seating = Seating({seat.key: seat.name for seat in state.people}, state.lasting.hands)
+        seating = _seating(state)
         is_open = state.is_at_table(here.key) and not (
             state.lasting.closing or state.lasting.closed
         )
@@ -85,6 +87,8 @@ class ClubPresence:
     def type(self, words: Sequence[str]) -> None:
         if self._table is None:
             self._tell(["This table belongs to no club. `host --club NAME` opens one that does."])
+        elif self._has_failed:
+            self._tell(["The club's books are shut for tonight."])
         else:
             self._typed.append(words)
             self._wake.set()
@@ -92,13 +96,27 @@ class ClubPresence:
     async def run(self) -> None:
         while self._table is None:
             await self._wake.wait()
-        await self._meet_until(lambda: False)
+        with self._sparing_the_table():
+            await self._meet_until(lambda: False)
 
     async def leave(self, player: Player) -> None:
         """Signs how the night ended, and stays a moment for the others to do the same."""
         self.look(player)
-        if self._table is None or player.reader.fault:
-            return
+        if self._table and not (player.reader.fault or self._has_failed):
+            with self._sparing_the_table():
+                await self._leave(player)
+
+    @contextmanager
+    def _sparing_the_table(self) -> Iterator[None]:
+        """Whatever goes wrong with the books, the hand goes on, and is booked at the next start."""
+        try:
+            yield
+        except Exception as error:
+            self._has_failed, self._is_open = True, False
+            cause = errors_in(error)[0]
+            self._tell([f"The club's books are shut for tonight, after an error: {cause!r}"])
+
+    async def _leave(self, player: Player) -> None:
         desk = await self._open_desk()
         self._is_open, state = False, player.here.table.state
         night = account_of(player.store, state, player.here.key)
@@ -169,3 +187,9 @@ class ClubPresence:
 
     def _tell(self, notices: Sequence[str]) -> None:
         self._channel.publish(self._channel.view, list(map(ClubNotice, notices)))
+
+
+def _seating(state: TableState) -> Seating:
+    dealt = [state.seat(seat).key for seat in state.play.deal.seats] if state.play else []
+    players = frozenset([*dealt, *(line.key for line in tally(state).lines)])
+    return Seating({seat.key: seat.name for seat in state.people}, state.lasting.hands, players)

@@ -14,6 +14,7 @@ from mentalpoker.club.nights import Unit
 from mentalpoker.club.records import BadRecord, Stance
 from mentalpoker.table.names import skeleton
 from mentalpoker.text import club as text
+from netmesh.identity import fingerprint
 
 _USAGE = "Type `club` and then admit NAME, remove NAME, rekey NAME, yes, no, or paid NAME [CHIPS]."
 
@@ -27,14 +28,14 @@ class ClubRequests:
 
     @property
     def guests(self) -> dict[bytes, str]:
-        """Under the name that each last played by, the latest last."""
-        club, found = self._club, dict[bytes, str]()
-        for names in [*(night.names for night in club.books.nights), self._seated]:
-            for key, name in names.items():
-                if club.roster.person_of.get(key) not in club.roster.key_of:
-                    found.pop(key, None)
-                    found[key] = name
-        return found
+        """Those who are not members, but are at this table or have a line in the books."""
+        club, roster = self._club, self._club.roster
+        played = ((p, night.names.get(p)) for night in club.books.nights for p in night.nets)
+        return {
+            key: name
+            for key, name in (*played, *self._seated.items())
+            if name and roster.person_of.get(key) not in roster.key_of
+        }
 
     def typed(self, words: Sequence[str], only_vote: bytes | None) -> str:
         """`only_vote` is what a bare yes or no answers."""
@@ -77,6 +78,10 @@ class ClubRequests:
         club = self._club
         said = text.motion_text(club, motion, self.guests)
         self._check_member()
+        if not club.roster.changes:
+            raise InputError(
+                "The club has not had its first night. Whoever plays on it is a member."
+            )
         try:
             digest = club.propose(motion)
         except BadRecord as error:
@@ -96,8 +101,8 @@ class ClubRequests:
         if not yes and self._club.key in vote.yes:
             raise InputError("You have signed for that, and a signature cannot be taken back.")
         said = text.motion_text(self._club, vote.motion, self.guests)
-        self._club.vote(vote.digest, yes)
-        return self._outcome(vote.digest, said, "You vote to" if yes else "You vote not to")
+        digest = self._club.vote(vote.digest, yes)
+        return self._outcome(digest, said, "You vote to" if yes else "You vote not to")
 
     def paid_by(self, name: str, chips: int | None) -> str:
         self._check_member()
@@ -109,11 +114,15 @@ class ClubRequests:
         paid = listed([text.amount(debt.chips, debt.unit) for debt in debts])
         return f"Recorded: {payer} has paid you {paid}."
 
-    def paid_to(self, name: str, chips: int | None) -> str:
+    def paid_to(self, name: str, chips: int | None, by: str | None = None) -> str:
+        """From us, unless `by` names another payer."""
         club, payee = self._club, self._anyone(name)
         if payee in club.roster.key_of:
             raise InputError(f"{club.books.names[payee]} is a member, and records it themselves.")
-        now, debts = int(time.time()), self._debts(club.me, payee, chips)
+        now, debts = (
+            int(time.time()),
+            self._debts(self._anyone(by) if by else club.me, payee, chips),
+        )
         paid = (r.MarkPaid(club.payment(debt, now)) for debt in debts)
         return " ".join([self.propose(motion) for motion in paid])
 
@@ -123,7 +132,7 @@ class ClubRequests:
             claim.results: (night, claim.awaited[club.me])
             for night in club.books.nights
             for claim in night.claims
-            if club.me in claim.awaited and wanted and claim.results.hex().startswith(wanted)
+            if club.me in claim.open_to and wanted and claim.results.hex().startswith(wanted)
         }
         if len(found) != 1:
             codes = " or ".join(digest.hex()[:16] for digest in found)
@@ -151,7 +160,9 @@ class ClubRequests:
         if payer == payee or chips == 0:
             raise InputError("A payment is of one chip or more, from one person to another.")
         if not books.nights or (chips is None and not owed):
-            who = "You owe {1}" if payer == me else "{0} owes you"
+            who = (
+                "You owe {1}" if payer == me else "{0} owes you" if payee == me else "{0} owes {1}"
+            )
             nothing = who.format(books.names[payer], books.names[payee])
             hint = " If money did change hands, give the amount." * bool(books.nights)
             raise InputError(f"{nothing} nothing in the club's books.{hint}")
@@ -186,18 +197,29 @@ class ClubRequests:
         return _named(name, self._members(), "No member is called {}.")
 
     def _guest(self, name: str) -> bytes:
-        """The latest to have played by that name, or else the one whom the books call so."""
-        guests, names = self.guests, self._club.books.names
-        if skeleton(name) not in map(skeleton, guests.values()):
-            guests = {key: names[key] for key in guests if key in names}
-        return _named(name, guests, "No guest called {} has played at the club's tables.")
+        """By name, first among those at this table, or else by the start of their fingerprint."""
+        guests, wanted = self.guests, skeleton(name)
+        found = [key for key in guests if skeleton(guests[key]) == wanted]
+        found = [key for key in found if key in self._seated] or found
+        if not found and len(name) >= 4:
+            in_books = self._club.books.names
+            found = [key for key in guests if skeleton(in_books.get(key, "")) == wanted]
+            found = found or [key for key in guests if fingerprint(key).startswith(name.lower())]
+        if len(found) > 1:
+            keys = " or ".join(map(fingerprint, found[:5]))
+            raise InputError(
+                f"Several guests go by that. Ask which key is theirs, and give {keys}."
+            )
+        if not found:
+            raise InputError(f"No guest called {_quoted(name)} has played at the club's tables.")
+        return found[0]
 
     def _anyone(self, name: str) -> bytes:
         return _named(name, self._club.books.names, "Nobody in the club's books is called {}.")
 
 
 def _named(name: str, people: Mapping[bytes, str], problem: str) -> bytes:
-    for key in reversed(list(people)):
+    for key in people:
         if skeleton(people[key]) == skeleton(name):
             return key
     raise InputError(problem.format(_quoted(name)))

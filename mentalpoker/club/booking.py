@@ -1,13 +1,15 @@
 """Turns a table into the records that put its night in the club's books."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from mentalpoker.club.club import Club
-from mentalpoker.club.record_set import Held
+from mentalpoker.club.nights import night_name
 from mentalpoker.club.records import Results, Signature, Signed, Stance
+from mentalpoker.club.tally_tree import grow
 from mentalpoker.table.disputes import OutsideLog
 from mentalpoker.table.ledger import counted, tonight, totals
 from mentalpoker.table.rules import DisputeKind, Night, Result
@@ -78,21 +80,41 @@ def carried_over(state: TableState, night: Night) -> Results:
     return Results(replace(named, hands=0, lines=lines, held=held, past=NO_PAST), b"", closed=True)
 
 
-def may_accept(state: TableState, key: bytes, line: int, results: Iterable[Held[Results]]) -> bool:
-    """Whether the table can have given this line to someone whose copy of it stops here.
+class LastSeen(NamedTuple):
+    """Where our own copy of a table stops."""
 
-    Most of its members must say so, since they could have timed that player out, and it must cost
-    no more than the bets already made.
+    tally: Tally
+    least: int  # our result if we lost every bet that we had made by then
+    members: frozenset[bytes]  # the table's
+
+    @classmethod
+    def at(cls, state: TableState, key: bytes) -> "LastSeen":
+        play = state.running
+        seats = [seat for seat in state.seats_of(key) if state.stack(seat) == seat.stack]
+        at_stake = sum(play.put_in(seat.id) for seat in seats) if play else 0
+        return cls(tally(state), state.net(key) - at_stake, state.members)
+
+
+def accept_own_line(club: Club, seen: LastSeen) -> None:
+    """Signs for our result in a hand that went on without us, once, if the table can have given it.
+
+    Most of the table must stand behind that very tally, since they could have timed us out.
     """
-    play, backers = state.running, set[bytes]()
-    seats = [seat for seat in state.seats_of(key) if state.stack(seat) == seat.stack]
-    at_stake = sum(play.put_in(seat.id) for seat in seats) if play else 0
-    for held in results:
-        said = held.record.tally
-        is_later = said.table_id == state.table_id and said.hands >= state.lasting.hands
-        if is_later and sum(each.net for each in said.lines if each.key == key) == line:
-            backers |= held.signers(Stance.PLAYED, Stance.READY) & state.members
-    return line >= state.net(key) - at_stake and 2 * len(backers) > len(state.members)
+    night = night_name(seen.tally)
+    records = [held for held in club.records.of(Results) if night_name(held.record.tally) == night]
+    nodes, voters = (
+        grow(records, club.roster),
+        {club.roster.person_of.get(k, k) for k in seen.members},
+    )
+    ours = next((n for n in nodes if n.results.tally == seen.tally and not n.is_ending), None)
+    later = [node for node in ours.branch()[1:] if not node.is_ending] if ours else []
+    if any(club.me in node.signers for node in later):
+        return
+    for node in later:
+        backers = voters.intersection(chain(*(each.vouchers for each in node.branch())))
+        if 2 * len(backers) > len(voters) and node.nets.get(club.me, 0) >= seen.least:
+            club.sign(node.results, Stance.OWN_LINE)
+            return
 
 
 def line_in(night: Night, key: bytes) -> int:

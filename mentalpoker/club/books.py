@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from mentalpoker.club.debts import Debts
@@ -10,7 +11,7 @@ from mentalpoker.club.record_set import RecordSet
 from mentalpoker.club.records import Payment, Results, Stance
 from mentalpoker.club.roster import Roster
 from mentalpoker.table.ledger import transfers
-from mentalpoker.table.names import distinct_name
+from mentalpoker.table.names import skeleton
 from netmesh.identity import fingerprint
 
 _MOST_SEARCHED = 10  # people, for the fewest payments of one night
@@ -55,7 +56,7 @@ def books(records: RecordSet, roster: Roster) -> Books:
     debts = [
         Debt(payer, payee, chips, unit)
         for unit, each in owed.items()
-        for (payer, payee), chips in each.open().items()
+        for (payer, payee), chips in each.open(roster.names).items()
     ]
     nets, attended, balances = Counter[bytes](), Counter[bytes](), Counter[bytes]()
     for night in played:
@@ -81,12 +82,15 @@ def _payments(records: RecordSet, roster: Roster) -> Iterator[Payment]:
 
 
 def _names(played: Sequence[ClubNight], roster: Roster) -> dict[bytes, str]:
-    """A guest who takes a member's name gets a number."""
+    """A guest who takes another's name gets the start of their key's fingerprint after it."""
     names = dict(roster.names)
+    taken = set(map(skeleton, names.values()))
     for night in played:
         awaited = [p for claim in night.claims for p in (claim.person, *claim.awaited)]
-        for person in [*night.nets, *awaited]:
+        for person in chain(night.nets, awaited, *night.parts):
             if person and person not in names:
-                name = night.names.get(person) or fingerprint(person)[:9]
-                names[person] = distinct_name(name, names.values())
+                name, digits = night.names.get(person, "guest"), fingerprint(person)
+                forms = name, f"{name}-{digits[:4]}", f"{name}-{digits}"
+                names[person] = next((f for f in forms if skeleton(f) not in taken), forms[-1])
+                taken.add(skeleton(names[person]))
     return names

@@ -7,16 +7,17 @@ from typing import NamedTuple
 from mentalpoker.club import books
 from mentalpoker.club import records as r
 from mentalpoker.club.books import Books, Debt
-from mentalpoker.club.record_set import Held, RecordSet
+from mentalpoker.club.record_set import UNCHARGED, Held, RecordSet, cost_of
 from mentalpoker.club.records import BadRecord, Signed, Stance
 from mentalpoker.club.roster import History, Roster
 from mentalpoker.table.rules import ClubTag
 from netmesh.identity import Identity
 from netmesh.wire import encode
 
-# Of the records that one key has signed. Ten years of weekly nights come to about 2 MB.
-MAX_BYTES_SIGNED = 16_000_000
+# Of the records that one key has signed. A member who plays every week for ten years uses half.
+MAX_BYTES_SIGNED = 20_000_000
 MAX_GUESTS = 40  # on one night
+_GUESTS_STANCES = Stance.PLAYED, Stance.READY
 
 
 class OpenVote(NamedTuple):
@@ -147,7 +148,8 @@ class Club:
         news = [held for held in passed if (self.key, Stance.IN_FORCE) not in held.proofs]
         self.add(*(r.sign(self.identity, held.record, Stance.IN_FORCE) for held in news))
         held, keys_out = self.secret(), tuple(sorted(self.roster.keys_out))
-        self.sign(held.record if held else r.Secret(self.id, keys_out, self.rng.randbytes(32)))
+        secret = held or self.sign(r.Secret(self.id, keys_out, self.rng.randbytes(32)))
+        self.sign(secret.record, Stance.IN_FORCE)
 
     def secret(self) -> Held[r.Secret] | None:
         """Members who saw a removal apart each make one, and all then settle on the same."""
@@ -161,16 +163,29 @@ class Club:
 
     def propose(self, motion: r.Motion) -> bytes:
         """Votes for it, in the vote that is open if there is one. Returns that vote's digest."""
+        settled = self._unsettled_by(motion)
         for vote in self.open_votes():
-            if vote.motion == motion:
-                self.vote(vote.digest, True)
-                return vote.digest
-        settled = tuple(sorted(self._by_majority() - self.roster.settled))
-        change = r.Change(self.id, tuple(sorted(self.roster.latest)), motion, settled)
-        return self.sign(change).digest
+            change = self.records.held[vote.digest].record
+            if (
+                isinstance(change, r.Change)
+                and vote.motion == motion
+                and settled <= {*change.settled}
+            ):
+                return self.sign(change).digest
+        after = tuple(sorted(self.roster.latest))
+        return self.sign(r.Change(self.id, after, motion, tuple(sorted(settled)))).digest
 
-    def vote(self, digest: bytes, yes: bool) -> None:
-        self.sign(self.records.held[digest].record, Stance.YES if yes else Stance.NO)
+    def vote(self, digest: bytes, yes: bool) -> bytes:
+        """Returns the vote's digest. That is a new one if this one would unsettle a night."""
+        change = self.records.held[digest].record
+        if (
+            yes
+            and isinstance(change, r.Change)
+            and self._unsettled_by(change.motion) - {*change.settled}
+        ):
+            self.sign(change, Stance.NO)
+            return self.propose(change.motion)
+        return self.sign(change, Stance.YES if yes else Stance.NO).digest
 
     def open_votes(self) -> list[OpenVote]:
         """Those that can still pass, and that would settle no night which we do not count."""
@@ -191,8 +206,10 @@ class Club:
         nonce = self.rng.randbytes(32)
         return r.Payment(self.id, debt.payer, payee, debt.chips, *debt.unit, now, nonce)
 
-    def _by_majority(self) -> set[bytes]:
-        return {digest for night in self.books.nights for digest in night.by_majority}
+    def _unsettled_by(self, motion: r.Motion) -> set[bytes]:
+        """The results that another roster might stop counting."""
+        nights = self.books.nights if isinstance(motion, r.Admit | r.Remove | r.Rekey) else ()
+        return {digest for night in nights for digest in night.by_majority} - self.roster.settled
 
     def _counts(self, results: Sequence[bytes]) -> bool:
         certain = (digest for night in self.books.nights for digest in night.certain)
@@ -205,11 +222,11 @@ class Club:
             return  # We might pass it on to the very key that it is to be kept from.
         by_members = [signer for signer in new.proofs if signer[0] in roster.person_of]
         has_sponsor = any(
-            stance is not Stance.READY and used[key] + len(new.body) <= MAX_BYTES_SIGNED
+            stance not in UNCHARGED and used[key] + cost_of(new) <= MAX_BYTES_SIGNED
             for key, stance in by_members
         )
         if has_sponsor or new.digest in self.records.held:
             lines = record.tally.lines if isinstance(record, r.Results) else ()
             guests = {line.key for line in lines if line.key not in roster.person_of}
-            by_guests = [signer for signer in new.proofs if signer[0] in guests]
+            by_guests = [s for s in new.proofs if s[0] in guests and s[1] in _GUESTS_STANCES]
             self.records.add(new, by_members + by_guests * (len(guests) <= MAX_GUESTS))

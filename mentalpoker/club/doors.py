@@ -16,7 +16,7 @@ def kept(club: Club) -> list[bytes]:
     """The club's secret, and one shared with each member who may not have it yet."""
     if not club.is_member or (secret := club.secret()) is None:
         return []
-    return [secret.record.secret, *_pairs(club, club.roster.keys - secret.signers(Stance.YES))]
+    return [secret.record.secret, *_pairs(club, club.roster.keys - secret.signers(Stance.IN_FORCE))]
 
 
 def sought(club: Club) -> list[bytes]:
@@ -28,8 +28,8 @@ def sought(club: Club) -> list[bytes]:
 def outdated(club: Club) -> list[bytes]:
     """What a host who was away may still use. Someone who has been put out holds these too."""
     secret = club.secret()
-    away = club.roster.keys - (secret.signers(Stance.YES) if secret else set())
-    old = [held for held in club.records.of(Secret) if away & held.signers(Stance.YES)]
+    away = club.roster.keys - (secret.signers(Stance.IN_FORCE) if secret else set())
+    old = [held for held in club.records.of(Secret) if away & held.signers(Stance.IN_FORCE)]
     old.sort(key=lambda held: (len(held.record.after), len(held.proofs)), reverse=True)
     return [held.record.secret for held in old[:_MOST_OLD_SECRETS]]
 

@@ -17,6 +17,7 @@ from netmesh.identity import Identity
 from netmesh.wire import WireError, decode, encode
 
 _OTHERS_SECONDS = 2.0  # for a newcomer to hear from everyone before believing anyone
+_DOUBT_SECONDS = 10.0
 _MOST_FAREWELLS = 8  # from one guest, who may leave and come back
 _FAREWELL_BYTES = 4000
 
@@ -26,6 +27,7 @@ class Seating(NamedTuple):
 
     people: Mapping[bytes, str]  # everyone who has sat, by key
     hands: int  # dealt so far
+    players: frozenset[bytes] = frozenset()  # those who have been dealt in
 
 
 class Meeting:
@@ -39,6 +41,7 @@ class Meeting:
             raise ValueError("the table belongs to no club")
         self.seating = Seating({}, 0)
         self.liars: set[bytes] = set()  # who sent what no honest member would
+        self.is_in_doubt = False  # we are offered the club, and cannot believe any offer
         self._identity = identity
         self._table_id, self._rules, self._club_id = table_id, rules, rules.club.id
         self._reconciler = Reconciler(club)
@@ -101,7 +104,7 @@ class Meeting:
         """Whether the members' programs vote for it unasked."""
         is_first_night = self.club is not None and self.club.roster.first_night == self._table_id
         keys = {person.key for person in motion.people} if isinstance(motion, r.Admit) else {b""}
-        return is_first_night and keys <= self.seating.people.keys()
+        return is_first_night and keys <= self.seating.players
 
     def _take_farewell(self, sender: bytes, signed: Signed) -> None:
         club = self.club
@@ -136,34 +139,32 @@ class Meeting:
         ):
             return
         rosters = Counter(has.roster for key, has in said.items() if key in people and has.roster)
-        for sender, club in self._offers.items():
-            backers = rosters[club.roster.digest]
-            if club.is_member and backers and 2 * backers >= rosters.total():
-                if self._is_as_founded(club):
-                    self._reconciler.club = club
-                    return
-                self.liars.add(sender)
+        for club in self._offers.values():
+            is_agreed = 2 * rosters[club.roster.digest] > rosters.total()
+            if club.is_member and is_agreed and self._is_as_founded(club):
+                self._reconciler.club = club
+                return
+        self.is_in_doubt = now > self._first_offer_at + _DOUBT_SECONDS
 
     def _is_as_founded(self, club: Club) -> bool:
         """On the first night, the founder may bring in nothing but what the table shows."""
-        if club.roster.first_night != self._table_id:
-            return True
-        change = club.records.held[club.roster.changes[0]].record
-        first = change.motion if isinstance(change, r.Change) else None
-        return (
-            isinstance(first, r.Admit)
-            and first.first_night == self._table_id
-            and {person.key for person in (*first.people, club.founding.founder)}
-            <= self.seating.people.keys()
+        roster = club.roster
+        changes = [club.records.held[digest] for digest in roster.changes]
+        own_doing = [held.record for held in changes if len(held.signers(Stance.YES)) < 2]
+        return roster.first_night != self._table_id or (
+            roster.person_of.keys() - {club.founding.founder.key} <= self.seating.players
+            and club.founding.founder.key in self.seating.people
             and club.founding.house.rules == house_rules(self._rules)
+            and not roster.settled
+            and all(isinstance(c, r.Change) and isinstance(c.motion, r.Admit) for c in own_doing)
         )
 
     def _admit_first_members(self, club: Club) -> None:
         """Every member's program proposes the same, so a latecomer is in with no question asked."""
         roster, people = club.roster, self.seating.people
-        is_founding = not roster.changes
-        if self.seating.hands and (is_founding or roster.first_night == self._table_id):
-            new = tuple(r.Person(key, people[key]) for key in people if key not in roster.person_of)
+        is_founding, players = not roster.changes, self.seating.players - roster.person_of.keys()
+        if self.seating.players and (is_founding or roster.first_night == self._table_id):
+            new = tuple(r.Person(key, people[key]) for key in people if key in players)
             motion = r.Admit(new[: r.MAX_MEMBERS], self._table_id if is_founding else None)
             if new and roster.would_change(motion):
                 club.propose(motion)

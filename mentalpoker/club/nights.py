@@ -13,6 +13,7 @@ from mentalpoker.club.record_set import Held
 from mentalpoker.club.records import Results
 from mentalpoker.club.roster import Roster
 from mentalpoker.club.tally_tree import NOBODY, Node, grow
+from mentalpoker.table.tally import Tally
 
 Nets = Mapping[bytes, int]  # by person
 
@@ -30,7 +31,8 @@ class Claim(NamedTuple):
     person: bytes  # NOBODY for chips that were given up, and that no winner has signed for
     chips: int
     results: bytes  # the record that says so
-    awaited: Nets  # what each would gain or lose by accepting it
+    awaited: Nets  # what it gives or takes from each who has not signed it
+    open_to: frozenset[bytes]  # those of them who have signed nothing that it contradicts
 
 
 class ClubNight(NamedTuple):
@@ -57,13 +59,16 @@ class ClubNight(NamedTuple):
         return max(self.held, sum(claim.chips for claim in self.claims if claim.person))
 
 
+def night_name(tally: Tally) -> tuple[int, bytes, Unit]:
+    """Tallies that differ in any of these are not of one night."""
+    return tally.founded_at, tally.table_id, Unit(tally.chip_value, tally.currency)
+
+
 def nights(results: Iterable[Held[Results]], roster: Roster) -> list[ClubNight]:
     """In order of date. A night that only one member has signed for is none of the club's."""
     by_table: dict[tuple[int, bytes, Unit], list[Held[Results]]] = defaultdict(list)
     for held in results:
-        tally = held.record.tally
-        unit = Unit(tally.chip_value, tally.currency)
-        by_table[tally.founded_at, tally.table_id, unit].append(held)
+        by_table[night_name(held.record.tally)].append(held)
     found = []
     for (founded_at, table_id, unit), records in sorted(by_table.items()):
         nodes = grow(records, roster)
@@ -75,7 +80,7 @@ def nights(results: Iterable[Held[Results]], roster: Roster) -> list[ClubNight]:
 
 class _Count:
     def __init__(self, nodes: Sequence[Node], roster: Roster) -> None:
-        self._nodes, self._by_majority = nodes, list[bytes]()
+        self._nodes, self._members, self._by_majority = nodes, roster.names.keys(), list[bytes]()
         # One member alone cannot bring a stranger into the books.
         self._known = roster.names.keys() | {p for n in nodes if len(n.members) > 1 for p in n.nets}
         self._counted: dict[Node | None, Nets] = {None: {}}  # the lines as of each tally
@@ -94,13 +99,14 @@ class _Count:
         people = (listed & signers) | {
             p for p in nets if nets[p] or (main.is_certain and p in main.nets)
         }
+        named = [*(node for node in self._nodes if len(node.members) > 1), main]
         return ClubNight(
             table_id,
             founded_at,
             unit,
             main.hands - main.is_ending,
             {person: nets[person] for person in sorted((people & self._known) - {NOBODY})},
-            {line.key: line.name for n in [*self._nodes, main] for line in n.results.tally.lines},
+            {line.key: line.name for n in named for line in n.results.tally.lines},
             [moved for _, part in parts if (moved := {p: n for p, n in part.items() if n and p})],
             nets[NOBODY],
             list(self._claims(main, nets)),
@@ -131,9 +137,9 @@ class _Count:
         starts = [node for node in self._nodes if node.parent is None]
         for start in starts:
             end, voters, node = start, _voters(start), start
-            while node.children:
+            while node.children and not node.is_closed:
                 node = node.children[0]
-                if node.is_certain or not voters or 2 * len(voters & node.vouchers) > len(voters):
+                if node.is_certain or self._is_upheld(node, voters):
                     end, voters = node, _voters(node) & node.vouchers or _voters(node)
             for each in end.lineage():
                 starts += [
@@ -144,21 +150,35 @@ class _Count:
             before, after = self._counted[start.parent], self._counted[end]
             yield end, {p: after.get(p, 0) - before.get(p, 0) for p in [*end.nets, *after]}
 
+    def _is_upheld(self, node: Node, voters: set[bytes]) -> bool:
+        """By most of them, and by most of the members among them, since guests' keys are free."""
+        groups = filter(None, (voters, voters & self._members))
+        return all(2 * len(group & node.vouchers) > len(group) for group in groups)
+
     def _claims(self, main: Node, nets: Nets) -> Iterator[Claim]:
         certain = max((node.hands for node in self._nodes if node.is_certain), default=-1)
         open_nodes = [node for node in self._nodes if node.hands > certain]
         open_nodes.sort(key=lambda node: (node.hands, not node.is_ending, node.results.revision))
-        last_word = {person: node for node in open_nodes for person in node.signers}
         while main.children:
             main = main.children[0]
+        heard = self._known | main.nets.keys()
+        last_word = {person: node for node in open_nodes for person in node.signers & heard}
         for person, node in sorted((last_word | {NOBODY: main}).items()):
             chips = (node.nets.get(person, 0) - nets.get(person, 0)) * (1 if person else -1)
             if chips > 0:
                 people = sorted({*node.nets, *nets})
                 gaps = {p: node.nets.get(p, 0) - nets.get(p, 0) for p in people}
-                unsigned = gaps.keys() - node.signers - {NOBODY}
+                unsigned = (gaps.keys() & self._known) - node.signers - {NOBODY}
                 awaited = {p: gap for p, gap in gaps.items() if gap and p in unsigned}
-                yield Claim(person, chips, node.digests[0], awaited)
+                yield Claim(person, chips, node.digests[0], awaited, self._free(node, awaited))
+
+    def _free(self, node: Node, people: Iterable[bytes]) -> frozenset[bytes]:
+        """A line accepted on a second branch would be added to the first."""
+        path = set(node.lineage())
+        elsewhere = (
+            n for n in self._nodes if n not in path and not (n.is_ending and n.parent in path)
+        )
+        return frozenset(people).difference(*(each.signers for each in elsewhere))
 
 
 def _is_first(node: Node) -> bool:

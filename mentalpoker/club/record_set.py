@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from mentalpoker.club import records
-from mentalpoker.club.records import BadRecord, Record, Signature, Signed, Signer, Stance
+from mentalpoker.club.records import BadRecord, Record, Results, Signature, Signed, Signer, Stance
 
 R = TypeVar("R", covariant=True)
 T = TypeVar("T")
 _SIGNATURE_BYTES = 100
 _BATCH = 200  # records
-_READY = Stance.READY
+# Others can draw any number of these from an honest key, so it answers for no record by them.
+UNCHARGED = frozenset([Stance.READY, Stance.IN_FORCE, Stance.NO])
 
 
 class Held(NamedTuple, Generic[R]):
@@ -43,12 +44,12 @@ class RecordSet:
         held = self.held.get(new.digest)
         if held is None:
             held = self.held[new.digest] = Held(new.digest, new.record, new.body, {})
-        proofs, cost = held.proofs, len(new.body) + _SIGNATURE_BYTES
+        proofs, cost = held.proofs, cost_of(new)
         for signer in signers:
             if signer not in proofs:
                 proofs[signer] = new.proofs[signer]
                 self.size += 1
-                if signer[1] is not _READY:  # Anyone can bring those, for every hand.
+                if signer[1] not in UNCHARGED:
                     self.bytes_signed[signer[0]] += cost
 
     def checked(self, offered: Iterable[Signed]) -> list[Held[Record]]:
@@ -66,6 +67,12 @@ class RecordSet:
         if not all(_in_parallel(_are_true, found)):
             raise BadRecord("a signature is false")
         return found
+
+
+def cost_of(held: Held[Record]) -> int:
+    """In bytes, with room for the signatures of a night's guests."""
+    lines = held.record.tally.lines if isinstance(held.record, Results) else ()
+    return len(held.body) + _SIGNATURE_BYTES * (1 + 2 * len(lines))
 
 
 def _are_true(found: Sequence[Held[Record]]) -> bool:

@@ -18,7 +18,7 @@ from mentalpoker.table.rules import MAX_CLUB_NAME, Count, Digest, Name, Time, ch
 from mentalpoker.table.tally import LINK_BYTES, Tally
 from netmesh.chain.entries import Message
 from netmesh.chain.signatures import message_holds
-from netmesh.identity import Identity, is_signed
+from netmesh.identity import KEY_BYTES, Identity, is_signed
 from netmesh.wire import Key, WireError, decode, encode
 
 MAX_MEMBERS = 50
@@ -127,7 +127,7 @@ class Stance(IntEnum):
 
     YES = 0
     NO = 1  # to a change
-    IN_FORCE = 2  # I have seen this change pass
+    IN_FORCE = 2  # I have seen this change pass, or I hold this secret
     PLAYED = 3  # these results are right, and I was at the table
     READY = 4  # the same, said by playing the next hand. The proof is the table's own message
     OWN_LINE = 5  # I accept my own result, and say nothing of the rest
@@ -192,6 +192,7 @@ def holds(record: Record, digest: bytes, proofs: Mapping[Signer, bytes]) -> bool
 
 _STANCES: dict[type, tuple[Stance, ...]] = {
     Change: (Stance.YES, Stance.NO, Stance.IN_FORCE),
+    Secret: (Stance.YES, Stance.IN_FORCE),
     Results: (Stance.YES, Stance.PLAYED, Stance.READY, Stance.OWN_LINE, Stance.CARRIED),
 }
 
@@ -217,8 +218,13 @@ def _check(record: Record | Motion) -> None:
             names = [record.founder.name]
             if refusal := name_refusal(record.name, MAX_CLUB_NAME):
                 raise refusal
-        case Change():
-            _check(record.motion)
+        case Change(_, after, motion, settled):
+            _check(motion)
+            is_first = isinstance(motion, Admit) and motion.first_night is not None
+            if is_first == bool(after) or (is_first and settled):
+                raise BadRecord(
+                    "a club's first change admits those at its first night, and no more"
+                )
         case Admit():
             names = [person.name for person in record.people]
         case MarkPaid():
@@ -234,6 +240,8 @@ def _check(record: Record | Motion) -> None:
             names, nets = [r.name for r in results.lines], {r.key: r.net for r in results.lines}
             if len(nets) < len(names) or results.held < 0 or sum(nets.values()) + results.held:
                 raise BadRecord("a night's results do not add up")
+            if any(len(key) != KEY_BYTES for key in nets):
+                raise BadRecord("a night's results have a bad key")
     for name in names:
         if not _is_name(name):
             raise BadRecord("a record has a bad name")

@@ -2,7 +2,7 @@
 
 A change needs most of those who were members when it was proposed. That alone would let an old
 majority, such as the founder on the first day, write another past. So a change that does not follow
-the latest ones also needs half of today's members, of whom one at least is honest.
+the latest ones needs its signers to be most of today's members too.
 """
 
 import hashlib
@@ -71,6 +71,8 @@ class Roster:
         self.changes.append(held.digest)
         self.latest = self.latest.difference(change.after) | {held.digest}
         self.settled.update(change.settled)
+        if isinstance(change.motion, Admit):
+            self.first_night = self.first_night or change.motion.first_night
         if isinstance(change.motion, Remove | Rekey):
             self.keys_out.append(held.digest)
         if self.would_change(change.motion):
@@ -78,8 +80,7 @@ class Roster:
 
     def _carry_out(self, motion: Motion) -> None:
         match motion:
-            case Admit(people, first_night):
-                self.first_night = self.first_night or first_night
+            case Admit(people):
                 for new in people:
                     if self._may_admit(new.key):
                         person = self.person_of.setdefault(new.key, new.key)
@@ -131,11 +132,12 @@ class History:
         return self._voters[change.after]
 
     def passes_with(self, change: Change, keys: Collection[bytes]) -> bool:
-        today = len(self.roster.keys.intersection(keys))
-        is_upheld = set(change.after) == self.roster.latest or (
-            today > 1 and 2 * today >= len(self.roster.key_of)
-        )
-        return is_upheld and self.voters(change).is_most(keys)
+        voters, today = self.voters(change), self.roster.keys
+        backers = len(today & voters.keys & set(keys))
+        # Half will do against one admission or removal, or two made apart could never both count.
+        is_close = backers > 1 and len(today ^ voters.keys) == 1
+        is_upheld = set(change.after) == self.roster.latest or 2 * backers + is_close > len(today)
+        return is_upheld and voters.is_most(keys)
 
     def _passes(self, held: Held[Change]) -> bool:
         return self.passes_with(held.record, held.signers(Stance.YES, Stance.IN_FORCE))

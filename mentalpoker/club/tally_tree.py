@@ -27,6 +27,7 @@ class Node:
     vouchers: set[bytes] = field(default_factory=set)  # who say that all of it is right
     members: set[bytes] = field(default_factory=set)  # those vouchers who are or were members
     is_certain: bool = False  # most members vouch for it, so an honest one does
+    is_closed: bool = False  # someone says that the table closed with it
     is_final: bool = False  # most members say that the table closed with it
     parent: "Node | None" = None
     children: list["Node"] = field(default_factory=list)  # the best attested first
@@ -38,6 +39,13 @@ class Node:
     @property
     def is_ending(self) -> bool:
         return self.results.revision > 0
+
+    def branch(self) -> list["Node"]:
+        """Itself, and all that follows from it."""
+        found = [self]
+        for each in found:
+            found += each.children
+        return found
 
     def lineage(self) -> Iterator["Node"]:
         """Itself, and then back to the start."""
@@ -56,10 +64,13 @@ def grow(records: Iterable[Held[Results]], roster: Roster) -> list[Node]:
     for node in nodes:
         if node.parent:
             node.parent.children.append(node)
+    stale: set[Node] = set()
     for node in nodes:
         if len(node.children) > 1:
+            stale |= _overtaken_endings(node)
+            node.children = [child for child in node.children if child not in stale]
             _rank(node)
-    return nodes
+    return [node for node in nodes if node not in stale]
 
 
 def _nodes(records: Iterable[Held[Results]], roster: Roster) -> Iterable[Node]:
@@ -81,6 +92,7 @@ def _nodes(records: Iterable[Held[Results]], roster: Roster) -> Iterable[Node]:
         node.vouchers.update(map(person, vouching, vouching))
         node.signers.update(node.vouchers, (person(k, k) for k in held.signers(Stance.OWN_LINE)))
         node.members = node.vouchers & members
+        node.is_closed |= results.closed and bool(vouching)
         node.is_final |= results.closed and roster.is_most(vouching)
         is_most = len(node.members) > 1 and roster.is_most(keys[node])
         node.is_certain |= is_most or held.digest in roster.settled
@@ -114,14 +126,20 @@ def _without_refuted(nodes: list[Node]) -> list[Node]:
     return [node for node in kept if node]
 
 
+def _overtaken_endings(node: Node) -> set[Node]:
+    """Those whose signers mostly came back and played on."""
+    later = [each for child in node.children if not child.is_ending for each in child.branch()]
+    back = set[bytes]().union(*(each.vouchers for each in later))
+    endings = (child for child in node.children if child.is_ending)
+    return {each for each in endings if 2 * len(each.vouchers & back) > len(each.vouchers)}
+
+
 def _rank(node: Node) -> None:
     """By how many who were at the table stand behind each branch, so outsiders add nothing."""
     people = {person for each in node.lineage() for person in each.nets}
 
     def rank(child: Node) -> tuple[int, ...]:
-        branch = [child]
-        for each in branch:
-            branch += each.children
+        branch = child.branch()
         is_certain = any(each.is_certain and not each.is_ending for each in branch)
         backers = set().union(*(each.vouchers for each in branch)) & people
         members = set().union(*(each.members for each in branch))

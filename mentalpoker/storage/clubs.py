@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from mentalpoker.club import booking
-from mentalpoker.club.booking import Account
+from mentalpoker.club.booking import Account, LastSeen
 from mentalpoker.club.club import Club
-from mentalpoker.club.records import BadRecord, Results, Stance
+from mentalpoker.club.records import BadRecord, Stance
 from mentalpoker.storage.club_file import SUFFIX, ClubFile
 from mentalpoker.storage.files import HomeError
 from mentalpoker.storage.home import Home, TableCopy, open_copy, reading
@@ -91,19 +91,18 @@ class Clubs:
         if club.roster.first_night == state.table_id:
             self._carry_over(club, state)
 
-    def accept_own_lines(self, club: Club, tried: set[bytes]) -> None:
-        """Signs for our result in a hand that went on without us. `tried` saves repeating."""
+    def accept_own_lines(self, club: Club, seen: dict[bytes, LastSeen | None]) -> None:
+        """In every night that waits for us. `seen` saves reading a table twice."""
         for night in club.books.nights:
-            for claim in night.claims:
-                held = club.records.held[claim.results]
-                attempt = claim.results + bytes([len(held.proofs) % 256])
-                if club.me in claim.awaited and attempt not in tried:
-                    tried.add(attempt)
-                    copy, line = self._copy(night.table_id), night.nets.get(club.me, 0)
-                    line += claim.awaited[club.me]
-                    nights = club.records.of(Results)
-                    if copy and booking.may_accept(copy.table.state, club.key, line, nights):
-                        club.sign(held.record, Stance.OWN_LINE)
+            if any(club.me in claim.awaited for claim in night.claims):
+                if night.table_id not in seen:
+                    copy = self._copy(night.table_id)
+                    is_ours = copy and copy.table.state.rules.club == club.tag
+                    seen[night.table_id] = (
+                        LastSeen.at(copy.table.state, club.key) if copy and is_ours else None
+                    )
+                if last := seen[night.table_id]:
+                    booking.accept_own_line(club, last)
 
     def _book_stopped_tables(self, club: Club) -> Iterator[Path]:
         for marker in self._folder.glob(f"{short_id(club.id)}-*.unbooked"):

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from difflib import SequenceMatcher
 
@@ -23,6 +23,7 @@ from netmesh.identity import fingerprint
 
 Guests = Mapping[bytes, str]  # by key: those who have played with us, and are no members
 _CODE_DIGITS = 6
+_MOST_LINES = 30  # of disputes, and of votes
 
 
 def code(digest: bytes) -> str:
@@ -30,15 +31,38 @@ def code(digest: bytes) -> str:
     return digest.hex()[:_CODE_DIGITS]
 
 
+def welcome_text(club: Club, seated: Container[bytes]) -> str:
+    """Members who are not here outvote us just the same, so a new member is told of them."""
+    roster = club.roster
+    others = {roster.names[p]: key in seated for p, key in roster.key_of.items() if key != club.key}
+    away = sorted(name for name, is_here in others.items() if not is_here)
+    return " ".join(
+        [
+            f"You are now a member of {club.name}, with {listed(sorted(others))}.",
+            *[f"Not at this table: {listed(away)}."] * bool(away),
+            _meeting_place(roster.house),
+            "Next time, just run `mentalpoker` and press Enter.",
+        ]
+    )
+
+
 def club_lines(club: Club, guests: Guests, command: str) -> list[str]:
     """`command` is how a word such as "yes" is typed here, with {} in its place."""
+    votes = sorted(club.open_votes(), key=lambda vote: -len(vote.yes))
     parts = [
         standing_lines(club),
         debt_lines(club.books) or ["Nobody owes anything."],
-        list(dispute_lines(club)),
-        [line for vote in club.open_votes() for line in vote_lines(club, vote, guests, command)],
+        _first_few(list(dispute_lines(club))[::-1])[::-1],
+        _first_few([line for vote in votes for line in vote_lines(club, vote, guests, command)]),
     ]
     return [line for part in parts if part for line in ["", *part]][1:]
+
+
+def _first_few(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_LINES
+    return (
+        lines if more <= 0 else [*lines[:_MOST_LINES], f"({counted(more, 'more line')} left out.)"]
+    )
 
 
 def standing_lines(club: Club) -> list[str]:
@@ -87,7 +111,7 @@ def dispute_lines(club: Club) -> Iterator[str]:
             what = f"{names.get(claim.person)} signed for {claim.chips} more"
             what = what if claim.person else f"no winner has signed for {claim.chips} chips"
             yield f"Disputed, {when}: {what}. {waits}"
-        own = {c.results: c.awaited[club.me] for c in night.claims if club.me in c.awaited}
+        own = {c.results: c.awaited[club.me] for c in night.claims if club.me in c.open_to}
         for results, chips in own.items():
             yield (
                 f"If you did {'win' if chips > 0 else 'lose'} {abs(chips)} more that night, run "
@@ -113,8 +137,8 @@ def season(books: Books) -> list[Series]:
 
 
 def vote_lines(club: Club, vote: OpenVote, guests: Guests, command: str) -> list[str]:
-    names, number = club.roster.names, code(vote.digest)
-    backers = listed(sorted(names[club.roster.person_of[key]] for key in vote.yes))
+    names, person_of, number = club.roster.names, club.roster.person_of, code(vote.digest)
+    backers = listed(sorted(names[person_of[key]] for key in vote.yes if key in person_of))
     lines = [f"Club vote {number}: {motion_text(club, vote.motion, guests)}"]
     tally = f"For it: {backers}. It needs {vote.needed}."
     if club.key in vote.yes | vote.no:
@@ -137,9 +161,7 @@ def motion_text(club: Club, motion: r.Motion, guests: Guests) -> str:
     match motion:
         case r.Admit(people):
             each = [
-                person.name
-                if person.name == guests.get(person.key)
-                else f"{guest(person.key)}, as {person.name},"
+                guest(person.key) + f", as {person.name}," * (person.name != guests.get(person.key))
                 for person in people
             ]
             return f"admit {listed(each)} to the club."
@@ -180,13 +202,17 @@ def differences(old: Sequence[str], new: Sequence[str]) -> str:
 
 
 def house_lines(house: r.House) -> list[str]:
-    relays = listed([one_line(relay) for relay in house.relays])
-    where = "over the internet" if house.internet else "on one local network"
-    where = f"through {relays}" if relays else where
     try:
-        return [*night_rule_lines(rules_of(house)), f"The members meet {where}."]
+        return [*night_rule_lines(rules_of(house)), _meeting_place(house)]
     except TableError as error:
         return [f"These house rules cannot be used: {one_line(str(error))}."]
+
+
+def _meeting_place(house: r.House) -> str:
+    relays = listed([one_line(relay, 60) for relay in house.relays])
+    where = "over the internet" if house.internet or relays else "on one local network"
+    router = " Whoever hosts asks their router for a port." * house.internet
+    return f"The members meet {where}{f', through {relays}' * bool(relays)}.{router}"
 
 
 def night_rule_lines(rules: Rules) -> list[str]:

@@ -85,7 +85,7 @@ def meet(people, table_id=b"\1" * 32, wire=lambda sender, to, data: [data], seco
     meetings = {p.key: Meeting(p.identity, table_id, rules, p.club) for p in people}
     by_key, calm, now = {p.key: p for p in people}, 0, 0.0
     for meeting in meetings.values():
-        meeting.seating = Seating({p.key: p.name for p in people}, hands=1)
+        meeting.seating = Seating({p.key: p.name for p in people}, 1, frozenset(meetings))
     while calm < 10 and now < seconds:
         sizes = [m.club and m.club.records.size for m in meetings.values()]
         now, is_busy = now + 0.5, False

@@ -25,7 +25,7 @@ class Season:
         self.people[names[0]] = me = home.identity()
         self.club = Club.found(me, name, names[0], r.House(house_rules(rules_for())))
         others = tuple(r.Person(self.people[each].key, each) for each in names[1:])
-        self.club.propose(r.Admit(others))
+        self.club.propose(r.Admit(others, bytes(32)))
         self._nights = 0
 
     def night(self, nets, table_id=None, hands=40, chip_value="", currency=""):

@@ -136,11 +136,26 @@ def _check_night(season, played, night):
             fail("more than a last hand is hidden or passed on", f"{short}")
     is_exact = all(night.nets.get(key, 0) == line_of(truth, key) for key in played.seated)
     season.verdict.counts["exact nights"] += is_exact
+    for friend in played.last_seen.keys() & season.honest:
+        _check_return(season, played, night, friend)
     closers = {
         p.key for p in season.honest if (a := played.accounts.get(p)) and a.results[0].closed
     }
     if 2 * len(closers) > len(members) and truth == played.last and not is_exact:
         fail("a night that most members closed is altered")
+
+
+def _check_return(season, played, night, friend):
+    """Someone who dropped pays for their last hand if most of the table signed what followed."""
+    seen, true = played.last_seen[friend], line_of(played.truth, friend.key)
+    witnesses = {
+        each.key
+        for each, account in played.accounts.items()
+        if each in season.honest and account.results[0].tally.hands > seen.tally.hands
+    }
+    is_due = 2 * len(witnesses & seen.members) > len(seen.members) and played.truth == played.last
+    if is_due and seen.least <= true < night.nets.get(friend.key, 0):
+        season.verdict.fail("an honest loser's last hand stays in dispute")
 
 
 def _has_unwitnessed_guest(season, played):

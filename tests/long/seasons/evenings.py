@@ -5,6 +5,7 @@ from unittest import mock
 
 from msgspec.structs import replace
 
+from mentalpoker.club.booking import LastSeen
 from mentalpoker.club.records import Results
 from mentalpoker.storage.clubs import account_of
 from mentalpoker.table.tally import LINK_BYTES
@@ -24,6 +25,7 @@ class Played:
     hands: list = field(default_factory=list)  # each one's results before it, and Readies by key
     seated: set = field(default_factory=set)  # keys
     accounts: dict = field(default_factory=dict)  # by friend, of those who book the night
+    last_seen: dict = field(default_factory=dict)  # by friend, of those who went in mid-hand
     signed: dict = field(default_factory=dict)  # the line that each honest key is known to sign
 
     def follow(self, account):
@@ -73,6 +75,9 @@ def made_up(season, people, number):
                 played.accounts[each] = night.account(closed and is_over)
             elif not is_foe:
                 ending = walk_out.get(each, crash) if roll > 0.1 else crash
+                least = line_of(crash.results[0], each.key) + min(0, gains[each])
+                table = frozenset(player.key for player in seated)
+                played.last_seen[each] = LastSeen(crash.results[0].tally, least, table)
                 played.accounts[each] = ending._replace(
                     hands=[*night.hands], players=[p.key for p in night.nets]
                 )
@@ -102,6 +107,7 @@ class RealNight:
             state = player and player.here.table.state
             if account := player and account_of(player.store, state, friend.key):
                 played.accounts[friend] = account
+                played.last_seen[friend] = LastSeen.at(state, friend.key)
                 if state.index > furthest:
                     furthest = state.index
                     played.follow(account)

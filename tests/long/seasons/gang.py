@@ -10,12 +10,13 @@ from mentalpoker.club import records as r
 from mentalpoker.club.reconcile import Letter
 from mentalpoker.club.records import BadRecord, Stance
 from mentalpoker.table.rules import Result
-from mentalpoker.table.tally import LINK_BYTES
+from mentalpoker.table.tally import LINK_BYTES, link
 from netmesh.wire import encode
 from tests.long.schedules.inventing import Inventor, kinds_of
 from tests.support.club import HOUSE, Friend, Night
 
 _VOUCHING = Stance.YES, Stance.PLAYED, Stance.PLAYED, Stance.OWN_LINE
+_PASSING = Stance.YES, Stance.YES, Stance.IN_FORCE
 
 
 class Gang:
@@ -31,7 +32,7 @@ class Gang:
         return {each.key for each in self.members + self.puppets}
 
     def scheme(self):
-        deeds = [self._retell] * 6 + [self._dig_up, self._cosign] * 2
+        deeds = [self._retell] * 6 + [self._dig_up, self._cosign, self._graft] * 2
         deeds += [
             self._invent_night,
             self._repeat,
@@ -119,6 +120,17 @@ class Gang:
             each.club.restore(each.club.records.checked([signed]))
         return before
 
+    def _graft(self):
+        """A true tally, said to follow from a lie in which the gang's debts have changed hands."""
+        true, (giver, *_), taker = self._true_results(), self.members, self.members[-1]
+        if not true.trail or giver is taker:
+            return None
+        lines = Result(giver.key, giver.name, -999), Result(taker.key, taker.name, 999)
+        earlier = replace(true.tally, hands=true.tally.hands - 1, lines=lines, held=0)
+        self._publish(r.Results(earlier, true.trail[:-LINK_BYTES]), Stance.PLAYED, self.members)
+        grafted = replace(true, trail=true.trail[:-LINK_BYTES] + link(earlier))
+        return self._publish(grafted, Stance.PLAYED)
+
     def _cosign(self):
         held = self.rng.choice(list(self._club().records.held.values()))
         return self._publish(held.record, self.rng.choice(list(Stance)))
@@ -159,11 +171,14 @@ class Gang:
                 r.MarkPaid(self._payment()),
             ]
         )
-        pasts = [(), tuple(sorted(club.roster.latest))]
+        if rng.random() < 0.3:
+            first = r.Admit(tuple(each.person for each in self.puppets), rng.randbytes(32))
+            return self._publish(r.Change(club.id, (), first), rng.choice(_PASSING))
+        pasts = [tuple(sorted(club.roster.latest))]
         pasts += [(held.digest,) for held in club.records.of(r.Change)]
         false = [held.digest for held in club.records.of(r.Results)]
         change = r.Change(club.id, rng.choice(pasts), motion, tuple(false[-rng.randint(1, 3) :]))
-        return self._publish(change, rng.choice([Stance.YES, Stance.IN_FORCE]))
+        return self._publish(change, rng.choice(_PASSING))
 
     def _secret(self):
         """One that it knows, ready for the day that it is put out."""

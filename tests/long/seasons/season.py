@@ -166,5 +166,11 @@ class Season:
 
     def _gather(self):
         self.gang.scheme()
-        meet(self.honest + self.gang.members, wire=self.gang.wire)
+        for _ in range(2):
+            meet(self.honest + self.gang.members, wire=self.gang.wire)
+            meet(self.honest)
+            for played in self.nights:
+                for friend in played.last_seen.keys() & self.honest:
+                    booking.accept_own_line(friend.club, played.last_seen[friend])
+            self.gang.scheme()
         meet(self.honest)

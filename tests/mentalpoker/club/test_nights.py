@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from mentalpoker.club import booking
 from mentalpoker.club import records as r
 from mentalpoker.club.records import BadRecord, Stance
+from mentalpoker.table.rules import Result
 from tests.support.club import Friend, Night, after, club_of, meet, night_of, pay
 
 
@@ -173,6 +174,7 @@ def test_a_night_of_another_club_cannot_be_brought_in(people):
     [
         lambda t: replace(t, trail=bytes(len(t.trail))),
         lambda t: replace(t, trail=b""),
+        lambda t: replace(t, tally=replace(t.tally, lines=(Result(b"", "x", 0),))),
         lambda t: replace(t, tally=replace(t.tally, held=1)),
         lambda t: replace(t, tally=replace(t.tally, lines=t.tally.lines * 2)),
         lambda t: replace(t, tally=replace(t.tally, currency="=cmd")),
@@ -186,6 +188,78 @@ def test_results_that_no_table_gives_are_refused(people, spoil):
     ann, bob, *_ = people
     with pytest.raises(BadRecord):
         ann.club.sign(spoil(night(people).play({ann: 1, bob: -1}).latest))
+
+
+def test_bets_are_not_counted_twice_when_a_hand_is_resumed():
+    ann, bob, mal, *_ = people = club_of("ann bob mal dan eve")
+    table = night(people).play({ann: 0, bob: 0, mal: 0})
+    for each in (ann, bob, mal):
+        booking.book(each.club, table.account(bets={ann: 100, bob: 100, mal: 100}))
+    table.play({ann: 200, bob: -100, mal: -100}).book(ann, bob)
+    meet(people)
+    assert ann.nets() == {"ann": 100, "bob": -100} and claims(ann) == {"ann": (100, {"mal": -100})}
+
+
+@pytest.mark.parametrize("closed", [True, False])
+def test_a_debt_cannot_be_passed_to_a_guest_key_that_sat_at_the_table(people, closed):
+    ann, *_, mal = people
+    spare = Friend("spare")
+    table = night(people).play({ann: 200, mal: -200, spare: 0}).book(ann, mal, closed=closed)
+    mal.slip_in(table.account(closed).results[0], spare, stance=Stance.PLAYED)
+    mal.slip_in(
+        after(table.latest, {ann: 200, mal: 0, spare: -200}), mal, spare, stance=Stance.PLAYED
+    )
+    meet(people)
+    assert ann.debts()[mal.name, "ann"] == 200
+
+
+def test_everyone_with_a_debt_has_a_name_and_strangers_fill_no_page(people):
+    ann, *_, moe, mal = people
+    start, ghost = night(people).latest, Friend("ghost")
+    for chips in range(1, 9):
+        for nets in ({ghost: -chips, mal: chips}, {ghost: chips, moe: -chips}):
+            mal.slip_in(after(start, nets), mal, moe, ghost, stance=Stance.PLAYED)
+    crowd = {Friend(f"x{n}"): -1 for n in range(30)}
+    mal.slip_in(after(start, crowd | {mal: 30}))
+    meet(people)
+    assert ann.debts() and len(ann.club.books.names) == len(people) + 1
+
+
+class TestAcceptingALine:
+    """Ann drops in a hand in which she has bet 20, and the others play on."""
+
+    @pytest.fixture
+    def table(self, people):
+        ann, bob, cat, *_ = people
+        table = night(people).play({ann: -10, bob: 5, cat: 5})
+        self.seen = booking.LastSeen(table.latest.tally, -30, frozenset(p.key for p in people[:3]))
+        self.fork = table.latest
+        return table.book(ann)
+
+    def accept(self, people):
+        meet(people)
+        booking.accept_own_line(people[0].club, self.seen)
+        return people[0].nets()["ann"]
+
+    @pytest.mark.parametrize(("gain", "net"), [(-20, -30), (-21, -10), (40, 30)])
+    def test_she_accepts_no_more_than_her_bets(self, people, table, gain, net):
+        ann, bob, cat, *_ = people
+        table.play({ann: gain, bob: -gain, cat: 0}).play({bob: 1, cat: -1}).book(bob, cat)
+        assert self.accept(people) == net
+
+    def test_not_on_the_word_of_half_the_table_and_any_outsiders(self, people, table):
+        ann, bob, cat, dan, eve, *_ = people
+        bob.slip_in(after(self.fork, {ann: -30, bob: 25, cat: 5}), bob, dan, eve)
+        assert self.accept(people) == -10
+
+    def test_once_only_and_in_no_copy_of_the_night(self, people, table):
+        ann, bob, cat, *_ = people
+        true = table.play({ann: -20, bob: 20, cat: 0}).book(bob, cat).latest
+        assert self.accept(people) == -30
+        bob.slip_in(after(self.fork, {ann: -30, bob: 5, cat: 25}), bob, cat)
+        bob.slip_in(replace(true, tally=replace(true.tally, chip_value="1000")), bob, cat)
+        assert self.accept(people) == -30
+        assert not any(ann.key in c.open_to for c in ann.club.books.nights[0].claims)
 
 
 def test_a_paid_debt_is_not_added_again(people):

@@ -11,11 +11,13 @@ from mentalpoker.club import records as r
 from mentalpoker.club.club import Club
 from mentalpoker.club.house import house_rules
 from mentalpoker.club.records import BadRecord, Stance
+from netmesh.wire import encode
 from tests.support.club import (
     FIRST_TABLE,
     HOUSE,
     RULES,
     Friend,
+    Night,
     club_of,
     everything,
     friends,
@@ -41,14 +43,33 @@ def test_those_at_the_first_night_are_members_however_late_they_come():
     assert cat.members() == ann.members() == ["ann", "bob", "cat"] and dan.club is None
 
 
-@pytest.mark.parametrize("trick", ["a key that is not at the table", "other house rules"])
+@pytest.mark.parametrize(
+    "trick", ["a spare key", "a second change", "other rules", "rules by a change", "a settled lie"]
+)
 def test_the_founder_brings_in_nothing_that_the_table_does_not_show(trick):
-    mal, bob, puppet = friends("mal bob puppet")
+    mal, bob, spare = friends("mal bob spare")
     dear = r.House(house_rules(replace(RULES, chip_value="100")))
-    mal.club = Club.found(mal.identity, "Friday", "mal", dear if "rules" in trick else HOUSE)
-    mal.club.propose(r.Admit((bob.person, *[puppet.person] * ("key" in trick)), FIRST_TABLE))
+    mal.club = Club.found(mal.identity, "Friday", "mal", dear if trick == "other rules" else HOUSE)
+    admit = r.Admit((bob.person, *[spare.person] * (trick in ("a spare key", "a second change"))))
+    if trick in ("a spare key", "other rules"):
+        mal.club.propose(replace(admit, first_night=FIRST_TABLE))
+    else:
+        mal.club.propose(r.Admit((mal.person,), FIRST_TABLE))
+        if trick == "rules by a change":
+            mal.club.propose(r.SetHouse(dear))
+        settled = (bytes(32),) * (trick == "a settled lie")
+        mal.club.sign(r.Change(mal.club.id, tuple(mal.club.roster.latest), admit, settled))
+    assert "bob" in mal.members()
     meetings = meet([mal, bob], FIRST_TABLE)
-    assert bob.club is None and meetings[bob.key].liars == {mal.key}
+    meetings[bob.key].step(frozenset([mal.key]), 100)
+    assert bob.club is None and meetings[bob.key].is_in_doubt
+
+
+@pytest.mark.parametrize(("first_night", "settled"), [(None, ()), (FIRST_TABLE, (bytes(32),))])
+def test_a_first_change_names_its_night_and_settles_nothing(first_night, settled):
+    (mal,) = club_of("mal")
+    with pytest.raises(BadRecord, match="first change"):
+        mal.club.sign(r.Change(mal.club.id, (), r.Admit((mal.person,), first_night), settled))
 
 
 def test_a_change_needs_more_than_half_who_may_sign_at_any_time():
@@ -74,13 +95,13 @@ def test_a_vote_that_cannot_pass_closes():
 
 
 @pytest.mark.parametrize("stance", [Stance.YES, Stance.IN_FORCE])
-def test_the_founder_cannot_write_another_past(stance):
-    mal, bob, cat = people = club_of("mal bob cat")
+def test_the_founder_cannot_write_another_past_even_with_half_of_the_members(stance):
+    mal, moe, bob, cat = people = club_of("mal moe bob cat")
     puppets = friends("pa pb pc pd")
-    rival = r.Change(mal.club.id, (), r.Admit(tuple(each.person for each in puppets)))
-    mal.slip_in(rival, mal, *puppets, stance=stance)
+    rival = r.Change(mal.club.id, (), r.Admit(tuple(each.person for each in puppets), FIRST_TABLE))
+    mal.slip_in(rival, mal, moe, *puppets, stance=stance)
     meet(people)
-    assert bob.members() == cat.members() == ["bob", "cat", "mal"]
+    assert bob.members() == cat.members() == ["bob", "cat", "mal", "moe"]
 
 
 def test_a_newcomer_goes_by_the_roster_that_the_table_gives():
@@ -89,7 +110,9 @@ def test_a_newcomer_goes_by_the_roster_that_the_table_gives():
     carry(r.Admit((dan.person,)), [bob, cat])
     founding = mal.club.records.held[mal.club.id]
     mal.club = Club(mal.identity, founding)
-    mal.club.propose(r.Admit((dan.person, puppet.person)))
+    mal.club.propose(r.Admit((dan.person, puppet.person), FIRST_TABLE))
+    meet([mal, dan, bob])
+    assert dan.club is None
     meet([mal, dan, bob, cat])
     assert dan.members() == ["bob", "cat", "dan", "mal"]
 
@@ -153,3 +176,28 @@ def test_no_member_can_fill_the_others_disks(monkeypatch):
     assert 30 < len(list(ann.club.records.of(r.Payment))) < 100
     with pytest.raises(BadRecord):
         mal.club.sign(r.Payment(mal.club.id, ann.key, mal.key, 2, "", "", 0, bytes(32)))
+
+
+def test_guests_signatures_count_towards_that_limit():
+    ann, mal = people = club_of("ann mal")
+    spares, before = [Friend(f"s{n}") for n in range(40)], ann.club.records.bytes_signed[mal.key]
+    lie = Night(ann.club.id, 1).play(dict.fromkeys(spares, 0), signs=False).latest
+    mal.slip_in(lie, stance=Stance.CARRIED)
+    for stance in (Stance.YES, Stance.PLAYED, Stance.OWN_LINE, Stance.CARRIED):
+        mal.slip_in(lie, *spares, stance=stance)
+    meet(people)
+    (held,) = ann.club.records.of(r.Results)
+    assert len(encode(held.signed())) < ann.club.records.bytes_signed[mal.key] - before
+
+
+def test_a_vote_on_the_roster_cannot_undo_what_most_members_settled():
+    ann, bob, mal = people = club_of("ann bob mal")
+    Night(ann.club.id, 1).play({ann: 900, mal: -900}).book(ann, bob)
+    meet(people)
+    motion = r.Admit((Friend("dan").person,))
+    mal.slip_in(r.Change(mal.club.id, tuple(mal.club.roster.latest), motion))
+    for each in (ann, bob):
+        meet(people)
+        each.club.vote(each.club.open_votes()[0].digest, True)
+    meet(people)
+    assert "dan" in ann.members() and ann.debts() == {("mal", "ann"): 900}
