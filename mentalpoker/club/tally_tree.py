@@ -18,14 +18,16 @@ _VOUCHING = Stance.YES, Stance.PLAYED, Stance.READY
 
 @dataclass(eq=False)
 class Node:
-    """One tally. All its sets are of people, not keys."""
+    """One tally. Its sets are of people, unless they say otherwise."""
 
     results: Results
     nets: dict[bytes, int]
     digests: list[bytes] = field(default_factory=list)  # of its records: open, closed or both
     signers: set[bytes] = field(default_factory=set)  # who accept their own line
     vouchers: set[bytes] = field(default_factory=set)  # who say that all of it is right
-    members: set[bytes] = field(default_factory=set)  # those vouchers who are or were members
+    # To sign a tally is to say that all before it happened, so these three take in later ones.
+    keys: set[bytes] = field(default_factory=set)  # that vouch for it
+    members: set[bytes] = field(default_factory=set)  # past or present, who sign it
     is_certain: bool = False  # most members vouch for it, so an honest one does
     is_closed: bool = False  # someone says that the table closed with it
     is_final: bool = False  # most members say that the table closed with it
@@ -58,9 +60,14 @@ class Node:
 def grow(records: Iterable[Held[Results]], roster: Roster) -> list[Node]:
     """The tallies that may be true, each after its parent."""
     nodes = sorted(_nodes(records, roster), key=lambda node: (node.hands, node.digests))
-    if len(nodes) > 1:
-        _link(nodes)
-        nodes = _without_refuted(nodes)
+    _link(nodes)
+    for node in reversed(nodes):
+        node.is_certain |= len(node.members) > 1 and roster.is_most(node.keys)
+        if parent := node.parent:
+            parent.keys |= node.keys
+            parent.members |= node.members
+            parent.is_certain |= node.is_certain
+    nodes = _without_refuted(nodes)
     for node in nodes:
         if node.parent:
             node.parent.children.append(node)
@@ -75,7 +82,6 @@ def grow(records: Iterable[Held[Results]], roster: Roster) -> list[Node]:
 
 def _nodes(records: Iterable[Held[Results]], roster: Roster) -> Iterable[Node]:
     nodes: dict[object, Node] = {}
-    keys: dict[Node, set[bytes]] = {}
     person, members = roster.person_of.get, roster.names.keys()
     for held in sorted(records):
         results = held.record
@@ -87,15 +93,14 @@ def _nodes(records: Iterable[Held[Results]], roster: Roster) -> Iterable[Node]:
                 nets[owner] = nets.get(owner, 0) + line.net
             node = nodes[name] = Node(results, nets)
         vouching = held.signers(*_VOUCHING)
-        keys[node] = vouching.union(keys.get(node, ()))
+        node.keys |= vouching
         node.digests.append(held.digest)
         node.vouchers.update(map(person, vouching, vouching))
         node.signers.update(node.vouchers, (person(k, k) for k in held.signers(Stance.OWN_LINE)))
-        node.members = node.vouchers & members
+        node.members = node.signers & members
         node.is_closed |= results.closed and bool(vouching)
         node.is_final |= results.closed and roster.is_most(vouching)
-        is_most = len(node.members) > 1 and roster.is_most(keys[node])
-        node.is_certain |= is_most or held.digest in roster.settled
+        node.is_certain |= held.digest in roster.settled
     return nodes.values()
 
 
@@ -140,11 +145,10 @@ def _rank(node: Node) -> None:
 
     def rank(child: Node) -> tuple[int, ...]:
         branch = child.branch()
-        is_certain = any(each.is_certain and not each.is_ending for each in branch)
+        is_certain = child.is_certain and not child.is_ending
         backers = set().union(*(each.vouchers for each in branch)) & people
-        members = set().union(*(each.members for each in branch))
         revision = child.results.revision
         ruling = revision * child.is_certain
-        return is_certain, ruling, len(backers), not child.is_ending, len(members), revision
+        return is_certain, ruling, len(backers), not child.is_ending, len(child.members), revision
 
     node.children.sort(key=rank, reverse=True)

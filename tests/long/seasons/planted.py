@@ -17,7 +17,7 @@ BUGS = {
         "held.signers(Stance.OWN_LINE)",
         "held.signers()",
     ),
-    "any two make a tally certain": ("tally_tree", " and roster.is_most(keys[node])", ""),
+    "any two make a tally certain": ("tally_tree", " and roster.is_most(node.keys)", ""),
     "anyone closes a night": (
         "tally_tree",
         "results.closed and roster.is_most(vouching)",
