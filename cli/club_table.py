@@ -9,10 +9,10 @@ import trio
 from cli.errors import BadInput
 from cli.options import NetworkOptions, SeatOptions, tidy_name
 from cli.run_table import make_visit, run_table
-from mentalpoker.client.club_night import find_table, house_network
+from mentalpoker.client.club_night import attend, find_table, house_network
 from mentalpoker.client.club_requests import ClubRequests
 from mentalpoker.client.commands import Watch
-from mentalpoker.client.open import Visit, join
+from mentalpoker.client.open import Visit
 from mentalpoker.club.club import Club
 from mentalpoker.club.house import house_rules
 from mentalpoker.club.records import BadRecord, House, SetHouse
@@ -42,13 +42,13 @@ def join_club(club: Club, seat: SeatOptions, network: NetworkOptions, watch: boo
     if seat.is_attended:
         click.echo(f"Waiting for {club.name}'s table to open. Ctrl-C gives up.", err=True)
     seconds = math.inf if seat.is_attended else _UNATTENDED_SECONDS
-    invite = trio.run(find_table, club, visit.network, seconds)
-    if invite is None:
+    found = trio.run(find_table, club, visit.network, seconds)
+    if found is None:
         raise BadInput(
             f"No table of {club.name} was found. Open one with `mentalpoker host --club "
             f"{shell_word(club.name)}`, or ask for its short code."
         )
-    run_table(seat, visit, join, invite)
+    run_table(seat, visit, attend, club, found)
 
 
 def prepare_night(visit: Visit, club: Club | str, rules: Rules, keep: bool) -> Club:

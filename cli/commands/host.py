@@ -39,7 +39,7 @@ def command(
 
     from cli import club_table
     from cli.run_table import make_visit, run_table
-    from mentalpoker.client.club_night import host_night
+    from mentalpoker.client.club_night import attend
     from mentalpoker.client.open import host
     from mentalpoker.club.house import rules_of
     from mentalpoker.storage.clubs import Clubs
@@ -70,7 +70,7 @@ def command(
         visit = make_visit(seat, network, sits_at_once=True)
     if club or club_name is not None:
         club = club_table.prepare_night(visit, club or club_name or "", chosen, keep)
-        run_table(seat, visit, host_night, club, replace(chosen, club=club.tag))
+        run_table(seat, visit, attend, club, replace(chosen, club=club.tag))
     else:
         run_table(seat, visit, host, chosen)
 

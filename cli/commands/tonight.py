@@ -28,7 +28,7 @@ def command(
     from cli.club_table import club_visit
     from cli.run_table import run_table
     from mentalpoker.client import club_night
-    from mentalpoker.client.open import join, resume
+    from mentalpoker.client.open import resume
     from mentalpoker.club.house import rules_of
     from mentalpoker.storage.clubs import Clubs
     from mentalpoker.storage.home import Home
@@ -38,11 +38,11 @@ def command(
     visit = replace(club_visit(club, seat, network), is_casual=True)
     click.echo(f"Looking for {club.name}'s table...", err=True)
     seconds = club_night.patience(visit.network)
-    if invite := trio.run(club_night.find_table, club, visit.network, seconds):
-        run_table(seat, visit, join, invite)
+    if found := trio.run(club_night.find_table, club, visit.network, seconds):
+        run_table(seat, visit, club_night.attend, club, found)
     elif table := clubs.left_open(club, time.time() - _SAME_NIGHT_SECONDS):
         run_table(seat, visit, resume, table)
     else:
         rules = replace_rules(rules_of(club.roster.house), founded_at=int(time.time()))
         visit = replace(visit, settings=replace(visit.settings, sits_at_once=True))
-        run_table(seat, visit, club_night.host_night, club, replace_rules(rules, club=club.tag))
+        run_table(seat, visit, club_night.attend, club, replace_rules(rules, club=club.tag))

@@ -53,7 +53,9 @@ class ClubDesk:
         self._liars: set[bytes] = set()
         self._seen: dict[bytes, LastSeen | None] = {}
         self._told_of_doubt = False
-        if club:
+        if club and club.is_unshared:
+            self.notices.append(f"This is {club.name}'s first night: whoever plays is a member.")
+        elif club:
             self._compare(club, rules)
 
     def step(

@@ -27,6 +27,7 @@ from netmesh.links.wakeups import Flag
 from netmesh.node import Node
 
 MAY_MOVE, STAYS = b"\0", b"\1"  # what a door says of its table
+GATHERING_SECONDS = 15.0
 _STEP_SECONDS = 0.5
 _FAREWELL_SECONDS = 3.0
 _MOST_LETTERS = 64  # in one step
@@ -39,10 +40,11 @@ class ClubPresence:
     def __init__(self, home: Home, node: Node, channel: Channel, is_casual: bool) -> None:
         """`is_casual` is for someone who only wants tonight's game, wherever it is.
 
-        They sit unasked at a table that plays by the house rules, and would leave their own for it.
+        They sit unasked at a table that plays by the house rules, and may move as others gather.
         """
         self._home, self._node, self._channel = home, node, channel
-        self._sits = self._is_casual = is_casual
+        self._sits = is_casual
+        self._gathers_until = trio.current_time() + GATHERING_SECONDS * is_casual
         self._desk: ClubDesk | None = None
         self._table: tuple[bytes, Rules, ClubTag] | None = None
         self._seating = Seating({}, 0)
@@ -175,7 +177,8 @@ class ClubPresence:
     def _answer_door(self, key: bytes) -> bytes | None:
         if not (self._is_open and self._desk and key in self._desk.members):
             return None
-        return MAY_MOVE if self._is_casual and len(self._seating.people) == 1 else STAYS
+        is_gathering = trio.current_time() < self._gathers_until and not self._seating.hands
+        return MAY_MOVE if is_gathering else STAYS
 
     async def _call(self, function: Callable[..., T], *args: object) -> T:
         return await trio.to_thread.run_sync(function, *args, limiter=self._thread)

@@ -55,9 +55,9 @@ async def host(visit: Visit, rules: Rules, on_open: Callable[[Node], None] | Non
     await _attend(visit, path, (table_id, secrets.token_bytes(SECRET_BYTES)), None, on_open)
 
 
-async def join(visit: Visit, invite: Invite) -> None:
+async def join(visit: Visit, invite: Invite, on_open: Callable[[Node], None] | None = None) -> None:
     path = visit.home.table_path(invite.table_id)
-    await _attend(visit, path, (invite.table_id, invite.secret), invite)
+    await _attend(visit, path, (invite.table_id, invite.secret), invite, on_open)
 
 
 async def resume(visit: Visit, path: Path) -> None:

@@ -10,6 +10,7 @@ import pytest
 from mentalpoker.club import doors
 from mentalpoker.storage.clubs import Clubs
 from mentalpoker.storage.home import Home
+from tests.support.club import Friend, club_of
 from tests.support.processes import run
 from tests.system.nat.test_routes import eventually
 
@@ -130,3 +131,22 @@ def test_three_nights_leave_everyone_the_same_books(lab, room, tmp_path, setting
     private = *MEMBERS, STRANGER, *CLUB.split(), *words, club.id, *club.roster.keys
     assert capture.shows(*private, *doors.sought(club)) == []
     assert capture.shows(b"please relay" if relay else b"_netmesh")
+
+
+def test_members_who_all_come_at_once_end_up_at_one_table(lab, room):
+    lan, names = lab.lan(), [*MEMBERS, STRANGER]
+    weeks, homes = (
+        Weeks(room, [lan.machine() for _ in names]),
+        [Home(room.folder / n) for n in names],
+    )
+    people = club_of(
+        [Friend(name, home.identity()) for name, home in zip(names, homes, strict=True)]
+    )
+    for each, home in zip(people, homes, strict=True):
+        Clubs(home).file_for(each.club.tag).sync(each.club)
+    players = [weeks.start(name, "tonight", bot=None) for name in names]
+    eventually(
+        lambda: all([len(t.lasting.seats) for t in h.tables()] == [5] for h in homes), pause=0.5
+    )
+    assert len({home.find(None).id for home in homes}) == 1
+    assert all(player.popen.poll() is None for player in players)
