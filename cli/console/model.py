@@ -230,7 +230,7 @@ class ConsoleModel:
             case intents.PickGame(spec) if view.choosing:
                 self._send(Choose(find_game(spec, games).source))
             case intents.PickGame(spec):
-                mix = find_mix(spec, games, view.mix.unit if view.mix else 0)
+                mix = find_mix(spec, games, view.next_unit)
                 self._send(Propose(commands.ChangeGame(mix)))
             case Local.CANCEL if self.advance:
                 self.tell(f"I will not {self.advance.label} for you.")

@@ -109,8 +109,8 @@ def banners(model: ConsoleModel) -> list[str]:
     for poll in sorted(view.polls, key=lambda poll: poll is not asked)[:2]:
         count = f"It has {poll.yes} of the {counted(poll.needed, 'vote')} needed."
         lines.append(f"{poll.question} {'Type y or n. ' * (poll is asked)}{count}")
-    if view.may_sit and (span := buy_in_text(view)) and view.rules:
-        lines.append(f"You sit down with {view.rules.chips:,} chips, or type buy in and {span}.")
+    if view.may_sit and (span := buy_in_text(view)):
+        lines.append(f"You sit down with {view.buy_in:,} chips, or type buy in and {span}.")
     if view.watching:
         lines.append("You are watching. To play, type sit.")
     elif view.outside and not (view.may_sit or view.stalled):

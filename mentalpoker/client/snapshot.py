@@ -10,8 +10,8 @@ from mentalpoker.client import view as v
 from mentalpoker.player import waiting
 from mentalpoker.player.commands import Prefer
 from mentalpoker.player.player import Player
+from mentalpoker.table import amendments, next_hand, seats, votes, watchers
 from mentalpoker.table import messages as m
-from mentalpoker.table import next_hand, seats, votes, watchers
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.hand_record import HandRecord
 from mentalpoker.table.lasting_state import Poll, Seat, Standing
@@ -69,6 +69,7 @@ class Snapshots:
             and not (lasting.amended and lasting.amended.sealed),
             rules_text=rules_text(state),
             mix=lasting.mix,
+            next_unit=amendments.next_unit(state),
             game=game,
             stakes_text=stakes_text(game, stakes),
             unit=stakes.unit,
@@ -88,6 +89,7 @@ class Snapshots:
             asks_to_watch=is_asking and not here.seat and isinstance(request, m.AskToWatch),
             me=me,
             may_sit=is_outside and not is_watching,
+            buy_in=player.settings.run.buy_in or state.rules.chips,
             watching=is_outside and is_watching,
             button=play.deal.seats[-1] if play else None,
             hand=self._hand(play, me) if play else None,

@@ -8,7 +8,7 @@ from games.cards import Card
 from games.rules.model import Game
 from games.turns import BetTurn, Turn
 from games.view import HandView, SeatView
-from mentalpoker.player.commands import Prefer, Sit
+from mentalpoker.player.commands import Prefer, Sit, rebuy
 from mentalpoker.player.events import InviteReady, SpokenCodeRenewed, Warned
 from mentalpoker.player.waiting import Holdup, Wait
 from mentalpoker.table.events import (
@@ -21,7 +21,7 @@ from mentalpoker.table.events import (
 )
 from mentalpoker.table.hand_record import Outcome, Verdict
 from mentalpoker.table.lasting_state import Statistics
-from mentalpoker.table.messages import Task, Terms
+from mentalpoker.table.messages import BuyChips, Task, Terms
 from mentalpoker.table.rules import MAX_CHIPS, MAX_SEATS, Mix, Order, Rules, fits
 from mentalpoker.table.winnings import Series
 
@@ -143,6 +143,7 @@ class TableView:
     was_always_sealed: bool = False
     rules_text: tuple[str, ...] = ()  # the table's rules in plain words, the game's apart
     mix: Mix | None = None  # as it stands after votes
+    next_unit: int = 0  # its unit, once the votes that wait for the hand to end are in force
     game: Game | None = None  # in play, or else the next one
     stakes_text: str = ""
     unit: int = 0  # its big blind, or what stands for one
@@ -159,6 +160,7 @@ class TableView:
     asks_to_watch: bool = False  # and the table has yet to answer
     me: int | None = None  # my seat's id; when I play several, the one to act
     may_sit: bool = False  # I have no seat and have not asked for one
+    buy_in: int = 0  # the chips that I would sit down with, unless I name others
     watching: bool = False  # the same, and I would rather look at the table than the rules
     button: int | None = None  # a seat's id
     hand: PlayedHand | None = None  # stays after it is over, until the next deal
@@ -252,6 +254,11 @@ class TableView:
     def sit(self, name: str | None = None, place: int | None = None, chips: int = 0) -> Sit:
         """The command that accepts the games and stakes in this view, and no others."""
         return Sit(name, place, self.mix, self.game, chips, self.rules)
+
+    def rebuy(self) -> BuyChips:
+        """The command that buys no more than this view's rules give."""
+        me = self.my_seat
+        return rebuy(self.rules, me.may_buy if me else 0) if self.rules else BuyChips()
 
     @property
     def open_poll(self) -> PollView | None:

@@ -62,17 +62,18 @@ class Applicant:
         seats.check_admission(state, request)
 
     def sit(self, wish: Sit) -> None:
-        run = self.settings.run
-        self._ask_for_seat(wish.name or run.name, wish.place, False, wish.chips or run.buy_in)
+        run, shown = self.settings.run, wish.rules or self.here.state.rules
+        chips = wish.chips or run.buy_in or shown.chips
+        self._ask_for_seat(wish.name or run.name, wish.place, False, chips)
         self._asked_for_seat = True
         self.consent.accept_rules(wish.mix, wish.game, wish.rules)
         self.settings.save()
 
-    def add_bot(self, name: str, strategy: str) -> None:
+    def add_bot(self, name: str, strategy: str, chips: int) -> None:
         bots = self.settings.stored.bots
         taken = [seat.name for seat in self.here.state.lasting.seats] + list(dict(bots))
         name = distinct_name(name, taken)
-        self._ask_for_seat(name, None, bot=True)
+        self._ask_for_seat(name, None, True, chips or self.here.state.rules.chips)
         bots.append((name, strategy))
 
     def step(self) -> None:
@@ -91,7 +92,8 @@ class Applicant:
         elif not here.seats:
             raise Refused("vote/lost")
 
-    def _ask_for_seat(self, name: str, place: int | None, bot: bool, chips: int = 0) -> None:
+    def _ask_for_seat(self, name: str, place: int | None, bot: bool, chips: int) -> None:
+        """It always names the chips, or a vote just ahead of it could choose them for us."""
         if not (bot and self.outbox.has(m.AskSeat)):  # a bot may follow its owner's request
             self.check_room(self.here.state, name, bot, chips)
         self._ask(m.AskSeat(name, self.settings.public_key, place, bot, chips))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from games.actions import Action
 from games.rules.model import Game
-from mentalpoker.table.messages import Request, Terms
-from mentalpoker.table.rules import Mix, Rules
+from mentalpoker.table.messages import BuyChips, Request, Terms
+from mentalpoker.table.rules import MAX_CHIPS, Mix, Rules
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Sit:
     # What the person was shown, since a briefing can change it at any moment. None: as it is now.
     mix: Mix | None = None
     game: Game | None = None
-    chips: int = 0  # the buy-in; 0: as given at the start, or else the starting stack
+    chips: int = 0  # the buy-in; 0: as given at the start, or else the stack in `rules`
     rules: Rules | None = None  # as shown, like the mix
 
 
@@ -40,6 +40,7 @@ class Decide:
 class AddBot:
     strategy: str = "smart"
     name: str | None = None
+    chips: int = 0  # the starting stack that the person was shown; 0: as it is now
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,11 @@ class EndNight:
 @dataclass(frozen=True)
 class CloseHere:
     """Record on this machine that a table which cannot go on is closed, and stop."""
+
+
+def rebuy(shown: Rules, may_buy: int) -> BuyChips:
+    """For no named amount: as many as there is room for, and no more than these rules give."""
+    return BuyChips(None, min(max(shown.chips, may_buy), MAX_CHIPS))
 
 
 # `Leave` is among the requests: it ends the program once the table has it, or after a moment.

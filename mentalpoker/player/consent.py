@@ -11,13 +11,15 @@ from games.rules.model import Game
 from mentalpoker.player import voted_rules
 from mentalpoker.player.settings import Settings
 from mentalpoker.player.viewpoint import Viewpoint
+from mentalpoker.table import amendments, next_hand, stakes
 from mentalpoker.table import messages as m
-from mentalpoker.table import next_hand, stakes
 from mentalpoker.table.errors import Refused
 from mentalpoker.table.hand_record import Deal
+from mentalpoker.table.lasting_state import Poll
 from mentalpoker.table.rules import Mix, Order, Rules, game_of
 
 _ANY_BUNDLED_GAME = b""
+_MOST_NOES = 200  # remembered; more than there can be open polls
 
 
 class Consent:
@@ -94,48 +96,73 @@ class Consent:
             if not all(digest in seen or is_bundled(digest) for digest in digests):
                 raise Refused("unseen-game")
 
-    def accept_request(self, request: m.Request) -> None:
-        """Whoever chooses, proposes or votes for something has agreed to play it."""
-        state, motion = self._here.state, self._backed_by(request)
+    def note_request(self, request: m.Request) -> None:
+        """A no counts for us as soon as it is sent, since the host can keep it out of the log."""
+        lasting, stored = self._here.state.lasting, self._stored
         if isinstance(request, m.Choose) and request.game:
-            self.accept_game(game_of(request.game).digest, state.lasting.mix.unit)
-        if isinstance(motion, m.ChangeGame):
-            has_seen_all = isinstance(request, m.Propose) or state.is_signed_tournament
-            self.accept_mix(motion.mix, has_seen_all)
-        if isinstance(motion, m.ChangeRules):
-            self._back(motion)
-        elif isinstance(request, m.Vote) and (poll := state.lasting.poll(request.poll)):
-            self._stored.backed_rules = [c for c in self._stored.backed_rules if c != poll.motion]
-        self._stored.accepts_bomb_pot |= isinstance(motion, m.BombPot)
+            self.accept_game(game_of(request.game).digest, lasting.mix.unit)
+        elif isinstance(request, m.Vote) and not request.yes:
+            stored.voted_down = [*stored.voted_down[-_MOST_NOES:], request.poll]
+        elif motion := self._backed_by(request):
+            backed = [poll.id for poll in lasting.polls if poll.motion == motion]
+            stored.voted_down = [poll for poll in stored.voted_down if poll not in backed]
+
+    def note_entry(self) -> None:
+        """A vote accepts its motion only if it passes with our yes standing."""
+        state, stored, seat = self._here.state, self._stored, self._here.seat
+        if seat is None or not (state.carried or state.lasting.amended):
+            return
+        before = replace(stored, accepted=list(stored.accepted))
+        if stored.known_rules is None and not state.lasting.amended:
+            stored.known_rules = voted_rules.of(state.rules)
+        for poll in state.carried:
+            if seat.id in poll.yes and poll.id not in stored.voted_down:
+                self._accept_motion(poll)
+            self._forget_other_stakes(poll.motion)
+        if known := stored.known_rules:
+            stored.known_rules = voted_rules.with_harmless(amendments.next_rules(state), known)
+        if stored != before:
+            self._settings.save()
 
     def note_deal(self, deal: Deal) -> None:
-        """Agreeing to a bomb pot is good for one, and a yes to new rules for that one vote."""
-        state, stored, before = self._here.state, self._stored, replace(self._stored)
-        stored.accepts_bomb_pot &= not deal.options.bomb_pot
-        if any(seat.id in deal.seats for seat in self._here.seats) and not self._unaccepted_rules():
-            motions = [poll.motion for poll in state.lasting.polls] + [state.amending]
-            stored.known_rules = voted_rules.of(state.rules)
-            stored.backed_rules = [change for change in stored.backed_rules if change in motions]
-        if stored != before:
+        """Agreeing to a bomb pot is good for one."""
+        if self._stored.accepts_bomb_pot and deal.options.bomb_pot:
+            self._stored.accepts_bomb_pot = False
             self._settings.save()
 
     def _unaccepted_rules(self) -> m.ChangeRules | None:
         state, known = self._here.state, self._stored.known_rules
         if known is None:  # as stored before rules could change
             return state.lasting.amended
-        return voted_rules.to_accept(state.rules, known, self._stored.backed_rules)
+        return voted_rules.to_accept(state.rules, known)
 
     def _as_shown(self, terms: m.Terms) -> m.Terms:
         """With only the rules that are news to the person, and no results, which take no yes."""
         return replace(terms, tally=b"", rules=self._unaccepted_rules())
 
-    def _back(self, change: m.ChangeRules) -> None:
-        stored, mix = self._stored, self._here.state.lasting.mix
-        stored.backed_rules = [*stored.backed_rules, change]
-        if change.unit:
-            self.accept_mix(replace(mix, unit=change.unit))
-            for digest in [digest for digest, unit in stored.accepted if unit == mix.unit]:
-                self.accept_game(digest, change.unit)
+    def _accept_motion(self, poll: Poll) -> None:
+        here, stored = self._here, self._stored
+        match poll.motion:
+            case m.ChangeGame(mix):
+                self.accept_mix(mix, poll.proposer == here.key or here.state.is_signed_tournament)
+            case m.ChangeRules() as change:
+                if stored.known_rules:
+                    stored.known_rules = voted_rules.with_backed(change, stored.known_rules)
+                if change.unit:
+                    for digest, _ in list(stored.accepted):
+                        self.accept_game(digest, change.unit)
+            case m.BombPot():
+                stored.accepts_bomb_pot = True
+
+    def _forget_other_stakes(self, motion: m.Motion) -> None:
+        """Going back to them needs a new yes. A tournament's entrants have all given theirs."""
+        if (
+            isinstance(motion, m.ChangeGame | m.ChangeRules)
+            and not self._here.state.rules.tournament
+        ):
+            unit = motion.mix.unit if isinstance(motion, m.ChangeGame) else motion.unit
+            kept = [each for each in self._stored.accepted if unit in (None, each[1])]
+            self._stored.accepted = kept
 
     def _backed_by(self, request: m.Request) -> m.Motion | None:
         if isinstance(request, m.Vote) and request.yes:

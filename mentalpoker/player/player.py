@@ -118,6 +118,7 @@ class Player:
             return
         here.briefed = None
         self.claims.note_entry()
+        self.consent.note_entry()
         is_new_hand = here.state.play is not self._play
         self._follow_hand()
         own = tuple(self.cards.known().items()) if here.state.changed_hands else ()
@@ -267,9 +268,9 @@ class Player:
         match command:
             case c.Sit():
                 self.applicant.sit(command)
-            case c.AddBot(strategy, name):
+            case c.AddBot(strategy, name, chips):
                 self.bots.check_strategy(strategy)
-                self.applicant.add_bot(name or "bot", strategy)
+                self.applicant.add_bot(name or "bot", strategy, chips)
             case c.Decide(turn, action):
                 self.responder.decide(turn, action)
             case c.AcceptTerms(terms):
@@ -301,10 +302,12 @@ class Player:
             request = m.Propose(ending.adjournment(self.here.state))
         elif isinstance(request, m.SitOut) and self.consent.terms_to_accept():
             request = m.SitOut(declines=True)
+        elif request == m.BuyChips() and (seat := self.here.seat):
+            request = c.rebuy(self.here.state.rules, seat.may_buy)
         self.answers.check_request(request)
         self.consent.check_request(request)
         self.outbox.request(request)
-        self.consent.accept_request(request)
+        self.consent.note_request(request)
 
     def _refuse(self, refusal: Refusal) -> None:
         here = self.here

@@ -39,8 +39,8 @@ class StoredSettings(Struct, array_like=True):
     straddle: bool = False
     run_twice: bool = False
     bots: list[tuple[str, str]] = []  # name and strategy
-    known_rules: ChangeRules | None = None  # as last shown, or played under
-    backed_rules: list[ChangeRules] = []  # voted for since
+    known_rules: ChangeRules | None = None  # as accepted, with the harmless changes since
+    voted_down: list[int | ChangeRules] = []  # polls, by number; older stores have motions here
 
 
 class Settings:

@@ -1,7 +1,8 @@
 """Which changes of the rules a person must accept before being dealt in under them."""
 
 import math
-from collections.abc import Iterable
+
+from msgspec.structs import replace
 
 from mentalpoker.table.amendments import changes
 from mentalpoker.table.messages import ChangeRules
@@ -16,14 +17,22 @@ def of(rules: Rules) -> ChangeRules:
     return ChangeRules(**{name: getattr(rules, name) for name in names})
 
 
-def to_accept(
-    rules: Rules, known: ChangeRules, backed: Iterable[ChangeRules]
-) -> ChangeRules | None:
-    """The rules that could cost the person more than those they know, unless they voted so."""
-    old, agreed = changes(known), {item for change in backed for item in changes(change).items()}
-    new = changes(of(rules)).items() - old.items() - agreed
+def to_accept(rules: Rules, known: ChangeRules) -> ChangeRules | None:
+    """The rules that could cost the person more than those they know."""
+    old = changes(known)
+    new = changes(of(rules)).items() - old.items()
     risky = {name: value for name, value in new if _is_risky(name, old[name], value)}
     return ChangeRules(**risky) if risky else None
+
+
+def with_harmless(rules: Rules, known: ChangeRules) -> ChangeRules:
+    """A change that needs no yes is known at once, so that undoing it needs one."""
+    risky, old = changes(to_accept(rules, known)), changes(known)
+    return replace(of(rules), **{name: old[name] for name in risky})
+
+
+def with_backed(change: ChangeRules, known: ChangeRules) -> ChangeRules:
+    return replace(known, **changes(change) | {"unit": None})
 
 
 def _is_risky(name: str, old: int, new: int) -> bool:

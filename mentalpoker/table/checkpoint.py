@@ -101,6 +101,21 @@ def check_checkpoint(
         and lasting.paused_by is None,
         "the hand is not one that the table could deal",
     )
+    _require(_is_tally_sound(state), "its tally is not one that the table could have written")
+
+
+def _is_tally_sound(state: TableState) -> bool:
+    kept, settled = state.lasting.tallied, state.lasting.hands - 1
+    is_due = state.rules.club is not None and settled > 0
+    if kept is None or not is_due:
+        return kept is None and not is_due
+    listed = [(line.key, line.name) for line in kept.lines]
+    people = [(seat.key, seat.name) for seat in state.people]
+    return (
+        kept.hands == settled
+        and listed == [person for person in people if person in listed]
+        and 0 <= kept.held == -sum(line.net for line in kept.lines)
+    )
 
 
 def feed_passes(state: TableState, deck: Job, passes: Sequence[bytes]) -> None:

@@ -231,8 +231,8 @@ def _take_request(state: TableState, seat: Seat, request: m.Request) -> None:
             seats.sit_in(state, seat, place)
         case m.StandUp():
             seats.stand_up(state, seat)
-        case m.BuyChips(chips):
-            seats.buy_chips(state, seat, chips)
+        case m.BuyChips(chips, at_most):
+            seats.buy_chips(state, seat, chips, at_most)
         case m.RemoveBot():
             bot = state.seat(request.seat)
             if bot.owner != seat.id or bot.is_gone:

@@ -70,8 +70,8 @@ def with_late_claim(state: TableState, pot: SetAsidePot, said: Said) -> SetAside
 def if_forfeited(play: TableHand, losers: Collection[int]) -> dict[int, int] | None:
     """Each seat's gain in an unfinished hand if these forfeit.
 
-    The rest take back their own bets, and share the other chips by what each had at risk. So
-    nobody wins a bet that they have not called.
+    The rest tie, each for the side pots that their own bets reach. So nobody wins a bet that they
+    have not called, and no bet that they have yet to answer makes their share smaller.
     """
     hand, seats = play.record().replay(), play.deal.seats
     if all(seats[index] in losers for index in hand.live):
@@ -80,18 +80,18 @@ def if_forfeited(play: TableHand, losers: Collection[int]) -> dict[int, int] | N
         if seats[index] in losers:
             hand.kill(index)
     gains = [after - before for after, before in zip(hand.stacks, play.deal.stacks, strict=True)]
-    if pot := -sum(gains):
-        risks = [-gains[index] for index in hand.live]
-        for index, share in zip(hand.live, _in_proportion(pot, risks), strict=True):
-            gains[index] += share
-    return dict(zip(seats, gains, strict=True))
+    shares = tied_shares([-gain for gain in gains], hand.live) if sum(gains) else {}
+    return {seat: gains[index] + shares.get(index, 0) for index, seat in enumerate(seats)}
 
 
-def _in_proportion(chips: int, weights: Sequence[int]) -> list[int]:
-    if not any(weights):
-        return list(divide(chips, len(weights)))
-    shares = [chips * weight // sum(weights) for weight in weights]
-    shares[weights.index(max(weights))] += chips - sum(shares)
+def tied_shares(bets: Sequence[int], live: Sequence[int]) -> dict[int, int]:
+    shares, levels = dict.fromkeys(live, 0), sorted({bets[index] for index in live})
+    for level in levels:
+        reached = sum(bets if level == levels[-1] else (min(bet, level) for bet in bets))
+        takers = [index for index in live if bets[index] >= level]
+        pot = reached - sum(shares.values())
+        for index, share in zip(takers, divide(pot, len(takers)), strict=True):
+            shares[index] += share
     return shares
 
 

@@ -133,6 +133,7 @@ class BuyChips(Packed, tag="BuyChips"):
     """A rebuy or a top-up. None buys a starting stack, or as much as there is room for."""
 
     chips: Chips | None = None
+    at_most: ChipsOrZero = 0  # with None, since a vote may raise the starting stack; 0: no limit
 
 
 class RemoveBot(Packed, tag="RemoveBot"):

@@ -141,6 +141,11 @@ class Rules(Packed):
     def buy_in_range(self) -> tuple[int, int]:
         return self.least_buy_in or 1, self.most_buy_in or self.chips
 
+    @property
+    def least_first_stack(self) -> int:
+        """Without a range, everyone sits down with the starting stack."""
+        return self.buy_in_range[0] if self.least_buy_in or self.most_buy_in else self.chips
+
 
 @lru_cache(maxsize=4 * MAX_MIX)
 def game_of(source: bytes) -> Game:

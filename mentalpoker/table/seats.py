@@ -109,12 +109,14 @@ def stand_up(state: TableState, seat: Seat) -> None:
     state.tell(SeatChanged(seat.name, SeatChange.STOOD_UP))
 
 
-def buy_chips(state: TableState, seat: Seat, chips: int | None) -> None:
+def buy_chips(state: TableState, seat: Seat, chips: int | None, at_most: int) -> None:
     if state.rules.tournament or not (state.rules.rebuys or seat.may_buy):
         raise Refused("no-rebuys")
+    usual = max(state.rules.chips, seat.may_buy)
+    usual = min(usual, at_most or usual)
     if not state.is_dealt_in(seat):
-        _check_purchase(state, seat, chips or min(state.rules.chips, _room_to_buy(state, seat)))
-    seat.wants_chips = chips or max(state.rules.chips, seat.may_buy)
+        _check_purchase(state, seat, chips or min(usual, _room_to_buy(state, seat)))
+    seat.wants_chips = chips or usual
     if state.is_dealt_in(seat):
         state.tell(ChipsAdded(seat.name, 0))
 

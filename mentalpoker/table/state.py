@@ -13,7 +13,7 @@ from mentalpoker.table.errors import Refusal, Refused
 from mentalpoker.table.events import HandNote, TableEvent
 from mentalpoker.table.hand import TableHand
 from mentalpoker.table.hand_record import HandRecord
-from mentalpoker.table.lasting_state import LastingState, Seat
+from mentalpoker.table.lasting_state import LastingState, Poll, Seat
 from mentalpoker.table.messages import IN_HAND, ChangeRules, Ready, Task
 from mentalpoker.table.rules import Rules
 from mentalpoker.table.versions import Version
@@ -82,6 +82,7 @@ class TableState(Struct):
     events: list[TableEvent] = []
     changed_hands: list[TableHand] = []  # finished ones, by this entry
     run_out: list[HandRecord] = []  # set aside, and ended by this entry
+    carried: list[Poll] = []  # the votes that passed in this entry
 
     @property
     def running(self) -> TableHand | None:

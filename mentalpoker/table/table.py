@@ -69,7 +69,7 @@ class Table:
         events = self.chain.append(entry, trusted)
         state = self.state
         state.index, state.members = entry.index, self.chain.members
-        state.changed_hands, state.run_out = [], []
+        state.changed_hands, state.run_out, state.carried = [], [], []
         self.said, self.verdicts = [event for event in events if isinstance(event, Said)], []
         for event in events:
             if isinstance(event, Convicted):
@@ -166,7 +166,7 @@ class Table:
             raise ValueError("it is of another table")
         self.chain, self.start = chain, start
         state.lasting, state.members, state.index = saved.lasting, chain.members, chain.index
-        state.rules = amendments.amended(state.rules, saved.lasting.amended)
+        state.rules = amendments.restored(state.rules, saved.lasting.amended)
         checkpoint.check_checkpoint(state, saved, start.passes, self._founder)
         for seat in state.people:
             seat.read_until = chain.index if seat.is_gone else None

@@ -37,8 +37,9 @@ def electorate(state: TableState, motion: m.Motion) -> Electorate:
     started = state.lasting.started
     people = [seat for seat in state.people if not seat.is_gone and (started or not seat.away)]
     if isinstance(motion, m.Adjourn) and motion.among_present and not state.rules.tournament:
-        # Closing moves no chips, so those who have gone home lose nothing by it.
-        people = [seat for seat in people if not seat.away] or people
+        # Those who have gone home lose nothing by a close, unless a pot waits for one of them.
+        is_at_stake = any(seat.away and state.set_aside_for(seat.key) for seat in people)
+        people = [seat for seat in people if is_at_stake or not seat.away] or people
     voters = [seat for seat in people if _has_say(state, seat, motion)] or people
     needed = len(voters) // 2 + 1
     if isinstance(motion, m.Admission):
@@ -145,7 +146,7 @@ def decide(state: TableState) -> None:
             if len(voters.seats.intersection(poll.yes)) >= voters.needed:
                 state.tell(PollClosed(poll.id, asked, None))
                 _remember(state, poll, asked)
-                _carry_out(state, poll.motion)
+                _carry_out(state, poll)
             elif voters.is_lost(poll.no):
                 raise Refused("vote/lost")
             elif state.lasting.hands >= poll.opened_in + POLL_HANDS:
@@ -224,8 +225,9 @@ def _check(state: TableState, motion: m.Motion) -> None:
             amendments.check(state, motion)
 
 
-def _carry_out(state: TableState, motion: m.Motion) -> None:
-    lasting = state.lasting
+def _carry_out(state: TableState, poll: Poll) -> None:
+    lasting, motion = state.lasting, poll.motion
+    state.carried.append(poll)
     match motion:
         case m.Start():
             lasting.started = True
@@ -243,8 +245,9 @@ def _carry_out(state: TableState, motion: m.Motion) -> None:
         case m.ChangeGame(mix):
             lasting.mix, lasting.progress, lasting.choice = mix, [], b""
             lasting.game_index = lasting.game_hands = 0
+            amendments.drop_stakes(state)
         case m.ChangeRules():
-            amendments.adopt(state, motion)
+            amendments.adopt(state, motion, poll.yes)
         case m.BombPot():
             lasting.bomb_pot = True
         case m.Adjourn():

@@ -99,6 +99,7 @@ _SENTENCES = {
     "no-change/rules": "Those are the rules already.",
     "too-short": "A vote cannot cut the clock or the grace period to less than {0} s.",
     "bad-rules/tournament-range": "A tournament has no range of buy-ins: all start alike.",
+    "bad-rules/unnamed-stack": "Before the start, that vote must also name the starting stack.",
     # Votes
     "already-gone": "{0} has already gone.",
     "already-started": "The game has already started.",

@@ -16,7 +16,7 @@ from games.turns import passive_action, random_action
 from mentalpoker.player import commands as c
 from mentalpoker.sra.sealing import sealing_public
 from mentalpoker.table import messages as m
-from mentalpoker.table.rules import ClubTag, Mix, Order, Tournament
+from mentalpoker.table.rules import ClubTag, Mix, Order, Tournament, most_seats
 from mentalpoker.transcript.writer import write_transcript
 from tests.long import write_vectors
 from tests.long.reference_hands import random_game, same
@@ -68,8 +68,8 @@ def random_rules(rng, players):
     tournament = levels if rng.random() < 0.35 else None
     least, most = (0, 0) if tournament else (rng.choice([0, 50]), rng.choice([0, 2500]))
     return rules_for(
-        random_mix(rng),
-        players=rng.choice([0, players, players]),
+        mix := random_mix(rng),
+        players=min(rng.choice([0, players, players]), most_seats(mix)),  # as `host` requires
         chips=rng.choice([60, 300, 2000]),
         hands=rng.choice([0, 0, 6]),
         clock=rng.choice([0, 3, 30]),
@@ -104,7 +104,7 @@ def random_message(rng, guest):
     return rng.choice(
         [
             *[m.SitOut(coin), m.StandUp(), m.SitIn(place), m.SitIn(place), m.Back()] * 2,
-            m.BuyChips(rng.choice([None, 20])),
+            m.BuyChips(rng.choice([None, 20]), 30 * coin),
             m.RemoveBot(anyone),
             m.Pause(coin),
             m.UseTimeBank(),

@@ -48,7 +48,7 @@ def test_a_port_in_use(tmp_path):
     ("options", "cause"),
     [
         (["--game", "holdme"], "Did you mean holdem?"),
-        (["--game", "dealer-choice"], "Did you mean dealers-choice?"),
+        (["--game", "dealrs-chois"], "Did you mean dealers-choice?"),
         (["--game", "kuhn", "--players", 3], "is for 2 players"),
         (["--name", "=cmd"], "starts with a letter"),
         (["--bot", "clever"], "no strategy"),

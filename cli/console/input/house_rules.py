@@ -20,7 +20,7 @@ from cli.console.input.intents import (
     number,
 )
 from mentalpoker.client.commands import ChangeGame, ChangeRules, Propose
-from mentalpoker.client.view import Rules, TableView
+from mentalpoker.client.view import Phase, Rules, TableView
 from mentalpoker.text.votes import changes_text
 
 _LONGEST_SECONDS, _MOST_HANDS = 86_400, 1000
@@ -177,6 +177,8 @@ def parse(view: TableView, rest: str) -> Intent:
     if changes.get("most_buy_in") and "chips" not in changes:  # The stack must be in the range.
         chips = max(changes["least_buy_in"], min(view.rules.chips, changes["most_buy_in"]))
         changes |= {"chips": chips} if chips != view.rules.chips else {}
+    if changes.get("most_buy_in") == 0 and view.phase is Phase.LOBBY:  # Its backers buy up to it.
+        changes = {"chips": view.rules.chips} | changes
     change = ChangeRules(**changes)
     return Intent(f"call a vote for {changes_text(change)}", Propose(change))
 

@@ -103,14 +103,16 @@ def _rebuy(view: TableView, rest: str) -> Intent:
     if view.may_sit:
         return _buy_in(view, chips or 0)
     if chips:
-        label = f"buy {chips:,} chips{_worth(view, chips)}"
-    elif (me := view.my_seat) and me.may_buy:
-        label = f"buy chips in place of the {me.may_buy:,} that are set aside"
+        return Intent(f"buy {chips:,} chips{_worth(view, chips)}", commands.BuyChips(chips))
+    request = view.rebuy()
+    label = f"buy up to {request.at_most:,} chips"
+    if (me := view.my_seat) and me.may_buy:
+        label += f", in place of the {me.may_buy:,} that are set aside"
     elif span := buy_in_text(view):
-        label = f"buy a starting stack, or name an amount: stacks go from {span}"
+        label += f", or name an amount: stacks go from {span}"
     else:
-        label = "buy chips up to the starting stack"
-    return Intent(label, commands.BuyChips(chips))
+        label = f"buy chips up to the starting stack of {request.at_most:,}"
+    return Intent(label, request)
 
 
 def _prefer(option: str, name: str, label: str, view: TableView, rest: str) -> Intent:
@@ -131,7 +133,9 @@ def _add_bot(view: TableView, rest: str) -> Intent:
     if strategy not in _BOTS and ":" not in strategy:
         raise NotACommand("A bot is smart, smart:LEVEL, call, random or path.py:Class.")
     chosen = name or next((each for each in BOT_NAMES if each not in _names(view)), None)
-    return Intent(f"add a {strategy} bot", commands.AddBot(strategy, chosen))
+    chips = view.rules.chips if view.rules else 0
+    label = f"add a {strategy} bot with {chips:,} chips"
+    return Intent(label, commands.AddBot(strategy, chosen, chips))
 
 
 def _remove(view: TableView, rest: str) -> Intent:

@@ -131,3 +131,9 @@ def test_a_line_that_cannot_be_carried_out_is_told_why(rig, tmp_path):
     rig.channel.finish()
     assert "no longer connected" in answer(rig, "t good night")
     assert "has not started" in answer(Rig(tmp_path, start=False), "fold")
+
+
+def test_ending_the_range_before_the_start_names_the_stack(tmp_path):
+    rig = Rig(tmp_path, start=False, least_buy_in=200)
+    change = ChangeRules(chips=1000, least_buy_in=0, most_buy_in=0)
+    assert rig.enter("set buy-in off") == [Propose(change)]

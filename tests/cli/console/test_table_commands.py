@@ -26,13 +26,13 @@ def rig(tmp_path):
         ("back", asks.SitIn()),
         ("seat 7", asks.SitIn(6)),
         ("stand", asks.StandUp()),
-        ("rebuy", asks.BuyChips()),
+        ("rebuy", asks.BuyChips(at_most=1000)),
         ("top up 1,200", asks.BuyChips(1200)),
         ("time", asks.UseTimeBank()),
         ("pause", asks.Pause(True)),
         ("resume", asks.Pause(False)),
-        ("bot", AddBot("smart", "Ada")),
-        ("add bot smart:easy Robo", AddBot("smart:easy", "Robo")),
+        ("bot", AddBot("smart", "Ada", 1000)),
+        ("add bot smart:easy Robo", AddBot("smart:easy", "Robo", 1000)),
         ("remove bob lee", Propose(asks.Remove(2, ban=False))),
         ("ban cleo", Propose(asks.Remove(0, ban=True))),
         ("grant Bob Lee 500", Propose(asks.Grant(2, 500))),
@@ -187,3 +187,11 @@ def test_a_newcomer_is_offered_the_range_of_buy_ins(tmp_path):
     assert rig.model.meaning("buy in 700").label.endswith("700 chips ($35.00)")
     rig.play("sit 700")
     assert rig.model.view.my_seat.stack == 700
+
+
+def test_a_newcomer_is_shown_the_stack_that_they_asked_for_at_the_start(tmp_path):
+    rig = Rig(tmp_path, start=False, least_buy_in=200, most_buy_in=2000)
+    rig.look_as(rig.table.arrive(None, "zed", sits_at_once=False, buy_in=300))
+    assert "You sit down with 300 chips" in rig.words()
+    rig.play("sit")
+    assert rig.model.view.my_seat.stack == 300

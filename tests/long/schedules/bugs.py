@@ -157,8 +157,8 @@ BUGS = [
         "table.amendments",
         ("new rules do not wait for the hand to end", "change is None or state.running",
          "change is None"),
-        ("a vote changes a tournament's terms", "not wanted.keys() <= _OPEN_IN_A_TOURNAMENT",
-         "False"),
+        ("a vote changes a tournament's terms",
+         "not changes(change).keys() <= _OPEN_IN_A_TOURNAMENT", "False"),
     ),
     *within("player.voted_rules", ("new rules need no consent", "if risky else None", "and None")),
     *within(

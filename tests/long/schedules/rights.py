@@ -237,6 +237,8 @@ class Rights:
                 not started and seat.bought == _most(rules) < bought
             ):
                 bought = seat.bought
+            if not started and seat.bought > bought and self._backs_stack(seat, rules):
+                bought = seat.bought
             if standing >= Standing.LEFT and not seat.is_gone and started:
                 self._need_vote(m.Admit, lambda each, s=seat: each.key == s.key)
             is_rebuy = any(r.rebuys and not r.tournament and seat.stack <= _most(r) for r in either)
@@ -271,6 +273,13 @@ class Rights:
             and lasting.hands < (rules.hands or 10**9)
         ):
             self._need_vote(m.Adjourn, bool)
+
+    def _backs_stack(self, seat, rules):
+        """Before the start, whoever votes in a larger least stack buys it."""
+        changes = [each for each in self._backed[seat.key] if isinstance(each, m.ChangeRules)]
+        is_named = any(seat.bought in (each.chips, each.least_buy_in) for each in changes)
+        is_least = seat.bought in (rules.chips, rules.least_buy_in)
+        return is_least and (is_named or not self._is_honest(seat.key))
 
     def _is_voted_unit(self, state, mix):
         """Whether the mix differs only by stakes that are checked as a change of the rules."""

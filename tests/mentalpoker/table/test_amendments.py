@@ -1,6 +1,7 @@
 """A vote can change the rules, and nobody is played under rules that they would not accept."""
 
 import pytest
+from msgspec.structs import replace
 
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
@@ -187,3 +188,11 @@ def test_the_rules_of_version_1_cannot_change():
     say(ann, b"\x92\xa7Propose\x9e\xabChangeRules" + b"\xc0" * 12 + b"\xc2")
     evening.run(1)
     assert ann.heard("refused")[-1].data == {"code": "unreadable"}
+
+
+def test_the_later_of_two_votes_sets_the_stakes():
+    evening, (ann, bob) = people(2)
+    vote_through(m.ChangeRules(unit=500, odds=False), ann, bob)
+    assert ann.view().next_unit == 500
+    vote_through(m.ChangeGame(replace(ann.state.lasting.mix, unit=4)), ann, bob)
+    assert next_hand(evening, ann).deal.stakes.big_blind == 4 and not ann.state.rules.odds

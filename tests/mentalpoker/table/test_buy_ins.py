@@ -9,7 +9,7 @@ from mentalpoker.table.errors import TableError
 from mentalpoker.table.first_entry import rules_from, write_rules
 from mentalpoker.table.rules import ClubTag, Tournament
 from netmesh.wire import encode
-from tests.support.table.scenes import next_hand, people, refusal, say, sit
+from tests.support.table.scenes import next_hand, people, refusal, say, sit, stacks, vote_through
 from tests.support.table.sim_table import SimTable, rules_for
 
 RANGE = {"least_buy_in": 400, "most_buy_in": 2000}
@@ -39,7 +39,7 @@ def test_with_no_range_everyone_sits_down_alike():
 def test_buying_chips_keeps_to_the_range():
     evening = SimTable(1, rules_for(**RANGE))
     ann = sit(evening, buy_in=400)
-    ann.do(m.Propose(m.ChangeRules(least_buy_in=600)))
+    vote_through(m.ChangeRules(least_buy_in=600), sit(evening), sit(evening))
     for chips in 199, 1601:
         assert "a stack of 600 to 2000; you have 400." in refusal(ann, m.BuyChips(chips))
     for chips, stack in (200, 600), (None, 1600), (None, 2000):
@@ -91,3 +91,69 @@ def test_rules_are_read_as_written(currency):
 def test_rules_have_one_encoding():
     with pytest.raises(TableError, match="canonical"):
         rules_from(encode(rules_for()))  # with the optional fields at their defaults
+
+
+DEEP = m.ChangeRules(chips=10**6)
+
+
+@pytest.mark.parametrize("strategy", [None, "call"])
+def test_a_vote_just_ahead_of_a_request_to_sit_does_not_choose_its_stack(strategy):
+    evening = SimTable(1, rules_for())
+    host, bob = sit(evening), evening.arrive(strategy, sits_at_once=bool(strategy))
+    held = []
+    bob.doctor = lambda app, sent: held.append(sent) or [] if type(sent) is m.AskSeat else [sent]
+    evening.run(2)
+    if not strategy:
+        bob.do(bob.view().sit())
+    host.do(m.Propose(DEEP))
+    bob.doctor = lambda app, sent: [sent]
+    say(bob, held[0])
+    evening.run(2)
+    assert held[0].chips == 1000 and list(stacks(host)) == ["ann"]
+
+
+def test_sitting_down_names_the_stack_of_the_rules_that_were_shown():
+    evening = SimTable(1, rules_for(**RANGE))
+    host, bob = sit(evening), evening.arrive(None, sits_at_once=False)
+    evening.run(2)
+    wish = bob.view().sit()
+    host.do(m.Propose(m.ChangeRules(chips=2000)))
+    bob.do(wish, seconds=2)
+    assert bob.seat.bought == 1000
+
+
+def test_a_bot_and_a_rebuy_take_no_more_than_their_owner_was_shown():
+    evening, (ann, bob, cat) = people(3)
+    rebuy = bob.view().rebuy()
+    vote_through(DEEP, ann, cat)
+    bob.do(c.AddBot("call"))
+    next_hand(evening, ann)
+    assert "Everyone sits down at this table with 1000000" in bob.heard("poll")[-1].text
+    bob.do(rebuy)
+    next_hand(evening, ann)
+    assert [seat.bought for seat in bob.state.seats_of(bob.peer.key)] == [2000]
+
+
+@pytest.mark.parametrize(
+    ("first", "change"),
+    [
+        ({"chips": 100}, {"chips": 1000}),
+        ({"chips": 100}, {"chips": 1000, "least_buy_in": 1000}),
+        ({"least_buy_in": 100}, {"chips": 1000, "least_buy_in": 0}),
+    ],
+)
+def test_a_host_cannot_keep_a_short_stack_that_the_rules_no_longer_give(first, change):
+    evening = SimTable(1, rules_for(**first))
+    sit(evening, buy_in=100).do(m.Propose(m.ChangeRules(**change)))
+    assert stacks(sit(evening)) == {"ann": 1000, "bob": 1000}
+
+
+def test_only_its_backers_buy_a_larger_stack_and_only_one_that_the_vote_names():
+    evening = SimTable(1, rules_for(**RANGE))
+    ann, bob, cat = (sit(evening, buy_in=400) for _ in range(3))
+    no_range = m.ChangeRules(least_buy_in=0, most_buy_in=0)
+    assert "name the starting stack" in refusal(ann, m.Propose(no_range))
+    vote_through(m.ChangeRules(least_buy_in=900), ann, bob)
+    assert [(seat.stack, seat.bought) for seat in cat.state.people] == [(900, 900)] * 2 + [
+        (400, 400)
+    ]

@@ -1,7 +1,7 @@
 import csv
 import io
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 
 import pytest
@@ -12,7 +12,7 @@ from games.turns import random_action
 from mentalpoker.client.game_choice import find_mix
 from mentalpoker.player import commands as c
 from mentalpoker.table import messages as m
-from mentalpoker.table.disputes import if_forfeited
+from mentalpoker.table.disputes import if_forfeited, tied_shares
 from mentalpoker.table.ledger import Payment, payments, results, totals
 from mentalpoker.table.messages import AskSeat
 from mentalpoker.table.names import distinct_name
@@ -185,5 +185,25 @@ def test_nobody_wins_an_uncalled_bet_when_a_liar_stops_the_hand():
     dan.decide(Raise(40))
     ann.decide(Call(40))
     evening.until(bob.turn)
-    # Ann's 40 goes to those who had 5, 10 and 40 at risk, with the odd chips to the last.
-    assert if_forfeited(cat.state.play, [ann.seat.id]) == {0: -40, 1: 3, 2: 7, 3: 30}
+    # Bob and Cat have 5 and 10 in, so they share only in the first 5 and 10 of Ann's 40.
+    assert if_forfeited(cat.state.play, [ann.seat.id]) == {0: -40, 1: 2, 2: 5, 3: 33}
+
+
+def test_an_uncalled_bet_buys_no_share_of_a_liars_forfeit():
+    evening, (ann, bob, cat) = people(3, chips=10_000)
+    ann.decide(Raise(300))
+    bob.decide(Call(295))
+    cat.decide(Raise(10_000))
+    evening.until(ann.turn)
+    assert if_forfeited(ann.state.play, [bob.seat.id]) == {0: 150, 1: -300, 2: 150}
+
+
+def test_a_forfeit_against_an_equal_split_of_the_pot():
+    live = [0, 1, 2]  # the other two have folded or lied
+    for bets in product([0, 6, 12, 300, 9000], repeat=5):
+        shares, top = tied_shares(bets, live), max(bets[:3])
+        assert sum(shares.values()) == sum(bets)
+        for seat in live:
+            matched = sum(min(bet, bets[seat]) for bet in bets[3:])
+            assert shares[seat] - bets[seat] >= matched // 3
+            assert bets[seat] < top or shares[seat] >= sum(bets) // 3

@@ -222,7 +222,7 @@ def test_a_pot_stays_on_the_ledger_once_a_line_that_leaves_it_out_is_signed():
     evening, first, caller, folder = dropped(seed=winning_seed(), rebuys=False)
     caller.do(m.Leave(for_good=True), seconds=3)
     first.peer.start()
-    evening.until(lambda: folder.heard("run_out"))
+    evening.until(lambda: folder.heard("run_out") and first.heard("run_out"))
     first.do(m.BuyChips(), seconds=1)
     assert first.seat.stack == 2010 and f"{caller.name} pays {first.name} 1000." in ledger(folder)
     night = tonight(folder.state, OutsideLog())
@@ -311,3 +311,17 @@ def test_a_player_who_was_voted_out_meanwhile_still_claims_the_pot():
     first.peer.start()
     evening.until(lambda: caller.heard("run_out"), 20)
     assert first.player.here.briefed
+
+
+@pytest.mark.parametrize("for_good", [False, True])
+def test_those_present_cannot_close_on_a_pot_that_waits_for_someone_away(for_good):
+    evening, first, caller, folder = dropped()
+    say(folder, m.Leave(for_good=for_good))
+    folder.doctor = lambda app, sent: [] if isinstance(sent, m.Back) else [sent]
+    evening.run(2)
+    caller.do(m.Propose(m.Adjourn()), seconds=2)
+    assert caller.state.lasting.polls and not caller.state.lasting.closing
+    first.peer.start()
+    evening.until(lambda: first.heard("run_out"))
+    first.do(m.Propose(m.Adjourn()))
+    evening.play_until(lambda: caller.state.lasting.closed, calls)

@@ -24,7 +24,7 @@ def test_the_pages_give_random_hands():
         reference_hands.try_seed(seed, hands=2)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 4])
+@pytest.mark.parametrize("seed", [1, 2, 4])
 def test_the_pages_give_a_random_evening(seed):
     assert reference_tables.try_seed(seed, rounds=150)["checkpoints"] >= 2
 

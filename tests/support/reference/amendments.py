@@ -20,10 +20,31 @@ def check(table, motion):
     new, new_unit = changed(old, unit, values(motion))
     fixed = set(values(motion)) - {"clock", "grace", "time_bank", "odds"}
     refuse("fixed-terms", old.tournament and fixed)
-    refuse("no-change", (new, new_unit) == (old, unit))
     refuse("too-short", 0 < new.clock < 10 and not 0 < old.clock <= new.clock)
     refuse("too-short", new.grace < 10 and new.grace < old.grace)
     refuse("bad-rules", not new.least_buy_in <= new.chips <= new.most)
+    refuse("no-change", (new, new_unit) == (old, unit))
+    named = [values(motion).get(name) for name in ("chips", "least_buy_in")]
+    refuse("bad-rules", (least := raised(table, motion)) and least not in named)
+
+
+def smallest_stack(rules):
+    return max(1, rules.least_buy_in) if rules.least_buy_in or rules.most_buy_in else rules.chips
+
+
+def raised(table, motion):
+    old, _ = changed(table.rules, 0, table.pending)
+    least = smallest_stack(changed(old, 0, values(motion))[0])
+    return least if least > smallest_stack(old) and not table.lobby.started else 0
+
+
+def adopt(table, motion, yes):
+    lobby, least = table.lobby, raised(table, motion)
+    keys = {lobby.seats[person].key for person in yes}
+    for seat in lobby.seats:
+        if seat.key in keys and seat.stack < least:
+            seat.stack = seat.bought = least
+    table.pending |= values(motion)
 
 
 def enact(table):

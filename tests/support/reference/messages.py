@@ -122,7 +122,7 @@ MESSAGES = {
     "Unattended": {"on": BOOL},
     "SitIn": {"place": PLACE},
     "Leave": {"for_good": BOOL},
-    "BuyChips": {"chips": optional(CHIPS)},
+    "BuyChips": {"chips": optional(CHIPS), "at_most": Trailing(between(0, 10**12), 0)},
     "RemoveBot": {"target": INT},
     "Pause": {"paused": BOOL},
     "Choose": {"file": optional(BIN)},

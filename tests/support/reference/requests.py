@@ -72,8 +72,9 @@ def sit_in(table, me, said):
 def buy_chips(table, me, said):
     refuse("no-rebuys", table.rules.tournament or not (table.rules.rebuys or me.may_buy))
     refuse("too-many-chips", not table.dealt_in(me) and table.room(me) < (said.chips or 1))
-    refuse("too-few-chips", not table.dealt_in(me) and said.chips and table.too_few(me, said.chips))
-    me.wants_chips = said.chips or max(table.rules.chips, me.may_buy)
+    wanted = said.chips or min(max(table.rules.chips, me.may_buy), said.at_most or float("inf"))
+    refuse("too-few-chips", not table.dealt_in(me) and table.too_few(me, wanted))
+    me.wants_chips = wanted
 
 
 def remove_bot(table, me, said):

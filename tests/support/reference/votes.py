@@ -88,7 +88,7 @@ def admit(table, key, name, sealing_key, bot, chips=0, place=None):
     lobby.dismiss(key)
 
 
-def carry_out(table, motion, place=None):
+def carry_out(table, motion, place=None, yes=()):
     lobby = table.lobby
     match motion:
         case ["Start"]:
@@ -108,8 +108,9 @@ def carry_out(table, motion, place=None):
         case ["ChangeGame", mix]:
             lobby.mix, lobby.progress, lobby.choice = mix, [], b""
             lobby.game_index = lobby.game_hands = 0
+            table.pending.pop("unit", None)
         case ["ChangeRules", *_]:
-            table.pending |= amendments.values(motion)
+            amendments.adopt(table, motion, yes)
         case ["BombPot"]:
             lobby.bomb_pot = True
         case ["Adjourn", *_]:
@@ -125,7 +126,8 @@ def voters(table, motion):
         everyone = {person.id for person in lobby.people() if person.key in keys}
         return everyone, len(everyone)
     people = [person for person in people if lobby.started or not person.away]
-    if motion == ["Adjourn", True] and not rules.tournament:
+    is_awaited = any(person.away and lobby.asides_of(person.key) for person in people)
+    if motion == ["Adjourn", True] and not rules.tournament and not is_awaited:
         people = [person for person in people if not person.away] or people
     anyone = kind in (*ADMISSIONS, "Remove", "Dismiss") or (rules.rebuys and not rules.tournament)
     kept = [
@@ -188,7 +190,7 @@ def decide(table):
             continue
         seats, needed = voters(table, poll.motion)
         if len(seats & set(poll.yes)) >= needed:
-            carry_out(table, poll.motion)
+            carry_out(table, poll.motion, yes=poll.yes)
         elif len(seats - set(poll.no)) >= needed and lobby.hands < poll.hands + 5:
             continue
         lobby.polls.remove(poll)
