@@ -40,7 +40,7 @@ def check_letter(season, data):
 
 
 def _figures(club):
-    return club.roster, club.books, club.secret().record
+    return club.roster, club.books, (secret := club.secret()) and secret.record
 
 
 def _check_any_order(season):

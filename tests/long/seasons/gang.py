@@ -32,7 +32,7 @@ class Gang:
         return {each.key for each in self.members + self.puppets}
 
     def scheme(self):
-        deeds = [self._retell] * 6 + [self._dig_up, self._cosign, self._graft] * 2
+        deeds = [self._retell] * 6 + [self._dig_up, self._cosign, self._graft, self._pass_on] * 2
         deeds += [
             self._invent_night,
             self._repeat,
@@ -119,6 +119,17 @@ class Gang:
         for each in self._holders():
             each.club.restore(each.club.records.checked([signed]))
         return before
+
+    def _pass_on(self):
+        """After the last hand, whoever has lost hands the whole debt to a partner who was away."""
+        night = self.rng.choice(self.season.nights)
+        away = next(each for each in self.members + self.puppets if each.key not in night.seated)
+        lines = night.last.tally.lines
+        debts = {line.key: line.net for line in lines if line.key in self.keys and line.net < 0}
+        lines = tuple(replace(line, net=0) if line.key in debts else line for line in lines)
+        lines += (Result(away.key, away.name, sum(debts.values())),)
+        lie = booking.ending(night.last, lines, 0)
+        return self._publish(lie, Stance.PLAYED, self.members + self.puppets)
 
     def _graft(self):
         """A true tally, said to follow from a lie in which the gang's debts have changed hands."""
