@@ -51,7 +51,9 @@ class ClubDesk:
         self._changes = set(club.roster.changes) if club else None
         self._votes: set[bytes] = set()  # that we have told of, and that have had no answer
         self._liars: set[bytes] = set()
-        self._seen: dict[bytes, LastSeen | None] = {}
+        self._seen: dict[bytes, LastSeen | None] = {
+            table_id: None
+        }  # We are here to sign for this one.
         self._told_of_doubt = False
         if club and club.is_unshared:
             self.notices.append(f"This is {club.name}'s first night: whoever plays is a member.")

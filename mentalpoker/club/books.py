@@ -10,11 +10,8 @@ from mentalpoker.club.nights import ClubNight, Unit, nights
 from mentalpoker.club.record_set import RecordSet
 from mentalpoker.club.records import Payment, Results, Stance
 from mentalpoker.club.roster import Roster
-from mentalpoker.table.ledger import transfers
 from mentalpoker.table.names import skeleton
 from netmesh.identity import fingerprint
-
-_MOST_SEARCHED = 10  # people, for the fewest payments of one night
 
 
 class Standing(NamedTuple):
@@ -45,9 +42,8 @@ def books(records: RecordSet, roster: Roster) -> Books:
     names = _names(played, roster)
     owed: dict[Unit, Debts] = defaultdict(Debts)
     for night in played:
-        for part in night.parts:
-            for payer, payee, chips in transfers(part, _MOST_SEARCHED):
-                owed[night.unit].add(payer, payee, chips)
+        for transfer in night.debts:
+            owed[night.unit].add(*transfer)
     for paid in _payments(records, roster):
         payer, payee = (roster.person_of.get(key, key) for key in (paid.payer, paid.payee))
         unit = Unit(paid.chip_value, paid.currency)
@@ -87,7 +83,7 @@ def _names(played: Sequence[ClubNight], roster: Roster) -> dict[bytes, str]:
     taken = set(map(skeleton, names.values()))
     for night in played:
         awaited = [p for claim in night.claims for p in (claim.person, *claim.awaited)]
-        for person in chain(night.nets, awaited, *night.parts):
+        for person in chain(night.nets, awaited, *(debt[:2] for debt in night.debts)):
             if person and person not in names:
                 name, digits = night.names.get(person, "guest"), fingerprint(person)
                 forms = name, f"{name}-{digits[:4]}", f"{name}-{digits}"

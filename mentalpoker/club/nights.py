@@ -13,9 +13,12 @@ from mentalpoker.club.record_set import Held
 from mentalpoker.club.records import Results
 from mentalpoker.club.roster import Roster
 from mentalpoker.club.tally_tree import NOBODY, Node, grow
+from mentalpoker.table.ledger import transfers
 from mentalpoker.table.tally import Tally
 
 Nets = Mapping[bytes, int]  # by person
+Transfer = tuple[bytes, bytes, int]  # payer, payee and chips
+_MOST_SEARCHED = 10  # people, for the fewest payments
 
 
 class Unit(NamedTuple):
@@ -42,8 +45,7 @@ class ClubNight(NamedTuple):
     hands: int
     nets: Nets  # of everyone who played
     names: Mapping[bytes, str]
-    # They add up to `nets`. What only a few have signed for is settled among those few.
-    parts: Sequence[Nets]
+    debts: Sequence[Transfer]
     held: int  # in nobody's line
     claims: Sequence[Claim]
     certain: Sequence[bytes]  # the records that most members have signed
@@ -74,8 +76,17 @@ def nights(results: Iterable[Held[Results]], roster: Roster) -> list[ClubNight]:
         nodes = grow(records, roster)
         if any(len(node.members) > 1 for node in nodes):
             night = _Count(nodes, roster).night(table_id, founded_at, unit)
-            found += [night] if night.hands or night.parts or night.claims else []
+            found += [night] if night.hands or night.debts or night.claims else []
     return found
+
+
+class _Counted(NamedTuple):
+    """The night as of one tally."""
+
+    before: Nets  # the lines that it started from
+    nets: Nets
+    agreed: Nets  # each person's last word on their own line
+    holders: set[bytes]  # who may say whose the held chips are
 
 
 class _Count:
@@ -83,72 +94,75 @@ class _Count:
         self._nodes, self._members, self._by_majority = nodes, roster.names.keys(), list[bytes]()
         # One member alone cannot bring a stranger into the books.
         self._known = roster.names.keys() | {p for n in nodes if len(n.members) > 1 for p in n.nets}
-        self._counted: dict[Node | None, Nets] = {None: {}}  # the lines as of each tally
-        self._agreed: dict[Node | None, Nets] = {None: {}}  # and each person's last word by then
+        self._counted: dict[Node | None, _Counted] = {None: _Counted({}, {}, {}, set())}
         for node in nodes:
             if not node.is_ending or _is_first(node):
-                self._count(node)
+                self._counted[node] = self._count(node)
 
     def night(self, table_id: bytes, founded_at: int, unit: Unit) -> ClubNight:
-        parts = sorted(self._parts(), key=lambda part: -len(part[0].members))
-        nets = Counter[bytes]()
-        for _, part in parts:
-            nets.update(part)
-        main, signers = parts[0][0], set().union(*(node.signers for node in self._nodes))
-        listed = {p for end, _ in parts for p in end.nets if main in end.lineage()}
-        people = (listed & signers) | {
-            p for p in nets if nets[p] or (main.is_certain and p in main.nets)
-        }
+        nets, debts, ends = Counter[bytes](), list[Transfer](), list[Node]()
+        unpaid: dict[Node | None, list[Transfer]] = {}
+        for start, end in self._stretches():
+            before, after = self._counted[start].before, self._counted[end].nets
+            moved = {p: after.get(p, 0) - before.get(p, 0) for p in end.nets}
+            unpaid[end] = unpaid.pop(start.parent, []) if _is_first(start) else []
+            debts += _through_held(transfers(moved, _MOST_SEARCHED), unpaid[end])
+            nets.update(moved)
+            ends.append(end)
+        main = max(ends, key=lambda end: (len(end.members), end.hands))
+        listed = main.people & set().union(*(node.signers for node in self._nodes))
+        people = (main.people if main.is_certain else listed) | {p for p in nets if p and nets[p]}
         named = [*(node for node in self._nodes if len(node.members) > 1), main]
         return ClubNight(
             table_id,
             founded_at,
             unit,
             main.hands - main.is_ending,
-            {person: nets[person] for person in sorted((people & self._known) - {NOBODY})},
+            {person: nets[person] for person in sorted(people & self._known)},
             {line.key: line.name for n in named for line in n.results.tally.lines},
-            [moved for _, part in parts if (moved := {p: n for p, n in part.items() if n and p})],
+            debts,
             nets[NOBODY],
             list(self._claims(main, nets)),
             [digest for node in self._nodes if node.is_certain for digest in node.digests],
             self._by_majority,
         )
 
-    def _count(self, node: Node) -> None:
-        before, is_first = self._counted[node.parent], _is_first(node)
-        agreed = dict(self._agreed[node.parent] if is_first else {})
-        # Whoever left in mid-hand signed an ending, which gives up their bets to the true winner.
-        siblings = node.parent.children if node.parent and is_first else ()
-        for each in [*(sibling for sibling in siblings if sibling.is_ending), node]:
-            lines = {p: each.nets.get(p, 0) for p in each.signers & self._known}
-            agreed |= {p: net for p, net in lines.items() if each is node or net < before.get(p, 0)}
-        if is_first and len(node.vouchers & self._known) > 1:  # Nobody takes them on one word.
-            agreed[NOBODY] = node.nets[NOBODY]
+    def _count(self, node: Node) -> _Counted:
+        _, before, inherited, holders = self._counted[node.parent]
+        agreed = {p: node.nets.get(p, 0) for p in node.signers.keys() & self._known}
+        if not _is_first(node):
+            before = {**before, NOBODY: 0}
         else:
-            agreed.pop(NOBODY, None)
-        after = _moved_towards(before, node.nets, agreed)
-        if node.is_certain and after != (whole := dict.fromkeys(after, 0) | node.nets):
+            # Whoever left in mid-hand signed an ending, which gives their bets to the true winner.
+            siblings = node.parent.children if node.parent else ()
+            left = ((p, e.nets.get(p, 0)) for e in siblings if e.is_ending for p in e.signers)
+            given = {p: net for p, net in left if p in self._known and net < before.get(p, 0)}
+            agreed = {**inherited, **given, **agreed}
+        # It takes two who were at the table when chips came to be held to say whose they are.
+        may_release = len(node.vouchers & holders & self._known) > 1
+        holders = node.people if may_release or not before.get(NOBODY) else holders
+        word = agreed | {NOBODY: node.nets[NOBODY]} if may_release else agreed
+        after = _moved_towards(before, node.nets, word)
+        if node.is_certain and after != node.nets:
             self._by_majority += node.digests
-            after, agreed = whole, dict(whole)
-        self._counted[node], self._agreed[node] = after, agreed
+            after, agreed = node.nets, {p: node.nets[p] for p in node.people}
+        return _Counted(before, after, agreed, holders)
 
-    def _parts(self) -> Iterator[tuple[Node, Nets]]:
-        """A stretch of a branch is settled as one, as far as most of its players sign for it."""
+    def _stretches(self) -> Iterator[tuple[Node, Node]]:
+        """The first and last tally of each that is settled as one: as far as most players sign."""
         starts = [node for node in self._nodes if node.parent is None]
         for start in starts:
-            end, voters, node = start, _voters(start), start
-            while node.children and not node.is_closed:
+            end, voters, node = start, start.people, start
+            while node.children:
                 node = node.children[0]
                 if node.is_certain or self._is_upheld(node, voters):
-                    end, voters = node, _voters(node) & node.vouchers or _voters(node)
+                    end, voters = node, node.people & node.vouchers or node.people
             for each in end.lineage():
-                starts += [
-                    child for child in each.children[each is not end :] if child in self._counted
-                ]
+                later = each.children[each is not end :]
+                starts += [child for child in later if child in self._counted]
                 if each is start:
                     break
-            before, after = self._counted[start.parent], self._counted[end]
-            yield end, {p: after.get(p, 0) - before.get(p, 0) for p in [*end.nets, *after]}
+            yield start, end
 
     def _is_upheld(self, node: Node, voters: set[bytes]) -> bool:
         """By most of them, and by most of the members among them, since guests' keys are free."""
@@ -156,19 +170,24 @@ class _Count:
         return all(2 * len(group & node.vouchers) > len(group) for group in groups)
 
     def _claims(self, main: Node, nets: Nets) -> Iterator[Claim]:
-        certain = max((node.hands for node in self._nodes if node.is_certain), default=-1)
-        open_nodes = [node for node in self._nodes if node.hands > certain]
-        open_nodes.sort(key=lambda node: (node.hands, not node.is_ending, node.results.revision))
+        counted = (node for node in self._nodes if node in self._counted)
+        certain = max((n.hands - n.is_ending for n in counted if n.is_certain), default=-1)
+        words = sorted(
+            ((node.hands, not node.is_ending, revision), index, person)
+            for index, node in enumerate(self._nodes)
+            for person, revision in node.signers.items()
+            if node.hands > certain
+        )
         while main.children:
             main = main.children[0]
         heard = self._known | main.nets.keys()
-        last_word = {person: node for node in open_nodes for person in node.signers & heard}
+        last_word = {person: self._nodes[index] for _, index, person in words if person in heard}
         for person, node in sorted((last_word | {NOBODY: main}).items()):
             chips = (node.nets.get(person, 0) - nets.get(person, 0)) * (1 if person else -1)
             if chips > 0:
                 people = sorted({*node.nets, *nets})
                 gaps = {p: node.nets.get(p, 0) - nets.get(p, 0) for p in people}
-                unsigned = (gaps.keys() & self._known) - node.signers - {NOBODY}
+                unsigned = (gaps.keys() & self._known) - node.signers.keys() - {NOBODY}
                 awaited = {p: gap for p, gap in gaps.items() if gap and p in unsigned}
                 yield Claim(person, chips, node.digests[0], awaited, self._free(node, awaited))
 
@@ -185,8 +204,19 @@ def _is_first(node: Node) -> bool:
     return node.parent is None or node.parent.children[0] is node
 
 
-def _voters(node: Node) -> set[bytes]:
-    return node.nets.keys() - {NOBODY}
+def _through_held(moves: Iterable[Transfer], unpaid: list[Transfer]) -> Iterator[Transfer]:
+    """Whoever wins held chips is owed them by those who lost them. `unpaid` keeps the rest."""
+    for payer, payee, chips in moves:
+        if payee == NOBODY:
+            unpaid.append((payer, payee, chips))
+        elif payer != NOBODY:
+            yield payer, payee, chips
+        while payer == NOBODY and chips and unpaid:
+            loser, _, lost = unpaid.pop()
+            unpaid += [(loser, NOBODY, lost - chips)] if lost > chips else []
+            if loser != payee:
+                yield loser, payee, min(lost, chips)
+            chips -= min(lost, chips)
 
 
 def _moved_towards(nets: Nets, goal: Nets, agreed: Nets) -> dict[bytes, int]:

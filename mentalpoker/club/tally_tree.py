@@ -4,32 +4,34 @@ Each tally commits to all that came before it. So the true ones lie along one pa
 can only branch off it: it never comes before a true one.
 """
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mentalpoker.club.record_set import Held
+from mentalpoker.club.record_set import UNCHARGED, Held
 from mentalpoker.club.records import Results, Stance
 from mentalpoker.club.roster import Roster
 from mentalpoker.table.tally import LINK_BYTES, link
 
 NOBODY = b""  # whose line holds the chips that are nobody's yet
+MAX_TALLIES = 150  # of one night, on one member's word. A real night needs a few for each leaver
 _VOUCHING = Stance.YES, Stance.PLAYED, Stance.READY
 
 
 @dataclass(eq=False)
 class Node:
-    """One tally. Its sets are of people, unless they say otherwise."""
+    """One tally. Its sets are of people, not keys."""
 
     results: Results
     nets: dict[bytes, int]
-    digests: list[bytes] = field(default_factory=list)  # of its records: open, closed or both
-    signers: set[bytes] = field(default_factory=set)  # who accept their own line
+    digests: list[bytes] = field(default_factory=list)  # of the records that give it
+    signers: dict[bytes, int] = field(default_factory=dict)  # of their own line, and the revision
     vouchers: set[bytes] = field(default_factory=set)  # who say that all of it is right
-    # To sign a tally is to say that all before it happened, so these three take in later ones.
-    keys: set[bytes] = field(default_factory=set)  # that vouch for it
+    # To sign a tally is to say that all before it happened, so these four take in later ones.
+    backers: set[bytes] = field(default_factory=set)  # vouchers who have a line in it
     members: set[bytes] = field(default_factory=set)  # past or present, who sign it
+    keys: set[bytes] = field(default_factory=set)  # of today's members who vouch for it
     is_certain: bool = False  # most members vouch for it, so an honest one does
-    is_closed: bool = False  # someone says that the table closed with it
     is_final: bool = False  # most members say that the table closed with it
     parent: "Node | None" = None
     children: list["Node"] = field(default_factory=list)  # the best attested first
@@ -42,12 +44,9 @@ class Node:
     def is_ending(self) -> bool:
         return self.results.revision > 0
 
-    def branch(self) -> list["Node"]:
-        """Itself, and all that follows from it."""
-        found = [self]
-        for each in found:
-            found += each.children
-        return found
+    @property
+    def people(self) -> set[bytes]:
+        return self.nets.keys() - {NOBODY}
 
     def lineage(self) -> Iterator["Node"]:
         """Itself, and then back to the start."""
@@ -57,35 +56,47 @@ class Node:
             node = node.parent
 
 
-def grow(records: Iterable[Held[Results]], roster: Roster) -> list[Node]:
+def grow(records: Sequence[Held[Results]], roster: Roster) -> list[Node]:
     """The tallies that may be true, each after its parent."""
-    nodes = sorted(_nodes(records, roster), key=lambda node: (node.hands, node.digests))
-    _link(nodes)
+    nodes = _nodes(_within_limit(records, roster), roster)
+    nodes = list(_linked(sorted(nodes, key=lambda node: (node.hands, node.digests))))
     for node in reversed(nodes):
         node.is_certain |= len(node.members) > 1 and roster.is_most(node.keys)
         if parent := node.parent:
-            parent.keys |= node.keys
+            parent.backers |= node.backers & parent.nets.keys()
             parent.members |= node.members
+            parent.keys |= node.keys
             parent.is_certain |= node.is_certain
     nodes = _without_refuted(nodes)
     for node in nodes:
         if node.parent:
             node.parent.children.append(node)
-    stale: set[Node] = set()
+    outdated: set[Node] = set()
     for node in nodes:
         if len(node.children) > 1:
-            stale |= _overtaken_endings(node)
-            node.children = [child for child in node.children if child not in stale]
-            _rank(node)
-    return [node for node in nodes if node not in stale]
+            outdated.update(_outdated_endings(node))
+            node.children = [child for child in node.children if child not in outdated]
+            node.children.sort(key=_rank, reverse=True)
+    return [node for node in nodes if node not in outdated]
+
+
+def _within_limit(records: Sequence[Held[Results]], roster: Roster) -> Iterator[Held[Results]]:
+    used = Counter[bytes]()
+    for held in sorted(records):
+        if len(records) > MAX_TALLIES:
+            signers = {key for key, stance in held.proofs if stance not in UNCHARGED}
+            used.update(sponsors := signers & roster.person_of.keys())
+            if not any(used[key] <= MAX_TALLIES for key in sponsors):
+                continue
+        yield held
 
 
 def _nodes(records: Iterable[Held[Results]], roster: Roster) -> Iterable[Node]:
     nodes: dict[object, Node] = {}
-    person, members = roster.person_of.get, roster.names.keys()
-    for held in sorted(records):
+    person, members, today = roster.person_of.get, roster.names.keys(), roster.keys
+    for held in records:
         results = held.record
-        node = nodes.get(name := (results.tally, results.revision))
+        node = nodes.get(name := (results.tally, results.revision > 0))
         if node is None:
             nets = {NOBODY: results.tally.held}
             for line in results.tally.lines:
@@ -93,62 +104,70 @@ def _nodes(records: Iterable[Held[Results]], roster: Roster) -> Iterable[Node]:
                 nets[owner] = nets.get(owner, 0) + line.net
             node = nodes[name] = Node(results, nets)
         vouching = held.signers(*_VOUCHING)
-        node.keys |= vouching
         node.digests.append(held.digest)
+        for key in vouching | held.signers(Stance.OWN_LINE):
+            signer = person(key, key)
+            node.signers[signer] = max(results.revision, node.signers.get(signer, 0))
         node.vouchers.update(map(person, vouching, vouching))
-        node.signers.update(node.vouchers, (person(k, k) for k in held.signers(Stance.OWN_LINE)))
-        node.members = node.signers & members
-        node.is_closed |= results.closed and bool(vouching)
+        node.backers, node.members = node.vouchers & node.nets.keys(), node.signers.keys() & members
+        node.keys |= vouching & today
         node.is_final |= results.closed and roster.is_most(vouching)
         node.is_certain |= held.digest in roster.settled
     return nodes.values()
 
 
-def _link(nodes: list[Node]) -> None:
+def _linked(nodes: Iterable[Node]) -> Iterator[Node]:
+    """Less any that leaves out someone who had a line, as no table does."""
     by_link: dict[bytes, Node] = {}
     depths: dict[int, None] = {}
     for node in nodes:
         trail = node.results.trail
         links = (trail[depth * LINK_BYTES :][:LINK_BYTES] for depth in reversed(depths))
         node.parent = next((by_link[each] for each in links if each in by_link), None)
-        if not node.is_ending:
-            by_link[link(node.results.tally)], depths[node.hands] = node, None
+        if node.parent is None or node.parent.nets.keys() <= node.nets.keys():
+            yield node
+            if not node.is_ending:
+                by_link[link(node.results.tally)], depths[node.hands] = node, None
 
 
 def _without_refuted(nodes: list[Node]) -> list[Node]:
-    """Less any that contradicts a certain tally, or that follows a final one."""
+    """Less any that contradicts a certain tally, or follows a final one that holds no pot."""
     certain = [node for node in nodes if node.is_certain and not node.is_ending]
     if not certain:
         return nodes
-    passed = set(certain[-1].lineage())
+    last = certain[-1]
+    passed = set(last.lineage())
     kept: dict[Node | None, None] = {None: None}
     for node in nodes:
-        parent = node.parent
-        is_astray = node not in passed and (parent is None or parent in passed - {certain[-1]})
-        is_astray |= bool(parent and parent.is_final and parent.is_certain and not node.is_certain)
-        if parent in kept and not is_astray:
+        if node.parent is last:
+            may_follow = node.is_certain or (node.is_ending and last.nets[NOBODY] > 0)
+            is_astray = last.is_final and not may_follow
+        else:
+            is_astray = node not in passed and (node.parent is None or node.parent in passed)
+        if node.parent in kept and not is_astray:
             kept[node] = None
     return [node for node in kept if node]
 
 
-def _overtaken_endings(node: Node) -> set[Node]:
-    """Those whose signers mostly came back and played on."""
-    later = [each for child in node.children if not child.is_ending for each in child.branch()]
-    back = set[bytes]().union(*(each.vouchers for each in later))
-    endings = (child for child in node.children if child.is_ending)
-    return {each for each in endings if 2 * len(each.vouchers & back) > len(each.vouchers)}
+def _outdated_endings(parent: Node) -> Iterator[Node]:
+    """Those whose signers mostly came back and played on, or whose winners have all signed anew."""
+    endings = [child for child in parent.children if child.is_ending]
+    back = set[bytes]().union(*(c.backers for c in parent.children if not c.is_ending))
+    latest: dict[bytes, int] = {}
+    for each in endings:
+        latest |= {
+            p: revision for p, revision in each.signers.items() if revision > latest.get(p, 0)
+        }
+    for each in endings:
+        winners = [p for p in each.people if each.nets[p] > parent.nets.get(p, 0)]
+        is_waived = all(0 < each.signers.get(p, 0) < latest.get(p, 0) for p in winners)
+        if (winners and is_waived) or 2 * len(each.backers & back) > len(each.backers):
+            yield each
 
 
-def _rank(node: Node) -> None:
-    """By how many who were at the table stand behind each branch, so outsiders add nothing."""
-    people = {person for each in node.lineage() for person in each.nets}
-
-    def rank(child: Node) -> tuple[int, ...]:
-        branch = child.branch()
-        is_certain = child.is_certain and not child.is_ending
-        backers = set().union(*(each.vouchers for each in branch)) & people
-        revision = child.results.revision
-        ruling = revision * child.is_certain
-        return is_certain, ruling, len(backers), not child.is_ending, len(child.members), revision
-
-    node.children.sort(key=rank, reverse=True)
+def _rank(node: Node) -> tuple[int, ...]:
+    """By how many who were at the table stand behind it, so that outsiders add nothing."""
+    backers = node.backers & node.parent.people if node.parent else ()
+    is_hand = not node.is_ending
+    revision = max(node.signers.values(), default=0)
+    return node.is_certain and is_hand, len(backers), is_hand, len(node.members), revision

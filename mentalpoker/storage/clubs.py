@@ -124,7 +124,7 @@ class Clubs:
             results, copy = booking.carried_over(first, night), self._copy(night.table_id)
             if copy and booking.carried_over(first, copy.night) == results:
                 club.sign(results, Stance.PLAYED)
-            elif copy and booking.line_in(copy.night, club.key) == booking.line_in(night, club.key):
+            elif copy and booking.bears_out(copy.night, night, club.key):
                 club.sign(results, Stance.OWN_LINE)
 
     def _copy(self, table_id: bytes) -> TableCopy | None:
@@ -146,4 +146,4 @@ def account_of(store: TableStore, state: TableState, key: bytes) -> Account | No
         return None
     starts = filter(None, map(store.start, range(1, state.lasting.hands + 1)))
     hands = [signed_tally(state.table_id, state.rules, start) for start in starts]
-    return booking.account(state, store.outside_log(()), hands)
+    return booking.account(state, store.outside_log(()), hands, key)

@@ -139,8 +139,9 @@ class Night:
 
 def after(results, nets, revision=0):
     """The results that follow these, with such lines."""
-    lines = tuple(Result(p.key, p.name, net) for p, net in nets.items())
-    return booking.ending(results, lines, revision)
+    lines = {line.key: replace(line, net=0) for line in results.tally.lines}
+    lines |= {p.key: Result(p.key, p.name, net) for p, net in nets.items()}
+    return booking.ending(results, tuple(lines.values()), revision)
 
 
 def night_of(number, gains, **how):

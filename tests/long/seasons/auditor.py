@@ -6,7 +6,6 @@ from mentalpoker.club import doors
 from mentalpoker.club import records as r
 from mentalpoker.club.club import Club
 from mentalpoker.club.reconcile import Have, Letter, Want
-from mentalpoker.table.ledger import transfers
 from netmesh.wire import decode
 from tests.long.seasons.evenings import line_of
 
@@ -75,7 +74,7 @@ def _check_payments(season, club):
     """What the honest are owed follows from their nights and from what they signed for."""
     expected, honest = Counter(), {each.key for each in season.honest}
     for night in club.books.nights:
-        for payer, payee, chips in (t for part in night.parts for t in transfers(part, 10)):
+        for payer, payee, chips in night.debts:
             expected.update({payer: -chips, payee: chips})
     for (payer, payee), chips in season.paid.items():
         expected.update({payer: chips, payee: -chips})
@@ -114,7 +113,7 @@ def _check_night(season, played, night):
     claims = {claim.person: claim.chips for claim in night.claims}
     season.verdict.counts["disputed nights"] += bool(claims.keys() - gang.keys)
     from_strangers, short = Counter(), 0
-    for payer, payee, chips in (t for part in night.parts for t in transfers(part, 10)):
+    for payer, payee, chips in night.debts:
         from_strangers[payee] += chips * (payer not in played.seated)
     for key, signed in played.signed.items():
         true, counted = line_of(truth, key), night.nets.get(key, 0)
@@ -134,6 +133,14 @@ def _check_night(season, played, night):
             season.verdict.set_apart(ONE_WITNESS, short)
         else:
             fail("more than a last hand is hidden or passed on", f"{short}")
+    owed = Counter()
+    for payer, payee, chips in night.debts:
+        owed.update({payer: -chips, payee: chips})
+    for key, net in night.nets.items():
+        if key not in gang.keys and not net <= owed[key] <= net + night.held:
+            fail("a result and its debts disagree", f"{owed[key]} for {net}")
+    if night.held < 0:
+        fail("held chips are given out twice")
     is_exact = all(night.nets.get(key, 0) == line_of(truth, key) for key in played.seated)
     season.verdict.counts["exact nights"] += is_exact
     for friend in played.last_seen.keys() & season.honest:

@@ -94,7 +94,7 @@ class Gang:
             else:
                 nets[giver] = nets.get(giver, 0) - chips
             nets[taker] = nets.get(taker, 0) + chips
-        lines = tuple(Result(key, names.get(key, "x"), net) for key, net in nets.items() if net)
+        lines = tuple(Result(key, names.get(key, "x"), net) for key, net in nets.items())
         lie = rng.choice(
             [
                 booking.ending(told, lines, rng.choice([0, 0, 0, 10**9])),

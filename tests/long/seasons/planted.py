@@ -25,10 +25,10 @@ BUGS = {
     ),
     "a certain tally has rivals": (
         "tally_tree",
-        "if parent in kept and not is_astray",
-        "if parent in kept",
+        "if node.parent in kept and not is_astray",
+        "if node.parent in kept",
     ),
-    "the worst branch comes first": ("tally_tree", "key=rank, reverse=True", "key=rank"),
+    "the worst branch comes first": ("tally_tree", "key=_rank, reverse=True", "key=_rank"),
     "a night is settled as one": (
         "nights",
         "if node.is_certain or self._is_upheld(node, voters)",

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from mentalpoker.club import booking
 from mentalpoker.club import records as r
 from mentalpoker.club.records import BadRecord, Stance
+from mentalpoker.club.tally_tree import MAX_TALLIES, grow
 from mentalpoker.table.rules import Result
 from tests.support.club import Friend, Night, after, club_of, meet, night_of, pay
 
@@ -51,7 +52,7 @@ def test_an_early_leaver_changes_neither_the_results_nor_the_payments(people, ga
     table.play({bob: 300, cat: -200, dan: -100}).book(bob, cat, dan, closed=True)
     meet(people)
     assert ann.nets() == {each.name: net for each, net in table.nets.items()}
-    assert len(only_night(ann).parts) == 1 and not only_night(ann).disputed
+    assert len(only_night(ann).debts) <= 3 and not only_night(ann).disputed
 
 
 def test_bets_left_in_mid_hand_go_to_the_winner(people):
@@ -225,6 +226,70 @@ def test_everyone_with_a_debt_has_a_name_and_strangers_fill_no_page(people):
     assert ann.debts() and len(ann.club.books.names) == len(people) + 1
 
 
+def test_calling_an_earlier_tally_the_last_changes_no_debt():
+    ann, *_, mal, moe = people = club_of("ann bob cat mal moe")
+    table, even = night(people), dict.fromkeys(people, 0)
+    early = table.play(even | {ann: 200, moe: -200}).latest
+    table.play(even | {moe: 200, mal: -200}).book(*people, closed=True)
+    mal.slip_in(replace(early, closed=True), mal, moe, stance=Stance.PLAYED)
+    meet(people)
+    assert ann.debts() == {("mal", "ann"): 200}
+
+
+def test_a_pot_that_a_few_give_out_later_is_owed_by_those_who_lost_it():
+    ann, bob, cat, dan, *_ = people = club_of("ann bob cat dan eve fay gus hal ivy")
+    table = night(people).play({ann: -500, bob: -500, cat: 0, dan: 0}).book(ann, bob, cat, dan)
+    for each in (ann, bob):
+        each.club.sign(after(table.latest, {ann: 500, bob: -500}, revision=3), Stance.PLAYED)
+    meet(people)
+    assert ann.debts() == {("bob", "ann"): 500}
+
+
+def test_a_pots_winner_can_give_it_up_however_many_signed_for_it():
+    ann, bob, *others = people = club_of("ann bob cat dan eve")
+    table = night(people).play(dict.fromkeys(others, 0) | {ann: -500, bob: -500})
+    table.book(*people, closed=True)
+    for revision, winner, signers in ((7, bob, [bob, *others]), (8, ann, [ann, bob])):
+        ruling = after(table.latest, {ann: -500, bob: -500, winner: 500}, revision)
+        for each in signers:
+            each.club.sign(ruling, Stance.PLAYED)
+        meet(people)
+        assert ann.nets()[winner.name] == 500 and not only_night(ann).disputed
+
+
+@pytest.mark.parametrize("steps", [1, 2])
+def test_outsiders_cannot_take_chips_that_wait_for_their_winner(steps):
+    ann, bob, *_, mal, moe = people = club_of("ann bob cat dan eve fay gus mal moe")
+    table = night(people).play({ann: -300, bob: 0, Friend("gil"): 300}).book(ann, bob)
+    lie = table.latest
+    for gain in [0, 300][-steps:]:
+        lie = after(lie, {ann: -300, mal: gain, moe: 0})
+        mal.slip_in(lie, mal, moe)
+    meet(people)
+    assert ann.nets() == {"ann": -300} and only_night(ann).held == 300
+
+
+def test_outsiders_who_cosign_a_walk_out_do_not_keep_its_bets_from_the_winner():
+    ann, bob, cat, mal, moe = people = club_of("ann bob cat mal moe")
+    table = night(people).play({ann: 0, bob: 0, cat: 0})
+    walk_out = table.account(bets={ann: 300})
+    table.play({ann: -300, bob: 300, cat: 0}).book(bob, cat, closed=True)
+    booking.book(ann.club, walk_out._replace(hands=table.hands))
+    mal.slip_in(walk_out.results[1], mal, moe)
+    meet(people)
+    assert bob.debts() == {("ann", "bob"): 300}
+
+
+def test_one_members_flood_of_tallies_is_cut_short_and_pushes_out_no_true_one(people):
+    ann, bob, *_, mal = people
+    table = night(people).play({ann: 5, bob: -5}).book(ann, bob)
+    lies = [after(table.latest, {ann: n, bob: -n}) for n in range(2 * MAX_TALLIES)]
+    ann.club.add(*(r.sign(mal.identity, each) for each in lies))
+    meet([ann, bob])
+    assert len(grow(list(ann.club.records.of(r.Results)), ann.club.roster)) <= MAX_TALLIES + 2
+    assert ann.nets() == {"ann": 5, "bob": -5}
+
+
 class TestAcceptingALine:
     """Ann drops in a hand in which she has bet 20, and the others play on."""
 
@@ -250,6 +315,14 @@ class TestAcceptingALine:
     def test_not_on_the_word_of_half_the_table_and_any_outsiders(self, people, table):
         ann, bob, cat, dan, eve, *_ = people
         bob.slip_in(after(self.fork, {ann: -30, bob: 25, cat: 5}), bob, dan, eve)
+        assert self.accept(people) == -10
+
+    def test_not_on_the_word_of_one_member_and_a_guests_key(self, people):
+        ann, mal, spare = people[0], people[1], Friend("spare")
+        table = night(people).play({ann: -10, mal: 5, spare: 5}).book(ann, mal)
+        self.seen = booking.LastSeen(table.latest.tally, -999, frozenset(p.key for p in table.nets))
+        lie = after(table.latest, {ann: -999, mal: 994, spare: 5})
+        mal.slip_in(lie, mal, spare, stance=Stance.PLAYED)
         assert self.accept(people) == -10
 
     def test_once_only_and_in_no_copy_of_the_night(self, people, table):
