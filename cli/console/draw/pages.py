@@ -209,7 +209,7 @@ def invite(view: TableView) -> list[Line]:
 def members_text(view: TableView) -> str:
     """Empty at a table with no club."""
     club = view.rules and view.rules.club
-    return f"Members of the club need no invite: {join_command(club.name)}" if club else ""
+    return f"Once in the club, you need no invite: {join_command(club.name)}" if club else ""
 
 
 def _club(model: ConsoleModel) -> list[Line] | None:
