@@ -6,7 +6,9 @@ BIN := .venv/bin
 play: .venv/.play
 	@$(BIN)/mentalpoker practice $(ARGS)
 
+# Hundreds of programs start in the tests, and need not each compile the source.
 test: .venv/.test
+	$(BIN)/python -m compileall -q cli games mentalpoker netmesh tests
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
 lint: .venv/.lint

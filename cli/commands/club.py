@@ -1,5 +1,7 @@
 import gc
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,8 +57,7 @@ def command(
     Example:
       mentalpoker club friday --paid-by bob
     """
-    gc.disable()  # A large club makes many objects, and frees none.
-    click.get_current_context().call_on_close(gc.enable)
+    click.get_current_context().with_resource(_without_collecting())
     from mentalpoker.storage.clubs import Clubs
     from mentalpoker.storage.home import Home
 
@@ -84,6 +85,17 @@ def command(
         if not as_json:
             return
     _show(club, nights, rules, as_json)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A large club makes many objects, and none is garbage until the command ends."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _show(club: "Club", nights: bool, rules: bool, as_json: bool) -> None:

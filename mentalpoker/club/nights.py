@@ -219,8 +219,10 @@ def _through_held(moves: Iterable[Transfer], unpaid: list[Transfer]) -> Iterator
             chips -= min(lost, chips)
 
 
-def _moved_towards(nets: Nets, goal: Nets, agreed: Nets) -> dict[bytes, int]:
+def _moved_towards(nets: Nets, goal: Nets, agreed: Nets) -> Nets:
     """Each line goes no further than its owner's word. What nobody has won yet is held."""
+    if goal == nets:
+        return goal
     moved = {person: nets.get(person, 0) for person in sorted({NOBODY, *nets, *goal})}
     gaps = {}
     for person, net in moved.items():

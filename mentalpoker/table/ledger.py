@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import compress, count
 from operator import not_
 from typing import NamedTuple, TypeVar
@@ -77,12 +78,12 @@ def transfers(nets: Mapping[Who, int], most_searched: int) -> list[tuple[Who, Wh
 
 def _most_groups(owing: Sequence[tuple[Who, int]]) -> list[list[tuple[Who, int]]]:
     """A set of people is a bit for each. So is a family of such sets, with a bit for each set."""
-    sums, lacking = [0], list[int]()  # `lacking[person]` is the family of sets without them
+    sums = [0]
     for _, net in owing:
-        lacking = [family | family << len(sums) for family in lacking] + [(1 << len(sums)) - 1]
         sums += [total + net for total in sums]
     if 0 not in sums[1:-1]:
         return [list(owing)]
+    lacking = _sets_lacking(len(owing))
     even = sum(1 << subset for subset in compress(count(), map(not_, sums)))
 
     def grown(family: int) -> int:
@@ -103,10 +104,20 @@ def _most_groups(owing: Sequence[tuple[Who, int]]) -> list[list[tuple[Who, int]]
         if sums[subset] == 0 or not groups:
             groups.append([])
         members = [person for person in range(len(owing)) if subset >> person & 1]
-        person = max(members, key=lambda p: sum(f >> (subset ^ 1 << p) & 1 for f in holding))
+        keeping = (p for f in reversed(holding) for p in members if f >> (subset ^ 1 << p) & 1)
+        person = next(keeping, members[0])  # whose going leaves the most groups
         groups[-1].append(owing[person])
         subset ^= 1 << person
     return groups
+
+
+@cache
+def _sets_lacking(people: int) -> list[int]:
+    """For each person, the family of sets without them."""
+    lacking: list[int] = []
+    for sets in (1 << person for person in range(people)):
+        lacking = [family | family << sets for family in lacking] + [(1 << sets) - 1]
+    return lacking
 
 
 def _settle(group: Iterable[tuple[Who, int]]) -> Iterable[tuple[Who, Who, int]]:

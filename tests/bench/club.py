@@ -4,6 +4,7 @@ python -m tests.bench.club [--nights 500]
 """
 
 import argparse
+import gc
 import tempfile
 import time
 from pathlib import Path
@@ -14,6 +15,8 @@ from mentalpoker.storage.clubs import Clubs
 from mentalpoker.storage.home import Home
 from tests.support.club import Friend, big_club, member_names, night_of
 from tests.support.processes import Room, run
+
+HERE = "--listen", "127.0.0.1:0"
 
 
 def timed(action):
@@ -31,11 +34,11 @@ def command(*arguments):
 
 def catching_up(room, host, guest, records):
     """From the guest's first sight of the table until the file on its disk has every record."""
-    hosting = room.start(host.name, "host", "--club", "Friday", "--listen", "127.0.0.1:0")
+    hosting = room.start(host.name, "host", "--club", "Friday", *HERE, bot=None)
     hosting.wait_for("invite")
     time.sleep(2)  # A host has opened the club before anyone comes.
     path = Clubs(Home(room.folder / guest.name)).find("Friday").path
-    joining = room.start(guest.name, "join", "Friday", "--listen", "127.0.0.1:0")
+    joining = room.start(guest.name, "join", "Friday", *HERE, bot=None)
     began = joining.wait_for("invite")["at"]
     while not path.read_bytes()[-100:].rpartition(b"end ")[2].startswith(b"%d " % records):
         stamp = path.stat().st_mtime_ns
@@ -66,6 +69,7 @@ def main():
         file = clubs.find("Friday")
         size = f"{records} records, {ann.club.records.size} signatures"
         print(f"{nights} nights: {size}, {file.path.stat().st_size / 1e6:.1f} MB")
+        gc.freeze()  # The 30 made-up members' own copies are not the program's to scan.
         opening = min(timed(lambda: clubs.open(clubs.find("Friday")).books) for _ in range(5))
         print(f"opening it and working out the books: {opening:.2f} s")
         whole, bare = (
