@@ -76,7 +76,7 @@ def nights(results: Iterable[Held[Results]], roster: Roster) -> list[ClubNight]:
         nodes = grow(records, roster)
         if any(len(node.members) > 1 for node in nodes):
             night = _Count(nodes, roster).night(table_id, founded_at, unit)
-            found += [night] if night.hands or night.debts or night.claims else []
+            found += [night] if night.nets or night.claims else []
     return found
 
 
@@ -129,17 +129,21 @@ class _Count:
 
     def _count(self, node: Node) -> _Counted:
         _, before, inherited, holders = self._counted[node.parent]
-        agreed = {p: node.nets.get(p, 0) for p in node.signers.keys() & self._known}
+        agreed = {p: node.nets.get(p, 0) for p in (node.owners | node.backers) & self._known}
         if not _is_first(node):
             before = {**before, NOBODY: 0}
         else:
             # Whoever left in mid-hand signed an ending, which gives their bets to the true winner.
             siblings = node.parent.children if node.parent else ()
             left = ((p, e.nets.get(p, 0)) for e in siblings if e.is_ending for p in e.signers)
-            given = {p: net for p, net in left if p in self._known and net < before.get(p, 0)}
-            agreed = {**inherited, **given, **agreed}
+            gone = self._known - {p for c in siblings if not c.is_ending for p in c.backers}
+            lowest_last = sorted(left, reverse=True)
+            given = {p: net for p, net in lowest_last if p in gone and net < before.get(p, 0)}
+            # A win is not handed down, or anyone could pay it in the loser's place.
+            losses = {p: net for p, net in inherited.items() if net < before.get(p, 0)}
+            agreed = {**losses, **given, **agreed}
         # It takes two who were at the table when chips came to be held to say whose they are.
-        may_release = len(node.vouchers & holders & self._known) > 1
+        may_release = len(node.backers & holders & self._known) > 1
         holders = node.people if may_release or not before.get(NOBODY) else holders
         word = agreed | {NOBODY: node.nets[NOBODY]} if may_release else agreed
         after = _moved_towards(before, node.nets, word)
@@ -152,11 +156,12 @@ class _Count:
         """The first and last tally of each that is settled as one: as far as most players sign."""
         starts = [node for node in self._nodes if node.parent is None]
         for start in starts:
-            end, voters, node = start, start.people, start
+            end, voters, node = start, [start.people], start
             while node.children:
                 node = node.children[0]
                 if node.is_certain or self._is_upheld(node, voters):
-                    end, voters = node, node.people & node.vouchers or node.people
+                    # Those who signed it, and those who went on: a liar may pad either.
+                    end, voters = node, [node.people & node.vouchers or node.people, node.backers]
             for each in end.lineage():
                 later = each.children[each is not end :]
                 starts += [child for child in later if child in self._counted]
@@ -164,9 +169,9 @@ class _Count:
                     break
             yield start, end
 
-    def _is_upheld(self, node: Node, voters: set[bytes]) -> bool:
+    def _is_upheld(self, node: Node, voters: Sequence[set[bytes]]) -> bool:
         """By most of them, and by most of the members among them, since guests' keys are free."""
-        groups = filter(None, (voters, voters & self._members))
+        groups = filter(None, [*voters, *(each & self._members for each in voters)])
         return all(2 * len(group & node.vouchers) > len(group) for group in groups)
 
     def _claims(self, main: Node, nets: Nets) -> Iterator[Claim]:
@@ -180,8 +185,12 @@ class _Count:
         )
         while main.children:
             main = main.children[0]
-        heard = self._known | main.nets.keys()
-        last_word = {person: self._nodes[index] for _, index, person in words if person in heard}
+        last_word = {person: self._nodes[index] for _, index, person in words}
+        # A stranger is heard in a member's own last word, or in what two members have passed on.
+        witnessed = [node for person, node in last_word.items() if person in self._members]
+        witnessed += [main, *(node for node in self._nodes if len(node.carriers) > 1)]
+        heard = self._known.union(*(node.people for node in witnessed))
+        last_word = {person: node for person, node in last_word.items() if person in heard}
         for person, node in sorted((last_word | {NOBODY: main}).items()):
             chips = (node.nets.get(person, 0) - nets.get(person, 0)) * (1 if person else -1)
             if chips > 0:

@@ -27,7 +27,9 @@ class Node:
     digests: list[bytes] = field(default_factory=list)  # of the records that give it
     signers: dict[bytes, int] = field(default_factory=dict)  # of their own line, and the revision
     vouchers: set[bytes] = field(default_factory=set)  # who say that all of it is right
-    # To sign a tally is to say that all before it happened, so these four take in later ones.
+    owners: set[bytes] = field(default_factory=set)  # who sign for this line, here or later
+    carriers: set[bytes] = field(default_factory=set)  # members who pass it on
+    # To sign a tally is to say that all before it happened, so these five take in later ones.
     backers: set[bytes] = field(default_factory=set)  # vouchers who have a line in it
     members: set[bytes] = field(default_factory=set)  # past or present, who sign it
     keys: set[bytes] = field(default_factory=set)  # of today's members who vouch for it
@@ -62,7 +64,9 @@ def grow(records: Sequence[Held[Results]], roster: Roster) -> list[Node]:
     nodes = list(_linked(sorted(nodes, key=lambda node: (node.hands, node.digests))))
     for node in reversed(nodes):
         node.is_certain |= len(node.members) > 1 and roster.is_most(node.keys)
+        node.owners.update(node.signers)
         if parent := node.parent:
+            parent.owners |= {p for p in node.owners if parent.nets.get(p) == node.nets.get(p, 0)}
             parent.backers |= node.backers & parent.nets.keys()
             parent.members |= node.members
             parent.keys |= node.keys
@@ -110,6 +114,7 @@ def _nodes(records: Iterable[Held[Results]], roster: Roster) -> Iterable[Node]:
             node.signers[signer] = max(results.revision, node.signers.get(signer, 0))
         node.vouchers.update(map(person, vouching, vouching))
         node.backers, node.members = node.vouchers & node.nets.keys(), node.signers.keys() & members
+        node.carriers.update(person(key, key) for key in held.signers(Stance.CARRIED))
         node.keys |= vouching & today
         node.is_final |= results.closed and roster.is_most(vouching)
         node.is_certain |= held.digest in roster.settled
@@ -167,7 +172,8 @@ def _outdated_endings(parent: Node) -> Iterator[Node]:
 
 def _rank(node: Node) -> tuple[int, ...]:
     """By how many who were at the table stand behind it, so that outsiders add nothing."""
-    backers = node.backers & node.parent.people if node.parent else ()
+    backers = node.backers & node.parent.people if node.parent else set()
     is_hand = not node.is_ending
     revision = max(node.signers.values(), default=0)
-    return node.is_certain and is_hand, len(backers), is_hand, len(node.members), revision
+    support = len(backers & node.members), len(backers)  # Guests' keys are free.
+    return node.is_certain and is_hand, *support, is_hand, len(node.members), revision

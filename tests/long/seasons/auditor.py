@@ -9,7 +9,7 @@ from mentalpoker.club.reconcile import Have, Letter, Want
 from netmesh.wire import decode
 from tests.long.seasons.evenings import line_of
 
-TABLE_MAJORITY = "the gang was half of those who signed for a hand, and it is shown as disputed"
+TABLE_MAJORITY = "the gang was half of those who signed for a hand"
 ONE_WITNESS = "a guest played with only one member to sign for it, and that is shown as disputed"
 
 

@@ -290,6 +290,75 @@ def test_one_members_flood_of_tallies_is_cut_short_and_pushes_out_no_true_one(pe
     assert ann.nets() == {"ann": 5, "bob": -5}
 
 
+def test_a_moment_dug_up_with_only_its_losers_ready_frees_no_chips(people):
+    ann, bob, *_, mal = people
+    spares = Friend("spare"), Friend("extra")
+    table = night(people).play(dict.fromkeys([ann, bob, mal, *spares], 0))
+    low = table.play({ann: -500, bob: 500}).latest
+    table.play({ann: 500, bob: -500}).play({ann: 0, bob: 0}).book(ann, bob, closed=True)
+    ready = r.Signature(ann.key, Stance.READY, table.hands[2][1][0])
+    mal.club.add(r.Signed(mal.club.sign(low, Stance.CARRIED).body, (ready,)))
+    mal.slip_in(after(low, {ann: -500, mal: 500}), mal, *spares, stance=Stance.PLAYED)
+    meet(people)
+    assert ann.nets() == ann.debts() == {}
+
+
+def test_no_partner_can_stand_in_for_a_loser_who_will_not_sign(people):
+    ann, *_, moe, mal = people
+    table = night(people).play({ann: 0, mal: 0}).play({ann: 900, mal: -900}).book(ann)
+    mal.slip_in(after(table.latest, {ann: 900, moe: -900}), moe, stance=Stance.PLAYED)
+    meet(people)
+    assert not ann.debts() and claims(ann)["ann"][0] == 900
+
+
+def test_the_loser_leaves_a_heads_up_game_and_a_newcomer_sits_down(people):
+    ann, bob, cat, *_ = people
+    table = night(people).play({ann: -500, bob: 500}).book(ann)
+    table.play({bob: 5, cat: -5}).play({bob: 5, cat: -5}).book(bob, cat, closed=True)
+    meet(people)
+    assert ann.debts() == {("ann", "bob"): 500, ("cat", "bob"): 10}
+
+
+def test_a_loser_who_crashed_and_accepts_later_pays_a_winner_who_left(people):
+    ann, bob, cat, dan, *_ = people = club_of("ann bob cat dan eve fay gus hal ivy")
+    table = night(people).play({ann: 50, bob: -50, cat: 0, dan: 0}).book(ann)
+    table.play({cat: 5, dan: -5}).book(cat, dan, closed=True)
+    bob.club.sign(table.latest, Stance.OWN_LINE)
+    meet(people)
+    assert ann.nets() == {"ann": 50, "bob": -50, "cat": 5, "dan": -5}
+
+
+def test_bets_given_up_and_then_played_for_are_paid_once():
+    ann, bob, *_, moe, mal = people = club_of("ann bob cat dan eve fay gus hal ivy moe mal")
+    spares = Friend("spare"), Friend("extra")
+    table = night(people).play(dict.fromkeys([ann, bob, mal, moe, *spares], 0))
+    fork, walk_out = table.latest, table.account(bets={ann: 300})
+    booking.book(ann.club, walk_out)
+    table.play({ann: -300, bob: 300}).book(ann, bob, closed=True)
+    mal.slip_in(walk_out.results[1], moe)
+    mal.slip_in(after(fork, {ann: -300, mal: 300}), mal, moe, *spares, stance=Stance.PLAYED)
+    meet(people)
+    assert ann.nets()["ann"] == -300 and ann.debts()["ann", "bob"] == 300
+
+
+def test_of_two_endings_the_greater_loss_stands(people):
+    ann, bob, cat, *_ = people
+    table = night(people).play({ann: 0, bob: 0, cat: 0})
+    for bet in (30, 100):
+        booking.book(ann.club, table.account(bets={ann: bet}))
+    table.play({ann: -100, bob: 100, cat: 0}).book(bob, cat, closed=True)
+    meet(people)
+    assert ann.debts() == {("ann", "bob"): 100}
+
+
+def test_a_night_that_ends_even_still_counts_as_played(people):
+    ann, bob, *_ = people
+    even = after(night(people).latest, {ann: 0, bob: 0})
+    carried_over = r.Results(replace(even.tally, hands=0, past=bytes(32)), b"")
+    ann.slip_in(carried_over, ann, bob, stance=Stance.PLAYED)
+    assert ann.standings()["bob"] == (1, 0, 0)
+
+
 class TestAcceptingALine:
     """Ann drops in a hand in which she has bet 20, and the others play on."""
 

@@ -116,11 +116,9 @@ def test_three_nights_leave_everyone_the_same_books(lab, room, tmp_path, setting
     books = weeks.books(ANN)
     assert all(weeks.books(name) == books for name in MEMBERS[1:])
     lines = {row["player"]: row for row in books if row["kind"] in ("member", "guest")}
-    assert {name: row["net"] for name, row in lines.items()} == {
-        name: net for name, net in weeks.verified.items() if net or name in MEMBERS
-    }
-    assert {name: lines[name]["nights"] for name in MEMBERS} == {ANN: 3, BOB: 3, CAT: 3, DOT: 2}
-    assert [name for name, row in lines.items() if row["kind"] != "member"] in ([], [STRANGER])
+    assert {name: row["net"] for name, row in lines.items()} == dict(weeks.verified)
+    assert {name: row["nights"] for name, row in lines.items()} == dict(weeks.attended)
+    assert [name for name, row in lines.items() if row["kind"] != "member"] == [STRANGER]
     paid = {debt["player"]: debt["chips"], debt["to"]: -debt["chips"]}
     assert all(row["balance"] == row["net"] + paid.get(name, 0) for name, row in lines.items())
     assert not [row for row in books if row["kind"] == "dispute"]
