@@ -2,7 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
 from mentalpoker.club import records
@@ -52,40 +53,31 @@ class RecordSet:
                 if signer[1] not in UNCHARGED:
                     self.bytes_signed[signer[0]] += cost
 
-    def checked(self, offered: Iterable[Signed]) -> list[Held[Record]]:
+    def checked(self, offered: Sequence[Signed]) -> list[Held[Record]]:
         """What is new in these. Raises BadRecord."""
-        found = []
-        for signed in offered:
-            digest = records.digest_of(signed.body)
-            ours = self.held.get(digest)
-            proofs = {(each.key, each.stance): each.proof for each in signed.signatures}
-            if news := {
-                s: proof for s, proof in proofs.items() if not ours or s not in ours.proofs
-            }:
-                record = ours.record if ours else records.read(signed.body)
-                found.append(Held(digest, record, signed.body, news))
-        if not all(_in_parallel(_are_true, found)):
+        if len(offered) <= _BATCH:
+            return [held for signed in offered if (held := self._news_in(signed))]
+        from concurrent.futures import ThreadPoolExecutor
+
+        # The library lets go of Python's lock while it checks a signature.
+        batches = (offered[at : at + _BATCH] for at in range(0, len(offered), _BATCH))
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+            return list(chain.from_iterable(pool.map(self.checked, batches)))
+
+    def _news_in(self, signed: Signed) -> Held[Record] | None:
+        digest = records.digest_of(signed.body)
+        ours = self.held.get(digest)
+        proofs = {(each.key, each.stance): each.proof for each in signed.signatures}
+        news = {s: proof for s, proof in proofs.items() if not ours or s not in ours.proofs}
+        if not news:
+            return None
+        record = ours.record if ours else records.read(signed.body)
+        if not records.holds(record, digest, news):
             raise BadRecord("a signature is false")
-        return found
+        return Held(digest, record, signed.body, news)
 
 
 def cost_of(held: Held[Record]) -> int:
     """In bytes, with room for the signatures of a night's guests."""
     lines = held.record.tally.lines if isinstance(held.record, Results) else ()
     return len(held.body) + _SIGNATURE_BYTES * (1 + 2 * len(lines))
-
-
-def _are_true(found: Sequence[Held[Record]]) -> bool:
-    return all(records.holds(held.record, held.digest, held.proofs) for held in found)
-
-
-def _in_parallel(check: Callable[[Sequence[T]], bool], items: Sequence[T]) -> Iterable[bool]:
-    """The library lets go of Python's lock while it checks a signature."""
-    if len(items) <= _BATCH:
-        return [check(items)]
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        return list(
-            pool.map(check, (items[at : at + _BATCH] for at in range(0, len(items), _BATCH)))
-        )
