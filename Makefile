@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# One more than there are cores, since many tests wait on clocks and sockets.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 
 .PHONY: play test lint bench
 
@@ -9,7 +11,7 @@ play: .venv/.play
 # Hundreds of programs start in the tests, and need not each compile the source.
 test: .venv/.test
 	$(BIN)/python -m compileall -q cli games mentalpoker netmesh tests
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) --dist loadfile $(ARGS)
 
 lint: .venv/.lint
 	$(BIN)/ruff check .
