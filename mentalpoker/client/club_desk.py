@@ -51,9 +51,8 @@ class ClubDesk:
         self._changes = set(club.roster.changes) if club else None
         self._votes: set[bytes] = set()  # that we have told of, and that have had no answer
         self._liars: set[bytes] = set()
-        self._seen: dict[bytes, LastSeen | None] = {
-            table_id: None
-        }  # We are here to sign for this one.
+        # Nothing is accepted for this table, since we are here to sign for it.
+        self._seen: dict[bytes, LastSeen | None] = {table_id: None}
         self._told_of_doubt = False
         if club and club.is_unshared:
             self.notices.append(f"This is {club.name}'s first night: whoever plays is a member.")
@@ -153,20 +152,16 @@ class ClubDesk:
         roster, guests = club.roster, self._requests(club).guests
         if self._changes is None:
             self.notices.append(text.welcome_text(club, self._meeting.seating.people))
-        for digest in roster.changes if self._changes is not None else ():
-            change = club.records.held[digest].record
-            if digest not in (self._changes or ()) and isinstance(change, Change):
-                self.notices.append(text.passed_text(club, change.motion))
+        else:
+            for digest in roster.changes:
+                change = club.records.held[digest].record
+                if digest not in self._changes and isinstance(change, Change):
+                    self.notices.append(text.passed_text(club, change.motion))
         self._changes = set(roster.changes)
-        votes = {
-            vote.digest: vote
-            for vote in club.open_votes()
-            if not self._meeting.is_routine(vote.motion)
-        }
-        unanswered = [vote for vote in votes.values() if club.key not in vote.yes | vote.no]
-        for vote in [vote for vote in unanswered if vote.digest not in self._votes][
-            :_MOST_VOTES_TOLD
-        ]:
+        votes = [vote for vote in club.open_votes() if not self._meeting.is_routine(vote.motion)]
+        unanswered = [vote for vote in votes if club.key not in vote.yes | vote.no]
+        untold = [vote for vote in unanswered if vote.digest not in self._votes]
+        for vote in untold[:_MOST_VOTES_TOLD]:
             self.notices.append(" ".join(text.vote_lines(club, vote, guests, _TYPED)))
         # A vote that has closed stays here, so that a late `club yes` cannot land on another.
         told = self._votes | {vote.digest for vote in unanswered}

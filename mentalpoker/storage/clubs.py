@@ -96,7 +96,7 @@ class Clubs:
         for night in club.books.nights:
             if any(club.me in claim.awaited for claim in night.claims):
                 if night.table_id not in seen:
-                    copy = self._copy(night.table_id)
+                    copy = self._copy(night.table_id, club.key)
                     is_ours = copy and copy.table.state.rules.club == club.tag
                     seen[night.table_id] = (
                         LastSeen.at(copy.table.state, club.key) if copy and is_ours else None
@@ -121,23 +121,20 @@ class Clubs:
     def _carry_over(self, club: Club, first: TableState) -> None:
         """Those of the nights that the first table continues which our own copies bear out."""
         for night in first.rules.nights:
-            results, copy = booking.carried_over(first, night), self._copy(night.table_id)
+            results, copy = booking.carried_over(first, night), self._copy(night.table_id, club.key)
             if copy and booking.carried_over(first, copy.night) == results:
                 club.sign(results, Stance.PLAYED)
             elif copy and booking.bears_out(copy.night, night, club.key):
                 club.sign(results, Stance.OWN_LINE)
 
-    def _copy(self, table_id: bytes) -> TableCopy | None:
+    def _copy(self, table_id: bytes, key: bytes) -> TableCopy | None:
         """Of a table that we sat at."""
         path = self.home.table_path(table_id)
         with suppress(HomeError), reading(path) as store:
             copy = open_copy(store).sound()
             state = copy.table.state
-            return copy if state.table_id == table_id and state.person(self._key()) else None
+            return copy if state.table_id == table_id and state.person(key) else None
         return None
-
-    def _key(self) -> bytes:
-        return self.home.identity().key
 
 
 def account_of(store: TableStore, state: TableState, key: bytes) -> Account | None:
