@@ -7,7 +7,7 @@ from tests.long.seasons.planted import BUGS, first_catch
 from tests.long.seasons.season import Season
 
 
-@pytest.mark.parametrize(("is_real", "count"), [(False, 20), (True, 3)])
+@pytest.mark.parametrize(("is_real", "count"), [(False, 30), (True, 4)])
 def test_no_minority_gains_in_a_season(is_real, count):
     for seed in range(count):
         verdict = Season(seed, is_real).play().verdict
